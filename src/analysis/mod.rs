@@ -1,0 +1,1 @@
+//! What is learnt from runs: measures, expectations, recordings, studies and reports.

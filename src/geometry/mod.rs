@@ -1,0 +1,1 @@
+//! Shapes, walls, triangulation and spatial search: plain functions, no ECS.

@@ -1,0 +1,11 @@
+//! A real-time crowd simulator whose people have personalities and emotions.
+
+mod analysis;
+mod cli;
+mod geometry;
+mod import;
+mod model;
+mod scene;
+mod sim;
+#[cfg(feature = "window")]
+mod viewer;

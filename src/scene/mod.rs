@@ -1,0 +1,1 @@
+//! The scene format: its types, and reading, checking and saving it.
