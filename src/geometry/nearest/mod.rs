@@ -1,0 +1,132 @@
+//! Who is near whom: a spatial sort, and each person's nearest neighbours.
+//!
+//! A search tries a radius guessed from the people just before, and widens it until it holds
+//! enough. The guess changes the time taken and never the answer. Nothing carries over between calls.
+
+mod grid;
+mod scalar;
+#[cfg(test)]
+pub(super) mod tests;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::simd::{CHUNK, Instructions};
+pub use grid::{Grid, Spot};
+
+/// The most neighbours that one person can have.
+pub const MOST_NEIGHBOURS: usize = 63;
+
+/// The low bits of a squared distance, which ranking ignores so that SIMD code can keep an index
+/// there. Distances within about one part in 8,000 may tie, and then the lower slot comes first.
+const TIE_BITS: u32 = (1 << 11) - 1;
+
+/// How far somebody looks, and for how many.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Reach {
+    /// Metres, centre to centre.
+    pub range: f32,
+    /// More than 63 counts as 63.
+    pub count: u8,
+}
+
+impl Reach {
+    fn wanted(self) -> usize {
+        if self.range >= 0.0 {
+            usize::from(self.count).min(MOST_NEIGHBOURS)
+        } else {
+            0
+        }
+    }
+
+    fn range_squared(self) -> f32 {
+        (self.range * self.range).min(f32::MAX)
+    }
+
+    /// The squared radius to search for a guess at it. It never parts people who tie.
+    fn limit(self, guess: f32) -> f32 {
+        f32::from_bits(guess.min(f32::MAX).to_bits() | TIE_BITS).min(self.range_squared())
+    }
+}
+
+/// Each person's nearest neighbours.
+#[derive(Default)]
+pub struct Neighbours {
+    chunks: Vec<Lists>,
+}
+
+impl Neighbours {
+    /// Finds everybody's neighbours. `reach` is by slot.
+    pub fn search(&mut self, grid: &Grid, reach: &[Reach], instructions: Instructions) {
+        assert_eq!(reach.len(), grid.order().len(), "one reach for each slot");
+        self.chunks
+            .resize_with(reach.len().div_ceil(CHUNK), Lists::default);
+        self.chunks
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(index, lists)| {
+                let slots = index * CHUNK..reach.len().min((index + 1) * CHUNK);
+                lists.reset(slots.len());
+                let _ = instructions;
+                scalar::search(grid, reach, slots, lists);
+            });
+    }
+
+    /// The slots of somebody's neighbours, nearest first.
+    pub fn of(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
+        self.list(slot).iter().map(|&other| other as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn list(&self, slot: usize) -> &[u32] {
+        let lists = &self.chunks[slot / CHUNK];
+        let span = &lists.spans[slot % CHUNK];
+        &lists.slots[usize::from(span.start)..usize::from(span.end)]
+    }
+}
+
+/// The neighbours of one chunk of people, end to end.
+#[derive(Default)]
+struct Lists {
+    spans: Vec<Range<u16>>,
+    slots: Vec<u32>,
+}
+
+const _: () = assert!(CHUNK * MOST_NEIGHBOURS <= u16::MAX as usize);
+
+impl Lists {
+    fn reset(&mut self, people: usize) {
+        self.slots.clear();
+        self.spans.clear();
+        self.spans.resize(people, 0..0);
+    }
+
+    #[inline(always)]
+    fn set(&mut self, slot: usize, neighbours: impl Iterator<Item = u32>) {
+        let start = self.slots.len() as u16;
+        self.slots.extend(neighbours);
+        self.spans[slot % CHUNK] = start..self.slots.len() as u16;
+    }
+}
+
+/// The squared radius that a search expects to need for each neighbour.
+#[derive(Clone, Copy)]
+struct Spacing(f32);
+
+impl Spacing {
+    /// About one person to the square metre.
+    const USUAL: Self = Self(0.4);
+    /// By how much a squared radius grows after holding too few.
+    const WIDENING: f32 = 2.0;
+
+    /// From a search that needed `squared_radius` to find `count` people.
+    fn seen(squared_radius: f32, count: usize) -> Self {
+        Self((squared_radius / count as f32).max(0.01))
+    }
+
+    /// A generous squared radius for `count` people, as a second try costs more than a wide first.
+    fn guess(self, count: usize) -> f32 {
+        self.0 * (count as f32 * 1.1 + 2.0)
+    }
+}
