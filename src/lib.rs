@@ -1,7 +1,7 @@
 //! A real-time crowd simulator whose people have personalities and emotions.
 
 mod analysis;
-mod cli;
+pub mod cli;
 mod geometry;
 mod import;
 mod model;

@@ -1,1 +1,3 @@
 //! Plain data that all layers share.
+
+pub(crate) mod files;

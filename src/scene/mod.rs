@@ -1,1 +1,4 @@
 //! The scene format: its types, and reading, checking and saving it.
+
+pub(crate) mod shipped;
+pub(crate) mod text;

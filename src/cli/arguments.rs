@@ -1,0 +1,80 @@
+//! Arguments that several commands share.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use crate::scene::text::LoadOptions;
+
+const MAX_SEEDS: u64 = 1_000_000;
+
+/// Changes to a scene as it is loaded.
+#[derive(Args, Clone, Debug, Default)]
+pub(super) struct Changes {
+    /// Use one of the scene's variants
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// Change a field, such as 'groups.guests.speed=Fixed(1.1)'; may be repeated
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    pub sets: Vec<String>,
+}
+
+impl Changes {
+    pub(super) fn options(&self, seed: Option<u64>) -> LoadOptions {
+        LoadOptions {
+            variant: self.variant.clone(),
+            sets: self.sets.clone(),
+            seed,
+        }
+    }
+}
+
+/// One scene, for one run.
+#[derive(Args, Clone, Debug)]
+pub(super) struct SceneArgs {
+    /// A scene file, or the name of a shipped scene
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub scene: PathBuf,
+    /// Use this seed in place of the scene's
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+/// Parses `A..B`, both ends included, or one seed.
+pub(super) fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let parse = |seed: &str| seed.trim_start_matches('=').trim().parse::<u64>();
+    match (parse(first), parse(last)) {
+        (Ok(first), Ok(last)) if first > last => Err("the first seed is past the last".into()),
+        (Ok(first), Ok(last)) if last - first >= MAX_SEEDS => {
+            Err(format!("at most {MAX_SEEDS} seeds are allowed"))
+        }
+        (Ok(first), Ok(last)) => Ok(first..=last),
+        _ => Err("expected whole numbers, such as 1..10".into()),
+    }
+}
+
+/// Parses a time that is finite and not negative.
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.trim().parse().ok();
+    seconds
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or_else(|| "expected a number of seconds, 0 or more".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_of_seeds_includes_both_ends() {
+        assert_eq!(seeds("1..10"), Ok(1..=10));
+        assert_eq!(seeds("4"), Ok(4..=4));
+        for wrong in ["3..1", "..4", "-1..2", "0..18446744073709551615"] {
+            assert!(seeds(wrong).is_err(), "{wrong}");
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! `throng scenes`: lists the shipped scenes, or prints one.
+
+use clap::Args;
+use miette::{Result, miette};
+
+use super::Outcome;
+use super::output::say;
+use crate::scene::shipped;
+use crate::scene::text::{Node, Origin, SceneText, print, suggest};
+
+#[derive(Args, Debug)]
+pub(super) struct Scenes {
+    /// Print this scene's text, to copy and change
+    name: Option<String>,
+}
+
+impl Scenes {
+    pub(super) fn run(self) -> Result<Outcome> {
+        let names: Vec<_> = shipped::names().collect();
+        if let Some(name) = self.name {
+            let found = shipped::find(&name).ok_or_else(|| {
+                miette!(
+                    help = suggest(&name, &names),
+                    "no shipped scene is named `{name}`"
+                )
+            })?;
+            say(print(&SceneText::read(Origin::Shipped(found))?.own).trim_end())?;
+            return Ok(Outcome::Done);
+        }
+        let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
+        for name in names {
+            let text = SceneText::read(Origin::Shipped(name))?;
+            let title = text
+                .own
+                .field("name")
+                .and_then(Node::text)
+                .unwrap_or_default();
+            let variants = match text.variants().join(", ") {
+                none if none.is_empty() => none,
+                list => format!(" (variants: {list})"),
+            };
+            say(format!("{name:width$}  {title}{variants}"))?;
+        }
+        Ok(Outcome::Done)
+    }
+}

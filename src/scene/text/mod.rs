@@ -1,0 +1,49 @@
+//! Reading and writing RON.
+//!
+//! Text is parsed into an outline that keeps places and comments. Bases, variants and `--set`
+//! change the outline, and serde then decodes it, so that every error can point at its line.
+
+mod complaint;
+mod decode;
+mod document;
+mod fault;
+mod mend;
+mod merge;
+mod origin;
+mod outline;
+mod parse;
+mod print;
+#[cfg(test)]
+mod tests;
+
+pub use complaint::SceneError;
+pub(crate) use complaint::{Complaint, closest, suggest};
+pub use document::LoadOptions;
+pub(crate) use document::SceneText;
+pub(crate) use fault::Form;
+pub(crate) use mend::{form_at, mend};
+pub(crate) use origin::Origin;
+pub(crate) use outline::{Kind, Node, same_name};
+pub(crate) use print::{outline_of, print};
+
+/// Reads any type by the rules of scenes. `name` is what errors call the text.
+pub(crate) fn from_text<T: serde::de::DeserializeOwned>(
+    name: &str,
+    text: &str,
+) -> Result<T, SceneError> {
+    let mut errors = Vec::new();
+    let value = match parse::parse(name, text, &mut errors) {
+        Ok(mut root) => {
+            let mended = mend(&mut root);
+            errors.extend(mended.complaints);
+            mended.value
+        }
+        Err(error) => {
+            errors.push(error);
+            None
+        }
+    };
+    value
+        .filter(|_| errors.is_empty())
+        .ok_or(SceneError(errors))
+}

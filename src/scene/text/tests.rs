@@ -1,0 +1,275 @@
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::*;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Party {
+    title: String,
+    seed: u64,
+    limit: Option<f32>,
+    open: bool,
+    room: Room,
+    guests: Vec<Guest>,
+    notes: BTreeMap<String, i32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Room {
+    width: f64,
+    depth: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Guest {
+    name: String,
+    seat: Seat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Seat {
+    Anywhere,
+    Table(String),
+    Point(f64, f64),
+    Bench { length: f64 },
+    File(String),
+}
+
+const PARTY: &str = r#"(
+    title: "Supper",
+    room: (width: 4, depth: 3),
+    guests: [(name: "ann", seat: Anywhere), (name: "dr. bo", seat: Point(1, 2))],
+    variants: [(name: "Wide", room: (width: 9), set: {"guests.ann.seat": Bench(length: 2)})],
+)"#;
+
+fn errors(text: &str) -> Vec<String> {
+    let error = from_text::<Party>("p.ron", text).unwrap_err();
+    error.to_string().lines().map(Into::into).collect()
+}
+
+fn load(text: &SceneText, variant: Option<&str>, sets: &[&str]) -> Result<Party, String> {
+    let options = LoadOptions {
+        variant: variant.map(Into::into),
+        sets: sets.iter().map(ToString::to_string).collect(),
+        seed: None,
+    };
+    let (mut root, mut errors) = text.outline(&options);
+    let mended = mend(&mut root);
+    errors.extend(mended.complaints);
+    mended
+        .value
+        .filter(|_| errors.is_empty())
+        .ok_or(SceneError(errors).to_string())
+}
+
+fn party(variant: Option<&str>, sets: &[&str]) -> Result<Party, String> {
+    load(
+        &SceneText::new(Origin::Memory, PARTY).unwrap(),
+        variant,
+        sets,
+    )
+}
+
+#[test]
+fn loose_spelling_reads_as_strict_ron_does() {
+    let strict = r#"(limit: Some(2.0), open: true, seed: 1000, guests: [(name: "a", seat: Point(1.0, 0.5))])"#;
+    let loose =
+        r##"(LIMIT: 2, Open: TRUE, seed: 1e3, guests: [(name: r#"a"#, seat: point (1, .5,),)])"##;
+    assert_eq!(
+        from_text::<Party>("", loose).unwrap(),
+        ron::from_str(strict).unwrap()
+    );
+}
+
+#[test]
+fn every_error_is_reported_once_with_its_line() {
+    let text = "(\ntitel: 5,\nroom: (width: \"wide\" depth: NaN),\nguests: [\n(name: \"a\", seat: Piont(1, 2, 5)),\n(seat: 3)],\nopen: true, open: false)";
+    assert_eq!(
+        errors(text),
+        [
+            "p.ron:3:20: a comma is missing after this",
+            "p.ron:2:1: unknown field `titel`; did you mean `title`?",
+            "p.ron:2:8: title: expected text in double quotes, found `5`",
+            "p.ron:3:15: room.width: expected a finite number, found the text \"wide\"",
+            "p.ron:3:29: room.depth: expected a finite number, found `NaN`",
+            "p.ron:5:19: guests.a.seat: unknown keyword `Piont`; did you mean `Point`?",
+            "p.ron:5:19: guests.a.seat: expected 2 values in `( )` after the keyword, found `Point(…)` with 3 values; write decimals with a point, as in 1.5",
+            "p.ron:6:8: guests.1.seat: expected one of `Anywhere`, `Table`, `Point`, `Bench`, `File`, found `3`",
+            "p.ron:6:1: guests.1: the field `name` is missing",
+            "p.ron:7:19: open: this is given twice",
+        ]
+    );
+}
+
+#[test]
+fn broken_syntax_names_its_cause() {
+    for (text, cause) in [
+        ("", "1:1: expected a value, but the text ends"),
+        ("(guests: [\n)", "the bracket on line 1 is still open"),
+        ("(title: “a”)", "straight double quotes"),
+        ("(title: \"a)", "1:9: this text is never closed"),
+        ("(title: \"C:\\plans\")", "write a backslash as"),
+        ("() ()", "expected the end of the text"),
+        (&"[".repeat(100_000), "nest more than 64 deep"),
+    ] {
+        assert!(errors(text)[0].contains(cause), "{:?}", errors(text));
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_before_its_fields_are() {
+    let error = SceneText::new(Origin::Memory, "(version: 2, wings: 3)").unwrap_err();
+    assert_eq!(error.0.len(), 1);
+    assert!(error.to_string().contains("format version 2"));
+}
+
+#[test]
+fn settings_pick_by_name_index_or_star_and_create_fields() {
+    let sets = [
+        "guests.Dr. Bo.seat.1=7",
+        "guests.0.seat=Table(top)",
+        "title=Late supper",
+        "limit=3",
+        "notes.a=-1",
+    ];
+    let changed = party(None, &sets).unwrap();
+    assert_eq!(changed.guests[0].seat, Seat::Table("top".into()));
+    assert_eq!(changed.guests[1].seat, Seat::Point(1.0, 7.0));
+    assert_eq!(
+        (changed.title.as_str(), changed.limit, changed.notes["a"]),
+        ("Late supper", Some(3.0), -1)
+    );
+    let all = party(None, &["guests.*.seat=anywhere"]).unwrap();
+    assert!(all.guests.iter().all(|guest| guest.seat == Seat::Anywhere));
+}
+
+#[test]
+fn a_wrong_setting_is_named_in_its_error() {
+    let error = party(
+        None,
+        &[
+            "guests.anne.seat=Anywhere",
+            "room.widht=2",
+            "seed",
+            "seed=-1",
+        ],
+    )
+    .unwrap_err();
+    for part in [
+        "did you mean `ann`?",
+        "--set room.widht:1:1",
+        "did you mean `width`?",
+        "PATH=VALUE",
+        "--set seed:",
+    ] {
+        assert!(error.contains(part), "{error}");
+    }
+}
+
+#[test]
+fn a_variant_merges_its_fields_and_settings_come_last() {
+    let wide = party(Some("wide"), &["guests.ann.seat.length=5"]).unwrap();
+    assert_eq!(
+        wide.room,
+        Room {
+            width: 9.0,
+            depth: 3.0
+        }
+    );
+    assert_eq!(wide.guests[0].seat, Seat::Bench { length: 5.0 });
+    assert!(
+        party(Some("wid"), &[])
+            .unwrap_err()
+            .contains("did you mean `Wide`?")
+    );
+}
+
+#[test]
+fn a_scene_builds_on_another_whose_files_stay_where_they_are() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    std::fs::create_dir(path("old")).unwrap();
+    std::fs::write(
+        path("old/base.ron"),
+        PARTY.replace("Anywhere", "File(\"seat.wkt\")"),
+    )
+    .unwrap();
+    let heir = r#"(base: "old/base.ron", room: (depth: 8), guests: [(name: "cy", seat: Anywhere), (name: "DR. BO", seat: Anywhere)])"#;
+    std::fs::write(path("heir.ron"), heir).unwrap();
+    let text = SceneText::open(path("heir.ron")).unwrap();
+    let party = load(&text, None, &[]).unwrap();
+    assert_eq!(
+        party.room,
+        Room {
+            width: 4.0,
+            depth: 8.0
+        }
+    );
+    let seats: Vec<_> = party.guests.into_iter().map(|guest| guest.seat).collect();
+    assert_eq!(seats[1..], [Seat::Anywhere, Seat::Anywhere]);
+    assert_eq!(
+        text.files(),
+        ["old/base.ron", "heir.ron", "old/seat.wkt"].map(path)
+    );
+
+    std::fs::write(path("old/base.ron"), "(base: \"../heir.ron\")").unwrap();
+    let error = SceneText::open(path("heir.ron")).unwrap_err().to_string();
+    assert!(
+        error.contains("base.ron:1:8: base: `../heir.ron` builds on itself"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_tidy_text_is_printed_as_it_was_written() {
+    let text = "// Head.\n(\n    title: \"a \\\"b\\\"\", // Beside.\n\n    /* Above. */\n    guests: [\n        (name: \"a\", seat: Anywhere),\n        (name: \"b\", seat: Point(1, 2.50)),\n        // Last.\n    ],\n)\n// Foot.\n";
+    assert_eq!(
+        print(&SceneText::new(Origin::Memory, text).unwrap().own),
+        text
+    );
+}
+
+#[test]
+fn the_form_of_any_value_can_be_asked_for() {
+    let mut root = SceneText::new(Origin::Memory, PARTY).unwrap().merged();
+    let mut form = |path| {
+        let trail = root.trail_of(path);
+        form_at::<Party>(&mut root, &trail)
+    };
+    assert_eq!(form("room"), Some(Form::Struct(&["width", "depth"])));
+    assert_eq!(form("guests.1.seat.0"), Some(Form::Number));
+}
+
+fn any_party() -> impl Strategy<Value = Party> {
+    let number = || prop::num::f64::NORMAL | prop::num::f64::ZERO;
+    let seat = prop_oneof![
+        Just(Seat::Anywhere),
+        any::<String>().prop_map(Seat::Table),
+        (number(), number()).prop_map(|(x, y)| Seat::Point(x, y)),
+        number().prop_map(|length| Seat::Bench { length }),
+    ];
+    let guests = prop::collection::vec(
+        ("(?s).{0,9}", seat).prop_map(|(name, seat)| Guest { name, seat }),
+        0..5,
+    );
+    let limit = prop::option::of(prop::num::f32::NORMAL);
+    (any::<u64>(), limit, guests).prop_map(|(seed, limit, guests)| Party {
+        seed,
+        limit,
+        guests,
+        ..Party::default()
+    })
+}
+
+proptest! {
+    #[test]
+    fn printed_values_read_back_here_and_in_the_ron_crate(party in any_party()) {
+        let text = print(&outline_of(&party).unwrap());
+        prop_assert_eq!(&from_text::<Party>("", &text).unwrap(), &party);
+        prop_assert_eq!(ron::from_str::<Party>(&format!("#![enable(implicit_some)]{text}")).unwrap(), party);
+    }
+}
