@@ -1,5 +1,14 @@
 //! Shapes, walls, triangulation and spatial search: plain functions, no ECS.
 
-pub(crate) mod nearest;
-pub(crate) mod orca;
-pub(crate) mod simd;
+pub mod buckets;
+pub mod mesh;
+pub mod nearest;
+pub mod orca;
+mod region;
+mod segment;
+pub mod simd;
+mod triangle;
+
+pub use region::{Polygon, Region, Ring, self_crossing};
+pub use segment::{Line, Segment};
+pub use triangle::Triangle;

@@ -1,0 +1,128 @@
+//! Every surface of a place, cut into triangular cells a few metres across.
+//!
+//! Cells meet at portals. A gate (a door or barrier) lies along portals, and a join (the foot or
+//! head of a stair) is a portal between cells of two surfaces. Every gap that could be too narrow
+//! for a body is spanned by a portal, so the portal's width says who can pass.
+
+mod build;
+mod outline;
+mod ray;
+#[cfg(test)]
+mod tests;
+mod triangulate;
+mod walls;
+
+pub use build::{Gate, Join, Layout};
+pub use ray::{Crossing, Trace};
+pub(super) use triangulate::triangles_of;
+pub use walls::{WALL_REACH, Wall};
+
+use super::buckets::Buckets;
+use super::{Segment, Triangle};
+use bevy::math::Vec2;
+
+/// Gaps up to this wide have their exact width in the mesh; no body may be wider.
+pub const WIDEST_BODY: f64 = 1.2;
+
+/// An index into [`Mesh::cells`].
+pub type CellId = u32;
+
+/// An index into [`Mesh::portals`].
+pub type PortalId = u32;
+
+/// A point, and the cell that says which surface it is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    pub cell: CellId,
+    pub at: Vec2,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub shape: Triangle,
+    /// What lies across each side of the shape; nothing, at a wall.
+    pub openings: [Option<Opening>; 3],
+    /// Which corners are on a wall or a gate, rather than in the open.
+    pub solid: [bool; 3],
+    pub surface: u32,
+}
+
+/// A way out of a cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Opening {
+    pub portal: PortalId,
+    pub into: CellId,
+}
+
+/// The side that two cells share.
+#[derive(Clone, Debug)]
+pub struct Portal {
+    pub segment: Segment,
+    /// The cells on the left and on the right of the segment.
+    pub cells: [CellId; 2],
+    /// Whether each end of the segment is on a wall or a gate.
+    pub solid: [bool; 2],
+    /// The width of the gap, or infinity unless both ends are solid.
+    pub gap: f32,
+    /// An index into the layout's gates.
+    pub gate: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    pub cells: Vec<Cell>,
+    pub portals: Vec<Portal>,
+    /// The portal of each of the layout's joins; none if the surfaces do not meet there.
+    pub joins: Vec<Option<PortalId>>,
+    walls: walls::NearbyWalls,
+    cells_by_surface: Vec<Buckets>,
+}
+
+impl Mesh {
+    #[inline]
+    pub fn cell(&self, id: CellId) -> &Cell {
+        &self.cells[id as usize]
+    }
+
+    #[inline]
+    pub fn portal(&self, id: PortalId) -> &Portal {
+        &self.portals[id as usize]
+    }
+
+    #[inline]
+    pub fn surface_of(&self, cell: CellId) -> usize {
+        self.cell(cell).surface as usize
+    }
+
+    /// The place at `at` on `surface`, if that is walkable.
+    pub fn locate(&self, surface: usize, at: Vec2) -> Option<Place> {
+        self.nearest(surface, at, 1e-3).map(|place| Place { at, ..place })
+    }
+
+    /// The walkable place on `surface` nearest to `at`, if there is one within `reach`.
+    pub fn nearest(&self, surface: usize, at: Vec2, reach: f32) -> Option<Place> {
+        let cells = self.cells_by_surface.get(surface)?.near(at.as_dvec2(), reach.into());
+        let distance = |place: &Place| place.at.distance(at);
+        cells
+            .map(|cell| Place { cell: cell as CellId, at: self.cells[cell].shape.closest(at) })
+            .filter(|place| distance(place) <= reach)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The cells reached from `start`, itself first, through the portals that `passes` accepts.
+    pub fn flood(&self, start: CellId, mut passes: impl FnMut(&Portal) -> bool) -> Vec<CellId> {
+        let mut seen = bevy::platform::collections::HashSet::from([start]);
+        let mut cells = vec![start];
+        let mut next = 0;
+        while let Some(&cell) = cells.get(next) {
+            next += 1;
+            for opening in self.cell(cell).openings.iter().flatten() {
+                if !seen.contains(&opening.into) && passes(self.portal(opening.portal)) {
+                    seen.insert(opening.into);
+                    cells.push(opening.into);
+                }
+            }
+        }
+        cells
+    }
+}

@@ -1,0 +1,72 @@
+//! Following a straight line from cell to cell, for sight, routes and movement alike.
+
+use super::{Cell, CellId, Mesh, Place, Portal, PortalId};
+use crate::geometry::Segment;
+use bevy::math::Vec2;
+
+/// A line about to pass through a portal.
+#[derive(Clone, Copy)]
+pub struct Crossing<'a> {
+    pub id: PortalId,
+    pub portal: &'a Portal,
+    pub from: CellId,
+    pub into: CellId,
+    /// How far along the line the portal is, from 0 to 1.
+    pub fraction: f32,
+}
+
+/// Where a line ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Trace {
+    pub cell: CellId,
+    /// How much of the line was followed, from 0 to 1.
+    pub fraction: f32,
+    /// Whether all of it was.
+    pub arrived: bool,
+}
+
+impl Mesh {
+    /// Follows the line until it arrives, meets a wall, or `passes` refuses a portal.
+    #[inline]
+    pub fn trace(&self, from: Place, to: Vec2, mut passes: impl FnMut(Crossing) -> bool) -> Trace {
+        let line = Segment::new(from.at, to);
+        let mut trace = Trace { cell: from.cell, fraction: 0.0, arrived: false };
+        // A line meets no cell twice, unless rounding sends it round a vertex.
+        for _ in 0..self.cells.len() {
+            let cell = self.cell(trace.cell);
+            let Some((side, fraction)) = way_out(cell, line) else {
+                return Trace { fraction: 1.0, arrived: true, ..trace };
+            };
+            trace.fraction = trace.fraction.max(fraction);
+            let Some(opening) = cell.openings[side] else { break };
+            let crossing = Crossing {
+                id: opening.portal,
+                portal: self.portal(opening.portal),
+                from: trace.cell,
+                into: opening.into,
+                fraction: trace.fraction,
+            };
+            if !passes(crossing) {
+                break;
+            }
+            trace.cell = opening.into;
+        }
+        trace
+    }
+}
+
+/// The side by which `line` leaves `cell`, and how far along it; none if the line ends there.
+#[inline]
+fn way_out(cell: &Cell, line: Segment) -> Option<(usize, f32)> {
+    let on_left = cell.shape.0.map(|corner| line.side(corner) > 0.0);
+    let beyond = |side: usize| cell.shape.side(side).side(line.b);
+    let side = match on_left {
+        [false, true, _] => 0,
+        [_, false, true] => 1,
+        [true, _, false] => 2,
+        // The line starts a hair outside the cell and misses it.
+        _ => (0..3).min_by(|&a, &b| beyond(a).total_cmp(&beyond(b)))?,
+    };
+    let (start, end) = (cell.shape.side(side).side(line.a).max(0.0), beyond(side));
+    (end < 0.0).then(|| (side, start / (start - end)))
+}
