@@ -2,3 +2,4 @@
 
 pub(crate) mod shipped;
 pub(crate) mod text;
+pub(crate) mod wkt;
