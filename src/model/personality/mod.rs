@@ -1,0 +1,52 @@
+//! Who a person is: how they avoid others, how they pick a way and how readily they feel.
+
+mod presets;
+mod temperament;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use temperament::Temperament;
+
+/// A kind of person, shared by everyone of that kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Personality {
+    pub(crate) name: String,
+    /// In sRGB.
+    pub(crate) colour: [u8; 3],
+    /// How far away others are heeded, in metres.
+    pub(crate) sight: f32,
+    /// How many of the nearest others are heeded.
+    pub(crate) neighbours: u8,
+    /// How far ahead collisions are avoided, in seconds.
+    pub(crate) horizon: f32,
+    /// The radius of personal space, in metres. Unlike the body, it yields.
+    pub(crate) space: f32,
+    /// Free walking speed when at rest emotionally, in metres a second.
+    pub(crate) speed: f32,
+    pub(crate) choice: Choice,
+    pub(crate) temperament: Temperament,
+}
+
+/// How a person picks among ways that really differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Choice {
+    /// The shortest way, whoever is on it.
+    Nearest,
+    /// Another door or side than the shortest, if there is one.
+    Alternative,
+    /// The way with the fewest people, even if it is a detour.
+    Emptiest,
+    /// The way that takes the least time, counting the queues in sight.
+    #[default]
+    Quickest,
+}
+
+/// Which numbers the ten presets take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PersonalitySet {
+    /// Sized for real crowds, in the published order around a neutral adult.
+    #[default]
+    RealSized,
+    /// As Guy and others published them, with the radii halved as Sinclair and Lui do.
+    Published,
+}

@@ -1,0 +1,21 @@
+//! The emotional side of a personality.
+
+use serde::{Deserialize, Serialize};
+
+/// How readily people of one personality feel, show and catch emotions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Temperament {
+    /// The ranges that each person's thresholds are drawn from, in the order of `Emotion::ALL`.
+    pub(crate) thresholds: [(f32, f32); 6],
+    /// How strongly situations move happiness, stress and anger. Neutral is 1.
+    pub(crate) reactivity: [f32; 3],
+    /// How readily the emotions of others are caught. Neutral is 1.
+    pub(crate) empathy: f32,
+    /// How fast emotions fade. Neutral is 1.
+    pub(crate) recovery: f32,
+    /// From 0, a stranger who follows others, to 1, one who explores alone.
+    pub(crate) curiosity: f32,
+    /// The range that each person's resting aggression is drawn from, within 0 to 1.
+    pub(crate) aggression: (f32, f32),
+}
