@@ -1,3 +1,5 @@
 //! Plain data that all layers share.
 
+pub(crate) mod emotion;
 pub(crate) mod files;
+pub(crate) mod personality;
