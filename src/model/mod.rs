@@ -3,3 +3,4 @@
 pub(crate) mod emotion;
 pub(crate) mod files;
 pub(crate) mod personality;
+pub(crate) mod prop;
