@@ -4,6 +4,8 @@ mod analysis;
 pub mod cli;
 mod geometry;
 mod import;
+#[doc(hidden)]
+pub mod internals;
 mod model;
 mod scene;
 mod sim;

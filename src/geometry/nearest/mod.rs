@@ -5,8 +5,10 @@
 
 mod grid;
 mod scalar;
+mod sort;
 #[cfg(test)]
 pub(super) mod tests;
+mod wide;
 
 use std::ops::Range;
 
@@ -32,6 +34,7 @@ pub struct Reach {
 }
 
 impl Reach {
+    #[inline(always)]
     fn wanted(self) -> usize {
         if self.range >= 0.0 {
             usize::from(self.count).min(MOST_NEIGHBOURS)
@@ -40,11 +43,13 @@ impl Reach {
         }
     }
 
+    #[inline(always)]
     fn range_squared(self) -> f32 {
         (self.range * self.range).min(f32::MAX)
     }
 
     /// The squared radius to search for a guess at it. It never parts people who tie.
+    #[inline(always)]
     fn limit(self, guess: f32) -> f32 {
         f32::from_bits(guess.min(f32::MAX).to_bits() | TIE_BITS).min(self.range_squared())
     }
@@ -68,12 +73,15 @@ impl Neighbours {
             .for_each(|(index, lists)| {
                 let slots = index * CHUNK..reach.len().min((index + 1) * CHUNK);
                 lists.reset(slots.len());
-                let _ = instructions;
-                scalar::search(grid, reach, slots, lists);
+                match instructions.processor() {
+                    Some(simd) => wide::search(simd, grid, reach, slots, lists),
+                    None => scalar::search(grid, reach, slots, lists),
+                }
             });
     }
 
     /// The slots of somebody's neighbours, nearest first.
+    #[inline]
     pub fn of(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
         self.list(slot).iter().map(|&other| other as usize)
     }
@@ -121,11 +129,13 @@ impl Spacing {
     const WIDENING: f32 = 2.0;
 
     /// From a search that needed `squared_radius` to find `count` people.
+    #[inline(always)]
     fn seen(squared_radius: f32, count: usize) -> Self {
         Self((squared_radius / count as f32).max(0.01))
     }
 
     /// A generous squared radius for `count` people, as a second try costs more than a wide first.
+    #[inline(always)]
     fn guess(self, count: usize) -> f32 {
         self.0 * (count as f32 * 1.1 + 2.0)
     }

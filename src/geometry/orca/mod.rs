@@ -8,6 +8,7 @@ mod plane;
 mod program;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use bevy::math::Vec2;
 use rayon::prelude::*;
@@ -60,6 +61,7 @@ pub struct Wish {
 }
 
 impl Wish {
+    #[inline(always)]
     fn walls(&self) -> &[WallLimit] {
         &self.walls[..usize::from(self.wall_count).min(MOST_WALLS)]
     }
@@ -94,9 +96,9 @@ pub fn avoid(
     velocities
         .par_chunks_mut(CHUNK)
         .enumerate()
-        .for_each(|(index, velocities)| {
-            let _ = instructions;
-            crowd.avoid_one_by_one(index * CHUNK, velocities);
+        .for_each(|(index, velocities)| match instructions.processor() {
+            Some(simd) => wide::avoid(simd, crowd, index * CHUNK, velocities),
+            None => crowd.avoid_one_by_one(index * CHUNK, velocities),
         });
 }
 

@@ -1,0 +1,63 @@
+//! The benchmarks. `cargo bench` runs them all, and `cargo bench -- NAME` runs one.
+//!
+//! Each is one file, and prints a Markdown table of figures that were measured side by side.
+
+mod avoidance;
+mod avoidance_scaling;
+mod counterflow;
+mod measure;
+
+use std::process::ExitCode;
+
+use measure::Table;
+
+struct Benchmark {
+    name: &'static str,
+    about: &'static str,
+    run: fn() -> Table,
+}
+
+const BENCHMARKS: &[Benchmark] = &[
+    Benchmark {
+        name: "avoidance",
+        about: "Neighbour search and ORCA beside dodgy_2d with kiddo, on one thread",
+        run: avoidance::run,
+    },
+    Benchmark {
+        name: "avoidance-scaling",
+        about: "Neighbour search and ORCA as crowds grow, thin out and stack up, on one thread",
+        run: avoidance_scaling::run,
+    },
+];
+
+fn main() -> ExitCode {
+    let (flags, names): (Vec<_>, Vec<_>) = std::env::args()
+        .skip(1)
+        .partition(|argument| argument.starts_with('-'));
+    let known = |name: &String| BENCHMARKS.iter().any(|benchmark| benchmark.name == name);
+    if let Some(unknown) = names.iter().find(|name| !known(name)) {
+        eprintln!(
+            "There is no benchmark named `{unknown}`. There are:\n{}",
+            list()
+        );
+        return ExitCode::FAILURE;
+    }
+    // `cargo test --all-targets` starts this too, but without `--bench`.
+    if names.is_empty() && flags != ["--bench"] {
+        println!("{}", list());
+        return ExitCode::SUCCESS;
+    }
+    for Benchmark { name, about, run } in BENCHMARKS {
+        if names.is_empty() || names.iter().any(|chosen| chosen == name) {
+            println!("## {name}\n\n{about}.\n\n{}", run());
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+fn list() -> String {
+    let lines = BENCHMARKS
+        .iter()
+        .map(|Benchmark { name, about, .. }| format!("  {name:20} {about}"));
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,164 @@
+//! The spatial sort. A large crowd is dealt into bands of whole strips, which are sorted in
+//! parallel and each within the cache. Where the bands meet has no effect on the order.
+
+use rayon::prelude::*;
+
+use super::grid::{Spot, column_and_row};
+
+/// About how many people a band holds.
+const BAND: usize = 16_384;
+/// How many people are sampled for each band, to make the bands even.
+const SAMPLES: usize = 16;
+
+const COLUMN: usize = 0;
+const ROW: usize = 1;
+const LAYER: usize = 2;
+
+/// One person in the sort.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    cell: [u32; 3],
+    pub index: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn new(index: usize, spot: Spot) -> Self {
+        let [column, row] = column_and_row(spot.at);
+        Self {
+            cell: [column, row, spot.layer],
+            index: index as u32,
+        }
+    }
+
+    #[inline(always)]
+    pub fn column(self) -> u32 {
+        self.cell[COLUMN]
+    }
+
+    #[inline(always)]
+    pub fn strip(self) -> u64 {
+        strip_key(self.cell[LAYER], self.cell[ROW])
+    }
+}
+
+/// Orders strips by layer, then from south to north.
+#[inline(always)]
+pub(super) fn strip_key(layer: u32, row: u32) -> u64 {
+    u64::from(layer) << 32 | u64::from(row)
+}
+
+#[derive(Default)]
+pub(super) struct Sorter {
+    /// For each part of the input, its people in each band.
+    piles: Vec<Vec<Vec<Entry>>>,
+    bands: Vec<Band>,
+}
+
+impl Sorter {
+    /// The bands in order, each sorted by strip, column and index.
+    pub fn sort(&mut self, spots: &[Spot]) -> impl Iterator<Item = &[Entry]> {
+        let borders = borders(spots);
+        self.piles.resize_with(spots.len().div_ceil(BAND), Vec::new);
+        let parts = self.piles.par_iter_mut().zip(spots.par_chunks(BAND));
+        parts.enumerate().for_each(|(part, (piles, spots))| {
+            deal(part * BAND, spots, &borders, piles);
+        });
+        self.bands.resize_with(borders.len() + 1, Band::default);
+        self.bands
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(index, band)| {
+                band.entries.clear();
+                for piles in &self.piles {
+                    band.entries.extend_from_slice(&piles[index]);
+                }
+                band.sort();
+            });
+        self.bands.iter().map(|band| &band.entries[..])
+    }
+}
+
+/// The first strip of each band but the first.
+fn borders(spots: &[Spot]) -> Vec<u64> {
+    let samples = spots.len() / BAND * SAMPLES;
+    let mut strips: Vec<_> = (0..samples)
+        .map(|sample| Entry::new(0, spots[spots.len() / samples * sample]).strip())
+        .collect();
+    strips.sort_unstable();
+    strips.into_iter().step_by(SAMPLES).skip(1).collect()
+}
+
+fn deal(first: usize, spots: &[Spot], borders: &[u64], piles: &mut Vec<Vec<Entry>>) {
+    piles.resize_with(borders.len() + 1, Vec::new);
+    piles.iter_mut().for_each(Vec::clear);
+    let entries = (first..)
+        .zip(spots)
+        .map(|(index, &spot)| Entry::new(index, spot));
+    if let [only] = &mut piles[..] {
+        return only.extend(entries);
+    }
+    for entry in entries {
+        piles[borders.partition_point(|&border| border <= entry.strip())].push(entry);
+    }
+    // As a crowd moves on, every pile could otherwise grow to the size of a whole part.
+    for pile in piles {
+        pile.shrink_to(4 * pile.len() + 64);
+    }
+}
+
+/// A radix sort whose digits are sized to the crowd, so that its tables are too.
+#[derive(Default)]
+struct Band {
+    entries: Vec<Entry>,
+    spare: Vec<Entry>,
+    starts: Vec<u32>,
+}
+
+impl Band {
+    fn sort(&mut self) {
+        let (mut least, mut most) = ([u32::MAX; 3], [0; 3]);
+        for entry in &self.entries {
+            for axis in [COLUMN, ROW, LAYER] {
+                least[axis] = least[axis].min(entry.cell[axis]);
+                most[axis] = most[axis].max(entry.cell[axis]);
+            }
+        }
+        self.spare.resize(self.entries.len(), Entry::default());
+        self.sort_along::<COLUMN>(least[COLUMN], most[COLUMN]);
+        self.sort_along::<ROW>(least[ROW], most[ROW]);
+        self.sort_along::<LAYER>(least[LAYER], most[LAYER]);
+    }
+
+    fn sort_along<const AXIS: usize>(&mut self, least: u32, most: u32) {
+        let spread = most.saturating_sub(least);
+        let digit_bits = self.entries.len().clamp(1 << 4, 1 << 15).ilog2() + 1;
+        let mask = (1 << digit_bits) - 1;
+        for shift in (0..u32::BITS - spread.leading_zeros()).step_by(digit_bits as usize) {
+            let digits = (spread >> shift).min(mask) as usize + 1;
+            self.count_and_place(digits, |entry| {
+                ((entry.cell[AXIS] - least) >> shift & mask) as usize
+            });
+        }
+    }
+
+    /// One stable counting sort.
+    fn count_and_place(&mut self, digits: usize, digit: impl Fn(&Entry) -> usize) {
+        self.starts.clear();
+        self.starts.resize(digits, 0);
+        let (starts, sorted) = (&mut self.starts[..], &mut self.spare[..]);
+        for entry in &self.entries {
+            starts[digit(entry)] += 1;
+        }
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += std::mem::replace(start, total);
+        }
+        for entry in &self.entries {
+            let next = &mut starts[digit(entry)];
+            sorted[*next as usize] = *entry;
+            *next += 1;
+        }
+        std::mem::swap(&mut self.entries, &mut self.spare);
+    }
+}

@@ -1,0 +1,36 @@
+//! The choice between plain arithmetic and SIMD, and the types that SIMD code is written in.
+//!
+//! SIMD code gives each person a lane, and does to it exactly what the scalar reference does, in
+//! the same order. Everything that it calls must be `#[inline(always)]`, closures too, because only
+//! code inlined into [`Processor::run`] is compiled with the wider instructions.
+
+mod lanes;
+mod processor;
+mod vectors;
+
+pub(super) use lanes::{Floats, Ints, Mask};
+pub(super) use processor::{LANES, Processor};
+pub(super) use vectors::Vectors;
+
+/// Which code does the arithmetic. Both choices give the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Instructions {
+    /// AVX2 or NEON if this processor has them, and otherwise the reference.
+    #[default]
+    Fastest,
+    /// The plain reference, one person at a time.
+    Scalar,
+}
+
+impl Instructions {
+    /// Nothing, if the reference is to run.
+    pub(super) fn processor(self) -> Option<Processor> {
+        match self {
+            Self::Fastest => Processor::detect(),
+            Self::Scalar => None,
+        }
+    }
+}
+
+/// People in one piece of parallel work. A crowd no larger runs on the calling thread.
+pub(super) const CHUNK: usize = 512;
