@@ -1,6 +1,7 @@
 //! The command line, one file a command.
 
 mod arguments;
+mod import;
 mod output;
 mod scenes;
 
@@ -31,6 +32,8 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 enum Command {
+    /// Make a scene from a DXF or WKT file
+    Import(import::Import),
     /// List the shipped scenes, or print one
     Scenes(scenes::Scenes),
     /// Print a script that completes these commands in a shell
@@ -71,6 +74,7 @@ impl Cli {
 impl Command {
     fn run(self) -> Result<Outcome> {
         match self {
+            Self::Import(command) => command.run(),
             Self::Scenes(command) => command.run(),
             Self::Completions { shell } => print_completions(shell),
         }

@@ -73,6 +73,11 @@ impl Region {
         Self::tidy(self.shapes().outline(&style))
     }
 
+    /// With its holes filled in.
+    pub fn filled(&self) -> Self {
+        Self::new(self.polygons.iter().map(|polygon| polygon[..1].to_vec()))
+    }
+
     pub fn polygons(&self) -> &[Polygon] {
         &self.polygons
     }

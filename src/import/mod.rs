@@ -1,1 +1,110 @@
-//! Readers of other programs' files: a file goes in, a scene or a field comes out.
+//! Other programs' files in, a scene or a field out.
+
+mod draft;
+mod drawing;
+mod dxf;
+mod layers;
+mod outlines;
+mod plan;
+mod report;
+mod rooms;
+#[cfg(test)]
+mod tests;
+mod wkt;
+
+use std::path::Path;
+
+use bevy::math::DVec2;
+use clap::ValueEnum;
+
+use crate::model::files::{FileError, has_extension, read_bytes, read_text};
+use crate::scene::text::Node;
+pub(crate) use layers::{LayerRule, Role};
+pub(crate) use report::Report;
+
+/// The widest plan, in metres.
+const MAX_EXTENT: f64 = 20_000.0;
+
+/// A drawing's unit of length.
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub(crate) enum Unit {
+    M,
+    Cm,
+    Mm,
+    Ft,
+    In,
+}
+
+impl Unit {
+    fn metres(self) -> f64 {
+        match self {
+            Self::M => 1.0,
+            Self::Cm => 0.01,
+            Self::Mm => 0.001,
+            Self::Ft => 0.3048,
+            Self::In => 0.0254,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImportOptions {
+    /// In place of the file's own.
+    pub unit: Option<Unit>,
+    pub layers: Vec<LayerRule>,
+    /// The widest gap between lines that is closed, in metres.
+    pub gap: f64,
+    /// The head count of each start area, in place of the file's or the default.
+    pub people: Option<u32>,
+}
+
+impl Default for ImportOptions {
+    fn default() -> Self {
+        Self {
+            unit: None,
+            layers: Vec::new(),
+            gap: 0.15,
+            people: None,
+        }
+    }
+}
+
+pub(crate) struct Imported {
+    pub scene: Node,
+    pub report: Report,
+}
+
+/// Makes a scene from a file, by its extension.
+pub(crate) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, FileError> {
+    let mut report = Report::default();
+    let draft = if has_extension(path, "dxf") || has_extension(path, "dwg") {
+        let drawing = dxf::read(&read_bytes(path)?, options.unit, &mut report);
+        drawing.and_then(|drawing| plan::interpret(drawing, options, &mut report))
+    } else if has_extension(path, "wkt") || has_extension(path, "txt") {
+        wkt::read(&read_text(path)?, options.unit, &mut report)
+    } else {
+        Err("only `.dxf` and `.wkt` files can be imported".into())
+    };
+    let draft = draft.map_err(|cause| FileError::reading(path, cause))?;
+    draft.sum_up(&mut report);
+    let scene = draft.outline(&path.file_stem().unwrap_or_default().to_string_lossy());
+    Ok(Imported { scene, report })
+}
+
+fn check_extent<'a>(corners: impl Iterator<Item = &'a DVec2>) -> Result<(), String> {
+    let boxes = corners.map(|&corner| (corner, corner));
+    let (low, high) = boxes
+        .reduce(|(low, high), (at, _)| (low.min(at), high.max(at)))
+        .unwrap_or_default();
+    if (high - low).max_element() <= MAX_EXTENT && drawing::is_on_earth(low) {
+        return Ok(());
+    }
+    Err(format!(
+        "it reaches from ({:.3e}, {:.3e}) to ({:.3e}, {:.3e}) m, and a plan is at most {} km across; check `--units`",
+        low.x,
+        low.y,
+        high.x,
+        high.y,
+        MAX_EXTENT / 1e3
+    ))
+}

@@ -98,6 +98,22 @@ pub(crate) fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Resul
     staged.commit()
 }
 
+/// Writes a file that someone may have edited by hand. If that changes it, the old contents are kept
+/// beside it under a name that is not yet taken, which is returned.
+pub(crate) fn write_keeping_old(path: &Path, contents: &str) -> Result<Option<PathBuf>, FileError> {
+    let old = path.is_file().then(|| read_bytes(path)).transpose()?;
+    let mut backup = None;
+    if let Some(old) = old.filter(|old| !old.is_empty() && old != contents.as_bytes()) {
+        let mut names = (1_u32..).map(|number| path.with_added_extension(format!("{number}.bak")));
+        backup = names.find(|name| !name.exists());
+        backup
+            .iter()
+            .try_for_each(|backup| write_atomically(backup, &old))?;
+    }
+    write_atomically(path, contents)?;
+    Ok(backup)
+}
+
 /// A file written beside its destination, which it replaces on [`commit`](Self::commit).
 /// Dropping it leaves the destination as it was.
 pub(crate) struct StagedFile {
@@ -192,6 +208,19 @@ mod tests {
         ] {
             assert_eq!(decode(&bytes).as_deref(), Ok("Tür\nEnde\n"), "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn overwritten_contents_are_all_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |text| write_keeping_old(&folder.path().join("a.ron"), text).unwrap();
+        let kept = ["one", "one", "two", "three"].map(write);
+        let texts: Vec<_> = kept
+            .iter()
+            .flatten()
+            .map(|path| read_text(path).unwrap())
+            .collect();
+        assert_eq!(texts, ["one", "two"]);
     }
 
     #[test]

@@ -3,10 +3,13 @@
 //! Text is parsed into an outline that keeps places and comments. Bases, variants and `--set`
 //! change the outline, and serde then decodes it, so that every error can point at its line.
 
+mod build;
 mod complaint;
 mod decode;
 mod document;
 mod fault;
+#[cfg(test)]
+pub(crate) mod fuzz;
 mod mend;
 mod merge;
 mod origin;

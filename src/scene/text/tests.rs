@@ -273,3 +273,30 @@ proptest! {
         prop_assert_eq!(ron::from_str::<Party>(&format!("#![enable(implicit_some)]{text}")).unwrap(), party);
     }
 }
+
+#[test]
+fn a_mangled_text_is_refused_or_keeps_its_meaning_and_comments_when_printed() {
+    let words = [
+        "(", ")", "[", "]", "{", "}", ",", ":", "\"", "\\", "r#\"", "\n", "\n\n", "/* é */",
+        "// é\n", "/*", "#![", "None", "Some(", "-1", "1e999", "name", "base", "set", "*", "字",
+    ];
+    let mut printed = 0;
+    for text in fuzz::mangled(PARTY, &words, 20_000) {
+        let Ok(read) = SceneText::new(Origin::Memory, &text) else {
+            continue;
+        };
+        let Ok(party) = load(&read, Some("wide"), &[]) else {
+            continue;
+        };
+        let tidy = print(&read.own);
+        let again = SceneText::new(Origin::Memory, &tidy).unwrap();
+        assert_eq!(load(&again, Some("wide"), &[]), Ok(party), "{text}");
+        assert_eq!(
+            tidy.matches('é').count(),
+            text.matches('é').count(),
+            "{text}"
+        );
+        printed += 1;
+    }
+    assert!(printed > 200, "only {printed} were valid");
+}

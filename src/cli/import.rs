@@ -1,0 +1,77 @@
+//! `throng import`: makes a scene from another program's file.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use miette::Result;
+
+use super::Outcome;
+use super::output::{note, say};
+use crate::import::{ImportOptions, Imported, LayerRule, Unit, import};
+use crate::model::files::write_keeping_old;
+use crate::scene::text::print;
+
+const EXAMPLES: &str = "\
+Examples:
+  throng import plan.dxf -o plan.ron
+  throng import plan.dxf -o plan.ron --units mm --layer 'A-WALL*=walls' --layer seats=obstacles
+
+Roles of layers: walkable, obstacles, walls, doors, exits, starts, journeys, parameters, ignore.";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Import {
+    /// A DXF or WKT file
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+    /// The scene to write
+    #[arg(short, long, value_name = "SCENE.ron")]
+    output: PathBuf,
+    /// The drawing's unit [default: its header's, or metres]
+    #[arg(long, ignore_case = true)]
+    units: Option<Unit>,
+    /// Say what a layer holds; `*` in its name matches any text; may be repeated
+    #[arg(long = "layer", value_name = "NAME=ROLE")]
+    layers: Vec<LayerRule>,
+    /// Close gaps between lines up to this wide
+    #[arg(long, value_name = "METRES", value_parser = gap, default_value_t = ImportOptions::default().gap)]
+    gap: f64,
+    /// People in each start area [default: its `number=` label, or one to 2 m²]
+    #[arg(long, value_name = "N")]
+    people: Option<u32>,
+}
+
+fn gap(text: &str) -> Result<f64, &'static str> {
+    let metres = text
+        .parse()
+        .ok()
+        .filter(|metres| (0.0..=2.0).contains(metres));
+    metres.ok_or("expected metres, from 0 to 2")
+}
+
+impl Import {
+    pub(super) fn run(self) -> Result<Outcome> {
+        let options = ImportOptions {
+            unit: self.units,
+            layers: self.layers,
+            gap: self.gap,
+            people: self.people,
+        };
+        let Imported { scene, report } = import(&self.file, &options)?;
+        if let Some(backup) = write_keeping_old(&self.output, &print(&scene))? {
+            note(format!(
+                "the earlier {} is now {}",
+                self.output.display(),
+                backup.display()
+            ));
+        }
+        report.account().try_for_each(say)?;
+        say(format!(
+            "wrote {}: {}",
+            self.output.display(),
+            report.summary
+        ))?;
+        report.warnings().for_each(note);
+        Ok(Outcome::Done)
+    }
+}
