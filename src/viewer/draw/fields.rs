@@ -1,0 +1,125 @@
+//! Turns fields into coloured sheets over the floor, or into arrows.
+
+use std::sync::Arc;
+
+use bevy::math::{Rect, Vec2, Vec3, vec2};
+
+use super::props::Sketch;
+use super::shapes::with_alpha;
+use super::{Levels, PAINT};
+use crate::model::prop::{Field, Values};
+use crate::viewer::gpu::{Rgba, Sheet, Texels, Triangles};
+use crate::viewer::palette::{Palette, SHADE, mix};
+
+/// Smoke is drawn in layers, of which people stand among the lower two.
+const SMOKE_LAYERS: &[f32] = &[0.5, 1.3, 2.1];
+/// No layer is quite opaque, so that a trainer can still make out the plan.
+const THICKEST_SMOKE: f32 = 0.66;
+/// The side of the largest texture that every device takes.
+const MOST_TEXELS: usize = 2048;
+const MOST_ARROWS: usize = 4000;
+
+/// Whether a field is part of the scene, rather than an overlay to ask for.
+pub fn is_tangible(field: &Field) -> bool {
+    matches!(field.values, Values::Smoke(_) | Values::Liquid(..))
+}
+
+/// The value of the cell at `at`, among the field's `values`.
+pub fn value_at<T: Copy>(field: &Field, values: &[T], at: Vec2) -> Option<T> {
+    let cell = (at - field.corner) / field.cell;
+    let inside = cell.min_element() >= 0.0 && (cell.x as usize) < field.columns;
+    values.get(cell.y as usize * field.columns + cell.x as usize).copied().filter(|_| inside)
+}
+
+/// The field's colours over `floor`, unless it has none to show.
+pub fn sheet(field: &Field, floor: &Triangles, palette: Palette) -> Option<Sheet> {
+    let (values, lifts, colour): (_, &[f32], &dyn Fn(f32) -> Rgba) = match &field.values {
+        Values::Scalar { values, low, high } => (values, &[PAINT], &move |value| {
+            let share = if value.is_finite() { (value - low) / (high - low) } else { 0.0 };
+            with_alpha(palette.amount(share), ((share * 8.0).clamp(0.0, 1.0) * 200.0) as u8)
+        }),
+        Values::Smoke(values) => (values, SMOKE_LAYERS, &|extinction| {
+            let hidden = 1.0 - (-0.8 * extinction / THICKEST_SMOKE).exp();
+            with_alpha(mix([128, 126, 124], [44, 42, 42], hidden), (hidden * THICKEST_SMOKE * 255.0) as u8)
+        }),
+        Values::Liquid(values, colour) => (values, &[0.12], &move |depth| {
+            with_alpha(*colour, ((depth * 40.0).min(1.0) * (130.0 + depth * 100.0).min(235.0)) as u8)
+        }),
+        Values::Vector(_) => return None,
+    };
+    let rows = values.len().checked_div(field.columns)?;
+    let every = rows.max(field.columns).div_ceil(MOST_TEXELS);
+    let kept = values.chunks_exact(field.columns).step_by(every).flat_map(|row| row.iter().step_by(every));
+    let colours: Vec<_> = kept.map(|&value| colour(value)).collect();
+    let size = vec2(field.columns as f32, rows as f32) * field.cell;
+    colours.iter().any(|colour| colour[3] > 0).then(|| Sheet {
+        floor: floor.clone(),
+        texels: Arc::new(Texels { columns: field.columns.div_ceil(every), colours }),
+        extent: Rect::from_corners(field.corner, field.corner + size),
+        lifts,
+    })
+}
+
+/// Draws a field of directions, thinned to a number that can be read.
+pub fn arrows(field: &Field, levels: Levels, sketch: &mut Sketch) {
+    let Values::Vector(directions) = &field.values else { return };
+    let every = (directions.len() / MOST_ARROWS).isqrt() + 1;
+    for (row, directions) in directions.chunks(field.columns.max(1)).enumerate().step_by(every) {
+        for (column, direction) in directions.iter().enumerate().step_by(every) {
+            let Some(direction) = direction.try_normalize() else { continue };
+            let middle = field.corner + (vec2(column as f32, row as f32) + 0.5) * field.cell;
+            let half = direction * field.cell * every as f32 * 0.38;
+            let [from, to] = [middle - half, middle + half].map(|at| levels.ground(field.floor, at) + Vec3::Z * 2.0 * PAINT);
+            sketch.wash.arrow(from, to, with_alpha(SHADE, 170));
+        }
+    }
+}
+
+/// Persons a square metre around each cell, from the people at `spots` on one floor.
+pub fn density(floor: u32, extent: Rect, spots: impl Iterator<Item = Vec2>) -> Field {
+    let cell = (extent.size().max_element() / 400.0).max(0.5);
+    let size = (extent.size() / cell).as_uvec2() + 1;
+    let columns = size.x as usize;
+    let mut values = vec![0.0; columns * size.y as usize];
+    // Each person is spread over a tent that reaches three cells each way.
+    let weight = |cell: u32, at: f32| (1.0 - (cell as f32 - at).abs() / 3.0).max(0.0) / 3.0;
+    for spot in spots {
+        let at = (spot - extent.min) / cell - 0.5;
+        let (first, end) = ((at - 2.0).as_uvec2(), (at + 4.0).as_uvec2().min(size));
+        for row in first.y..end.y {
+            for column in first.x..end.x {
+                values[row as usize * columns + column as usize] += weight(row, at.y) * weight(column, at.x) / (cell * cell);
+            }
+        }
+    }
+    let values = Values::Scalar { values, low: 0.0, high: 6.0 };
+    Field { name: "Density", unit: "persons/m²", floor, corner: extent.min, cell, columns, values }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn people_half_a_metre_apart_are_four_to_the_square_metre() {
+        let spots = (0..400).map(|n| vec2((n % 20) as f32, (n / 20) as f32) * 0.5 + 0.1);
+        let field = density(0, Rect::new(0.0, 0.0, 20.0, 10.0), spots);
+        let Values::Scalar { values, .. } = &field.values else { unreachable!() };
+        assert!((value_at(&field, values, vec2(5.0, 5.0)).unwrap() - 4.0).abs() < 1e-3);
+        assert_eq!(value_at(&field, values, vec2(18.0, 5.0)), Some(0.0));
+        assert_eq!(value_at(&field, values, vec2(-1.0, 5.0)), None);
+    }
+
+    #[test]
+    fn thicker_smoke_hides_more_and_clear_air_is_not_drawn() {
+        let opacities = |values: Vec<f32>| {
+            let empty = density(0, Rect::new(0.0, 0.0, 1.0, 1.0), std::iter::empty());
+            let field = Field { columns: 3, values: Values::Smoke(values), ..empty };
+            let sheet = sheet(&field, &Triangles::default(), Palette::Usual)?;
+            Some(sheet.texels.colours.iter().map(|colour| colour[3]).collect::<Vec<_>>())
+        };
+        assert_eq!(opacities(vec![0.0; 3]), None);
+        let seen = opacities(vec![0.0, 0.3, 3.0]).unwrap();
+        assert!(seen[0] == 0 && seen[0] < seen[1] && seen[1] < seen[2]);
+    }
+}

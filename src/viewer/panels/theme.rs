@@ -1,0 +1,103 @@
+//! The look of the panels, and the small widgets that they share.
+
+use bevy_egui::egui::{self, Color32, FontId, Response, RichText, Sense, Stroke, TextStyle, Ui, vec2};
+
+use crate::model::prop::Rgb;
+use crate::viewer::palette::ink;
+
+pub const PANEL: Color32 = Color32::from_rgb(24, 28, 36);
+pub const WELL: Color32 = Color32::from_rgb(15, 18, 24);
+pub const RAISED: Color32 = Color32::from_rgb(43, 50, 63);
+pub const TEXT: Color32 = Color32::from_rgb(228, 232, 240);
+pub const QUIET: Color32 = Color32::from_rgb(158, 167, 183);
+pub const ACCENT: Color32 = Color32::from_rgb(46, 110, 214);
+pub const GOOD: Color32 = Color32::from_rgb(84, 208, 138);
+pub const WARNING: Color32 = Color32::from_rgb(246, 190, 70);
+pub const BAD: Color32 = Color32::from_rgb(255, 118, 106);
+
+pub fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        let sizes = [(TextStyle::Small, 11.5), (TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Heading, 20.0)];
+        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.button_padding = vec2(8.0, 4.0);
+        style.spacing.interact_size.y = 24.0;
+        style.interaction.selectable_labels = false;
+        // Fades would each cost several whole frames on a software renderer.
+        style.animation_time = 0.0;
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        visuals.window_stroke = Stroke::new(1.0, RAISED);
+        visuals.weak_text_color = Some(QUIET);
+        visuals.selection.bg_fill = ACCENT;
+        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+        visuals.slider_trailing_fill = true;
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.bg_stroke.color = RAISED;
+        let hovered = Color32::from_rgb(62, 72, 90);
+        for (widget, fill) in [
+            (&mut widgets.noninteractive, PANEL),
+            (&mut widgets.inactive, RAISED),
+            (&mut widgets.hovered, hovered),
+            (&mut widgets.open, hovered),
+            (&mut widgets.active, ACCENT),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
+            widget.corner_radius = 5.into();
+        }
+    });
+}
+
+/// The frame of something that floats over the 3D view.
+pub fn card() -> egui::Frame {
+    egui::Frame::new().fill(PANEL.gamma_multiply(0.95)).corner_radius(7).inner_margin(7)
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(title.to_uppercase()).small().color(QUIET).extra_letter_spacing(0.8));
+}
+
+/// A word beside a dot of its colour.
+pub fn keyed(ui: &mut Ui, colour: Rgb, text: &str) {
+    let dot = egui::Id::new("dot");
+    let laid = egui::AtomLayout::new((egui::Atom::custom(dot, vec2(10.0, 10.0)), text)).gap(4.0).show(ui);
+    if let Some(rect) = laid.rect(dot) {
+        ui.painter().circle_filled(rect.center(), 5.0, ink(colour));
+    }
+    laid.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
+}
+
+/// A row of buttons, of which one is on. Says whether the choice changed.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
+    let before = *chosen;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        for &(option, name) in options {
+            if ui.add(egui::Button::new(name).selected(*chosen == option)).clicked() {
+                *chosen = option;
+            }
+        }
+    });
+    before != *chosen
+}
+
+/// Gives a widget the name by which screen readers and tests know it.
+pub fn named(response: Response, name: &str) -> Response {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+    response
+}
+
+/// Space to paint in, as wide as the panel.
+pub fn strip(ui: &mut Ui, height: f32) -> egui::Rect {
+    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover()).0
+}
+
+/// Seconds as minutes and seconds, such as `2:05`.
+pub fn clock(seconds: f64) -> String {
+    // Steps of a twentieth of a second add up to a hair under whole ones.
+    let whole = (seconds + 1e-3) as u64;
+    format!("{}:{:02}", whole / 60, whole % 60)
+}
