@@ -1,0 +1,3 @@
+//! Testing scenes against their `expect` lists.
+
+mod verdict;
