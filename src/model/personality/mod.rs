@@ -1,10 +1,13 @@
 //! Who a person is: how they avoid others, how they pick a way and how readily they feel.
 
+mod ocean;
 mod presets;
+mod scores;
 mod temperament;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use ocean::Ocean;
 pub(crate) use temperament::Temperament;
 
 /// A kind of person, shared by everyone of that kind.

@@ -11,25 +11,29 @@ pub(super) type Avoidance = [f32; 5];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Catalogue {
+pub(super) struct Catalogue {
     real_neutral: Avoidance,
-    centre: Avoidance,
+    pub(super) centre: Avoidance,
+    pub(super) unit: Avoidance,
+    pub(super) least: Avoidance,
+    pub(super) most: Avoidance,
     spread: Avoidance,
     published_space_factor: f32,
-    presets: Vec<Preset>,
+    pub(super) presets: Vec<Preset>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Preset {
-    name: String,
+pub(super) struct Preset {
+    pub(super) name: String,
     colour: [u8; 3],
-    published: Avoidance,
+    pub(super) published: Avoidance,
+    pub(super) perceived: Option<Avoidance>,
     choice: Choice,
     temperament: Temperament,
 }
 
-static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+pub(super) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     ron::from_str(include_str!("../../../assets/personalities.ron"))
         .expect("the shipped personalities are tested")
 });
@@ -74,6 +78,20 @@ impl Personality {
                 }
             })
             .collect()
+    }
+
+    pub(super) fn with_avoidance(
+        self,
+        [sight, neighbours, horizon, space, speed]: Avoidance,
+    ) -> Self {
+        Self {
+            sight,
+            neighbours: neighbours.round() as u8,
+            horizon,
+            space,
+            speed,
+            ..self
+        }
     }
 }
 

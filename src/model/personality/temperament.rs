@@ -19,3 +19,24 @@ pub(crate) struct Temperament {
     /// The range that each person's resting aggression is drawn from, within 0 to 1.
     pub(crate) aggression: (f32, f32),
 }
+
+impl Temperament {
+    /// The weighted mean of several. The weights must not all be zero.
+    pub(super) fn blend<'a>(parts: impl Iterator<Item = (&'a Self, f32)> + Clone) -> Self {
+        let total: f32 = parts.clone().map(|(_, weight)| weight).sum();
+        let mean = |of: &dyn Fn(&Self) -> f32| {
+            let weighted = parts.clone().map(|(part, weight)| of(part) * weight);
+            weighted.sum::<f32>() / total
+        };
+        Self {
+            thresholds: std::array::from_fn(|i| {
+                (mean(&|t| t.thresholds[i].0), mean(&|t| t.thresholds[i].1))
+            }),
+            reactivity: std::array::from_fn(|i| mean(&|t| t.reactivity[i])),
+            empathy: mean(&|t| t.empathy),
+            recovery: mean(&|t| t.recovery),
+            curiosity: mean(&|t| t.curiosity),
+            aggression: (mean(&|t| t.aggression.0), mean(&|t| t.aggression.1)),
+        }
+    }
+}
