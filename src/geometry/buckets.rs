@@ -13,7 +13,10 @@ pub struct Buckets {
 impl Buckets {
     /// Squares of side `size`, which should be about that of an item.
     pub fn new(size: f64) -> Self {
-        Self { size, items: HashMap::new() }
+        Self {
+            size,
+            items: HashMap::new(),
+        }
     }
 
     pub fn insert(&mut self, item: usize, (low, high): (DVec2, DVec2)) {
@@ -24,7 +27,12 @@ impl Buckets {
 
     /// Every item that may be within `reach` of `point`, in a fixed order; some come twice.
     pub fn near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = usize> {
-        self.squares(point - reach, point + reach)
+        self.within(point - reach, point + reach)
+    }
+
+    /// Every item that may touch a box, in a fixed order; some come twice.
+    pub fn within(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = usize> {
+        self.squares(low, high)
             .filter_map(|square| self.items.get(&square))
             .flatten()
             .map(|&item| item as usize)

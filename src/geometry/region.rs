@@ -54,6 +54,11 @@ impl Region {
         Self::new([vec![ring]])
     }
 
+    /// The box between two opposite corners.
+    pub fn between(a: DVec2, b: DVec2) -> Self {
+        Self::from_ring(vec![a, DVec2::new(b.x, a.y), b, DVec2::new(a.x, b.y)])
+    }
+
     pub fn union<'a>(regions: impl IntoIterator<Item = &'a Self>) -> Self {
         let shapes: Shapes = regions.into_iter().flat_map(Self::shapes).collect();
         Self::tidy(shapes.simplify_shape(FillRule::NonZero))
@@ -118,7 +123,10 @@ impl Region {
     }
 
     fn combine(&self, other: &Self, rule: OverlayRule) -> Self {
-        Self::tidy(self.shapes().overlay(&other.shapes(), rule, FillRule::NonZero))
+        Self::tidy(
+            self.shapes()
+                .overlay(&other.shapes(), rule, FillRule::NonZero),
+        )
     }
 
     fn shapes(&self) -> Shapes {
@@ -130,7 +138,9 @@ impl Region {
         let mut polygons = Vec::new();
         for shape in shapes {
             let mut rings = shape.iter().map(|ring| tidy_ring(ring));
-            let Some(Some(outline)) = rings.next() else { continue };
+            let Some(Some(outline)) = rings.next() else {
+                continue;
+            };
             let mut polygon: Polygon = std::iter::once(outline).chain(rings.flatten()).collect();
             polygon[1..].sort_by(|a, b| west_first(a[0], b[0]));
             polygons.push(polygon);
@@ -147,7 +157,9 @@ pub fn self_crossing(ring: &[DVec2]) -> Option<DVec2> {
     edges.iter().enumerate().find_map(|(index, &edge)| {
         let (low, high) = edge.bounds();
         let splits = |one: Line, other: Line| one.side(other.a) * one.side(other.b) < -1e-12;
-        let overlapping = edges[index + 1..].iter().take_while(|other| other.bounds().0.x < high.x);
+        let overlapping = edges[index + 1..]
+            .iter()
+            .take_while(|other| other.bounds().0.x < high.x);
         overlapping
             .filter(|other| other.bounds().0.y < high.y && other.bounds().1.y > low.y)
             .filter(|&&other| splits(edge, other) && splits(other, edge))
@@ -157,7 +169,9 @@ pub fn self_crossing(ring: &[DVec2]) -> Option<DVec2> {
 }
 
 fn edges_of(ring: &[DVec2]) -> impl Iterator<Item = Line> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| Line::new(a, b))
+    ring.iter()
+        .zip(ring.iter().cycle().skip(1))
+        .map(|(&a, &b)| Line::new(a, b))
 }
 
 /// Measured from the first corner, so that huge coordinates do not swamp it.
@@ -188,7 +202,7 @@ fn tidy_ring(corners: &[[f64; 2]]) -> Option<Ring> {
 #[cfg(test)]
 impl Region {
     pub fn rect(x0: f64, y0: f64, x1: f64, y1: f64) -> Self {
-        Self::from_ring([(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(DVec2::from).to_vec())
+        Self::between(DVec2::new(x0, y0), DVec2::new(x1, y1))
     }
 }
 
@@ -210,7 +224,10 @@ mod tests {
         let east = 32_467_828.0;
         let left = Region::rect(east, 0.0, east + 2.4, 1.0);
         let right = Region::rect(east + 2.4, 0.0, east + 5.0, 1.0);
-        assert_eq!(Region::union([&left, &right]), Region::rect(east, 0.0, east + 5.0, 1.0));
+        assert_eq!(
+            Region::union([&left, &right]),
+            Region::rect(east, 0.0, east + 5.0, 1.0)
+        );
     }
 
     #[test]

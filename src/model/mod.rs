@@ -1,9 +1,17 @@
 //! Plain data that all layers share.
 
+pub(crate) mod distribution;
 pub(crate) mod emotion;
 mod figures;
 pub(crate) mod files;
+pub(crate) mod frame;
+pub(crate) mod intervention;
+pub(crate) mod parameters;
 pub(crate) mod personality;
+pub(crate) mod population;
 pub(crate) mod prop;
+pub(crate) mod random;
+pub(crate) mod shape;
+pub(crate) mod summary;
 
 pub use figures::Figures;

@@ -1,8 +1,28 @@
 //! The scene format: its types, and reading, checking and saving it.
 
+mod checked;
+pub(crate) mod checker;
 pub(crate) mod claim;
+pub(crate) mod door;
+pub(crate) mod event;
+pub(crate) mod exit;
 pub(crate) mod expect;
+pub(crate) mod file;
+pub(crate) mod fire;
+pub(crate) mod floor;
+pub(crate) mod goal;
+pub(crate) mod group;
 pub(crate) mod measure;
+pub(crate) mod names;
+pub(crate) mod placement;
+pub(crate) mod plan;
+mod reach;
+mod shape;
 pub(crate) mod shipped;
+pub(crate) mod stair;
 pub(crate) mod text;
+pub(crate) mod waypoint;
 pub(crate) mod wkt;
+pub(crate) mod zone;
+
+pub use checked::Scene;

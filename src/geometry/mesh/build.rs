@@ -58,8 +58,9 @@ impl Mesh {
                     let own_side = face.shape.side(index);
                     match side.kind {
                         Some(Kind::Join(join)) => join_sides[join as usize].push((cell, index)),
-                        Some(Kind::Wall(wall)) => walls
-                            .push(Wall::fixed(outline.walls[wall as usize].local(DVec2::ZERO))),
+                        Some(Kind::Wall(wall)) => {
+                            walls.push(Wall::fixed(outline.walls[wall as usize].local(DVec2::ZERO)))
+                        }
                         Some(Kind::Gate(gate)) => walls.push(Wall::gate(own_side, gate)),
                         None if side.across.is_none() => walls.push(Wall::fixed(own_side)),
                         None => {}
@@ -84,15 +85,26 @@ impl Mesh {
         for &Face { shape, solid, .. } in faces {
             let (low, high) = shape.bounds();
             buckets.insert(self.cells.len(), (low.as_dvec2(), high.as_dvec2()));
-            self.cells.push(Cell { shape, openings: [None; 3], solid, surface });
+            self.cells.push(Cell {
+                shape,
+                openings: [None; 3],
+                solid,
+                surface,
+            });
         }
         self.cells_by_surface.push(buckets);
         for (cell, face) in (first..).zip(faces) {
             for (index, side) in face.sides.iter().enumerate() {
-                let Some((other, other_index)) = side.across else { continue };
+                let Some((other, other_index)) = side.across else {
+                    continue;
+                };
                 let other = first + other as CellId;
                 if other > cell {
-                    let gate = if let Some(Kind::Gate(gate)) = side.kind { Some(gate) } else { None };
+                    let gate = if let Some(Kind::Gate(gate)) = side.kind {
+                        Some(gate)
+                    } else {
+                        None
+                    };
                     self.connect([(cell, index), (other, other_index)], gate);
                 }
             }
@@ -105,7 +117,8 @@ impl Mesh {
         let [here, there] = [one, other].map(|(cell, index)| self.cell(cell).shape.side(index));
         let mismatch = here.a.distance(there.b).max(here.b.distance(there.a));
         let shortfall = join.line.length() - f64::from(here.length());
-        (f64::from(mismatch).max(shortfall) < 4.0 * TOUCHING).then(|| self.connect([one, other], None))
+        (f64::from(mismatch).max(shortfall) < 4.0 * TOUCHING)
+            .then(|| self.connect([one, other], None))
     }
 
     fn connect(&mut self, sides: [CellSide; 2], gate: Option<u32>) -> PortalId {
@@ -114,8 +127,18 @@ impl Mesh {
         let (left, index) = (self.cell(cells[0]), sides[0].1);
         let segment = left.shape.side(index);
         let solid = [left.solid[index], left.solid[(index + 1) % 3]];
-        let gap = if solid == [true; 2] { segment.length() } else { f32::INFINITY };
-        self.portals.push(Portal { segment, cells, solid, gap, gate });
+        let gap = if solid == [true; 2] {
+            segment.length()
+        } else {
+            f32::INFINITY
+        };
+        self.portals.push(Portal {
+            segment,
+            cells,
+            solid,
+            gap,
+            gate,
+        });
         for ((cell, index), into) in sides.into_iter().zip([cells[1], cells[0]]) {
             self.cells[cell as usize].openings[index] = Some(Opening { portal, into });
         }
@@ -127,14 +150,26 @@ impl Layout<'_> {
     fn outline(&self, surface: usize, spacing: f64) -> Outline {
         let region = self.surfaces[surface];
         let local = |line: Line| Line::new(line.a - self.origin, line.b - self.origin);
-        let joins = (0..).zip(&self.joins).filter(|(_, join)| join.surfaces.contains(&surface));
-        let joins: Vec<_> = joins.map(|(index, join)| (index, local(join.line))).collect();
+        let joins = (0..)
+            .zip(&self.joins)
+            .filter(|(_, join)| join.surfaces.contains(&surface));
+        let joins: Vec<_> = joins
+            .map(|(index, join)| (index, local(join.line)))
+            .collect();
         let mut outline = Outline::new(region, self.origin, &joins);
-        for (index, gate) in (0..).zip(&self.gates).filter(|(_, gate)| gate.surface == surface) {
-            outline.add_gate(index, local(gate.line), |at| region.contains(at + self.origin));
+        for (index, gate) in (0..)
+            .zip(&self.gates)
+            .filter(|(_, gate)| gate.surface == surface)
+        {
+            outline.add_gate(index, local(gate.line), |at| {
+                region.contains(at + self.origin)
+            });
         }
         let mut corners: Vec<DVec2> = jutting_corners(region).map(|at| at - self.origin).collect();
-        let posts = outline.edges.iter().filter(|edge| !matches!(edge.kind, Kind::Wall(_)));
+        let posts = outline
+            .edges
+            .iter()
+            .filter(|edge| !matches!(edge.kind, Kind::Wall(_)));
         corners.extend(posts.flat_map(|edge| [edge.line.a, edge.line.b]));
         outline.subdivide(spacing);
         outline.mark_narrow_gaps(&corners, spacing);
@@ -147,13 +182,17 @@ fn jutting_corners(region: &Region) -> impl Iterator<Item = DVec2> {
     region.rings().flat_map(|ring| {
         let corner = move |index: usize| ring[index % ring.len()];
         (0..ring.len())
-            .filter(move |&index| Line::new(corner(index), corner(index + 1)).side(corner(index + 2)) < 0.0)
+            .filter(move |&index| {
+                Line::new(corner(index), corner(index + 1)).side(corner(index + 2)) < 0.0
+            })
             .map(move |index| corner(index + 1))
     })
 }
 
 fn spacing_for(region: &Region) -> f64 {
-    let area = region.bounds().map_or(0.0, |(low, high)| (high - low).element_product());
+    let area = region
+        .bounds()
+        .map_or(0.0, |(low, high)| (high - low).element_product());
     (area / MOST_LATTICE_POINTS).sqrt().max(SPACING)
 }
 
@@ -166,10 +205,15 @@ fn lattice(outline: &Outline, spacing: f64) -> Vec<DVec2> {
     let buckets = outline.buckets(spacing);
     let clearance = 0.4 * spacing;
     let is_clear = |&point: &DVec2| {
-        buckets.near(point, clearance).all(|edge| outline.edges[edge].line.distance(point) > clearance)
+        buckets
+            .near(point, clearance)
+            .all(|edge| outline.edges[edge].line.distance(point) > clearance)
     };
     let counts = ((high - low) / spacing).round().max(DVec2::ONE);
     let step = (high - low) / counts;
     let row = |y: u32| (1..counts.x as u32).map(move |x| low + step * dvec2(x.into(), y.into()));
-    (1..counts.y as u32).flat_map(row).filter(is_clear).collect()
+    (1..counts.y as u32)
+        .flat_map(row)
+        .filter(is_clear)
+        .collect()
 }

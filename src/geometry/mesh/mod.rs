@@ -6,6 +6,7 @@
 
 mod build;
 mod outline;
+mod patch;
 mod ray;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod triangulate;
 mod walls;
 
 pub use build::{Gate, Join, Layout};
+pub use patch::Patch;
 pub use ray::{Crossing, Trace};
 pub(super) use triangulate::triangles_of;
 pub use walls::{WALL_REACH, Wall};
@@ -23,6 +25,12 @@ use bevy::math::Vec2;
 
 /// Gaps up to this wide have their exact width in the mesh; no body may be wider.
 pub const WIDEST_BODY: f64 = 1.2;
+
+/// The narrowest gap that a hard core of this radius is sent through, rounded up to 5 cm so that
+/// like bodies share their routes.
+pub fn passable_gap(core: f32) -> f32 {
+    ((2.0 * core + 0.01) * 20.0).ceil() / 20.0 - 0.001
+}
 
 /// An index into [`Mesh::cells`].
 pub type CellId = u32;
@@ -68,7 +76,7 @@ pub struct Portal {
     pub gate: Option<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub cells: Vec<Cell>,
     pub portals: Vec<Portal>,
@@ -96,15 +104,22 @@ impl Mesh {
 
     /// The place at `at` on `surface`, if that is walkable.
     pub fn locate(&self, surface: usize, at: Vec2) -> Option<Place> {
-        self.nearest(surface, at, 1e-3).map(|place| Place { at, ..place })
+        self.nearest(surface, at, 1e-3)
+            .map(|place| Place { at, ..place })
     }
 
     /// The walkable place on `surface` nearest to `at`, if there is one within `reach`.
     pub fn nearest(&self, surface: usize, at: Vec2, reach: f32) -> Option<Place> {
-        let cells = self.cells_by_surface.get(surface)?.near(at.as_dvec2(), reach.into());
+        let cells = self
+            .cells_by_surface
+            .get(surface)?
+            .near(at.as_dvec2(), reach.into());
         let distance = |place: &Place| place.at.distance(at);
         cells
-            .map(|cell| Place { cell: cell as CellId, at: self.cells[cell].shape.closest(at) })
+            .map(|cell| Place {
+                cell: cell as CellId,
+                at: self.cells[cell].shape.closest(at),
+            })
             .filter(|place| distance(place) <= reach)
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

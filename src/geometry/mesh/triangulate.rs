@@ -29,31 +29,39 @@ pub fn triangles_of(region: &Region, origin: DVec2) -> Vec<Triangle> {
 /// The faces inside `edges`, with `open_points` as further corners.
 pub fn triangulate(edges: &[Edge], open_points: &[DVec2]) -> Vec<Face> {
     let mut cdt = Cdt::new();
-    let ends: Vec<_> =
-        edges.iter().map(|edge| [edge.line.a, edge.line.b].map(|end| insert(&mut cdt, end))).collect();
+    let ends: Vec<_> = edges
+        .iter()
+        .map(|edge| [edge.line.a, edge.line.b].map(|end| insert(&mut cdt, end)))
+        .collect();
     for &point in open_points {
         insert(&mut cdt, point);
     }
     let mut boundary = Vec::new();
     for (edge, ends) in edges.iter().zip(ends) {
-        let [Some(from), Some(to)] = ends else { continue };
+        let [Some(from), Some(to)] = ends else {
+            continue;
+        };
         if from == to {
             continue;
         }
         for part in cdt.add_constraint_and_split(from, to, |point| point) {
-            *cdt.undirected_edge_data_mut(part.as_undirected()).data_mut() = Some(edge.kind);
+            *cdt.undirected_edge_data_mut(part.as_undirected())
+                .data_mut() = Some(edge.kind);
             if !matches!(edge.kind, Kind::Gate(_)) {
                 boundary.push(part);
             }
         }
     }
-    let seeds = boundary.iter().filter_map(|&part| cdt.directed_edge(part).face().as_inner());
+    let seeds = boundary
+        .iter()
+        .filter_map(|&part| cdt.directed_edge(part).face().as_inner());
     let inside = fill(&cdt, seeds.map(|face| face.fix()).collect());
     describe(&cdt, &inside)
 }
 
 fn insert(cdt: &mut Cdt, point: DVec2) -> Option<FixedVertexHandle> {
-    cdt.insert(spade::mitigate_underflow(Point2::new(point.x, point.y))).ok()
+    cdt.insert(spade::mitigate_underflow(Point2::new(point.x, point.y)))
+        .ok()
 }
 
 fn kind_of(side: CdtSide) -> Option<Kind> {
@@ -71,7 +79,11 @@ fn fill(cdt: &Cdt, mut seeds: Vec<FixedFaceHandle<InnerTag>>) -> Vec<FixedFaceHa
     while let Some(face) = seeds.pop() {
         if !std::mem::replace(&mut seen[face.index()], true) {
             inside.push(face);
-            let open = cdt.face(face).adjacent_edges().into_iter().filter(|&side| is_open(side));
+            let open = cdt
+                .face(face)
+                .adjacent_edges()
+                .into_iter()
+                .filter(|&side| is_open(side));
             seeds.extend(open.filter_map(|side| Some(side.rev().face().as_inner()?.fix())));
         }
     }

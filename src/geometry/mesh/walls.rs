@@ -15,11 +15,17 @@ pub struct Wall {
 
 impl Wall {
     pub(super) fn fixed(segment: Segment) -> Self {
-        Self { segment, gate: None }
+        Self {
+            segment,
+            gate: None,
+        }
     }
 
     pub(super) fn gate(segment: Segment, gate: u32) -> Self {
-        Self { segment, gate: Some(gate) }
+        Self {
+            segment,
+            gate: Some(gate),
+        }
     }
 }
 
@@ -32,7 +38,10 @@ pub(super) struct NearbyWalls {
 impl NearbyWalls {
     /// Gathers over portals, so walls across a join count and those of other storeys do not.
     pub fn new(mesh: &Mesh, own_walls: &[Vec<Wall>]) -> Self {
-        let mut nearby = Self { starts: vec![0], walls: Vec::new() };
+        let mut nearby = Self {
+            starts: vec![0],
+            walls: Vec::new(),
+        };
         for (id, cell) in (0..).zip(&mesh.cells) {
             let first = nearby.walls.len();
             let is_near = |segment| cell.shape.gap(segment) < WALL_REACH;

@@ -1,0 +1,89 @@
+//! Changes to a running scene. Timed events, clicks, sliders and tests all send these.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::shape::{Point, Shape};
+
+/// One change to a running scene. Where a `floor` is left out, it is the first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Intervention {
+    /// Opens the door, barrier or exit of this name.
+    Open(String),
+    /// Closes a door, which people can still push through, or shuts an exit.
+    Close(String),
+    /// Shuts a door, barrier or exit so that nobody passes.
+    Lock(String),
+    /// Puts up a low barrier.
+    AddBarrier {
+        /// What `Open` calls it.
+        name: String,
+        /// One end.
+        from: Point,
+        /// The other end.
+        to: Point,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Lights a fire.
+    StartFire {
+        /// What `PutOut` calls it.
+        name: String,
+        /// Where it starts.
+        at: Point,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Puts out the fire of this name.
+    PutOut(String),
+    /// Scatters more people, who enter as they find room.
+    AddPeople {
+        /// How many.
+        count: u32,
+        /// Where.
+        area: Shape,
+        /// The group that they join; otherwise they are ordinary adults bound for any exit.
+        #[serde(default)]
+        group: Option<String>,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Sends people to an exit, whatever they were doing.
+    Redirect {
+        /// The group; everyone if left out.
+        #[serde(default)]
+        group: Option<String>,
+        /// The exit; any if left out.
+        #[serde(default)]
+        exit: Option<String>,
+    },
+    /// Sets a parameter of the model, such as `"walking.time_gap"`.
+    SetParameter(String, f32),
+}
+
+impl fmt::Display for Intervention {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Open(name) => write!(out, "Open {name}"),
+            Self::Close(name) => write!(out, "Close {name}"),
+            Self::Lock(name) => write!(out, "Lock {name}"),
+            Self::AddBarrier { name, .. } => write!(out, "Put up {name}"),
+            Self::StartFire { at, .. } => write!(out, "Fire at {at}"),
+            Self::PutOut(name) => write!(out, "Put out {name}"),
+            Self::AddPeople { count, .. } => write!(out, "Add {count} people"),
+            Self::Redirect { group, exit } => write!(
+                out,
+                "Send {} to {}",
+                group.as_deref().unwrap_or("everyone"),
+                exit.as_deref().unwrap_or("any exit")
+            ),
+            Self::SetParameter(path, value) => write!(out, "Set {path} to {value}"),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The numbers of walking.
+
+super::tunable! {
+    /// How people walk among others.
+    Walking {
+        /// How sharply density slows people; lower is slower.
+        ease: "1/m²", 0.5..=10.0;
+        /// The density at which a crowd can only shuffle.
+        jam_density: "1/m²", 3.0..=12.0;
+        /// The share of free speed that density never takes away.
+        shuffle: "", 0.02..=1.0;
+        /// How far ahead density is felt.
+        look_ahead: "m", 0.0..=1.5;
+        /// The radius over which density is felt.
+        feel_radius: "m", 0.5..=2.0;
+        /// The time that people keep behind the person in front.
+        time_gap: "s", 0.05..=3.0;
+        /// The distance, centre to centre, at which a calm person stops behind another.
+        standstill: "m", 0.2..=1.0;
+        /// The share of two bodies' width within which one is in the other's lane.
+        lane_width: "", 0.1..=1.5;
+        /// How strongly people drift towards emptier ground beside them.
+        spreading: "", 0.0..=2.0;
+        /// How strongly people keep right of those who come towards them; negative keeps left.
+        keep_right: "", -2.0..=2.0;
+        /// How fast people gather speed.
+        acceleration: "m/s²", 0.3..=20.0;
+        /// How fast people turn to face the way that they walk.
+        turning: "1/s", 1.0..=30.0;
+        /// How far ahead people avoid walls.
+        wall_horizon: "s", 0.05..=2.0;
+        /// How far people like to keep their shoulders from walls.
+        wall_margin: "m", 0.0..=0.5;
+        /// How long people are held up by oncoming others before they back off.
+        give_way_after: "s", 0.1..=30.0;
+    }
+}

@@ -1,0 +1,146 @@
+//! A scene that has passed every check.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::checker::{Checker, LATEST, Problem};
+use super::event::{self, Event};
+use super::file::SceneFile;
+use super::fire::{self, Fire};
+use super::group::{self, Group, RawGroup};
+use super::names::Names;
+use super::placement::MOST_PEOPLE;
+use super::plan::Plan;
+use super::waypoint::{self, Waypoint};
+use super::zone::Zone;
+use crate::model::parameters::Parameters;
+use crate::model::personality::Personality;
+
+/// A place, its people and what happens to them, ready to run.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// What it was checked from.
+    pub(crate) file: Arc<SceneFile>,
+    /// What `File(…)` is relative to.
+    pub(crate) folder: PathBuf,
+    pub(crate) names: Names,
+    pub(crate) warnings: Vec<Problem>,
+    pub(crate) name: String,
+    pub(crate) seed: u64,
+    pub(crate) time_limit: f64,
+    pub(crate) time_step: f64,
+    pub(crate) parameters: Parameters,
+    pub(crate) plan: Arc<Plan>,
+    /// The areas that people go to, besides exits.
+    pub(crate) zones: Arc<[Zone]>,
+    pub(crate) waypoints: Vec<Waypoint>,
+    pub(crate) personalities: Vec<Personality>,
+    /// The scene's own, and last an empty one for people who are added to no group.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) fires: Vec<Fire>,
+    pub(crate) events: Vec<Event>,
+}
+
+impl Scene {
+    /// Gives the scene, or every error and warning if there is an error.
+    pub(crate) fn check(file: SceneFile, folder: &Path) -> Result<Self, Vec<Problem>> {
+        let file = Arc::new(file);
+        let check = &mut Checker::new(Names::default(), folder);
+        if file.version != 1 {
+            check.error("version", "the only format version is 1");
+        }
+        let plan = Plan::check(check, &file);
+        let personalities = Personality::presets(file.personality_set);
+        personalities
+            .iter()
+            .for_each(|preset| check.names.add("personality", &preset.name));
+        let mut zones = Vec::new();
+        let groups = check_groups(check, &file, &plan, &mut zones);
+        let mut scene = Self {
+            file: file.clone(),
+            folder: folder.into(),
+            names: Names::default(),
+            warnings: Vec::new(),
+            name: file.name.clone(),
+            seed: file.seed,
+            time_limit: check.within("time_limit", file.time_limit, 0.0..=LATEST),
+            time_step: check.within("time_step", file.time_step, 0.001..=0.2),
+            parameters: check_parameters(check, &file),
+            zones: zones.into(),
+            waypoints: waypoint::check_all(check, &file.waypoints, &plan.floors),
+            personalities,
+            groups,
+            fires: fire::check_all(check, &file.fires, &plan.floors),
+            events: Vec::new(),
+            plan: Arc::new(plan),
+        };
+        scene.events = event::check_all(check, &file.events, &scene);
+        if check.errors() > 0 {
+            return Err(std::mem::take(&mut check.problems));
+        }
+        super::reach::warn_of_no_way(check, &scene);
+        scene.names = std::mem::take(&mut check.names);
+        scene.warnings = std::mem::take(&mut check.problems);
+        Ok(scene)
+    }
+
+    /// The title that the scene gives itself.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The same scene with other random draws.
+    #[must_use]
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self {
+            seed,
+            ..self.clone()
+        }
+    }
+
+    /// A checker for what is added to the running scene.
+    pub(crate) fn checker(&self) -> Checker {
+        Checker::new(self.names.clone(), &self.folder)
+    }
+}
+
+fn check_groups(
+    check: &mut Checker,
+    file: &SceneFile,
+    plan: &Plan,
+    zones: &mut Vec<Zone>,
+) -> Vec<Group> {
+    let populations = group::check_populations(check, &file.populations);
+    let mut check_group = |check: &mut Checker, group: &RawGroup| {
+        group.check(check, &plan.floors, &populations, zones)
+    };
+    let mut groups = check.each("groups", &file.groups, &mut check_group);
+    if groups
+        .iter()
+        .map(|group| u64::from(group.placement.count))
+        .sum::<u64>()
+        > MOST_PEOPLE.into()
+    {
+        check.error(
+            "groups",
+            format!("a scene holds at most {MOST_PEOPLE} people"),
+        );
+    }
+    let mut spare = String::from("added");
+    while check.names.index("group", &spare).is_some() {
+        spare.push('+');
+    }
+    groups.push(check_group(check, &RawGroup::empty(&spare)));
+    groups
+}
+
+fn check_parameters(check: &mut Checker, file: &SceneFile) -> Parameters {
+    let mut parameters = Parameters::default();
+    for (path, &value) in &file.parameters {
+        check.field("parameters", |check| {
+            check.field(path, |check| check.parameter(path, value))
+        });
+        parameters.set(path, value);
+    }
+    parameters
+}

@@ -1,0 +1,97 @@
+//! Timed events, and the check that every intervention passes.
+
+use serde::{Deserialize, Serialize};
+
+use super::Scene;
+use super::checker::Checker;
+use super::names::WAY;
+use super::placement::MOST_PEOPLE;
+use super::text::suggest;
+use crate::model::intervention::Intervention;
+use crate::model::parameters::Parameters;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Event {
+    /// In seconds.
+    pub at: f64,
+    #[serde(rename = "do")]
+    pub action: Intervention,
+}
+
+/// The events in order of time; those at one time keep their order.
+pub(super) fn check_all(check: &mut Checker, events: &[Event], scene: &Scene) -> Vec<Event> {
+    for event in events {
+        check.names.learn(&event.action);
+    }
+    let mut events = check.each("events", events, |check, event| {
+        check.field("do", |check| check.intervention(&event.action, scene));
+        Event {
+            at: check.seconds("at", event.at),
+            action: event.action.clone(),
+        }
+    });
+    events.sort_by(|a, b| a.at.total_cmp(&b.at));
+    events
+}
+
+impl Checker {
+    pub fn intervention(&mut self, intervention: &Intervention, scene: &Scene) {
+        let floors = &scene.plan.floors;
+        match intervention {
+            Intervention::Open(name) | Intervention::Close(name) | Intervention::Lock(name) => {
+                self.find("", WAY, name);
+            }
+            Intervention::AddBarrier {
+                from, to, floor, ..
+            } => {
+                self.floor(floor);
+                let line = self.line(*from, *to);
+                let (low, high) = scene.plan.bounds();
+                if line.bounds().0.cmpgt(high).any() || line.bounds().1.cmplt(low).any() {
+                    self.error("from", "this line lies outside the plan");
+                }
+            }
+            Intervention::StartFire { at, floor, .. } => {
+                let floor = self.floor(floor);
+                self.walkable_point("at", *at, floor, floors);
+            }
+            Intervention::PutOut(name) => _ = self.find("", "fire", name),
+            Intervention::AddPeople {
+                count,
+                area,
+                group,
+                floor,
+            } => {
+                self.within("count", *count, 1..=MOST_PEOPLE);
+                self.find_if_given("group", group);
+                let floor = self.floor(floor);
+                self.zone("area", area, floor, floors);
+            }
+            Intervention::Redirect { group, exit } => {
+                self.find_if_given("group", group);
+                self.find_if_given("exit", exit);
+            }
+            Intervention::SetParameter(path, value) => self.parameter(path, *value),
+        }
+    }
+
+    /// Looks up the name in the field `kind`, if there is one.
+    pub fn find_if_given(&mut self, kind: &'static str, name: &Option<String>) -> Option<usize> {
+        self.find(kind, kind, name.as_ref()?)
+    }
+
+    pub(super) fn parameter(&mut self, path: &str, value: f32) {
+        let knobs = Parameters::default().list();
+        if let Some((knob, _)) = knobs
+            .iter()
+            .find(|(knob, _)| knob.path().eq_ignore_ascii_case(path))
+        {
+            self.within("", value, knob.range.clone());
+            return;
+        }
+        let paths: Vec<String> = knobs.iter().map(|(knob, _)| knob.path()).collect();
+        let advice = suggest(path, &paths.iter().map(String::as_str).collect::<Vec<_>>());
+        self.error("", format!("there is no parameter `{path}`; {advice}"));
+    }
+}

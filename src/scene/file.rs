@@ -1,0 +1,68 @@
+//! A scene as it is written, before any check.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::door::{RawBarrier, RawDoor};
+use super::event::Event;
+use super::exit::RawExit;
+use super::fire::RawFire;
+use super::floor::RawFloor;
+use super::group::RawGroup;
+use super::stair::RawStair;
+use super::waypoint::RawWaypoint;
+use crate::model::personality::PersonalitySet;
+use crate::model::population::Population;
+
+/// The fields of a scene. `base` and `variants` are the reader's, and are gone by now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SceneFile {
+    pub version: u32,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default = "first_seed")]
+    pub seed: u64,
+    #[serde(default = "ten_minutes")]
+    pub time_limit: f64,
+    #[serde(default = "usual_step")]
+    pub time_step: f64,
+    pub floors: Vec<RawFloor>,
+    #[serde(default)]
+    pub stairs: Vec<RawStair>,
+    #[serde(default)]
+    pub doors: Vec<RawDoor>,
+    #[serde(default)]
+    pub barriers: Vec<RawBarrier>,
+    #[serde(default)]
+    pub exits: Vec<RawExit>,
+    #[serde(default)]
+    pub waypoints: Vec<RawWaypoint>,
+    #[serde(default)]
+    pub personality_set: PersonalitySet,
+    #[serde(default)]
+    pub populations: Vec<Population>,
+    #[serde(default)]
+    pub groups: Vec<RawGroup>,
+    #[serde(default)]
+    pub fires: Vec<RawFire>,
+    #[serde(default)]
+    pub events: Vec<Event>,
+    #[serde(default)]
+    pub parameters: BTreeMap<String, f32>,
+}
+
+fn first_seed() -> u64 {
+    1
+}
+
+fn ten_minutes() -> f64 {
+    600.0
+}
+
+fn usual_step() -> f64 {
+    0.05
+}

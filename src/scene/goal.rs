@@ -1,0 +1,103 @@
+//! Where the people of a group are bound.
+
+use serde::{Deserialize, Serialize};
+
+use super::checker::{Checker, LATEST};
+use super::floor::Floor;
+use super::zone::Zone;
+use crate::model::distribution::Distribution;
+use crate::model::shape::Shape;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum RawGoal {
+    #[default]
+    AnyExit,
+    Exit(String),
+    /// Stand about where they are.
+    Stay,
+    /// Go to each stop in turn.
+    Visit {
+        stops: Vec<RawStop>,
+        #[serde(default)]
+        then: RawEnding,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum RawEnding {
+    #[default]
+    AnyExit,
+    Exit(String),
+    Stay,
+    Repeat,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RawStop {
+    pub area: Shape,
+    #[serde(default)]
+    pub floor: Option<String>,
+    /// In seconds.
+    #[serde(default)]
+    pub wait: Distribution,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Goal {
+    pub stops: Vec<Stop>,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stop {
+    /// An index into the scene's zones.
+    pub zone: u32,
+    pub wait: Distribution,
+}
+
+/// What people do after their last stop.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Ending {
+    #[default]
+    AnyExit,
+    Exit(u32),
+    Stay,
+    Repeat,
+}
+
+impl RawGoal {
+    /// Adds the area of each stop to `zones`.
+    pub(super) fn check(
+        &self,
+        check: &mut Checker,
+        floors: &[Floor],
+        zones: &mut Vec<Zone>,
+    ) -> Goal {
+        let (stops, ending) = match self {
+            Self::AnyExit => (&[][..], RawEnding::AnyExit),
+            Self::Exit(name) => (&[][..], RawEnding::Exit(name.clone())),
+            Self::Stay => (&[][..], RawEnding::Stay),
+            Self::Visit { stops, then } => (&stops[..], then.clone()),
+        };
+        let stops = check.each("stops", stops, |check, stop| {
+            let floor = check.floor(&stop.floor);
+            zones.push(check.zone("area", &stop.area, floor, floors));
+            let wait = check.distribution("wait", stop.wait, 0.0..=LATEST as f32);
+            Stop {
+                zone: zones.len() as u32 - 1,
+                wait,
+            }
+        });
+        let ending = match ending {
+            RawEnding::AnyExit => Ending::AnyExit,
+            RawEnding::Exit(name) => check
+                .find("", "exit", &name)
+                .map_or(Ending::Stay, |exit| Ending::Exit(exit as u32)),
+            RawEnding::Repeat if !stops.is_empty() => Ending::Repeat,
+            RawEnding::Stay | RawEnding::Repeat => Ending::Stay,
+        };
+        Goal { stops, ending }
+    }
+}

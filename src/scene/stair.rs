@@ -1,0 +1,97 @@
+//! Stairs: straight flights between two floors.
+
+use bevy::math::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::checker::Checker;
+use super::floor::Floor;
+use crate::geometry::{Line, Region};
+use crate::model::shape::Point;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RawStair {
+    pub name: String,
+    /// The floors at the foot and at the head.
+    pub lower: String,
+    pub upper: String,
+    /// The middles of the bottom and the top edge.
+    pub foot: Point,
+    pub head: Point,
+    pub width: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stair {
+    pub name: String,
+    /// The lower floor, then the upper.
+    pub floors: [usize; 2],
+    /// From the foot to the head.
+    pub axis: Line,
+    pub width: f64,
+    pub walkable: Region,
+}
+
+impl Stair {
+    /// The bottom and the top edge.
+    pub fn ends(&self) -> [Line; 2] {
+        ends(self.axis, self.width)
+    }
+}
+
+fn ends(axis: Line, width: f64) -> [Line; 2] {
+    let half = (axis.b - axis.a).normalize_or(DVec2::X).perp() * width / 2.0;
+    [axis.a, axis.b].map(|middle| Line::new(middle - half, middle + half))
+}
+
+/// Checks the stairs, and cuts each out of both its floors.
+pub(super) fn check_all(
+    check: &mut Checker,
+    stairs: &[RawStair],
+    floors: &mut [Floor],
+) -> Vec<Stair> {
+    let stairs = check.each("stairs", stairs, |check, stair| {
+        check.declare("stair", &stair.name);
+        let lower = check.find("lower", "floor", &stair.lower);
+        let upper = check.find("upper", "floor", &stair.upper);
+        let axis = Line::new(
+            check.point("foot", stair.foot),
+            check.point("head", stair.head),
+        );
+        let width = check.within("width", stair.width, 0.5..=100.0);
+        let [lower, upper] = [lower?, upper?];
+        if floors[lower].elevation >= floors[upper].elevation {
+            check.error(
+                "upper",
+                format!("`{}` is not above `{}`", stair.upper, stair.lower),
+            );
+        }
+        if !(0.5..=500.0).contains(&axis.length()) {
+            check.error(
+                "head",
+                "the head must be between 0.5 and 500 m from the foot",
+            );
+            return None;
+        }
+        let [bottom, top] = ends(axis, width);
+        let walkable = Region::from_ring(vec![bottom.a, top.a, top.b, bottom.b]);
+        Some(Stair {
+            name: stair.name.clone(),
+            floors: [lower, upper],
+            axis,
+            width,
+            walkable,
+        })
+    });
+    let stairs: Vec<Stair> = stairs.into_iter().flatten().collect();
+    for (index, floor) in floors.iter_mut().enumerate() {
+        let own = stairs.iter().filter(|stair| stair.floors.contains(&index));
+        let wells = Region::union(own.map(|stair| &stair.walkable));
+        if !wells.is_empty()
+            && super::shape::bounds_fit(floor.walkable.rings().chain(wells.rings()))
+        {
+            floor.walkable = floor.walkable.difference(&wells);
+        }
+    }
+    stairs
+}
