@@ -1,12 +1,15 @@
 //! Shapes, walls, triangulation and spatial search: plain functions, no ECS.
 
 pub mod buckets;
+pub mod lattice;
 pub mod mesh;
 pub mod nearest;
 pub mod orca;
 mod region;
+pub mod relief;
 mod segment;
 pub mod simd;
+pub mod track;
 mod triangle;
 
 pub use region::{Polygon, Region, Ring, self_crossing};

@@ -15,3 +15,4 @@ pub(crate) mod shape;
 pub(crate) mod summary;
 
 pub use figures::Figures;
+pub(crate) mod behaviour;

@@ -1,1 +1,3 @@
 //! The simulation.
+mod motion;
+mod navigation;

@@ -1,0 +1,2 @@
+mod continuum;
+mod planner;

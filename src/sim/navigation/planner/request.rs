@@ -1,0 +1,96 @@
+//! What a plan is asked for, and the rules by which one state leads to the next.
+
+use super::moves::{Move, Moves, PITCH, TICK};
+use super::stage::Stage;
+use crate::geometry::Triangle;
+use crate::geometry::mesh::Place;
+use bevy::math::{IVec2, Vec2};
+
+/// A plan must end where nothing runs into the actor for this many seconds.
+const SAFE_FOR: f32 = 30.0;
+
+pub struct Request<'a> {
+    pub stage: &'a Stage<'a>,
+    pub moves: &'a Moves,
+    pub from: Place,
+    pub heading: u8,
+    pub behaviour: u8,
+    pub time: f32,
+    pub radius: f32,
+    /// How much room to leave beside moving bodies.
+    pub margin: f32,
+    /// Triangles on surfaces.
+    pub goal: &'a [(usize, Triangle)],
+    /// How near the goal is near enough.
+    pub reach: f32,
+    /// Whether the actor is gone on arriving, rather than staying there.
+    pub leaves: bool,
+    /// The most nodes to expand.
+    pub budget: usize,
+}
+
+/// An actor at the end of a clip. Points and ticks count from the start of the plan.
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    pub place: Place,
+    pub point: IVec2,
+    pub heading: u8,
+    pub behaviour: u8,
+    pub tick: u32,
+    pub cost: u32,
+}
+
+impl Request<'_> {
+    pub fn start(&self) -> State {
+        let Self { from: place, heading, behaviour, .. } = *self;
+        State { place, point: IVec2::ZERO, heading, behaviour, tick: 0, cost: 0 }
+    }
+
+    #[inline]
+    pub fn at(&self, point: IVec2) -> Vec2 {
+        self.from.at + point.as_vec2() * PITCH
+    }
+
+    #[inline]
+    pub fn time_of(&self, state: &State) -> f32 {
+        self.time + state.tick as f32 * TICK
+    }
+
+    /// Where a move leads, if the body's centre gets there. It may yet fail [`Self::is_clear`].
+    #[inline]
+    pub fn advance(&self, from: &State, step: &Move) -> Option<State> {
+        let (point, span) = (from.point + step.offset, self.moves.spans[usize::from(step.behaviour)]);
+        let at = self.at(point);
+        let trace = self.stage.mesh.trace(from.place, at, |crossing| self.stage.admits(crossing.portal, self.radius, span));
+        if !trace.arrived {
+            return None;
+        }
+        let pace = step.offset.as_vec2().try_normalize().map_or(1.0, |way| (self.stage.pace)(from.place, way));
+        let slowed = |amount: u32| (amount as f32 / pace.min(1.0)).round() as u32;
+        Some(State {
+            place: Place { cell: trace.cell, at },
+            point,
+            heading: step.heading,
+            behaviour: step.behaviour,
+            tick: from.tick + slowed(step.ticks),
+            cost: from.cost.saturating_add(slowed(step.cost)),
+        })
+    }
+
+    /// Whether the whole body touches nothing between two states.
+    pub fn is_clear(&self, from: &State, to: &State) -> bool {
+        let (span, times) = (self.moves.spans[usize::from(to.behaviour)], [self.time_of(from), self.time_of(to)]);
+        let meets = |mover| self.stage.meets(mover, [from.place, to.place], times, self.radius + self.margin);
+        self.stage.has_room(from.place, to.place.at, self.radius, span) && !self.stage.movers.iter().copied().any(meets)
+    }
+
+    /// Whether the actor can stand up and stay after reaching a state.
+    pub fn can_rest(&self, state: &State) -> bool {
+        let (place, time) = (state.place, self.time_of(state));
+        let is_met = self.stage.movers.iter().any(|mover| {
+            let until = mover.settles_at().clamp(time, time + SAFE_FOR);
+            self.stage.meets(mover, [place; 2], [time, until], self.radius + self.margin)
+        });
+        !is_met && self.stage.has_room(place, place.at, self.radius, self.moves.spans[0])
+    }
+}

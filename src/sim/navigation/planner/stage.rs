@@ -1,0 +1,82 @@
+//! What an actor plans among: walls, hurdles, and bodies whose movements are known.
+
+use crate::geometry::Segment;
+use crate::geometry::mesh::{CellId, Mesh, Place, Portal, Wall};
+use crate::geometry::track::Track;
+use bevy::math::Vec2;
+
+/// Moving bodies are checked this often along a clip, in metres that the two can close.
+const CHECK_EVERY: f32 = 0.3;
+
+/// What a gate of the mesh is to an actor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Barrier {
+    Open,
+    Shut,
+    /// Solid along a line, between two heights.
+    Hurdle(Segment, [f32; 2]),
+}
+
+impl Barrier {
+    /// Whether it stops a body that lies between two heights.
+    #[inline]
+    pub fn stops(self, [feet, head]: [f32; 2]) -> bool {
+        match self {
+            Self::Open => false,
+            Self::Shut => true,
+            Self::Hurdle(_, [bottom, top]) => feet < top && head > bottom,
+        }
+    }
+}
+
+pub struct Stage<'a> {
+    pub mesh: &'a Mesh,
+    /// By gate.
+    pub barriers: &'a [Barrier],
+    pub movers: Vec<&'a Track>,
+    /// What the ground leaves of the speed at a place, along a unit vector.
+    pub pace: &'a (dyn Fn(Place, Vec2) -> f32 + Sync),
+}
+
+impl Stage<'_> {
+    /// Whether a body that lies between two heights can pass a portal.
+    #[inline]
+    pub fn admits(&self, portal: &Portal, radius: f32, span: [f32; 2]) -> bool {
+        portal.gap >= 2.0 * radius && !portal.gate.is_some_and(|gate| self.barriers[gate as usize].stops(span))
+    }
+
+    /// Whether a cylinder that lies between two heights can go straight to a point.
+    pub fn has_room(&self, from: Place, to: Vec2, radius: f32, span: [f32; 2]) -> bool {
+        let path = Segment::new(from.at, to);
+        let is_clear_of = |wall: &Wall| {
+            let barrier = wall.gate.map_or(Barrier::Shut, |gate| self.barriers[gate as usize]);
+            // Somebody who starts too near a wall may still move along it or away.
+            let least = match barrier {
+                Barrier::Shut => radius.min(wall.segment.distance(from.at) - 1e-4).max(1e-4),
+                _ => radius,
+            };
+            !barrier.stops(span) || wall.segment.gap(path) >= least
+        };
+        let is_clear = |cell: CellId| self.mesh.walls_near(cell).iter().all(is_clear_of);
+        let trace = self.mesh.trace(from, to, |crossing| is_clear(crossing.from));
+        trace.arrived && is_clear(trace.cell)
+    }
+
+    /// Whether a disc that goes evenly along `path` from `start` to `end` meets the mover.
+    #[inline]
+    pub fn meets(&self, mover: &Track, path: [Place; 2], [start, end]: [f32; 2], radius: f32) -> bool {
+        let line = Segment::new(path[0].at, path[1].at);
+        if !mover.may_near(line.a, line.length() + radius, start, end - start) {
+            return false;
+        }
+        let surfaces = path.map(|place| self.mesh.cell(place.cell).surface);
+        let checks = ((line.length() + mover.top_speed() * (end - start)) / CHECK_EVERY).ceil().max(1.0);
+        let clearance = |fraction: f32| match mover.at(start + (end - start) * fraction) {
+            Some((surface, body)) if surfaces.contains(&surface) => body.clearance(line.at(fraction)).0,
+            _ => f32::INFINITY,
+        };
+        // Somebody who starts too near may still stay as far or move away.
+        let least = radius.min(clearance(0.0) - 1e-4);
+        (1..=checks as u32).any(|check| clearance(check as f32 / checks) < least)
+    }
+}
