@@ -27,7 +27,10 @@ impl Footprint {
             _ if beyond.x > beyond.y => (beyond.x, Vec2::X),
             _ => (beyond.y, Vec2::Y),
         };
-        (distance - self.rounding, self.forward.rotate(away * own.signum()))
+        (
+            distance - self.rounding,
+            self.forward.rotate(away * own.signum()),
+        )
     }
 
     /// The corners of the box, grown by `margin`, anticlockwise.
@@ -82,11 +85,21 @@ impl Track {
             travelled.push(travelled[index] + length);
             top_speed = top_speed.max(length / (leg[1].time - leg[0].time));
         }
-        Self { stops, travelled, ending, half: size / 2.0, rounding: 0.0, top_speed }
+        Self {
+            stops,
+            travelled,
+            ending,
+            half: size / 2.0,
+            rounding: 0.0,
+            top_speed,
+        }
     }
 
     pub fn of_disc(stops: Vec<Stop>, ending: Ending, radius: f32) -> Self {
-        Self { rounding: radius, ..Self::of_box(stops, ending, Vec2::ZERO) }
+        Self {
+            rounding: radius,
+            ..Self::of_box(stops, ending, Vec2::ZERO)
+        }
     }
 
     pub fn stops(&self) -> &[Stop] {
@@ -121,7 +134,8 @@ impl Track {
         let to = (from + 1).min(self.stops.len() - 1);
         let (start, end) = (self.stops[from], self.stops[to]);
         let fraction = (time - start.time) / (end.time - start.time).max(1e-6);
-        let travelled = self.travelled[from] + (self.travelled[to] - self.travelled[from]) * fraction;
+        let travelled =
+            self.travelled[from] + (self.travelled[to] - self.travelled[from]) * fraction;
         let footprint = Footprint {
             centre: Segment::new(start.at, end.at).at(fraction),
             forward: self.forward(travelled),
@@ -137,7 +151,8 @@ impl Track {
         let reach = reach + self.half.length() + self.rounding + self.top_speed * seconds;
         let is_near = |at: Vec2| at.distance_squared(point) <= reach * reach;
         let may_appear = matches!(self.ending, Ending::Repeats(_)) || time < self.stops[0].time;
-        (may_appear && is_near(self.stops[0].at)) || self.at(time).is_some_and(|(_, now)| is_near(now.centre))
+        (may_appear && is_near(self.stops[0].at))
+            || self.at(time).is_some_and(|(_, now)| is_near(now.centre))
     }
 
     fn last(&self) -> Stop {
@@ -154,12 +169,16 @@ impl Track {
     }
 
     fn along(&self, travelled: f32) -> Vec2 {
-        match self.travelled.partition_point(|&before| before <= travelled) {
+        match self
+            .travelled
+            .partition_point(|&before| before <= travelled)
+        {
             0 => self.stops[0].at,
             to if to == self.stops.len() => self.last().at,
             to => {
                 let (start, end) = (self.travelled[to - 1], self.travelled[to]);
-                Segment::new(self.stops[to - 1].at, self.stops[to].at).at((travelled - start) / (end - start))
+                Segment::new(self.stops[to - 1].at, self.stops[to].at)
+                    .at((travelled - start) / (end - start))
             }
         }
     }
@@ -172,14 +191,27 @@ mod tests {
 
     /// East for 10 m, a pause, then north for 10 m.
     fn van(ending: Ending) -> Track {
-        let stops = [(5.0, 0.0, 0.0), (10.0, 10.0, 0.0), (12.0, 10.0, 0.0), (17.0, 10.0, 10.0)];
-        let stops = stops.map(|(time, x, y)| Stop { time, at: vec2(x, y), surface: 0 });
+        let stops = [
+            (5.0, 0.0, 0.0),
+            (10.0, 10.0, 0.0),
+            (12.0, 10.0, 0.0),
+            (17.0, 10.0, 10.0),
+        ];
+        let stops = stops.map(|(time, x, y)| Stop {
+            time,
+            at: vec2(x, y),
+            surface: 0,
+        });
         Track::of_box(stops.to_vec(), ending, vec2(4.0, 2.0))
     }
 
     #[test]
     fn a_body_keeps_its_timetable_and_swings_round_corners() {
-        let at = |time| van(Ending::Leaves).at(time).map(|(_, body)| (body.centre, body.forward));
+        let at = |time| {
+            van(Ending::Leaves)
+                .at(time)
+                .map(|(_, body)| (body.centre, body.forward))
+        };
         assert_eq!(at(4.9), None);
         assert_eq!(at(7.5), Some((vec2(5.0, 0.0), Vec2::X)));
         assert_eq!(at(11.0), Some((vec2(10.0, 0.0), Vec2::ONE.normalize())));
@@ -191,7 +223,10 @@ mod tests {
     fn after_its_last_stop_a_body_stays_or_comes_again() {
         assert_eq!(van(Ending::Stays).at(99.0), van(Ending::Leaves).at(17.0));
         assert_eq!(van(Ending::Repeats(20.0)).at(22.0), None);
-        assert_eq!(van(Ending::Repeats(20.0)).at(47.5), van(Ending::Leaves).at(7.5));
+        assert_eq!(
+            van(Ending::Repeats(20.0)).at(47.5),
+            van(Ending::Leaves).at(7.5)
+        );
     }
 
     #[test]

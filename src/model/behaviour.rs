@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::frame::Posture;
+
 /// The behaviours that an actor has. They start and rest in the first.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(transparent)]
 pub struct Repertoire {
     pub behaviours: Vec<Behaviour>,
 }
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub enum Posture { #[default] Upright, Duck, Crawl, Jump }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -44,12 +43,21 @@ pub struct Clip {
     pub cost: f32,
 }
 
+impl Behaviour {
+    pub fn leads_to(&self, other: &Self) -> bool {
+        self.next
+            .iter()
+            .any(|name| name.to_lowercase() == other.name.to_lowercase())
+    }
+}
+
 fn standing_height() -> f32 {
     1.8
 }
 
 impl Default for Repertoire {
     fn default() -> Self {
-        ron::from_str(include_str!("../../assets/behaviours.ron")).expect("the shipped behaviours are valid")
+        ron::from_str(include_str!("../../assets/behaviours.ron"))
+            .expect("the shipped behaviours are valid")
     }
 }

@@ -4,15 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checker::{Checker, LATEST, Problem};
+use super::discomfort::{self, Discomfort};
 use super::event::{self, Event};
 use super::file::SceneFile;
 use super::fire::{self, Fire};
 use super::group::{self, Group, RawGroup};
 use super::names::Names;
+use super::navigation::{self, MOST_ACTORS, Navigation};
 use super::placement::MOST_PEOPLE;
 use super::plan::Plan;
+use super::vehicle::{self, Vehicle};
 use super::waypoint::{self, Waypoint};
 use super::zone::Zone;
+use crate::model::behaviour::Repertoire;
 use crate::model::parameters::Parameters;
 use crate::model::personality::Personality;
 
@@ -34,6 +38,9 @@ pub struct Scene {
     /// The areas that people go to, besides exits.
     pub(crate) zones: Arc<[Zone]>,
     pub(crate) waypoints: Vec<Waypoint>,
+    pub(crate) vehicles: Arc<[Vehicle]>,
+    pub(crate) discomfort: Arc<[Discomfort]>,
+    pub(crate) repertoire: Arc<Repertoire>,
     pub(crate) personalities: Vec<Personality>,
     /// The scene's own, and last an empty one for people who are added to no group.
     pub(crate) groups: Vec<Group>,
@@ -54,6 +61,7 @@ impl Scene {
         personalities
             .iter()
             .for_each(|preset| check.names.add("personality", &preset.name));
+        let repertoire = Arc::new(navigation::check_behaviours(check, &file.behaviours));
         let mut zones = Vec::new();
         let groups = check_groups(check, &file, &plan, &mut zones);
         let mut scene = Self {
@@ -68,6 +76,9 @@ impl Scene {
             parameters: check_parameters(check, &file),
             zones: zones.into(),
             waypoints: waypoint::check_all(check, &file.waypoints, &plan.floors),
+            vehicles: vehicle::check_all(check, &file.vehicles, &plan).into(),
+            discomfort: discomfort::check_all(check, &file.discomfort, &plan.floors).into(),
+            repertoire,
             personalities,
             groups,
             fires: fire::check_all(check, &file.fires, &plan.floors),
@@ -124,6 +135,19 @@ fn check_groups(
         check.error(
             "groups",
             format!("a scene holds at most {MOST_PEOPLE} people"),
+        );
+    }
+    let casts = groups
+        .iter()
+        .filter(|group| group.navigation == Navigation::Planner);
+    if casts
+        .map(|group| u64::from(group.placement.count))
+        .sum::<u64>()
+        > MOST_ACTORS.into()
+    {
+        check.error(
+            "groups",
+            format!("at most {MOST_ACTORS} people can have `navigation: Planner`"),
         );
     }
     let mut spare = String::from("added");

@@ -45,10 +45,16 @@ impl Discomfort {
     }
 }
 
-pub(super) fn check_all(check: &mut Checker, all: &[RawDiscomfort], floors: &[Floor]) -> Vec<Discomfort> {
+pub(super) fn check_all(
+    check: &mut Checker,
+    all: &[RawDiscomfort],
+    floors: &[Floor],
+) -> Vec<Discomfort> {
     check.each("discomfort", all, |check, raw| {
         let floor = check.floor(&raw.floor);
-        let (start, end) = raw.during.map_or((0.0, f64::INFINITY), |(start, end)| (check.seconds("during", start), check.seconds("during", end)));
+        let (start, end) = raw.during.map_or((0.0, f64::INFINITY), |(start, end)| {
+            (check.seconds("during", start), check.seconds("during", end))
+        });
         if raw.during.is_some_and(|(start, end)| end <= start) {
             check.error("during", "the end must be later than the start");
         }
@@ -60,8 +66,17 @@ pub(super) fn check_all(check: &mut Checker, all: &[RawDiscomfort], floors: &[Fl
             Some(every) => check.within("every", every, (end - start).max(0.1)..=LATEST),
             None => f64::INFINITY,
         };
-        let (zone, level) = (check.zone("area", &raw.area, floor, floors), check.within("level", raw.level, 0.0..=1000.0));
-        Discomfort { zone, level, start, length: end - start, period }
+        let (zone, level) = (
+            check.zone("area", &raw.area, floor, floors),
+            check.within("level", raw.level, 0.0..=1000.0),
+        );
+        Discomfort {
+            zone,
+            level,
+            start,
+            length: end - start,
+            period,
+        }
     })
 }
 
@@ -71,10 +86,23 @@ mod tests {
 
     #[test]
     fn a_light_that_turns_red_is_felt_ahead_of_time_on_every_round() {
-        let light = Discomfort { zone: Zone::default(), level: 8.0, start: 50.0, length: 10.0, period: 30.0 };
-        let levels = [20.0, 45.0, 48.0, 50.0, 59.9, 60.0, 79.0, 85.0].map(|time| light.level(time, 4.0));
+        let light = Discomfort {
+            zone: Zone::default(),
+            level: 8.0,
+            start: 50.0,
+            length: 10.0,
+            period: 30.0,
+        };
+        let levels =
+            [20.0, 45.0, 48.0, 50.0, 59.9, 60.0, 79.0, 85.0].map(|time| light.level(time, 4.0));
         assert_eq!(levels, [0.0, 0.0, 4.0, 8.0, 8.0, 0.0, 6.0, 8.0]);
-        let once = Discomfort { period: f64::INFINITY, ..light };
-        assert_eq!([49.0, 55.0, 85.0].map(|time| once.level(time, 0.0)), [0.0, 8.0, 0.0]);
+        let once = Discomfort {
+            period: f64::INFINITY,
+            ..light
+        };
+        assert_eq!(
+            [49.0, 55.0, 85.0].map(|time| once.level(time, 0.0)),
+            [0.0, 8.0, 0.0]
+        );
     }
 }

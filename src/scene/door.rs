@@ -37,6 +37,13 @@ pub(crate) struct RawBarrier {
     pub floor: Option<String>,
     pub from: Point,
     pub to: Point,
+    /// The heights between which it is solid. Only actors pass over or under.
+    #[serde(default = "fence")]
+    pub heights: (f32, f32),
+}
+
+fn fence() -> (f32, f32) {
+    (0.0, 1.1)
 }
 
 /// A door or a barrier. Its index is that of its gate in the mesh.
@@ -48,6 +55,8 @@ pub(crate) struct Door {
     pub state: DoorState,
     /// Whether it is a barrier, which stops feet and nothing else.
     pub low: bool,
+    /// The heights between which a barrier is solid.
+    pub heights: [f32; 2],
 }
 
 impl Door {
@@ -58,6 +67,7 @@ impl Door {
             line,
             state: DoorState::Locked,
             low: true,
+            heights: fence().into(),
         }
     }
 }
@@ -72,20 +82,23 @@ pub(super) fn check_all(
         check.declare(WAY, &door.name);
         let (floor, line) = (check.floor(&door.floor), check.line(door.from, door.to));
         Door {
-            name: door.name.clone(),
-            floor,
-            line,
             state: door.state,
             low: false,
+            ..Door::barrier(&door.name, floor, line)
         }
     });
     all.extend(check.each("barriers", barriers, |check, barrier| {
         check.declare(WAY, &barrier.name);
-        Door::barrier(
-            &barrier.name,
+        let (floor, line) = (
             check.floor(&barrier.floor),
             check.line(barrier.from, barrier.to),
-        )
+        );
+        let bottom = check.within("heights", barrier.heights.0, 0.0..=10.0);
+        let top = check.within("heights", barrier.heights.1, bottom + 0.01..=20.0);
+        Door {
+            heights: [bottom, top],
+            ..Door::barrier(&barrier.name, floor, line)
+        }
     }));
     all
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::discomfort::RawDiscomfort;
 use super::door::{RawBarrier, RawDoor};
 use super::event::Event;
 use super::exit::RawExit;
@@ -11,7 +12,9 @@ use super::fire::RawFire;
 use super::floor::RawFloor;
 use super::group::RawGroup;
 use super::stair::RawStair;
+use super::vehicle::RawVehicle;
 use super::waypoint::RawWaypoint;
+use crate::model::behaviour::Behaviour;
 use crate::model::personality::PersonalitySet;
 use crate::model::population::Population;
 
@@ -41,6 +44,12 @@ pub(crate) struct SceneFile {
     pub exits: Vec<RawExit>,
     #[serde(default)]
     pub waypoints: Vec<RawWaypoint>,
+    #[serde(default)]
+    pub vehicles: Vec<RawVehicle>,
+    #[serde(default)]
+    pub discomfort: Vec<RawDiscomfort>,
+    #[serde(default)]
+    pub behaviours: Vec<Behaviour>,
     #[serde(default)]
     pub personality_set: PersonalitySet,
     #[serde(default)]

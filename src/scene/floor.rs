@@ -1,10 +1,14 @@
 //! Floors: level ground, less its obstacles.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
 use super::shape::{WIDEST, bounds_fit};
+use super::terrain::Layer;
 use crate::geometry::Region;
+use crate::geometry::relief::Relief;
 use crate::model::shape::Shape;
 
 /// The height from one floor to the next, unless the scene says otherwise.
@@ -21,6 +25,8 @@ pub(crate) struct RawFloor {
     pub walkable: Vec<Shape>,
     #[serde(default)]
     pub obstacles: Vec<Shape>,
+    #[serde(default)]
+    pub terrain: Vec<Layer>,
 }
 
 fn ground() -> String {
@@ -34,6 +40,8 @@ pub(crate) struct Floor {
     /// Where people can be: the obstacles and stairs are cut out.
     pub walkable: Region,
     pub obstacles: Region,
+    /// The ground above `elevation`, in the simulation's coordinates; none if it is level.
+    pub relief: Option<Arc<Relief>>,
 }
 
 pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> {
@@ -67,6 +75,7 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
             elevation: below as f32,
             walkable,
             obstacles,
+            relief: None,
         }
     })
 }

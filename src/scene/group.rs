@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::checker::Checker;
 use super::floor::Floor;
 use super::goal::{Goal, RawGoal};
+use super::navigation::{Navigation, check_costs};
 use super::placement::{Placement, RawPlacement};
 use super::zone::Zone;
 use crate::geometry::mesh::WIDEST_BODY;
@@ -33,6 +34,11 @@ pub(crate) struct RawGroup {
     #[serde(default)]
     pub goal: RawGoal,
     #[serde(default)]
+    pub navigation: Navigation,
+    /// What an actor's cost of each behaviour is multiplied by.
+    #[serde(default)]
+    pub costs: BTreeMap<String, f32>,
+    #[serde(default)]
     pub personality: Option<Mix>,
     #[serde(default)]
     pub population: Option<Mix>,
@@ -48,6 +54,9 @@ pub(crate) struct Group {
     pub placement: Placement,
     pub start: f64,
     pub goal: Goal,
+    pub navigation: Navigation,
+    /// Indices into the scene's behaviours, with what their costs are multiplied by.
+    pub costs: Vec<(usize, f32)>,
     /// Indices into the scene's personalities, with their shares.
     pub personalities: Vec<(usize, f64)>,
     pub builds: Vec<Build>,
@@ -93,6 +102,8 @@ impl RawGroup {
             placement: self.place.check(check, floor, floors, usual_radius),
             start: check.seconds("start", self.start),
             goal: check.field("goal", |check| self.goal.check(check, floors, zones)),
+            navigation: self.navigation,
+            costs: check_costs(check, &self.costs, self.navigation),
             personalities: check.mix("personality", &self.personality),
             builds,
             speed: self

@@ -52,6 +52,7 @@ impl Plan {
             plan.origin = ((low + high) / 2.0 / ORIGIN_STEP).round() * ORIGIN_STEP;
             plan.mesh = Arc::new(plan.mesh_with(&plan.doors));
             plan.check_mesh(check);
+            super::terrain::shape_floors(check, &file.floors, &mut plan);
         }
         plan.exits = exit::check_all(check, &file.exits, &plan.floors);
         plan
@@ -154,10 +155,21 @@ impl Plan {
 
     /// The height of the ground at a point in the scene's coordinates.
     pub fn height(&self, surface: usize, at: DVec2) -> f32 {
-        let Some(stair) = self.stair(surface) else {
-            return self.floors[surface].elevation;
+        let ground = |floor: usize, at: DVec2| {
+            let floor = &self.floors[floor];
+            floor.elevation
+                + floor
+                    .relief
+                    .as_ref()
+                    .map_or(0.0, |relief| relief.height(self.local(at)))
         };
-        let [low, high] = stair.floors.map(|floor| self.floors[floor].elevation);
+        let Some(stair) = self.stair(surface) else {
+            return ground(surface, at);
+        };
+        let (low, high) = (
+            ground(stair.floors[0], stair.axis.a),
+            ground(stair.floors[1], stair.axis.b),
+        );
         low + (high - low) * stair.axis.closest_fraction(at) as f32
     }
 

@@ -1,13 +1,21 @@
 //! The model's numbers. Each has a unit, a range and a sentence; its value is in `assets/parameters`.
 
+mod continuum;
+mod planner;
 mod routing;
+mod slopes;
+mod traffic;
 mod walking;
 
 use std::ops::RangeInclusive;
 
 use bevy::ecs::resource::Resource;
 
+pub(crate) use continuum::Continuum;
+pub(crate) use planner::Planner;
 pub(crate) use routing::Routing;
+pub(crate) use slopes::Slopes;
+pub(crate) use traffic::Traffic;
 pub(crate) use walking::Walking;
 
 /// What is known of a parameter besides its value.
@@ -85,6 +93,10 @@ macro_rules! sections {
 sections! {
     walking: Walking,
     routing: Routing,
+    slopes: Slopes,
+    traffic: Traffic,
+    continuum: Continuum,
+    planner: Planner,
 }
 
 impl Parameters {

@@ -2,11 +2,15 @@
 
 mod picture;
 
+use std::sync::Arc;
+
 use bevy::math::DVec2;
 use noise::{NoiseFn, Perlin};
 use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
+use super::floor::RawFloor;
+use super::plan::Plan;
 use crate::geometry::Region;
 use crate::geometry::relief::Relief;
 use crate::model::shape::Point;
@@ -51,10 +55,22 @@ fn two() -> u8 {
 
 type Height = Box<dyn Fn(DVec2) -> f64>;
 
-/// The ground of a floor above its elevation, measured from `origin`; none if it is level.
-pub(super) fn check_all(check: &mut Checker, layers: &[Layer], floor: &Region, origin: DVec2) -> Option<Relief> {
+/// Gives each floor of the plan its relief.
+pub(super) fn shape_floors(check: &mut Checker, raw: &[RawFloor], plan: &mut Plan) {
+    let mut floors = plan.floors.iter_mut();
+    check.each("floors", raw, |check, raw| {
+        if let Some(floor) = floors.next() {
+            floor.relief = relief(check, &raw.terrain, &floor.walkable, plan.origin).map(Arc::new);
+        }
+    });
+}
+
+fn relief(check: &mut Checker, layers: &[Layer], floor: &Region, origin: DVec2) -> Option<Relief> {
     if layers.len() > MOST_LAYERS {
-        check.error("terrain", format!("a floor has at most {MOST_LAYERS} layers of terrain"));
+        check.error(
+            "terrain",
+            format!("a floor has at most {MOST_LAYERS} layers of terrain"),
+        );
         return None;
     }
     let bounds = floor.bounds().filter(|_| !layers.is_empty())?;
@@ -62,29 +78,59 @@ pub(super) fn check_all(check: &mut Checker, layers: &[Layer], floor: &Region, o
     let layers = check.each("terrain", layers, |check, layer| layer.check(check, bounds));
     let [low, high] = [bounds.0, bounds.1].map(|corner| (corner - origin).as_vec2());
     (check.errors() == before).then(|| {
-        Relief::new((low, high), |at| layers.iter().map(|layer| layer(at.as_dvec2() + origin)).sum::<f64>() as f32)
+        Relief::new((low, high), |at| {
+            layers
+                .iter()
+                .map(|layer| layer(at.as_dvec2() + origin))
+                .sum::<f64>() as f32
+        })
     })
 }
 
 impl Layer {
     fn check(&self, check: &mut Checker, floor: (DVec2, DVec2)) -> Height {
         match *self {
-            Self::Noise { height, spacing, seed, octaves } => {
-                let (height, spacing) = (check.within("height", height, HEIGHTS), check.within("spacing", spacing, SIZES));
+            Self::Noise {
+                height,
+                spacing,
+                seed,
+                octaves,
+            } => {
+                let (height, spacing) = (
+                    check.within("height", height, HEIGHTS),
+                    check.within("spacing", spacing, SIZES),
+                );
                 let (octaves, noise) = (check.within("octaves", octaves, 1..=8), Perlin::new(seed));
                 Box::new(move |at| height * rolling(&noise, at / spacing, octaves))
             }
-            Self::Hill { at: top, radius, height } => {
-                let (top, radius) = (check.point("at", top), check.within("radius", radius, SIZES));
+            Self::Hill {
+                at: top,
+                radius,
+                height,
+            } => {
+                let (top, radius) = (
+                    check.point("at", top),
+                    check.within("radius", radius, SIZES),
+                );
                 let height = check.within("height", height, HEIGHTS);
                 Box::new(move |at| {
                     let nearness = (1.0 - at.distance(top) / radius).max(0.0);
                     height * nearness * nearness * (3.0 - 2.0 * nearness)
                 })
             }
-            Self::Image { ref picture, low, high, corners } => {
-                let (low, high) = (check.within("low", low, HEIGHTS), check.within("high", high, HEIGHTS));
-                let (one, other) = corners.map_or(floor, |(a, b)| (check.point("corners", a), check.point("corners", b)));
+            Self::Image {
+                ref picture,
+                low,
+                high,
+                corners,
+            } => {
+                let (low, high) = (
+                    check.within("low", low, HEIGHTS),
+                    check.within("high", high, HEIGHTS),
+                );
+                let (one, other) = corners.map_or(floor, |(a, b)| {
+                    (check.point("corners", a), check.point("corners", b))
+                });
                 let (south_west, size) = (one.min(other), (other - one).abs());
                 if corners.is_some() && size.min_element() < 0.01 {
                     check.error("corners", "these corners enclose no area");

@@ -45,10 +45,21 @@ impl Forecast {
         let count = (track.top_speed() * seconds).ceil().clamp(12.0, 64.0);
         let interval = seconds / count;
         let moments = (0..=count as u32).map(|index| index as f32 * interval);
-        let bodies: Vec<_> = moments.filter_map(|ahead| Some((ahead, track.at(time + ahead)?.1))).collect();
+        let bodies: Vec<_> = moments
+            .filter_map(|ahead| Some((ahead, track.at(time + ahead)?.1)))
+            .collect();
         let centre = bodies.get(bodies.len() / 2)?.1.centre;
-        let reach = bodies.iter().map(|(_, body)| body.centre.distance(centre) + body.reach()).fold(0.0, f32::max);
-        Some(Self { surface: track.stops()[0].surface, bodies, interval, centre, reach })
+        let reach = bodies
+            .iter()
+            .map(|(_, body)| body.centre.distance(centre) + body.reach())
+            .fold(0.0, f32::max);
+        Some(Self {
+            surface: track.stops()[0].surface,
+            bodies,
+            interval,
+            centre,
+            reach,
+        })
     }
 
     /// Whether anything within `reach` of a point can be in its way.
@@ -69,9 +80,13 @@ impl Forecast {
             return None;
         }
         let ahead = walker.wish.normalize_or(first.1.forward);
-        let directions = std::iter::successors(Some(ahead), |direction| Some(TURN.rotate(*direction))).take(16);
-        let velocities = directions.flat_map(|direction| [1.0, 0.5].map(|share| direction * walker.speed * share));
-        let bother = |velocity: Vec2| velocity.distance(walker.wish) + HABIT * velocity.distance(walker.velocity);
+        let directions =
+            std::iter::successors(Some(ahead), |direction| Some(TURN.rotate(*direction))).take(16);
+        let velocities = directions
+            .flat_map(|direction| [1.0, 0.5].map(|share| direction * walker.speed * share));
+        let bother = |velocity: Vec2| {
+            velocity.distance(walker.wish) + HABIT * velocity.distance(walker.velocity)
+        };
         let mut best = (bother(walker.wish) + DREAD * intrusion, walker.wish);
         for velocity in velocities.chain([Vec2::ZERO]) {
             if bother(velocity) < best.0 {
@@ -89,29 +104,48 @@ impl Forecast {
     fn intrusion(&self, walker: &Walker, velocity: Vec2) -> f32 {
         let too_near = |&(ahead, body): &(f32, Footprint)| {
             let depth = walker.room - body.clearance(walker.at + velocity * ahead).0;
-            if depth > 0.0 { (GRAZE + depth) / (1.0 + ahead) } else { 0.0 }
+            if depth > 0.0 {
+                (GRAZE + depth) / (1.0 + ahead)
+            } else {
+                0.0
+            }
         };
         self.bodies.iter().map(too_near).sum::<f32>() * self.interval
     }
 }
 
 /// Along the side of a standing body that blocks the wish, by the shorter way that is not walled off.
-fn go_round(body: &Footprint, walker: &Walker, can_go: impl Fn(Vec2, Vec2) -> bool) -> Option<Vec2> {
+fn go_round(
+    body: &Footprint,
+    walker: &Walker,
+    can_go: impl Fn(Vec2, Vec2) -> bool,
+) -> Option<Vec2> {
     let ahead = walker.wish.try_normalize()?;
     let (distance, away) = body.clearance(walker.at);
     let is_blocked = |step: u8| {
-        body.clearance(walker.at + ahead * f32::from(step) * ROUNDING / 10.0).0 < walker.room.min(distance)
+        body.clearance(walker.at + ahead * f32::from(step) * ROUNDING / 10.0)
+            .0
+            < walker.room.min(distance)
     };
     if !(1..=10).any(is_blocked) {
         return None;
     }
     let corners = body.corners(walker.room / 2.0);
     let has_way = |side: f32| {
-        let outermost = |a: &Vec2, b: &Vec2| (side * ahead.perp_dot(*a)).total_cmp(&(side * ahead.perp_dot(*b)));
-        corners.into_iter().max_by(outermost).is_some_and(|corner| can_go(body.centre, corner))
+        let outermost = |a: &Vec2, b: &Vec2| {
+            (side * ahead.perp_dot(*a)).total_cmp(&(side * ahead.perp_dot(*b)))
+        };
+        corners
+            .into_iter()
+            .max_by(outermost)
+            .is_some_and(|corner| can_go(body.centre, corner))
     };
-    let shorter = ahead.perp_dot(walker.at + walker.velocity * HABIT - body.centre).signum();
-    let side = [shorter, -shorter].into_iter().find(|&side| has_way(side))?;
+    let shorter = ahead
+        .perp_dot(walker.at + walker.velocity * HABIT - body.centre)
+        .signum();
+    let side = [shorter, -shorter]
+        .into_iter()
+        .find(|&side| has_way(side))?;
     let closing = ((distance - walker.room) / 1.5).clamp(-1.0, 1.0);
     Some((-side * away.perp() - closing * away).normalize() * walker.wish.length())
 }
@@ -123,18 +157,30 @@ mod tests {
     use bevy::math::vec2;
 
     fn lorry(stops: &[(f32, f32, f32)]) -> Track {
-        let stops = stops.iter().map(|&(time, x, y)| Stop { time, at: vec2(x, y), surface: 0 });
+        let stops = stops.iter().map(|&(time, x, y)| Stop {
+            time,
+            at: vec2(x, y),
+            surface: 0,
+        });
         Track::of_box(stops.collect(), Ending::Stays, vec2(8.0, 2.5))
     }
 
     /// Walks for 30 s, and gives the end, the least clearance and the westmost x.
     fn walk(track: &Track, from: Vec2, goal: Vec2, west_wall: f32) -> (Vec2, f32, f32) {
-        let mut walker = Walker { at: from, velocity: Vec2::ZERO, wish: Vec2::ZERO, speed: 1.3, room: 0.7 };
+        let mut walker = Walker {
+            at: from,
+            velocity: Vec2::ZERO,
+            wish: Vec2::ZERO,
+            speed: 1.3,
+            room: 0.7,
+        };
         let (mut least, mut westmost) = (f32::INFINITY, from.x);
         for step in 0..600 {
             let time = step as f32 * 0.05;
             walker.wish = (goal - walker.at).clamp_length_max(1.3);
-            let dodge = Forecast::new(track, time, 4.0).unwrap().dodge(&walker, |_, to| to.x > west_wall);
+            let dodge = Forecast::new(track, time, 4.0)
+                .unwrap()
+                .dodge(&walker, |_, to| to.x > west_wall);
             walker.velocity = dodge.unwrap_or(walker.wish);
             walker.at += walker.velocity * 0.05;
             least = least.min(track.at(time).unwrap().1.clearance(walker.at).0);
@@ -148,7 +194,10 @@ mod tests {
         let track = lorry(&[(0.0, 40.0, 0.0), (20.0, -60.0, 0.0)]);
         for goal in [vec2(20.0, 0.0), Vec2::ZERO] {
             let (end, least, _) = walk(&track, Vec2::ZERO, goal, f32::MIN);
-            assert!(least > 0.4 && end.distance(goal) < 0.1, "{least} m clear, ending at {end}");
+            assert!(
+                least > 0.4 && end.distance(goal) < 0.1,
+                "{least} m clear, ending at {end}"
+            );
         }
     }
 
@@ -158,7 +207,10 @@ mod tests {
         let (from, goal) = (vec2(-1.0, -6.0), vec2(-1.0, 3.0));
         for (wall, goes_west) in [(f32::MIN, true), (-4.1, false)] {
             let (end, least, westmost) = walk(&track, from, goal, wall);
-            assert!(least > 0.4 && end.distance(goal) < 0.1, "{least} m clear, ending at {end}");
+            assert!(
+                least > 0.4 && end.distance(goal) < 0.1,
+                "{least} m clear, ending at {end}"
+            );
             assert_eq!(westmost < -4.0, goes_west);
         }
     }

@@ -2,10 +2,10 @@
 //!
 //! Speeds are fractions of the free walking speed, so a metre of empty, level ground costs 1.
 
-use super::Continuum;
 use super::grid::{Grid, NONE, Node, SIDES};
 use super::march::Costs;
 use super::splat::Crowd;
+use crate::model::parameters::Continuum;
 use bevy::math::Vec2;
 
 /// The speeds on a grid, which all goals share.
@@ -44,7 +44,13 @@ impl<'a> Speeds<'a> {
             });
             1.0 / start.min(end)
         });
-        Self { grid, rules, paces, side_slowness, link_slowness: link_slowness.collect() }
+        Self {
+            grid,
+            rules,
+            paces,
+            side_slowness,
+            link_slowness: link_slowness.collect(),
+        }
     }
 
     /// The paper's unit cost, (α f + β + γ g)/f, over the length of each move.
@@ -53,34 +59,49 @@ impl<'a> Speeds<'a> {
         let unit_cost = |slowness: f32, discomfort: f32| {
             1.0 - rules.haste + (rules.haste + rules.fussiness * discomfort) * slowness
         };
-        let sides = grid.sides.iter().zip(&self.side_slowness).map(|(sides, slowness)| {
-            std::array::from_fn(|side| match discomfort.get(sides[side] as usize) {
-                Some(&discomfort) => grid.cell * unit_cost(slowness[side], discomfort),
-                None => f32::INFINITY,
-            })
-        });
-        let links = grid.links.iter().zip(&self.link_slowness).map(|(link, &slowness)| {
-            if link.gate.is_some_and(&is_shut) {
-                return f32::INFINITY;
-            }
-            let discomfort = discomfort[link.from as usize].max(discomfort[link.to as usize]);
-            grid.at(link.from).distance(grid.at(link.to)) * unit_cost(slowness, discomfort)
-        });
-        Costs { sides: sides.collect(), links: links.collect() }
+        let sides = grid
+            .sides
+            .iter()
+            .zip(&self.side_slowness)
+            .map(|(sides, slowness)| {
+                std::array::from_fn(|side| match discomfort.get(sides[side] as usize) {
+                    Some(&discomfort) => grid.cell * unit_cost(slowness[side], discomfort),
+                    None => f32::INFINITY,
+                })
+            });
+        let links = grid
+            .links
+            .iter()
+            .zip(&self.link_slowness)
+            .map(|(link, &slowness)| {
+                if link.gate.is_some_and(&is_shut) {
+                    return f32::INFINITY;
+                }
+                let discomfort = discomfort[link.from as usize].max(discomfort[link.to as usize]);
+                grid.at(link.from).distance(grid.at(link.to)) * unit_cost(slowness, discomfort)
+            });
+        Costs {
+            sides: sides.collect(),
+            links: links.collect(),
+        }
     }
 }
 
 /// Of values by side, the two for the sides that `direction` leans to.
 #[inline]
 pub fn towards([east, north, west, south]: [f32; 4], direction: Vec2) -> Vec2 {
-    Vec2::new(if direction.x > 0.0 { east } else { west }, if direction.y > 0.0 { north } else { south })
+    Vec2::new(
+        if direction.x > 0.0 { east } else { west },
+        if direction.y > 0.0 { north } else { south },
+    )
 }
 
 impl Continuum {
     /// Free where people are few, and no faster than their `flow` where they are dense.
     #[inline]
     fn pace(&self, density: f32, flow: f32) -> f32 {
-        let crowding = ((density - self.sparse) / (self.dense - self.sparse).max(1e-3)).clamp(0.0, 1.0);
+        let crowding =
+            ((density - self.sparse) / (self.dense - self.sparse).max(1e-3)).clamp(0.0, 1.0);
         1.0 + crowding * (flow.clamp(self.slowest, 1.0) - 1.0)
     }
 }

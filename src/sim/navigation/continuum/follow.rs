@@ -24,7 +24,11 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
     /// The unit vector to walk along; none if the goal is out of reach.
     #[inline]
     pub fn direction(&self, place: Place, square: &Square) -> Option<Vec2> {
-        let blended = if square.open { self.blended(square) } else { None };
+        let blended = if square.open {
+            self.blended(square)
+        } else {
+            None
+        };
         blended.or_else(|| (self.aim(place)? - place.at).try_normalize())
     }
 
@@ -50,7 +54,9 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
             let is_clear = |(end, gate): (Place, Option<u32>)| {
                 mesh.surface_of(end.cell) == surface && !gate.is_some_and(&self.is_shut)
             };
-            if score < best.map_or(f32::INFINITY, |best| best.0) && grid.walk(mesh, place, at).is_some_and(is_clear) {
+            if score < best.map_or(f32::INFINITY, |best| best.0)
+                && grid.walk(mesh, place, at).is_some_and(is_clear)
+            {
                 best = Some((score, at));
             }
         };
@@ -60,7 +66,12 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
                 consider(0.0, seed.aim, seed.surface);
             }
             let linked = grid.links[grid.links_to(near)].iter().map(|link| link.from);
-            for node in grid.sides[near as usize].into_iter().chain(linked).chain([near]).filter(|&node| node != NONE) {
+            for node in grid.sides[near as usize]
+                .into_iter()
+                .chain(linked)
+                .chain([near])
+                .filter(|&node| node != NONE)
+            {
                 let Place { cell, at } = grid.places[node as usize];
                 consider(self.value(node), at, mesh.surface_of(cell));
             }
@@ -70,10 +81,25 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
 
     /// The middle of the best portal of the person's cell, for corners from which no node is seen.
     fn way_out(&self, place: Place) -> Option<Vec2> {
-        let portals = self.mesh.cell(place.cell).openings.into_iter().flatten().map(|opening| opening.portal);
+        let portals = self
+            .mesh
+            .cell(place.cell)
+            .openings
+            .into_iter()
+            .flatten()
+            .map(|opening| opening.portal);
         portals
-            .map(|portal| (self.grid.portal_nodes[portal as usize], self.mesh.portal(portal)))
-            .filter(|&(node, portal)| node != NONE && self.value(node).is_finite() && !portal.gate.is_some_and(&self.is_shut))
+            .map(|portal| {
+                (
+                    self.grid.portal_nodes[portal as usize],
+                    self.mesh.portal(portal),
+                )
+            })
+            .filter(|&(node, portal)| {
+                node != NONE
+                    && self.value(node).is_finite()
+                    && !portal.gate.is_some_and(&self.is_shut)
+            })
             .min_by(|a, b| self.value(a.0).total_cmp(&self.value(b.0)))
             .map(|(_, portal)| portal.segment.at(0.5))
     }

@@ -24,16 +24,27 @@ pub struct Seed {
 pub fn seeds(grid: &Grid, mesh: &Mesh, goal: impl Iterator<Item = (usize, Triangle)>) -> Vec<Seed> {
     let mut seeds = Vec::new();
     for (surface, shape) in goal {
-        let Some(centre) = mesh.nearest(surface, shape.centre(), DEPTH) else { continue };
+        let Some(centre) = mesh.nearest(surface, shape.centre(), DEPTH) else {
+            continue;
+        };
         let cells = Lattice::covering(shape.bounds(), grid.cell).cells();
-        let around = cells.map(|cell| grid.sheets[surface].node(cell)).filter(|&node| node != NONE);
-        let beside = around.filter(|&node| shape.closest(grid.at(node)).distance(grid.at(node)) < grid.cell);
+        let around = cells
+            .map(|cell| grid.sheets[surface].node(cell))
+            .filter(|&node| node != NONE);
+        let beside =
+            around.filter(|&node| shape.closest(grid.at(node)).distance(grid.at(node)) < grid.cell);
         for node in beside.chain(grid.near(mesh, centre)) {
             let from = grid.places[node as usize];
             let nearest = shape.closest(from.at);
             let aim = nearest.move_towards(centre.at, DEPTH);
             if let Some(gate) = grid.way(mesh, from, Place { at: aim, ..centre }) {
-                seeds.push(Seed { node, aim, surface, distance: nearest.distance(from.at), gate });
+                seeds.push(Seed {
+                    node,
+                    aim,
+                    surface,
+                    distance: nearest.distance(from.at),
+                    gate,
+                });
             }
         }
     }

@@ -93,15 +93,26 @@ impl Grid {
     pub fn square(&self, mesh: &Mesh, place: Place) -> Square {
         let sheet = &self.sheets[mesh.surface_of(place.cell)];
         let (cell, offset) = sheet.lattice.split(place.at);
-        let open = sheet.lattice.index(cell).is_some_and(|index| sheet.open[index]);
-        Square { corners: CORNERS.map(|corner| sheet.node(cell + corner)), offset, open }
+        let open = sheet
+            .lattice
+            .index(cell)
+            .is_some_and(|index| sheet.open[index]);
+        Square {
+            corners: CORNERS.map(|corner| sheet.node(cell + corner)),
+            offset,
+            open,
+        }
     }
 
     /// The nodes that may be in sight of a place: those around it, and in the portals of its cell.
     pub fn near(&self, mesh: &Mesh, place: Place) -> impl Iterator<Item = Node> {
         let openings = mesh.cell(place.cell).openings.into_iter().flatten();
         let in_portals = openings.map(|opening| self.portal_nodes[opening.portal as usize]);
-        self.square(mesh, place).corners.into_iter().chain(in_portals).filter(|&node| node != NONE)
+        self.square(mesh, place)
+            .corners
+            .into_iter()
+            .chain(in_portals)
+            .filter(|&node| node != NONE)
     }
 
     pub fn fits(&self, portal: &Portal) -> bool {
@@ -116,7 +127,13 @@ impl Grid {
             gate = gate.or(own);
             self.fits(crossing.portal) && (own.is_none() || own == gate)
         });
-        trace.arrived.then_some((Place { cell: trace.cell, at: to }, gate))
+        trace.arrived.then_some((
+            Place {
+                cell: trace.cell,
+                at: to,
+            },
+            gate,
+        ))
     }
 
     /// The straight way from a place to another, if there is one: the gate on it, if any.
@@ -132,7 +149,8 @@ impl Grid {
     }
 
     pub(super) fn add_links(&mut self, one: Node, other: Node, gate: Option<u32>) {
-        self.links.extend([(one, other), (other, one)].map(|(from, to)| Link { from, to, gate }));
+        self.links
+            .extend([(one, other), (other, one)].map(|(from, to)| Link { from, to, gate }));
     }
 
     fn add_sheet(&mut self, mesh: &Mesh, lattice: Lattice) {
@@ -141,19 +159,34 @@ impl Grid {
         let has_room = |place: &Place| {
             // A centre must be clearly on one side of a gate, but need not keep away from it.
             mesh.walls_near(place.cell).iter().all(|wall| {
-                wall.segment.distance(place.at) >= if wall.gate.is_some() { 0.01 } else { half_width }
+                wall.segment.distance(place.at)
+                    >= if wall.gate.is_some() {
+                        0.01
+                    } else {
+                        half_width
+                    }
             })
         };
-        let places = lattice.cells().map(|cell| mesh.locate(surface, lattice.centre(cell)).filter(has_room));
-        let nodes = places.map(|place| place.map_or(NONE, |place| self.add_node(place))).collect();
-        self.sheets.push(Sheet { lattice, nodes, open: vec![false; lattice.count()] });
+        let places = lattice
+            .cells()
+            .map(|cell| mesh.locate(surface, lattice.centre(cell)).filter(has_room));
+        let nodes = places
+            .map(|place| place.map_or(NONE, |place| self.add_node(place)))
+            .collect();
+        self.sheets.push(Sheet {
+            lattice,
+            nodes,
+            open: vec![false; lattice.count()],
+        });
     }
 
     fn join_sides(&mut self, mesh: &Mesh) {
         for node in 0..self.centres {
             let place = self.places[node];
             for (side, step) in SIDES.into_iter().enumerate().take(2) {
-                let Some((end, gate)) = self.walk(mesh, place, place.at + step * self.cell) else { continue };
+                let Some((end, gate)) = self.walk(mesh, place, place.at + step * self.cell) else {
+                    continue;
+                };
                 let sheet = &self.sheets[mesh.surface_of(end.cell)];
                 let other = sheet.node(sheet.lattice.split(end.at + self.cell / 2.0).0);
                 if other != NONE && gate.is_some() {
@@ -170,14 +203,22 @@ impl Grid {
         for sheet in &mut self.sheets {
             for (index, cell) in sheet.lattice.cells().enumerate() {
                 let corners = CORNERS.map(|corner| sheet.node(cell + corner));
-                let is_joined = |side: usize| self.sides[corners[side] as usize][side] == corners[(side + 1) % 4];
+                let is_joined = |side: usize| {
+                    self.sides[corners[side] as usize][side] == corners[(side + 1) % 4]
+                };
                 sheet.open[index] = !corners.contains(&NONE) && (0..4).all(is_joined);
             }
         }
         // A pillar can stand within a square without cutting any of its sides.
         for cell in &mesh.cells {
             let sheet = &mut self.sheets[cell.surface as usize];
-            for (corner, _) in cell.shape.0.into_iter().zip(cell.solid).filter(|&(_, solid)| solid) {
+            for (corner, _) in cell
+                .shape
+                .0
+                .into_iter()
+                .zip(cell.solid)
+                .filter(|&(_, solid)| solid)
+            {
                 if let Some(index) = sheet.lattice.index(sheet.lattice.split(corner).0) {
                     sheet.open[index] = false;
                 }
@@ -196,7 +237,9 @@ impl Grid {
 impl Sheet {
     #[inline]
     pub fn node(&self, cell: IVec2) -> Node {
-        self.lattice.index(cell).map_or(NONE, |index| self.nodes[index])
+        self.lattice
+            .index(cell)
+            .map_or(NONE, |index| self.nodes[index])
     }
 }
 

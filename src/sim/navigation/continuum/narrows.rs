@@ -10,7 +10,10 @@ impl Grid {
         let mut tight = vec![false; mesh.cells.len()];
         for portal in mesh.portals.iter().filter(|portal| self.fits(portal)) {
             if !self.square(mesh, middle(mesh, portal)).open {
-                portal.cells.iter().for_each(|&cell| tight[cell as usize] = true);
+                portal
+                    .cells
+                    .iter()
+                    .for_each(|&cell| tight[cell as usize] = true);
             }
         }
         for (id, portal) in mesh.portals.iter().enumerate() {
@@ -26,7 +29,12 @@ impl Grid {
         }
         for (id, cell) in (0..).zip(&mesh.cells).filter(|&(id, _)| tight[id as usize]) {
             let openings = cell.openings.iter().flatten();
-            let ends = openings.map(|opening| (self.portal_nodes[opening.portal as usize], mesh.portal(opening.portal)));
+            let ends = openings.map(|opening| {
+                (
+                    self.portal_nodes[opening.portal as usize],
+                    mesh.portal(opening.portal),
+                )
+            });
             // A node stands on the left of its portal, so only the cell on the right crosses its gate.
             let ends: Vec<(Node, Option<u32>)> = ends
                 .filter(|&(node, _)| node != NONE)
@@ -44,8 +52,12 @@ impl Grid {
     fn join_through(&mut self, mesh: &Mesh, cell: u32, ends: [(Node, Option<u32>); 2]) {
         match ends {
             [(_, Some(gate)), (_, Some(other_gate))] if gate != other_gate => {
-                let centre = self.add_node(Place { cell, at: mesh.cell(cell).shape.centre() });
-                ends.into_iter().for_each(|(end, gate)| self.add_links(centre, end, gate));
+                let centre = self.add_node(Place {
+                    cell,
+                    at: mesh.cell(cell).shape.centre(),
+                });
+                ends.into_iter()
+                    .for_each(|(end, gate)| self.add_links(centre, end, gate));
             }
             [(one, gate), (other, other_gate)] => self.add_links(one, other, gate.or(other_gate)),
         }
@@ -54,7 +66,12 @@ impl Grid {
     /// Adds a node, linked to the cell centres around it that it can see.
     fn add_tied_node(&mut self, mesh: &Mesh, place: Place) -> Node {
         let node = self.add_node(place);
-        for corner in self.square(mesh, place).corners.into_iter().filter(|&corner| corner != NONE) {
+        for corner in self
+            .square(mesh, place)
+            .corners
+            .into_iter()
+            .filter(|&corner| corner != NONE)
+        {
             if let Some(gate) = self.way(mesh, place, self.places[corner as usize]) {
                 self.add_links(node, corner, gate);
             }
@@ -66,5 +83,11 @@ impl Grid {
 /// A hair to the left of a portal's middle.
 fn middle(mesh: &Mesh, portal: &Portal) -> Place {
     let cell = portal.cells[0];
-    Place { cell, at: portal.segment.at(0.5).move_towards(mesh.cell(cell).shape.centre(), 0.01) }
+    Place {
+        cell,
+        at: portal
+            .segment
+            .at(0.5)
+            .move_towards(mesh.cell(cell).shape.centre(), 0.01),
+    }
 }

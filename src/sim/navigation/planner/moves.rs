@@ -29,18 +29,35 @@ pub const STEPS: [IVec2; 8] = [
 ];
 
 pub fn direction(heading: u8) -> Vec2 {
-    STEPS[usize::from(heading)].as_vec2() * if heading.is_multiple_of(2) { 1.0 } else { FRAC_1_SQRT_2 }
+    STEPS[usize::from(heading)].as_vec2()
+        * if heading.is_multiple_of(2) {
+            1.0
+        } else {
+            FRAC_1_SQRT_2
+        }
 }
 
 /// The heading nearest to a vector.
 pub fn heading_of(vector: Vec2) -> u8 {
-    (0..8).rev().max_by(|&a, &b| direction(a).dot(vector).total_cmp(&direction(b).dot(vector))).unwrap_or(0)
+    (0..8)
+        .rev()
+        .max_by(|&a, &b| {
+            direction(a)
+                .dot(vector)
+                .total_cmp(&direction(b).dot(vector))
+        })
+        .unwrap_or(0)
 }
 
 /// The cost of a lattice offset, when a straight step costs `rate[0]` and a diagonal one `rate[1]`.
 pub fn stepwise(offset: IVec2, rate: [u32; 2]) -> u32 {
-    let (long, short) = (offset.abs().max_element() as u32, offset.abs().min_element() as u32);
-    (long - short).saturating_mul(rate[0]).saturating_add(short.saturating_mul(rate[1]))
+    let (long, short) = (
+        offset.abs().max_element() as u32,
+        offset.abs().min_element() as u32,
+    );
+    (long - short)
+        .saturating_mul(rate[0])
+        .saturating_add(short.saturating_mul(rate[1]))
 }
 
 /// One clip, begun at one heading.
@@ -58,12 +75,19 @@ impl Move {
         let exact = direction(heading).rotate(Vec2::new(clip.forward, clip.left));
         let offset = (exact / PITCH).round().as_ivec2();
         // Where the lattice stretches a clip, it takes longer and costs more in proportion.
-        let stretch = if offset == IVec2::ZERO { 1.0 } else { offset.as_vec2().length() * PITCH / exact.length() };
+        let stretch = if offset == IVec2::ZERO {
+            1.0
+        } else {
+            offset.as_vec2().length() * PITCH / exact.length()
+        };
         Self {
             behaviour: behaviour as u8,
             offset,
             heading: (i32::from(heading) + (clip.turn / 45.0).round() as i32).rem_euclid(8) as u8,
-            ticks: BEAT * (clip.seconds * stretch / (BEAT as f32 * TICK)).round().max(1.0) as u32,
+            ticks: BEAT
+                * (clip.seconds * stretch / (BEAT as f32 * TICK))
+                    .round()
+                    .max(1.0) as u32,
             cost: (clip.cost * stretch * COST_UNITS).round().max(1.0) as u32,
         }
     }
@@ -86,22 +110,40 @@ pub struct Moves {
 impl Moves {
     pub fn new(repertoire: &Repertoire) -> Self {
         let behaviours = &repertoire.behaviours;
-        let own = |index: usize, heading: u8| behaviours[index].clips.iter().map(move |clip| Move::new(index, clip, heading));
+        let own = |index: usize, heading: u8| {
+            behaviours[index]
+                .clips
+                .iter()
+                .map(move |clip| Move::new(index, clip, heading))
+        };
         let all = |index: usize| (0..8).flat_map(move |heading| own(index, heading));
         let following = behaviours.iter().map(|before| {
-            let next = (0..behaviours.len()).filter(|&index| before.next.contains(&behaviours[index].name));
-            std::array::from_fn(|heading| next.clone().flat_map(|index| own(index, heading as u8)).collect())
+            let next = (0..behaviours.len()).filter(|&index| before.leads_to(&behaviours[index]));
+            std::array::from_fn(|heading| {
+                next.clone()
+                    .flat_map(|index| own(index, heading as u8))
+                    .collect()
+            })
         });
         let travelling = |index: usize| all(index).filter(|step| step.offset != IVec2::ZERO);
         let every = (0..behaviours.len()).flat_map(travelling);
         let rate = least_rate(every.clone());
-        let surcharge = |index| travelling(index).map(|step| step.cost.saturating_sub(stepwise(step.offset, rate))).min();
+        let surcharge = |index| {
+            travelling(index)
+                .map(|step| step.cost.saturating_sub(stepwise(step.offset, rate)))
+                .min()
+        };
         Self {
             following: following.collect(),
-            spans: behaviours.iter().map(|behaviour| [behaviour.lift, behaviour.lift + behaviour.height]).collect(),
+            spans: behaviours
+                .iter()
+                .map(|behaviour| [behaviour.lift, behaviour.lift + behaviour.height])
+                .collect(),
             rate,
             surcharges: (0..behaviours.len()).map(surcharge).collect(),
-            longest: every.map(|step| step.offset.as_vec2().length() * PITCH).fold(0.0, f32::max),
+            longest: every
+                .map(|step| step.offset.as_vec2().length() * PITCH)
+                .fold(0.0, f32::max),
         }
     }
 
@@ -113,6 +155,9 @@ impl Moves {
 
 fn least_rate(moves: impl Iterator<Item = Move>) -> [u32; 2] {
     let steps = |offset: IVec2| stepwise(offset, [10_000, 14_143]) as f32 / 10_000.0;
-    let rate = moves.map(|step| step.cost as f32 / steps(step.offset)).reduce(f32::min).unwrap_or(0.0);
+    let rate = moves
+        .map(|step| step.cost as f32 / steps(step.offset))
+        .reduce(f32::min)
+        .unwrap_or(0.0);
     [rate as u32, (rate / FRAC_1_SQRT_2) as u32]
 }

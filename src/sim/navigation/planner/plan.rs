@@ -50,7 +50,9 @@ impl Plan {
 
     /// The number of the leg that is under way at `time`, or of the last.
     pub fn leg_at(&self, time: f32) -> usize {
-        self.legs.partition_point(|leg| leg.until < time).min(self.legs.len() - 1)
+        self.legs
+            .partition_point(|leg| leg.until < time)
+            .min(self.legs.len() - 1)
     }
 
     /// The place, and the unit vector that the actor faces along.
@@ -61,12 +63,19 @@ impl Plan {
         let at = before.to.at.lerp(leg.to.at, done);
         let facing = direction(before.heading).lerp(direction(leg.heading), done);
         let cell = mesh.trace(before.to, at, |_| true).cell;
-        (Place { cell, at }, facing.normalize_or(direction(before.heading).perp()))
+        (
+            Place { cell, at },
+            facing.normalize_or(direction(before.heading).perp()),
+        )
     }
 
     /// The plan as others must keep clear of it.
     pub fn track(&self, mesh: &Mesh, radius: f32, ending: Ending) -> Track {
-        let stop = |leg: &Leg| Stop { time: leg.until, at: leg.to.at, surface: mesh.cell(leg.to.cell).surface };
+        let stop = |leg: &Leg| Stop {
+            time: leg.until,
+            at: leg.to.at,
+            surface: mesh.cell(leg.to.cell).surface,
+        };
         Track::of_disc(self.legs.iter().map(stop).collect(), ending, radius)
     }
 }

@@ -42,8 +42,20 @@ pub struct State {
 
 impl Request<'_> {
     pub fn start(&self) -> State {
-        let Self { from: place, heading, behaviour, .. } = *self;
-        State { place, point: IVec2::ZERO, heading, behaviour, tick: 0, cost: 0 }
+        let Self {
+            from: place,
+            heading,
+            behaviour,
+            ..
+        } = *self;
+        State {
+            place,
+            point: IVec2::ZERO,
+            heading,
+            behaviour,
+            tick: 0,
+            cost: 0,
+        }
     }
 
     #[inline]
@@ -59,16 +71,28 @@ impl Request<'_> {
     /// Where a move leads, if the body's centre gets there. It may yet fail [`Self::is_clear`].
     #[inline]
     pub fn advance(&self, from: &State, step: &Move) -> Option<State> {
-        let (point, span) = (from.point + step.offset, self.moves.spans[usize::from(step.behaviour)]);
+        let (point, span) = (
+            from.point + step.offset,
+            self.moves.spans[usize::from(step.behaviour)],
+        );
         let at = self.at(point);
-        let trace = self.stage.mesh.trace(from.place, at, |crossing| self.stage.admits(crossing.portal, self.radius, span));
+        let trace = self.stage.mesh.trace(from.place, at, |crossing| {
+            self.stage.admits(crossing.portal, self.radius, span)
+        });
         if !trace.arrived {
             return None;
         }
-        let pace = step.offset.as_vec2().try_normalize().map_or(1.0, |way| (self.stage.pace)(from.place, way));
+        let pace = step
+            .offset
+            .as_vec2()
+            .try_normalize()
+            .map_or(1.0, |way| (self.stage.pace)(from.place, way));
         let slowed = |amount: u32| (amount as f32 / pace.min(1.0)).round() as u32;
         Some(State {
-            place: Place { cell: trace.cell, at },
+            place: Place {
+                cell: trace.cell,
+                at,
+            },
             point,
             heading: step.heading,
             behaviour: step.behaviour,
@@ -79,9 +103,21 @@ impl Request<'_> {
 
     /// Whether the whole body touches nothing between two states.
     pub fn is_clear(&self, from: &State, to: &State) -> bool {
-        let (span, times) = (self.moves.spans[usize::from(to.behaviour)], [self.time_of(from), self.time_of(to)]);
-        let meets = |mover| self.stage.meets(mover, [from.place, to.place], times, self.radius + self.margin);
-        self.stage.has_room(from.place, to.place.at, self.radius, span) && !self.stage.movers.iter().copied().any(meets)
+        let (span, times) = (
+            self.moves.spans[usize::from(to.behaviour)],
+            [self.time_of(from), self.time_of(to)],
+        );
+        let meets = |mover| {
+            self.stage.meets(
+                mover,
+                [from.place, to.place],
+                times,
+                self.radius + self.margin,
+            )
+        };
+        self.stage
+            .has_room(from.place, to.place.at, self.radius, span)
+            && !self.stage.movers.iter().copied().any(meets)
     }
 
     /// Whether the actor can stand up and stay after reaching a state.
@@ -89,8 +125,12 @@ impl Request<'_> {
         let (place, time) = (state.place, self.time_of(state));
         let is_met = self.stage.movers.iter().any(|mover| {
             let until = mover.settles_at().clamp(time, time + SAFE_FOR);
-            self.stage.meets(mover, [place; 2], [time, until], self.radius + self.margin)
+            self.stage
+                .meets(mover, [place; 2], [time, until], self.radius + self.margin)
         });
-        !is_met && self.stage.has_room(place, place.at, self.radius, self.moves.spans[0])
+        !is_met
+            && self
+                .stage
+                .has_room(place, place.at, self.radius, self.moves.spans[0])
     }
 }

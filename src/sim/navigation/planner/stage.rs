@@ -42,14 +42,19 @@ impl Stage<'_> {
     /// Whether a body that lies between two heights can pass a portal.
     #[inline]
     pub fn admits(&self, portal: &Portal, radius: f32, span: [f32; 2]) -> bool {
-        portal.gap >= 2.0 * radius && !portal.gate.is_some_and(|gate| self.barriers[gate as usize].stops(span))
+        portal.gap >= 2.0 * radius
+            && !portal
+                .gate
+                .is_some_and(|gate| self.barriers[gate as usize].stops(span))
     }
 
     /// Whether a cylinder that lies between two heights can go straight to a point.
     pub fn has_room(&self, from: Place, to: Vec2, radius: f32, span: [f32; 2]) -> bool {
         let path = Segment::new(from.at, to);
         let is_clear_of = |wall: &Wall| {
-            let barrier = wall.gate.map_or(Barrier::Shut, |gate| self.barriers[gate as usize]);
+            let barrier = wall
+                .gate
+                .map_or(Barrier::Shut, |gate| self.barriers[gate as usize]);
             // Somebody who starts too near a wall may still move along it or away.
             let least = match barrier {
                 Barrier::Shut => radius.min(wall.segment.distance(from.at) - 1e-4).max(1e-4),
@@ -58,21 +63,33 @@ impl Stage<'_> {
             !barrier.stops(span) || wall.segment.gap(path) >= least
         };
         let is_clear = |cell: CellId| self.mesh.walls_near(cell).iter().all(is_clear_of);
-        let trace = self.mesh.trace(from, to, |crossing| is_clear(crossing.from));
+        let trace = self
+            .mesh
+            .trace(from, to, |crossing| is_clear(crossing.from));
         trace.arrived && is_clear(trace.cell)
     }
 
     /// Whether a disc that goes evenly along `path` from `start` to `end` meets the mover.
     #[inline]
-    pub fn meets(&self, mover: &Track, path: [Place; 2], [start, end]: [f32; 2], radius: f32) -> bool {
+    pub fn meets(
+        &self,
+        mover: &Track,
+        path: [Place; 2],
+        [start, end]: [f32; 2],
+        radius: f32,
+    ) -> bool {
         let line = Segment::new(path[0].at, path[1].at);
         if !mover.may_near(line.a, line.length() + radius, start, end - start) {
             return false;
         }
         let surfaces = path.map(|place| self.mesh.cell(place.cell).surface);
-        let checks = ((line.length() + mover.top_speed() * (end - start)) / CHECK_EVERY).ceil().max(1.0);
+        let checks = ((line.length() + mover.top_speed() * (end - start)) / CHECK_EVERY)
+            .ceil()
+            .max(1.0);
         let clearance = |fraction: f32| match mover.at(start + (end - start) * fraction) {
-            Some((surface, body)) if surfaces.contains(&surface) => body.clearance(line.at(fraction)).0,
+            Some((surface, body)) if surfaces.contains(&surface) => {
+                body.clearance(line.at(fraction)).0
+            }
             _ => f32::INFINITY,
         };
         // Somebody who starts too near may still stay as far or move away.
