@@ -161,13 +161,14 @@ pub(super) fn drop_short_edges(
         more => format!(", and {more} more as short"),
     };
     report.mended(format!(
-        "{element} has a segment of only {:.1} cm at {}{more}; merged with the next",
+        "{element} has a segment of only {:.1} cm at {}{more}; dropped",
         first.length() * 100.0,
         place(first.a)
     ));
     let last = corners[corners.len() - 1];
     corners.dedup_by(|next, kept| next.distance(*kept) < SHORT_EDGE);
     // The ends stay, as other lines meet them.
-    corners.truncate(corners.len().max(2) - 1);
-    corners.push(last);
+    if let [_, .., end] = &mut corners[..] {
+        *end = last;
+    }
 }

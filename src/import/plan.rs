@@ -134,10 +134,8 @@ fn sort_by_role(
             (stroke.corners.len() < 2).then_some("it has no length"),
         ) {
             drop_short_edges(&stroke.element, &mut stroke.corners, report);
-            by_role
-                .entry(roles[&stroke.element.layer])
-                .or_default()
-                .push(stroke);
+            let strokes = by_role.entry(roles[&stroke.element.layer]).or_default();
+strokes.extend((stroke.corners.len() > 1).then_some(stroke));
         }
     }
     for (layer, count) in used {

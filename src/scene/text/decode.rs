@@ -201,10 +201,11 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        self.require(
-            self.is_tagged(name) && self.is_tuple(length),
-            Form::Tuple(length),
-        )?;
+        let form = match name {
+            "Point" => Form::Point,
+            _ => Form::Tuple(length),
+        };
+        self.require(self.is_tagged(name) && self.is_tuple(length), form)?;
         visitor.visit_seq(self.items(None))
     }
 

@@ -16,6 +16,8 @@ pub(crate) enum Form {
     Text,
     List,
     Map,
+    /// A place on the plan.
+    Point,
     Tuple(usize),
     Struct(Names),
     Enum(Names),
@@ -25,13 +27,14 @@ pub(crate) enum Form {
 
 impl Form {
     /// The plainest value of this form, with blanks for its parts.
-    pub(super) fn template(self) -> Node {
+    pub(crate) fn template(self) -> Node {
         match self {
             Self::Bool => Node::leaf(Kind::Word, false),
             Self::Integer | Self::Number | Self::Any => Node::leaf(Kind::Word, 1),
             Self::Text => Node::leaf(Kind::Text, ""),
             Self::List => Node::leaf(Kind::Square, ""),
             Self::Map => Node::leaf(Kind::Curly, ""),
+            Self::Point => Self::Tuple(2).template(),
             Self::Tuple(length) => Node::group(Kind::Round, "", vec![Node::default(); length]),
             Self::Struct(_) => Node::leaf(Kind::Round, ""),
             Self::Enum(variants) => Node::leaf(Kind::Word, variants.first().unwrap_or(&"")),
@@ -48,6 +51,7 @@ impl fmt::Display for Form {
             Self::Text => f.write_str("text in double quotes"),
             Self::List => f.write_str("a list in `[ ]`"),
             Self::Map => f.write_str("a map in `{ }`"),
+            Self::Point => f.write_str("a point `(x, y)`"),
             Self::Tuple(1) => f.write_str("one value in `( )`"),
             Self::Tuple(length) => write!(f, "{length} values in `( )`"),
             Self::Struct(fields) => write!(
@@ -115,6 +119,7 @@ impl Fault {
                 let too_many = node.kind == Kind::Round
                     && match *form {
                         Form::Tuple(length) => node.items.len() > length,
+                        Form::Point => node.items.len() > 2,
                         _ => *form == Form::Number && node.items.len() == 2,
                     };
                 let help = too_many.then(|| "write decimals with a point, as in 1.5".into());

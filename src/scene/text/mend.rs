@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::complaint::{Complaint, MAX_COMPLAINTS, closest};
 use super::decode::Decoder;
-use super::fault::{Cause, Fault, Form};
+use super::fault::{Cause, Fault};
 use super::outline::{Kind, Node, Spot};
 
 /// Enough to fill in a stand-in for each complaint. It bounds a type that has no plain value.
@@ -138,23 +138,4 @@ fn patch(
         }
     }
     Some(())
-}
-
-/// What `T` asks for at a trail of an outline that fits it.
-pub(crate) fn form_at<T: DeserializeOwned>(root: &mut Node, trail: &[usize]) -> Option<Form> {
-    let node = root.at_mut(trail)?;
-    let probe = Node {
-        key: node.key.clone(),
-        ..Node::default()
-    };
-    let original = std::mem::replace(node, probe);
-    let fault = T::deserialize(Decoder::new(root)).err();
-    *root.at_mut(trail)? = original;
-    match fault? {
-        Fault {
-            cause: Cause::Expected(form),
-            trail: found,
-        } if found == trail => Some(form),
-        _ => None,
-    }
 }

@@ -16,6 +16,8 @@ mod origin;
 mod outline;
 mod parse;
 mod print;
+#[cfg(any(feature = "window", test))]
+pub(crate) mod probe;
 #[cfg(test)]
 mod tests;
 
@@ -23,8 +25,7 @@ pub use complaint::SceneError;
 pub(crate) use complaint::{Complaint, closest, suggest};
 pub use document::LoadOptions;
 pub(crate) use document::SceneText;
-pub(crate) use fault::Form;
-pub(crate) use mend::{form_at, mend};
+pub(crate) use mend::mend;
 pub(crate) use origin::Origin;
 pub(crate) use outline::{Kind, Node, same_name};
 pub(crate) use print::{outline_of, print};

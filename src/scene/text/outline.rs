@@ -186,7 +186,7 @@ impl Node {
             .try_fold(self, |node, &i| node.items.get_mut(i))
     }
 
-    /// Follows a dotted path of fields and indices as far as it was written out.
+    /// Follows a dotted path of fields, indices and names as far as it was written out.
     pub(crate) fn trail_of(&self, path: &str) -> Vec<usize> {
         let mut trail = Vec::new();
         let mut node = self;
@@ -196,7 +196,8 @@ impl Node {
                 node = inner;
             }
             let index = step.parse().ok().filter(|&index| index < node.items.len());
-            let Some(index) = node.position(step).or(index) else {
+            let named = || node.items.iter().position(|item| item.name() == Some(step));
+            let Some(index) = node.position(step).or(index).or_else(named) else {
                 break;
             };
             trail.push(index);

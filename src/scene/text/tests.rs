@@ -234,14 +234,16 @@ fn a_tidy_text_is_printed_as_it_was_written() {
 }
 
 #[test]
-fn the_form_of_any_value_can_be_asked_for() {
-    let mut root = SceneText::new(Origin::Memory, PARTY).unwrap().merged();
-    let mut form = |path| {
-        let trail = root.trail_of(path);
-        form_at::<Party>(&mut root, &trail)
-    };
-    assert_eq!(form("room"), Some(Form::Struct(&["width", "depth"])));
-    assert_eq!(form("guests.1.seat.0"), Some(Form::Number));
+fn the_form_fields_and_defaults_of_any_value_can_be_asked_for_though_others_are_wrong() {
+    let text = PARTY.replace("\"Supper\"", "5").replace("width: 4, ", "");
+    let root = SceneText::new(Origin::Memory, &text).unwrap().merged();
+    let probe = |path| probe::Probe::<Party>::new(&root, &root.trail_of(path));
+    assert_eq!(probe("guests.1.seat.1").form(), Some(probe::Form::Number));
+    assert_eq!(probe("room").fields(), ["width", "depth"]);
+    assert_eq!(probe("room").default_of("width"), Some(Node::number(0.0)));
+    let filled = |path, seed| print(&probe(path).complete(seed, &mut probe::Form::template));
+    assert_eq!(filled("guests.ann.seat", Node::leaf(Kind::Word, "Bench")), "Bench(\n    length: 1,\n)\n");
+    assert!(filled("guests.0", Node::default()).contains("seat: Anywhere"));
 }
 
 fn any_party() -> impl Strategy<Value = Party> {
