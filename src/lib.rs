@@ -11,3 +11,5 @@ mod scene;
 mod sim;
 #[cfg(feature = "window")]
 mod viewer;
+pub use scene::text::{LoadOptions, SceneError};
+pub use scene::Scene;

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
-use crate::scene::text::LoadOptions;
+use super::output::show;
+use crate::scene::Scene;
+use crate::scene::text::{LoadOptions, SceneError, SceneText};
 
 const MAX_SEEDS: u64 = 1_000_000;
 
@@ -41,6 +43,15 @@ pub(super) struct SceneArgs {
     pub seed: Option<u64>,
     #[command(flatten)]
     pub changes: Changes,
+}
+
+impl SceneArgs {
+    /// Loads the scene, and shows its warnings.
+    pub(super) fn load(&self) -> Result<Scene, SceneError> {
+        let loaded = SceneText::open(&self.scene)?.load(&self.changes.options(self.seed))?;
+        loaded.warnings.iter().for_each(|warning| show(warning));
+        Ok(loaded.scene)
+    }
 }
 
 /// Parses `A..B`, both ends included, or one seed.

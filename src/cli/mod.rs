@@ -1,6 +1,7 @@
 //! The command line, one file a command.
 
 mod arguments;
+mod check;
 mod import;
 mod output;
 mod scenes;
@@ -32,6 +33,8 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 enum Command {
+    /// Report every error and warning of scenes, without running them
+    Check(check::Check),
     /// Make a scene from a DXF or WKT file
     Import(import::Import),
     /// List the shipped scenes, or print one
@@ -74,6 +77,7 @@ impl Cli {
 impl Command {
     fn run(self) -> Result<Outcome> {
         match self {
+            Self::Check(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Scenes(command) => command.run(),
             Self::Completions { shell } => print_completions(shell),

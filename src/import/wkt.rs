@@ -17,8 +17,8 @@ pub(super) fn read(text: &str, unit: Option<Unit>, report: &mut Report) -> Resul
         .flatten()
         .for_each(|corner| *corner *= metres);
     check_extent(shapes.polygons.iter().flatten().flatten())?;
-    for (last, first) in shapes.left_open {
-        let ends = Line::new(last * metres, first * metres);
+    for (first, last) in shapes.left_open {
+        let ends = Line::new(first * metres, last * metres);
         report.warn(left_open("a ring", ends, "a straight line closes it"));
     }
     for (number, polygon) in (1..).zip(&mut shapes.polygons) {

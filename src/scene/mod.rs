@@ -13,6 +13,7 @@ pub(crate) mod fire;
 pub(crate) mod floor;
 pub(crate) mod goal;
 pub(crate) mod group;
+mod load;
 pub(crate) mod measure;
 pub(crate) mod names;
 pub(crate) mod navigation;

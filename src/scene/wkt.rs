@@ -165,7 +165,7 @@ impl Shapes {
         for ring in &mut rings {
             match ring[..] {
                 [first, .., last] if first == last => drop(ring.pop()),
-                [first, .., last] => self.left_open.push((last, first)),
+                [first, .., last] => self.left_open.push((first, last)),
                 _ => {}
             }
         }
@@ -202,7 +202,7 @@ mod tests {
     fn every_geometry_of_several_is_read() {
         let shapes = read(&format!("{PLAIN}\nPOINT (1 1)\nPOLYGON ((5 5, 6 5, 6 6))")).unwrap();
         assert_eq!((shapes.polygons.len(), shapes.points), (2, 1));
-        assert_eq!(shapes.left_open, [(dvec2(6.0, 6.0), dvec2(5.0, 5.0))]);
+        assert_eq!(shapes.left_open, [(dvec2(5.0, 5.0), dvec2(6.0, 6.0))]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bevy::math::DVec2;
 use miette::{
     Diagnostic, LabeledSpan, MietteError, MietteSpanContents, Severity, SourceCode, SourceSpan,
     SpanContents,
@@ -10,7 +11,7 @@ use miette::{
 use super::outline::Spot;
 
 /// Reading stops after this many errors.
-pub(super) const MAX_COMPLAINTS: usize = 50;
+pub(crate) const MAX_COMPLAINTS: usize = 50;
 /// How much of a long line is shown on either side of the fault, in bytes.
 const CONTEXT: usize = 100;
 
@@ -20,6 +21,10 @@ pub(crate) struct Complaint {
     pub message: String,
     help: Option<String>,
     pub warning: bool,
+    /// The fields and indices that lead to the value that it is about.
+    pub steps: Vec<String>,
+    /// The floor and the point of the plan that it is about.
+    pub place: Option<(usize, DVec2)>,
     excerpt: Option<Box<Excerpt>>,
 }
 
@@ -80,6 +85,8 @@ impl Complaint {
             message: message.into().replace(char::is_control, " "),
             help: None,
             warning: false,
+            steps: Vec::new(),
+            place: None,
             excerpt: Excerpt::of(spot).map(Box::new),
         }
     }

@@ -131,7 +131,7 @@ impl SceneText {
     }
 
     /// The outline that the options ask for, and the errors found so far.
-    pub(super) fn outline(&self, options: &LoadOptions) -> (Node, Vec<Complaint>) {
+    pub(crate) fn outline(&self, options: &LoadOptions) -> (Node, Vec<Complaint>) {
         let mut root = self.merged();
         let mut errors = self.slips.clone();
         if let Some(name) = &options.variant {

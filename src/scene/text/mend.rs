@@ -72,11 +72,13 @@ fn complain(root: &Node, fault: &Fault) -> Complaint {
 }
 
 /// A complaint that starts with the path of what it is about.
-pub(super) fn complain_at(root: &Node, trail: &[usize], spot: &Spot, message: &str) -> Complaint {
-    match root.path_of(trail) {
+pub(crate) fn complain_at(root: &Node, trail: &[usize], spot: &Spot, message: &str) -> Complaint {
+    let mut complaint = match root.path_of(trail) {
         path if path.is_empty() => Complaint::new(spot, message),
         path => Complaint::new(spot, format!("{path}: {message}")),
-    }
+    };
+    complaint.steps = root.steps_of(trail);
+    complaint
 }
 
 /// Gets the outline past a fault, or gives `None` if nothing can.

@@ -22,11 +22,11 @@ pub(crate) mod probe;
 mod tests;
 
 pub use complaint::SceneError;
-pub(crate) use complaint::{Complaint, closest, suggest};
+pub(crate) use complaint::{Complaint, MAX_COMPLAINTS, closest, suggest};
 pub use document::LoadOptions;
 pub(crate) use document::SceneText;
-pub(crate) use mend::mend;
-pub(crate) use origin::Origin;
+pub(crate) use mend::{complain_at, mend};
+pub(crate) use origin::{Origin, inline_files};
 pub(crate) use outline::{Kind, Node, same_name};
 pub(crate) use print::{outline_of, print};
 

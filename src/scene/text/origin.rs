@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::complaint::closest;
+use super::complaint::{Complaint, closest};
 use super::outline::{Kind, Node};
 use crate::model::files::{decode, folder_of, has_extension, read_text};
 use crate::scene::shipped;
@@ -116,8 +116,18 @@ pub(super) fn for_each_file(root: &mut Node, mut visit: impl FnMut(&mut Node, &s
     });
 }
 
+/// Writes in the WKT of each file that an outline names.
+pub(crate) fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Complaint> {
+    let mut outcome = Ok(());
+    for_each_file(root, |node, written| match read_text(&folder.join(written.replace('\\', "/"))) {
+        Ok(text) => inline_wkt(node, &text),
+        Err(error) => outcome = Err(Complaint::placeless(error.to_string())),
+    });
+    outcome
+}
+
 /// Turns `File("…")` into the `Wkt("…")` that the file holds.
-pub(super) fn inline_wkt(file: &mut Node, wkt: &str) {
+fn inline_wkt(file: &mut Node, wkt: &str) {
     file.word = "Wkt".into();
     (file.items[0].kind, file.items[0].word) = (Kind::Text, wkt.trim().into());
 }

@@ -186,24 +186,36 @@ impl Node {
             .try_fold(self, |node, &i| node.items.get_mut(i))
     }
 
-    /// Follows a dotted path of fields, indices and names as far as it was written out.
-    pub(crate) fn trail_of(&self, path: &str) -> Vec<usize> {
+    /// Follows fields and indices as far as they are written out. `Tag(…)` round a group takes no step.
+    pub(crate) fn trail_through(&self, steps: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<usize> {
         let mut trail = Vec::new();
         let mut node = self;
-        for step in path.split('.') {
-            if let Some(inner) = node.only_item().filter(|inner| inner.is_group()) {
-                trail.push(0);
-                node = inner;
-            }
-            let index = step.parse().ok().filter(|&index| index < node.items.len());
-            let named = || node.items.iter().position(|item| item.name() == Some(step));
-            let Some(index) = node.position(step).or(index).or_else(named) else {
+        for step in steps {
+            let wrapped = node.only_item().filter(|inner| inner.is_group());
+            node = wrapped.unwrap_or(node);
+            let index = step.as_ref().parse().ok().filter(|&index| index < node.items.len());
+            let Some(index) = node.position(step.as_ref()).or(index) else {
                 break;
             };
+            trail.extend(wrapped.map(|_| 0));
             trail.push(index);
             node = &node.items[index];
         }
         trail
+    }
+
+    /// The fields and indices of a trail, which also hold in an outline whose fields are in another order.
+    pub(crate) fn steps_of(&self, trail: &[usize]) -> Vec<String> {
+        let mut steps = Vec::new();
+        let mut node = self;
+        for &index in trail {
+            let item = &node.items[index];
+            if !node.only_item().is_some_and(Self::is_group) {
+                steps.push(item.key().map_or_else(|| index.to_string(), Into::into));
+            }
+            node = item;
+        }
+        steps
     }
 
     /// A trail as users write it, with names for the list items that have one.

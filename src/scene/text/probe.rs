@@ -101,17 +101,9 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
         T: Serialize,
     {
         let (mut skeleton, trail) = self.skeleton(self.root.at(&self.trail)?.clone());
-        let mut path = String::new();
-        for depth in 1..=trail.len() {
-            let owner = skeleton.at(&trail[..depth - 1])?;
-            let index = trail[depth - 1];
-            if !owner.only_item().is_some_and(Node::is_group) {
-                path += &owner.items[index].key().map_or(index.to_string(), Into::into);
-                path.push('.');
-            }
-        }
+        let steps = [skeleton.steps_of(&trail), vec![field.into()]].concat();
         let written = outline_of(&mend::<T>(&mut skeleton).value?).ok()?;
-        let value = written.at(&written.trail_of(&(path + field)))?;
+        let value = written.at(&written.trail_through(steps))?;
         let is_set = value.key() == Some(field) && !value.is_keyword("None");
         is_set.then(|| Node { key: None, ..value.clone() })
     }
