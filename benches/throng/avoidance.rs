@@ -71,11 +71,11 @@ fn peer(crowd: &[Walker]) -> Vec<dodgy_2d::Vec2> {
     };
     let mut others = Vec::new();
     let choose = |(index, walker): (usize, &Walker)| {
-        // The tree finds the walker too.
+        // The tree finds the walker too. Its answer is left unsorted, which is faster.
         let count = NonZero::<usize>::MIN.saturating_add(walker.reach.count.into());
         let range_squared = walker.reach.range * walker.reach.range;
         let near =
-            tree.nearest_n_within::<SquaredEuclidean>(&points[index], range_squared, count, true);
+            tree.nearest_n_within::<SquaredEuclidean>(&points[index], range_squared, count, false);
         let near = near
             .iter()
             .map(|found| found.item as usize)

@@ -124,6 +124,7 @@ impl Avoidance {
     }
 }
 
+#[inline]
 fn disc(walker: &Walker) -> Disc {
     Disc {
         at: walker.spot.at,
@@ -133,6 +134,7 @@ fn disc(walker: &Walker) -> Disc {
     }
 }
 
+#[inline]
 fn wish(walker: &Walker) -> Wish {
     Wish {
         velocity: walker.wished,

@@ -1,21 +1,23 @@
 //! People sorted into strips that run west to east. Only occupied strips are stored.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use bevy::math::Vec2;
 use rayon::prelude::*;
 
 use super::sort::{Entry, Sorter, strip_key};
+use super::strip::Strip;
+use crate::geometry::simd::LANES;
 
-/// At walking densities, eight people in a row of such a strip stand in a rough square.
-const STRIP_METRES: f64 = 2.0;
+/// At walking densities, eight people in a row of such a strip stand in a rough square, and their
+/// ten nearest are in it or the next.
+const STRIP_METRES: f64 = 2.5;
 const COLUMN_METRES: f64 = 0.25;
 
 /// Where somebody stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spot {
-    /// The position in plan.
+    /// The position in plan. If it is not finite, searches near it may miss people.
     pub at: Vec2,
     /// People on different layers never meet.
     pub layer: u32,
@@ -25,34 +27,35 @@ pub struct Spot {
 #[derive(Default)]
 pub struct Grid {
     order: Vec<u32>,
-    pub(super) points: Vec<Vec2>,
+    /// Coordinates by slot, padded so that a full set of lanes can be read from any slot.
+    pub(super) xs: Vec<f32>,
+    pub(super) ys: Vec<f32>,
     columns: Vec<u32>,
+    shortcuts: Vec<u32>,
     pub(super) strips: Vec<Strip>,
     sorter: Sorter,
-}
-
-/// The people of one row of one layer, from west to east.
-pub(super) struct Strip {
-    key: u64,
-    pub slots: Range<usize>,
 }
 
 impl Grid {
     /// Sorts by layer, strip and column. People who share all three keep their order.
     pub fn sort(&mut self, spots: &[Spot]) {
         self.order.resize(spots.len(), 0);
-        self.points.resize(spots.len(), Vec2::ZERO);
+        self.xs.resize(spots.len() + LANES, 0.0);
+        self.ys.resize(spots.len() + LANES, 0.0);
         self.columns.resize(spots.len(), 0);
+        self.shortcuts.resize(spots.len(), 0);
         let mut order = &mut self.order[..];
-        let mut points = &mut self.points[..];
-        let mut columns = &mut self.columns[..];
+        let (mut xs, mut ys) = (&mut self.xs[..], &mut self.ys[..]);
+        let (mut columns, mut shortcuts) = (&mut self.columns[..], &mut self.shortcuts[..]);
         let bands: Vec<_> = (self.sorter.sort(spots))
             .map(|entries| Band {
                 entries,
                 first: spots.len() - order.len(),
                 order: take_front(&mut order, entries.len()),
-                points: take_front(&mut points, entries.len()),
+                xs: take_front(&mut xs, entries.len()),
+                ys: take_front(&mut ys, entries.len()),
                 columns: take_front(&mut columns, entries.len()),
+                shortcuts: take_front(&mut shortcuts, entries.len()),
             })
             .collect();
         let strips: Vec<_> = bands.into_par_iter().map(|band| band.fill(spots)).collect();
@@ -73,7 +76,7 @@ impl Grid {
         self.runs(first, strip_key(spot.layer, high[1]), low[0], high[0])
             .flatten()
             .filter(move |&slot| {
-                radius >= 0.0 && self.points[slot].distance_squared(spot.at) <= radius * radius
+                radius >= 0.0 && self.point(slot).distance_squared(spot.at) <= radius * radius
             })
     }
 
@@ -89,8 +92,10 @@ impl Grid {
         let [low, high] = cells(low, high, margin);
         let layer = (self.strips[strip].key >> 32) as u32;
         let south = strip_key(layer, low[1]);
-        let before = self.strips[..strip].iter().rev();
-        let first = strip - before.take_while(|strip| strip.key >= south).count();
+        let mut first = strip;
+        while first > 0 && self.strips[first - 1].key >= south {
+            first -= 1;
+        }
         self.runs(first, strip_key(layer, high[1]), low[0], high[0])
     }
 
@@ -106,25 +111,13 @@ impl Grid {
         let strips = self.strips[first..].iter();
         strips.take_while(move |strip| strip.key <= north).map(
             #[inline(always)]
-            move |strip| {
-                // Two binary searches in one loop, so that the processor overlaps them.
-                let (mut start, mut end) = (strip.slots.start, strip.slots.start);
-                let mut left = strip.slots.len();
-                while left > 1 {
-                    let half = left / 2;
-                    start = select_unpredictable(
-                        self.columns[start + half] < west,
-                        start + half,
-                        start,
-                    );
-                    end = select_unpredictable(self.columns[end + half] <= east, end + half, end);
-                    left -= half;
-                }
-                start += usize::from(self.columns[start] < west);
-                end += usize::from(self.columns[end] <= east);
-                start..end
-            },
+            move |strip| strip.run(west, east, &self.columns, &self.shortcuts),
         )
+    }
+
+    #[inline(always)]
+    pub(super) fn point(&self, slot: usize) -> Vec2 {
+        Vec2::new(self.xs[slot], self.ys[slot])
     }
 
     /// The index of the strip that holds a slot.
@@ -138,26 +131,31 @@ struct Band<'a> {
     entries: &'a [Entry],
     first: usize,
     order: &'a mut [u32],
-    points: &'a mut [Vec2],
+    xs: &'a mut [f32],
+    ys: &'a mut [f32],
     columns: &'a mut [u32],
+    shortcuts: &'a mut [u32],
 }
 
 impl Band<'_> {
     fn fill(self, spots: &[Spot]) -> Vec<Strip> {
         for (offset, entry) in self.entries.iter().enumerate() {
             self.order[offset] = entry.index;
-            self.points[offset] = spots[entry.index as usize].at;
+            (self.xs[offset], self.ys[offset]) = spots[entry.index as usize].at.into();
             self.columns[offset] = entry.column();
         }
-        let mut end = self.first;
+        let mut end = 0;
         let strips = self.entries.chunk_by(|a, b| a.strip() == b.strip());
         strips
             .map(|people| {
-                end += people.len();
-                Strip {
-                    key: people[0].strip(),
-                    slots: end - people.len()..end,
-                }
+                let within = end..end + people.len();
+                end = within.end;
+                Strip::new(
+                    people[0].strip(),
+                    self.first + within.start,
+                    &self.columns[within.clone()],
+                    &mut self.shortcuts[within],
+                )
             })
             .collect()
     }
@@ -183,6 +181,6 @@ pub(super) fn column_and_row(at: Vec2) -> [u32; 2] {
     const MIDDLE: f64 = (1u32 << 31) as f64;
     [
         (f64::from(at.x) / COLUMN_METRES + MIDDLE) as u32,
-        (f64::from(at.y) / STRIP_METRES + MIDDLE) as u32,
+        (f64::from(at.y) * (1.0 / STRIP_METRES) + MIDDLE) as u32,
     ]
 }

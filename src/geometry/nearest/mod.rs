@@ -6,6 +6,7 @@
 mod grid;
 mod scalar;
 mod sort;
+mod strip;
 #[cfg(test)]
 pub(super) mod tests;
 mod wide;
@@ -98,23 +99,31 @@ impl Neighbours {
 #[derive(Default)]
 struct Lists {
     spans: Vec<Range<u16>>,
+    /// Never shrinks, so that it need not be filled again.
     slots: Vec<u32>,
+    used: usize,
 }
 
 const _: () = assert!(CHUNK * MOST_NEIGHBOURS <= u16::MAX as usize);
 
 impl Lists {
     fn reset(&mut self, people: usize) {
-        self.slots.clear();
+        self.used = 0;
         self.spans.clear();
         self.spans.resize(people, 0..0);
     }
 
+    /// Room for somebody's `count` neighbours, which the caller fills, and spare room after it.
     #[inline(always)]
-    fn set(&mut self, slot: usize, neighbours: impl Iterator<Item = u32>) {
-        let start = self.slots.len() as u16;
-        self.slots.extend(neighbours);
-        self.spans[slot % CHUNK] = start..self.slots.len() as u16;
+    fn add(&mut self, slot: usize, count: usize) -> &mut [u32] {
+        const ROOM: usize = 2 * MOST_NEIGHBOURS;
+        let start = self.used;
+        self.used += count;
+        if self.slots.len() < start + ROOM {
+            self.slots.resize(start + 4 * ROOM, 0);
+        }
+        self.spans[slot % CHUNK] = start as u16..self.used as u16;
+        &mut self.slots[start..start + ROOM]
     }
 }
 
@@ -125,13 +134,21 @@ struct Spacing(f32);
 impl Spacing {
     /// About one person to the square metre.
     const USUAL: Self = Self(0.4);
+    /// Tighter than bodies can stand.
+    const CRUSHED: Self = Self(0.01);
     /// By how much a squared radius grows after holding too few.
     const WIDENING: f32 = 2.0;
 
     /// From a search that needed `squared_radius` to find `count` people.
     #[inline(always)]
     fn seen(squared_radius: f32, count: usize) -> Self {
-        Self((squared_radius / count as f32).max(0.01))
+        Self((squared_radius / count as f32).max(Self::CRUSHED.0))
+    }
+
+    /// Wider than [`Self::guess`], for a shared scan, where width is cheap and falling short is dear.
+    #[inline(always)]
+    fn shared_guess(self, count: usize) -> f32 {
+        self.0 * (count as f32 * 1.2 + 8.0)
     }
 
     /// A generous squared radius for `count` people, as a second try costs more than a wide first.

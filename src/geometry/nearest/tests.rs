@@ -69,7 +69,8 @@ fn everybody_within(spots: &[Spot], of: Spot, radius: f32) -> Vec<usize> {
         .collect()
 }
 
-fn assert_search_matches_brute_force(spots: &[Spot], kinds: &[Reach]) {
+/// Checks the person in every `stride`-th slot.
+fn assert_search_matches_brute_force(spots: &[Spot], kinds: &[Reach], stride: usize) {
     let (grid, spots) = sorted(spots);
     let reach: Vec<_> = kinds.iter().copied().cycle().take(spots.len()).collect();
     let searches = BOTH.map(|instructions| {
@@ -77,7 +78,7 @@ fn assert_search_matches_brute_force(spots: &[Spot], kinds: &[Reach]) {
         neighbours.search(&grid, &reach, instructions);
         neighbours
     });
-    for (slot, &spot) in spots.iter().enumerate() {
+    for (slot, &spot) in spots.iter().enumerate().step_by(stride) {
         let mut expected = everybody_within(&spots, spot, reach[slot].range);
         expected.retain(|&other| other != slot);
         expected.sort_by_key(|&other| spots[other].at.distance_squared(spot.at).to_bits() >> 11);
@@ -95,7 +96,7 @@ fn assert_search_matches_brute_force(spots: &[Spot], kinds: &[Reach]) {
 proptest! {
     #[test]
     fn neighbours_are_those_that_brute_force_finds(spots in spots(), kinds in vec(reach(), 1..6)) {
-        assert_search_matches_brute_force(&spots, &kinds);
+        assert_search_matches_brute_force(&spots, &kinds, 1);
     }
 
     #[test]
@@ -140,6 +141,7 @@ fn thousands_on_one_spot_and_those_around_them_find_their_neighbours() {
             range: 30.0,
             count: 10,
         }],
+        1,
     );
 }
 
@@ -158,5 +160,62 @@ fn people_at_the_ends_of_the_number_line_find_their_neighbours() {
             range: 30.0,
             count: 10,
         }],
+        1,
     );
+}
+
+/// Enough people for several bands of the sort, in no order, in towers that stand kilometres apart.
+fn city() -> Vec<Spot> {
+    let towers = [
+        Vec2::ZERO,
+        Vec2::new(9_000.0, 3.0),
+        Vec2::new(-4_000.0, 7_000.0),
+    ];
+    let person = |index: usize| Spot {
+        at: towers[index % 3] + Vec2::from_angle(index as f32 * 2.4) * (index as f32).sqrt() * 0.1,
+        layer: (index % 7) as u32 * 100,
+    };
+    (0..70_000).map(person).collect()
+}
+
+#[test]
+fn a_crowd_of_many_bands_is_in_the_order_of_one_stable_sort() {
+    let spots = city();
+    let mut expected: Vec<_> = (0..spots.len() as u32).collect();
+    expected.sort_by_key(|&index| {
+        let spot = spots[index as usize];
+        let [column, row] = grid::column_and_row(spot.at);
+        (spot.layer, row, column)
+    });
+    assert!(sorted(&spots).0.order() == expected);
+}
+
+#[test]
+fn people_in_towers_kilometres_apart_find_their_neighbours() {
+    let kinds = [10, 10, 2, 10, 63, 10, 23].map(|count| Reach { range: 15.0, count });
+    assert_search_matches_brute_force(&city(), &kinds, 97);
+}
+
+#[test]
+fn a_position_that_is_not_finite_neither_panics_nor_disturbs_other_layers() {
+    let odd = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, 1.0];
+    let lost = odd.map(|x| {
+        odd.map(|y| Spot {
+            at: Vec2::new(x, y),
+            layer: 1,
+        })
+    });
+    let (grid, spots) = sorted(&[&[Spot::default(); 2], lost.as_flattened()].concat());
+    let reach = vec![
+        Reach {
+            range: f32::INFINITY,
+            count: 10
+        };
+        spots.len()
+    ];
+    for instructions in BOTH {
+        let mut neighbours = Neighbours::default();
+        neighbours.search(&grid, &reach, instructions);
+        assert!(neighbours.of(0).eq([1]));
+    }
 }

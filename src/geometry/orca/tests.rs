@@ -21,7 +21,8 @@ struct Gathering {
 }
 
 impl Gathering {
-    fn new(people: &[Person], count: u8) -> Self {
+    /// People take turns at the `counts` of neighbours.
+    fn new(people: &[Person], counts: &[u8]) -> Self {
         let spots: Vec<_> = people
             .iter()
             .map(|(disc, _)| Spot {
@@ -32,7 +33,8 @@ impl Gathering {
         let mut grid = Grid::default();
         grid.sort(&spots);
         let mut neighbours = Neighbours::default();
-        let reach = vec![Reach { range: 10.0, count }; people.len()];
+        let counts = counts.iter().cycle().take(people.len());
+        let reach: Vec<_> = counts.map(|&count| Reach { range: 10.0, count }).collect();
         neighbours.search(&grid, &reach, Instructions::Fastest);
         let (discs, wishes) = grid
             .order()
@@ -186,8 +188,8 @@ fn awkward_crowd() -> impl Strategy<Value = Vec<Person>> {
 
 proptest! {
     #[test]
-    fn the_choice_is_as_good_as_an_independent_solvers(people in crowd(0), count in 0..=63u8) {
-        let crowd = Gathering::new(&people, count);
+    fn the_choice_is_as_good_as_an_independent_solvers(people in crowd(0), counts in vec(0..=63u8, 1..4)) {
+        let crowd = Gathering::new(&people, &counts);
         for (slot, ours) in crowd.velocities(Instructions::Fastest).into_iter().enumerate() {
             let (planes, theirs) = (crowd.half_planes(slot), crowd.peer_velocity(slot));
             let (our_breach, their_breach) = (worst_breach(&planes, ours), worst_breach(&planes, theirs));
@@ -201,7 +203,7 @@ proptest! {
 
     #[test]
     fn no_velocity_that_the_walls_allow_is_better(people in crowd(4), rivals in vec(point(1.0), 50)) {
-        let crowd = Gathering::new(&people, 10);
+        let crowd = Gathering::new(&people, &[10]);
         for (slot, ours) in crowd.velocities(Instructions::Fastest).into_iter().enumerate() {
             let (wish, planes) = (crowd.wishes[slot], crowd.half_planes(slot));
             let (walls, people) = planes.split_at(wish.walls().len());
@@ -216,8 +218,8 @@ proptest! {
     }
 
     #[test]
-    fn walls_and_top_speed_hold_in_any_crush(people in awkward_crowd(), count in 0..=63u8) {
-        let crowd = Gathering::new(&people, count);
+    fn walls_and_top_speed_hold_in_any_crush(people in awkward_crowd(), counts in vec(0..=63u8, 1..4)) {
+        let crowd = Gathering::new(&people, &counts);
         for (velocity, wish) in crowd.velocities(Instructions::Fastest).iter().zip(&crowd.wishes) {
             prop_assert!(velocity.length() <= wish.top_speed + 1e-4);
             for wall in wish.walls() {
@@ -227,8 +229,8 @@ proptest! {
     }
 
     #[test]
-    fn simd_gives_the_bits_of_the_reference(people in awkward_crowd(), count in 0..=63u8) {
-        let crowd = Gathering::new(&people, count);
+    fn simd_gives_the_bits_of_the_reference(people in awkward_crowd(), counts in vec(0..=63u8, 1..4)) {
+        let crowd = Gathering::new(&people, &counts);
         prop_assert_eq!(crowd.bits(Instructions::Fastest), crowd.bits(Instructions::Scalar));
     }
 }
@@ -254,7 +256,7 @@ fn walker(at: Vec2, velocity: Vec2) -> Person {
 
 #[test]
 fn two_on_one_spot_part_in_opposite_directions() {
-    let crowd = Gathering::new(&[walker(Vec2::ONE, Vec2::ZERO); 2], 10);
+    let crowd = Gathering::new(&[walker(Vec2::ONE, Vec2::ZERO); 2], &[10]);
     for instructions in BOTH {
         let velocities = crowd.velocities(instructions);
         assert_eq!(velocities[0], -velocities[1]);
@@ -268,9 +270,9 @@ fn against_one_who_does_not_yield_the_other_swerves_twice_as_far() {
         walker(Vec2::ZERO, Vec2::X),
         walker(Vec2::new(2.0, 0.1), -Vec2::X),
     ];
-    let shared = Gathering::new(&pair, 10).velocities(Instructions::Fastest);
+    let shared = Gathering::new(&pair, &[10]).velocities(Instructions::Fastest);
     pair[1].0.yields = false;
-    let alone = Gathering::new(&pair, 10).velocities(Instructions::Fastest);
+    let alone = Gathering::new(&pair, &[10]).velocities(Instructions::Fastest);
     assert!(shared[0].y < -0.1);
     assert!((alone[0].y - 2.0 * shared[0].y).abs() < 1e-5);
     assert_eq!(alone[1], -Vec2::X);
@@ -287,13 +289,13 @@ fn a_crowd_of_many_chunks_gets_the_same_bits_on_any_number_of_threads() {
             )
         })
         .collect();
-    let expected = Gathering::new(&people, 10).bits(Instructions::Scalar);
+    let expected = Gathering::new(&people, &[10]).bits(Instructions::Scalar);
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .unwrap();
-        let bits = pool.install(|| Gathering::new(&people, 10).bits(Instructions::Fastest));
+        let bits = pool.install(|| Gathering::new(&people, &[10]).bits(Instructions::Fastest));
         assert_eq!(bits, expected);
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::cast;
 use pulp::Simd;
 
 use super::Vectors;
-use super::processor::{LANES, Processor, Set, lane_of_record};
+use super::processor::{LANES, Processor, Set, record_of_lane};
 
 #[derive(Clone, Copy)]
 pub struct Floats(Processor, <Set as Simd>::f32s);
@@ -17,6 +17,27 @@ pub struct Ints(Processor, <Set as Simd>::u32s);
 
 #[derive(Clone, Copy)]
 pub struct Mask(Processor, <Set as Simd>::m32s);
+
+/// Four numbers for each lane, which are cheap both to write by lane and to read by number.
+#[derive(Clone, Copy, Default)]
+pub struct Records([[f32; 4]; LANES]);
+
+impl Records {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, record: [f32; 4]) {
+        self.0[record_of_lane(lane)] = record;
+    }
+}
+
+/// As `array::from_fn`, which is not always inlined.
+#[inline(always)]
+pub fn per_lane<T: Copy>(of_lane: impl Fn(usize) -> T) -> [T; LANES] {
+    let mut values = [of_lane(0); LANES];
+    for (lane, value) in values.iter_mut().enumerate() {
+        *value = of_lane(lane);
+    }
+    values
+}
 
 impl Processor {
     #[inline(always)]
@@ -45,11 +66,7 @@ impl Processor {
 
     #[inline(always)]
     pub fn ints(self, of_lane: impl Fn(usize) -> u32) -> Ints {
-        let mut values = [0; LANES];
-        for (lane, value) in values.iter_mut().enumerate() {
-            *value = of_lane(lane);
-        }
-        Ints(self, cast(values))
+        Ints(self, cast(per_lane(of_lane)))
     }
 
     #[inline(always)]
@@ -57,14 +74,20 @@ impl Processor {
         !self.ints(|lane| of_lane(lane).into()).equals(self.int(0))
     }
 
-    /// Four numbers for each lane. If they lie together in memory, this beats four `floats`.
     #[inline(always)]
-    pub fn records(self, of_lane: impl Fn(usize) -> [f32; 4]) -> [Floats; 4] {
-        let mut records = [[0.0; 4]; LANES];
-        for (index, record) in records.iter_mut().enumerate() {
-            *record = of_lane(lane_of_record(index));
-        }
-        let [a, b, c, d] = self.0.deinterleave_shfl_f32s(cast(records));
+    pub fn load(self, lanes: &[u32; LANES]) -> Ints {
+        Ints(self, cast(*lanes))
+    }
+
+    #[inline(always)]
+    pub fn load_floats(self, lanes: &[f32; LANES]) -> Floats {
+        Floats(self, cast(*lanes))
+    }
+
+    /// The first numbers of all records, then the second, and so on.
+    #[inline(always)]
+    pub fn load_records(self, records: &Records) -> [Floats; 4] {
+        let [a, b, c, d] = self.0.deinterleave_shfl_f32s(cast(records.0));
         [
             Floats(self, a),
             Floats(self, b),
@@ -122,6 +145,18 @@ impl Floats {
         other.below(self).pick(other, self)
     }
 
+    /// The least of all lanes.
+    #[inline(always)]
+    pub fn least(self) -> f32 {
+        self.0.0.reduce_min_f32s(self.1)
+    }
+
+    /// The greatest of all lanes.
+    #[inline(always)]
+    pub fn greatest(self) -> f32 {
+        self.0.0.reduce_max_f32s(self.1)
+    }
+
     #[inline(always)]
     pub fn to_bits(self) -> Ints {
         Ints(self.0, cast(self.1))
@@ -158,7 +193,13 @@ impl Ints {
 impl Mask {
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.0.bits(self.1) != 0
+        self.bits() != 0
+    }
+
+    /// Bit `n` is lane `n`.
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        self.0.bits(self.1)
     }
 
     /// `yes` in the lanes where this holds, and `no` in the others.
@@ -168,8 +209,14 @@ impl Mask {
     }
 
     #[inline(always)]
-    pub fn pick_ints(self, yes: Ints, no: Ints) -> Ints {
-        Ints(self.0, self.0.0.select_u32s(self.1, yes.1, no.1))
+    pub fn all(self) -> bool {
+        self.bits() == (1 << LANES) - 1
+    }
+
+    /// All bits set in the lanes where this holds.
+    #[inline(always)]
+    pub fn to_ints(self) -> Ints {
+        Ints(self.0, cast(self.1))
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ mod lanes;
 mod processor;
 mod vectors;
 
-pub(super) use lanes::{Floats, Ints, Mask};
+pub(super) use lanes::{Floats, Ints, Mask, Records, per_lane};
 pub(super) use processor::{LANES, Processor};
 pub(super) use vectors::Vectors;
 
@@ -30,6 +30,20 @@ impl Instructions {
             Self::Scalar => None,
         }
     }
+}
+
+/// The places of a word's set bits, ascending.
+#[inline(always)]
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let place = word.trailing_zeros() as usize;
+            let any = word != 0;
+            word &= word.wrapping_sub(1);
+            any.then_some(place)
+        },
+    )
 }
 
 /// People in one piece of parallel work. A crowd no larger runs on the calling thread.

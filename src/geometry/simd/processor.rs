@@ -45,12 +45,12 @@ impl Processor {
     }
 }
 
-/// The lane in which `deinterleave_shfl_f32s` leaves a record of four numbers.
+/// The record of four numbers that `deinterleave_shfl_f32s` moves to a lane.
 #[inline(always)]
-pub(super) fn lane_of_record(record: usize) -> usize {
+pub(super) fn record_of_lane(lane: usize) -> usize {
     if cfg!(target_arch = "x86_64") {
-        record / 2 + record % 2 * 4
+        lane % 4 * 2 + lane / 4
     } else {
-        record
+        lane
     }
 }

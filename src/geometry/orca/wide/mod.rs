@@ -3,12 +3,14 @@
 mod plane;
 mod program;
 
+use std::ops::Range;
+
 use bevy::math::Vec2;
 
-use super::{Crowd, Disc, Wish};
+use super::{Crowd, Wish};
 use crate::geometry::nearest::MOST_NEIGHBOURS;
-use crate::geometry::simd::{CHUNK, LANES, Processor, Vectors};
-use plane::{Discs, Planes};
+use crate::geometry::simd::{CHUNK, LANES, Processor, Vectors, per_lane};
+use plane::{Planes, Row};
 use program::{Solver, Wishes};
 
 /// Fills in the velocities of one chunk, which starts at slot `first`.
@@ -16,72 +18,96 @@ pub(super) fn avoid(simd: Processor, crowd: Crowd, first: usize, velocities: &mu
     let mut batch = Batch {
         simd,
         crowd,
-        others: [[0; LANES]; MOST_NEIGHBOURS],
+        others: [Row::default(); MOST_NEIGHBOURS],
         walls: Vec::new(),
         people: Vec::new(),
     };
     let mut solver = Solver::new(simd);
-    let order = by_workload(crowd, first, velocities.len());
+
     simd.run(
         #[inline(always)]
         || {
+            let heeding = Heeding::of(crowd, first..first + velocities.len());
+            let order = by_workload(&heeding);
             for people in order[..velocities.len()].chunks(LANES) {
                 // Spare lanes repeat the last person.
-                let slots = std::array::from_fn(|lane| {
-                    first + usize::from(people[lane.min(people.len() - 1)])
-                });
-                let chosen = batch.avoid(slots, &mut solver);
+                let people = per_lane(|lane| usize::from(people[lane.min(people.len() - 1)]));
+                let slots = per_lane(|lane| first + people[lane]);
+                let chosen =
+                    batch.avoid(slots, per_lane(|lane| &heeding[people[lane]]), &mut solver);
                 let (x, y) = (chosen.x.to_array(), chosen.y.to_array());
                 for lane in 0..LANES {
-                    velocities[slots[lane] - first] = Vec2::new(x[lane], y[lane]);
+                    velocities[people[lane]] = Vec2::new(x[lane], y[lane]);
                 }
             }
         },
     );
 }
 
+/// Whom somebody takes notice of.
+struct Heeding<'a> {
+    neighbours: &'a [u32],
+    /// The bits of [`Wish::heeded`] that stand for somebody.
+    ranks: u64,
+    count: usize,
+}
+
+impl<'a> Heeding<'a> {
+    #[inline(always)]
+    fn of(crowd: Crowd<'a>, slots: Range<usize>) -> Vec<Self> {
+        let mut heeding = Vec::with_capacity(slots.len());
+        for slot in slots {
+            let neighbours = crowd.neighbours.list(slot);
+            let ranks = crowd.wishes[slot].heeded & ((1 << neighbours.len()) - 1);
+            heeding.push(Self {
+                neighbours,
+                ranks,
+                count: ranks.count_ones() as usize,
+            });
+        }
+        heeding
+    }
+}
+
 /// A batch takes as long as its busiest lane, so those who heed as many others go together.
-fn by_workload(crowd: Crowd, first: usize, people: usize) -> [u16; CHUNK] {
-    let mut workloads = [0; CHUNK];
+fn by_workload(people: &[Heeding]) -> [u16; CHUNK] {
     let mut starts = [0u16; MOST_NEIGHBOURS + 1];
-    for (slot, workload) in (first..).zip(&mut workloads[..people]) {
-        *workload = heeded(crowd, slot).count_ones() as usize;
-        starts[*workload] += 1;
+    for person in people {
+        starts[person.count] += 1;
     }
     let mut total = 0;
     for start in &mut starts {
         total += std::mem::replace(start, total);
     }
     let mut order = [0; CHUNK];
-    for (person, &workload) in (0..).zip(&workloads[..people]) {
-        order[usize::from(starts[workload])] = person;
-        starts[workload] += 1;
+    for (index, person) in people.iter().enumerate() {
+        order[usize::from(starts[person.count])] = index as u16;
+        starts[person.count] += 1;
     }
     order
-}
-
-/// The bits of [`Wish::heeded`] that stand for somebody.
-#[inline(always)]
-fn heeded(crowd: Crowd, slot: usize) -> u64 {
-    crowd.wishes[slot].heeded & ((1 << crowd.neighbours.list(slot).len()) - 1)
 }
 
 /// The limits on one person in each lane.
 struct Batch<'a> {
     simd: Processor,
     crowd: Crowd<'a>,
-    /// The slots of those whom each lane heeds, then the lane's own slot as padding.
-    others: [[u32; LANES]; MOST_NEIGHBOURS],
+    /// Those whom each lane heeds, then the lane's own person as padding.
+    others: [Row; MOST_NEIGHBOURS],
     walls: Vec<Planes>,
     people: Vec<Planes>,
 }
 
 impl Batch<'_> {
     #[inline(always)]
-    fn avoid(&mut self, slots: [usize; LANES], solver: &mut Solver) -> Vectors {
-        let wishes = slots.map(|slot| &self.crowd.wishes[slot]);
+    fn avoid(
+        &mut self,
+        slots: [usize; LANES],
+        heeding: [&Heeding; LANES],
+        solver: &mut Solver,
+    ) -> Vectors {
+        let wishes = per_lane(|lane| &self.crowd.wishes[slots[lane]]);
         self.find_walls(wishes);
-        self.find_people(slots, wishes);
+        self.find_people(slots, wishes, heeding);
         solver.solve(Wishes::of(self.simd, wishes), &self.walls, &self.people)
     }
 
@@ -95,47 +121,62 @@ impl Batch<'_> {
     }
 
     #[inline(always)]
-    fn find_people(&mut self, slots: [usize; LANES], wishes: [&Wish; LANES]) {
+    fn find_people(
+        &mut self,
+        slots: [usize; LANES],
+        wishes: [&Wish; LANES],
+        heeding: [&Heeding; LANES],
+    ) {
         let (simd, time_step) = (self.simd, self.crowd.time_step);
-        let own_slots = simd.ints(|lane| slots[lane] as u32);
-        let rows = self.list_others(slots, own_slots.to_array());
-        let own = Discs::of(simd, self.discs(own_slots.to_array()));
+        let mut own = Row::default();
+        for (lane, &slot) in slots.iter().enumerate() {
+            own.set(lane, slot as u32, self.crowd.discs);
+        }
+        let rows = self.gather_others(heeding, &own);
+        let own = own.discs(simd);
         let per_step = simd.float(1.0 / time_step);
         let per_horizon = simd.float(1.0) / simd.floats(|lane| wishes[lane].horizon.max(time_step));
         self.people.clear();
-        for &row in &self.others[..rows] {
-            let (other, other_slots) = (
-                Discs::of(simd, self.discs(row)),
-                simd.ints(|lane| row[lane]),
-            );
-            let first = own_slots.below(other_slots);
-            let avoided = !own_slots.equals(other_slots) & (own.yields | !other.yields);
-            let planes = Planes::between(simd, own, other, first, per_horizon, per_step);
+        for row in &self.others[..rows] {
+            let other = row.discs(simd);
+            let avoided = !own.slot.equals(other.slot) & (own.yields | !other.yields);
+            let planes = Planes::between(simd, own, other, per_horizon, per_step);
             self.people.push(planes.only(simd, avoided));
         }
     }
 
     /// Fills as many rows of `others` as the busiest lane needs, and says how many.
     #[inline(always)]
-    fn list_others(&mut self, slots: [usize; LANES], padding: [u32; LANES]) -> usize {
-        let mut rows = 0;
-        for (lane, slot) in slots.into_iter().enumerate() {
-            let (list, mut heeded) = (self.crowd.neighbours.list(slot), heeded(self.crowd, slot));
-            let count = heeded.count_ones() as usize;
-            if count > rows {
-                self.others[rows..count].fill(padding);
-                rows = count;
-            }
-            for row in &mut self.others[..count] {
-                row[lane] = list[heeded.trailing_zeros() as usize];
-                heeded &= heeded - 1;
+    fn gather_others(&mut self, heeding: [&Heeding; LANES], own: &Row) -> usize {
+        let (mut fewest, mut most) = (MOST_NEIGHBOURS, 0);
+        for person in &heeding {
+            (fewest, most) = (fewest.min(person.count), most.max(person.count));
+        }
+        for row in &mut self.others[fewest..most] {
+            *row = *own;
+        }
+        let discs = self.crowd.discs;
+        for (
+            lane,
+            &&Heeding {
+                neighbours,
+                mut ranks,
+                count,
+            },
+        ) in heeding.iter().enumerate()
+        {
+            let rows = &mut self.others[..count];
+            if count == neighbours.len() {
+                for (rank, row) in rows.iter_mut().enumerate() {
+                    row.set(lane, neighbours[rank], discs);
+                }
+            } else {
+                for row in rows {
+                    row.set(lane, neighbours[ranks.trailing_zeros() as usize], discs);
+                    ranks &= ranks - 1;
+                }
             }
         }
-        rows
-    }
-
-    #[inline(always)]
-    fn discs(&self, slots: [u32; LANES]) -> [&Disc; LANES] {
-        slots.map(|slot| &self.crowd.discs[slot as usize])
+        most
     }
 }

@@ -2,7 +2,41 @@
 
 use crate::geometry::orca::plane::{PARTING, STILL};
 use crate::geometry::orca::{Disc, Wish};
-use crate::geometry::simd::{Floats, LANES, Mask, Processor, Vectors};
+use crate::geometry::simd::{Floats, Ints, LANES, Mask, Processor, Records, Vectors};
+
+/// A disc for each lane, laid out so that it is cheap both to write one lane and to read all.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct Row {
+    motion: Records,
+    radius: [f32; LANES],
+    yields: [u32; LANES],
+    slot: [u32; LANES],
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, slot: u32, discs: &[Disc]) {
+        let disc = &discs[slot as usize];
+        let Disc { at, velocity, .. } = disc;
+        self.motion.set(lane, [at.x, at.y, velocity.x, velocity.y]);
+        self.radius[lane] = disc.radius;
+        self.yields[lane] = disc.yields.into();
+        self.slot[lane] = slot;
+    }
+
+    #[inline(always)]
+    pub fn discs(&self, simd: Processor) -> Discs {
+        let [x, y, east, north] = simd.load_records(&self.motion);
+        Discs {
+            at: Vectors::new(x, y),
+            velocity: Vectors::new(east, north),
+            radius: simd.load_floats(&self.radius),
+            yields: simd.load(&self.yields).equals(simd.int(1)),
+            slot: simd.load(&self.slot),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Discs {
@@ -10,22 +44,7 @@ pub(super) struct Discs {
     velocity: Vectors,
     radius: Floats,
     pub yields: Mask,
-}
-
-impl Discs {
-    #[inline(always)]
-    pub fn of(simd: Processor, discs: [&Disc; LANES]) -> Self {
-        let [x, y, east, north] = simd.records(|lane| {
-            let Disc { at, velocity, .. } = discs[lane];
-            [at.x, at.y, velocity.x, velocity.y]
-        });
-        Self {
-            at: Vectors::new(x, y),
-            velocity: Vectors::new(east, north),
-            radius: simd.floats(|lane| discs[lane].radius),
-            yields: simd.mask(|lane| discs[lane].yields),
-        }
-    }
+    pub slot: Ints,
 }
 
 #[derive(Clone, Copy)]
@@ -38,10 +57,12 @@ impl Planes {
     /// Each lane's wall at `index`, if it has so many.
     #[inline(always)]
     pub fn of_wall(simd: Processor, wishes: [&Wish; LANES], index: usize) -> Self {
-        let [x, y, speed, _] = simd.records(|lane| {
-            let wall = wishes[lane].walls.get(index).copied().unwrap_or_default();
-            [wall.towards.x, wall.towards.y, wall.speed, 0.0]
-        });
+        let mut walls = Records::default();
+        for (lane, wish) in wishes.iter().enumerate() {
+            let wall = wish.walls[index];
+            walls.set(lane, [wall.towards.x, wall.towards.y, wall.speed, 0.0]);
+        }
+        let [x, y, speed, _] = simd.load_records(&walls);
         let planes = Self {
             normal: -Vectors::new(x, y),
             offset: -speed,
@@ -54,7 +75,7 @@ impl Planes {
         simd: Processor,
         own: Discs,
         other: Discs,
-        first: Mask,
+
         per_horizon: Floats,
         per_step: Floats,
     ) -> Self {
@@ -69,6 +90,7 @@ impl Planes {
         let mut from_tip = closing - apart * per_time;
         let still = from_tip.length_squared().below(simd.float(STILL));
         if (overlapping & still).any() {
+            let first = own.slot.below(other.slot);
             let parting = first.pick_vectors(simd.vector(-PARTING), simd.vector(PARTING));
             from_tip = (overlapping & still).pick_vectors(parting, from_tip);
         }

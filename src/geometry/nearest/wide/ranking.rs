@@ -1,0 +1,85 @@
+//! Ranking without a branch. A key holds a squared distance above an index, so integer minima and
+//! maxima put each lane's candidates in order.
+
+use crate::geometry::nearest::{Lists, MOST_NEIGHBOURS, TIE_BITS};
+use crate::geometry::simd::{LANES, Processor};
+
+/// As many candidates as a key can tell apart.
+pub(super) const MOST_CANDIDATES: usize = TIE_BITS as usize + 1;
+/// Neighbours ranked in one pass over the keys: as many as fit in registers.
+pub(super) const DEPTH: usize = 10;
+/// The key of nobody.
+pub(super) const NOBODY: u32 = u32::MAX;
+
+pub(super) struct Ranking {
+    /// The slot that each index in a key stands for.
+    pub slots: [u32; MOST_CANDIDATES],
+    /// Rows of one key for each lane.
+    pub keys: Vec<[u32; LANES]>,
+    /// Each lane's least keys, ascending.
+    ranked: [[u32; LANES]; MOST_NEIGHBOURS.next_multiple_of(DEPTH)],
+}
+
+impl Ranking {
+    pub fn new() -> Self {
+        Self {
+            slots: [0; _],
+            keys: Vec::new(),
+            ranked: [[NOBODY; LANES]; _],
+        }
+    }
+
+    /// Makes sure that there are so many rows of keys.
+    #[inline(always)]
+    pub fn reserve(&mut self, rows: usize) {
+        if self.keys.len() < rows {
+            self.keys.resize(rows.next_power_of_two(), [NOBODY; LANES]);
+        }
+    }
+
+    /// Finds each lane's `count` least keys in the first `rows`.
+    #[inline(always)]
+    pub fn rank(&mut self, simd: Processor, rows: usize, count: usize) {
+        let mut keys = &mut self.keys[..rows];
+        for pass in 0..count.div_ceil(DEPTH) {
+            let mut least = [simd.int(NOBODY); DEPTH];
+            for row in keys.iter_mut() {
+                let mut key = simd.load(row);
+                for kept in &mut least {
+                    (*kept, key) = (kept.min(key), kept.max(key));
+                }
+                *row = key.to_array();
+            }
+            for (rank, least) in least.iter().enumerate() {
+                self.ranked[pass * DEPTH + rank] = least.to_array();
+            }
+            // What was pushed out is left for the next pass. The first rows pushed out nobody.
+            let spent = DEPTH.min(keys.len());
+            keys = &mut keys[spent..];
+        }
+    }
+
+    /// About the squared distance within which a lane found `count` people, if it did.
+    #[inline(always)]
+    pub fn needed(&self, lane: usize, count: usize) -> Option<f32> {
+        let key = self.ranked[count - 1][lane];
+        (key != NOBODY).then_some(f32::from_bits(key))
+    }
+
+    /// Gives the person in `slot` a lane's `count` nearest, or as many as it found.
+    #[inline(always)]
+    pub fn list(&self, lane: usize, mut count: usize, slot: usize, lists: &mut Lists) {
+        while count > 0 && self.ranked[count - 1][lane] == NOBODY {
+            count -= 1;
+        }
+        // Writing whole passes, past the list's end, lets the inner loop be unrolled.
+        let (room, _) = lists.add(slot, count).as_chunks_mut::<DEPTH>();
+        let (ranked, _) = self.ranked.as_chunks::<DEPTH>();
+        for pass in 0..count.div_ceil(DEPTH) {
+            let (room, ranked) = (&mut room[pass], &ranked[pass]);
+            for rank in 0..DEPTH {
+                room[rank] = self.slots[(ranked[rank][lane] & TIE_BITS) as usize];
+            }
+        }
+    }
+}
