@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod import;
+mod new;
 mod output;
 mod scenes;
 
@@ -35,6 +36,8 @@ struct Cli {
 enum Command {
     /// Report every error and warning of scenes, without running them
     Check(check::Check),
+    /// Write a commented scene to start from
+    New(new::New),
     /// Make a scene from a DXF or WKT file
     Import(import::Import),
     /// List the shipped scenes, or print one
@@ -78,6 +81,7 @@ impl Command {
     fn run(self) -> Result<Outcome> {
         match self {
             Self::Check(command) => command.run(),
+            Self::New(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Scenes(command) => command.run(),
             Self::Completions { shell } => print_completions(shell),

@@ -26,6 +26,8 @@ pub(crate) struct RawFloor {
     #[serde(default)]
     pub obstacles: Vec<Shape>,
     #[serde(default)]
+    pub picture: Option<super::picture::Picture>,
+    #[serde(default)]
     pub terrain: Vec<Layer>,
 }
 

@@ -39,6 +39,9 @@ impl Scene {
         root.entry("seed").assign(Node::leaf(Kind::Word, self.seed));
         root.items.retain(|field| !field.is_group() || !field.items.is_empty());
         root.walk(&mut |node| node.items.retain(|item| item.key.is_none() || !item.is_keyword("None")));
+        for floor in &mut root.entry("floors").items {
+            floor.take("picture");
+        }
         inline_files(&mut root, &self.folder)?;
         Ok(root)
     }

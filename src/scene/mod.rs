@@ -17,9 +17,12 @@ mod load;
 pub(crate) mod measure;
 pub(crate) mod names;
 pub(crate) mod navigation;
+pub(crate) mod picture;
 pub(crate) mod placement;
 pub(crate) mod plan;
 mod reach;
+#[cfg(test)]
+mod reference;
 mod shape;
 pub(crate) mod shipped;
 pub(crate) mod stair;

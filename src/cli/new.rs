@@ -1,0 +1,34 @@
+//! `throng new`: writes a commented scene to start from.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use miette::{Result, miette};
+
+use super::Outcome;
+use super::output::say;
+use crate::model::files::write_atomically;
+
+const STARTER: &str = include_str!("../../assets/starter.ron");
+
+#[derive(Args, Debug)]
+pub(super) struct New {
+    /// The scene to write
+    #[arg(value_name = "SCENE.ron", default_value = "scene.ron")]
+    file: PathBuf,
+}
+
+impl New {
+    pub(super) fn run(mut self) -> Result<Outcome> {
+        if self.file.extension().is_none() {
+            self.file.set_extension("ron");
+        }
+        let name = self.file.display();
+        if self.file.exists() {
+            return Err(miette!(help = "choose another name", "{name} already exists"));
+        }
+        write_atomically(&self.file, STARTER)?;
+        say(format!("wrote {name}; open it with `throng {name}`"))?;
+        Ok(Outcome::Done)
+    }
+}
