@@ -16,7 +16,6 @@ pub fn run() -> Table {
     };
     let million = many(1_000_000);
     let layouts = [
-        ("10,000", Layout::USUAL),
         ("100,000", many(100_000)),
         ("1,000,000", million),
         (
@@ -50,25 +49,32 @@ pub fn run() -> Table {
             },
         ),
     ];
-    let costs = layouts.map(|(_, layout)| on_one_thread(|| cost(layout)));
-    let mut table = Table::new(&["people", "ns a person a step", "against the first"]);
-    for ((name, _), cost) in layouts.into_iter().zip(costs) {
+    let mut table = Table::new(&["people", "ns a person a step", "against 10,000"]);
+    for (name, layout) in layouts {
+        // The usual crowd is timed between the steps, as a shared machine's speed drifts.
+        let mut usual = 0.0;
+        let between = || usual += cost(Layout::USUAL, || ()) / STEPS as f64;
+        let cost = on_one_thread(|| cost(layout, between));
         table.row([
             name.to_owned(),
             format!("{cost:.0}"),
-            format!("{:.2}", cost / costs[0]),
+            format!("{:.2}", cost / usual),
         ]);
     }
     table
 }
 
-fn cost(layout: Layout) -> f64 {
+fn cost(layout: Layout, mut after_timed_step: impl FnMut()) -> f64 {
     let (mut crowd, mut avoidance) = (layout.crowd(), Avoidance::default());
-    let steps = (0..FIRST_STEPS + STEPS).map(|_| {
+    let mut total = 0.0;
+    for step in 0..FIRST_STEPS + STEPS {
         let mut chosen = &[][..];
         let time = nanoseconds(|| chosen = avoidance.choose(&crowd, Instructions::Fastest));
         walk(&mut crowd, chosen);
-        time
-    });
-    steps.skip(FIRST_STEPS).sum::<f64>() / (STEPS * layout.people) as f64
+        if step >= FIRST_STEPS {
+            total += time;
+            after_timed_step();
+        }
+    }
+    total / (STEPS * layout.people) as f64
 }

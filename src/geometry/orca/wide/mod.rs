@@ -1,4 +1,4 @@
-//! ORCA in SIMD lanes. Each file and function mirrors its namesake in the scalar reference.
+//! ORCA in SIMD lanes. `plane` and `program` mirror their namesakes in the scalar reference.
 
 mod plane;
 mod program;
@@ -156,17 +156,10 @@ impl Batch<'_> {
             *row = *own;
         }
         let discs = self.crowd.discs;
-        for (
-            lane,
-            &&Heeding {
-                neighbours,
-                mut ranks,
-                count,
-            },
-        ) in heeding.iter().enumerate()
-        {
-            let rows = &mut self.others[..count];
-            if count == neighbours.len() {
+        for (lane, person) in heeding.iter().enumerate() {
+            let (neighbours, mut ranks) = (person.neighbours, person.ranks);
+            let rows = &mut self.others[..person.count];
+            if rows.len() == neighbours.len() {
                 for (rank, row) in rows.iter_mut().enumerate() {
                     row.set(lane, neighbours[rank], discs);
                 }
