@@ -86,6 +86,7 @@ impl Scene {
             plan: Arc::new(plan),
         };
         scene.events = event::check_all(check, &file.events, &scene);
+        super::drill::check_all(check, &file, &scene);
         if check.errors() > 0 {
             return Err(std::mem::take(&mut check.problems));
         }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::discomfort::RawDiscomfort;
 use super::door::{RawBarrier, RawDoor};
+use super::drill::{Bookmark, Control, Drill};
 use super::event::Event;
 use super::exit::RawExit;
 use super::fire::RawFire;
@@ -60,6 +61,12 @@ pub(crate) struct SceneFile {
     pub fires: Vec<RawFire>,
     #[serde(default)]
     pub events: Vec<Event>,
+    #[serde(default)]
+    pub bookmarks: Vec<Bookmark>,
+    #[serde(default)]
+    pub controls: Vec<Control>,
+    #[serde(default)]
+    pub drill: Option<Drill>,
     #[serde(default)]
     pub parameters: BTreeMap<String, f32>,
 }

@@ -5,6 +5,7 @@ pub(crate) mod checker;
 pub(crate) mod claim;
 pub(crate) mod discomfort;
 pub(crate) mod door;
+pub(crate) mod drill;
 pub(crate) mod event;
 pub(crate) mod exit;
 pub(crate) mod expect;

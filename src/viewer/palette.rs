@@ -6,11 +6,13 @@ use crate::model::prop::Rgb;
 
 pub const BACKDROP: Rgb = [43, 51, 63];
 pub const FLOOR: Rgb = [226, 223, 216];
+pub const GRASS: Rgb = [190, 208, 164];
 pub const WALL: Rgb = [244, 242, 238];
 pub const WALL_TOP: Rgb = [104, 114, 130];
 pub const STAIR: Rgb = [196, 200, 208];
 pub const SHADE: Rgb = [20, 26, 44];
 pub const EXIT: Rgb = [28, 170, 96];
+pub const DOOR: Rgb = [190, 134, 72];
 pub const DOOR_SHUT: Rgb = [206, 62, 52];
 pub const ROUTE: Rgb = [20, 110, 235];
 pub const GHOST: Rgb = [150, 70, 220];

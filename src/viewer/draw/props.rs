@@ -31,10 +31,13 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub fn add_to(&self, picture: &mut Picture, labels: &mut Vec<Label>) {
+    pub fn add_to(&self, picture: &mut Picture) {
         picture.solids.push(self.solid.clone());
         picture.washes.push(self.wash.clone());
         picture.flames.extend(&self.flames);
+    }
+
+    pub fn add_labels(&self, labels: &mut Vec<Label>) {
         labels.extend(self.labels.iter().cloned());
     }
 }
@@ -93,7 +96,7 @@ impl Sketch {
     }
 
     fn prism(&mut self, area: &Region, height: f32, colour: Rgb, floor: u32, levels: Levels) {
-        let triangles = levels.site.drape(area);
+        let triangles = levels.site.drape(floor, area);
         let up = Vec3::Z * height.max(PAINT);
         for triangle in triangles {
             let corners = triangle.0.map(|at| levels.ground(floor, at) + up);

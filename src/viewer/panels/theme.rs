@@ -70,23 +70,26 @@ pub fn keyed(ui: &mut Ui, colour: Rgb, text: &str) {
     laid.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }
 
-/// A row of buttons, of which one is on. Says whether the choice changed.
-pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
+/// Buttons of which one is on. Says whether the choice changed.
+pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
     let before = *chosen;
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-        for &(option, name) in options {
-            if ui.add(egui::Button::new(name).selected(*chosen == option)).clicked() {
-                *chosen = option;
-            }
+    ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+    for &(option, name) in options {
+        if ui.add(egui::Button::new(name).selected(*chosen == option)).clicked() {
+            *chosen = option;
         }
-    });
+    }
     before != *chosen
+}
+
+/// The same, in a row of their own that wraps.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
+    ui.horizontal_wrapped(|ui| choices(ui, chosen, options)).inner
 }
 
 /// Gives a widget the name by which screen readers and tests know it.
 pub fn named(response: Response, name: &str) -> Response {
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
     response
 }
 
@@ -100,4 +103,21 @@ pub fn clock(seconds: f64) -> String {
     // Steps of a twentieth of a second add up to a hair under whole ones.
     let whole = (seconds + 1e-3) as u64;
     format!("{}:{:02}", whole / 60, whole % 60)
+}
+
+/// A box over everything else. Says whether the user has asked to leave it.
+pub fn dialog(context: &egui::Context, id: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
+    let frame = card().fill(PANEL).stroke((1.0, RAISED)).inner_margin(20);
+    let modal = egui::Modal::new(id.to_owned().into()).frame(frame).backdrop_color(Color32::from_black_alpha(130));
+    let shown = modal.show(context, |ui| {
+        ui.set_width(width.min(context.content_rect().width() - 70.0));
+        contents(ui);
+    });
+    shown.should_close()
+}
+
+/// The body of a dialog, which scrolls if the window is too low for it.
+pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let height = ui.ctx().content_rect().height() - 190.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
 }

@@ -1,0 +1,115 @@
+//! What a scene offers a trainer: bookmarks, buttons of its own, and a drill.
+
+use serde::{Deserialize, Serialize};
+
+use super::Scene;
+use super::checker::Checker;
+use super::claim::Claim;
+use super::file::SceneFile;
+use crate::model::figures::Figures;
+use crate::model::intervention::Intervention;
+
+/// A moment with a name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Bookmark {
+    pub name: String,
+    pub at: f64,
+}
+
+/// A button in the window.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Control {
+    pub name: String,
+    #[serde(rename = "do")]
+    pub actions: Vec<Intervention>,
+}
+
+/// An exercise. The scene's events and fires stay hidden from the trainee until the debrief.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Drill {
+    pub briefing: String,
+    /// What the trainee may use, besides the scene's controls.
+    #[serde(default)]
+    pub tools: Vec<Tool>,
+    pub objectives: Vec<Objective>,
+    /// Further rows for the debrief's table.
+    #[serde(default)]
+    pub figures: Vec<Row>,
+    /// What the debrief ends with.
+    #[serde(default)]
+    pub lesson: String,
+}
+
+/// A way of changing a run with the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Tool {
+    Fire,
+    PutOut,
+    Door,
+    Barrier,
+    People,
+    Steward,
+    Alarm,
+    Announce,
+    /// Picks out one person.
+    Accuse,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Objective {
+    pub name: String,
+    pub claim: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Row {
+    pub name: String,
+    /// A path into the run's figures, such as `exits.east.count`.
+    pub figure: String,
+}
+
+impl Objective {
+    /// Why the results fall short of it, if they do.
+    pub fn shortfall(&self, results: &Figures) -> Option<String> {
+        match self.claim.parse::<Claim>() {
+            Ok(claim) => claim.breach(&|figure| results.number(&figure.path.iter().map(String::as_str).collect::<Vec<_>>())),
+            Err(cause) => Some(cause),
+        }
+    }
+}
+
+pub(super) fn check_all(check: &mut Checker, file: &SceneFile, scene: &Scene) {
+    check.each("bookmarks", &file.bookmarks, |check, bookmark| {
+        check.declare("bookmark", &bookmark.name);
+        check.within("at", bookmark.at, 0.0..=scene.time_limit);
+    });
+    file.controls.iter().flat_map(|control| &control.actions).for_each(|action| check.names.learn(action));
+    check.each("controls", &file.controls, |check, control| {
+        check.declare("control", &control.name);
+        if control.actions.is_empty() {
+            check.error("do", "a control needs at least one intervention");
+        }
+        check.each("do", &control.actions, |check, action| check.intervention(action, scene));
+    });
+    if let Some(drill) = &file.drill {
+        check.field("drill", |check| check_drill(check, drill));
+    }
+}
+
+fn check_drill(check: &mut Checker, drill: &Drill) {
+    if drill.objectives.is_empty() {
+        check.error("objectives", "a drill needs at least one objective");
+    }
+    check.each("objectives", &drill.objectives, |check, objective| match objective.claim.parse::<Claim>() {
+        Err(cause) => _ = check.error("claim", cause),
+        Ok(claim) if claim.references().iter().any(|figure| figure.variant.is_some()) => {
+            check.error("claim", "an objective is about the trainee's own run, so it cannot name a variant");
+        }
+        Ok(_) => {}
+    });
+}

@@ -1,0 +1,28 @@
+//! From the state of a simulation to the plain data of a picture.
+
+pub mod colouring;
+pub mod crowd;
+pub mod fields;
+mod levels;
+pub mod place;
+pub mod props;
+pub mod shapes;
+mod site;
+mod walls;
+
+use bevy::math::Vec3;
+
+use crate::model::prop::Rgb;
+pub use levels::{Floors, Levels};
+pub use site::Site;
+
+/// How far paint lies above the floor, so that the two do not flicker.
+pub const PAINT: f32 = 0.02;
+
+/// A few words over a point in space.
+#[derive(Clone)]
+pub struct Label {
+    pub at: Vec3,
+    pub text: String,
+    pub colour: Rgb,
+}

@@ -1,0 +1,61 @@
+//! The View tab: what is shown, and in which colours.
+
+use bevy_egui::egui::{self, Ui};
+
+use super::theme::{choice, section};
+use crate::viewer::draw::Floors;
+use crate::viewer::draw::colouring::Colouring;
+use crate::viewer::palette::Palette;
+use crate::viewer::session::Session;
+use crate::viewer::stage::Stage;
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    if let Some(drill) = session.drill_in_force() {
+        section(ui, "Your task");
+        super::drill::task(ui, drill);
+    } else if !session.scene.file.description.is_empty() {
+        section(ui, "This scene");
+        ui.label(&session.scene.file.description);
+    }
+    // A group's colour could give away whom a drill asks for.
+    let in_drill = session.drill_in_force().is_some();
+    let colourings: Vec<_> = Colouring::ALL.into_iter().filter(|(by, _)| !in_drill || *by != Colouring::Group).collect();
+    let (overlays, stage) = (session.stage.overlays(&session.runner.moment), &mut session.stage);
+
+    section(ui, "Colour people by");
+    choice(ui, &mut stage.look.colouring, &colourings);
+    let mut colour_blind = stage.look.palette == Palette::ColourBlind;
+    ui.checkbox(&mut colour_blind, "Colours for colour-blind viewers");
+    stage.look.palette = if colour_blind { Palette::ColourBlind } else { Palette::Usual };
+
+    section(ui, "Show");
+    for pair in overlays.chunks(2) {
+        ui.columns(2, |columns| {
+            for (ui, &(name, usually)) in columns.iter_mut().zip(pair) {
+                let mut shown = stage.look.shows(name, usually);
+                ui.checkbox(&mut shown, name);
+                stage.look.set(name, usually, shown);
+            }
+        });
+    }
+    section(ui, "Walls");
+    choice(ui, &mut stage.look.whole_walls, &[(false, "Cut away"), (true, "Full height")]);
+    if stage.site.floors.len() > 1 {
+        section(ui, "Floors");
+        choice(ui, &mut stage.look.floors, &[(Floors::Apart, "Spread apart"), (Floors::All, "All")]);
+        floor_picker(ui, stage);
+    }
+}
+
+pub fn floor_picker(ui: &mut Ui, stage: &mut Stage) {
+    let floors = &stage.site.scene.plan.floors;
+    let shown = match stage.levels().floors {
+        Floors::One(floor) => &floors[floor as usize].name,
+        _ => "One floor…",
+    };
+    egui::ComboBox::from_id_salt("floor").selected_text(shown).truncate().show_ui(ui, |ui| {
+        for (index, floor) in floors.iter().enumerate().rev() {
+            ui.selectable_value(&mut stage.look.floors, Floors::One(index as u32), &floor.name);
+        }
+    });
+}

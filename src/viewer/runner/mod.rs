@@ -1,0 +1,114 @@
+//! Runs the simulation on a thread of its own, so that the window never waits for it.
+
+mod pace;
+mod worker;
+
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use super::moment::Moment;
+use crate::analysis::timeline::Timeline;
+use crate::model::frame::PersonId;
+use crate::model::intervention::Intervention;
+use worker::Worker;
+
+const STACK: usize = 8 << 20;
+
+pub enum Command {
+    Play(bool),
+    /// Simulated seconds for each real one.
+    Speed(f64),
+    Seek(u64),
+    Act(Intervention),
+    Switch(usize),
+    Compare(Option<usize>),
+    CompareWithNothingDone,
+    /// Takes the current branch, and any that it is compared with, to the end.
+    RunOut,
+    Inspect(Option<PersonId>),
+}
+
+/// What the thread is doing.
+#[derive(Clone, Copy, Default)]
+pub struct Status {
+    pub playing: bool,
+    /// Whether it is on its way to a moment that was asked for.
+    pub seeking: bool,
+    /// The speed that it really reaches, once it has played for long enough to tell.
+    pub speed: Option<f64>,
+    handled: u64,
+}
+
+#[derive(Default)]
+struct Mailbox {
+    news: Option<(Moment, Status)>,
+    refusals: Vec<String>,
+}
+
+pub struct Runner {
+    pub moment: Arc<Moment>,
+    pub status: Status,
+    /// The speed that was asked for.
+    pub speed: f64,
+    commands: Sender<Command>,
+    sent: u64,
+    mailbox: Arc<Mutex<Mailbox>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// Starts a thread with room for the simulation's stack.
+pub fn spawn<T: Send + 'static>(name: &str, work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
+    let thread = thread::Builder::new().name(name.into()).stack_size(STACK);
+    thread.spawn(work).expect("a thread can be started")
+}
+
+impl Runner {
+    /// Starts paused. The thread ends when the runner is dropped.
+    pub fn new(timeline: Timeline) -> Self {
+        let moment = Arc::new(Moment::plain(&timeline));
+        let (commands, inbox) = mpsc::channel();
+        let mailbox = Arc::<Mutex<Mailbox>>::default();
+        let worker = Worker::new(timeline, mailbox.clone());
+        let thread = Some(spawn("simulation", move || worker.run(&inbox)));
+        Self { moment, status: Status::default(), speed: 1.0, commands, sent: 0, mailbox, thread }
+    }
+
+    pub fn send(&mut self, command: Command) {
+        match command {
+            Command::Play(playing) => self.status.playing = playing,
+            Command::Speed(speed) => self.speed = speed,
+            _ => {}
+        }
+        self.sent += u64::from(self.commands.send(command).is_ok());
+    }
+
+    /// Takes the newest moment. Gives what has gone wrong since the last call.
+    pub fn poll(&mut self) -> Vec<String> {
+        let Mailbox { news, mut refusals } = std::mem::take(&mut *lock(&self.mailbox));
+        if let Some((moment, status)) = news {
+            // The button must not flick back while a command is on its way.
+            let playing = if status.handled == self.sent { status.playing } else { self.status.playing };
+            (self.moment, self.status) = (Arc::new(moment), Status { playing, ..status });
+        }
+        if self.thread.take_if(|thread| thread.is_finished()).is_some() {
+            self.status = Status { handled: self.sent, ..Status::default() };
+            refusals.push("The simulation stopped on an internal error. Open the scene again.".into());
+        }
+        refusals
+    }
+
+    /// Whether newer moments are to be expected.
+    pub fn is_busy(&self) -> bool {
+        self.status.playing || self.status.seeking || self.has_unanswered()
+    }
+
+    /// Whether the moment is from before the last command.
+    pub fn has_unanswered(&self) -> bool {
+        self.status.handled < self.sent
+    }
+}
+
+fn lock(mailbox: &Mutex<Mailbox>) -> MutexGuard<'_, Mailbox> {
+    mailbox.lock().unwrap_or_else(PoisonError::into_inner)
+}
