@@ -6,7 +6,7 @@ use super::Scene;
 use super::checker::Checker;
 use super::claim::Claim;
 use super::file::SceneFile;
-use crate::model::figures::Figures;
+use crate::model::Figures;
 use crate::model::intervention::Intervention;
 
 /// A moment with a name.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::figures::Figures;
+use crate::model::Figures;
 use crate::model::intervention::Intervention;
 use crate::sim::Simulation;
 
