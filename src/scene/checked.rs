@@ -6,9 +6,11 @@ use std::sync::Arc;
 use super::checker::{Checker, LATEST, Problem};
 use super::discomfort::{self, Discomfort};
 use super::event::{self, Event};
+use super::expect::{self, Expectation};
 use super::file::SceneFile;
 use super::fire::{self, Fire};
 use super::group::{self, Group, RawGroup};
+use super::measure::{self, Measure};
 use super::names::Names;
 use super::navigation::{self, MOST_ACTORS, Navigation};
 use super::placement::MOST_PEOPLE;
@@ -46,6 +48,8 @@ pub struct Scene {
     pub(crate) groups: Vec<Group>,
     pub(crate) fires: Vec<Fire>,
     pub(crate) events: Vec<Event>,
+    pub(crate) measures: Vec<Measure>,
+    pub(crate) expect: Vec<Expectation>,
 }
 
 impl Scene {
@@ -83,6 +87,8 @@ impl Scene {
             groups,
             fires: fire::check_all(check, &file.fires, &plan.floors),
             events: Vec::new(),
+            measures: measure::check_all(check, &file.measures, &plan.floors),
+            expect: expect::check_all(check, &file.expect),
             plan: Arc::new(plan),
         };
         scene.events = event::check_all(check, &file.events, &scene);

@@ -4,13 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::checker::Checker;
 use super::claim::Claim;
 
 const MAX_SEEDS: u32 = 10_000;
 
 /// An entry of `expect`, as written.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum ExpectationFile {
+pub(crate) enum RawExpectation {
     /// Everyone leaves within this many seconds, in every run.
     AllOutWithin(f64),
     /// The claim holds in every run.
@@ -24,7 +25,7 @@ pub(crate) enum ExpectationFile {
 /// A checked expectation. It displays as it was written.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Expectation {
-    written: ExpectationFile,
+    written: RawExpectation,
     pub claim: Claim,
     pub quorum: Quorum,
 }
@@ -47,7 +48,7 @@ impl Quorum {
     }
 }
 
-impl ExpectationFile {
+impl RawExpectation {
     pub(crate) fn checked(&self) -> Result<Expectation, String> {
         let (claim, quorum) = match *self {
             Self::AllOutWithin(seconds) if seconds.is_finite() && seconds > 0.0 => (
@@ -80,10 +81,19 @@ impl ExpectationFile {
     }
 }
 
+pub(super) fn check_all(check: &mut Checker, expect: &[RawExpectation]) -> Vec<Expectation> {
+    let checked = check.each("expect", expect, |check, written| {
+        written
+            .checked()
+            .map_err(|cause| _ = check.error("", cause))
+    });
+    checked.into_iter().flatten().collect()
+}
+
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.written {
-            ExpectationFile::AllOutWithin(seconds) => write!(f, "AllOutWithin({seconds})"),
+            RawExpectation::AllOutWithin(seconds) => write!(f, "AllOutWithin({seconds})"),
             // The others print in Rust as they are written in RON.
             written => write!(f, "{written:?}"),
         }
@@ -92,7 +102,7 @@ impl fmt::Display for Expectation {
 
 #[cfg(test)]
 mod tests {
-    use super::ExpectationFile::*;
+    use super::RawExpectation::*;
 
     #[test]
     fn an_expectation_that_cannot_fail_or_cannot_pass_is_refused() {

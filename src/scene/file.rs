@@ -9,9 +9,11 @@ use super::door::{RawBarrier, RawDoor};
 use super::drill::{Bookmark, Control, Drill};
 use super::event::Event;
 use super::exit::RawExit;
+use super::expect::RawExpectation;
 use super::fire::RawFire;
 use super::floor::RawFloor;
 use super::group::RawGroup;
+use super::measure::RawMeasure;
 use super::stair::RawStair;
 use super::vehicle::RawVehicle;
 use super::waypoint::RawWaypoint;
@@ -69,6 +71,10 @@ pub(crate) struct SceneFile {
     pub drill: Option<Drill>,
     #[serde(default)]
     pub parameters: BTreeMap<String, f32>,
+    #[serde(default)]
+    pub measures: Vec<RawMeasure>,
+    #[serde(default)]
+    pub expect: Vec<RawExpectation>,
 }
 
 fn first_seed() -> u64 {

@@ -1,6 +1,46 @@
 //! Measures: lines and areas at which a run gives flow, density, speed and travel time.
 
+use serde::{Deserialize, Serialize};
+
+use super::checker::Checker;
+use super::floor::Floor;
 use crate::geometry::{Line, Region};
+use crate::model::shape::{Point, Shape};
+
+const MAX_MEASURES: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum RawMeasure {
+    Line {
+        name: String,
+        #[serde(default)]
+        floor: Option<String>,
+        from: Point,
+        to: Point,
+    },
+    Area {
+        name: String,
+        #[serde(default)]
+        floor: Option<String>,
+        area: Shape,
+        #[serde(default)]
+        during: Option<RawPeriod>,
+    },
+    /// From first reaching one line or area to first reaching another.
+    Travel {
+        name: String,
+        from: String,
+        to: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum RawPeriod {
+    /// Between the 20th and the 80th percentile crossing of the line of this name.
+    Line(String),
+    Seconds(f64, f64),
+}
 
 /// A checked measure. Others are referred to by their place in the list.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,4 +74,113 @@ pub(crate) enum Period {
     /// While the flow over a line is steady.
     Steady(usize),
     Seconds(f64, f64),
+}
+
+impl RawMeasure {
+    fn name(&self) -> &str {
+        let (Self::Line { name, .. } | Self::Area { name, .. } | Self::Travel { name, .. }) = self;
+        name
+    }
+}
+
+/// Areas are cut to their walkable part. Without `floors`, as for a bare trajectory, they are whole.
+pub(crate) fn check_all(
+    check: &mut Checker,
+    measures: &[RawMeasure],
+    floors: &[Floor],
+) -> Vec<Measure> {
+    if measures.len() > MAX_MEASURES {
+        check.error(
+            "measures",
+            format!("a scene has at most {MAX_MEASURES} measures"),
+        );
+        return Vec::new();
+    }
+    check.each("measures", measures, |check, measure| {
+        check.declare("measure", measure.name())
+    });
+    check.each("measures", measures, |check, measure| {
+        let kind = match measure {
+            RawMeasure::Line {
+                floor, from, to, ..
+            } => MeasureKind::Line {
+                floor: check.floor(floor),
+                line: check.line(*from, *to),
+            },
+            RawMeasure::Area {
+                floor,
+                area,
+                during,
+                ..
+            } => {
+                let floor = check.floor(floor);
+                let zone = check.zone("area", area, floor, floors);
+                let region = if floors.is_empty() {
+                    zone.whole
+                } else {
+                    zone.walkable
+                };
+                MeasureKind::Area {
+                    floor,
+                    region,
+                    period: check_period(check, during, measures),
+                }
+            }
+            RawMeasure::Travel { from, to, .. } => {
+                let is_place = |measure: &RawMeasure| !matches!(measure, RawMeasure::Travel { .. });
+                let mut end = |field, name| {
+                    refer(
+                        check,
+                        field,
+                        name,
+                        measures,
+                        ("a line or an area", is_place),
+                    )
+                };
+                MeasureKind::Travel {
+                    from: end("from", from),
+                    to: end("to", to),
+                }
+            }
+        };
+        Measure {
+            name: measure.name().into(),
+            kind,
+        }
+    })
+}
+
+fn check_period(
+    check: &mut Checker,
+    during: &Option<RawPeriod>,
+    measures: &[RawMeasure],
+) -> Period {
+    match *during {
+        None => Period::InUse,
+        Some(RawPeriod::Line(ref name)) => {
+            let is_line = |measure: &RawMeasure| matches!(measure, RawMeasure::Line { .. });
+            Period::Steady(refer(check, "during", name, measures, ("a line", is_line)))
+        }
+        Some(RawPeriod::Seconds(from, to)) => {
+            if from >= to {
+                check.error("during", "the period must end after it starts");
+            }
+            Period::Seconds(check.seconds("during", from), check.seconds("during", to))
+        }
+    }
+}
+
+/// The index of another measure, which must be of the kind described.
+fn refer(
+    check: &mut Checker,
+    field: &str,
+    name: &str,
+    measures: &[RawMeasure],
+    (kind, fits): (&str, fn(&RawMeasure) -> bool),
+) -> usize {
+    let found = check.find(field, "measure", name);
+    if found.is_some_and(|index| !fits(&measures[index])) {
+        check.error(field, format!("`{name}` is not {kind}"));
+    }
+    found.unwrap_or(0)
 }

@@ -151,10 +151,10 @@ pub(super) fn judge(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::expect::ExpectationFile::{self, *};
+    use crate::scene::expect::RawExpectation::{self, *};
 
     /// A run for each time, from seed 0; a run with none left somebody inside.
-    fn verdict(written: ExpectationFile, times: &[Option<f64>]) -> Result<Verdict, String> {
+    fn verdict(written: RawExpectation, times: &[Option<f64>]) -> Result<Verdict, String> {
         let run = |time: &Option<f64>| {
             let mut figures = Figures::default();
             figures.set(&["people"], 1);
