@@ -11,5 +11,14 @@ mod scene;
 mod sim;
 #[cfg(feature = "window")]
 mod viewer;
-pub use scene::text::{LoadOptions, SceneError};
+
+pub use model::Figures;
+pub use model::emotion::{Emotion, Emotions};
+pub use model::frame::{Frame, PersonId, PersonView, Posture};
+pub use model::intervention::Intervention;
+pub use model::random::{Digest, Stream};
+pub use model::shape::{Point, Shape};
+pub use model::summary::{ExitTally, Summary, Tally};
 pub use scene::Scene;
+pub use scene::text::{LoadOptions, SceneError};
+pub use sim::{Clock, Refusal, Simulation, Snapshot, SnapshotApp, Stage, Step};

@@ -135,7 +135,7 @@ fn sort_by_role(
         ) {
             drop_short_edges(&stroke.element, &mut stroke.corners, report);
             let strokes = by_role.entry(roles[&stroke.element.layer]).or_default();
-strokes.extend((stroke.corners.len() > 1).then_some(stroke));
+            strokes.extend((stroke.corners.len() > 1).then_some(stroke));
         }
     }
     for (layer, count) in used {

@@ -77,7 +77,9 @@ impl Objective {
     /// Why the results fall short of it, if they do.
     pub fn shortfall(&self, results: &Figures) -> Option<String> {
         match self.claim.parse::<Claim>() {
-            Ok(claim) => claim.breach(&|figure| results.number(&figure.path.iter().map(String::as_str).collect::<Vec<_>>())),
+            Ok(claim) => claim.breach(&|figure| {
+                results.number(&figure.path.iter().map(String::as_str).collect::<Vec<_>>())
+            }),
             Err(cause) => Some(cause),
         }
     }
@@ -88,13 +90,18 @@ pub(super) fn check_all(check: &mut Checker, file: &SceneFile, scene: &Scene) {
         check.declare("bookmark", &bookmark.name);
         check.within("at", bookmark.at, 0.0..=scene.time_limit);
     });
-    file.controls.iter().flat_map(|control| &control.actions).for_each(|action| check.names.learn(action));
+    file.controls
+        .iter()
+        .flat_map(|control| &control.actions)
+        .for_each(|action| check.names.learn(action));
     check.each("controls", &file.controls, |check, control| {
         check.declare("control", &control.name);
         if control.actions.is_empty() {
             check.error("do", "a control needs at least one intervention");
         }
-        check.each("do", &control.actions, |check, action| check.intervention(action, scene));
+        check.each("do", &control.actions, |check, action| {
+            check.intervention(action, scene)
+        });
     });
     if let Some(drill) = &file.drill {
         check.field("drill", |check| check_drill(check, drill));
@@ -105,11 +112,23 @@ fn check_drill(check: &mut Checker, drill: &Drill) {
     if drill.objectives.is_empty() {
         check.error("objectives", "a drill needs at least one objective");
     }
-    check.each("objectives", &drill.objectives, |check, objective| match objective.claim.parse::<Claim>() {
-        Err(cause) => _ = check.error("claim", cause),
-        Ok(claim) if claim.references().iter().any(|figure| figure.variant.is_some()) => {
-            check.error("claim", "an objective is about the trainee's own run, so it cannot name a variant");
-        }
-        Ok(_) => {}
-    });
+    check.each(
+        "objectives",
+        &drill.objectives,
+        |check, objective| match objective.claim.parse::<Claim>() {
+            Err(cause) => _ = check.error("claim", cause),
+            Ok(claim)
+                if claim
+                    .references()
+                    .iter()
+                    .any(|figure| figure.variant.is_some()) =>
+            {
+                check.error(
+                    "claim",
+                    "an objective is about the trainee's own run, so it cannot name a variant",
+                );
+            }
+            Ok(_) => {}
+        },
+    );
 }

@@ -21,6 +21,8 @@ pub(crate) struct Zone {
     pub walkable: Region,
     /// The part of it that the centre of a body can be in.
     pub reachable: Region,
+    /// The area of `walkable`, in square metres.
+    pub size: f64,
 }
 
 impl Zone {
@@ -49,6 +51,7 @@ impl Checker {
             // Only the ground nearby is shrunk, as a town's would take seconds.
             let nearby = ground.intersection(&Region::between(low - 1.0, high + 1.0));
             zone.walkable = nearby.intersection(&zone.whole);
+            zone.size = zone.walkable.area();
             zone.reachable = nearby.offset(-CLEARANCE).intersection(&zone.whole);
         }
         if zone.reachable.is_empty() {

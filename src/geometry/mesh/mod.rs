@@ -102,6 +102,12 @@ impl Mesh {
         self.cell(cell).surface as usize
     }
 
+    /// Whether a portal leads from one surface to another.
+    #[inline]
+    pub fn is_join(&self, portal: &Portal) -> bool {
+        self.cell(portal.cells[0]).surface != self.cell(portal.cells[1]).surface
+    }
+
     /// The place at `at` on `surface`, if that is walkable.
     pub fn locate(&self, surface: usize, at: Vec2) -> Option<Place> {
         self.nearest(surface, at, 1e-3)

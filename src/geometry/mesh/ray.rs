@@ -26,6 +26,19 @@ pub struct Trace {
 }
 
 impl Mesh {
+    /// Whether the line arrives at `to`, and on `surface`.
+    #[inline]
+    pub fn reaches(
+        &self,
+        from: Place,
+        surface: u32,
+        to: Vec2,
+        passes: impl FnMut(Crossing) -> bool,
+    ) -> bool {
+        let trace = self.trace(from, to, passes);
+        trace.arrived && self.cell(trace.cell).surface == surface
+    }
+
     /// Follows the line until it arrives, meets a wall, or `passes` refuses a portal.
     #[inline]
     pub fn trace(&self, from: Place, to: Vec2, mut passes: impl FnMut(Crossing) -> bool) -> Trace {

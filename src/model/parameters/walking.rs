@@ -35,3 +35,14 @@ super::tunable! {
         give_way_after: "s", 0.1..=30.0;
     }
 }
+
+impl Walking {
+    /// The share of free speed that a density leaves, by Weidmann's formula.
+    #[inline]
+    pub fn pace_at(&self, density: f32) -> f32 {
+        if density < 0.05 {
+            return 1.0;
+        }
+        (1.0 - libm::expf(-self.ease * (1.0 / density - 1.0 / self.jam_density))).max(self.shuffle)
+    }
+}

@@ -119,9 +119,11 @@ pub(super) fn for_each_file(root: &mut Node, mut visit: impl FnMut(&mut Node, &s
 /// Writes in the WKT of each file that an outline names.
 pub(crate) fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Complaint> {
     let mut outcome = Ok(());
-    for_each_file(root, |node, written| match read_text(&folder.join(written.replace('\\', "/"))) {
-        Ok(text) => inline_wkt(node, &text),
-        Err(error) => outcome = Err(Complaint::placeless(error.to_string())),
+    for_each_file(root, |node, written| {
+        match read_text(&folder.join(written.replace('\\', "/"))) {
+            Ok(text) => inline_wkt(node, &text),
+            Err(error) => outcome = Err(Complaint::placeless(error.to_string())),
+        }
     });
     outcome
 }

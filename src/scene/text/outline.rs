@@ -187,13 +187,20 @@ impl Node {
     }
 
     /// Follows fields and indices as far as they are written out. `Tag(…)` round a group takes no step.
-    pub(crate) fn trail_through(&self, steps: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<usize> {
+    pub(crate) fn trail_through(
+        &self,
+        steps: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Vec<usize> {
         let mut trail = Vec::new();
         let mut node = self;
         for step in steps {
             let wrapped = node.only_item().filter(|inner| inner.is_group());
             node = wrapped.unwrap_or(node);
-            let index = step.as_ref().parse().ok().filter(|&index| index < node.items.len());
+            let index = step
+                .as_ref()
+                .parse()
+                .ok()
+                .filter(|&index| index < node.items.len());
             let Some(index) = node.position(step.as_ref()).or(index) else {
                 break;
             };

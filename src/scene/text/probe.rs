@@ -27,7 +27,11 @@ pub(crate) struct Probe<'a, T> {
 impl<'a, T: DeserializeOwned> Probe<'a, T> {
     /// A trail may end one past the last item of a list, to ask about a new item.
     pub(crate) fn new(root: &'a Node, trail: &[usize]) -> Self {
-        Self { root, trail: trail.into(), whole: PhantomData }
+        Self {
+            root,
+            trail: trail.into(),
+            whole: PhantomData,
+        }
     }
 
     /// The outline cut down to what leads here, with `value` here; and the trail to it.
@@ -42,7 +46,8 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
                 kept.items.extend_from_slice(&items[..index]);
             }
             let place = kept.items.len();
-            kept.items.push(whole.map(Node::emptied).unwrap_or_default());
+            kept.items
+                .push(whole.map(Node::emptied).unwrap_or_default());
             if in_tuple {
                 kept.items.extend_from_slice(&items[index + 1..]);
             }
@@ -55,7 +60,10 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
 
     fn fault(&self, value: Node) -> Option<Cause> {
         let (skeleton, trail) = self.skeleton(value);
-        let Fault { cause, trail: found } = T::deserialize(Decoder::new(&skeleton)).err()?;
+        let Fault {
+            cause,
+            trail: found,
+        } = T::deserialize(Decoder::new(&skeleton)).err()?;
         found.starts_with(&trail).then_some(cause)
     }
 
@@ -69,7 +77,11 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
 
     /// The fields that the value here may have.
     pub(crate) fn fields(&self) -> &'static [&'static str] {
-        let mut value = self.root.at(&self.trail).map(Node::emptied).unwrap_or_default();
+        let mut value = self
+            .root
+            .at(&self.trail)
+            .map(Node::emptied)
+            .unwrap_or_default();
         value.entry("?");
         match self.fault(value) {
             Some(Cause::UnknownField(fields)) => fields,
@@ -82,16 +94,26 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
         let (mut skeleton, trail) = self.skeleton(seed);
         for _ in 0..MAX_BLANKS {
             let fault = T::deserialize(Decoder::new(&skeleton)).err();
-            let Some(fault) = fault.filter(|fault| fault.trail.starts_with(&trail)) else { break };
-            let Some(node) = skeleton.at_mut(&fault.trail) else { break };
+            let Some(fault) = fault.filter(|fault| fault.trail.starts_with(&trail)) else {
+                break;
+            };
+            let Some(node) = skeleton.at_mut(&fault.trail) else {
+                break;
+            };
             match fault.cause {
                 Cause::Missing(field) => node.entry(field).kind = Kind::Blank,
                 Cause::Expected(form) if node.kind == Kind::Blank => node.assign(fill(form)),
-                Cause::Payload(form) => node.assign(Node { word: node.word.clone(), ..form.template() }),
+                Cause::Payload(form) => node.assign(Node {
+                    word: node.word.clone(),
+                    ..form.template()
+                }),
                 _ => break,
             }
         }
-        let value = skeleton.at_mut(&trail).map(std::mem::take).unwrap_or_default();
+        let value = skeleton
+            .at_mut(&trail)
+            .map(std::mem::take)
+            .unwrap_or_default();
         Node { key: None, ..value }
     }
 
@@ -105,12 +127,18 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
         let written = outline_of(&mend::<T>(&mut skeleton).value?).ok()?;
         let value = written.at(&written.trail_through(steps))?;
         let is_set = value.key() == Some(field) && !value.is_keyword("None");
-        is_set.then(|| Node { key: None, ..value.clone() })
+        is_set.then(|| Node {
+            key: None,
+            ..value.clone()
+        })
     }
 }
 
 impl Node {
     fn emptied(&self) -> Self {
-        Self { key: self.key.clone(), ..Self::leaf(self.kind, &self.word) }
+        Self {
+            key: self.key.clone(),
+            ..Self::leaf(self.kind, &self.word)
+        }
     }
 }

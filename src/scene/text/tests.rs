@@ -237,12 +237,16 @@ fn a_tidy_text_is_printed_as_it_was_written() {
 fn the_form_fields_and_defaults_of_any_value_can_be_asked_for_though_others_are_wrong() {
     let text = PARTY.replace("\"Supper\"", "5").replace("width: 4, ", "");
     let root = SceneText::new(Origin::Memory, &text).unwrap().merged();
-    let probe = |path: &str| probe::Probe::<Party>::new(&root, &root.trail_through(path.split('.')));
+    let probe =
+        |path: &str| probe::Probe::<Party>::new(&root, &root.trail_through(path.split('.')));
     assert_eq!(probe("guests.1.seat.1").form(), Some(probe::Form::Number));
     assert_eq!(probe("room").fields(), ["width", "depth"]);
     assert_eq!(probe("room").default_of("width"), Some(Node::number(0.0)));
     let filled = |path, seed| print(&probe(path).complete(seed, &mut probe::Form::template));
-    assert_eq!(filled("guests.0.seat", Node::leaf(Kind::Word, "Bench")), "Bench(\n    length: 1,\n)\n");
+    assert_eq!(
+        filled("guests.0.seat", Node::leaf(Kind::Word, "Bench")),
+        "Bench(\n    length: 1,\n)\n"
+    );
     assert!(filled("guests.0", Node::default()).contains("seat: Anywhere"));
 }
 

@@ -1,1 +1,12 @@
+//! From a direction to a new place: walking speed, ORCA and contact.
+
+mod contact;
 mod vehicles;
+mod walkers;
+mod walking;
+
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((walkers::plugin, contact::plugin));
+}

@@ -1,2 +1,13 @@
+//! From a destination to a direction.
+
 mod continuum;
 mod planner;
+mod waypoints;
+
+use bevy::prelude::*;
+
+pub(crate) use waypoints::Route;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(waypoints::plugin);
+}

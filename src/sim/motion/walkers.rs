@@ -1,0 +1,185 @@
+//! Everyone's part in this step's walking, by slot of the crowd.
+
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use super::walking::Walk;
+use crate::geometry::orca::{self, Disc, Wish};
+use crate::model::frame::Posture;
+use crate::model::parameters::Parameters;
+use crate::sim::inspect::Inspection;
+use crate::sim::people::{Body, Carriage, Conditions, Gait, Intent, Manner, Person};
+use crate::sim::perception::{Crowd, Member};
+use crate::sim::site::Site;
+use crate::sim::{Arithmetic, Clock, GRAIN, HooksApp, Pass, SnapshotApp, Step};
+
+/// After this many seconds of being held up, personal space has yielded to the core.
+const YIELDS_IN: f32 = 2.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<Person, Stride>()
+        .snapshot_component::<Stride>()
+        .init_resource::<Walkers>()
+        .add_inspection(tell_limits)
+        .add_systems(Step, (wish.in_set(Pass::Walk), avoid.in_set(Pass::Avoid)));
+}
+
+/// How somebody's walking has been going.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(crate) struct Stride {
+    /// For about how many seconds they have been held up, up to a few.
+    pub held: f32,
+    /// The persons a square metre that they feel just ahead.
+    pub density: f32,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Walkers {
+    pub walkers: Vec<Walker>,
+    pub discs: Vec<Disc>,
+    /// Set in `Pass::Walk`.
+    pub wishes: Vec<Wish>,
+    pub densities: Vec<f32>,
+    /// Set in `Pass::Avoid`. People move by these, as far as walls and other bodies let them.
+    pub velocities: Vec<Vec2>,
+    /// The step that all this is for.
+    tick: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Walker {
+    pub intent: Intent,
+    /// The free speed over the ground, in this step's conditions.
+    pub speed: f32,
+    pub manner: Manner,
+    pub held: f32,
+    pub gait: Gait,
+}
+
+type Parts = (
+    &'static Intent,
+    &'static Manner,
+    &'static Body,
+    &'static Conditions,
+    &'static Carriage,
+    &'static Stride,
+);
+
+fn wish(
+    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Parameters>),
+    people: Query<Parts>,
+    walkers: ResMut<Walkers>,
+) {
+    let Walkers {
+        walkers,
+        discs,
+        wishes,
+        densities,
+        tick,
+        ..
+    } = walkers.into_inner();
+    *tick = Some(clock.tick);
+    let describe = |member: &Member| {
+        let (&intent, &manner, body, conditions, carriage, stride) =
+            people.get(member.entity).expect("the crowd lists people");
+        let is_down = carriage.posture == Posture::Down;
+        let walker = Walker {
+            intent: if is_down { Intent::default() } else { intent },
+            speed: manner.speed
+                * conditions.pace
+                * site.stair_pace(member.surface as usize, intent.direction, body),
+            manner,
+            held: stride.held,
+            gait: if is_down {
+                Gait::Scripted
+            } else {
+                carriage.gait
+            },
+        };
+        let disc = Disc {
+            at: member.place.at,
+            velocity: member.velocity,
+            radius: kept_radius(&crowd, member, &walker, body),
+            yields: walker.gait == Gait::Avoiding,
+        };
+        (walker, disc)
+    };
+    crowd
+        .members
+        .par_iter()
+        .with_min_len(GRAIN)
+        .map(describe)
+        .unzip_into_vecs(walkers, discs);
+    let walk = Walk {
+        site: &site,
+        crowd: &crowd,
+        walkers,
+        rules: &parameters.walking,
+        dt: clock.dt(),
+    };
+    let slots = (0..crowd.members.len()).into_par_iter().with_min_len(GRAIN);
+    slots
+        .map(|slot| walk.wish(slot))
+        .unzip_into_vecs(wishes, densities);
+}
+
+/// Personal space, as far as there is room and patience for it.
+#[inline]
+fn kept_radius(crowd: &Crowd, member: &Member, walker: &Walker, body: &Body) -> f32 {
+    let pressure = (walker.held / YIELDS_IN).max(walker.manner.push).min(1.0);
+    let wanted = walker
+        .manner
+        .space
+        .max(body.radius)
+        .lerp(body.core(), pressure);
+    let nearest = crowd.near(crowd.slot_of(member.entity)).next();
+    let room = nearest.map_or(wanted, |other| {
+        0.47 * crowd.members[other].place.at.distance(member.place.at)
+    });
+    wanted.min(room).max(body.core())
+}
+
+fn avoid(
+    crowd: Res<Crowd>,
+    clock: Res<Clock>,
+    arithmetic: Res<Arithmetic>,
+    walkers: ResMut<Walkers>,
+) {
+    let Walkers {
+        discs,
+        wishes,
+        velocities,
+        ..
+    } = walkers.into_inner();
+    orca::avoid(
+        discs,
+        wishes,
+        &crowd.neighbours,
+        clock.dt(),
+        arithmetic.0,
+        velocities,
+    );
+}
+
+fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
+    let (crowd, walkers, clock) = (
+        world.resource::<Crowd>(),
+        world.resource::<Walkers>(),
+        world.resource::<Clock>(),
+    );
+    let is_fresh = walkers.tick.is_some_and(|tick| tick + 1 == clock.tick);
+    let slot = crowd
+        .members
+        .iter()
+        .position(|member| member.entity == person.id() && !member.ghost);
+    if let Some(slot) = slot.filter(|_| is_fresh) {
+        inspection.wish = walkers.wishes[slot].velocity;
+        inspection.half_planes = orca::half_planes(
+            slot,
+            &walkers.discs,
+            &walkers.wishes,
+            &crowd.neighbours,
+            clock.dt(),
+        );
+    }
+}

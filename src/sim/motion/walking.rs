@@ -1,0 +1,244 @@
+//! The velocity that somebody wishes for, before ORCA keeps them from collisions.
+//!
+//! They veer towards emptier ground, walk as fast as the density ahead and the gap to the person in
+//! front allow, and back off for one who has the right of way. Of two who walk alike only the one
+//! behind waits for the other, so a doorway never locks.
+
+use bevy::math::{FloatExt, Vec2};
+
+use super::walkers::Walker;
+use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
+use crate::model::parameters::Walking;
+use crate::model::population::CORE;
+use crate::sim::people::Gait;
+use crate::sim::perception::{Crowd, Member};
+use crate::sim::site::Site;
+
+/// Directions with a lower cosine between them are opposed.
+const OPPOSED: f32 = -0.3;
+/// How far ahead, and how far aside, somebody oncoming makes a walker veer.
+const ONCOMING: Vec2 = Vec2::new(3.0, 0.8);
+/// The speed of backing off and of stepping aside, and the gap at which people start to.
+const GIVING_SPEED: f32 = 0.5;
+const GIVING_GAP: f32 = 0.45;
+/// The parameters' distances are between two bodies of this radius.
+const USUAL_RADIUS: f32 = 0.2;
+
+pub struct Walk<'a> {
+    pub site: &'a Site,
+    pub crowd: &'a Crowd,
+    pub walkers: &'a [Walker],
+    pub rules: &'a Walking,
+    pub dt: f32,
+}
+
+/// A neighbour, as one person sees them.
+struct Other<'a> {
+    offset: Vec2,
+    /// The sum of the two radii.
+    bodies: f32,
+    walker: &'a Walker,
+    member: &'a Member,
+}
+
+impl Walk<'_> {
+    /// What the person in a slot wishes for, and the density that they feel.
+    #[inline]
+    pub fn wish(&self, slot: usize) -> (Wish, f32) {
+        let (own, walker) = (&self.crowd.members[slot], &self.walkers[slot]);
+        if own.ghost || walker.gait == Gait::Scripted {
+            return (Wish::default(), 0.0);
+        }
+        let mut wish = Wish {
+            horizon: walker.manner.horizon,
+            ..Wish::default()
+        };
+        let off_walls = self.heed_walls(own, walker, &mut wish);
+        if walker.gait == Gait::Direct {
+            wish.velocity = walker.intent.direction * walker.intent.effort * walker.speed;
+            wish.top_speed = wish.velocity.length();
+            return (wish, 0.0);
+        }
+        let (density, veer) = self.feel(slot);
+        let ahead = walker.intent.direction;
+        let direction = (ahead
+            + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0))
+        .normalize_or_zero();
+        let pace = self
+            .rules
+            .pace_at(density)
+            .lerp(1.0, walker.manner.push * 0.5);
+        let speed = (walker.speed * pace.min(walker.intent.effort))
+            .min(self.headway_speed(slot, direction));
+        let mut wanted = self.give_way(slot).unwrap_or(direction * speed);
+        if own.clearance < own.radius * CORE - 0.005 {
+            wanted += off_walls * GIVING_SPEED;
+        }
+
+        // People brake and dodge harder than they set off.
+        let change = self.rules.acceleration * self.dt;
+        let is_slowing = wanted.length_squared() < own.velocity.length_squared();
+        wish.velocity = own
+            .velocity
+            .move_towards(wanted, if is_slowing { 2.0 * change } else { change });
+        let dodging =
+            (own.velocity.length() + 2.0 * change).min((walker.speed * 1.1).max(GIVING_SPEED));
+        wish.top_speed = wish.velocity.length().max(dodging);
+        wish.heeded = self.heeded(slot);
+        (wish, density)
+    }
+
+    #[inline]
+    fn others(&self, slot: usize) -> impl Iterator<Item = Other<'_>> {
+        let own = &self.crowd.members[slot];
+        self.crowd.near(slot).map(move |other| {
+            let member = &self.crowd.members[other];
+            Other {
+                offset: member.place.at - own.place.at,
+                bodies: own.radius + member.radius,
+                walker: &self.walkers[other],
+                member,
+            }
+        })
+    }
+
+    /// The density just ahead, and the tangent of the angle by which to veer left.
+    #[inline]
+    fn feel(&self, slot: usize) -> (f32, f32) {
+        let (ahead, rules) = (self.walkers[slot].intent.direction, self.rules);
+        let per_area = 1.0 / (rules.feel_radius * rules.feel_radius);
+        let (mut weight, mut lean, mut dodge) = (0.0, 0.0, 0.0);
+        for other in self.others(slot) {
+            let (along, aside) = (ahead.dot(other.offset), ahead.perp_dot(other.offset));
+            let from_focus = other.offset - ahead * rules.look_ahead;
+            let nearness = (1.0 - from_focus.length_squared() * per_area).max(0.0);
+            weight += nearness * nearness;
+            lean -= nearness * aside;
+            if along > 0.0 && ahead.dot(other.walker.intent.direction) < OPPOSED {
+                let threat =
+                    (1.0 - along / ONCOMING.x).max(0.0) * (1.0 - aside.abs() / ONCOMING.y).max(0.0);
+                // Unless the other is well over to the preferred side, that side is taken.
+                dodge -= threat.copysign(aside + 0.5 * other.bodies * rules.keep_right.signum());
+            }
+        }
+        let density = weight * 3.0 / std::f32::consts::PI * per_area;
+        (
+            density,
+            lean * rules.spreading + dodge * rules.keep_right.abs(),
+        )
+    }
+
+    /// The speed that keeps the time gap to everyone in front; negative if one is too close.
+    #[inline]
+    fn headway_speed(&self, slot: usize, direction: Vec2) -> f32 {
+        let (own, rules) = (&self.walkers[slot], self.rules);
+        let time_gap = rules.time_gap * (1.0 - 0.6 * own.manner.push);
+        self.others(slot).fold(f32::INFINITY, |speed, other| {
+            let (along, aside) = (
+                direction.dot(other.offset),
+                direction.perp_dot(other.offset),
+            );
+            let theirs = other.walker.intent.direction;
+            let width = other.bodies * rules.lane_width;
+            let overlap = 1.0 - aside * aside / (width * width);
+            // Seen from between their two directions, just one of a pair is in front.
+            let leads = other.offset.dot(own.intent.direction + theirs) > 0.0;
+            let walks_alike = theirs != Vec2::ZERO && own.intent.direction.dot(theirs) > OPPOSED;
+            if overlap <= 0.0 || along <= 0.0 || !leads || !walks_alike {
+                return speed;
+            }
+            let calm = rules.standstill + other.bodies - 2.0 * USUAL_RADIUS;
+            let standstill = calm.lerp(other.bodies * CORE, own.manner.push);
+            let gap = along - standstill * overlap.sqrt();
+            let is_backing = other.member.velocity.dot(direction) < -0.05;
+            speed.min((gap / (time_gap * overlap)).max(if is_backing {
+                -GIVING_SPEED
+            } else {
+                0.0
+            }))
+        })
+    }
+
+    /// The velocity with which somebody makes way, if they are in the way of one who comes first.
+    #[inline]
+    fn give_way(&self, slot: usize) -> Option<Vec2> {
+        let (own, id) = (&self.walkers[slot], self.crowd.members[slot].id);
+        let stands_about = own.intent.direction == Vec2::ZERO;
+        let mut close = self
+            .others(slot)
+            .take_while(|other| other.offset.length_squared() < 1.5);
+        close.find_map(|other| {
+            let theirs = other.walker.intent;
+            let (along, aside) = (
+                -theirs.direction.dot(other.offset),
+                -theirs.direction.perp_dot(other.offset),
+            );
+            if theirs.effort == 0.0
+                || along <= 0.0
+                || along > other.bodies + GIVING_GAP
+                || aside.abs() > other.bodies
+            {
+                return None;
+            }
+            let comes_first = (theirs.remaining, other.member.id) < (own.intent.remaining, id);
+            let is_stuck = other.walker.held > self.rules.give_way_after
+                && own.intent.direction.dot(theirs.direction) < OPPOSED;
+            let sideways = theirs.direction.perp() * 1f32.copysign(aside);
+            (stands_about || is_stuck && comes_first)
+                .then(|| (sideways * 0.8 + theirs.direction * 0.6) * GIVING_SPEED)
+        })
+    }
+
+    #[inline]
+    fn heeded(&self, slot: usize) -> u64 {
+        let (own, manner) = (self.crowd.members[slot].place.at, self.walkers[slot].manner);
+        let in_sight = |&other: &usize| {
+            self.crowd.members[other].place.at.distance_squared(own) <= manner.sight * manner.sight
+        };
+        let count = self
+            .crowd
+            .neighbours
+            .of(slot)
+            .take(manner.neighbours.into())
+            .take_while(in_sight)
+            .count();
+        self.crowd.unobstructed(slot) & ((1 << count) - 1)
+    }
+
+    /// Limits the wish by the nearest walls, and gives the push away from those that are too near.
+    #[inline]
+    fn heed_walls(&self, own: &Member, walker: &Walker, wish: &mut Wish) -> Vec2 {
+        let (core, comfort) = (own.radius * CORE, own.radius + self.rules.wall_margin);
+        let horizon = self.rules.wall_horizon.max(self.dt);
+        let reach = comfort.max(core + walker.speed * 1.1 * horizon);
+        if own.clearance >= reach {
+            return Vec2::ZERO;
+        }
+        let mut nearest = [(f32::INFINITY, Vec2::ZERO); MOST_WALLS];
+        for wall in self.site.walls_near(own.place.cell) {
+            let (towards, distance) = self.site.towards(wall, own.place);
+            // The pieces of one corner or one straight wall count once.
+            let same = nearest
+                .iter()
+                .position(|&(_, other)| other.dot(towards) > 0.97)
+                .unwrap_or(MOST_WALLS - 1);
+            if distance < reach && distance < nearest[same].0 {
+                nearest[same] = (distance, towards);
+                nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        let mut push = Vec2::ZERO;
+        for (distance, towards) in nearest
+            .into_iter()
+            .take_while(|(distance, _)| distance.is_finite())
+        {
+            wish.walls[usize::from(wish.wall_count)] = WallLimit {
+                towards,
+                speed: (distance - core).max(0.0) / horizon,
+            };
+            wish.wall_count += 1;
+            push -= towards * ((comfort - distance) / comfort).max(0.0);
+        }
+        push
+    }
+}

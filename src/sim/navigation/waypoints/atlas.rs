@@ -1,0 +1,125 @@
+//! The charts in use. A chart depends on its key alone, so this cache is no part of the state.
+
+use std::sync::Arc;
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use super::chart::Chart;
+use super::graph::Graph;
+use super::guide::Guide;
+use super::passage::{Mobility, Passage};
+use crate::model::parameters::Parameters;
+use crate::sim::people::{Body, Destination, Target};
+use crate::sim::perception::{Hindrance, Known};
+use crate::sim::site::{Ground, Site};
+
+/// Past this many entries (16 bytes each), the charts that were used longest ago are dropped.
+const MOST_ENTRIES: usize = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    target: Option<Target>,
+    mobility: Mobility,
+    hindrances: Vec<Hindrance>,
+    margin: u32,
+}
+
+impl Key {
+    pub fn new(
+        destination: Destination,
+        body: &Body,
+        known: &Known,
+        parameters: &Parameters,
+    ) -> Self {
+        Self {
+            target: if let Destination::Target(target) = destination {
+                Some(target)
+            } else {
+                None
+            },
+            mobility: Mobility::of(body),
+            hindrances: known.hindrances().to_vec(),
+            margin: parameters.routing.danger_margin.to_bits(),
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Atlas {
+    ground: Option<Arc<Ground>>,
+    graph: Graph,
+    /// Each with the round in which it was last wanted.
+    charts: HashMap<Key, (Chart, u64)>,
+    round: u64,
+}
+
+impl Atlas {
+    /// Makes sure that there is a chart for each key.
+    pub fn prepare<'a>(&mut self, site: &Site, keys: impl Iterator<Item = &'a Key>) {
+        if !self.is_for(site) {
+            *self = Self {
+                ground: Some(site.ground.clone()),
+                graph: Graph::new(site.mesh()),
+                ..default()
+            };
+        }
+        self.round += 1;
+        let (mut missing, mut previous) = (Vec::new(), None);
+        for key in keys.filter(|&key| previous.replace(key) != Some(key)) {
+            match self.charts.get_mut(key) {
+                Some((_, wanted)) => *wanted = self.round,
+                None if !missing.contains(&key) => missing.push(key),
+                None => {}
+            }
+        }
+        if missing.is_empty() {
+            return;
+        }
+        let chart = |key: &Key| {
+            let passage = Passage::new(
+                site,
+                key.mobility,
+                &key.hindrances,
+                f32::from_bits(key.margin),
+            );
+            (
+                key.clone(),
+                (
+                    Chart::new(site, &self.graph, passage, key.target),
+                    self.round,
+                ),
+            )
+        };
+        let charts: Vec<_> = missing.into_par_iter().map(chart).collect();
+        self.charts.extend(charts);
+        self.drop_stale();
+    }
+
+    fn drop_stale(&mut self) {
+        let room = (MOST_ENTRIES / self.graph.waypoints.len().max(1)).clamp(1, 2_000);
+        if self.charts.len() > room {
+            let mut rounds: Vec<u64> = self.charts.values().map(|&(_, wanted)| wanted).collect();
+            let (_, &mut oldest_kept, _) =
+                rounds.select_nth_unstable(self.charts.len() - room.div_ceil(2));
+            self.charts.retain(|_, (_, wanted)| *wanted >= oldest_kept);
+        }
+    }
+
+    fn is_for(&self, site: &Site) -> bool {
+        self.ground
+            .as_ref()
+            .is_some_and(|ground| Arc::ptr_eq(ground, &site.ground))
+    }
+
+    /// None unless the key has been prepared.
+    pub fn guide<'a>(&'a self, site: &'a Site, key: &Key) -> Option<Guide<'a>> {
+        let (chart, _) = self.charts.get(key).filter(|_| self.is_for(site))?;
+        Some(Guide {
+            site,
+            graph: &self.graph,
+            chart,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Personality's choice among ways that really differ.
+//!
+//! A person tries a fan of directions. Each is a way: straight to a spot in view, and by the
+//! shortest path from there. They weigh its length against the crowd on it.
+
+use bevy::math::Vec2;
+
+use super::chart::Anchor;
+use super::guide::{Guide, Leg};
+use super::loads::{Burden, Loads};
+use super::passage::BLOCKED;
+use crate::geometry::mesh::Place;
+use crate::model::parameters::Parameters;
+use crate::model::personality::Choice;
+use crate::sim::site::Spot;
+
+/// The cosines and sines of 20°, 45°, 80° and 125°, which are tried to either side.
+const FAN: [Vec2; 4] = [
+    Vec2::new(0.94, 0.342),
+    Vec2::new(0.707, 0.707),
+    Vec2::new(0.174, 0.985),
+    Vec2::new(-0.574, 0.819),
+];
+/// How far the shy walk to meet one person fewer, a metre of width. Ours.
+const SHYNESS: f32 = 4.0;
+/// A crowd that costs fewer metres than this is not worth a thought.
+const TRIFLE: f32 = 3.0;
+
+pub struct Chooser<'a> {
+    pub guide: Guide<'a>,
+    pub loads: &'a Loads,
+    pub parameters: &'a Parameters,
+    pub choice: Choice,
+    pub speed: f32,
+    /// How far they notice a crowd.
+    pub range: f32,
+    /// How much farther than need be they are still willing to walk.
+    pub patience: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Way {
+    /// None for the shortest way.
+    pub via: Option<Spot>,
+    /// How much longer than the shortest it is.
+    pub detour: f32,
+    /// What the crowd on it is worth to the chooser, in metres.
+    crowd: f32,
+    /// The first leg after `via`.
+    leg: Leg,
+}
+
+impl Way {
+    fn cost(&self) -> f32 {
+        self.detour + self.crowd
+    }
+}
+
+impl Chooser<'_> {
+    /// `shortest` is the first leg of the shortest way, and `via` their choice so far.
+    pub fn choose(&self, shortest: Leg, via: Option<Spot>) -> Way {
+        let here = shortest.from;
+        let direct = Way {
+            via: None,
+            detour: 0.0,
+            crowd: self.crowd_on(here, None, shortest),
+            leg: shortest,
+        };
+        let kept = via.and_then(|via| self.way_by(shortest, self.guide.site.locate(via)?));
+        let others = self.fan(shortest).filter(|way| way.detour <= self.patience);
+        match self.choice {
+            Choice::Nearest => direct,
+            Choice::Alternative => {
+                let different = others.filter(|way| self.differ(&direct, way));
+                kept.or_else(|| different.min_by(|a, b| a.detour.total_cmp(&b.detour)))
+                    .unwrap_or(direct)
+            }
+            _ if direct.crowd < TRIFLE => direct,
+            _ => {
+                let present = kept
+                    .filter(|kept| kept.cost() < direct.cost())
+                    .unwrap_or(direct);
+                let stake = shortest.cost.min(self.range) + present.cost();
+                let to_beat = present.cost() - self.parameters.routing.loyalty * stake;
+                let better = others.filter(|way| way.cost() < to_beat);
+                better
+                    .min_by(|a, b| a.cost().total_cmp(&b.cost()))
+                    .unwrap_or(present)
+            }
+        }
+    }
+
+    fn fan(&self, shortest: Leg) -> impl Iterator<Item = Way> {
+        let (site, here) = (self.guide.site, shortest.from);
+        let ahead = (shortest.to - here.at).normalize_or(Vec2::X);
+        let reach = (0.6 * self.range).min(shortest.cost + 3.0);
+        let turns = FAN
+            .into_iter()
+            .flat_map(|turn| [turn * Vec2::new(1.0, -1.0), turn]);
+        turns.filter_map(move |turn| {
+            let direction = turn.rotate(ahead);
+            let free = site
+                .mesh()
+                .trace(here, here.at + direction * reach, |crossing| {
+                    !site.mesh().is_join(crossing.portal)
+                });
+            let length = Some(free.fraction * reach - 0.7).filter(|&length| length > 2.0)?;
+            let via = self.guide.chart.passage.follow(
+                site,
+                here,
+                here.at + direction * length,
+                |_| true,
+            )?;
+            self.way_by(shortest, via)
+        })
+    }
+
+    fn way_by(&self, shortest: Leg, via: Place) -> Option<Way> {
+        let (here, leg) = (
+            shortest.from,
+            self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?,
+        );
+        let detour = (here.at.distance(via.at) + leg.cost - shortest.cost).max(0.0);
+        Some(Way {
+            via: Some(self.guide.site.spot(via)),
+            detour,
+            crowd: self.crowd_on(here, Some(via.at), leg),
+            leg,
+        })
+    }
+
+    fn crowd_on(&self, here: Place, via: Option<Vec2>, first: Leg) -> f32 {
+        let mut burden = Burden::default();
+        let stretches = via
+            .map(|via| (here, via))
+            .into_iter()
+            .chain(self.guide.legs(first).map(|leg| (leg.from, leg.to)));
+        // Every way is weighed until it has come equally near the target, so that none hides its queue.
+        let mut left = self.range + via.map_or(0.0, |via| via.distance(here.at)) * 0.5;
+        for (from, to) in stretches {
+            let stretch = (from, from.at.move_towards(to, left));
+            self.loads.weigh(
+                self.guide.site.mesh(),
+                &self.parameters.walking,
+                stretch,
+                self.speed,
+                &mut burden,
+            );
+            left -= from.at.distance(to);
+            if left <= 0.0 {
+                break;
+            }
+        }
+        match self.choice {
+            Choice::Emptiest => burden.delay + SHYNESS * burden.people,
+            _ => burden.delay,
+        }
+    }
+
+    /// Whether two ways end at different exits, or have a wall between their next turns.
+    fn differ(&self, one: &Way, other: &Way) -> bool {
+        let goal = |way: &Way| match self.guide.legs(way.leg).last()?.anchor {
+            Anchor::Goal(goal) | Anchor::Piece(goal, _) => Some(goal),
+            Anchor::Waypoint(_) => None,
+        };
+        let site = self.guide.site;
+        let turn = |way: &Way| {
+            site.locate(Spot {
+                at: way.leg.to,
+                ..site.spot(way.leg.from)
+            })
+        };
+        let parted = turn(one)
+            .zip(turn(other))
+            .is_some_and(|(a, b)| !site.is_clear(a, site.spot(b)));
+        goal(one) != goal(other) || parted
+    }
+}

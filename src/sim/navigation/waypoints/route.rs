@@ -1,0 +1,182 @@
+//! Each person's way: looked over a few times a second, and followed in between.
+
+use bevy::prelude::*;
+use rayon::prelude::*;
+
+use super::atlas::{Atlas, Key};
+use super::loads::Loads;
+use super::think::{Surroundings, Thinker};
+use crate::model::parameters::Parameters;
+use crate::sim::hazard::Dangers;
+use crate::sim::people::{Body, Conditions, Destination, Intent, Manner, Motion, Person, Reasons};
+use crate::sim::perception::{Crowd, Known};
+use crate::sim::site::{Site, Spot};
+use crate::sim::{Clock, Pass, SnapshotApp, Step};
+
+/// An aim this near calls for a new look.
+const AT_AIM: f32 = 0.25;
+/// People stop this near their spot, and set off for it again when pushed this far.
+const ARRIVED: f32 = 0.25;
+const DISPLACED: f32 = 0.7;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<Person, Route>()
+        .snapshot_component::<Route>()
+        .init_resource::<Atlas>()
+        .add_systems(Step, navigate.in_set(Pass::Navigate));
+}
+
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(crate) struct Route {
+    /// Whether they know of no open way to their destination.
+    pub stranded: bool,
+    /// Whether they stand at the spot that they were bound for.
+    pub arrived: bool,
+    /// What the rest was worked out for.
+    pub(super) bound: Destination,
+    /// The point that they walk at, and the metres from there on.
+    pub(super) aim: Vec2,
+    pub(super) beyond: f32,
+    /// A spot that they go by, though it may not be on the shortest way.
+    pub(super) via: Option<Spot>,
+    /// The metres that they have chosen to go out of their way.
+    pub(super) detoured: f32,
+    /// Whether they stand before a blockage.
+    pub(super) waiting: bool,
+    /// The steps at which they next look, and next choose.
+    pub(super) next_look: u32,
+    pub(super) next_choice: u32,
+}
+
+impl Route {
+    /// Takes note of the destination, and gives whether a new look is due.
+    #[inline]
+    fn is_due(&mut self, destination: Destination, here: Spot, tick: u32) -> bool {
+        match (self.bound, destination) {
+            (Destination::Target(old), Destination::Target(new)) if old == new => {}
+            (Destination::Stop(old), Destination::Stop(new))
+            | (Destination::Through(old), Destination::Through(new))
+                if old.surface == new.surface && old.at.distance_squared(new.at) < 1.0 =>
+            {
+                // One who walks straight at a moving spot follows it without a new look.
+                if self.aim == old.at {
+                    self.aim = new.at;
+                }
+                self.bound = destination;
+            }
+            _ => {
+                *self = Self {
+                    bound: destination,
+                    aim: here.at,
+                    ..default()
+                }
+            }
+        }
+        if let Destination::Stop(spot) = destination {
+            let tolerance = if self.arrived { DISPLACED } else { ARRIVED };
+            self.arrived = spot.surface == here.surface && spot.at.distance(here.at) < tolerance;
+        }
+        let is_at_aim = self.beyond > 0.0
+            && !self.stranded
+            && self.aim.distance_squared(here.at) < AT_AIM * AT_AIM;
+        tick >= self.next_look || is_at_aim && !self.arrived
+    }
+
+    #[inline]
+    fn intent(&self, at: Vec2) -> Intent {
+        let (direction, distance) = (self.aim - at).normalize_and_length();
+        let remaining = distance + self.beyond;
+        let effort = match self.bound {
+            _ if self.arrived || !self.beyond.is_finite() => return Intent::default(),
+            _ if self.waiting => 0.0,
+            Destination::Stop(_) => (remaining / 1.2).min(1.0),
+            _ => 1.0,
+        };
+        Intent {
+            direction,
+            effort,
+            remaining,
+        }
+    }
+}
+
+type Traveller = (
+    (
+        &'static Person,
+        &'static Body,
+        &'static Manner,
+        &'static Conditions,
+    ),
+    (&'static Motion, &'static Destination),
+    (
+        &'static mut Route,
+        &'static mut Intent,
+        &'static mut Known,
+        &'static mut Reasons,
+    ),
+);
+
+fn navigate(
+    (site, dangers, crowd): (Res<Site>, Res<Dangers>, Res<Crowd>),
+    (clock, parameters): (Res<Clock>, Res<Parameters>),
+    (mut atlas, mut loads): (ResMut<Atlas>, Local<Loads>),
+    mut people: Query<Traveller>,
+) {
+    let tick = clock.tick as u32;
+    let mut due = Vec::new();
+    people.iter_mut().for_each(
+        |(traits, (motion, &destination), (route, intent, known, reasons))| {
+            let ((person, body, manner, conditions), place) = (traits, motion.place);
+            let (route, intent) = (route.into_inner(), intent.into_inner());
+            match destination {
+                Destination::Own => {
+                    *route = Route {
+                        bound: destination,
+                        ..default()
+                    }
+                }
+                Destination::Nowhere => (*route, *intent) = default(),
+                _ if route.is_due(destination, site.spot(place), tick) => {
+                    let key = Key::new(destination, body, &known, &parameters);
+                    let (known, reasons) = (known.into_inner(), reasons.into_inner());
+                    due.push((
+                        key,
+                        Thinker {
+                            person,
+                            body,
+                            manner,
+                            conditions,
+                            place,
+                            route,
+                            known,
+                            reasons,
+                        },
+                        intent,
+                    ));
+                }
+                _ => *intent = route.intent(place.at),
+            }
+        },
+    );
+    if due.is_empty() {
+        return;
+    }
+    atlas.prepare(&site, due.iter().map(|(key, ..)| key));
+    if due.iter().any(|(_, thinker, _)| thinker.is_choosing(tick)) {
+        loads.count(site.mesh(), &crowd);
+    }
+    let (atlas, loads) = (&*atlas, &*loads);
+    due.par_iter_mut()
+        .with_min_len(64)
+        .for_each(|(key, thinker, intent)| {
+            let guide = atlas.guide(&site, key).expect("the key was prepared");
+            thinker.think(&Surroundings {
+                guide,
+                loads,
+                dangers: &dangers,
+                clock: &clock,
+                parameters: &parameters,
+            });
+            **intent = thinker.route.intent(thinker.place.at);
+        });
+}

@@ -1,0 +1,290 @@
+//! One look at the way ahead: find it, choose it, and notice what blocks it.
+
+use bevy::math::Vec2;
+
+use super::chart::Anchor;
+use super::choice::Chooser;
+use super::guide::{Guide, Leg};
+use super::loads::Loads;
+use super::notice::{Lookout, News};
+use super::passage::BLOCKED;
+use super::route::Route;
+use super::search::first_stretch;
+use crate::geometry::mesh::Place;
+use crate::model::parameters::Parameters;
+use crate::model::personality::Choice;
+use crate::sim::Clock;
+use crate::sim::hazard::Dangers;
+use crate::sim::people::{Body, Conditions, Destination, Manner, Person, Reasons};
+use crate::sim::perception::Known;
+use crate::sim::site::Spot;
+
+/// A chosen spot this near has been passed.
+const VIA_PASSED: f32 = 1.5;
+/// How near people go to a blockage to wait, and how near to a danger.
+const WAIT_NEAR: f32 = 1.0;
+const WAIT_CLEAR_OF_DANGER: f32 = 3.0;
+
+pub struct Surroundings<'a> {
+    pub guide: Guide<'a>,
+    pub loads: &'a Loads,
+    pub dangers: &'a Dangers,
+    pub clock: &'a Clock,
+    pub parameters: &'a Parameters,
+}
+
+pub struct Thinker<'a> {
+    pub person: &'a Person,
+    pub body: &'a Body,
+    pub manner: &'a Manner,
+    pub conditions: &'a Conditions,
+    pub place: Place,
+    pub route: &'a mut Route,
+    pub known: &'a mut Known,
+    pub reasons: &'a mut Reasons,
+}
+
+/// The stretch that somebody is to walk.
+struct Stretch {
+    to: Vec2,
+    /// From where they stand to the destination.
+    cost: f32,
+    /// The same stretch as a leg of a chart, if it is one.
+    leg: Option<Leg>,
+}
+
+impl Thinker<'_> {
+    pub fn is_choosing(&self, tick: u32) -> bool {
+        let has_shared_target = matches!(self.route.bound, Destination::Target(_));
+        has_shared_target && self.manner.choice != Choice::Nearest && tick >= self.route.next_choice
+    }
+
+    pub fn think(&mut self, world: &Surroundings) {
+        let (guide, here) = (&world.guide, self.place);
+        self.route.via.take_if(|via| !guide.is_straight(here, *via));
+        let stretch = match self.route.bound {
+            Destination::Stop(spot) | Destination::Through(spot) => self.towards_spot(guide, spot),
+            _ => self.towards_target(world),
+        };
+        let stretch = stretch.unwrap_or(Stretch {
+            to: here.at,
+            cost: f32::INFINITY,
+            leg: None,
+        });
+        let room = self.body.radius + world.parameters.walking.wall_margin;
+        self.route.aim = guide.round_corner(here, stretch.to, room);
+        self.route.beyond = (stretch.cost - self.route.aim.distance(here.at)).max(0.0);
+        if stretch.cost >= BLOCKED && !self.route.stranded {
+            self.reasons
+                .note(world.clock.time(), "no open way known: waiting");
+        }
+        self.route.stranded = stretch.cost >= BLOCKED;
+
+        // With a long straight ahead, or with no way at all, there is less to watch for.
+        let is_dull = self.route.aim.distance(here.at) > 5.0
+            || self.route.arrived
+            || stretch.cost.is_infinite();
+        let interval = world.parameters.routing.look_interval * if is_dull { 3.0 } else { 1.0 };
+        self.route.next_look = self.next_turn(world.clock, interval);
+        self.route.waiting = false;
+        if guide.site.has_anything_shut()
+            || !world.dangers.0.is_empty()
+            || !self.known.hindrances().is_empty()
+        {
+            self.watch(world, &stretch);
+        }
+    }
+
+    /// The next step of a beat that differs from person to person, which spreads the work.
+    fn next_turn(&self, clock: &Clock, seconds: f32) -> u32 {
+        let (tick, interval) = (clock.tick as u32, clock.steps_in(seconds) as u32);
+        tick + interval - tick.wrapping_add(self.person.id.0) % interval
+    }
+
+    fn range(&self, world: &Surroundings) -> f32 {
+        (world.parameters.routing.notice_range * self.conditions.sight).max(1.5)
+    }
+
+    fn towards_spot(&mut self, guide: &Guide, spot: Spot) -> Option<Stretch> {
+        let here = self.place;
+        if guide.is_straight(here, spot) {
+            self.route.via = None;
+            return Some(Stretch {
+                to: spot.at,
+                cost: spot.at.distance(here.at),
+                leg: None,
+            });
+        }
+        let (via, cost) = match self.route.via.filter(|via| via.at.distance(here.at) > 0.6) {
+            Some(via) => (via, self.route.beyond + self.route.aim.distance(here.at)),
+            None => first_stretch(guide, here, guide.site.locate(spot)?)?,
+        };
+        self.route.via = Some(via);
+        Some(Stretch {
+            to: via.at,
+            cost,
+            leg: None,
+        })
+    }
+
+    fn towards_target(&mut self, world: &Surroundings) -> Option<Stretch> {
+        let (guide, here) = (&world.guide, self.place);
+        let shortest = guide.first_leg(here)?;
+        self.route
+            .via
+            .take_if(|via| via.at.distance(here.at) < VIA_PASSED || shortest.cost >= BLOCKED);
+        if self.is_choosing(world.clock.tick as u32) && shortest.cost < BLOCKED {
+            self.choose(world, shortest);
+        }
+        if let Some(via) = self.route.via {
+            return Some(Stretch {
+                to: via.at,
+                cost: shortest.cost.max(via.at.distance(here.at) + 0.1),
+                leg: None,
+            });
+        }
+        // The edge of a goal is not yet inside it.
+        let overshoot = if matches!(shortest.anchor, Anchor::Waypoint(_)) {
+            0.0
+        } else {
+            0.3
+        };
+        let to = shortest.to + (shortest.to - here.at).normalize_or_zero() * overshoot;
+        Some(Stretch {
+            to,
+            cost: shortest.cost,
+            leg: Some(shortest),
+        })
+    }
+
+    fn choose(&mut self, world: &Surroundings, shortest: Leg) {
+        let (routing, choice) = (&world.parameters.routing, self.manner.choice);
+        let chooser = Chooser {
+            guide: world.guide,
+            loads: world.loads,
+            parameters: world.parameters,
+            choice,
+            speed: self.manner.speed,
+            range: self.range(world),
+            patience: routing.detour_budget - self.route.detoured,
+        };
+        let way = chooser.choose(shortest, self.route.via);
+        if way.via.is_some() && way.via != self.route.via {
+            let (reason, spent) = match choice {
+                Choice::Alternative => ("on impulse: trying another way", routing.detour_budget),
+                Choice::Emptiest => (
+                    "people ahead: taking an emptier way",
+                    way.detour.max(1.0) / 2.0,
+                ),
+                _ => (
+                    "a queue ahead: taking a quicker way",
+                    way.detour.max(1.0) / 2.0,
+                ),
+            };
+            self.route.detoured += spent;
+            self.reasons.note(world.clock.time(), reason);
+        }
+        self.route.via = way.via;
+        self.route.next_choice = self.next_turn(world.clock, routing.choice_interval);
+    }
+
+    fn watch(&mut self, world: &Surroundings, stretch: &Stretch) {
+        let (guide, here, range) = (world.guide, self.place, self.range(world));
+        let lookout = Lookout {
+            site: guide.site,
+            dangers: world.dangers,
+            here,
+            range,
+        };
+        let legs = stretch.leg.into_iter().flat_map(|first| guide.legs(first));
+        let legs: Vec<Leg> = legs
+            .take_while(|leg| leg.from.at.distance(here.at) < range)
+            .take(6)
+            .collect();
+        let way: Vec<_> = [(here, stretch.to)]
+            .into_iter()
+            .chain(legs.iter().skip(1).map(|leg| (leg.from, leg.to)))
+            .collect();
+        let goal = legs.last().and_then(|leg| match leg.anchor {
+            Anchor::Goal(goal) | Anchor::Piece(goal, _) => {
+                Some(guide.chart.goals[usize::from(goal)].0)
+            }
+            Anchor::Waypoint(_) => None,
+        });
+        if let Some(news) = lookout.news(self.known, &way, goal) {
+            self.take_in(news, world);
+        }
+        self.keep_away(&lookout, world);
+    }
+
+    fn take_in(&mut self, news: News, world: &Surroundings) {
+        let (site, time, tick) = (
+            world.guide.site,
+            world.clock.time(),
+            world.clock.tick as u32,
+        );
+        match news {
+            News::Seen(hindrance) => _ = self.known.learn(hindrance),
+            News::Blocked(hindrance) => {
+                if self.known.learn(hindrance) {
+                    self.known.blocked_at = Some(tick);
+                }
+                self.reasons.note(
+                    time,
+                    format!("way blocked by {}: going another way", hindrance.name(site)),
+                );
+            }
+            News::Cleared(hindrance) => {
+                self.known.forget(hindrance);
+                self.reasons.note(
+                    time,
+                    format!("{} no longer blocks the way", hindrance.name(site)),
+                );
+            }
+        }
+        self.route.via = None;
+        self.route.next_look = tick + 1;
+    }
+
+    /// Those with nowhere to go back away from dangers, wait at blockages, and in time try elsewhere.
+    fn keep_away(&mut self, lookout: &Lookout, world: &Surroundings) {
+        let (tick, here, routing) = (
+            world.clock.tick as u32,
+            self.place.at,
+            &world.parameters.routing,
+        );
+        let is_idle = self.route.stranded || matches!(self.route.bound, Destination::Stop(_));
+        if !is_idle {
+            return;
+        }
+        let mut out_of_view = Vec::new();
+        for &hindrance in self.known.hindrances() {
+            let distance = lookout.distance(hindrance);
+            let keep = if hindrance.disc().is_some() {
+                routing.danger_margin + WAIT_CLEAR_OF_DANGER
+            } else {
+                WAIT_NEAR
+            };
+            if let Some((centre, _)) = hindrance
+                .disc()
+                .filter(|_| distance < routing.danger_margin + 0.5)
+            {
+                self.route.aim = here + (here - centre.at).normalize_or(Vec2::X) * 2.0;
+                (self.route.beyond, self.route.arrived, self.route.waiting) = (1.0, false, false);
+                return;
+            } else if distance < keep && self.route.stranded {
+                self.route.waiting = true;
+            } else if distance.is_infinite() {
+                out_of_view.push(hindrance);
+            }
+        }
+        let stranded_for = tick - self.known.blocked_at.unwrap_or(0);
+        if self.route.stranded
+            && u64::from(stranded_for) > world.clock.steps_in(routing.retry_after)
+        {
+            out_of_view
+                .into_iter()
+                .for_each(|hindrance| self.known.forget(hindrance));
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Looking at a simulation without changing it.
+
+use bevy::prelude::*;
+
+use super::Simulation;
+use super::hooks::Hooks;
+use super::inspect::Inspection;
+use super::navigation::Route;
+use super::people::{Arrivals, Body, Carriage, Ledger, Motion, Person, Roster};
+use super::site::Site;
+use super::snapshot;
+use crate::model::Figures;
+use crate::model::frame::{Frame, PersonId, PersonView, Posture};
+use crate::model::prop::{Field, Prop};
+use crate::model::summary::{ExitTally, Summary, Tally};
+use crate::scene::door::Door;
+
+impl Simulation {
+    /// Everyone who is in the place.
+    pub fn frame(&self) -> Frame {
+        let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
+        let fills = &self.world.resource::<Hooks>().views;
+        let view = |entity: EntityRef| {
+            let (person, body, motion, carriage) = entity
+                .get_components::<(&Person, &Body, &Motion, &Carriage)>()
+                .ok()?;
+            let surface = site.mesh().surface_of(motion.place.cell);
+            let position = plan.global(motion.place.at);
+            let mut view = PersonView {
+                id: person.id,
+                group: person.group,
+                personality: person.personality,
+                surface: surface as u32,
+                position,
+                height: plan.height(surface, position),
+                heading: motion.heading,
+                velocity: motion.velocity,
+                radius: body.radius,
+                stature: body.stature,
+                posture: carriage.posture,
+                ..default()
+            };
+            fills
+                .iter()
+                .for_each(|fill| fill(&self.world, entity, &mut view));
+            Some(view)
+        };
+        Frame {
+            time: self.time(),
+            people: self.people().filter_map(view).collect(),
+        }
+    }
+
+    /// The head counts and results so far.
+    pub fn summary(&self) -> Summary {
+        let ledger = self.world.resource::<Ledger>();
+        let down = self.people().filter(is_down).count() as u64;
+        let is_stranded =
+            |person: &EntityRef| person.get::<Route>().is_some_and(|route| route.stranded);
+        let mut summary = Summary {
+            version: env!("CARGO_PKG_VERSION").into(),
+            seed: self.scene().seed,
+            waiting: self.world.resource::<Arrivals>().waiting(),
+            inside: self.world.resource::<Roster>().len() as u64 - down,
+            out: ledger.departures.len() as u64,
+            down,
+            stranded: self
+                .people()
+                .filter(|person| is_stranded(person) && !is_down(person))
+                .count() as u64,
+            time: self.time(),
+            last_out: ledger.departures.last().map(|departure| departure.time),
+            person_steps: ledger.person_steps,
+            state_hash: format!("{:016x}", self.state_hash()),
+            ..default()
+        };
+        summary.people = summary.waiting + summary.inside + summary.out + summary.down;
+        self.tally(&mut summary);
+        summary
+    }
+
+    fn tally(&self, summary: &mut Summary) {
+        let scene = self.scene();
+        let mut groups = vec![Tally::default(); scene.groups.len()];
+        let mut personalities = vec![Tally::default(); scene.personalities.len()];
+        let mut exits = vec![ExitTally::default(); scene.plan.exits.len()];
+        let inside = self.people().filter_map(|person| person.get::<Person>());
+        let not_out = inside
+            .map(|person| (person.group, person.personality))
+            .chain(self.world.resource::<Arrivals>().still_to_come());
+        let out = self
+            .departures()
+            .iter()
+            .map(|left| ((left.group, left.personality), Some(left.time)));
+        for ((group, personality), time) in not_out.map(|kinds| (kinds, None)).chain(out) {
+            for tally in [
+                &mut groups[group as usize],
+                &mut personalities[personality as usize],
+            ] {
+                tally.people += 1;
+                if let Some(time) = time {
+                    tally.out += 1;
+                    let mean = tally.mean_time_out.get_or_insert(0.0);
+                    *mean += (time - *mean) / tally.out as f64;
+                }
+            }
+        }
+        for departure in self.departures() {
+            exits[departure.exit as usize].count += 1;
+        }
+        groups.pop_if(|added| added.people == 0);
+        summary.groups = scene
+            .groups
+            .iter()
+            .map(|group| group.name.clone())
+            .zip(groups)
+            .collect();
+        summary.exits = scene
+            .plan
+            .exits
+            .iter()
+            .map(|exit| exit.name.clone())
+            .zip(exits)
+            .collect();
+        let names = scene
+            .personalities
+            .iter()
+            .map(|personality| personality.name.clone());
+        summary.personalities = names
+            .zip(personalities)
+            .filter(|(_, tally)| tally.people > 0)
+            .collect();
+    }
+
+    /// Differs if anyone's state differs now, or did when they left.
+    pub fn state_hash(&self) -> u64 {
+        let departed = self.world.resource::<Ledger>().digest;
+        let people = self.world.resource::<Roster>().entities();
+        people
+            .fold(departed, |digest, person| {
+                snapshot::digest(&self.world, person, digest)
+            })
+            .0
+    }
+
+    pub(super) fn anyone_standing(&self) -> bool {
+        !self.people().all(|person| is_down(&person))
+    }
+
+    fn people(&self) -> impl Iterator<Item = EntityRef<'_>> {
+        self.world
+            .resource::<Roster>()
+            .entities()
+            .map(|entity| self.world.entity(entity))
+    }
+
+    /// None unless the person is in the place.
+    pub(crate) fn inspect(&self, id: PersonId) -> Option<Inspection> {
+        let person = self.world.entity(self.world.resource::<Roster>().find(id)?);
+        let mut inspection = Inspection::default();
+        for fill in &self.world.resource::<Hooks>().inspections {
+            fill(&self.world, person, &mut inspection);
+        }
+        Some(inspection)
+    }
+
+    /// The doors and barriers as they now are, with those put up during the run.
+    pub(crate) fn doors(&self) -> &[Door] {
+        &self.world.resource::<Site>().doors
+    }
+
+    /// Whether each of the scene's exits is shut now.
+    pub(crate) fn shut_exits(&self) -> &[bool] {
+        &self.world.resource::<Site>().shut_exits
+    }
+
+    pub(crate) fn props(&self) -> Vec<Prop> {
+        self.gather(|hooks| &hooks.props)
+    }
+
+    pub(crate) fn scenery(&self) -> Vec<Prop> {
+        self.gather(|hooks| &hooks.scenery)
+    }
+
+    pub(crate) fn fields(&self) -> Vec<Field> {
+        self.gather(|hooks| &hooks.fields)
+    }
+
+    /// The summary, with the results that features add.
+    pub(crate) fn figures(&self) -> Figures {
+        let mut figures = Figures::of(&self.summary());
+        self.world
+            .resource::<Hooks>()
+            .figures
+            .iter()
+            .for_each(|add| add(&self.world, &mut figures));
+        figures
+    }
+
+    fn gather<T: Default>(&self, list: fn(&Hooks) -> &Vec<fn(&World, &mut T)>) -> T {
+        let mut gathered = T::default();
+        list(self.world.resource())
+            .iter()
+            .for_each(|add| add(&self.world, &mut gathered));
+        gathered
+    }
+}
+
+fn is_down(person: &EntityRef) -> bool {
+    person
+        .get::<Carriage>()
+        .is_some_and(|carriage| carriage.posture == Posture::Down)
+}

@@ -1,0 +1,154 @@
+//! How far each person has got with their group's goal.
+
+use bevy::prelude::*;
+
+use super::{Destination, Motion, Person, Reasons, Target};
+use crate::model::intervention::Intervention;
+use crate::scene::checker::LATEST;
+use crate::scene::goal::{Ending, Goal};
+use crate::sim::site::{Site, Spot};
+use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.snapshot_component::<Itinerary>()
+        .init_resource::<Redirections>()
+        .snapshot_resource::<Redirections>(|_| 0)
+        .on_intervention(redirect)
+        .add_systems(Step, follow.in_set(Pass::Goals))
+        .add_systems(
+            Step,
+            redirect_newcomers
+                .in_set(Pass::Arrive)
+                .after(super::arrivals::admit),
+        );
+}
+
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Itinerary {
+    /// On the way to a stop. Visits are counted on through repeats.
+    Heading {
+        visit: u32,
+    },
+    /// At a stop, with a spot of their own in it.
+    Visiting {
+        visit: u32,
+        spot: Spot,
+        until: f32,
+    },
+    Staying(Spot),
+    /// Bound for an exit. Nobody else leaves by one.
+    Leaving(Target),
+}
+
+impl Default for Itinerary {
+    fn default() -> Self {
+        Self::Leaving(Target::AnyExit)
+    }
+}
+
+impl Itinerary {
+    pub fn new(goal: &Goal, here: Spot) -> Self {
+        Self::after(goal, 0, here)
+    }
+
+    /// What follows once `visits` visits have been made.
+    fn after(goal: &Goal, visits: u32, here: Spot) -> Self {
+        match goal.ending {
+            _ if (visits as usize) < goal.stops.len() => Self::Heading { visit: visits },
+            Ending::Repeat => Self::Heading { visit: visits },
+            Ending::AnyExit => Self::Leaving(Target::AnyExit),
+            Ending::Exit(exit) => Self::Leaving(Target::Exit(exit)),
+            Ending::Stay => Self::Staying(here),
+        }
+    }
+}
+
+fn follow(
+    (scene, site, clock): (Res<Script>, Res<Site>, Res<Clock>),
+    mut people: Query<(&Person, &Motion, &mut Itinerary, &mut Destination)>,
+) {
+    let now = clock.time() as f32;
+    people
+        .iter_mut()
+        .for_each(|(person, motion, mut itinerary, mut destination)| {
+            *destination = match *itinerary {
+                Itinerary::Leaving(target) => Destination::Target(target),
+                Itinerary::Staying(spot) => Destination::Stop(spot),
+                Itinerary::Heading { visit } => {
+                    let stops = &scene.groups[person.group as usize].goal.stops;
+                    let stop = stops[visit as usize % stops.len()];
+                    let zone = &site.ground.zones[stop.zone as usize];
+                    if zone.inside.contains(motion.place) {
+                        let mut stream = person.stream_on("stop", visit.into());
+                        let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
+                        let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
+                        *itinerary = Itinerary::Visiting {
+                            visit,
+                            spot: site.spot(own.unwrap_or(motion.place)),
+                            until,
+                        };
+                    }
+                    Destination::Target(Target::Zone(stop.zone))
+                }
+                Itinerary::Visiting { visit, spot, until } => {
+                    if now >= until {
+                        *itinerary = Itinerary::after(
+                            &scene.groups[person.group as usize].goal,
+                            visit + 1,
+                            spot,
+                        );
+                    }
+                    Destination::Stop(spot)
+                }
+            };
+        });
+}
+
+/// By group, where its people have been sent. It holds for those who enter later too.
+#[derive(Resource, Clone, Default)]
+struct Redirections(Vec<Option<Target>>);
+
+fn redirect(world: &mut World, intervention: &Intervention) {
+    let Intervention::Redirect { group, exit } = intervention else {
+        return;
+    };
+    let scene = world.resource::<Script>().clone();
+    let group = group
+        .as_ref()
+        .and_then(|name| scene.names.index("group", name));
+    let is_meant = |other: usize| group.is_none_or(|group| group == other);
+    let found = exit
+        .as_ref()
+        .and_then(|name| scene.names.index("exit", name));
+    let target = found.map_or(Target::AnyExit, |exit| Target::Exit(exit as u32));
+    let sent = &mut world.resource_mut::<Redirections>().into_inner().0;
+    sent.resize(scene.groups.len(), None);
+    (0..sent.len())
+        .filter(|&group| is_meant(group))
+        .for_each(|group| sent[group] = Some(target));
+    let now = world.resource::<Clock>().time();
+    let reason = format!(
+        "redirected: making for {}",
+        exit.as_deref().unwrap_or("any exit")
+    );
+    let mut people = world.query::<(&Person, &mut Itinerary, &mut Reasons)>();
+    for (person, mut itinerary, mut reasons) in people.iter_mut(world) {
+        if is_meant(person.group as usize) {
+            *itinerary = Itinerary::Leaving(target);
+            reasons.note(now, &reason);
+        }
+    }
+}
+
+fn redirect_newcomers(
+    newcomers: Res<super::Newcomers>,
+    sent: Res<Redirections>,
+    mut people: Query<(&Person, &mut Itinerary)>,
+) {
+    let mut people = people.iter_many_mut(newcomers.iter());
+    while let Some((person, mut itinerary)) = people.fetch_next() {
+        if let Some(&Some(target)) = sent.0.get(person.group as usize) {
+            *itinerary = Itinerary::Leaving(target);
+        }
+    }
+}

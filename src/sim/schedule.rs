@@ -1,0 +1,90 @@
+//! The order of everything that happens in one step.
+
+use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy::prelude::*;
+
+/// The schedule that advances the simulation by one time step. Interventions apply between steps.
+///
+/// Two systems that touch the same data must be ordered, or the run would depend on chance.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step;
+
+/// Where in a [`Step`] a plugin's systems run. Each is described by what is true when they do.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Those who were due and found room have entered.
+    Spawn,
+    /// Fires and other dangers have grown, and done their harm.
+    Hazards,
+    /// Everyone knows their neighbours.
+    Perceive,
+    /// Emotions are up to date, and so is each person's manner.
+    Feel,
+    /// Everyone has a destination, and has yet to find the way there.
+    Decide,
+    /// Everyone has a direction to walk in, and has yet to avoid anyone.
+    Steer,
+    /// Everyone has moved.
+    Move,
+    /// Those who reached an exit have left.
+    Measure,
+}
+
+/// The simulation's own work, one job a pass.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pass {
+    /// People enter.
+    Arrive,
+    /// Features equip those who just entered.
+    Welcome,
+    /// Last step's conditions and dangers are forgotten.
+    Clear,
+    Fire,
+    Neighbours,
+    /// Itineraries set destinations. Later passes may overrule them, for this step.
+    Goals,
+    /// Those bound for somewhere take the waypoints placed by hand.
+    PlacedWaypoints,
+    /// Destinations become directions.
+    Navigate,
+    /// Directions become the velocities that people wish for.
+    Walk,
+    Avoid,
+    Move,
+    Leave,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let mut step = Schedule::new(Step);
+    // Systems run one after another, and each spreads its own work over the threads.
+    step.set_executor(SingleThreadedExecutor::new());
+    step.set_build_settings(ScheduleBuildSettings {
+        ambiguity_detection: LogLevel::Error,
+        ..default()
+    });
+    let spawn = (Pass::Arrive, Pass::Welcome).chain();
+    let the_rest = (
+        Stage::Spawn,
+        (Pass::Clear, Pass::Fire, Stage::Hazards).chain(),
+        (Pass::Neighbours, Stage::Perceive).chain(),
+        (Stage::Feel,).chain(),
+        (Pass::Goals, Pass::PlacedWaypoints, Stage::Decide).chain(),
+        (Pass::Navigate, Stage::Steer).chain(),
+        (Pass::Walk, Pass::Avoid).chain(),
+        (Pass::Move, Stage::Move).chain(),
+        (Pass::Leave, Stage::Measure).chain(),
+    );
+    step.configure_sets(
+        (
+            spawn,
+            the_rest.chain().run_if(not(resource_exists::<OnlySpawn>)),
+        )
+            .chain(),
+    );
+    app.add_schedule(step);
+}
+
+/// Present while the first people are placed, before time starts.
+#[derive(Resource)]
+pub(super) struct OnlySpawn;

@@ -1,0 +1,81 @@
+//! A mesh, with the scene's exits and zones laid over it.
+
+use std::sync::Arc;
+
+use crate::geometry::Region;
+use crate::geometry::mesh::{Mesh, Patch, Portal, PortalId};
+use crate::scene::Scene;
+use crate::scene::zone::Zone;
+
+pub(crate) struct Ground {
+    pub mesh: Arc<Mesh>,
+    pub exits: Vec<Overlay>,
+    pub zones: Vec<Overlay>,
+    /// Whether any exit touches each cell.
+    pub has_exit: Vec<bool>,
+    /// By cell, the ends of stairs on its surface that are a few steps away. Empty with no stairs.
+    pub joins_near: Vec<Vec<PortalId>>,
+}
+
+/// One zone on the mesh.
+pub(crate) struct Overlay {
+    pub surface: u32,
+    /// Who is in here is in the zone.
+    pub inside: Patch,
+    /// The part to aim for: clear of the walls.
+    pub aim: Patch,
+}
+
+impl Ground {
+    pub(super) fn new(scene: &Scene, mesh: Arc<Mesh>) -> Self {
+        let overlay = |zone: &Zone| {
+            let patch = |area: &Region| Patch::new(&mesh, zone.floor, area, scene.plan.origin);
+            Overlay {
+                surface: zone.floor as u32,
+                inside: patch(&zone.walkable),
+                aim: patch(&zone.reachable),
+            }
+        };
+        let exits: Vec<Overlay> = scene
+            .plan
+            .exits
+            .iter()
+            .map(|exit| overlay(&exit.zone))
+            .collect();
+        let zones = scene.zones.iter().map(overlay).collect();
+        let mut has_exit = vec![false; mesh.cells.len()];
+        for piece in exits.iter().flat_map(|exit| &exit.inside.pieces) {
+            has_exit[piece.cell as usize] = true;
+        }
+        Self {
+            joins_near: joins_near(&mesh),
+            mesh,
+            exits,
+            zones,
+            has_exit,
+        }
+    }
+}
+
+fn joins_near(mesh: &Mesh) -> Vec<Vec<PortalId>> {
+    const REACH: f32 = 2.5;
+    let mut near = vec![
+        Vec::new();
+        if mesh.joins.is_empty() {
+            0
+        } else {
+            mesh.cells.len()
+        }
+    ];
+    for &join in mesh.joins.iter().flatten() {
+        let Portal { segment, cells, .. } = *mesh.portal(join);
+        for start in cells {
+            let stays_near =
+                |portal: &Portal| !mesh.is_join(portal) && portal.segment.gap(segment) < REACH;
+            mesh.flood(start, stays_near)
+                .into_iter()
+                .for_each(|cell| near[cell as usize].push(join));
+        }
+    }
+    near
+}

@@ -1,0 +1,171 @@
+//! The place as it now is: its mesh, and what is open and shut.
+
+mod ground;
+mod switches;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+pub(crate) use ground::{Ground, Overlay};
+
+use super::people::Body;
+use super::{HooksApp, Script, SnapshotApp};
+use crate::geometry::Segment;
+use crate::geometry::mesh::{CellId, Mesh, Place, Portal, WALL_REACH};
+use crate::scene::door::{Door, DoorState};
+use crate::scene::plan::Plan;
+
+pub(super) fn plugin(app: &mut App) {
+    let scene = app.world().resource::<Script>();
+    let site = Site {
+        plan: scene.plan.clone(),
+        ground: Arc::new(Ground::new(scene, scene.plan.mesh.clone())),
+        doors: Arc::new(scene.plan.doors.clone()),
+        shut_exits: scene.plan.exits.iter().map(|exit| exit.shut).collect(),
+    };
+    app.insert_resource(site)
+        .snapshot_resource::<Site>(|_| 0)
+        .on_intervention(switches::apply);
+}
+
+/// A point on a surface. Unlike a `Place`, it outlasts a change of mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spot {
+    pub surface: u32,
+    pub at: Vec2,
+}
+
+#[derive(Resource, Clone)]
+pub(crate) struct Site {
+    pub plan: Arc<Plan>,
+    /// Replaced when a barrier is put up. Only `Motion` may keep a cell from step to step.
+    pub ground: Arc<Ground>,
+    /// By gate of the mesh.
+    pub doors: Arc<Vec<Door>>,
+    pub shut_exits: Vec<bool>,
+}
+
+impl Site {
+    #[inline]
+    pub fn mesh(&self) -> &Mesh {
+        &self.ground.mesh
+    }
+
+    #[inline]
+    pub fn spot(&self, place: Place) -> Spot {
+        Spot {
+            surface: self.mesh().cell(place.cell).surface,
+            at: place.at,
+        }
+    }
+
+    /// The walkable place at a spot, or within a metre of it.
+    pub fn locate(&self, spot: Spot) -> Option<Place> {
+        let (mesh, surface) = (self.mesh(), spot.surface as usize);
+        mesh.locate(surface, spot.at)
+            .or_else(|| mesh.nearest(surface, spot.at, 1.0))
+    }
+
+    /// The cell of the plan's own mesh, which never changes, that holds a place.
+    pub fn plan_cell(&self, place: Place) -> CellId {
+        if Arc::ptr_eq(&self.ground.mesh, &self.plan.mesh) {
+            return place.cell;
+        }
+        let found = self
+            .plan
+            .mesh
+            .nearest(self.mesh().surface_of(place.cell), place.at, 0.1);
+        found.map_or(0, |place| place.cell)
+    }
+
+    #[inline]
+    pub fn is_locked(&self, gate: u32) -> bool {
+        self.doors[gate as usize].state == DoorState::Locked
+    }
+
+    #[inline]
+    pub fn stops_feet(&self, portal: &Portal) -> bool {
+        portal.gate.is_some_and(|gate| self.is_locked(gate))
+    }
+
+    #[inline]
+    pub fn stops_sight(&self, portal: &Portal) -> bool {
+        let is_opaque = |door: &Door| !door.low && door.state != DoorState::Open;
+        portal
+            .gate
+            .is_some_and(|gate| is_opaque(&self.doors[gate as usize]))
+    }
+
+    /// Whether no wall or shut door hides `to`. Range and smoke are the caller's concern.
+    #[inline]
+    pub fn sees(&self, from: Place, to: Spot) -> bool {
+        self.mesh().reaches(from, to.surface, to.at, |crossing| {
+            !self.stops_sight(crossing.portal)
+        })
+    }
+
+    /// Whether no wall, locked door or barrier lies on the straight line to `to`.
+    #[inline]
+    pub fn is_clear(&self, from: Place, to: Spot) -> bool {
+        self.mesh().reaches(from, to.surface, to.at, |crossing| {
+            !self.stops_feet(crossing.portal)
+        })
+    }
+
+    /// The walls, locked doors and barriers that may be within [`WALL_REACH`] of a cell.
+    #[inline]
+    pub fn walls_near(&self, cell: CellId) -> impl Iterator<Item = Segment> {
+        let walls = self.mesh().walls_near(cell).iter();
+        walls
+            .filter(|wall| wall.gate.is_none_or(|gate| self.is_locked(gate)))
+            .map(|wall| wall.segment)
+    }
+
+    /// The unit vector from a place to a wall near it, and the distance.
+    #[inline]
+    pub fn towards(&self, wall: Segment, place: Place) -> (Vec2, f32) {
+        let (towards, distance) = (wall.closest(place.at) - place.at).normalize_and_length();
+        if distance > 1e-4 {
+            return (towards, distance);
+        }
+        // For somebody right on the line, as when a door shuts on them, their cell tells the side.
+        let inwards = wall
+            .side(self.mesh().cell(place.cell).shape.centre())
+            .signum();
+        ((wall.a - wall.b).normalize_or_zero().perp() * inwards, 0.0)
+    }
+
+    /// Speed over the ground in a direction, as a share of that on the level.
+    #[inline]
+    pub fn stair_pace(&self, surface: usize, direction: Vec2, body: &Body) -> f32 {
+        let Some(stair) = self.plan.stair(surface) else {
+            return 1.0;
+        };
+        let [low, high] = stair.floors.map(|floor| self.plan.floors[floor].elevation);
+        let run = (stair.axis.b - stair.axis.a).as_vec2();
+        let along_slope = if direction.dot(run) > 0.0 {
+            body.upstairs
+        } else {
+            body.downstairs
+        };
+        along_slope * run.length() / run.extend(high - low).length()
+    }
+
+    pub fn has_anything_shut(&self) -> bool {
+        self.shut_exits.contains(&true)
+            || self
+                .doors
+                .iter()
+                .any(|door| door.state == DoorState::Locked)
+    }
+
+    /// The distance to the nearest wall, up to [`WALL_REACH`].
+    #[inline]
+    pub fn clearance(&self, place: Place) -> f32 {
+        let squares = self
+            .walls_near(place.cell)
+            .map(|wall| wall.closest(place.at).distance_squared(place.at));
+        squares.fold(WALL_REACH * WALL_REACH, f32::min).sqrt()
+    }
+}
