@@ -12,6 +12,7 @@ mod sim;
 #[cfg(feature = "window")]
 mod viewer;
 
+pub use analysis::{RunError, RunOptions, run};
 pub use model::Figures;
 pub use model::emotion::{Emotion, Emotions};
 pub use model::frame::{Frame, PersonId, PersonView, Posture};

@@ -1,7 +1,7 @@
 //! Arguments that several commands share.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
@@ -52,6 +52,14 @@ impl SceneArgs {
         loaded.warnings.iter().for_each(|warning| show(warning));
         Ok(loaded.scene)
     }
+}
+
+/// Refuses an output that would replace the input.
+pub(super) fn keep_apart(input: &Path, output: &Path) -> miette::Result<()> {
+    if input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output)) {
+        miette::bail!("{} is the file being read; write to another", output.display());
+    }
+    Ok(())
 }
 
 /// Parses `A..B`, both ends included, or one seed.

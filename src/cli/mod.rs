@@ -2,10 +2,17 @@
 
 mod arguments;
 mod check;
+mod export;
 mod import;
 mod new;
+mod measure;
 mod output;
+mod report;
+mod run;
 mod scenes;
+mod study;
+mod summary;
+mod test;
 
 use std::process::ExitCode;
 
@@ -34,6 +41,18 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 enum Command {
+    /// Run a scene without the window, and print a summary
+    Run(run::Run),
+    /// Hold scenes against their expectations
+    Test(test::Test),
+    /// Run a scene over many seeds and variations
+    Study(study::StudyArgs),
+    /// Make an HTML report on a recording or a study
+    Report(report::Report),
+    /// Measure flow, density and speed in a trajectory file, simulated or real
+    Measure(measure::Measure),
+    /// Write a recording's trajectories, for one floor or for all
+    Export(export::Export),
     /// Report every error and warning of scenes, without running them
     Check(check::Check),
     /// Write a commented scene to start from
@@ -80,6 +99,12 @@ impl Cli {
 impl Command {
     fn run(self) -> Result<Outcome> {
         match self {
+            Self::Run(command) => command.run(),
+            Self::Test(command) => command.run(),
+            Self::Study(command) => command.run(),
+            Self::Report(command) => command.run(),
+            Self::Measure(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),

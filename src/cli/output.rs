@@ -19,6 +19,10 @@ pub(super) fn say(line: impl Display) -> Result<()> {
     }
 }
 
+pub(super) fn say_json(results: &impl serde::Serialize) -> Result<()> {
+    say(serde_json::to_string_pretty(results).map_err(|error| miette!("{error}"))?)
+}
+
 /// Prints a line on standard error, where a failure has nobody left to tell.
 pub(super) fn note(line: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{line}");

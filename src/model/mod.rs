@@ -15,4 +15,5 @@ pub(crate) mod shape;
 pub(crate) mod summary;
 
 pub use figures::Figures;
+pub(crate) mod air;
 pub(crate) mod behaviour;

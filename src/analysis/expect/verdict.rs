@@ -1,6 +1,7 @@
 //! Holding one expectation against the results of runs.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
@@ -19,6 +20,8 @@ pub(super) type Results<'a> = &'a dyn Fn(&Reference, u64) -> &'a Figures;
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Verdict {
     pub expectation: String,
+    /// The variant that it was held against.
+    pub variant: Option<String>,
     pub passed: bool,
     pub seeds: u64,
     /// In how many seeds the claim held, where each is judged alone.
@@ -36,6 +39,27 @@ pub(crate) struct Failure {
     pub values: BTreeMap<String, Option<f64>>,
     /// The commands that repeat it.
     pub repeat: Vec<String>,
+}
+
+impl Verdict {
+    pub(crate) fn name(&self) -> String {
+        match &self.variant {
+            Some(variant) => format!("{variant}: {}", self.expectation),
+            None => self.expectation.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let when = self
+            .seed
+            .map_or("on average".into(), |seed| format!("seed {seed}"));
+        write!(f, "{when}: {} ({})", self.cause, list_values(&self.values))?;
+        self.repeat
+            .iter()
+            .try_for_each(|command| write!(f, "\n  repeat: {command}"))
+    }
 }
 
 /// Figures as `name = value`, joined by commas.
@@ -140,6 +164,7 @@ pub(super) fn judge(
     };
     Ok(Verdict {
         expectation: expectation.to_string(),
+        variant: None,
         passed,
         seeds: count,
         held,

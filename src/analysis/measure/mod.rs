@@ -2,6 +2,7 @@
 
 mod area;
 mod line;
+mod meter;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use crate::scene::measure::{Measure, MeasureKind, Period};
 use area::AreaGauge;
 use line::LineGauge;
 pub(crate) use line::steady_flow;
+pub(super) use meter::Meter;
 
 /// Speed is taken over this many seconds, which smooths the sway of tracked heads.
 const STRIDE: f64 = 0.5;

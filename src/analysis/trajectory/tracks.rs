@@ -42,7 +42,7 @@ impl Unit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub id: u32,
     pub frame: u32,
     pub at: DVec2,
@@ -54,7 +54,7 @@ pub(super) struct Row {
 pub(crate) struct Tracks {
     pub fps: Option<f64>,
     pub unit: Option<Unit>,
-    pub(super) rows: Vec<Row>,
+    pub rows: Vec<Row>,
 }
 
 impl Tracks {

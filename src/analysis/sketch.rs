@@ -1,0 +1,153 @@
+//! A scene's plan and names as plain data, so that old results need no scene to be read.
+
+use bevy::math::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Region;
+use crate::scene::Scene;
+
+/// Doors are drawn this thick, in metres.
+const DOOR_THICKNESS: f64 = 0.1;
+
+/// This is stored in recordings and studies: a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sketch {
+    pub title: String,
+    pub floors: Vec<Floor>,
+    pub exits: Vec<Part>,
+    /// Each appears on both its floors.
+    pub stairs: Vec<Part>,
+    pub doors: Vec<Part>,
+    pub groups: Vec<String>,
+    pub personalities: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Floor {
+    pub name: String,
+    pub walkable: Outline,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub name: String,
+    pub floor: usize,
+    pub outline: Outline,
+}
+
+/// Polygons, each an outer ring followed by its holes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outline(pub Vec<Vec<Vec<[f64; 2]>>>);
+
+impl Outline {
+    pub(super) fn of(region: &Region) -> Self {
+        let corners = |ring: &Vec<DVec2>| ring.iter().map(DVec2::to_array).collect();
+        Self(
+            region
+                .polygons()
+                .iter()
+                .map(|polygon| polygon.iter().map(corners).collect())
+                .collect(),
+        )
+    }
+
+    pub(super) fn region(&self) -> Region {
+        let corners = |ring: &Vec<[f64; 2]>| ring.iter().copied().map(DVec2::from).collect();
+        Region::new(
+            self.0
+                .iter()
+                .map(|polygon| polygon.iter().map(corners).collect()),
+        )
+    }
+
+    /// The lower left and upper right corners of the box around some outlines.
+    pub(super) fn bounds<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> (DVec2, DVec2) {
+        let corners = outlines
+            .into_iter()
+            .flat_map(|outline| outline.0.iter().flatten().flatten());
+        let boxes = corners.map(|&corner| (DVec2::from(corner), DVec2::from(corner)));
+        boxes
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .unwrap_or_default()
+    }
+}
+
+/// A strip around the line from `a` to `b`, which reaches past both ends.
+pub(super) fn strip(a: DVec2, b: DVec2, thickness: f64) -> Vec<DVec2> {
+    let along = (b - a).normalize_or(DVec2::X) * thickness / 2.0;
+    let (a, b, side) = (a - along, b + along, along.perp());
+    vec![a - side, b - side, b + side, a + side]
+}
+
+impl Sketch {
+    pub(crate) fn of(scene: &Scene) -> Self {
+        let plan = &scene.plan;
+        let part = |name: &str, floor, region: &Region| Part {
+            name: name.into(),
+            floor,
+            outline: Outline::of(region),
+        };
+        let floors = plan.floors.iter().map(|floor| Floor {
+            name: floor.name.clone(),
+            walkable: Outline::of(&floor.walkable),
+        });
+        let stairs = plan.stairs.iter().flat_map(|stair| {
+            stair
+                .floors
+                .map(|floor| part(&stair.name, floor, &stair.walkable))
+        });
+        let doors = plan.doors.iter().map(|door| {
+            part(
+                &door.name,
+                door.floor,
+                &Region::from_ring(strip(door.line.a, door.line.b, DOOR_THICKNESS)),
+            )
+        });
+        Self {
+            title: if scene.name.is_empty() {
+                "Untitled scene".into()
+            } else {
+                scene.name.clone()
+            },
+            floors: floors.collect(),
+            exits: plan
+                .exits
+                .iter()
+                .map(|exit| part(&exit.name, exit.zone.floor, &exit.zone.walkable))
+                .collect(),
+            stairs: stairs.collect(),
+            doors: doors.collect(),
+            groups: scene
+                .groups
+                .iter()
+                .map(|group| group.name.clone())
+                .collect(),
+            personalities: scene
+                .personalities
+                .iter()
+                .map(|personality| personality.name.clone())
+                .collect(),
+        }
+    }
+
+    /// The floor that a surface is; none if it is a stair.
+    pub(super) fn floor(&self, surface: u32) -> Option<usize> {
+        Some(surface as usize).filter(|&floor| floor < self.floors.len())
+    }
+
+    /// The name of a floor or a stair.
+    pub(super) fn surface_name(&self, surface: u32) -> &str {
+        match self.floor(surface) {
+            Some(floor) => &self.floors[floor].name,
+            None => self
+                .stairs
+                .get((surface as usize - self.floors.len()) * 2)
+                .map_or("", |stair| &stair.name),
+        }
+    }
+}
+
+/// The name at an index, which a damaged recording may have got wrong.
+pub(super) fn name_in(names: &[String], index: u32) -> &str {
+    names.get(index as usize).map_or("unknown", String::as_str)
+}

@@ -1,0 +1,201 @@
+//! `throng measure`: flow, density, speed and travel time from a trajectory file.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+use miette::{Result, bail, miette};
+
+use super::Outcome;
+use super::output::{note, say, say_json};
+use super::summary::figure_lines;
+use crate::analysis::recording::{Recording, is_recording};
+use crate::analysis::trajectory::{self, Unit};
+use crate::model::Figures;
+use crate::model::shape::{Point, Shape};
+use crate::scene::Scene;
+use crate::scene::checker::Checker;
+use crate::scene::measure::{self, RawMeasure, RawPeriod};
+use crate::scene::names::Names;
+use crate::scene::text::LoadOptions;
+
+#[derive(Args, Debug)]
+pub(super) struct Measure {
+    /// Trajectory text, CSV, or a recording of Throng's or JuPedSim's
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+    /// Take the measures and floors of this scene [default: a recording's own]
+    #[arg(long, value_hint = ValueHint::FilePath)]
+    scene: Option<PathBuf>,
+    /// Count crossings of a line, in metres; may be repeated
+    #[arg(long, value_name = "[NAME=]X1,Y1,X2,Y2", value_parser = figure, allow_hyphen_values = true)]
+    line: Vec<Figure>,
+    /// Measure in a rectangle, or in a polygon of three corners or more; may be repeated
+    #[arg(long, value_name = "[NAME=]X1,Y1,X2,Y2…", value_parser = figure, allow_hyphen_values = true)]
+    area: Vec<Figure>,
+    /// Average those areas over these seconds, or over the steady flow at this line
+    #[arg(long, value_name = "FROM..TO|LINE", value_parser = period, requires = "area")]
+    during: Option<RawPeriod>,
+    /// The floor of those lines and areas [default: the first]
+    #[arg(long, value_name = "NAME")]
+    floor: Option<String>,
+    /// The file's frames a second, if it does not say
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+    /// The file's unit of length, if it does not say
+    #[arg(long, value_name = "m|cm|mm")]
+    unit: Option<Unit>,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// A line or an area from the command line.
+#[derive(Clone, Debug)]
+struct Figure {
+    name: Option<String>,
+    points: Vec<Point>,
+}
+
+fn figure(text: &str) -> Result<Figure, String> {
+    let (name, numbers) = text
+        .rsplit_once('=')
+        .map_or((None, text), |(name, numbers)| (Some(name.into()), numbers));
+    let numbers: Vec<f64> = numbers
+        .split(',')
+        .map(|number| number.trim().parse())
+        .collect::<Result<_, _>>()
+        .unwrap_or_default();
+    match numbers.as_chunks() {
+        (pairs @ [_, _, ..], []) => Ok(Figure {
+            name,
+            points: pairs.iter().map(|&[x, y]| Point(x, y)).collect(),
+        }),
+        _ => Err("expected two points or more, such as 0,0,1.8,0".into()),
+    }
+}
+
+fn period(text: &str) -> Result<RawPeriod, String> {
+    let seconds = super::arguments::seconds;
+    Ok(match text.split_once("..") {
+        Some((from, to)) => RawPeriod::Seconds(seconds(from)?, seconds(to)?),
+        None => RawPeriod::Line(text.into()),
+    })
+}
+
+impl Measure {
+    pub(super) fn run(self) -> Result<Outcome> {
+        let recording = is_recording(&self.file)
+            .then(|| Recording::open(&self.file))
+            .transpose()?;
+        let scene = match (&self.scene, &recording) {
+            (Some(scene), _) => Some(Scene::load(scene, &LoadOptions::default())?),
+            (None, Some(recording)) => Some(Scene::from_ron(&recording.scene)?),
+            (None, None) => None,
+        };
+        let measures = self.measures(scene.as_ref())?;
+        let results = match recording {
+            Some(recording) => recording.measure(&measures)?,
+            None => self.measure_tracks(&measures, scene.as_ref())?,
+        };
+        match self.json {
+            true => say_json(&results)?,
+            false => say(figure_lines(&results).join("\n"))?,
+        }
+        Ok(Outcome::Done)
+    }
+
+    /// The scene's measures, followed by those of the command line.
+    fn measures(&self, scene: Option<&Scene>) -> Result<Vec<measure::Measure>> {
+        let mut raw = scene.map_or_else(Vec::new, |scene| scene.file.measures.clone());
+        let name = |figure: &Figure, kind: &str, index: usize| match (&figure.name, index) {
+            (Some(name), _) => name.clone(),
+            (None, 0) => kind.into(),
+            (None, _) => format!("{kind}{}", index + 1),
+        };
+        for (index, line) in self.line.iter().enumerate() {
+            let [from, to] = line.points[..] else {
+                bail!("--line takes two points")
+            };
+            raw.push(RawMeasure::Line {
+                name: name(line, "line", index),
+                floor: self.floor.clone(),
+                from,
+                to,
+            });
+        }
+        for (index, figure) in self.area.iter().enumerate() {
+            let area = match figure.points[..] {
+                [a, b] => Shape::Rect(a, b),
+                _ => Shape::Polygon(figure.points.clone()),
+            };
+            raw.push(RawMeasure::Area {
+                name: name(figure, "area", index),
+                floor: self.floor.clone(),
+                area,
+                during: self.during.clone(),
+            });
+        }
+        if raw.is_empty() {
+            bail!(
+                "there is nothing to measure; give --line, --area, or a --scene that has measures"
+            );
+        }
+        let floors = scene.map_or(&[][..], |scene| &scene.plan.floors);
+        let mut check = Checker::new(
+            Names::default(),
+            scene.map_or(Path::new(""), |scene| &scene.folder),
+        );
+        floors
+            .iter()
+            .for_each(|floor| check.names.add("floor", &floor.name));
+        let measures = measure::check_all(&mut check, &raw, floors);
+        match check.problems.iter().find(|problem| !problem.warning) {
+            Some(problem) => bail!("a measure is wrong: {}", problem.message),
+            None => Ok(measures),
+        }
+    }
+
+    fn measure_tracks(
+        &self,
+        measures: &[measure::Measure],
+        scene: Option<&Scene>,
+    ) -> Result<Figures> {
+        let (tracks, file) = (trajectory::read(&self.file)?, self.file.display());
+        let fps = self
+            .fps
+            .or(tracks.fps)
+            .ok_or_else(|| miette!("{file} does not give its frame rate; add --fps"))?;
+        if !(0.001..=1e5).contains(&fps) {
+            bail!("the frame rate must be from 0.001 to 100000, not {fps}");
+        }
+        if let Some(own) = tracks.fps.filter(|&own| own != fps) {
+            note(format!(
+                "warning: {file} gives {own} frames a second; using {fps}"
+            ));
+        }
+        let unit = match (self.unit, tracks.unit) {
+            (Some(unit), Some(own)) if unit != own => {
+                note(format!(
+                    "warning: {file} gives its unit as {}; using {}",
+                    own.symbol(),
+                    unit.symbol()
+                ));
+                unit
+            }
+            (Some(unit), _) | (None, Some(unit)) => unit,
+            (None, None) => {
+                let unit = tracks
+                    .likely_unit(fps)
+                    .ok_or_else(|| miette!("{file} does not give its unit; add --unit"))?;
+                note(format!(
+                    "{file} gives no unit; by its speeds it is {}",
+                    unit.symbol()
+                ));
+                unit
+            }
+        };
+        let floors = scene.iter().flat_map(|scene| &scene.plan.floors);
+        let elevations: Vec<f64> = floors.map(|floor| floor.elevation.into()).collect();
+        Ok(tracks.measure(measures, &elevations, fps, unit))
+    }
+}

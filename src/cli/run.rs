@@ -1,0 +1,77 @@
+//! `throng run`: runs a scene without the window.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use miette::{Result, bail};
+
+use super::Outcome;
+use super::arguments::{SceneArgs, seconds};
+use super::output::{note, progress, say, say_json};
+use super::summary::{figure_lines, head_lines};
+use crate::analysis::{RunOptions, run};
+
+#[derive(Args, Debug)]
+pub(super) struct Run {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Stop at this time, in place of the scene's limit
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    until: Option<f64>,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write everyone's positions to a .txt or .csv file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    trajectories: Option<PathBuf>,
+    /// Write a recording, which the window, PedPy and JuPedSim open
+    #[arg(long, value_name = "FILE.sqlite", value_hint = ValueHint::FilePath)]
+    record: Option<PathBuf>,
+    /// Frames a second in those files
+    #[arg(long, value_name = "N", default_value_t = RunOptions::default().fps)]
+    fps: f64,
+}
+
+impl Run {
+    pub(super) fn run(self) -> Result<Outcome> {
+        let Self {
+            until,
+            trajectories,
+            record,
+            fps,
+            ..
+        } = self;
+        if record.is_some() && record == trajectories {
+            bail!("--record and --trajectories need different files");
+        }
+        if let Some(record) = &record {
+            super::arguments::keep_apart(&self.scene.scene, record)?;
+        }
+        let scene = self.scene.load()?;
+        let bar = progress(until.unwrap_or(scene.time_limit) as u64, "s");
+        let options = RunOptions {
+            until,
+            trajectories,
+            record,
+            fps,
+            ..RunOptions::default()
+        };
+        let results = run(&scene, options, |summary| {
+            bar.set_position(summary.time as u64);
+            bar.set_message(format!("{} of {} out", summary.out, summary.people));
+        })?;
+        drop(bar);
+        if let Some(stranded) = results.number(&["stranded"]).filter(|&count| count > 0.0) {
+            note(format!(
+                "warning: {stranded} of those inside know of no way out"
+            ));
+        }
+        match self.json {
+            true => say_json(&results)?,
+            false => say([head_lines(scene.name(), &results), figure_lines(&results)]
+                .concat()
+                .join("\n"))?,
+        }
+        Ok(Outcome::Done)
+    }
+}

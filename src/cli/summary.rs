@@ -1,0 +1,94 @@
+//! A run's results as lines for people to read.
+
+use serde_json::Value;
+
+use crate::model::Figures;
+use crate::scene::claim::brief;
+
+/// The figures that the first lines of a summary tell of.
+const IN_HEAD: [&str; 12] = [
+    "version",
+    "seed",
+    "people",
+    "waiting",
+    "inside",
+    "out",
+    "down",
+    "time",
+    "last_out",
+    "person_steps",
+    "step_wall_seconds",
+    "state_hash",
+];
+const WIDTH: usize = 100;
+
+pub(super) fn head_lines(title: &str, results: &Figures) -> Vec<String> {
+    let [seed, people, out, inside, waiting, down, time, last_out] = [
+        "seed", "people", "out", "inside", "waiting", "down", "time", "last_out",
+    ]
+    .map(|name| results.get(&[name]).map_or_else(String::new, shown));
+    let title = if title.is_empty() {
+        "Untitled scene"
+    } else {
+        title
+    };
+    let outcome = match out == people && people != "0" {
+        true => format!("All {people} out after {last_out} s."),
+        false => format!(
+            "After {time} s, of {people} people: {out} out, {inside} inside, {waiting} waiting to enter, {down} down."
+        ),
+    };
+    vec![format!("{}, seed {seed}", tame(title)), outcome]
+}
+
+/// A line for each thing that has figures, which starts with the path by which claims reach them.
+pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
+    let mut leaves = results.leaves();
+    let idle = |branch: &[&str]| {
+        matches!(branch, ["groups", _])
+            && results.number(&[branch, &["people"]].concat()) == Some(0.0)
+    };
+    leaves.retain(|(path, value)| match path[..] {
+        [name] => !IN_HEAD.contains(&name) && value.as_f64() != Some(0.0),
+        // Measures by group and by personality would swamp the rest; `--json` has them.
+        [ref branch @ .., _] => branch.len() < 4 && !idle(branch),
+        [] => false,
+    });
+    let branch = |path: &[&str]| tame(&path[..path.len() - 1].join("."));
+    leaves.sort_by_key(|(path, _)| branch(path));
+    let indent = leaves
+        .iter()
+        .map(|(path, _)| branch(path).chars().count())
+        .max()
+        .unwrap_or(0)
+        + 2;
+    let mut lines = Vec::new();
+    for figures in leaves.chunk_by(|a, b| branch(&a.0) == branch(&b.0)) {
+        let mut line = format!("{:indent$}", branch(&figures[0].0));
+        for (path, value) in figures {
+            let entry = format!("{} {}  ", tame(path[path.len() - 1]), shown(value));
+            if line.len() + entry.len() > WIDTH && line.len() > indent {
+                lines.push(std::mem::replace(&mut line, " ".repeat(indent)));
+            }
+            line += &entry;
+        }
+        lines.push(line);
+    }
+    lines
+        .into_iter()
+        .map(|line| line.trim_end().into())
+        .collect()
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => "-".into(),
+        Value::Number(number) if number.is_f64() => number.as_f64().map(brief).unwrap_or_default(),
+        other => other.to_string(),
+    }
+}
+
+/// A scene's control characters must not reach the terminal.
+fn tame(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
