@@ -3,7 +3,6 @@
 use super::Report;
 use crate::geometry::{Line, Polygon, Region};
 use crate::scene::text::{Kind, Node};
-use crate::scene::wkt;
 
 #[derive(Debug, Default)]
 pub(super) struct Draft {
@@ -72,10 +71,10 @@ impl Draft {
         let has_islands = self.walkable.filled().polygons().len() < self.walkable.polygons().len();
         for polygon in self.walkable.polygons() {
             let (kept, holes) = polygon.split_at(if has_islands { polygon.len() } else { 1 });
-            walkable.push(shape(&kept.to_vec()));
-            obstacles.extend(holes.iter().map(|hole| shape(&vec![hole.clone()])));
+            walkable.push(Node::shape(&kept.to_vec()));
+            obstacles.extend(holes.iter().map(|hole| Node::shape(&vec![hole.clone()])));
         }
-        obstacles.extend(self.obstacles.iter().flat_map(Region::polygons).map(shape));
+        obstacles.extend(self.obstacles.iter().flat_map(Region::polygons).map(Node::shape));
         let named = |kind: &str, index: usize| Node::string(format!("{kind} {}", index + 1));
         let doors = self.doors.iter().enumerate().map(|(index, door)| {
             Node::record([
@@ -137,21 +136,5 @@ fn largest(region: &Region) -> Node {
         .polygons()
         .iter()
         .max_by(|a, b| area(a).total_cmp(&area(b)));
-    polygon.map(shape).unwrap_or_default()
-}
-
-/// The plainest shape that describes a polygon.
-fn shape(polygon: &Polygon) -> Node {
-    let [outline] = &polygon[..] else {
-        return Node::call("Wkt", [Node::string(wkt::write(polygon))]);
-    };
-    match outline[..] {
-        [a, b, c, d] if [a.y, b.x, c.y, d.x] == [b.y, c.x, d.y, a.x] => {
-            Node::call("Rect", [a, c].map(Node::point))
-        }
-        _ => Node::call(
-            "Polygon",
-            [Node::list(outline.iter().copied().map(Node::point))],
-        ),
-    }
+    polygon.map(Node::shape).unwrap_or_default()
 }

@@ -6,6 +6,8 @@ pub(crate) mod claim;
 pub(crate) mod discomfort;
 pub(crate) mod door;
 pub(crate) mod drill;
+#[cfg(any(feature = "window", test))]
+pub(crate) mod edit;
 pub(crate) mod event;
 pub(crate) mod exit;
 pub(crate) mod expect;

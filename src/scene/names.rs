@@ -16,7 +16,7 @@ pub(crate) const WAY: Kind = "door, barrier or exit";
 pub(crate) struct Names(BTreeMap<Kind, Vec<String>>);
 
 impl Names {
-    pub fn of(&self, kind: Kind) -> &[String] {
+    pub fn of(&self, kind: &str) -> &[String] {
         self.0.get(kind).map_or(&[], Vec::as_slice)
     }
 

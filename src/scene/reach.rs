@@ -50,7 +50,7 @@ pub(super) fn warn_of_no_way(check: &mut Checker, scene: &Scene) {
     });
 }
 
-fn cells_that_reach(scene: &Scene, ending: Ending, gap: f32) -> Vec<bool> {
+pub(super) fn cells_that_reach(scene: &Scene, ending: Ending, gap: f32) -> Vec<bool> {
     let plan = &scene.plan;
     let mut reached = vec![false; plan.mesh.cells.len()];
     let exits = (0..).zip(&plan.exits);

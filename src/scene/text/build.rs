@@ -3,6 +3,8 @@
 use bevy::math::DVec2;
 
 use super::outline::{Kind, Node};
+use crate::geometry::Polygon;
+use crate::scene::wkt;
 
 impl Node {
     /// A number to four decimals, which is a tenth of a millimetre.
@@ -35,4 +37,20 @@ impl Node {
             fields.into_iter().map(|(name, value)| value.keyed(name)),
         )
     }
+
+/// The plainest shape that describes a polygon.
+pub(crate) fn shape(polygon: &Polygon) -> Self {
+    let [outline] = &polygon[..] else {
+        return Self::call("Wkt", [Self::string(wkt::write(polygon))]);
+    };
+    match outline[..] {
+        [a, b, c, d] if [a.y, b.x, c.y, d.x] == [b.y, c.x, d.y, a.x] => {
+            Self::call("Rect", [a, c].map(Self::point))
+        }
+        _ => Self::call(
+            "Polygon",
+            [Self::list(outline.iter().copied().map(Self::point))],
+        ),
+    }
+}
 }

@@ -110,9 +110,14 @@ impl Complaint {
         let place = self.excerpt.as_ref().map_or_else(String::new, |at| {
             format!("{}:{}:{}: ", at.file, at.line + 1, at.column + 1)
         });
+        place + &self.told()
+    }
+
+    /// The cause and the advice, without the place.
+    pub(crate) fn told(&self) -> String {
         match &self.help {
-            Some(help) => format!("{place}{}; {help}", self.message),
-            None => format!("{place}{}", self.message),
+            Some(help) => format!("{}; {help}", self.message),
+            None => self.message.clone(),
         }
     }
 }

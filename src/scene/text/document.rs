@@ -31,7 +31,8 @@ pub(crate) struct SceneText {
     pub own: Node,
     /// The outline that it builds on.
     pub base: Option<Node>,
-    bases: Vec<Origin>,
+    /// The scenes that it builds on, the nearest last.
+    pub bases: Vec<Origin>,
     slips: Vec<Complaint>,
 }
 

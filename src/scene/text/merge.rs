@@ -7,7 +7,7 @@ use super::outline::{Kind, Node, same_name};
 use super::parse::{MAX_DEPTH, parse};
 
 /// What a node's items are told apart by when merging: all their fields, or all their names.
-fn labels(node: &Node) -> Option<Vec<String>> {
+pub(crate) fn labels(node: &Node) -> Option<Vec<String>> {
     let label = |item: &Node| match node.kind {
         Kind::Square => item.name().map(str::to_lowercase),
         _ => item.key().map(str::to_lowercase),
@@ -16,11 +16,16 @@ fn labels(node: &Node) -> Option<Vec<String>> {
         .then(|| node.items.iter().map(label).collect())?
 }
 
-/// Structs and maps merge by field, and lists of named things by name. All else is replaced.
-pub(crate) fn merge(base: &mut Node, over: Node) {
+/// The labels of both, if `over` merges into `base` and does not replace it.
+pub(crate) fn paired_labels(base: &Node, over: &Node) -> Option<(Vec<String>, Vec<String>)> {
     let alike = base.kind == over.kind && base.word.eq_ignore_ascii_case(&over.word);
     let clears = over.kind == Kind::Square && over.items.is_empty();
-    let Some((old, new)) = labels(base).zip(labels(&over)).filter(|_| alike && !clears) else {
+    labels(base).zip(labels(over)).filter(|_| alike && !clears)
+}
+
+/// Structs and maps merge by field, and lists of named things by name. All else is replaced.
+pub(crate) fn merge(base: &mut Node, over: Node) {
+    let Some((old, new)) = paired_labels(base, &over) else {
         return base.assign(over);
     };
     // Each is merged into once, so that something given twice stays twice, and is reported.

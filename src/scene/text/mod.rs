@@ -11,10 +11,10 @@ mod fault;
 #[cfg(test)]
 pub(crate) mod fuzz;
 mod mend;
-mod merge;
-mod origin;
+pub(crate) mod merge;
+pub(crate) mod origin;
 mod outline;
-mod parse;
+pub(crate) mod parse;
 mod print;
 #[cfg(any(feature = "window", test))]
 pub(crate) mod probe;

@@ -89,16 +89,17 @@ impl Origin {
                 }
             }
             _ if self.folder() == folder => {}
-            _ => {
-                let absolute = |path: &Path| {
-                    std::path::absolute(Path::new(".").join(path)).unwrap_or_default()
-                };
-                let target = absolute(&self.folder().join(written));
-                let path = target.strip_prefix(absolute(folder)).unwrap_or(&target);
-                node.items[0].word = path.to_string_lossy().into();
-            }
+            _ => node.items[0].word = path_from(folder, &self.folder().join(written)),
         });
     }
+}
+
+/// A path as a scene in `folder` writes it: relative if it lies within that folder.
+pub(crate) fn path_from(folder: &Path, target: &Path) -> String {
+    let absolute = |path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
+    let target = absolute(target);
+    let path = target.strip_prefix(absolute(folder)).unwrap_or(&target);
+    path.to_string_lossy().into()
 }
 
 fn shipped_text(path: &str) -> Option<String> {

@@ -1,0 +1,82 @@
+//! The problems of a scene that is being drawn, including some that a finished scene may mean to have.
+
+use super::figures::Trail;
+use super::things::thing_of;
+use crate::geometry::mesh::{CellId, passable_gap};
+use crate::model::population::CORE;
+use crate::model::shape::Point;
+use crate::scene::Scene;
+use crate::scene::goal::Ending;
+use crate::scene::names::Names;
+use crate::scene::reach::cells_that_reach;
+use crate::scene::text::{Complaint, LoadOptions, Node, SceneError, SceneText};
+
+/// People queue at a door narrower than this, in metres, and pass it sideways.
+const NARROW_DOOR: f64 = 0.6;
+/// In square metres.
+const SMALLEST_ROOM: f32 = 2.0;
+const USUAL_RADIUS: f32 = 0.2;
+const MAX_ROOMS: usize = 20;
+
+#[derive(Debug, Default)]
+pub(crate) struct Review {
+    pub problems: Vec<Complaint>,
+    /// The names of the scene's things, if it has no error.
+    pub names: Option<Names>,
+}
+
+impl Review {
+    pub(crate) fn of(text: Result<SceneText, SceneError>) -> Self {
+        match text.and_then(|text| text.load(&LoadOptions::default())) {
+            Err(SceneError(problems)) => Self { problems, names: None },
+            Ok(loaded) => {
+                let scene = loaded.scene;
+                let problems = loaded.warnings.into_iter().chain(narrow_doors(&scene)).chain(sealed_rooms(&scene));
+                Self { problems: problems.collect(), names: Some(scene.names.clone()) }
+            }
+        }
+    }
+}
+
+/// The thing that a problem is about, if it is about one.
+pub(crate) fn culprit(root: &Node, problem: &Complaint) -> Option<Trail> {
+    Some(thing_of(root, &root.trail_through(&problem.steps))).filter(|thing| !thing.is_empty())
+}
+
+fn warning(message: String, floor: usize, at: bevy::math::DVec2) -> Complaint {
+    let mut complaint = Complaint::placeless(message);
+    (complaint.warning, complaint.place) = (true, Some((floor, at)));
+    complaint
+}
+
+fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Complaint> {
+    let doors = scene.plan.doors.iter().enumerate();
+    doors.filter(|(_, door)| !door.low && door.line.length() < NARROW_DOOR - 1e-6).map(|(index, door)| {
+        let message = format!("`{}` is only {:.2} m wide; people need {NARROW_DOOR} m to walk through", door.name, door.line.length());
+        let mut complaint = warning(message, door.floor, door.line.at(0.5));
+        complaint.steps = vec!["doors".into(), index.to_string()];
+        complaint
+    })
+}
+
+fn sealed_rooms(scene: &Scene) -> Vec<Complaint> {
+    let (plan, gap) = (&scene.plan, passable_gap(USUAL_RADIUS * CORE));
+    let mut seen = cells_that_reach(scene, Ending::AnyExit, gap);
+    let mut rooms = Vec::new();
+    for first in 0..seen.len() {
+        if seen[first] || rooms.len() == MAX_ROOMS {
+            continue;
+        }
+        let cells = plan.mesh.flood(first as CellId, |portal| portal.gap >= gap);
+        cells.iter().for_each(|&cell| seen[cell as usize] = true);
+        let cells = || cells.iter().map(|&cell| &plan.mesh.cells[cell as usize]);
+        let area: f32 = cells().map(|cell| cell.shape.area()).sum();
+        let largest = cells().max_by(|a, b| a.shape.area().total_cmp(&b.shape.area()));
+        if let Some(cell) = largest.filter(|_| area >= SMALLEST_ROOM) {
+            let at = plan.global(cell.shape.centre());
+            let message = format!("the {area:.0} m² around {} have no way out", Point::from(at));
+            rooms.push(warning(message, plan.floor_of(cell.surface as usize), at));
+        }
+    }
+    rooms
+}
