@@ -9,6 +9,7 @@ mod region;
 pub mod relief;
 mod segment;
 pub mod simd;
+pub mod slips;
 pub mod track;
 mod triangle;
 

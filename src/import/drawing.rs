@@ -6,9 +6,8 @@ use std::fmt;
 use bevy::math::DVec2;
 
 use crate::geometry::Line;
+pub(super) use crate::geometry::slips::SAME_CORNER;
 
-/// Corners closer than this, in metres, are one corner.
-pub(super) const SAME_CORNER: f64 = 0.001;
 /// No map projection goes this far, in metres.
 const MAX_COORDINATE: f64 = 1e9;
 

@@ -5,10 +5,8 @@ use bevy::math::DVec2;
 use super::Report;
 use super::drawing::{Element, SAME_CORNER, Stroke, place};
 use crate::geometry::buckets::Buckets;
+use crate::geometry::slips::SHORT_EDGE;
 use crate::geometry::{Line, Region, self_crossing};
-
-/// Shorter edges than this, in metres, are usually slips of the mouse.
-const SHORT_EDGE: f64 = 0.03;
 
 /// The area within one outline.
 #[derive(Debug)]

@@ -7,6 +7,7 @@ use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 use super::Report;
 use super::drawing::{SAME_CORNER, Stroke, place};
 use crate::geometry::buckets::Buckets;
+use crate::geometry::slips::without_slips;
 use crate::geometry::{Line, Region};
 
 /// A line has no thickness, and a wall needs some. In metres, as are the rest.
@@ -148,7 +149,8 @@ pub(super) fn rooms(open: &Region, doors: &[Line], report: &mut Report) -> Regio
             solid.len()
         ));
     }
-    Region::new(rooms)
+    // Where walls meet at a slant, their thickness leaves tiny notches.
+    Region::new(rooms.into_iter().map(|room| room.into_iter().map(without_slips).collect()))
 }
 
 /// The strip just inside a door, if the other side of that door is outdoors.

@@ -4,6 +4,7 @@ use bevy::math::{DVec2, dvec2};
 
 use super::checker::Checker;
 use super::wkt;
+use crate::geometry::slips::slips;
 use crate::geometry::{Line, Polygon, Region, Ring, self_crossing};
 use crate::model::files::read_text;
 use crate::model::shape::{Point, Shape};
@@ -47,11 +48,23 @@ impl Checker {
 
     /// The area of a shape; empty if, and only if, an error has been reported.
     pub fn region(&mut self, field: &str, shape: &Shape) -> Region {
-        let region = polygons(shape, self).and_then(|polygons| region_of(polygons, shape));
+        let region = polygons(shape, self).and_then(|polygons| {
+            self.warn_of_slips(field, shape, &polygons);
+            region_of(polygons, shape)
+        });
         region.unwrap_or_else(|cause| {
             self.error(field, cause);
             Region::default()
         })
+    }
+
+    fn warn_of_slips(&mut self, field: &str, shape: &Shape, polygons: &[Polygon]) {
+        let is_drawn = matches!(shape, Shape::Polygon(_) | Shape::Wkt(_) | Shape::File(_));
+        let rings = polygons.iter().flatten().filter(|_| is_drawn);
+        if let Some(slip) = rings.flat_map(|ring| slips(ring)).next() {
+            let (length, at) = (slip.length() * 100.0, Point::from(slip.a));
+            self.warn(field, format!("the segment at {at} is only {length:.1} cm long"));
+        }
     }
 
     /// The union of the list of shapes in `field`.

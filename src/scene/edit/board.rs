@@ -176,7 +176,7 @@ impl Board {
         let Some((grip, from, moved)) = self.held.take() else { return };
         let leaves = !moved && from.distance(pointer.at) > pointer.reach / 2.0;
         match &grip {
-            Grip::Pen if leaves && self.sketch.is_empty() => {
+            Grip::Pen if leaves && self.sketch.is_empty() && self.tool.is_some_and(|tool| tool.gesture != Gesture::Point) => {
                 let first = self.landing(from, pointer).at;
                 self.sketch.push(first);
                 return self.held = Some((grip, from, true));
