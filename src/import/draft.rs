@@ -74,7 +74,12 @@ impl Draft {
             walkable.push(Node::shape(&kept.to_vec()));
             obstacles.extend(holes.iter().map(|hole| Node::shape(&vec![hole.clone()])));
         }
-        obstacles.extend(self.obstacles.iter().flat_map(Region::polygons).map(Node::shape));
+        obstacles.extend(
+            self.obstacles
+                .iter()
+                .flat_map(Region::polygons)
+                .map(Node::shape),
+        );
         let named = |kind: &str, index: usize| Node::string(format!("{kind} {}", index + 1));
         let doors = self.doors.iter().enumerate().map(|(index, door)| {
             Node::record([

@@ -150,7 +150,11 @@ pub(super) fn rooms(open: &Region, doors: &[Line], report: &mut Report) -> Regio
         ));
     }
     // Where walls meet at a slant, their thickness leaves tiny notches.
-    Region::new(rooms.into_iter().map(|room| room.into_iter().map(without_slips).collect()))
+    Region::new(
+        rooms
+            .into_iter()
+            .map(|room| room.into_iter().map(without_slips).collect()),
+    )
 }
 
 /// The strip just inside a door, if the other side of that door is outdoors.

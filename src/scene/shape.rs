@@ -63,7 +63,10 @@ impl Checker {
         let rings = polygons.iter().flatten().filter(|_| is_drawn);
         if let Some(slip) = rings.flat_map(|ring| slips(ring)).next() {
             let (length, at) = (slip.length() * 100.0, Point::from(slip.a));
-            self.warn(field, format!("the segment at {at} is only {length:.1} cm long"));
+            self.warn(
+                field,
+                format!("the segment at {at} is only {length:.1} cm long"),
+            );
         }
     }
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bevy::math::DVec2;
 
+use super::Document;
 use super::figures::{Figure, Trail, figures};
 use super::snap::{Snapped, snap};
 use super::things::{self, floor_names};
 use super::tools::{Gesture, RULER, Tool};
-use super::Document;
 use crate::geometry::Line;
 
 /// The pointer, in metres.
@@ -53,7 +53,16 @@ pub(crate) struct Board {
 
 impl Board {
     pub(crate) fn new(document: Document) -> Self {
-        Self { document, floor: 0, selection: Vec::new(), tool: None, sketch: Vec::new(), held: None, measured: None, found: None }
+        Self {
+            document,
+            floor: 0,
+            selection: Vec::new(),
+            tool: None,
+            sketch: Vec::new(),
+            held: None,
+            measured: None,
+            found: None,
+        }
     }
 
     /// The figures of all floors.
@@ -62,7 +71,10 @@ impl Board {
         self.found.take_if(|(known, _)| *known != revision);
         self.floor = self.floor.min(floor_names(root).len().saturating_sub(1));
         self.selection.retain(|thing| root.at(thing).is_some());
-        self.found.get_or_insert_with(|| (revision, figures(root, self.document.folder()).into())).1.clone()
+        self.found
+            .get_or_insert_with(|| (revision, figures(root, self.document.folder()).into()))
+            .1
+            .clone()
     }
 
     pub(crate) fn shows(&self, figure: &Figure) -> bool {
@@ -99,21 +111,42 @@ impl Board {
     /// Where `at` lands. Nothing snaps to what is being dragged.
     pub(crate) fn landing(&mut self, at: DVec2, pointer: Pointer) -> Snapped {
         if !pointer.snaps {
-            return Snapped { at: (at * 1e3).round() / 1e3, caught: false };
+            return Snapped {
+                at: (at * 1e3).round() / 1e3,
+                caught: false,
+            };
         }
         let all = self.figures();
         let is_dragged = |figure: &Figure| self.tool.is_none() && self.is_selected(figure);
-        let guides = all.iter().filter(|figure| self.shows(figure) && !is_dragged(figure));
+        let guides = all
+            .iter()
+            .filter(|figure| self.shows(figure) && !is_dragged(figure));
         let own = self.sketch.iter().map(|&at| Line::new(at, at));
-        snap(at, guides.flat_map(|figure| figure.guides.iter().copied()).chain(own), pointer.reach, pointer.grid)
+        snap(
+            at,
+            guides
+                .flat_map(|figure| figure.guides.iter().copied())
+                .chain(own),
+            pointer.reach,
+            pointer.grid,
+        )
     }
 
     /// The nearest corner of the selection within reach, and its figure.
     fn corner_at(&mut self, pointer: Pointer) -> Option<(Figure, Trail)> {
         let all = self.figures();
-        let chosen = all.iter().filter(|figure| self.shows(figure) && self.is_selected(figure));
-        let corners = chosen.flat_map(|figure| figure.corners.iter().map(move |(trail, at)| (figure, trail, at.distance(pointer.at))));
-        let (figure, trail, _) = corners.filter(|corner| corner.2 <= pointer.reach).min_by(|a, b| a.2.total_cmp(&b.2))?;
+        let chosen = all
+            .iter()
+            .filter(|figure| self.shows(figure) && self.is_selected(figure));
+        let corners = chosen.flat_map(|figure| {
+            figure
+                .corners
+                .iter()
+                .map(move |(trail, at)| (figure, trail, at.distance(pointer.at)))
+        });
+        let (figure, trail, _) = corners
+            .filter(|corner| corner.2 <= pointer.reach)
+            .min_by(|a, b| a.2.total_cmp(&b.2))?;
         Some((figure.clone(), trail.clone()))
     }
 
@@ -121,7 +154,9 @@ impl Board {
         self.document.commit();
         let grip = match self.tool {
             Some(_) => Grip::Pen,
-            None => self.take_handle(pointer).map_or_else(|| self.take_things(pointer), Grip::Corner),
+            None => self
+                .take_handle(pointer)
+                .map_or_else(|| self.take_things(pointer), Grip::Corner),
         };
         self.held = Some((grip, pointer.at, false));
     }
@@ -133,10 +168,17 @@ impl Board {
         }
         if self.corner_at(pointer).is_none() {
             let all = self.figures();
-            let mut chosen = all.iter().filter(|figure| self.shows(figure) && self.is_selected(figure));
+            let mut chosen = all
+                .iter()
+                .filter(|figure| self.shows(figure) && self.is_selected(figure));
             let (figure, middle) = chosen.find_map(|figure| {
                 let middles = things::middles(self.document.root(), figure, pointer.reach);
-                Some((figure, middles.into_iter().find(|middle| middle.distance(pointer.at) <= pointer.reach)?))
+                Some((
+                    figure,
+                    middles
+                        .into_iter()
+                        .find(|middle| middle.distance(pointer.at) <= pointer.reach)?,
+                ))
             })?;
             things::split_edge(self.document.change(), figure, middle);
         }
@@ -146,15 +188,19 @@ impl Board {
     fn take_things(&mut self, pointer: Pointer) -> Grip {
         let all = self.figures();
         let claims = all.iter().filter(|figure| self.shows(figure));
-        let claims = claims.filter_map(|figure| Some((figure, figure.claim(pointer.at, pointer.reach)?)));
-        let hit = claims.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(figure, _)| figure);
+        let claims =
+            claims.filter_map(|figure| Some((figure, figure.claim(pointer.at, pointer.reach)?)));
+        let hit = claims
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(figure, _)| figure);
         let was_selected = hit.is_some_and(|figure| self.is_selected(figure));
         if !pointer.adds && !was_selected {
             self.selection.clear();
         }
         // The ground is under everything, so a drag on it draws a band unless it is already selected.
         let Some(figure) = hit.filter(|figure| was_selected || figure.kind != "walkable") else {
-            self.selection.extend(hit.map(|figure| figure.thing.clone()));
+            self.selection
+                .extend(hit.map(|figure| figure.thing.clone()));
             return Grip::Band;
         };
         match (was_selected, pointer.adds) {
@@ -162,21 +208,36 @@ impl Board {
             (true, true) => self.selection.retain(|thing| *thing != figure.thing),
             (true, false) => {}
         }
-        let corners = figure.guides.iter().flat_map(|guide| [guide.a, guide.b]).filter(|_| figure.corners.is_empty());
+        let corners = figure
+            .guides
+            .iter()
+            .flat_map(|guide| [guide.a, guide.b])
+            .filter(|_| figure.corners.is_empty());
         let corners = corners.chain(figure.corners.iter().map(|&(_, at)| at));
-        let anchor = corners.min_by(|a, b| a.distance(pointer.at).total_cmp(&b.distance(pointer.at)));
+        let anchor =
+            corners.min_by(|a, b| a.distance(pointer.at).total_cmp(&b.distance(pointer.at)));
         Grip::Things(self.chosen(), anchor.unwrap_or(pointer.at))
     }
 
     fn chosen(&mut self) -> Vec<Figure> {
-        self.figures().iter().filter(|figure| self.is_selected(figure)).cloned().collect()
+        self.figures()
+            .iter()
+            .filter(|figure| self.is_selected(figure))
+            .cloned()
+            .collect()
     }
 
     pub(crate) fn drag(&mut self, pointer: Pointer) {
-        let Some((grip, from, moved)) = self.held.take() else { return };
+        let Some((grip, from, moved)) = self.held.take() else {
+            return;
+        };
         let leaves = !moved && from.distance(pointer.at) > pointer.reach / 2.0;
         match &grip {
-            Grip::Pen if leaves && self.sketch.is_empty() && self.tool.is_some_and(|tool| tool.gesture != Gesture::Point) => {
+            Grip::Pen
+                if leaves
+                    && self.sketch.is_empty()
+                    && self.tool.is_some_and(|tool| tool.gesture != Gesture::Point) =>
+            {
                 let first = self.landing(from, pointer).at;
                 self.sketch.push(first);
                 return self.held = Some((grip, from, true));
@@ -203,9 +264,12 @@ impl Board {
             Some((Grip::Pen, _, dragged)) => self.add_point(pointer, dragged),
             Some((Grip::Band, from, true)) => {
                 let (low, high) = Line::new(from, pointer.at).bounds();
-                let within = |(from, to): (DVec2, DVec2)| from.cmpge(low).all() && to.cmple(high).all();
+                let within =
+                    |(from, to): (DVec2, DVec2)| from.cmpge(low).all() && to.cmple(high).all();
                 let all = self.figures();
-                let caught = all.iter().filter(|figure| self.shows(figure) && figure.bounds().is_some_and(within));
+                let caught = all
+                    .iter()
+                    .filter(|figure| self.shows(figure) && figure.bounds().is_some_and(within));
                 let mut things: Vec<_> = caught.map(|figure| figure.thing.clone()).collect();
                 things.extend(self.selection.drain(..).filter(|_| pointer.adds));
                 things.sort_unstable();
@@ -219,7 +283,9 @@ impl Board {
     fn add_point(&mut self, pointer: Pointer, dragged: bool) {
         let Some(tool) = self.tool else { return };
         let at = self.landing(pointer.at, pointer).at;
-        let is_at = |point: Option<&DVec2>| point.is_some_and(|point| point.distance(at) <= pointer.reach / 2.0);
+        let is_at = |point: Option<&DVec2>| {
+            point.is_some_and(|point| point.distance(at) <= pointer.reach / 2.0)
+        };
         let (repeats, comes_round) = (is_at(self.sketch.last()), is_at(self.sketch.first()));
         if !repeats && (!comes_round || tool.gesture == Gesture::Path) {
             self.sketch.push(at);
@@ -241,7 +307,10 @@ impl Board {
             (Some(tool), &[a, b]) if *tool == RULER => self.measured = Some(Line::new(a, b)),
             (Some(tool), [_, ..]) => {
                 let folder = self.document.folder().to_owned();
-                self.selection = Vec::from_iter(self.document.edit(|root| tool.apply(root, floor, &points, &folder)));
+                self.selection = Vec::from_iter(
+                    self.document
+                        .edit(|root| tool.apply(root, floor, &points, &folder)),
+                );
             }
             _ => {}
         }
@@ -260,7 +329,8 @@ impl Board {
 
     pub(crate) fn remove_corner(&mut self, pointer: Pointer) {
         if let Some((figure, corner)) = self.corner_at(pointer).filter(|_| self.held.is_none()) {
-            self.document.edit(|root| things::remove_corner(root, &figure, &corner));
+            self.document
+                .edit(|root| things::remove_corner(root, &figure, &corner));
         }
     }
 
@@ -275,12 +345,15 @@ impl Board {
     pub(crate) fn duplicate(&mut self, offset: DVec2) {
         let folder = self.document.folder().to_owned();
         self.held = None;
-        self.selection = self.document.edit(|root| things::duplicate(root, &self.selection, offset, &folder));
+        self.selection = self
+            .document
+            .edit(|root| things::duplicate(root, &self.selection, offset, &folder));
     }
 
     pub(crate) fn nudge(&mut self, offset: DVec2) {
         let chosen = self.chosen();
-        self.document.edit(|root| things::shift(root, &chosen, offset));
+        self.document
+            .edit(|root| things::shift(root, &chosen, offset));
     }
 
     /// Undoes or redoes. Trails may then lead elsewhere, so nothing stays selected.

@@ -53,7 +53,9 @@ impl Figure {
     pub(crate) fn claim(&self, at: DVec2, reach: f64) -> Option<f64> {
         let near = || self.guides.iter().any(|edge| edge.distance(at) <= reach);
         match &self.outline {
-            Outline::Area(region) if !region.is_empty() => (region.contains(at) || near()).then(|| region.area()),
+            Outline::Area(region) if !region.is_empty() => {
+                (region.contains(at) || near()).then(|| region.area())
+            }
             Outline::Points => near().then_some(-1.0),
             _ => near().then_some(0.0),
         }
@@ -84,7 +86,12 @@ impl Finder<'_> {
         let floors = &self.floors_of(node, trail).unwrap_or_else(|| floors.into());
         if let Some(shape) = shape_of(node).filter(|_| is_shape(self.root, trail)) {
             let region = self.checker.region("", &shape);
-            return self.add(trail, floors, Outline::Area(region), points_within(node, trail));
+            return self.add(
+                trail,
+                floors,
+                Outline::Area(region),
+                points_within(node, trail),
+            );
         }
         let corners = own_points(self.root, node, trail);
         if !corners.is_empty() {
@@ -101,7 +108,9 @@ impl Finder<'_> {
     }
 
     fn outline_of(&self, node: &Node, trail: &[usize], corners: &[(Trail, DVec2)]) -> Outline {
-        let owner = trail.split_last().and_then(|(_, owner)| self.root.at(owner));
+        let owner = trail
+            .split_last()
+            .and_then(|(_, owner)| self.root.at(owner));
         let width = node.field("width").and_then(Node::as_number);
         match (corners, width) {
             ([_], _) => Outline::Points,
@@ -122,27 +131,53 @@ impl Finder<'_> {
         {
             return Some(vec![index]);
         }
-        let names = ["floor", "lower", "upper"].into_iter().filter_map(|field| node.field(field));
+        let names = ["floor", "lower", "upper"]
+            .into_iter()
+            .filter_map(|field| node.field(field));
         let index = |name: &Node| {
             let name = name.only_item().unwrap_or(name).text()?;
-            self.floor_names.iter().position(|known| same_name(known, name))
+            self.floor_names
+                .iter()
+                .position(|known| same_name(known, name))
         };
         Some(names.filter_map(index).collect::<Vec<_>>()).filter(|floors| !floors.is_empty())
     }
 
-    fn add(&mut self, trail: &[usize], floors: &[usize], outline: Outline, corners: Vec<(Trail, DVec2)>) {
+    fn add(
+        &mut self,
+        trail: &[usize],
+        floors: &[usize],
+        outline: Outline,
+        corners: Vec<(Trail, DVec2)>,
+    ) {
         let thing = thing_of(self.root, trail);
-        let mut owners = (1..=thing.len()).rev().filter_map(|depth| self.root.at(&thing[..depth]));
-        let is_wall = self.root.at(trail).is_some_and(|node| node.is_keyword("Wall"));
+        let mut owners = (1..=thing.len())
+            .rev()
+            .filter_map(|depth| self.root.at(&thing[..depth]));
+        let is_wall = self
+            .root
+            .at(trail)
+            .is_some_and(|node| node.is_keyword("Wall"));
         let guides = match &outline {
             Outline::Area(region) if !region.is_empty() && !is_wall => region.edges().collect(),
             Outline::Points => corners.iter().map(|&(_, at)| Line::new(at, at)).collect(),
-            _ => corners.array_windows().map(|[a, b]| Line::new(a.1, b.1)).collect(),
+            _ => corners
+                .array_windows()
+                .map(|[a, b]| Line::new(a.1, b.1))
+                .collect(),
         };
         self.found.push(Figure {
             guides,
-            label: self.root.at(&thing).and_then(Node::name).unwrap_or_default().into(),
-            kind: owners.find_map(Node::key).unwrap_or_default().to_lowercase(),
+            label: self
+                .root
+                .at(&thing)
+                .and_then(Node::name)
+                .unwrap_or_default()
+                .into(),
+            kind: owners
+                .find_map(Node::key)
+                .unwrap_or_default()
+                .to_lowercase(),
             thing,
             trail: trail.into(),
             floors: floors.into(),
@@ -165,7 +200,9 @@ fn is_shape(root: &Node, trail: &[usize]) -> bool {
 /// The items of a value that are points of the plan, and not merely pairs of numbers.
 fn own_points(root: &Node, node: &Node, trail: &[usize]) -> Vec<(Trail, DVec2)> {
     let pairs = node.items.iter().enumerate();
-    let mut pairs: Vec<_> = pairs.filter_map(|(index, item)| Some(([trail, &[index]].concat(), item.as_point()?))).collect();
+    let mut pairs: Vec<_> = pairs
+        .filter_map(|(index, item)| Some(([trail, &[index]].concat(), item.as_point()?)))
+        .collect();
     pairs.retain(|(trail, _)| Probe::new(root, trail).form() == Some(Form::Point));
     pairs
 }
@@ -175,5 +212,7 @@ fn points_within(node: &Node, trail: &[usize]) -> Vec<(Trail, DVec2)> {
         return vec![(trail.into(), at)];
     }
     let items = node.items.iter().enumerate();
-    items.flat_map(|(index, item)| points_within(item, &[trail, &[index]].concat())).collect()
+    items
+        .flat_map(|(index, item)| points_within(item, &[trail, &[index]].concat()))
+        .collect()
 }

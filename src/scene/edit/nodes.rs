@@ -20,7 +20,8 @@ impl Node {
 
     /// A pair of numbers, whatever it stands for.
     pub(crate) fn as_point(&self) -> Option<DVec2> {
-        let is_bare = self.kind == Kind::Round && (self.word.is_empty() || self.is_keyword("Point"));
+        let is_bare =
+            self.kind == Kind::Round && (self.word.is_empty() || self.is_keyword("Point"));
         match &self.items[..] {
             [x, y] if is_bare && x.key.is_none() => Some(dvec2(x.as_number()?, y.as_number()?)),
             _ => None,

@@ -28,11 +28,21 @@ pub(crate) struct Review {
 impl Review {
     pub(crate) fn of(text: Result<SceneText, SceneError>) -> Self {
         match text.and_then(|text| text.load(&LoadOptions::default())) {
-            Err(SceneError(problems)) => Self { problems, names: None },
+            Err(SceneError(problems)) => Self {
+                problems,
+                names: None,
+            },
             Ok(loaded) => {
                 let scene = loaded.scene;
-                let problems = loaded.warnings.into_iter().chain(narrow_doors(&scene)).chain(sealed_rooms(&scene));
-                Self { problems: problems.collect(), names: Some(scene.names.clone()) }
+                let problems = loaded
+                    .warnings
+                    .into_iter()
+                    .chain(narrow_doors(&scene))
+                    .chain(sealed_rooms(&scene));
+                Self {
+                    problems: problems.collect(),
+                    names: Some(scene.names.clone()),
+                }
             }
         }
     }
@@ -51,12 +61,18 @@ fn warning(message: String, floor: usize, at: bevy::math::DVec2) -> Complaint {
 
 fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Complaint> {
     let doors = scene.plan.doors.iter().enumerate();
-    doors.filter(|(_, door)| !door.low && door.line.length() < NARROW_DOOR - 1e-6).map(|(index, door)| {
-        let message = format!("`{}` is only {:.2} m wide; people need {NARROW_DOOR} m to walk through", door.name, door.line.length());
-        let mut complaint = warning(message, door.floor, door.line.at(0.5));
-        complaint.steps = vec!["doors".into(), index.to_string()];
-        complaint
-    })
+    doors
+        .filter(|(_, door)| !door.low && door.line.length() < NARROW_DOOR - 1e-6)
+        .map(|(index, door)| {
+            let message = format!(
+                "`{}` is only {:.2} m wide; people need {NARROW_DOOR} m to walk through",
+                door.name,
+                door.line.length()
+            );
+            let mut complaint = warning(message, door.floor, door.line.at(0.5));
+            complaint.steps = vec!["doors".into(), index.to_string()];
+            complaint
+        })
 }
 
 fn sealed_rooms(scene: &Scene) -> Vec<Complaint> {
@@ -74,7 +90,10 @@ fn sealed_rooms(scene: &Scene) -> Vec<Complaint> {
         let largest = cells().max_by(|a, b| a.shape.area().total_cmp(&b.shape.area()));
         if let Some(cell) = largest.filter(|_| area >= SMALLEST_ROOM) {
             let at = plan.global(cell.shape.centre());
-            let message = format!("the {area:.0} m² around {} have no way out", Point::from(at));
+            let message = format!(
+                "the {area:.0} m² around {} have no way out",
+                Point::from(at)
+            );
             rooms.push(warning(message, plan.floor_of(cell.surface as usize), at));
         }
     }

@@ -11,23 +11,38 @@ use crate::scene::wkt;
 
 /// The thing that a value is part of: an item of one of the scene's lists, or of one of a floor's.
 pub(crate) fn thing_of(root: &Node, trail: &[usize]) -> Trail {
-    let owner = if trail.first().copied() == root.position("floors") && trail.len() > 2 { 2 } else { 0 };
+    let owner = if trail.first().copied() == root.position("floors") && trail.len() > 2 {
+        2
+    } else {
+        0
+    };
     let list = trail.get(..=owner).and_then(|list| root.at(list));
-    let depth = owner + if list.is_some_and(|list| list.kind == Kind::Square) { 2 } else { 1 };
+    let depth = owner
+        + if list.is_some_and(|list| list.kind == Kind::Square) {
+            2
+        } else {
+            1
+        };
     trail[..depth.min(trail.len())].into()
 }
 
 pub(crate) fn floor_names(root: &Node) -> Vec<String> {
     let floors = root.field("floors").map_or(&[][..], |floors| &floors.items);
-    floors.iter().map(|floor| floor.name().unwrap_or("ground").into()).collect()
+    floors
+        .iter()
+        .map(|floor| floor.name().unwrap_or("ground").into())
+        .collect()
 }
 
 /// `stem` with the first number that no name in the scene has.
 pub(crate) fn unused_name(root: &Node, stem: &str) -> String {
     fn is_used(node: &Node, name: &str) -> bool {
-        node.text().is_some_and(|text| same_name(text, name)) || node.items.iter().any(|item| is_used(item, name))
+        node.text().is_some_and(|text| same_name(text, name))
+            || node.items.iter().any(|item| is_used(item, name))
     }
-    let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+    let stem = stem
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .trim_end();
     let mut names = (1_u32..).map(|number| format!("{stem} {number}"));
     names.find(|name| !is_used(root, name)).unwrap_or_default()
 }
@@ -50,21 +65,35 @@ pub(crate) fn append(root: &mut Node, owner: &[usize], field: &str, item: Node) 
 
 /// Adds a floor with the walkable area of the highest, and returns its index.
 pub(crate) fn add_floor(root: &mut Node) -> Option<usize> {
-    let below = root.field("floors").and_then(|floors| floors.items.last()?.field("walkable"));
+    let below = root
+        .field("floors")
+        .and_then(|floors| floors.items.last()?.field("walkable"));
     let mut walkable = below.cloned().unwrap_or_else(|| Node::list([]));
     walkable.walk(&mut |node| node.comments = None);
-    let floor = Node::record([("name", Node::string(unused_name(root, "floor"))), ("walkable", walkable)]);
+    let floor = Node::record([
+        ("name", Node::string(unused_name(root, "floor"))),
+        ("walkable", walkable),
+    ]);
     append(root, &[], "floors", floor)?.pop()
 }
 
 /// Puts a point somewhere, and leaves the comments on its numbers.
 pub(crate) fn move_corner(root: &mut Node, corner: &[usize], to: DVec2) {
-    let numbers = root.at_mut(corner).into_iter().flat_map(|point| &mut point.items);
-    numbers.zip(to.to_array()).for_each(|(number, value)| number.assign(Node::number(value)));
+    let numbers = root
+        .at_mut(corner)
+        .into_iter()
+        .flat_map(|point| &mut point.items);
+    numbers
+        .zip(to.to_array())
+        .for_each(|(number, value)| number.assign(Node::number(value)));
 }
 
 /// Puts figures at `offset` from where they were when they were found.
-pub(crate) fn shift<'a>(root: &mut Node, figures: impl IntoIterator<Item = &'a Figure>, offset: DVec2) {
+pub(crate) fn shift<'a>(
+    root: &mut Node,
+    figures: impl IntoIterator<Item = &'a Figure>,
+    offset: DVec2,
+) {
     for figure in figures {
         for (corner, at) in &figure.corners {
             move_corner(root, corner, *at + offset);
@@ -75,7 +104,12 @@ pub(crate) fn shift<'a>(root: &mut Node, figures: impl IntoIterator<Item = &'a F
         {
             let moved = |polygon: &Polygon| {
                 let round = |&at: &DVec2| ((at + offset) * 1e4).round() / 1e4;
-                wkt::write(&polygon.iter().map(|ring| ring.iter().map(round).collect()).collect())
+                wkt::write(
+                    &polygon
+                        .iter()
+                        .map(|ring| ring.iter().map(round).collect())
+                        .collect(),
+                )
             };
             let texts: Vec<_> = region.polygons().iter().map(moved).collect();
             node.assign(Node::call("Wkt", [Node::string(texts.join(" "))]));
@@ -86,18 +120,26 @@ pub(crate) fn shift<'a>(root: &mut Node, figures: impl IntoIterator<Item = &'a F
 /// Where a corner can be added: the middles of the edges that are long enough to show one.
 pub(crate) fn middles(root: &Node, figure: &Figure, reach: f64) -> Vec<DVec2> {
     let splits = can_split(root, figure);
-    let edges = figure.guides.iter().filter(|edge| splits && edge.length() > 8.0 * reach);
+    let edges = figure
+        .guides
+        .iter()
+        .filter(|edge| splits && edge.length() > 8.0 * reach);
     edges.map(|edge| edge.at(0.5)).collect()
 }
 
 /// Whether a figure's corners can be added to, perhaps by first writing it as a polygon.
 fn can_split(root: &Node, figure: &Figure) -> bool {
     match (&figure.outline, root.at(&figure.trail)) {
-        (Outline::Area(region), Some(node)) if figure.corners.is_empty() || node.is_keyword("Rect") => {
+        (Outline::Area(region), Some(node))
+            if figure.corners.is_empty() || node.is_keyword("Rect") =>
+        {
             region.rings().count() == 1
         }
         (Outline::Points, _) => false,
-        _ => figure.corners.first().is_some_and(|(corner, _)| is_in_list(root, corner)),
+        _ => figure
+            .corners
+            .first()
+            .is_some_and(|(corner, _)| is_in_list(root, corner)),
     }
 }
 
@@ -113,7 +155,8 @@ pub(crate) fn split_edge(root: &mut Node, figure: &Figure, at: DVec2) -> Option<
         (Some((corner, _)), _) if is_in_list(root, corner) => corner[..corner.len() - 1].to_vec(),
         (_, Outline::Area(region)) => {
             let corners = region.rings().flatten().copied().map(Node::point);
-            root.at_mut(&figure.trail)?.assign(Node::call("Polygon", [Node::list(corners)]));
+            root.at_mut(&figure.trail)?
+                .assign(Node::call("Polygon", [Node::list(corners)]));
             [&figure.trail[..], &[0]].concat()
         }
         _ => return None,
@@ -122,7 +165,10 @@ pub(crate) fn split_edge(root: &mut Node, figure: &Figure, at: DVec2) -> Option<
     let items = &mut root.at_mut(&list)?.items;
     let mut corners: Vec<_> = items.iter().map(Node::as_point).collect::<Option<_>>()?;
     corners.extend(corners.first().copied().filter(|_| closed));
-    let edges = corners.array_windows().map(|&[a, b]| Line::new(a, b)).enumerate();
+    let edges = corners
+        .array_windows()
+        .map(|&[a, b]| Line::new(a, b))
+        .enumerate();
     let (index, edge) = edges.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)))?;
     items.insert(index + 1, Node::point(edge.closest(at)));
     Some(())
@@ -132,7 +178,12 @@ pub(crate) fn split_edge(root: &mut Node, figure: &Figure, at: DVec2) -> Option<
 pub(crate) fn remove_corner(root: &mut Node, figure: &Figure, corner: &Trail) {
     let fewest = match figure.outline {
         Outline::Points => 1,
-        _ if root.at(&figure.trail).is_some_and(|node| node.is_keyword("Polygon")) => 3,
+        _ if root
+            .at(&figure.trail)
+            .is_some_and(|node| node.is_keyword("Polygon")) =>
+        {
+            3
+        }
         _ => 2,
     };
     if figure.corners.len() > fewest && is_in_list(root, corner) {
@@ -152,7 +203,12 @@ pub(crate) fn delete(root: &mut Node, values: &[Trail]) {
 }
 
 /// Copies things to the ends of their lists under new names, and returns the copies.
-pub(crate) fn duplicate(root: &mut Node, things: &[Trail], offset: DVec2, folder: &Path) -> Vec<Trail> {
+pub(crate) fn duplicate(
+    root: &mut Node,
+    things: &[Trail],
+    offset: DVec2,
+    folder: &Path,
+) -> Vec<Trail> {
     let copy = |thing: &Trail| {
         let mut copy = root.at(thing).filter(|_| is_in_list(root, thing))?.clone();
         copy.walk(&mut |node| node.comments = None);
@@ -167,7 +223,11 @@ pub(crate) fn duplicate(root: &mut Node, things: &[Trail], offset: DVec2, folder
     };
     let copies: Vec<_> = things.iter().filter_map(copy).collect();
     let found = figures(root, folder);
-    shift(root, found.iter().filter(|figure| copies.contains(&figure.thing)), offset);
+    shift(
+        root,
+        found.iter().filter(|figure| copies.contains(&figure.thing)),
+        offset,
+    );
     copies
 }
 

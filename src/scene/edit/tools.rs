@@ -37,8 +37,20 @@ pub(crate) struct Tool {
     template: &'static str,
 }
 
-const fn tool(name: &'static str, gesture: Gesture, list: &'static str, template: &'static str, help: &'static str) -> Tool {
-    Tool { name, help, gesture, list, template }
+const fn tool(
+    name: &'static str,
+    gesture: Gesture,
+    list: &'static str,
+    template: &'static str,
+    help: &'static str,
+) -> Tool {
+    Tool {
+        name,
+        help,
+        gesture,
+        list,
+        template,
+    }
 }
 
 #[rustfmt::skip]
@@ -69,8 +81,13 @@ pub(crate) static TOOLS: &[Tool] = &[
 ];
 
 /// Takes a line and adds nothing: the picture is scaled by it.
-pub(crate) static RULER: Tool =
-    tool("Scale picture", Gesture::Line, "", "", "Mark two points of the picture whose distance you know.");
+pub(crate) static RULER: Tool = tool(
+    "Scale picture",
+    Gesture::Line,
+    "",
+    "",
+    "Mark two points of the picture whose distance you know.",
+);
 
 impl Gesture {
     pub(crate) fn help(self) -> &'static str {
@@ -95,9 +112,16 @@ impl Gesture {
         let corners = || Node::list(points.iter().copied().map(Node::point));
         Some(match (self, points) {
             (Self::Point, [_]) | (Self::Line, [_, _]) => Node::default(),
-            (Self::Circle, &[centre, rim]) => Node::call("Circle", [Node::point(centre), Node::number(centre.distance(rim))]),
-            (Self::Path, [_, _, ..]) => Node::call("Wall", [corners(), Node::number(WALL_THICKNESS)]),
-            (Self::Area, &[a, b]) if a.x != b.x && a.y != b.y => Node::call("Rect", [a.min(b), a.max(b)].map(Node::point)),
+            (Self::Circle, &[centre, rim]) => Node::call(
+                "Circle",
+                [Node::point(centre), Node::number(centre.distance(rim))],
+            ),
+            (Self::Path, [_, _, ..]) => {
+                Node::call("Wall", [corners(), Node::number(WALL_THICKNESS)])
+            }
+            (Self::Area, &[a, b]) if a.x != b.x && a.y != b.y => {
+                Node::call("Rect", [a.min(b), a.max(b)].map(Node::point))
+            }
             (Self::Area, [_, _, _, ..]) => Node::call("Polygon", [corners()]),
             _ => return None,
         })
@@ -110,10 +134,17 @@ impl Tool {
     }
 
     /// Adds what `points` describe, and returns its trail; nothing, if they are too few.
-    pub(crate) fn apply(&self, root: &mut Node, floor: usize, points: &[DVec2], folder: &Path) -> Option<Trail> {
+    pub(crate) fn apply(
+        &self,
+        root: &mut Node,
+        floor: usize,
+        points: &[DVec2],
+        folder: &Path,
+    ) -> Option<Trail> {
         self.gesture.shape(points)?;
         match (self.name, points) {
-            ("Room", _) => Ground::of(root, floor, folder)?.wall_off(root, &Region::from_ring(Gesture::ring(points))),
+            ("Room", _) => Ground::of(root, floor, folder)?
+                .wall_off(root, &Region::from_ring(Gesture::ring(points))),
             ("Door", &[from, to]) => {
                 return match Ground::of(root, floor, folder)?.open(root, Line::new(from, to)) {
                     Opening::Between(line) => self.add(root, floor, &[line.a, line.b]),
@@ -151,7 +182,9 @@ impl Tool {
             value.into_iter().for_each(|value| node.assign(value));
         });
         match self.list {
-            "walkable" | "obstacles" => append(root, &[root.position("floors")?, floor], self.list, thing),
+            "walkable" | "obstacles" => {
+                append(root, &[root.position("floors")?, floor], self.list, thing)
+            }
             _ => append(root, &[], self.list, thing),
         }
     }

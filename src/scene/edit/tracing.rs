@@ -11,7 +11,14 @@ use crate::scene::text::origin::path_from;
 use crate::scene::text::{Node, mend};
 
 pub(crate) fn picture_of(root: &Node, floor: usize) -> Option<Picture> {
-    let mended = mend(&mut root.field("floors")?.items.get(floor)?.field("picture")?.clone());
+    let mended = mend(
+        &mut root
+            .field("floors")?
+            .items
+            .get(floor)?
+            .field("picture")?
+            .clone(),
+    );
     mended.value.filter(|_| mended.complaints.is_empty())
 }
 
@@ -27,13 +34,33 @@ fn set_picture(root: &mut Node, floor: usize, picture: &Picture) -> Option<()> {
 }
 
 /// `folder` is what the outline's paths are relative to.
-pub(crate) fn lay_picture(root: &mut Node, floor: usize, file: &Path, folder: &Path, corner: DVec2, width: f64) {
+pub(crate) fn lay_picture(
+    root: &mut Node,
+    floor: usize,
+    file: &Path,
+    folder: &Path,
+    corner: DVec2,
+    width: f64,
+) {
     let image = Image::File(path_from(folder, file));
-    set_picture(root, floor, &Picture { image, corner: corner.into(), width });
+    set_picture(
+        root,
+        floor,
+        &Picture {
+            image,
+            corner: corner.into(),
+            width,
+        },
+    );
 }
 
 /// Scales a floor's picture about the start of `marked`, so that this is `metres` long.
-pub(crate) fn scale_picture(root: &mut Node, floor: usize, marked: Line, metres: f64) -> Option<()> {
+pub(crate) fn scale_picture(
+    root: &mut Node,
+    floor: usize,
+    marked: Line,
+    metres: f64,
+) -> Option<()> {
     let mut picture = picture_of(root, floor)?;
     let scale = Some(metres / marked.length()).filter(|scale| scale.is_normal() && *scale > 0.0)?;
     picture.corner = Point::from(marked.a + (DVec2::from(picture.corner) - marked.a) * scale);

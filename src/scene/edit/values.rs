@@ -19,7 +19,9 @@ pub(crate) struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// The names that the text at `trail` could be, going by its field or keyword.
     pub(crate) fn names_for(&self, root: &Node, trail: &[usize]) -> Vec<String> {
-        let mut owners = (1..=trail.len()).rev().filter_map(|depth| root.at(&trail[..depth]));
+        let mut owners = (1..=trail.len())
+            .rev()
+            .filter_map(|depth| root.at(&trail[..depth]));
         let called = owners.find_map(|node| match node.kind {
             Kind::Round if !node.word.is_empty() => Some(node.word.as_str()),
             _ => node.key(),
@@ -33,9 +35,14 @@ impl Surroundings<'_> {
             "setparameter" => return parameters().into_iter().map(|(path, _)| path).collect(),
             other => other,
         };
-        let written = root.field(&format!("{kind}s")).map_or(&[][..], |list| &list.items);
+        let written = root
+            .field(&format!("{kind}s"))
+            .map_or(&[][..], |list| &list.items);
         let mut names = self.names.of(kind).to_vec();
-        let new = written.iter().filter_map(Node::name).filter(|name| !names.iter().any(|known| known == name));
+        let new = written
+            .iter()
+            .filter_map(Node::name)
+            .filter(|name| !names.iter().any(|known| known == name));
         names.extend(new.map(String::from).collect::<Vec<_>>());
         names
     }
@@ -47,7 +54,9 @@ impl Surroundings<'_> {
             _ => Probe::new(root, owner).default_of(field),
         };
         let fields = root.at_mut(owner)?;
-        fields.entry(field).assign(default.clone().unwrap_or_default());
+        fields
+            .entry(field)
+            .assign(default.clone().unwrap_or_default());
         let trail = [owner, &[fields.position(field)?]].concat();
         default.map_or_else(|| self.fill(root, &trail, Node::default()), |_| Some(()))
     }
@@ -61,7 +70,8 @@ impl Surroundings<'_> {
 
     /// Puts `seed`, a keyword or a blank, at `trail` with all else that belongs to it.
     pub(crate) fn fill(&self, root: &mut Node, trail: &[usize], seed: Node) -> Option<()> {
-        let mut points = (0..).map(|index| self.centre + dvec2(f64::from(index), f64::from(index % 2)));
+        let mut points =
+            (0..).map(|index| self.centre + dvec2(f64::from(index), f64::from(index % 2)));
         let value = Probe::new(root, trail).complete(seed, &mut |form| match form {
             Form::Point => Node::point(points.next().unwrap_or_default()),
             Form::Any => Node::string(""),
@@ -69,7 +79,10 @@ impl Surroundings<'_> {
         });
         // The format has no place for this, as for a variant, which is the reader's own.
         let value = match value.kind {
-            Kind::Blank => Node::record([("name", Node::string("")), ("set", Node::leaf(Kind::Curly, ""))]),
+            Kind::Blank => Node::record([
+                ("name", Node::string("")),
+                ("set", Node::leaf(Kind::Curly, "")),
+            ]),
             _ => value,
         };
         root.at_mut(trail)?.assign(value);
@@ -82,7 +95,11 @@ impl Surroundings<'_> {
         if node.text() == Some("") {
             root.at_mut(trail)?.word = match node.key() {
                 Some("name") => unused_name(root, "new"),
-                _ => self.names_for(root, trail).into_iter().next().unwrap_or_default(),
+                _ => self
+                    .names_for(root, trail)
+                    .into_iter()
+                    .next()
+                    .unwrap_or_default(),
             };
         }
         for index in 0..count {
@@ -97,5 +114,8 @@ impl Surroundings<'_> {
 /// The model's parameters, with their usual values.
 pub(crate) fn parameters() -> Vec<(String, f32)> {
     let knobs = crate::model::parameters::Parameters::default().list();
-    knobs.into_iter().map(|(knob, value)| (knob.path(), value)).collect()
+    knobs
+        .into_iter()
+        .map(|(knob, value)| (knob.path(), value))
+        .collect()
 }

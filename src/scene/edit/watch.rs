@@ -18,7 +18,11 @@ pub(crate) struct Watch {
 impl Watch {
     pub(crate) fn new(files: Vec<PathBuf>) -> Self {
         let known = stamps(&files);
-        Self { files, seen: known.clone(), known }
+        Self {
+            files,
+            seen: known.clone(),
+            known,
+        }
     }
 
     /// True once for each change, when it has stood for a whole poll: a file may be half written.

@@ -38,19 +38,19 @@ impl Node {
         )
     }
 
-/// The plainest shape that describes a polygon.
-pub(crate) fn shape(polygon: &Polygon) -> Self {
-    let [outline] = &polygon[..] else {
-        return Self::call("Wkt", [Self::string(wkt::write(polygon))]);
-    };
-    match outline[..] {
-        [a, b, c, d] if [a.y, b.x, c.y, d.x] == [b.y, c.x, d.y, a.x] => {
-            Self::call("Rect", [a, c].map(Self::point))
+    /// The plainest shape that describes a polygon.
+    pub(crate) fn shape(polygon: &Polygon) -> Self {
+        let [outline] = &polygon[..] else {
+            return Self::call("Wkt", [Self::string(wkt::write(polygon))]);
+        };
+        match outline[..] {
+            [a, b, c, d] if [a.y, b.x, c.y, d.x] == [b.y, c.x, d.y, a.x] => {
+                Self::call("Rect", [a, c].map(Self::point))
+            }
+            _ => Self::call(
+                "Polygon",
+                [Self::list(outline.iter().copied().map(Self::point))],
+            ),
         }
-        _ => Self::call(
-            "Polygon",
-            [Self::list(outline.iter().copied().map(Self::point))],
-        ),
     }
-}
 }
