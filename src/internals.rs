@@ -1,5 +1,19 @@
-//! What the benchmarks reach into. None of it is public API, and any version may change it.
+//! What the benchmarks and tests reach into. None of it is public API, and any version may change it.
 
 pub use crate::geometry::nearest::{Grid, Neighbours, Reach, Spot};
 pub use crate::geometry::orca::{Disc, Wish, avoid};
 pub use crate::geometry::simd::Instructions;
+
+/// The edges of each floor's walkable area, straight from its shapes and not from the mesh.
+pub fn floor_edges(scene: &crate::Scene) -> Vec<Vec<[bevy::math::DVec2; 2]>> {
+    let floors = scene.plan.floors.iter();
+    floors
+        .map(|floor| {
+            floor
+                .walkable
+                .edges()
+                .map(|edge| [edge.a, edge.b])
+                .collect()
+        })
+        .collect()
+}
