@@ -2,7 +2,11 @@
 
 mod audit;
 mod cases;
+mod commands;
 mod determinism;
+mod program;
 mod real_plans;
+mod recordings;
 mod routes;
+mod studies;
 mod support;
