@@ -11,6 +11,16 @@ use super::emotion::Emotions;
 )]
 pub struct PersonId(pub u32);
 
+impl PersonId {
+    /// True once in every `interval` steps, and at different steps for different people.
+    #[inline]
+    pub(crate) fn is_turn(self, tick: u64, interval: u64) -> bool {
+        (tick as u32)
+            .wrapping_add(self.0)
+            .is_multiple_of(interval as u32)
+    }
+}
+
 impl std::fmt::Display for PersonId {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.0.fmt(out)

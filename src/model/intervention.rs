@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::emotion::Emotion;
 use super::shape::{Point, Shape};
 
 /// One change to a running scene. Where a `floor` is left out, it is the first.
@@ -63,6 +64,22 @@ pub enum Intervention {
         #[serde(default)]
         exit: Option<String>,
     },
+    /// Raises an emotion at once, as a shout or a bang does. It then fades like any other.
+    Stir {
+        /// Which.
+        emotion: Emotion,
+        /// The share of the way to its extreme, from 0 to 1.
+        amount: f32,
+        /// The group; everyone if left out.
+        #[serde(default)]
+        group: Option<String>,
+        /// Where; anywhere if left out.
+        #[serde(default)]
+        area: Option<Shape>,
+        /// The name of the area's floor.
+        #[serde(default)]
+        floor: Option<String>,
+    },
     /// Sets a parameter of the model, such as `"walking.time_gap"`.
     SetParameter(String, f32),
 }
@@ -82,6 +99,12 @@ impl fmt::Display for Intervention {
                 "Send {} to {}",
                 group.as_deref().unwrap_or("everyone"),
                 exit.as_deref().unwrap_or("any exit")
+            ),
+            Self::Stir { emotion, group, .. } => write!(
+                out,
+                "Make {} {}",
+                group.as_deref().unwrap_or("people"),
+                emotion.name()
             ),
             Self::SetParameter(path, value) => write!(out, "Set {path} to {value}"),
         }

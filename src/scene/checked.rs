@@ -61,10 +61,8 @@ impl Scene {
             check.error("version", "the only format version is 1");
         }
         let plan = Plan::check(check, &file);
-        let personalities = Personality::presets(file.personality_set);
-        personalities
-            .iter()
-            .for_each(|preset| check.names.add("personality", &preset.name));
+        let personalities =
+            super::personality::check_all(check, &file.personalities, file.personality_set);
         let repertoire = Arc::new(navigation::check_behaviours(check, &file.behaviours));
         let mut zones = Vec::new();
         let groups = check_groups(check, &file, &plan, &mut zones);

@@ -72,6 +72,20 @@ impl Checker {
                 self.find_if_given("group", group);
                 self.find_if_given("exit", exit);
             }
+            Intervention::Stir {
+                amount,
+                group,
+                area,
+                floor,
+                ..
+            } => {
+                self.within("amount", *amount, 0.0..=1.0);
+                self.find_if_given("group", group);
+                let floor = self.floor(floor);
+                if let Some(area) = area {
+                    self.zone("area", area, floor, floors);
+                }
+            }
             Intervention::SetParameter(path, value) => self.parameter(path, *value),
         }
     }

@@ -14,6 +14,7 @@ use super::fire::RawFire;
 use super::floor::RawFloor;
 use super::group::RawGroup;
 use super::measure::RawMeasure;
+use super::personality::RawPersonality;
 use super::stair::RawStair;
 use super::vehicle::RawVehicle;
 use super::waypoint::RawWaypoint;
@@ -55,6 +56,8 @@ pub(crate) struct SceneFile {
     pub behaviours: Vec<Behaviour>,
     #[serde(default)]
     pub personality_set: PersonalitySet,
+    #[serde(default)]
+    pub personalities: Vec<RawPersonality>,
     #[serde(default)]
     pub populations: Vec<Population>,
     #[serde(default)]

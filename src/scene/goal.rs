@@ -42,6 +42,9 @@ pub(crate) struct RawStop {
     /// In seconds.
     #[serde(default)]
     pub wait: Distribution,
+    /// How much people enjoy being there, from 0 to 1.
+    #[serde(default)]
+    pub pleasure: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +58,7 @@ pub(crate) struct Stop {
     /// An index into the scene's zones.
     pub zone: u32,
     pub wait: Distribution,
+    pub pleasure: f32,
 }
 
 /// What people do after their last stop.
@@ -88,6 +92,7 @@ impl RawGoal {
             Stop {
                 zone: zones.len() as u32 - 1,
                 wait,
+                pleasure: check.within("pleasure", stop.pleasure, 0.0..=1.0),
             }
         });
         let ending = match ending {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::checker::Checker;
 use super::floor::Floor;
 use super::goal::{Goal, RawGoal};
+use super::mind::{Mind, Mood};
 use super::navigation::{Navigation, check_costs};
 use super::placement::{Placement, RawPlacement};
 use super::zone::Zone;
@@ -46,6 +47,12 @@ pub(crate) struct RawGroup {
     pub speed: Option<Distribution>,
     #[serde(default)]
     pub radius: Option<Distribution>,
+    #[serde(default)]
+    pub mood: Mood,
+    #[serde(default)]
+    pub deadline: Option<Distribution>,
+    #[serde(default)]
+    pub steward: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +66,7 @@ pub(crate) struct Group {
     pub costs: Vec<(usize, f32)>,
     /// Indices into the scene's personalities, with their shares.
     pub personalities: Vec<(usize, f64)>,
+    pub mind: Mind,
     pub builds: Vec<Build>,
     /// The free speed when calm, in place of that of the build and personality.
     pub speed: Option<Distribution>,
@@ -105,6 +113,7 @@ impl RawGroup {
             navigation: self.navigation,
             costs: check_costs(check, &self.costs, self.navigation),
             personalities: check.mix("personality", &self.personality),
+            mind: Mind::check(check, self),
             builds,
             speed: self
                 .speed

@@ -4,6 +4,7 @@ mod clock;
 pub(crate) mod hazard;
 mod hooks;
 pub(crate) mod inspect;
+pub(crate) mod mind;
 pub(crate) mod motion;
 pub(crate) mod navigation;
 mod observe;
@@ -34,6 +35,7 @@ fn plugin(app: &mut App) {
         people::plugin,
         hazard::plugin,
         perception::plugin,
+        mind::plugin,
         navigation::plugin,
         motion::plugin,
     ));

@@ -36,12 +36,16 @@ pub enum Stage {
 pub(crate) enum Pass {
     /// People enter.
     Arrive,
+    /// Those who just entered get their feelings and their parts to play.
+    Awaken,
     /// Features equip those who just entered.
     Welcome,
     /// Last step's conditions and dangers are forgotten.
     Clear,
     Fire,
     Neighbours,
+    /// Situations and other people move emotions, and emotions change each person's manner.
+    Feel,
     /// Itineraries set destinations. Later passes may overrule them, for this step.
     Goals,
     /// Those bound for somewhere take the waypoints placed by hand.
@@ -63,12 +67,12 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..default()
     });
-    let spawn = (Pass::Arrive, Pass::Welcome).chain();
+    let spawn = (Pass::Arrive, Pass::Awaken, Pass::Welcome).chain();
     let the_rest = (
         Stage::Spawn,
         (Pass::Clear, Pass::Fire, Stage::Hazards).chain(),
         (Pass::Neighbours, Stage::Perceive).chain(),
-        (Stage::Feel,).chain(),
+        (Pass::Feel, Stage::Feel).chain(),
         (Pass::Goals, Pass::PlacedWaypoints, Stage::Decide).chain(),
         (Pass::Navigate, Stage::Steer).chain(),
         (Pass::Walk, Pass::Avoid).chain(),

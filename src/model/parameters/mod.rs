@@ -1,6 +1,8 @@
 //! The model's numbers. Each has a unit, a range and a sentence; its value is in `assets/parameters`.
 
 mod continuum;
+mod emotion;
+mod personality;
 mod planner;
 mod routing;
 mod slopes;
@@ -12,6 +14,8 @@ use std::ops::RangeInclusive;
 use bevy::ecs::resource::Resource;
 
 pub(crate) use continuum::Continuum;
+pub(crate) use emotion::Feeling;
+pub(crate) use personality::Character;
 pub(crate) use planner::Planner;
 pub(crate) use routing::Routing;
 pub(crate) use slopes::Slopes;
@@ -92,6 +96,8 @@ macro_rules! sections {
 
 sections! {
     walking: Walking,
+    personality: Character,
+    emotion: Feeling,
     routing: Routing,
     slopes: Slopes,
     traffic: Traffic,

@@ -7,6 +7,8 @@ mod walking;
 
 use bevy::prelude::*;
 
+pub(crate) use walkers::Stride;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((walkers::plugin, contact::plugin));
 }

@@ -68,9 +68,7 @@ impl Person {
     /// True once in every `interval` steps, and at different steps for different people.
     #[inline]
     pub fn is_turn(&self, tick: u64, interval: u64) -> bool {
-        (tick as u32)
-            .wrapping_add(self.id.0)
-            .is_multiple_of(interval as u32)
+        self.id.is_turn(tick, interval)
     }
 }
 

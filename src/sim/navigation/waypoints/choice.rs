@@ -21,8 +21,6 @@ const FAN: [Vec2; 4] = [
     Vec2::new(0.174, 0.985),
     Vec2::new(-0.574, 0.819),
 ];
-/// How far the shy walk to meet one person fewer, a metre of width. Ours.
-const SHYNESS: f32 = 4.0;
 /// A crowd that costs fewer metres than this is not worth a thought.
 const TRIFLE: f32 = 3.0;
 
@@ -152,7 +150,7 @@ impl Chooser<'_> {
             }
         }
         match self.choice {
-            Choice::Emptiest => burden.delay + SHYNESS * burden.people,
+            Choice::Emptiest => burden.delay + self.parameters.personality.shyness * burden.people,
             _ => burden.delay,
         }
     }

@@ -1,0 +1,51 @@
+//! Personality and emotion: what moves people, what they catch from others, and what it changes.
+
+mod circumstances;
+mod contagion;
+mod feelings;
+mod manner;
+mod situation;
+mod stewards;
+mod tally;
+
+use bevy::prelude::*;
+
+pub(crate) use feelings::Feelings;
+pub(crate) use situation::{Situation, Stimuli};
+pub(crate) use stewards::Steward;
+
+use super::{Clock, Pass, Step};
+
+/// The seconds between one person's changes of mind. People take turns.
+const THINK_INTERVAL: f32 = 0.4;
+
+pub(super) fn plugin(app: &mut App) {
+    let in_turn = (
+        stewards::calm,
+        circumstances::keep_deadlines,
+        feelings::feel,
+    )
+        .chain();
+    let welcome = (
+        feelings::welcome,
+        stewards::welcome,
+        circumstances::set_deadlines,
+    )
+        .chain();
+    app.add_plugins((
+        feelings::plugin,
+        stewards::plugin,
+        circumstances::plugin,
+        tally::plugin,
+    ))
+    .add_systems(
+        Step,
+        (welcome.in_set(Pass::Awaken), in_turn.in_set(Pass::Feel)),
+    );
+}
+
+/// The steps from one turn to the next, and the seconds that they make.
+fn turn_length(clock: &Clock) -> (u64, f32) {
+    let steps = clock.steps_in(THINK_INTERVAL);
+    (steps, steps as f32 * clock.dt())
+}
