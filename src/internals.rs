@@ -17,3 +17,5 @@ pub fn floor_edges(scene: &crate::Scene) -> Vec<Vec<[bevy::math::DVec2; 2]>> {
         })
         .collect()
 }
+#[cfg(feature = "window")]
+pub use crate::viewer::benchmark::Parade;

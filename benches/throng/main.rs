@@ -5,6 +5,8 @@
 mod avoidance;
 mod avoidance_scaling;
 mod counterflow;
+#[cfg(feature = "window")]
+mod drawing;
 mod measure;
 
 use std::process::ExitCode;
@@ -27,6 +29,12 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "avoidance-scaling",
         about: "Neighbour search and ORCA as crowds grow, thin out and stack up, on one thread",
         run: avoidance_scaling::run,
+    },
+    #[cfg(feature = "window")]
+    Benchmark {
+        name: "drawing",
+        about: "Instanced figures beside one stock PBR entity each, at 1280 × 720",
+        run: drawing::run,
     },
 ];
 

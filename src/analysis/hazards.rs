@@ -10,6 +10,9 @@ use crate::model::prop::{Field, Form, Prop, Values};
 pub(super) const UNTENABLE_SIGHT: f32 = 10.0;
 pub(super) const UNTENABLE_HEAT: f32 = 60.0;
 
+#[cfg(feature = "window")]
+pub(crate) type Shown = (Vec<Prop>, Vec<Field>);
+
 /// Points are in the scene's coordinates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Hazards {
@@ -86,6 +89,37 @@ impl Hazards {
             });
         }
         hazards
+    }
+
+    /// The flames and smoke, as a simulation would show them.
+    #[cfg(feature = "window")]
+    pub(super) fn shown(self, origin: DVec2) -> Shown {
+        let local = |point: [f64; 2]| (DVec2::from(point) - origin).as_vec2();
+        let flame = |Flame {
+                         floor,
+                         centre,
+                         radius,
+                     }| {
+            let form = Form::Flame {
+                centre: local(centre),
+                radius,
+                height: (1.5 * radius).min(2.5),
+            };
+            Prop::new(floor as u32, form, [255, 110, 10])
+        };
+        let smoke = |layer: Layer| Field {
+            name: "Smoke",
+            unit: "1/m",
+            floor: layer.floor as u32,
+            corner: local(layer.corner),
+            cell: layer.cell,
+            columns: layer.columns,
+            values: Values::Smoke(layer.values),
+        };
+        (
+            self.flames.into_iter().map(flame).collect(),
+            self.smoke.into_iter().map(smoke).collect(),
+        )
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -12,6 +12,11 @@ mod sketch;
 mod spreadsheet;
 mod statistics;
 pub(crate) mod study;
+#[cfg_attr(
+    not(feature = "window"),
+    allow(dead_code, unused_imports, reason = "the window is its user")
+)]
+pub(crate) mod timeline;
 pub(crate) mod trajectory;
 
 pub use run::{RunError, RunOptions, run};

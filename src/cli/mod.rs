@@ -4,20 +4,24 @@ mod arguments;
 mod check;
 mod export;
 mod import;
-mod new;
 mod measure;
+mod new;
 mod output;
 mod report;
 mod run;
 mod scenes;
+#[cfg(feature = "window")]
+mod shot;
 mod study;
 mod summary;
 mod test;
+#[cfg(feature = "window")]
+mod window;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Result, miette};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,9 +37,12 @@ Exit status: 0 done, 1 an expectation failed, 2 bad input or usage.";
 #[command(version, about, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[cfg(feature = "window")]
+    #[command(flatten, next_help_heading = "The window")]
+    window: window::Window,
     /// Threads that compute [default: one a core]
-    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(long, global = true, help_heading = None, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 }
 
@@ -53,6 +60,9 @@ enum Command {
     Measure(measure::Measure),
     /// Write a recording's trajectories, for one floor or for all
     Export(export::Export),
+    /// Render a picture or a video off screen
+    #[cfg(feature = "window")]
+    Shot(shot::Shot),
     /// Report every error and warning of scenes, without running them
     Check(check::Check),
     /// Write a commented scene to start from
@@ -91,8 +101,21 @@ impl Cli {
             .stack_size(8 << 20)
             .build_global()
             .into_diagnostic()?;
-        // Inside the pool, so that `--threads` counts the caller.
-        rayon::scope(|_| self.command.run())
+        match self.command {
+            #[cfg(feature = "window")]
+            Some(_) if self.window.is_asked_for() => Err(miette!(
+                "a command comes first, and its scene and options after it"
+            )),
+            // Inside the pool, so that `--threads` counts the caller.
+            Some(command) => rayon::scope(|_| command.run()),
+            #[cfg(feature = "window")]
+            None => self.window.run(),
+            #[cfg(not(feature = "window"))]
+            None => Err(miette!(
+                help = "`throng --help` lists the commands",
+                "this program was built without the window"
+            )),
+        }
     }
 }
 
@@ -105,6 +128,8 @@ impl Command {
             Self::Report(command) => command.run(),
             Self::Measure(command) => command.run(),
             Self::Export(command) => command.run(),
+            #[cfg(feature = "window")]
+            Self::Shot(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),

@@ -25,20 +25,40 @@ pub struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { focus: Vec3::ZERO, heading: FRAC_PI_2 - 0.3, pitch: 0.8, span: 30.0, lens: USUAL_LENS }
+        Self {
+            focus: Vec3::ZERO,
+            heading: FRAC_PI_2 - 0.3,
+            pitch: 0.8,
+            span: 30.0,
+            lens: USUAL_LENS,
+        }
     }
 }
 
 impl Orbit {
     /// The same spot from straight above, with north up.
     pub fn plan(self) -> Self {
-        Self { heading: FRAC_PI_2, pitch: FRAC_PI_2, lens: PLAN_LENS, ..self }
+        Self {
+            heading: FRAC_PI_2,
+            pitch: FRAC_PI_2,
+            lens: PLAN_LENS,
+            ..self
+        }
     }
 
     /// What someone sees whose eyes are at `eye`.
     pub fn from_eyes(eye: Vec3, heading: f32) -> Self {
-        let orbit = Self { focus: eye, heading, pitch: 0.12, span: 2.0 * EYE_LENS, lens: EYE_LENS };
-        Self { focus: eye + orbit.forward(), ..orbit }
+        let orbit = Self {
+            focus: eye,
+            heading,
+            pitch: 0.12,
+            span: 2.0 * EYE_LENS,
+            lens: EYE_LENS,
+        };
+        Self {
+            focus: eye + orbit.forward(),
+            ..orbit
+        }
     }
 
     pub fn turn(&mut self, drag: egui::Vec2) {
@@ -62,13 +82,20 @@ impl Orbit {
 
     /// Moves and zooms until `points` fill a view of this shape, short of a margin.
     pub fn fit(&mut self, points: &[Vec3], rect: Rect) {
-        let (low, high) = points.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| (low.min(point), high.max(point)));
+        let (low, high) = points
+            .iter()
+            .fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| {
+                (low.min(point), high.max(point))
+            });
         (self.focus, self.span) = (low.midpoint(high), 2.0 * low.distance(high).max(2.0));
         // Perspective makes the size on screen depend on the distance, so close in by steps.
         for _ in 0..12 {
             let lens = self.lens(rect);
             let mut seen = Rect::NOTHING;
-            points.iter().filter_map(|&point| lens.project(point)).for_each(|spot| seen.extend_with(spot));
+            points
+                .iter()
+                .filter_map(|&point| lens.project(point))
+                .for_each(|spot| seen.extend_with(spot));
             if !seen.is_finite() {
                 return;
             }
@@ -82,7 +109,9 @@ impl Orbit {
     pub fn towards(self, goal: Self, share: f32) -> Self {
         let turn = Vec2::from_angle(self.heading).angle_to(Vec2::from_angle(goal.heading));
         let ratios = vec2(goal.span / self.span, goal.lens / self.lens);
-        let gap = self.focus.distance(goal.focus) / goal.span + turn.abs() + (goal.pitch - self.pitch).abs();
+        let gap = self.focus.distance(goal.focus) / goal.span
+            + turn.abs()
+            + (goal.pitch - self.pitch).abs();
         if share >= 1.0 || gap + (ratios - 1.0).abs().element_sum() < 2e-3 {
             return goal;
         }
@@ -130,9 +159,13 @@ pub struct Lens {
 }
 
 impl Lens {
+    /// The upright angle of view.
+    pub fn angle(&self) -> f32 {
+        2.0 * (self.rect.height() / 2.0 / self.focal).atan()
+    }
+
     pub fn clip_from_world(&self) -> Mat4 {
-        let angle = 2.0 * (self.rect.height() / 2.0 / self.focal).atan();
-        Mat4::perspective_infinite_reverse_rh(angle, self.rect.aspect_ratio(), self.near)
+        Mat4::perspective_infinite_reverse_rh(self.angle(), self.rect.aspect_ratio(), self.near)
             * Mat4::look_to_rh(self.eye, self.forward, self.up)
     }
 
@@ -140,7 +173,8 @@ impl Lens {
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let offset = point - self.eye;
         let across = egui::vec2(offset.dot(self.right), -offset.dot(self.up));
-        (offset.dot(self.forward) > self.near).then(|| self.rect.center() + across * self.points_a_metre(point))
+        (offset.dot(self.forward) > self.near)
+            .then(|| self.rect.center() + across * self.points_a_metre(point))
     }
 
     pub fn points_a_metre(&self, at: Vec3) -> f32 {
@@ -177,15 +211,25 @@ mod tests {
 
     #[test]
     fn fitting_shows_all_of_a_place_of_any_shape_and_fills_the_view() {
-        for size in [vec3(20.0, 10.0, 3.0), vec3(2000.0, 30.0, 3.0), vec3(30.0, 20.0, 200.0)] {
+        for size in [
+            vec3(20.0, 10.0, 3.0),
+            vec3(2000.0, 30.0, 3.0),
+            vec3(30.0, 20.0, 200.0),
+        ] {
             let corner = |n: u8| size * Vec3::from([1, 2, 4].map(|bit| f32::from(n & bit != 0)));
             let corners: Vec<_> = (0..8).map(corner).collect();
             let mut orbit = Orbit::default();
             orbit.fit(&corners, RECT);
-            let spots: Vec<_> = corners.iter().map(|&point| orbit.lens(RECT).project(point).unwrap()).collect();
+            let spots: Vec<_> = corners
+                .iter()
+                .map(|&point| orbit.lens(RECT).project(point).unwrap())
+                .collect();
             let seen = Rect::from_points(&spots);
             assert!(RECT.contains_rect(seen), "{size}: {seen}");
-            assert!((seen.size() / RECT.size()).max_elem() > 0.75, "{size}: {seen}");
+            assert!(
+                (seen.size() / RECT.size()).max_elem() > 0.75,
+                "{size}: {seen}"
+            );
         }
     }
 

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
+use bevy::math::Vec2;
+
 use crate::analysis::timeline::{Branch, Timeline};
 use crate::model::frame::{Frame, PersonId};
-use crate::model::inspection::Inspection;
+use crate::model::intervention::Intervention;
 use crate::model::parameters::Parameters;
 use crate::model::prop::{Field, Prop};
 use crate::model::summary::Summary;
 use crate::scene::door::Door;
+use crate::scene::text::same_name;
+use crate::sim::Simulation;
+use crate::sim::inspect::Inspection;
 
 #[derive(Default)]
 pub struct Moment {
@@ -22,7 +27,9 @@ pub struct Moment {
     pub doors: Vec<Door>,
     pub shut_exits: Vec<bool>,
     pub parameters: Parameters,
-    pub inspection: Option<Inspection>,
+    pub inspection: Option<(PersonId, Inspection)>,
+    /// The name, floor and seat of each fire that has been lit and not put out.
+    pub fires: Vec<(String, usize, Vec2)>,
     pub branches: Vec<Arc<Branch>>,
     pub current: usize,
     /// The branch that the current one is compared with.
@@ -35,7 +42,9 @@ impl Moment {
     /// `fields` are given, as they are dear enough to use for several moments.
     pub fn of(timeline: &Timeline, fields: Arc<Vec<Field>>, inspected: Option<PersonId>) -> Self {
         let simulation = timeline.simulation();
-        let abreast = timeline.other().filter(|(_, other)| other.steps() == simulation.steps());
+        let abreast = timeline
+            .other()
+            .filter(|(_, other)| other.steps() == simulation.steps());
         Self {
             step: simulation.steps(),
             ended: simulation.finished(),
@@ -43,10 +52,11 @@ impl Moment {
             summary: simulation.summary(),
             props: simulation.props(),
             fields,
-            doors: simulation.doors(),
-            shut_exits: simulation.shut_exits(),
+            doors: simulation.doors().into(),
+            shut_exits: simulation.shut_exits().into(),
+            fires: fires(simulation),
             parameters: simulation.parameters().clone(),
-            inspection: inspected.and_then(|id| simulation.inspect(id)),
+            inspection: inspected.and_then(|id| Some((id, simulation.inspect(id)?))),
             branches: timeline.branches().to_vec(),
             current: timeline.current(),
             other: timeline.other().map(|(branch, _)| branch),
@@ -62,4 +72,29 @@ impl Moment {
     pub fn branch(&self) -> &Branch {
         &self.branches[self.current]
     }
+}
+
+fn fires(simulation: &Simulation) -> Vec<(String, usize, Vec2)> {
+    let scene = simulation.scene();
+    let lit = scene
+        .fires
+        .iter()
+        .filter(|fire| fire.start <= simulation.time());
+    let mut fires: Vec<_> = lit
+        .map(|fire| (fire.name.clone(), fire.floor, scene.plan.local(fire.at)))
+        .collect();
+    for applied in simulation.interventions() {
+        match &applied.intervention {
+            Intervention::StartFire {
+                name, at, floor, ..
+            } => fires.push((
+                name.clone(),
+                scene.names.floor(floor),
+                scene.plan.local(*at),
+            )),
+            Intervention::PutOut(name) => fires.retain(|(burning, ..)| !same_name(burning, name)),
+            _ => {}
+        }
+    }
+    fires
 }

@@ -19,7 +19,9 @@ pub fn report(
 ) -> Result {
     let (mut context, output) = egui.into_inner();
     context.get_mut().enable_accesskit();
-    let Some(tree) = &output.platform_output.accesskit_update else { return Ok(()) };
+    let Some(tree) = &output.platform_output.accesskit_update else {
+        return Ok(());
+    };
     let scale = f64::from(output.pixels_per_point);
     let widgets = tree.nodes.iter().filter_map(|(_, node)| {
         let rect = node.bounds()?;

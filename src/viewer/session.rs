@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use miette::Result;
+use miette::{Result, bail};
 
 use super::draw::Site;
 use super::moment::Moment;
+use super::recorded::{Recorded, Reel};
 use super::runner::{Command, Runner};
 use super::source::Source;
 use super::stage::Stage;
 use super::stage::look::DEBRIEF;
+use crate::analysis::timeline::time_of;
 use crate::model::frame::PersonId;
 use crate::model::intervention::Intervention;
 use crate::scene::Scene;
-use crate::scene::drill::{Bookmark, Drill};
+use crate::scene::drill::{Bookmark, Drill, Tool};
 
 pub struct Session {
     pub scene: Arc<Scene>,
@@ -21,6 +23,8 @@ pub struct Session {
     pub stage: Stage,
     pub bookmarks: Vec<Bookmark>,
     pub phase: Phase,
+    /// The recording that is being played, if this is no live run.
+    pub recorded: Option<Recorded>,
 }
 
 /// How far a drill has got. A scene with no drill is always free.
@@ -35,17 +39,56 @@ pub enum Phase {
 
 impl Session {
     pub fn new(source: &Source) -> Result<Self> {
-        let timeline = source.timeline()?;
-        let site = Site::of(timeline.simulation());
-        let scene = site.scene.clone();
-        let is_drill = scene.file.drill.is_some() && source.actions.is_empty();
+        let Some(recorded) = &source.recorded else {
+            let timeline = source.timeline()?;
+            let mut session = Self::of(Site::of(timeline.simulation()), Runner::new(timeline));
+            if session.scene.file.drill.is_some() {
+                session.phase = Phase::Briefing;
+            }
+            return Ok(session);
+        };
+        let site = Site::of(&source.simulation()?);
+        let runner = Runner::of_reel(Reel::open(recorded, site.scene.clone())?)?;
         Ok(Self {
-            runner: Runner::new(timeline),
-            stage: Stage::new(Arc::new(site)),
-            bookmarks: scene.file.bookmarks.clone(),
-            phase: if is_drill { Phase::Briefing } else { Phase::Free },
-            scene,
+            recorded: Some(recorded.clone()),
+            ..Self::of(site, runner)
         })
+    }
+
+    /// Runs a recording's run again, so that it can be changed, and goes to `step`.
+    pub fn resume(source: &Source, recorded: &Recorded, step: u64) -> Result<Self> {
+        let mut timeline = source.timeline()?;
+        timeline.seek(
+            (recorded.length / timeline.simulation().scene().time_step).round() as u64,
+            || true,
+        );
+        if recorded
+            .state_hash
+            .as_ref()
+            .is_some_and(|hash| *hash != timeline.simulation().summary().state_hash)
+        {
+            bail!(
+                "this program does not repeat the recorded run exactly, so it cannot be branched"
+            );
+        }
+        timeline.seek(step, || true);
+        Ok(Self::of(
+            Site::of(timeline.simulation()),
+            Runner::new(timeline),
+        ))
+    }
+
+    fn of(site: Site, runner: Runner) -> Self {
+        let scene = site.scene.clone();
+        let bookmarks = scene.file.bookmarks.clone();
+        Self {
+            runner,
+            stage: Stage::new(Arc::new(site)),
+            bookmarks,
+            phase: Phase::Free,
+            recorded: None,
+            scene,
+        }
     }
 
     pub fn moment(&self) -> Arc<Moment> {
@@ -53,12 +96,23 @@ impl Session {
     }
 
     pub fn time_of(&self, step: u64) -> f64 {
-        step as f64 * self.scene.time_step
+        time_of(step, self.scene.time_step)
     }
 
     /// The drill, while it limits what may be done and seen.
     pub fn drill_in_force(&self) -> Option<&Drill> {
-        self.scene.file.drill.as_ref().filter(|_| matches!(self.phase, Phase::Briefing | Phase::Drilling))
+        self.scene
+            .file
+            .drill
+            .as_ref()
+            .filter(|_| matches!(self.phase, Phase::Briefing | Phase::Drilling))
+    }
+
+    pub fn allows(&self, tool: Tool) -> bool {
+        self.recorded.is_none()
+            && self
+                .drill_in_force()
+                .is_none_or(|drill| drill.tools.contains(&tool))
     }
 
     pub fn act(&mut self, what: Intervention) {
@@ -68,8 +122,17 @@ impl Session {
     /// Goes to a time, unless a drill is under way.
     pub fn seek(&mut self, seconds: f64) {
         if self.drill_in_force().is_none() {
-            self.runner.send(Command::Seek((seconds / self.scene.time_step).round() as u64));
+            self.runner.send(Command::Seek(
+                (seconds / self.scene.time_step).round() as u64
+            ));
         }
+    }
+
+    /// Goes to a time and waits there, whether or not the scene is a drill.
+    pub fn pause_at(&mut self, seconds: f64) {
+        self.phase = Phase::Free;
+        self.runner.send(Command::Play(false));
+        self.seek(seconds);
     }
 
     /// Playing a run that has ended starts it again.
@@ -93,12 +156,20 @@ impl Session {
 
     /// Marks the present moment, unless it has a mark. Gives the mark's name.
     pub fn bookmark(&mut self) -> String {
-        let at = self.time_of(self.runner.moment.step).min(self.scene.time_limit);
+        let at = self
+            .time_of(self.runner.moment.step)
+            .min(self.scene.time_limit);
         if let Some(known) = self.bookmarks.iter().find(|known| known.at == at) {
             return known.name.clone();
         }
-        let name = fresh_name("mark", self.bookmarks.iter().map(|known| known.name.as_str()));
-        self.bookmarks.push(Bookmark { name: name.clone(), at });
+        let name = fresh_name(
+            "mark",
+            self.bookmarks.iter().map(|known| known.name.as_str()),
+        );
+        self.bookmarks.push(Bookmark {
+            name: name.clone(),
+            at,
+        });
         name
     }
 
@@ -106,7 +177,11 @@ impl Session {
     pub fn debrief(&mut self) {
         self.phase = Phase::Debrief;
         self.stage.look.set(DEBRIEF, false, true);
-        for command in [Command::Play(false), Command::CompareWithNothingDone, Command::RunOut] {
+        for command in [
+            Command::Play(false),
+            Command::CompareWithNothingDone,
+            Command::RunOut,
+        ] {
             self.runner.send(command);
         }
     }
@@ -115,5 +190,8 @@ impl Session {
 /// The first of `stem 1`, `stem 2` and so on that is not taken.
 pub fn fresh_name<'a>(stem: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
     let is_free = |name: &String| !taken.clone().any(|taken| taken.eq_ignore_ascii_case(name));
-    (1..).map(|number| format!("{stem} {number}")).find(is_free).unwrap_or_default()
+    (1..)
+        .map(|number| format!("{stem} {number}"))
+        .find(is_free)
+        .unwrap_or_default()
 }

@@ -168,6 +168,16 @@ impl Recording {
         all(&self.connection, query, [], departure).map_err(|cause| self.failed(cause))
     }
 
+    /// The flames and smoke at a second, to draw. `origin` is that of the simulation's coordinates.
+    #[cfg(feature = "window")]
+    pub(crate) fn shown(
+        &self,
+        second: u32,
+        origin: DVec2,
+    ) -> Result<crate::analysis::hazards::Shown, FileError> {
+        Ok(self.hazards(second)?.shown(origin))
+    }
+
     pub(in crate::analysis) fn hazards(&self, second: u32) -> Result<Hazards, FileError> {
         let read = || -> Fallible<_> {
             let query = "SELECT hazards FROM throng_hazards WHERE second = ?";

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use crate::model::Figures;
+use crate::model::frame::Frame;
 use crate::model::intervention::Intervention;
-use crate::sim::Simulation;
+use crate::model::summary::Summary;
+use crate::scene::Scene;
 
 /// An intervention, made after this many steps.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,13 +50,23 @@ pub(crate) struct Sample {
 impl Branch {
     /// A branch that shares all of this one up to `step`.
     pub(super) fn offshoot(&self, index: usize, step: u64) -> Self {
-        let actions: Vec<_> = self.actions.iter().take_while(|action| action.step <= step).cloned().collect();
+        let actions: Vec<_> = self
+            .actions
+            .iter()
+            .take_while(|action| action.step <= step)
+            .cloned()
+            .collect();
         Self {
             fork: Some((index, step)),
             inherited: actions.len(),
             actions,
             reached: step,
-            samples: self.samples.iter().take_while(|sample| sample.step <= step).cloned().collect(),
+            samples: self
+                .samples
+                .iter()
+                .take_while(|sample| sample.step <= step)
+                .cloned()
+                .collect(),
             outcome: None,
         }
     }
@@ -65,36 +77,59 @@ impl Branch {
 
     /// The last sample taken at or before `step`.
     pub fn sample_at(&self, step: u64) -> &Sample {
-        &self.samples[self.samples.partition_point(|sample| sample.step <= step).saturating_sub(1)]
+        &self.samples[self
+            .samples
+            .partition_point(|sample| sample.step <= step)
+            .saturating_sub(1)]
     }
+}
 
-    pub(super) fn take_sample(&mut self, simulation: &Simulation) {
-        let (scene, summary) = (simulation.scene(), simulation.summary());
+impl Sample {
+    pub fn of(
+        scene: &Scene,
+        step: u64,
+        frame: &Frame,
+        summary: &Summary,
+        last: Option<&Arc<Self>>,
+    ) -> Self {
         let mut sums = vec![([0.0; 3], 0.0); scene.personalities.len()];
-        let mut worst_dose = self.samples.last().map_or(0.0, |sample| sample.worst_dose);
-        for person in simulation.frame().people {
+        let mut worst_dose = last.map_or(0.0, |sample| sample.worst_dose);
+        for person in &frame.people {
             let (felt, (sum, count)) = (person.emotions, &mut sums[person.personality as usize]);
-            *sum = [sum[0] + felt.happiness, sum[1] + felt.stress, sum[2] + felt.anger];
+            *sum = [
+                sum[0] + felt.happiness,
+                sum[1] + felt.stress,
+                sum[2] + felt.anger,
+            ];
             *count += 1.0;
             worst_dose = worst_dose.max(person.dose);
         }
-        let mean = |(sum, count): ([f32; 3], f32)| (count > 0.0).then(|| sum.map(|sum| sum / count));
+        let mean =
+            |(sum, count): ([f32; 3], f32)| (count > 0.0).then(|| sum.map(|sum| sum / count));
         let left_by = |name| summary.exits.get(name).map_or(0, |exit| exit.count);
-        self.samples.push(Arc::new(Sample {
-            step: simulation.steps(),
+        Self {
+            step,
             time: summary.time,
             inside: summary.inside,
             out: summary.out,
             down: summary.down,
-            exits: scene.plan.exits.iter().map(|exit| left_by(&exit.name)).collect(),
+            exits: scene
+                .plan
+                .exits
+                .iter()
+                .map(|exit| left_by(&exit.name))
+                .collect(),
             moods: sums.into_iter().map(mean).collect(),
             worst_dose,
-        }));
+        }
     }
 }
 
 /// The actions that are made after exactly `step` steps.
-pub(crate) fn actions_at(actions: &[Action], step: u64) -> impl Iterator<Item = &Intervention> {
+pub(super) fn actions_at(actions: &[Action], step: u64) -> impl Iterator<Item = &Intervention> {
     let later = &actions[actions.partition_point(|action| action.step < step)..];
-    later.iter().take_while(move |action| action.step == step).map(|action| &action.what)
+    later
+        .iter()
+        .take_while(move |action| action.step == step)
+        .map(|action| &action.what)
 }

@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 use crate::model::intervention::Intervention;
 use crate::sim::Simulation;
-pub(crate) use branch::{Action, Branch, Sample, actions_at};
+use branch::actions_at;
+pub(crate) use branch::{Action, Branch, Sample};
 use shelf::Shelf;
 
 /// The memory that snapshots may take.
@@ -20,6 +21,11 @@ pub(crate) const BUDGET: usize = 1 << 30;
 
 /// A step that stands for the end of a run.
 pub(crate) const END: u64 = u64::MAX;
+
+/// The time after so many steps, rounded as the simulation's clock rounds it.
+pub(crate) fn time_of(step: u64, time_step: f64) -> f64 {
+    (step as f64 * time_step * 1e6).round() / 1e6
+}
 
 pub(crate) struct Timeline {
     history: History,
@@ -45,13 +51,23 @@ impl Timeline {
     pub fn new(simulation: Simulation, actions: Vec<Action>, budget: usize) -> Self {
         let time_step = simulation.scene().time_step;
         let mut history = History {
-            branches: vec![Arc::new(Branch { actions, ..Branch::default() })],
+            branches: vec![Arc::new(Branch {
+                actions,
+                ..Branch::default()
+            })],
             shelf: Shelf::new(budget, time_step),
             steps_a_sample: (1.0 / time_step).round() as u64,
         };
-        let mut main = Head { simulation, branch: 0 };
+        let mut main = Head {
+            simulation,
+            branch: 0,
+        };
         history.arrive(&mut main);
-        Self { history, main, other: None }
+        Self {
+            history,
+            main,
+            other: None,
+        }
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -68,7 +84,9 @@ impl Timeline {
 
     /// The branch that the current one is compared with, and its simulation.
     pub fn other(&self) -> Option<(usize, &Simulation)> {
-        self.other.as_ref().map(|head| (head.branch, &head.simulation))
+        self.other
+            .as_ref()
+            .map(|head| (head.branch, &head.simulation))
     }
 
     pub fn snapshot_bytes(&self) -> usize {
@@ -83,13 +101,17 @@ impl Timeline {
 
     /// The same for the other branch.
     pub fn seek_other(&mut self, step: u64, go_on: impl FnMut() -> bool) -> bool {
-        self.other.as_mut().is_none_or(|head| self.history.seek(head, step, go_on))
+        self.other
+            .as_mut()
+            .is_none_or(|head| self.history.seek(head, step, go_on))
     }
 
     /// Intervenes now. If the branch already has a future, this starts a new one.
     pub fn act(&mut self, what: Intervention) -> Result<(), String> {
         let (head, branches) = (&mut self.main, &mut self.history.branches);
-        head.simulation.intervene(what.clone()).map_err(|error| error.to_string())?;
+        head.simulation
+            .intervene(what.clone())
+            .map_err(|error| error.to_string())?;
         let (step, branch) = (head.simulation.steps(), &branches[head.branch]);
         if step < branch.reached || branch.actions.last().is_some_and(|last| last.step > step) {
             branches.push(Arc::new(branch.offshoot(head.branch, step)));
@@ -97,7 +119,10 @@ impl Timeline {
         }
         let branch = Arc::make_mut(&mut branches[head.branch]);
         branch.actions.push(Action { step, what });
-        branch.outcome = head.simulation.finished().then(|| Arc::new(head.simulation.figures()));
+        branch.outcome = head
+            .simulation
+            .finished()
+            .then(|| Arc::new(head.simulation.figures()));
         Ok(())
     }
 
@@ -115,9 +140,11 @@ impl Timeline {
     pub fn compare(&mut self, branch: Option<usize>) {
         let spare = self.other.take().map(|head| head.simulation);
         self.other = branch.map(|branch| {
-            let simulation = spare.unwrap_or_else(|| Simulation::new(self.simulation().scene()));
+            let simulation =
+                spare.unwrap_or_else(|| Simulation::new(self.simulation().scene().clone()));
             let mut head = Head { simulation, branch };
-            self.history.restore(&mut head, self.main.simulation.steps());
+            self.history
+                .restore(&mut head, self.main.simulation.steps());
             head
         });
     }
@@ -125,11 +152,18 @@ impl Timeline {
     /// The branch on which nobody intervenes. It is added if there is none.
     pub fn untouched(&mut self) -> usize {
         let branches = &mut self.history.branches;
-        branches.iter().position(|branch| branch.actions.is_empty()).unwrap_or_else(|| {
-            let start = branches[0].offshoot(0, 0);
-            branches.push(Arc::new(Branch { actions: Vec::new(), inherited: 0, ..start }));
-            branches.len() - 1
-        })
+        branches
+            .iter()
+            .position(|branch| branch.actions.is_empty())
+            .unwrap_or_else(|| {
+                let start = branches[0].offshoot(0, 0);
+                branches.push(Arc::new(Branch {
+                    actions: Vec::new(),
+                    inherited: 0,
+                    ..start
+                }));
+                branches.len() - 1
+            })
     }
 }
 
@@ -137,7 +171,9 @@ impl History {
     /// A branch and its forebears, each with the last step that the branch shares.
     fn lineage(&self, branch: usize) -> Vec<(usize, u64)> {
         let forebear = |&(branch, until): &(usize, u64)| {
-            self.branches[branch].fork.map(|(parent, step)| (parent, step.min(until)))
+            self.branches[branch]
+                .fork
+                .map(|(parent, step)| (parent, step.min(until)))
         };
         std::iter::successors(Some((branch, END)), forebear).collect()
     }
@@ -158,7 +194,8 @@ impl History {
     }
 
     fn restore(&self, head: &mut Head, step: u64) {
-        head.simulation.restore(self.shelf.before(&self.lineage(head.branch), step).1);
+        head.simulation
+            .restore(self.shelf.before(&self.lineage(head.branch), step).1);
         self.act_again(head);
     }
 
@@ -171,18 +208,28 @@ impl History {
         let is_own = branch.fork.is_none_or(|(_, fork)| step > fork);
         if is_own && self.shelf.wants((head.branch, step)) {
             let lineage = self.lineage(head.branch);
-            self.shelf.keep((head.branch, step), head.simulation.snapshot(), &lineage);
+            self.shelf
+                .keep((head.branch, step), head.simulation.snapshot(), &lineage);
         }
         if is_new {
             let branch = Arc::make_mut(&mut self.branches[head.branch]);
             branch.reached = step;
             if ended || step.is_multiple_of(self.steps_a_sample) {
-                branch.take_sample(&head.simulation);
+                let simulation = &head.simulation;
+                let sample = Sample::of(
+                    simulation.scene(),
+                    step,
+                    &simulation.frame(),
+                    &simulation.summary(),
+                    branch.samples.last(),
+                );
+                branch.samples.push(Arc::new(sample));
             }
         }
         self.act_again(head);
         if is_new && head.simulation.finished() {
-            Arc::make_mut(&mut self.branches[head.branch]).outcome = Some(Arc::new(head.simulation.figures()));
+            Arc::make_mut(&mut self.branches[head.branch]).outcome =
+                Some(Arc::new(head.simulation.figures()));
         }
     }
 

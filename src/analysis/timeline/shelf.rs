@@ -20,7 +20,12 @@ pub(super) struct Shelf {
 
 impl Shelf {
     pub fn new(budget: usize, time_step: f64) -> Self {
-        Self { kept: BTreeMap::new(), bytes: 0, budget, spacing: ((SPACING / time_step + 1e-6) as u64).max(1) }
+        Self {
+            kept: BTreeMap::new(),
+            bytes: 0,
+            budget,
+            spacing: ((SPACING / time_step + 1e-6) as u64).max(1),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -34,18 +39,32 @@ impl Shelf {
     /// Adds a snapshot, then makes room: by dropping those between the ten-second ones, then those
     /// that are not on `lineage`, and only then by thinning the rest evenly. The start stays.
     pub fn keep(&mut self, key: Key, snapshot: Snapshot, lineage: &[Key]) {
-        let size = snapshot.bytes();
+        let size = snapshot.size();
         self.bytes += size;
         self.kept.insert(key, (snapshot, size));
         let spacing = self.spacing;
         let worth = |&(branch, step): &Key| {
             let roundness = (step / spacing).trailing_zeros();
-            let in_use = lineage.iter().any(|&(shared, until)| shared == branch && step <= until);
-            (roundness >= 2, in_use, roundness, std::cmp::Reverse(step.abs_diff(key.1)))
+            let in_use = lineage
+                .iter()
+                .any(|&(shared, until)| shared == branch && step <= until);
+            (
+                roundness >= 2,
+                in_use,
+                roundness,
+                std::cmp::Reverse(step.abs_diff(key.1)),
+            )
         };
         while self.bytes > self.budget {
-            let least = self.kept.keys().copied().filter(|key| key.1 > 0).min_by_key(worth);
-            let Some((_, size)) = least.and_then(|key| self.kept.remove(&key)) else { break };
+            let least = self
+                .kept
+                .keys()
+                .copied()
+                .filter(|key| key.1 > 0)
+                .min_by_key(worth);
+            let Some((_, size)) = least.and_then(|key| self.kept.remove(&key)) else {
+                break;
+            };
             self.bytes -= size;
         }
     }
@@ -54,8 +73,15 @@ impl Shelf {
     ///
     /// `lineage` is a branch followed by its forebears, each with the last step that counts.
     pub fn before(&self, lineage: &[Key], step: u64) -> (u64, &Snapshot) {
-        let last = |&(branch, until): &Key| self.kept.range((branch, 0)..=(branch, step.min(until))).next_back();
-        let ((_, step), (snapshot, _)) = lineage.iter().find_map(last).expect("the start is always kept");
+        let last = |&(branch, until): &Key| {
+            self.kept
+                .range((branch, 0)..=(branch, step.min(until)))
+                .next_back()
+        };
+        let ((_, step), (snapshot, _)) = lineage
+            .iter()
+            .find_map(last)
+            .expect("the start is always kept");
         (*step, snapshot)
     }
 }

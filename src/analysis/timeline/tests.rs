@@ -2,19 +2,12 @@ use super::*;
 use crate::scene::Scene;
 
 /// Two rooms with a door between them that starts locked, and the only exit beyond it.
-const TWO_ROOMS: &str = r#"(
-    version: 1,
-    time_limit: 60,
-    floors: [(walkable: [Rect((0, 0), (8, 6)), Rect((8, 2.4), (9, 3.6)), Rect((9, 0), (14, 6))])],
-    doors: [(name: "door", from: (8.5, 2.4), to: (8.5, 3.6), state: Locked)],
-    exits: [(name: "east", area: Rect((13, 2), (14, 4)))],
-    groups: [(name: "guests", place: Scatter(15, Rect((1, 1), (7, 5))))],
-)"#;
+const TWO_ROOMS: &str = include_str!("../../../tests/window/two-rooms.ron");
 
 const SECOND: u64 = 20;
 
 fn simulation() -> Simulation {
-    Simulation::new(&Scene::from_ron(TWO_ROOMS).unwrap())
+    Simulation::new(Scene::from_ron(TWO_ROOMS).unwrap())
 }
 
 fn open() -> Intervention {
@@ -64,7 +57,10 @@ fn rewinding_and_playing_on_gives_the_original_state_and_so_does_a_plain_replay(
             assert_eq!(visit(&mut timeline, end), (original.clone(), 0));
         }
         let actions = timeline.branches()[0].actions.clone();
-        assert_eq!(visit(&mut Timeline::new(simulation(), actions, BUDGET), END).0, original);
+        assert_eq!(
+            visit(&mut Timeline::new(simulation(), actions, BUDGET), END).0,
+            original
+        );
         assert_eq!(timeline.branches().len(), 1);
     }
 }
@@ -77,8 +73,17 @@ fn acting_in_the_past_starts_a_branch_and_the_old_one_stays() {
     assert_eq!(timeline.current(), 1);
     assert_eq!(visit(&mut timeline, END).0, plain_run(5 * SECOND + 3));
 
-    let last_out = |branch: &Branch| branch.outcome.as_ref().unwrap().number(&["last_out"]).unwrap();
-    let [late, early] = timeline.branches() else { panic!("there are two branches") };
+    let last_out = |branch: &Branch| {
+        branch
+            .outcome
+            .as_ref()
+            .unwrap()
+            .number(&["last_out"])
+            .unwrap()
+    };
+    let [late, early] = timeline.branches() else {
+        panic!("there are two branches")
+    };
     assert!(last_out(early) < last_out(late) - 15.0);
     assert_eq!(early.samples[..6], late.samples[..6]);
     assert_eq!(early.samples.last().unwrap().out, 15);
@@ -103,8 +108,14 @@ fn doing_nothing_runs_beside_the_current_branch_without_disturbing_it() {
     let untouched = timeline.untouched();
     timeline.compare(Some(untouched));
     assert!(timeline.seek_other(END, || true));
-    assert_eq!(timeline.other().unwrap().1.summary().state_hash, plain_run(END));
-    assert_eq!(timeline.branches()[untouched].samples.last().unwrap().out, 0);
+    assert_eq!(
+        timeline.other().unwrap().1.summary().state_hash,
+        plain_run(END)
+    );
+    assert_eq!(
+        timeline.branches()[untouched].samples.last().unwrap().out,
+        0
+    );
     assert_eq!(visit(&mut timeline, END).0, plain_run(0));
     assert_eq!(timeline.untouched(), untouched);
 }
@@ -113,7 +124,12 @@ fn doing_nothing_runs_beside_the_current_branch_without_disturbing_it() {
 fn a_refused_intervention_starts_no_branch() {
     let mut timeline = opened_at(0, BUDGET);
     visit(&mut timeline, SECOND);
-    assert!(timeline.act(Intervention::Open("hatch".into())).unwrap_err().contains("hatch"));
+    assert!(
+        timeline
+            .act(Intervention::Open("hatch".into()))
+            .unwrap_err()
+            .contains("hatch")
+    );
     assert_eq!(timeline.branches().len(), 1);
 }
 
@@ -127,7 +143,10 @@ fn with_room_for_one_snapshot_in_ten_seconds_no_seek_simulates_more() {
     visit(&mut timeline, END);
     for step in (0..60 * SECOND).step_by(67).rev() {
         let (hash, steps) = visit(&mut timeline, step);
-        assert!(steps < 10 * SECOND && timeline.snapshot_bytes() <= budget, "{step}: {steps}");
+        assert!(
+            steps < 10 * SECOND && timeline.snapshot_bytes() <= budget,
+            "{step}: {steps}"
+        );
         assert_eq!(hash, visit(&mut roomy, step).0);
     }
 }

@@ -49,7 +49,9 @@ impl Colouring {
         match self {
             Self::Personality => of_personality(person.personality as usize, scene, palette),
             Self::Emotion => {
-                let felt = EMOTIONS.iter().find(|(emotion, _)| person.emotions.is(*emotion));
+                let felt = EMOTIONS
+                    .iter()
+                    .find(|(emotion, _)| person.emotions.is(*emotion));
                 felt.map_or(UNMOVED, |&(_, kind)| palette.kind(kind))
             }
             Self::Group => palette.kind(person.group as usize),
@@ -67,14 +69,23 @@ impl Colouring {
                     *example = Some(person);
                 }
             }
-            let key = |(example, name): (Option<_>, &String)| Some((self.colour(example?, scene, palette), name.clone()));
+            let key = |(example, name): (Option<_>, &String)| {
+                Some((self.colour(example?, scene, palette), name.clone()))
+            };
             Legend::Kinds(examples.into_iter().zip(names).filter_map(key).collect())
         };
         match self {
-            Self::Personality => present(scene.personalities.iter().map(|kind| &kind.name).collect(), |person| person.personality),
-            Self::Group => present(scene.groups.iter().map(|group| &group.name).collect(), |person| person.group),
+            Self::Personality => present(
+                scene.personalities.iter().map(|kind| &kind.name).collect(),
+                |person| person.personality,
+            ),
+            Self::Group => present(
+                scene.groups.iter().map(|group| &group.name).collect(),
+                |person| person.group,
+            ),
             Self::Emotion => {
-                let keys = EMOTIONS.map(|(emotion, kind)| (palette.kind(kind), emotion.name().into()));
+                let keys =
+                    EMOTIONS.map(|(emotion, kind)| (palette.kind(kind), emotion.name().into()));
                 Legend::Kinds(keys.into_iter().chain([(UNMOVED, "none".into())]).collect())
             }
             Self::Speed => Legend::Amounts("Speed, m/s".into(), [0.0, TOP_SPEED]),
@@ -84,7 +95,10 @@ impl Colouring {
 }
 
 pub fn of_personality(index: usize, scene: &Scene, palette: Palette) -> Rgb {
-    let own = scene.personalities.get(index).filter(|_| palette == Palette::Usual);
+    let own = scene
+        .personalities
+        .get(index)
+        .filter(|_| palette == Palette::Usual);
     own.map_or(palette.kind(index), |personality| personality.colour)
 }
 

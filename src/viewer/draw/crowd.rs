@@ -48,10 +48,22 @@ impl Crowd {
             self.walkers.clear();
         }
         // Gaining a little keeps the lag from building up.
-        let moved = if self.walkers.is_empty() { behind } else { (seconds + behind * 0.1).min(behind) };
-        let share = if moved == behind { 1.0 } else { (moved / behind) as f32 };
+        let moved = if self.walkers.is_empty() {
+            behind
+        } else {
+            (seconds + behind * 0.1).min(behind)
+        };
+        let share = if moved == behind {
+            1.0
+        } else {
+            (moved / behind) as f32
+        };
         let mark = (self.time / TRAIL_STEP) as u64 != ((self.time + moved) / TRAIL_STEP) as u64;
-        self.time = if share == 1.0 { frame.time } else { self.time + moved };
+        self.time = if share == 1.0 {
+            frame.time
+        } else {
+            self.time + moved
+        };
 
         let every = frame.people.len().div_ceil(MOST_TRAILS).next_power_of_two() as u32;
         let mut known = std::mem::take(&mut self.walkers).into_iter().peekable();
@@ -73,17 +85,29 @@ impl Crowd {
     }
 
     pub fn find(&self, id: PersonId) -> Option<&Walker> {
-        let index = self.walkers.binary_search_by_key(&id, |walker| walker.view.id);
+        let index = self
+            .walkers
+            .binary_search_by_key(&id, |walker| walker.view.id);
         index.ok().map(|index| &self.walkers[index])
     }
 
     /// Those who are on screen, each with the height of their figure in points.
-    pub fn in_view<'a>(&'a self, levels: Levels<'a>, lens: &'a Lens) -> impl Iterator<Item = (&'a Walker, f32)> {
-        self.walkers.iter().filter(move |walker| levels.shows_surface(walker.view.surface)).filter_map(move |walker| {
-            let middle = walker.point(levels) + Vec3::Z;
-            let tall = lens.points_a_metre(middle) * FIGURE_HEIGHT;
-            lens.rect.expand(tall).contains(lens.project(middle)?).then_some((walker, tall))
-        })
+    pub fn in_view<'a>(
+        &'a self,
+        levels: Levels<'a>,
+        lens: &'a Lens,
+    ) -> impl Iterator<Item = (&'a Walker, f32)> {
+        self.walkers
+            .iter()
+            .filter(move |walker| levels.shows_surface(walker.view.surface))
+            .filter_map(move |walker| {
+                let middle = walker.point(levels) + Vec3::Z;
+                let tall = lens.points_a_metre(middle) * FIGURE_HEIGHT;
+                lens.rect
+                    .expand(tall)
+                    .contains(lens.project(middle)?)
+                    .then_some((walker, tall))
+            })
     }
 }
 
@@ -122,9 +146,17 @@ impl Walker {
         let [skin, hair, trousers, build, ..] = Digest(view.id.0.into()).with(0).0.to_le_bytes();
         let enlarged = (FEWEST_PIXELS / pixels).max(1.0);
         let tallness = view.stature / FIGURE_HEIGHT;
-        let girth = (view.radius / 0.2).clamp(0.6, 1.2).min(tallness * 1.1) * (0.78 + f32::from(build) / 1300.0);
-        let strides = matches!(view.posture, Posture::Upright | Posture::Duck | Posture::Crawl);
-        let hop = if view.posture == Posture::Jump { 0.7 } else { 0.0 };
+        let girth = (view.radius / 0.2).clamp(0.6, 1.2).min(tallness * 1.1)
+            * (0.78 + f32::from(build) / 1300.0);
+        let strides = matches!(
+            view.posture,
+            Posture::Upright | Posture::Duck | Posture::Crawl
+        );
+        let hop = if view.posture == Posture::Jump {
+            0.7
+        } else {
+            0.0
+        };
         let person = Person {
             point: (self.point(levels) + Vec3::Z * hop).into(),
             heading: self.heading.to_angle(),
@@ -134,7 +166,12 @@ impl Walker {
             speed: if strides { view.velocity.length() } else { 0.0 },
             bends: self.bends.into(),
             shirt,
-            shades: [skin, (u16::from(hair) * u16::from(255 - skin) / 255) as u8, trousers, 0],
+            shades: [
+                skin,
+                (u16::from(hair) * u16::from(255 - skin) / 255) as u8,
+                trousers,
+                0,
+            ],
         };
         (person, Detail::for_pixels(pixels))
     }

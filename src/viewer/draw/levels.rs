@@ -34,12 +34,22 @@ impl Levels<'_> {
 
     /// Whether a floor, or a stair that reaches one, is in view.
     pub fn shows_surface(&self, surface: u32) -> bool {
-        self.site.floors_of(surface).into_iter().any(|floor| self.shows(floor))
+        self.site
+            .floors_of(surface)
+            .into_iter()
+            .any(|floor| self.shows(floor))
     }
 
     /// Where something is drawn that stands at a true `height`.
     pub fn raise(&self, at: Vec2, height: f32) -> Vec3 {
-        at.extend(height * if self.floors == Floors::Apart { self.site.spread } else { 1.0 })
+        at.extend(
+            height
+                * if self.floors == Floors::Apart {
+                    self.site.spread
+                } else {
+                    1.0
+                },
+        )
     }
 
     /// Where a spot on a floor is drawn.
@@ -49,7 +59,15 @@ impl Levels<'_> {
 
     /// Points that enclose what is in view.
     pub fn outline(&self) -> Vec<Vec3> {
-        let corners = |floor: u32| self.site.floors[floor as usize].hull.iter().map(move |&at| self.ground(floor, at));
-        self.shown().flat_map(corners).flat_map(|point| [point, point + Vec3::Z * 2.0]).collect()
+        let corners = |floor: u32| {
+            self.site.floors[floor as usize]
+                .hull
+                .iter()
+                .map(move |&at| self.ground(floor, at))
+        };
+        self.shown()
+            .flat_map(corners)
+            .flat_map(|point| [point, point + Vec3::Z * 2.0])
+            .collect()
     }
 }

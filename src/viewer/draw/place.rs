@@ -8,7 +8,9 @@ use super::{Label, Levels, PAINT};
 use crate::scene::door::{Door, DoorState};
 use crate::scene::stair::Stair;
 use crate::viewer::gpu::{Rgba, Triangles};
-use crate::viewer::palette::{DOOR, DOOR_SHUT, EXIT, FLOOR, GRASS, STAIR, UNMOVED, WALL, WALL_TOP, mix};
+use crate::viewer::palette::{
+    DOOR, DOOR_SHUT, EXIT, FLOOR, GRASS, STAIR, UNMOVED, WALL, WALL_TOP, mix,
+};
 
 pub const CUT_WALLS: f32 = 0.9;
 pub const WHOLE_WALLS: f32 = 2.6;
@@ -30,7 +32,11 @@ impl Place {
         for floor in levels.shown() {
             let mut ground = Shapes::default();
             for triangle in &site.floors[floor as usize].ground {
-                ground.blend(triangle.0.map(|at| (levels.ground(floor, at), ground_colour(levels, floor, at))));
+                ground.blend(
+                    triangle
+                        .0
+                        .map(|at| (levels.ground(floor, at), ground_colour(levels, floor, at))),
+                );
             }
             floors[floor as usize] = ground.finish();
             walls(&mut sketch, levels, floor, wall_height);
@@ -43,7 +49,10 @@ impl Place {
         for prop in site.scenery.iter().filter(|prop| prop.overlay.is_none()) {
             sketch.prop(prop, levels);
         }
-        Self { floors, drawing: sketch.finish() }
+        Self {
+            floors,
+            drawing: sketch.finish(),
+        }
     }
 }
 
@@ -53,20 +62,35 @@ fn ground_colour(levels: Levels, floor: u32, at: Vec2) -> Rgba {
     if grain.is_infinite() {
         return lit(FLOOR, Vec3::Z);
     }
-    let rise = |along: Vec2| levels.site.height(floor, at + along * grain) - levels.site.height(floor, at - along * grain);
-    lit(GRASS, Vec3::new(-rise(Vec2::X), -rise(Vec2::Y), grain * 0.4).normalize())
+    let rise = |along: Vec2| {
+        levels.site.height(floor, at + along * grain)
+            - levels.site.height(floor, at - along * grain)
+    };
+    lit(
+        GRASS,
+        Vec3::new(-rise(Vec2::X), -rise(Vec2::Y), grain * 0.4).normalize(),
+    )
 }
 
 fn walls(sketch: &mut Sketch, levels: Levels, floor: u32, height: f32) {
     let walls = &levels.site.floors[floor as usize].walls;
     let on = |at: Vec2, lift: f32| levels.ground(floor, at) + Vec3::Z * lift;
     for face in &walls.faces {
-        sketch.solid.side(on(face.a, -SLAB), on(face.b, -SLAB), height + SLAB, WALL);
-        sketch.wash.cast_shadow(on(face.a, 0.0), on(face.b, 0.0), height);
+        sketch
+            .solid
+            .side(on(face.a, -SLAB), on(face.b, -SLAB), height + SLAB, WALL);
+        sketch
+            .wash
+            .cast_shadow(on(face.a, 0.0), on(face.b, 0.0), height);
     }
-    for (triangles, colour) in [(&walls.tops, WALL_TOP), (&walls.cores, mix(WALL_TOP, WALL, 0.3))] {
+    for (triangles, colour) in [
+        (&walls.tops, WALL_TOP),
+        (&walls.cores, mix(WALL_TOP, WALL, 0.3)),
+    ] {
         for triangle in triangles {
-            sketch.solid.face(&triangle.0.map(|at| on(at, height)), colour);
+            sketch
+                .solid
+                .face(&triangle.0.map(|at| on(at, height)), colour);
         }
     }
 }
@@ -76,10 +100,17 @@ fn steps(solid: &mut Shapes, levels: Levels, surface: u32, stair: &Stair) {
     let count = (axis.length() / TREAD).round().clamp(2.0, 200.0);
     let rise = (levels.ground(surface, axis.b).z - levels.ground(surface, axis.a).z) / count;
     for step in 0..count as u16 {
-        let [front, middle, back] = [0.0, 0.5, 1.0].map(|part| axis.at((f32::from(step) + part) / count));
+        let [front, middle, back] =
+            [0.0, 0.5, 1.0].map(|part| axis.at((f32::from(step) + part) / count));
         let depth = rise + 0.1;
         let base = levels.ground(surface, middle).z - depth;
-        solid.block(front.extend(base), back.extend(base), stair.width as f32, depth, STAIR);
+        solid.block(
+            front.extend(base),
+            back.extend(base),
+            stair.width as f32,
+            depth,
+            STAIR,
+        );
     }
 }
 
@@ -93,11 +124,17 @@ pub fn exits(sketch: &mut Sketch, levels: Levels, shut: &[bool]) {
         }
         let colour = if shut { DOOR_SHUT } else { EXIT };
         for triangle in levels.site.drape(floor, &exit.zone.walkable) {
-            let corners = triangle.0.map(|at| levels.ground(floor, at) + Vec3::Z * PAINT);
+            let corners = triangle
+                .0
+                .map(|at| levels.ground(floor, at) + Vec3::Z * PAINT);
             sketch.wash.flat(&corners, with_alpha(colour, 215));
         }
         let at = levels.ground(floor, plan.local(exit.zone.centre())) + Vec3::Z * 2.2;
-        let named = if exit.name.to_lowercase().contains("exit") { "" } else { "Exit " };
+        let named = if exit.name.to_lowercase().contains("exit") {
+            ""
+        } else {
+            "Exit "
+        };
         let text = format!("{named}{}{}", exit.name, if shut { " (shut)" } else { "" });
         sketch.labels.push(Label { at, text, colour });
     }
@@ -115,10 +152,14 @@ pub fn door(sketch: &mut Sketch, levels: Levels, door: &Door, wall_height: f32) 
         (DoorState::Open, true) => {}
         (DoorState::Open, false) => {
             let lift = Vec3::Z * 2.0 * PAINT;
-            sketch.wash.flat(&strip(a + lift, b + lift, 0.24), with_alpha(DOOR, 220));
+            sketch
+                .wash
+                .flat(&strip(a + lift, b + lift, 0.24), with_alpha(DOOR, 220));
             let along = (b - a).normalize_or_zero() * 0.05;
             for post in [a, b] {
-                sketch.solid.block(post - along, post + along, 0.3, height, DOOR);
+                sketch
+                    .solid
+                    .block(post - along, post + along, 0.3, height, DOOR);
             }
         }
         (_, true) => barrier(sketch, a, b, door.heights),
@@ -132,11 +173,19 @@ fn barrier(sketch: &mut Sketch, a: Vec3, b: Vec3, [bottom, top]: [f32; 2]) {
     let along = (b - a).normalize_or_zero() * 0.04;
     for post in 0..=spans as u16 {
         let foot = a.lerp(b, f32::from(post) / spans);
-        sketch.solid.block(foot - along, foot + along, 0.12, top, mix(UNMOVED, WALL_TOP, 0.8));
+        sketch.solid.block(
+            foot - along,
+            foot + along,
+            0.12,
+            top,
+            mix(UNMOVED, WALL_TOP, 0.8),
+        );
     }
     let rail = (top - bottom) / 4.5;
     for lift in [bottom + rail, top - rail * 1.1].map(|height| Vec3::Z * height) {
-        sketch.solid.block(a + lift, b + lift, 0.09, rail, [244, 128, 36]);
+        sketch
+            .solid
+            .block(a + lift, b + lift, 0.09, rail, [244, 128, 36]);
     }
     sketch.wash.cast_shadow(a, b, 0.5);
     sketch.wash.cast_shadow(b, a, 0.5);

@@ -19,7 +19,12 @@ pub struct Walls {
 impl Walls {
     /// No wall stands on `stairs`, nor on the outside of `exits`.
     pub fn around(walkable: &Region, stairs: &Region, exits: &Region, origin: DVec2) -> Self {
-        let outlines = Region::new(walkable.polygons().iter().map(|polygon| vec![polygon[0].clone()]));
+        let outlines = Region::new(
+            walkable
+                .polygons()
+                .iter()
+                .map(|polygon| vec![polygon[0].clone()]),
+        );
         let lining = walkable.offset(THICKNESS);
         let openings = exits.offset(THICKNESS * 1.5).difference(&outlines);
         let clear = Region::union([walkable, stairs, &openings]);
@@ -39,10 +44,15 @@ mod tests {
     #[test]
     fn walls_line_a_room_and_fill_its_obstacles_but_leave_exits_and_stairs_open() {
         let room = Region::rect(0.0, 0.0, 10.0, 10.0).difference(&Region::rect(4.0, 4.0, 6.0, 6.0));
-        let (stair, exit) = (Region::rect(-3.0, 1.0, 0.0, 3.0), Region::rect(9.0, 4.0, 10.0, 6.0));
+        let (stair, exit) = (
+            Region::rect(-3.0, 1.0, 0.0, 3.0),
+            Region::rect(9.0, 4.0, 10.0, 6.0),
+        );
         let walls = Walls::around(&room, &stair, &exit, DVec2::ZERO);
         let covers = |triangles: &[Triangle], x: f32, y: f32| {
-            triangles.iter().any(|triangle| triangle.closest([x, y].into()).distance([x, y].into()) < 1e-4)
+            triangles
+                .iter()
+                .any(|triangle| triangle.closest([x, y].into()).distance([x, y].into()) < 1e-4)
         };
         assert!(covers(&walls.tops, -0.1, 8.0) && covers(&walls.tops, 4.1, 5.0));
         assert!(covers(&walls.cores, 5.0, 5.0));

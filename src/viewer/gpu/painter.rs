@@ -35,7 +35,12 @@ pub struct Call {
 }
 
 impl Painter {
-    pub fn new(device: &RenderDevice, queue: &RenderQueue, format: TextureFormat, samples: u32) -> Self {
+    pub fn new(
+        device: &RenderDevice,
+        queue: &RenderQueue,
+        format: TextureFormat,
+        samples: u32,
+    ) -> Self {
         let figures = Detail::ALL.map(figure).map(|figure| {
             let corners = upload(device, &figure.corners, BufferUsages::VERTEX);
             let indices = upload(device, &figure.indices, BufferUsages::INDEX);
@@ -58,20 +63,52 @@ impl Painter {
 
     /// Sends the picture to the device. Gives the view, and the calls in the order to make them.
     pub fn prepare(&mut self, picture: &Picture) -> (BindGroup, Vec<Call>) {
-        let Pipelines { floor, solid, wash, figure, speck, ghost, shadow, flame, .. } = &self.pipelines;
+        let Pipelines {
+            floor,
+            solid,
+            wash,
+            figure,
+            speck,
+            ghost,
+            shadow,
+            flame,
+            ..
+        } = &self.pipelines;
         let [floor, solid, wash, figure, speck, ghost, shadow, flame] =
             [floor, solid, wash, figure, speck, ghost, shadow, flame].map(Clone::clone);
-        let people = picture.people.each_ref().map(|people| self.instances(people));
+        let people = picture
+            .people
+            .each_ref()
+            .map(|people| self.instances(people));
         let mut calls = Vec::new();
 
         // Near things first, so that the depth test spares the pixels behind them.
         calls.extend(self.figures(&figure, Detail::Near, &people[0]));
         calls.extend(self.figures(&figure, Detail::Middle, &people[1]));
         calls.extend(self.figures(&speck, Detail::Far, &people[2]));
-        calls.extend(picture.solids.iter().filter_map(|mesh| self.mesh(&solid, mesh)));
-        calls.extend(picture.floors.iter().filter_map(|mesh| self.mesh(&floor, mesh)));
-        calls.extend(picture.washes.iter().filter_map(|mesh| self.mesh(&wash, mesh)));
-        calls.extend(people[..2].iter().filter_map(|people| cards(&shadow, 3, people)));
+        calls.extend(
+            picture
+                .solids
+                .iter()
+                .filter_map(|mesh| self.mesh(&solid, mesh)),
+        );
+        calls.extend(
+            picture
+                .floors
+                .iter()
+                .filter_map(|mesh| self.mesh(&floor, mesh)),
+        );
+        calls.extend(
+            picture
+                .washes
+                .iter()
+                .filter_map(|mesh| self.mesh(&wash, mesh)),
+        );
+        calls.extend(
+            people[..2]
+                .iter()
+                .filter_map(|people| cards(&shadow, 3, people)),
+        );
         calls.extend(self.figures(&ghost, Detail::Middle, &self.instances(&picture.ghosts)));
         calls.extend(picture.sheets.iter().filter_map(|sheet| self.sheet(sheet)));
         calls.extend(cards(&flame, 6, &self.instances(&picture.flames)));
@@ -80,7 +117,11 @@ impl Painter {
 
         let view = upload(&self.device, &[picture.view], BufferUsages::UNIFORM);
         let entries = BindGroupEntries::single(view.as_entire_binding());
-        (self.device.create_bind_group("view", &self.pipelines.view_layout, &entries), calls)
+        (
+            self.device
+                .create_bind_group("view", &self.pipelines.view_layout, &entries),
+            calls,
+        )
     }
 
     fn instances<T: Pod>(&self, items: &[T]) -> Option<(Buffer, u32)> {
@@ -88,7 +129,12 @@ impl Painter {
         (!items.is_empty()).then(|| (buffer(), items.len() as u32))
     }
 
-    fn figures(&self, pipeline: &RenderPipeline, detail: Detail, people: &Option<(Buffer, u32)>) -> Option<Call> {
+    fn figures(
+        &self,
+        pipeline: &RenderPipeline,
+        detail: Detail,
+        people: &Option<(Buffer, u32)>,
+    ) -> Option<Call> {
         let (corners, indices, count) = self.figures[detail as usize].clone();
         let mut call = cards(pipeline, count, people)?;
         call.buffers.insert(0, corners);
@@ -100,7 +146,9 @@ impl Painter {
         if mesh.is_empty() {
             return None;
         }
-        let corners = self.meshes.get(mesh, || upload(&self.device, mesh, BufferUsages::VERTEX));
+        let corners = self
+            .meshes
+            .get(mesh, || upload(&self.device, mesh, BufferUsages::VERTEX));
         cards(pipeline, mesh.len() as u32, &Some((corners, 1)))
     }
 
@@ -115,7 +163,11 @@ impl Painter {
             let (width, colours) = (sheet.texels.columns as u32, &sheet.texels.colours);
             let descriptor = TextureDescriptor {
                 label: Some("field"),
-                size: Extent3d { width, height: colours.len() as u32 / width, depth_or_array_layers: 1 },
+                size: Extent3d {
+                    width,
+                    height: colours.len() as u32 / width,
+                    depth_or_array_layers: 1,
+                },
                 mip_level_count: 1,
                 sample_count: 1,
                 dimension: TextureDimension::D2,
@@ -124,7 +176,12 @@ impl Painter {
                 view_formats: &[],
             };
             let (device, order) = (&self.device, TextureDataOrder::default());
-            let texture = device.create_texture_with_data(&self.queue, &descriptor, order, cast_slice(colours));
+            let texture = device.create_texture_with_data(
+                &self.queue,
+                &descriptor,
+                order,
+                cast_slice(colours),
+            );
             let view = texture.create_view(&Default::default());
             let entries = BindGroupEntries::sequential((&view, &self.sampler));
             device.create_bind_group("sheet", &self.pipelines.sheet_layout, &entries)
@@ -167,7 +224,11 @@ fn cards(pipeline: &RenderPipeline, corners: u32, from: &Option<(Buffer, u32)>) 
 }
 
 fn upload<T: Pod>(device: &RenderDevice, items: &[T], usage: BufferUsages) -> Buffer {
-    device.create_buffer_with_data(&BufferInitDescriptor { label: None, contents: cast_slice(items), usage })
+    device.create_buffer_with_data(&BufferInitDescriptor {
+        label: None,
+        contents: cast_slice(items),
+        usage,
+    })
 }
 
 /// Copies on the device, by the address of their source. Holding the source keeps that unique.
@@ -187,6 +248,7 @@ impl<T: Clone> Kept<T> {
 
     /// Forgets the copies whose source nobody else holds.
     fn sweep(&mut self) {
-        self.0.retain(|_, (source, _)| Arc::strong_count(source) > 1);
+        self.0
+            .retain(|_, (source, _)| Arc::strong_count(source) > 1);
     }
 }

@@ -14,11 +14,21 @@ use crate::viewer::story::{Cause, happenings};
 
 pub fn show(context: &egui::Context, session: &mut Session, desk: &mut Desk) {
     let scene = session.scene.clone();
-    let Some(drill) = &scene.file.drill else { return };
+    let Some(drill) = &scene.file.drill else {
+        return;
+    };
     match session.phase {
-        Phase::Briefing => _ = theme::dialog(context, "briefing", 480.0, |ui| briefing(ui, session, drill)),
+        Phase::Briefing => {
+            _ = theme::dialog(context, "briefing", 480.0, |ui| {
+                briefing(ui, session, drill)
+            })
+        }
         Phase::Drilling if session.runner.moment.ended => session.debrief(),
-        Phase::Debrief => _ = theme::dialog(context, "debrief", 820.0, |ui| debrief(ui, session, drill, desk)),
+        Phase::Debrief => {
+            _ = theme::dialog(context, "debrief", 820.0, |ui| {
+                debrief(ui, session, drill, desk)
+            })
+        }
         Phase::Drilling | Phase::Free => {}
     }
 }
@@ -39,11 +49,18 @@ fn briefing(ui: &mut Ui, session: &mut Session, drill: &Drill) {
     });
     ui.add_space(10.0);
     ui.horizontal(|ui| {
-        if ui.add(Button::new("Start the drill").fill(theme::ACCENT)).clicked() {
+        if ui
+            .add(Button::new("Start the drill").fill(theme::ACCENT))
+            .clicked()
+        {
             session.phase = Phase::Drilling;
             session.runner.send(Command::Play(true));
         }
-        if ui.button("Explore freely").on_hover_text("With every tool, rewinding, and nothing hidden").clicked() {
+        if ui
+            .button("Explore freely")
+            .on_hover_text("With every tool, rewinding, and nothing hidden")
+            .clicked()
+        {
             session.phase = Phase::Free;
         }
     });
@@ -51,21 +68,44 @@ fn briefing(ui: &mut Ui, session: &mut Session, drill: &Drill) {
 
 fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
     let moment = session.moment();
-    let (done, undone) = (moment.branch(), &*moment.branches[moment.other.unwrap_or(moment.current)]);
+    let (done, undone) = (
+        moment.branch(),
+        &*moment.branches[moment.other.unwrap_or(moment.current)],
+    );
     section(ui, "Debrief");
-    match done.outcome.as_ref().filter(|_| undone.outcome.is_some() && !session.runner.is_busy()) {
+    match done
+        .outcome
+        .as_ref()
+        .filter(|_| undone.outcome.is_some() && !session.runner.is_busy())
+    {
         None => {
-            let time = session.time_of(if done.outcome.is_some() { undone.reached } else { done.reached });
-            ui.label(format!("Playing the drill out, and again with nothing done… {}", clock(time)));
+            let time = session.time_of(if done.outcome.is_some() {
+                undone.reached
+            } else {
+                done.reached
+            });
+            ui.label(format!(
+                "Playing the drill out, and again with nothing done… {}",
+                clock(time)
+            ));
         }
         Some(results) => {
-            let shortfalls: Vec<_> = drill.objectives.iter().map(|objective| objective.shortfall(results)).collect();
-            let met = shortfalls.iter().filter(|shortfall| shortfall.is_none()).count();
+            let shortfalls: Vec<_> = drill
+                .objectives
+                .iter()
+                .map(|objective| objective.shortfall(results))
+                .collect();
+            let met = shortfalls
+                .iter()
+                .filter(|shortfall| shortfall.is_none())
+                .count();
             ui.heading(format!("{met} of {} objectives met", shortfalls.len()));
             theme::scrolled(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 20.0;
                 ui.columns(2, |columns| {
-                    columns.iter_mut().for_each(|ui| ui.spacing_mut().item_spacing.x = 6.0);
+                    columns
+                        .iter_mut()
+                        .for_each(|ui| ui.spacing_mut().item_spacing.x = 6.0);
                     verdicts(&mut columns[0], drill, &shortfalls);
                     events(&mut columns[0], session, done);
                     outcomes(&mut columns[1], session, drill, [done, undone]);
@@ -79,11 +119,19 @@ fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
     }
     ui.add_space(10.0);
     ui.horizontal(|ui| {
-        if ui.add(Button::new("Review the run").fill(theme::ACCENT)).on_hover_text("Rewind it, and try other choices").clicked() {
+        if ui
+            .add(Button::new("Review the run").fill(theme::ACCENT))
+            .on_hover_text("Rewind it, and try other choices")
+            .clicked()
+        {
             session.phase = Phase::Free;
             session.runner.send(Command::Play(false));
         }
-        if ui.button("Try again").on_hover_text("With another crowd").clicked() {
+        if ui
+            .button("Try again")
+            .on_hover_text("With another crowd")
+            .clicked()
+        {
             desk.options.seed = Some(session.scene.seed.wrapping_add(1));
             desk.load(desk.text.clone());
         }
@@ -95,7 +143,9 @@ fn verdicts(ui: &mut Ui, drill: &Drill, shortfalls: &[Option<String>]) {
     for (objective, shortfall) in drill.objectives.iter().zip(shortfalls) {
         match shortfall {
             None => ui.colored_label(theme::GOOD, format!("✔  {}", objective.name)),
-            Some(why) => ui.colored_label(theme::BAD, format!("✖  {}", objective.name)).on_hover_text(why),
+            Some(why) => ui
+                .colored_label(theme::BAD, format!("✖  {}", objective.name))
+                .on_hover_text(why),
         };
     }
 }
@@ -103,13 +153,19 @@ fn verdicts(ui: &mut Ui, drill: &Drill, shortfalls: &[Option<String>]) {
 fn events(ui: &mut Ui, session: &Session, branch: &Branch) {
     section(ui, "What happened");
     let end = session.time_of(branch.reached) + 1e-6;
-    for happening in happenings(&session.scene, branch).iter().filter(|happening| happening.time <= end) {
+    for happening in happenings(&session.scene, branch)
+        .iter()
+        .filter(|happening| happening.time <= end)
+    {
         let (who, colour) = match happening.cause {
             Cause::Trainer => ("You: ", theme::TEXT),
             Cause::Scene => ("", theme::WARNING),
             Cause::Outcome => ("", theme::QUIET),
         };
-        ui.colored_label(colour, format!("{}   {who}{}", clock(happening.time), happening.text));
+        ui.colored_label(
+            colour,
+            format!("{}   {who}{}", clock(happening.time), happening.text),
+        );
     }
 }
 
@@ -119,12 +175,20 @@ fn outcomes(ui: &mut Ui, session: &Session, drill: &Drill, branches: [&Branch; 2
         let mut rows = compare::figures(&session.scene, branch, u64::MAX);
         for row in &drill.figures {
             let path: Vec<_> = row.figure.split('.').collect();
-            let value = branch.outcome.as_ref().and_then(|results| results.number(&path));
+            let value = branch
+                .outcome
+                .as_ref()
+                .and_then(|results| results.number(&path));
             rows.push((row.name.clone(), value.map_or("–".into(), brief)));
         }
         rows
     });
     compare::table(ui, ["You", "Nothing done"].map(RichText::new), rows);
     section(ui, "People out");
-    plots::plot(ui, "debrief", &plots::by_branch(session, |sample| sample.out), session);
+    plots::plot(
+        ui,
+        "debrief",
+        &plots::by_branch(session, |sample| sample.out),
+        session,
+    );
 }

@@ -8,15 +8,26 @@ use crate::model::parameters::Knob;
 use crate::viewer::session::Session;
 
 /// The parameters that come first, in everyday words.
-pub const PLAIN: &[(&str, &str)] = &[];
+pub const PLAIN: &[(&str, &str)] = &[
+    ("walking.time_gap", "Gap to the person ahead"),
+    ("walking.standstill", "Distance in a queue"),
+    ("routing.notice_range", "How far people notice things"),
+];
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
-    if session.drill_in_force().is_some() {
-        ui.weak("The model is fixed during a drill.");
+    if session.drill_in_force().is_some() || session.recorded.is_some() {
+        ui.weak("The model is fixed in a drill, and in a recording.");
         return;
     }
-    let (now, start) = (session.runner.moment.parameters.list(), session.scene.parameters.list());
-    let knobs: Vec<_> = now.into_iter().zip(start).map(|((knob, value), (_, usual))| (knob, value, usual)).collect();
+    let (now, start) = (
+        session.runner.moment.parameters.list(),
+        session.scene.parameters.list(),
+    );
+    let knobs: Vec<_> = now
+        .into_iter()
+        .zip(start)
+        .map(|((knob, value), (_, usual))| (knob, value, usual))
+        .collect();
     section(ui, "The crowd");
     for (path, title) in PLAIN {
         for knob in knobs.iter().filter(|(knob, ..)| knob.path() == *path) {
@@ -26,7 +37,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     section(ui, "Every parameter");
     for knobs in knobs.chunk_by(|a, b| a.0.section == b.0.section) {
         CollapsingHeader::new(in_words(knobs[0].0.section)).show_unindented(ui, |ui| {
-            knobs.iter().for_each(|knob| slider(ui, session, &in_words(knob.0.name), knob));
+            knobs
+                .iter()
+                .for_each(|knob| slider(ui, session, &in_words(knob.0.name), knob));
         });
     }
 }
@@ -46,14 +59,24 @@ fn slider(ui: &mut Ui, session: &mut Session, title: &str, (knob, now, usual): &
     let (low, high) = (*knob.range.start(), *knob.range.end());
     ui.horizontal(|ui| {
         ui.spacing_mut().slider_width = ui.available_width() - 96.0;
-        let slider = Slider::new(&mut value, low..=high).logarithmic(low > 0.0 && high / low > 50.0);
-        let response = ui.add(slider.clamping(egui::SliderClamping::Edits).update_while_editing(false)).on_hover_text(&help);
+        let slider =
+            Slider::new(&mut value, low..=high).logarithmic(low > 0.0 && high / low > 50.0);
+        let response = ui
+            .add(
+                slider
+                    .clamping(egui::SliderClamping::Edits)
+                    .update_while_editing(false),
+            )
+            .on_hover_text(&help);
         let response = named(response, &knob.path());
-        let reset = ui.add_enabled(now != usual, Button::new("⟲")).on_hover_text(format!("Back to {usual}"));
+        let reset = ui
+            .add_enabled(now != usual, Button::new("⟲"))
+            .on_hover_text(format!("Back to {usual}"));
         let is_reset = named(reset, &format!("Reset {}", knob.path())).clicked();
         value = if is_reset { *usual } else { value };
         let is_held = response.is_pointer_button_down_on() || response.dragged();
-        let is_let_go = response.drag_stopped() || response.clicked() || (response.changed() && !is_held);
+        let is_let_go =
+            response.drag_stopped() || response.clicked() || (response.changed() && !is_held);
         if (is_reset || is_let_go) && value != *now {
             session.act(Intervention::SetParameter(knob.path(), value));
         }

@@ -1,6 +1,8 @@
 //! The look of the panels, and the small widgets that they share.
 
-use bevy_egui::egui::{self, Color32, FontId, Response, RichText, Sense, Stroke, TextStyle, Ui, vec2};
+use bevy_egui::egui::{
+    self, Color32, FontId, Response, RichText, Sense, Stroke, TextStyle, Ui, vec2,
+};
 
 use crate::model::prop::Rgb;
 use crate::viewer::palette::ink;
@@ -18,8 +20,15 @@ pub const BAD: Color32 = Color32::from_rgb(255, 118, 106);
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
-        let sizes = [(TextStyle::Small, 11.5), (TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Heading, 20.0)];
-        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
+        let sizes = [
+            (TextStyle::Small, 11.5),
+            (TextStyle::Body, 14.0),
+            (TextStyle::Button, 14.0),
+            (TextStyle::Heading, 20.0),
+        ];
+        style
+            .text_styles
+            .extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(8.0, 4.0);
         style.spacing.interact_size.y = 24.0;
@@ -28,7 +37,11 @@ pub fn apply(context: &egui::Context) {
         style.animation_time = 0.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        (
+            visuals.panel_fill,
+            visuals.window_fill,
+            visuals.extreme_bg_color,
+        ) = (PANEL, PANEL, WELL);
         visuals.window_stroke = Stroke::new(1.0, RAISED);
         visuals.weak_text_color = Some(QUIET);
         visuals.selection.bg_fill = ACCENT;
@@ -52,22 +65,33 @@ pub fn apply(context: &egui::Context) {
 
 /// The frame of something that floats over the 3D view.
 pub fn card() -> egui::Frame {
-    egui::Frame::new().fill(PANEL.gamma_multiply(0.95)).corner_radius(7).inner_margin(7)
+    egui::Frame::new()
+        .fill(PANEL.gamma_multiply(0.95))
+        .corner_radius(7)
+        .inner_margin(7)
 }
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
-    ui.label(RichText::new(title.to_uppercase()).small().color(QUIET).extra_letter_spacing(0.8));
+    ui.label(
+        RichText::new(title.to_uppercase())
+            .small()
+            .color(QUIET)
+            .extra_letter_spacing(0.8),
+    );
 }
 
 /// A word beside a dot of its colour.
 pub fn keyed(ui: &mut Ui, colour: Rgb, text: &str) {
     let dot = egui::Id::new("dot");
-    let laid = egui::AtomLayout::new((egui::Atom::custom(dot, vec2(10.0, 10.0)), text)).gap(4.0).show(ui);
+    let laid = egui::AtomLayout::new((egui::Atom::custom(dot, vec2(10.0, 10.0)), text))
+        .gap(4.0)
+        .show(ui);
     if let Some(rect) = laid.rect(dot) {
         ui.painter().circle_filled(rect.center(), 5.0, ink(colour));
     }
-    laid.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
+    laid.response
+        .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }
 
 /// Buttons of which one is on. Says whether the choice changed.
@@ -75,7 +99,10 @@ pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, 
     let before = *chosen;
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     for &(option, name) in options {
-        if ui.add(egui::Button::new(name).selected(*chosen == option)).clicked() {
+        if ui
+            .add(egui::Button::new(name).selected(*chosen == option))
+            .clicked()
+        {
             *chosen = option;
         }
     }
@@ -84,18 +111,25 @@ pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, 
 
 /// The same, in a row of their own that wraps.
 pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
-    ui.horizontal_wrapped(|ui| choices(ui, chosen, options)).inner
+    ui.horizontal_wrapped(|ui| choices(ui, chosen, options))
+        .inner
 }
 
 /// Gives a widget the name by which screen readers and tests know it.
 pub fn named(response: Response, name: &str) -> Response {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response.ctx.accesskit_node_builder(response.id, |node| {
+        node.set_label(name);
+        if node.role() == egui::accesskit::Role::Label {
+            node.set_value(name);
+        }
+    });
     response
 }
 
 /// Space to paint in, as wide as the panel.
 pub fn strip(ui: &mut Ui, height: f32) -> egui::Rect {
-    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover()).0
+    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover())
+        .0
 }
 
 /// Seconds as minutes and seconds, such as `2:05`.
@@ -106,9 +140,16 @@ pub fn clock(seconds: f64) -> String {
 }
 
 /// A box over everything else. Says whether the user has asked to leave it.
-pub fn dialog(context: &egui::Context, id: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
+pub fn dialog(
+    context: &egui::Context,
+    id: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> bool {
     let frame = card().fill(PANEL).stroke((1.0, RAISED)).inner_margin(20);
-    let modal = egui::Modal::new(id.to_owned().into()).frame(frame).backdrop_color(Color32::from_black_alpha(130));
+    let modal = egui::Modal::new(id.to_owned().into())
+        .frame(frame)
+        .backdrop_color(Color32::from_black_alpha(130));
     let shown = modal.show(context, |ui| {
         ui.set_width(width.min(context.content_rect().width() - 70.0));
         contents(ui);
@@ -119,5 +160,8 @@ pub fn dialog(context: &egui::Context, id: &str, width: f32, contents: impl FnOn
 /// The body of a dialog, which scrolls if the window is too low for it.
 pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let height = ui.ctx().content_rect().height() - 190.0;
-    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
+    egui::ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show(ui, contents);
 }

@@ -19,14 +19,24 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
     // A group's colour could give away whom a drill asks for.
     let in_drill = session.drill_in_force().is_some();
-    let colourings: Vec<_> = Colouring::ALL.into_iter().filter(|(by, _)| !in_drill || *by != Colouring::Group).collect();
-    let (overlays, stage) = (session.stage.overlays(&session.runner.moment), &mut session.stage);
+    let colourings: Vec<_> = Colouring::ALL
+        .into_iter()
+        .filter(|(by, _)| !in_drill || *by != Colouring::Group)
+        .collect();
+    let (overlays, stage) = (
+        session.stage.overlays(&session.runner.moment),
+        &mut session.stage,
+    );
 
     section(ui, "Colour people by");
     choice(ui, &mut stage.look.colouring, &colourings);
     let mut colour_blind = stage.look.palette == Palette::ColourBlind;
     ui.checkbox(&mut colour_blind, "Colours for colour-blind viewers");
-    stage.look.palette = if colour_blind { Palette::ColourBlind } else { Palette::Usual };
+    stage.look.palette = if colour_blind {
+        Palette::ColourBlind
+    } else {
+        Palette::Usual
+    };
 
     section(ui, "Show");
     for pair in overlays.chunks(2) {
@@ -39,10 +49,18 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         });
     }
     section(ui, "Walls");
-    choice(ui, &mut stage.look.whole_walls, &[(false, "Cut away"), (true, "Full height")]);
+    choice(
+        ui,
+        &mut stage.look.whole_walls,
+        &[(false, "Cut away"), (true, "Full height")],
+    );
     if stage.site.floors.len() > 1 {
         section(ui, "Floors");
-        choice(ui, &mut stage.look.floors, &[(Floors::Apart, "Spread apart"), (Floors::All, "All")]);
+        choice(
+            ui,
+            &mut stage.look.floors,
+            &[(Floors::Apart, "Spread apart"), (Floors::All, "All")],
+        );
         floor_picker(ui, stage);
     }
 }
@@ -53,9 +71,16 @@ pub fn floor_picker(ui: &mut Ui, stage: &mut Stage) {
         Floors::One(floor) => &floors[floor as usize].name,
         _ => "One floor…",
     };
-    egui::ComboBox::from_id_salt("floor").selected_text(shown).truncate().show_ui(ui, |ui| {
-        for (index, floor) in floors.iter().enumerate().rev() {
-            ui.selectable_value(&mut stage.look.floors, Floors::One(index as u32), &floor.name);
-        }
-    });
+    egui::ComboBox::from_id_salt("floor")
+        .selected_text(shown)
+        .truncate()
+        .show_ui(ui, |ui| {
+            for (index, floor) in floors.iter().enumerate().rev() {
+                ui.selectable_value(
+                    &mut stage.look.floors,
+                    Floors::One(index as u32),
+                    &floor.name,
+                );
+            }
+        });
 }

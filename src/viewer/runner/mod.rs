@@ -1,13 +1,15 @@
 //! Runs the simulation on a thread of its own, so that the window never waits for it.
 
 mod pace;
+mod projector;
 mod worker;
 
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use super::moment::Moment;
+use super::recorded::Reel;
 use crate::analysis::timeline::Timeline;
 use crate::model::frame::PersonId;
 use crate::model::intervention::Intervention;
@@ -58,7 +60,10 @@ pub struct Runner {
 }
 
 /// Starts a thread with room for the simulation's stack.
-pub fn spawn<T: Send + 'static>(name: &str, work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
+pub fn spawn<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> JoinHandle<T> {
     let thread = thread::Builder::new().name(name.into()).stack_size(STACK);
     thread.spawn(work).expect("a thread can be started")
 }
@@ -66,12 +71,35 @@ pub fn spawn<T: Send + 'static>(name: &str, work: impl FnOnce() -> T + Send + 's
 impl Runner {
     /// Starts paused. The thread ends when the runner is dropped.
     pub fn new(timeline: Timeline) -> Self {
-        let moment = Arc::new(Moment::plain(&timeline));
+        Self::start(Moment::plain(&timeline), |inbox, mailbox| {
+            Worker::new(timeline, mailbox).run(&inbox)
+        })
+    }
+
+    /// The same for a recording, which can only be played and sought in.
+    pub fn of_reel(reel: Reel) -> miette::Result<Self> {
+        Ok(Self::start(reel.moment(0)?, move |inbox, mailbox| {
+            projector::run(&reel, &inbox, &mailbox)
+        }))
+    }
+
+    fn start(
+        first: Moment,
+        work: impl FnOnce(Receiver<Command>, Arc<Mutex<Mailbox>>) + Send + 'static,
+    ) -> Self {
         let (commands, inbox) = mpsc::channel();
         let mailbox = Arc::<Mutex<Mailbox>>::default();
-        let worker = Worker::new(timeline, mailbox.clone());
-        let thread = Some(spawn("simulation", move || worker.run(&inbox)));
-        Self { moment, status: Status::default(), speed: 1.0, commands, sent: 0, mailbox, thread }
+        let theirs = mailbox.clone();
+        let thread = Some(spawn("simulation", move || work(inbox, theirs)));
+        Self {
+            moment: Arc::new(first),
+            status: Status::default(),
+            speed: 1.0,
+            commands,
+            sent: 0,
+            mailbox,
+            thread,
+        }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -88,12 +116,19 @@ impl Runner {
         let Mailbox { news, mut refusals } = std::mem::take(&mut *lock(&self.mailbox));
         if let Some((moment, status)) = news {
             // The button must not flick back while a command is on its way.
-            let playing = if status.handled == self.sent { status.playing } else { self.status.playing };
+            let playing = if status.handled == self.sent {
+                status.playing
+            } else {
+                self.status.playing
+            };
             (self.moment, self.status) = (Arc::new(moment), Status { playing, ..status });
         }
         if self.thread.take_if(|thread| thread.is_finished()).is_some() {
-            self.status = Status { handled: self.sent, ..Status::default() };
-            refusals.push("The simulation stopped on an internal error. Open the scene again.".into());
+            self.status = Status {
+                handled: self.sent,
+                ..Status::default()
+            };
+            refusals.push("The run cannot go on. Open the scene again.".into());
         }
         refusals
     }

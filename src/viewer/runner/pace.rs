@@ -17,7 +17,13 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(speed: f64, time_step: f64) -> Self {
-        Self { speed, time_step, owed: 0.0, tally: (0.0, 0.0), measured: None }
+        Self {
+            speed,
+            time_step,
+            owed: 0.0,
+            tally: (0.0, 0.0),
+            measured: None,
+        }
     }
 
     /// Forgets the past, and goes on at `speed` if one is given.
@@ -28,7 +34,8 @@ impl Pace {
     /// Notes that real time has passed, in which `steps` were taken.
     pub fn pass(&mut self, seconds: f64, steps: u64) {
         let done = steps as f64 * self.time_step;
-        self.owed = (self.owed + seconds * self.speed - done).min(PATIENCE * self.speed + self.time_step);
+        self.owed =
+            (self.owed + seconds * self.speed - done).min(PATIENCE * self.speed + self.time_step);
         self.tally = (self.tally.0 + seconds, self.tally.1 + done);
         if self.tally.0 >= WINDOW && steps > 0 {
             let (real, simulated) = std::mem::take(&mut self.tally);

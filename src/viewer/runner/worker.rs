@@ -53,7 +53,9 @@ impl Worker {
                 _ => Duration::MAX,
             };
             match inbox.recv_timeout(wait) {
-                Ok(first) => std::iter::once(first).chain(inbox.try_iter()).for_each(|command| self.obey(command)),
+                Ok(first) => std::iter::once(first)
+                    .chain(inbox.try_iter())
+                    .for_each(|command| self.obey(command)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -98,7 +100,8 @@ impl Worker {
             Command::Compare(branch) => self.timeline.compare(branch),
             Command::CompareWithNothingDone => {
                 let untouched = self.timeline.untouched();
-                self.timeline.compare(Some(untouched).filter(|&branch| branch != self.timeline.current()));
+                self.timeline
+                    .compare(Some(untouched).filter(|&branch| branch != self.timeline.current()));
             }
         }
     }
@@ -115,7 +118,7 @@ impl Worker {
             let mut first = true;
             move || std::mem::take(&mut first) || Instant::now() < deadline
         };
-        let (timeline, before) = (&mut self.timeline, self.timeline.simulation().steps());
+        let (before, timeline) = (self.timeline.simulation().steps(), &mut self.timeline);
         let was_seeking = self.status.seeking;
         let mut played = 0;
         if let Some(goal) = self.goal {
@@ -127,7 +130,14 @@ impl Worker {
             self.status.seeking = true;
         } else {
             self.status.seeking = false;
-            let (due, mut go_on) = (if self.status.playing { self.pace.steps_due() } else { 0 }, in_time());
+            let (due, mut go_on) = (
+                if self.status.playing {
+                    self.pace.steps_due()
+                } else {
+                    0
+                },
+                in_time(),
+            );
             while played < due && !timeline.simulation().finished() && go_on() {
                 played += 1;
                 timeline.seek(before + played, || true);

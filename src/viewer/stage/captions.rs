@@ -17,13 +17,26 @@ pub fn labels(ui: &Ui, lens: &Lens, labels: &[Label]) {
     let painter = ui.painter_at(lens.rect);
     let mut taken: Vec<Rect> = Vec::new();
     for label in labels {
-        let Some(spot) = lens.project(label.at).filter(|spot| lens.rect.contains(*spot)) else { continue };
+        let Some(spot) = lens
+            .project(label.at)
+            .filter(|spot| lens.rect.contains(*spot))
+        else {
+            continue;
+        };
         if taken.len() == MOST_LABELS || taken.iter().any(|rect| rect.contains(spot)) {
             continue;
         }
-        let text = painter.layout(label.text.clone(), FontId::proportional(12.0), Color32::WHITE, 180.0);
+        let text = painter.layout(
+            label.text.clone(),
+            FontId::proportional(12.0),
+            Color32::WHITE,
+            180.0,
+        );
         let rect = Align2::CENTER_BOTTOM.anchor_size(spot, text.size() + vec2(12.0, 5.0));
-        let rect = rect.translate((lens.rect.min - rect.min).max(vec2(0.0, 0.0)) + (lens.rect.max - rect.max).min(vec2(0.0, 0.0)));
+        let rect = rect.translate(
+            (lens.rect.min - rect.min).max(vec2(0.0, 0.0))
+                + (lens.rect.max - rect.max).min(vec2(0.0, 0.0)),
+        );
         if !taken.iter().any(|other| other.intersects(rect)) {
             painter.rect_filled(rect, 5.0, ink(mix(label.colour, SHADE, 0.42)));
             painter.galley(rect.min + vec2(6.0, 2.5), text, Color32::WHITE);
@@ -54,8 +67,15 @@ pub fn legends(ui: &mut Ui, view: Rect, legends: &[Legend], palette: Palette) {
                 ui.label(RichText::new(brief(f64::from(*low))).weak());
                 let (ramp, _) = ui.allocate_exact_size(vec2(120.0, 10.0), Sense::hover());
                 for band in 0..30u8 {
-                    let rect = Rect::from_min_size(ramp.min + vec2(4.0 * f32::from(band), 0.0), vec2(4.5, 10.0));
-                    ui.painter().rect_filled(rect, 0.0, ink(palette.amount(f32::from(band) / 29.0)));
+                    let rect = Rect::from_min_size(
+                        ramp.min + vec2(4.0 * f32::from(band), 0.0),
+                        vec2(4.5, 10.0),
+                    );
+                    ui.painter().rect_filled(
+                        rect,
+                        0.0,
+                        ink(palette.amount(f32::from(band) / 29.0)),
+                    );
                 }
                 ui.label(RichText::new(brief(f64::from(*high))).weak());
             }),
@@ -65,10 +85,16 @@ pub fn legends(ui: &mut Ui, view: Rect, legends: &[Legend], palette: Palette) {
 
 fn row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let size = vec2(ui.available_width(), 28.0);
-    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
-        theme::card().inner_margin(egui::Margin::symmetric(9, 0)).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 10.0;
-            contents(ui);
-        });
-    });
+    ui.allocate_ui_with_layout(
+        size,
+        egui::Layout::left_to_right(egui::Align::Center),
+        |ui| {
+            theme::card()
+                .inner_margin(egui::Margin::symmetric(9, 0))
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.x = 10.0;
+                    contents(ui);
+                });
+        },
+    );
 }

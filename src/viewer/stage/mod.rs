@@ -71,18 +71,34 @@ impl Stage {
         let shift = (old.site.origin - self.site.origin).as_vec2().extend(0.0);
         (self.look, self.orbit, self.framing) = (old.look.clone(), old.orbit, old.framing);
         self.orbit.focus += shift;
-        if matches!(self.look.floors, Floors::One(floor) if floor as usize >= self.site.floors.len()) {
+        if matches!(self.look.floors, Floors::One(floor) if floor as usize >= self.site.floors.len())
+        {
             self.look.floors = Floors::One(0);
         }
     }
 
+    /// Another stage with the same view.
+    pub fn understudy(&self) -> Self {
+        let mut stage = Self {
+            chosen: self.chosen,
+            ..Self::new(self.site.clone())
+        };
+        stage.inherit(self);
+        stage
+    }
+
     pub fn levels(&self) -> Levels<'_> {
-        Levels { site: &self.site, floors: self.floors() }
+        Levels {
+            site: &self.site,
+            floors: self.floors(),
+        }
     }
 
     /// Only one floor can be seen into from above, or from a person's eyes.
     fn floors(&self) -> Floors {
-        let theirs = self.subject().map(|walker| Floors::One(self.site.floors_of(walker.view.surface)[0]));
+        let theirs = self
+            .subject()
+            .map(|walker| Floors::One(self.site.floors_of(walker.view.surface)[0]));
         match (self.look.viewpoint, self.look.floors) {
             (Viewpoint::Follow | Viewpoint::Eyes, floors) => theirs.unwrap_or(floors),
             (Viewpoint::Plan, Floors::Apart) => Floors::One(0),
@@ -96,7 +112,8 @@ impl Stage {
 
     /// The person through whose eyes the picture is taken.
     fn witness(&self) -> Option<&Walker> {
-        self.subject().filter(|_| self.look.viewpoint == Viewpoint::Eyes)
+        self.subject()
+            .filter(|_| self.look.viewpoint == Viewpoint::Eyes)
     }
 
     pub fn lens(&self) -> Lens {
@@ -118,8 +135,16 @@ impl Stage {
 
     /// Moves the crowd on by `simulated` seconds towards the moment.
     pub fn follow(&mut self, moment: &Moment, simulated: f64) {
-        let levels = Levels { site: &self.site, floors: self.look.floors };
-        self.crowd.follow(&moment.frame, simulated, levels, self.look.shows(TRAILS, false));
+        let levels = Levels {
+            site: &self.site,
+            floors: self.look.floors,
+        };
+        self.crowd.follow(
+            &moment.frame,
+            simulated,
+            levels,
+            self.look.shows(TRAILS, false),
+        );
         self.ghosts.follow(&moment.ghosts, simulated, levels, false);
         self.settled = self.crowd.time == moment.frame.time;
     }
@@ -127,8 +152,18 @@ impl Stage {
     /// Moves the camera on by `real` seconds, for a view that fills `rect`.
     pub fn aim(&mut self, rect: Rect, real: f32) {
         self.rect = rect;
-        let subject = self.subject().map(|walker| (walker.point(self.levels()), walker.heading, walker.view.stature));
-        let mut goal = if self.look.viewpoint == Viewpoint::Plan { self.orbit.plan() } else { self.orbit };
+        let subject = self.subject().map(|walker| {
+            (
+                walker.point(self.levels()),
+                walker.heading,
+                walker.view.stature,
+            )
+        });
+        let mut goal = if self.look.viewpoint == Viewpoint::Plan {
+            self.orbit.plan()
+        } else {
+            self.orbit
+        };
         match (self.look.viewpoint, subject) {
             (Viewpoint::Follow, Some((point, ..))) => goal.focus = point + Vec3::Z,
             (Viewpoint::Eyes, Some((point, heading, stature))) => {
@@ -141,7 +176,9 @@ impl Stage {
         if self.look.viewpoint != Viewpoint::Eyes {
             (self.orbit.focus, self.orbit.span) = (goal.focus, goal.span);
         }
-        let camera = self.camera.map_or(goal, |camera| camera.towards(goal, 1.0 - (-EASING * real).exp()));
+        let camera = self.camera.map_or(goal, |camera| {
+            camera.towards(goal, 1.0 - (-EASING * real).exp())
+        });
         self.settled &= camera == goal;
         self.camera = Some(camera);
     }
@@ -149,31 +186,61 @@ impl Stage {
     /// The ground that is seen at a spot on the screen.
     pub fn ground_at(&self, pointer: Pos2) -> Option<Spot> {
         let (levels, plan) = (self.levels(), &self.site.scene.plan);
-        let spots = levels.shown().filter_map(|floor| Some(Spot { floor, at: self.on_floor(pointer, floor)? }));
-        let walkable = spots.filter(|spot| plan.mesh.locate(spot.floor as usize, spot.at).is_some());
-        walkable.max_by(|a, b| levels.ground(a.floor, a.at).z.total_cmp(&levels.ground(b.floor, b.at).z))
+        let spots = levels.shown().filter_map(|floor| {
+            Some(Spot {
+                floor,
+                at: self.on_floor(pointer, floor)?,
+            })
+        });
+        let walkable =
+            spots.filter(|spot| plan.mesh.locate(spot.floor as usize, spot.at).is_some());
+        walkable.max_by(|a, b| {
+            levels
+                .ground(a.floor, a.at)
+                .z
+                .total_cmp(&levels.ground(b.floor, b.at).z)
+        })
     }
 
     /// Where a floor is seen at a spot on the screen, walkable or not.
     pub fn on_floor(&self, pointer: Pos2, floor: u32) -> Option<Vec2> {
         // Each round corrects for hills.
-        let closer = |at, _| Some(self.lens().on_level(pointer, self.levels().ground(floor, at).z)?.truncate());
+        let closer = |at, _| {
+            Some(
+                self.lens()
+                    .on_level(pointer, self.levels().ground(floor, at).z)?
+                    .truncate(),
+            )
+        };
         (0..4).try_fold(self.orbit.focus.truncate(), closer)
     }
 
     pub fn person_at(&self, pointer: Pos2) -> Option<PersonId> {
         let (levels, lens) = (self.levels(), self.lens());
-        let near = self.crowd.in_view(levels, &lens).filter_map(|(walker, tall)| {
-            let gap = lens.project(walker.point(levels) + Vec3::Z * 1.1)?.distance(pointer);
-            (gap < (tall * 0.45).max(12.0)).then_some((walker.view.id, gap))
-        });
+        let near = self
+            .crowd
+            .in_view(levels, &lens)
+            .filter_map(|(walker, tall)| {
+                let gap = lens
+                    .project(walker.point(levels) + Vec3::Z * 1.1)?
+                    .distance(pointer);
+                (gap < (tall * 0.45).max(12.0)).then_some((walker.view.id, gap))
+            });
         near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
     }
 
     /// The overlays on offer, each with whether it is in view at the start.
     pub fn overlays(&self, moment: &Moment) -> Vec<(&'static str, bool)> {
-        let of_props = self.site.scenery.iter().chain(&moment.props).filter_map(|prop| Some((prop.overlay?, false)));
-        let of_fields = moment.fields.iter().map(|field| (field.name, is_tangible(field)));
+        let of_props = self
+            .site
+            .scenery
+            .iter()
+            .chain(&moment.props)
+            .filter_map(|prop| Some((prop.overlay?, false)));
+        let of_fields = moment
+            .fields
+            .iter()
+            .map(|field| (field.name, is_tangible(field)));
         let mut overlays = vec![(LABELS, true), (DENSITY, false), (TRAILS, false)];
         for overlay in of_props.chain(of_fields) {
             if overlay.0 != DEBRIEF && overlays.iter().all(|known| known.0 != overlay.0) {

@@ -1,0 +1,146 @@
+//! `throng shot`: renders a picture or a video off screen.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Args, ValueHint};
+use miette::{Result, bail, miette};
+
+use super::Outcome;
+use super::arguments::{SceneArgs, seconds};
+use super::output::progress;
+use crate::model::files::has_extension;
+use crate::model::frame::PersonId;
+use crate::scene::text::{same_name, suggest};
+use crate::viewer::{
+    Colouring, Floors, Palette, Shoot, Site, Source, Stage, Viewpoint, shoot, time_named,
+};
+
+#[derive(Args, Debug)]
+pub(super) struct Shot {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// A .png; or, with ffmpeg, an .mp4, .webm or .gif
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: PathBuf,
+    /// The time or bookmark of the picture, or at which a video starts
+    #[arg(long, value_name = "SECONDS|NAME", default_value = "0")]
+    at: String,
+    /// When a video stops [default: the end of the run]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    until: Option<f64>,
+    /// Simulated seconds in each of a video's
+    #[arg(long, value_name = "N", default_value = "1", value_parser = factor)]
+    speed: f64,
+    /// In pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
+    size: [u32; 2],
+    /// Where the picture is taken from
+    #[arg(long, value_enum, default_value = "orbit")]
+    camera: Viewpoint,
+    /// The person to mark, to follow, or to look through the eyes of
+    #[arg(long, value_name = "ID", required_if_eq_any = [("camera", "follow"), ("camera", "eyes")])]
+    person: Option<u32>,
+    /// Show only this floor
+    #[arg(long, value_name = "NAME")]
+    floor: Option<String>,
+    /// What people are coloured by
+    #[arg(long, value_enum, default_value = "personality")]
+    colour: Colouring,
+    /// Use the colours for colour-blind viewers
+    #[arg(long)]
+    colour_blind: bool,
+    /// Add an overlay, such as density or trails; may be repeated
+    #[arg(long = "show", value_name = "OVERLAY")]
+    overlays: Vec<String>,
+}
+
+impl Shot {
+    pub(super) fn run(self) -> Result<Outcome> {
+        let options = self.scene.changes.options(self.scene.seed);
+        let mut timeline = Source::open(&self.scene.scene, options)?.timeline()?;
+        let mut stage = Stage::new(Arc::new(Site::of(timeline.simulation())));
+        let from = time_named(&self.at, &stage.site.scene)?;
+        match self.until {
+            Some(_) if has_extension(&self.output, "png") => {
+                bail!("`--until` is for a video, and a .png is one picture")
+            }
+            Some(until) if until < from => bail!("`--until` is before `--at`"),
+            _ => {}
+        }
+        (stage.look.colouring, stage.chosen) = (self.colour, self.person.map(PersonId));
+        stage.look.palette = if self.colour_blind {
+            Palette::ColourBlind
+        } else {
+            Palette::Usual
+        };
+        stage.set_viewpoint(self.camera);
+        if let Some(floor) = &self.floor {
+            let names: Vec<_> = stage
+                .site
+                .scene
+                .plan
+                .floors
+                .iter()
+                .map(|floor| floor.name.as_str())
+                .collect();
+            stage.look.floors = Floors::One(position("floor", floor, &names)? as u32);
+        }
+        // Some overlays and people are there only once the run is under way.
+        timeline.seek((from / stage.site.scene.time_step).round() as u64, || true);
+        let moment = crate::viewer::Moment::plain(&timeline);
+        let overlays = stage.overlays(&moment);
+        for name in &self.overlays {
+            let names: Vec<_> = overlays.iter().map(|(name, _)| *name).collect();
+            let (name, usually) = overlays[position("overlay", name, &names)?];
+            stage.look.set(name, usually, true);
+        }
+        if let Some(id) = stage
+            .chosen
+            .filter(|&id| moment.frame.people.iter().all(|person| person.id != id))
+        {
+            bail!("person {id} is not in the place at {from} s");
+        }
+        let bar = progress(100, "%");
+        let request = Shoot {
+            from,
+            until: self.until,
+            speed: self.speed,
+            size: self.size,
+            path: &self.output,
+        };
+        shoot(timeline, stage, &request, &mut |share| {
+            bar.set_position((share * 100.0) as u64);
+            true
+        })?;
+        Ok(Outcome::Done)
+    }
+}
+
+fn position(kind: &str, name: &str, names: &[&str]) -> Result<usize> {
+    let found = names.iter().position(|known| same_name(known, name));
+    found.ok_or_else(|| miette!(help = suggest(name, names), "there is no {kind} `{name}`"))
+}
+
+/// Parses `1280x720`.
+pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| {
+        side.trim()
+            .parse()
+            .ok()
+            .filter(|side| (200..=8192).contains(side))
+    };
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "expected a width and a height from 200 to 8192, such as 1280x720".into())
+}
+
+fn factor(text: &str) -> Result<f64, String> {
+    let factor = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|factor| (0.05..=1000.0).contains(factor));
+    factor.ok_or_else(|| "expected a number from 0.05 to 1000".into())
+}

@@ -1,0 +1,123 @@
+//! The bar along the top: the scene, the head counts, and sharing.
+
+use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
+
+use super::share::Keepsake;
+use super::theme::{self, named};
+use super::{Dialog, Viewer};
+use crate::model::summary::Summary;
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if viewer.presenting {
+            viewer.presenting = !named(ui.button("✖"), "Stop presenting")
+                .on_hover_text("Stop presenting (Esc)")
+                .clicked();
+        } else {
+            menus(ui, viewer);
+        }
+        ui.add_space(10.0);
+        counts(ui, &viewer.session.runner.moment.summary);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| scene(ui, viewer));
+    });
+}
+
+fn menus(ui: &mut Ui, viewer: &mut Viewer) {
+    if named(ui.button("?"), "Help")
+        .on_hover_text("Mouse and keys (F1)")
+        .clicked()
+    {
+        viewer.dialog = Some(Dialog::Help);
+    }
+    if ui
+        .button("Present")
+        .on_hover_text("Full screen, with large text (F11)")
+        .clicked()
+    {
+        viewer.presenting = true;
+    }
+    ui.menu_button("Save", |ui| {
+        if ui
+            .add(Button::new("A screenshot").shortcut_text("F12"))
+            .clicked()
+        {
+            viewer.wants_screenshot = true;
+        }
+        for keepsake in Keepsake::ALL {
+            if ui
+                .add_enabled(
+                    viewer
+                        .session
+                        .recorded
+                        .as_ref()
+                        .is_none_or(|recorded| recorded.is_repeatable()),
+                    Button::new(keepsake.name()),
+                )
+                .clicked()
+            {
+                viewer.dialog = Some(Dialog::Save(
+                    keepsake,
+                    keepsake.suggestion(&viewer.session.scene.name),
+                ));
+            }
+        }
+    });
+    let mut editing = viewer.editing;
+    if ui
+        .add(Button::new("Edit").selected(editing))
+        .on_hover_text("Change the plan and its people (E)")
+        .clicked()
+    {
+        editing = !editing;
+    }
+    viewer.set_editing(editing);
+}
+
+/// From right to left.
+fn counts(ui: &mut Ui, summary: &Summary) {
+    let counts = [
+        ("with no way out", summary.stranded, theme::WARNING, false),
+        ("down", summary.down, theme::BAD, false),
+        ("out", summary.out, theme::GOOD, true),
+        ("inside", summary.inside, theme::TEXT, true),
+        ("to come", summary.waiting, theme::QUIET, false),
+    ];
+    for (name, count, colour, always) in counts {
+        if always || count > 0 {
+            ui.weak(name);
+            let figure = ui.label(RichText::new(count.to_string()).size(19.0).color(colour));
+            named(figure, &format!("People {name}: {count}"));
+            ui.add_space(8.0);
+        }
+    }
+}
+
+fn scene(ui: &mut Ui, viewer: &mut Viewer) {
+    let desk = &mut viewer.desk;
+    if !viewer.presenting {
+        if named(ui.button("☰ Scenes"), "Scenes")
+            .on_hover_text("Open another scene (O)")
+            .clicked()
+        {
+            viewer.dialog = Some(Dialog::Gallery(String::new()));
+        }
+        let (variants, mut variant) = (desk.text.variants(), desk.options.variant.clone());
+        if !variants.is_empty() && viewer.session.drill_in_force().is_none() {
+            let shown = variant.clone().unwrap_or("Variants".into());
+            egui::ComboBox::from_id_salt("variant")
+                .selected_text(shown)
+                .show_ui(ui, |ui| {
+                    ui.selectable_value(&mut variant, None, "As written");
+                    for name in variants {
+                        ui.selectable_value(&mut variant, Some(name.into()), name);
+                    }
+                });
+        }
+        if variant != desk.options.variant {
+            desk.options.variant = variant;
+            desk.load(desk.text.clone());
+        }
+    }
+    ui.add_space(4.0);
+    ui.add(egui::Label::new(RichText::new(&viewer.session.scene.name).size(17.0)).truncate());
+}

@@ -1,0 +1,104 @@
+//! The keyboard, and the page of help that lists it.
+
+use bevy_egui::egui::{self, Event, Key, Ui};
+
+use super::{Dialog, Viewer};
+use crate::viewer::session::Phase;
+use crate::viewer::stage::look::Viewpoint;
+use crate::viewer::tools::TOOLS;
+
+/// Seconds that an arrow key skips.
+const SKIP: f64 = 5.0;
+
+const HELP: [(&str, &str); 12] = [
+    ("Drag", "Turn the view"),
+    ("Right-drag, or Shift and drag", "Move the view"),
+    ("Scroll", "Zoom"),
+    ("Click a person", "See why they do what they do"),
+    ("Space  /  .", "Play or pause  /  one step"),
+    (
+        "Left, Right  /  Home",
+        "Five seconds back or on  /  restart",
+    ),
+    ("1, 2, 3, 4", "Orbit, plan, follow, through their eyes"),
+    ("F, X, D, B", "Fire, put out, door, barrier"),
+    ("A, S, N, L", "Add people, steward, announce, alarm"),
+    ("M  /  O  /  E", "Bookmark  /  open a scene  /  edit"),
+    ("F11  /  F12", "Present  /  screenshot"),
+    ("Esc", "Put the tool down, or stop presenting"),
+];
+
+pub fn obey(context: &egui::Context, viewer: &mut Viewer) {
+    let is_typing = context.text_edit_focused();
+    let is_covered =
+        viewer.dialog.is_some() || matches!(viewer.session.phase, Phase::Briefing | Phase::Debrief);
+    let pressed = |event: &Event| match event {
+        Event::Key {
+            key,
+            pressed: true,
+            modifiers,
+            ..
+        } if modifiers.is_none() => Some(*key),
+        _ => None,
+    };
+    let keys: Vec<_> = context.input(|input| input.events.iter().filter_map(pressed).collect());
+    // A widget that has been tabbed to takes Space and the arrows for itself.
+    let has_focus = context.memory(|memory| memory.focused().is_some());
+    for key in keys {
+        match key {
+            Key::F11 => viewer.presenting = !viewer.presenting,
+            Key::F12 => viewer.wants_screenshot = true,
+            _ if is_typing || is_covered => {}
+            Key::Space | Key::ArrowLeft | Key::ArrowRight if has_focus => {}
+            Key::F1 => viewer.dialog = Some(Dialog::Help),
+            Key::E => viewer.set_editing(!viewer.editing),
+            _ if viewer.editing => {}
+            _ => while_watching(key, viewer),
+        }
+    }
+}
+
+fn while_watching(key: Key, viewer: &mut Viewer) {
+    let session = &mut viewer.session;
+    let now = session.runner.moment.frame.time;
+    match key {
+        Key::Space => session.toggle_play(),
+        Key::Period => session.step_once(),
+        Key::Home => session.seek(0.0),
+        Key::ArrowLeft => session.seek(now - SKIP),
+        Key::ArrowRight => session.seek(now + SKIP),
+        Key::Num1 => session.stage.set_viewpoint(Viewpoint::Orbit),
+        Key::Num2 => session.stage.set_viewpoint(Viewpoint::Plan),
+        Key::Num3 => session.stage.set_viewpoint(Viewpoint::Follow),
+        Key::Num4 => session.stage.set_viewpoint(Viewpoint::Eyes),
+        Key::M => viewer
+            .desk
+            .say(format!("Bookmarked as `{}`", session.bookmark())),
+        Key::O => viewer.dialog = Some(Dialog::Gallery(String::new())),
+        Key::Escape if viewer.hand.tool.is_some() => viewer.hand.tool = None,
+        Key::Escape if viewer.presenting => viewer.presenting = false,
+        Key::Escape => session.choose(None),
+        _ => {
+            if let Some((tool, ..)) = TOOLS.into_iter().find(|tool| tool.3 == key) {
+                viewer.hand.take(tool, session);
+            }
+        }
+    }
+}
+
+/// Says whether the page is done with.
+pub fn help(ui: &mut Ui) -> bool {
+    ui.heading("Mouse and keys");
+    ui.label("Pick a tool on the left and click in the scene. Drag the timeline back and try something else: both outcomes are kept, and the Compare tab sets them side by side.");
+    ui.add_space(6.0);
+    super::theme::scrolled(ui, |ui| {
+        egui::Grid::new("keys").spacing([24.0, 0.0]).show(ui, |ui| {
+            for (keys, effect) in HELP {
+                ui.label(keys);
+                ui.weak(effect);
+                ui.end_row();
+            }
+        });
+    });
+    ui.button("Close").clicked()
+}

@@ -1,0 +1,316 @@
+//! The window's contents, as plain egui over plain data.
+
+mod compare;
+mod drill;
+mod gallery;
+mod header;
+mod keys;
+mod model;
+mod person;
+mod plots;
+pub mod share;
+#[cfg(test)]
+pub mod tests;
+pub mod theme;
+mod toolbar;
+mod transport;
+mod view;
+pub mod viewport;
+
+use bevy::ecs::resource::Resource;
+use bevy_egui::egui::{self, Align, Layout, Margin, Panel, ScrollArea, Sense, Ui};
+
+use super::canvas::Canvas;
+use super::desk::{Arrival, Desk};
+use super::draw::props::Sketch;
+use super::editor::Editor;
+use super::gpu::Picture;
+use super::runner::Command;
+use super::session::{Phase, Session};
+use super::source::Source;
+use super::stage::look::Viewpoint;
+use super::tools::Hand;
+use crate::scene::drill::Tool;
+use share::{Keepsake, Saving};
+
+const SIDE_WIDTH: f32 = 312.0;
+const PRESENTING_HEIGHT: f32 = 600.0;
+
+#[derive(Resource)]
+pub struct Viewer {
+    pub session: Session,
+    pub desk: Desk,
+    pub presenting: bool,
+    pub wants_screenshot: bool,
+    pub editor: Editor,
+    editing: bool,
+    hand: Hand,
+    tab: Tab,
+    /// Which of happiness, stress and anger is plotted.
+    mood: usize,
+    dialog: Option<Dialog>,
+    saving: Option<Saving>,
+    was_presenting: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Tab {
+    View,
+    Person,
+    Plots,
+    Compare,
+    Model,
+}
+
+/// Each with what has been typed in it.
+enum Dialog {
+    Gallery(String),
+    Save(Keepsake, String),
+    Help,
+}
+
+impl Viewer {
+    /// Starts playing, unless the scene is a drill.
+    pub fn new(source: Source) -> miette::Result<Self> {
+        let mut session = Session::new(&source)?;
+        session
+            .runner
+            .send(Command::Play(session.phase == Phase::Free));
+        Ok(Self {
+            session,
+            desk: Desk::new(source),
+            presenting: false,
+            wants_screenshot: false,
+            editor: Editor::default(),
+            editing: false,
+            hand: Hand::default(),
+            tab: Tab::View,
+            mood: 1,
+            dialog: None,
+            saving: None,
+            was_presenting: false,
+        })
+    }
+
+    /// Editing shows the start of the run, from above. Leaving it plays the scene.
+    pub fn set_editing(&mut self, editing: bool) {
+        if std::mem::replace(&mut self.editing, editing) != editing {
+            let session = &mut self.session;
+            session.phase = Phase::Free;
+            session.choose(None);
+            session.seek(0.0);
+            session.runner.send(Command::Play(!editing));
+            session.stage.set_viewpoint(if editing {
+                Viewpoint::Plan
+            } else {
+                Viewpoint::Orbit
+            });
+        }
+    }
+
+    /// Whether the next frame would differ from the last without any input.
+    pub fn is_moving(&self) -> bool {
+        let is_working = self.desk.is_loading() || self.saving.is_some() || self.wants_screenshot;
+        is_working || self.session.runner.is_busy() || !self.session.stage.is_settled()
+    }
+
+    /// Lays out one frame. Gives the 3D picture that goes under it.
+    pub fn show(&mut self, ui: &mut Ui) -> Picture {
+        let context = ui.ctx().clone();
+        self.catch_up();
+        keys::obey(&context, self);
+        self.scale(&context);
+
+        let bar = egui::Frame::new()
+            .fill(theme::PANEL)
+            .inner_margin(Margin::symmetric(10, 7));
+        let fixed = |panel: Panel, size| panel.frame(bar).resizable(false).exact_size(size);
+        fixed(Panel::top("header"), 42.0).show(ui, |ui| header::show(ui, self));
+        if self.editing {
+            fixed(Panel::right("editor"), SIDE_WIDTH + 40.0).show(ui, |ui| {
+                if self.session.scene.plan.floors.len() > 1 {
+                    view::floor_picker(ui, &mut self.session.stage);
+                }
+                self.editor.panel(ui, &mut self.desk);
+            });
+        } else {
+            fixed(Panel::bottom("transport"), transport::height(&self.session)).show(ui, |ui| {
+                transport::show(ui, &mut self.session, &mut self.desk)
+            });
+            fixed(Panel::left("tools"), toolbar::WIDTH).show(ui, |ui| {
+                toolbar::show(ui, &mut self.hand, &mut self.session, &mut self.desk)
+            });
+            if !self.presenting {
+                fixed(Panel::right("tabs"), SIDE_WIDTH).show(ui, |ui| self.tabs(ui));
+            }
+        }
+        let picture = self.view(ui);
+        self.dialogs(&context);
+        picture
+    }
+
+    /// Takes in what the other threads have to say.
+    fn catch_up(&mut self) {
+        if let Some((mut session, arrival)) = self.desk.arrival() {
+            if arrival != Arrival::Another {
+                session.stage.inherit(&self.session.stage);
+            } else {
+                (self.editor, self.editing, self.tab) = (Editor::default(), false, Tab::View);
+                (session.stage.look.palette, self.hand.tool) =
+                    (self.session.stage.look.palette, None);
+            }
+            if self.editing {
+                session.phase = Phase::Free;
+            }
+            session.runner.send(Command::Play(
+                session.phase == Phase::Free && !self.editing && arrival != Arrival::Resumed,
+            ));
+            self.session = session;
+        }
+        let before = self.session.moment();
+        self.session
+            .runner
+            .poll()
+            .into_iter()
+            .for_each(|refusal| self.desk.warn(refusal));
+        let after = self.session.moment();
+        if after.branches.len() > before.branches.len() && after.current != before.current {
+            self.tab = Tab::Compare;
+        }
+        let news = after
+            .branch()
+            .own_actions()
+            .last()
+            .filter(|action| action.step >= before.step);
+        let is_news = after.branches.len() > before.branches.len()
+            || after.branch().actions.len() > before.branches[after.current].actions.len();
+        if let Some(action) =
+            news.filter(|_| is_news && after.branch().actions != before.branch().actions)
+        {
+            let branched = if after.current == before.current {
+                ""
+            } else {
+                ". This is a new branch; press Play to see how it differs."
+            };
+            self.desk.say(format!("{}{branched}", action.what));
+        }
+    }
+
+    /// A presentation's text is as large, for its screen, as the usual text in a low window.
+    fn scale(&mut self, context: &egui::Context) {
+        let height = context.content_rect().height() * context.zoom_factor();
+        let zoom = if self.presenting {
+            (height / PRESENTING_HEIGHT * 10.0).round().max(12.0) / 10.0
+        } else {
+            1.0
+        };
+        if std::mem::replace(&mut self.was_presenting, self.presenting) || self.presenting {
+            context.set_zoom_factor(zoom);
+        }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        let tabs = [
+            (Tab::View, "View"),
+            (Tab::Person, "Person"),
+            (Tab::Plots, "Plots"),
+            (Tab::Compare, "Compare"),
+            (Tab::Model, "Model"),
+        ];
+        ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 7.0;
+            theme::choice(ui, &mut self.tab, &tabs);
+        });
+        ScrollArea::vertical()
+            .id_salt(self.tab as u8)
+            .auto_shrink(false)
+            .show(ui, |ui| match self.tab {
+                Tab::View => view::show(ui, &mut self.session),
+                Tab::Person => person::show(ui, &mut self.session),
+                Tab::Plots => plots::show(ui, &self.session, &mut self.mood),
+                Tab::Compare => compare::show(ui, &mut self.session),
+                Tab::Model => model::show(ui, &mut self.session),
+            });
+    }
+
+    fn view(&mut self, ui: &mut Ui) -> Picture {
+        let rect = ui.available_rect_before_wrap();
+        let response = theme::named(
+            ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG),
+            "3D view",
+        );
+        let (session, real) = (
+            &mut self.session,
+            ui.input(|input| input.unstable_dt).min(0.5),
+        );
+        let (moment, status) = (session.moment(), session.runner.status);
+        let speed = status.speed.unwrap_or(session.runner.speed);
+        session.stage.follow(
+            &moment,
+            if status.playing && !status.seeking {
+                f64::from(real) * speed
+            } else {
+                f64::INFINITY
+            },
+        );
+        viewport::steer(
+            &response,
+            &mut session.stage,
+            !self.editing && self.hand.tool != Some(Tool::Barrier),
+        );
+        session.stage.aim(rect, real);
+
+        let (mut sketch, chosen) = (Sketch::default(), session.stage.chosen);
+        if !self.editing {
+            viewport::name_targets(ui, &self.hand, session);
+            self.hand.apply(&response, session, &mut sketch);
+        }
+        if session
+            .stage
+            .chosen
+            .is_some_and(|person| Some(person) != chosen)
+        {
+            self.tab = Tab::Person;
+        }
+        let picture = session.stage.compose(ui, &moment, sketch);
+        if self.editing {
+            // The plan must hold still while it is drawn on.
+            session.stage.framing = false;
+            self.editor.canvas(
+                &Canvas::new(&response, &ui.painter_at(rect), &session.stage),
+                &mut self.desk,
+            );
+        } else {
+            viewport::cameras(ui, rect, &mut session.stage);
+            let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
+            toolbar::hint(
+                &mut viewport::corner(ui, room, Layout::top_down(Align::Min)),
+                &mut self.hand,
+                session,
+            );
+        }
+        viewport::notices(ui, rect, &mut self.desk);
+        picture
+    }
+
+    fn dialogs(&mut self, context: &egui::Context) {
+        let (mut is_done, desk) = (false, &mut self.desk);
+        let is_left = match &mut self.dialog {
+            Some(Dialog::Gallery(path)) => theme::dialog(context, "gallery", 900.0, |ui| {
+                is_done = gallery::show(ui, path, desk)
+            }),
+            Some(Dialog::Help) => {
+                theme::dialog(context, "help", 500.0, |ui| is_done = keys::help(ui))
+            }
+            Some(Dialog::Save(keepsake, name)) => theme::dialog(context, "save", 480.0, |ui| {
+                is_done = share::dialog(ui, *keepsake, name, &self.session, &mut self.saving);
+            }),
+            None => {
+                drill::show(context, &mut self.session, desk);
+                false
+            }
+        };
+        self.dialog.take_if(|_| is_done || is_left);
+        share::watch(context, &mut self.saving, desk);
+    }
+}

@@ -1,0 +1,214 @@
+//! The Person tab: who the chosen person is, what they feel, and why they go where they go.
+
+use bevy::math::Vec2;
+use bevy_egui::egui::{
+    self, Align2, Button, Color32, FontId, Rect, RichText, Shape, Stroke, Ui, pos2, vec2,
+};
+
+use super::theme::{self, clock, named, section};
+use crate::model::emotion::Emotion;
+use crate::model::frame::PersonView;
+use crate::model::intervention::Intervention;
+use crate::scene::drill::Tool;
+use crate::sim::inspect::Inspection;
+use crate::viewer::draw::colouring::{of_emotion, of_personality};
+use crate::viewer::palette::{Palette, ink};
+use crate::viewer::session::Session;
+
+/// The speed at the rim of the diagram of velocities, in m/s.
+const RIM: f32 = 2.0;
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    let (moment, scene, palette) = (
+        session.moment(),
+        session.scene.clone(),
+        session.stage.look.palette,
+    );
+    ui.add_space(4.0);
+    let Some(id) = session.stage.chosen else {
+        ui.label(
+            "Click a person to see who they are, what they feel and why they go where they go.",
+        );
+        return;
+    };
+    ui.heading(format!("Person {id}"));
+    let Some(person) = moment.frame.people.iter().find(|person| person.id == id) else {
+        ui.weak("They are not in the place at this moment.");
+        return;
+    };
+    if session.drill_in_force().is_some() && session.allows(Tool::Accuse) {
+        ui.label("You can only watch. Is this the one?");
+        if ui
+            .add(Button::new("Accuse this person").fill(theme::ACCENT))
+            .clicked()
+        {
+            if let Ok(what) = ron::from_str::<Intervention>(&format!("Accuse(({id}))")) {
+                session.act(what);
+            }
+        }
+        return;
+    }
+    let personality = person.personality as usize;
+    ui.horizontal_wrapped(|ui| {
+        theme::keyed(
+            ui,
+            of_personality(personality, &scene, palette),
+            &scene.personalities[personality].name,
+        );
+        ui.weak(format!(
+            "of {}, at {:.1} m/s",
+            scene.groups[person.group as usize].name,
+            person.velocity.length()
+        ));
+    });
+    let inspection = moment
+        .inspection
+        .as_ref()
+        .filter(|(inspected, _)| *inspected == id)
+        .map(|(_, inspection)| inspection);
+    let dose = (person.dose >= 0.005).then(|| ("Dose", format!("{:.2}", person.dose)));
+    egui::Grid::new("facts")
+        .num_columns(2)
+        .min_row_height(16.0)
+        .spacing([10.0, 2.0])
+        .show(ui, |ui| {
+            for (name, fact) in inspection
+                .iter()
+                .flat_map(|inspection| &inspection.facts)
+                .chain(&dose)
+            {
+                ui.weak(*name);
+                ui.add(egui::Label::new(fact).wrap());
+                ui.end_row();
+            }
+        });
+    section(ui, "Emotions and thresholds");
+    for pair in Emotion::ALL.chunks(2) {
+        gauge(ui, person, [pair[1], pair[0]], inspection, palette);
+    }
+    let Some(inspection) = inspection else { return };
+    section(ui, "Why, latest first");
+    for (time, reason) in inspection.reasons.iter().rev() {
+        ui.label(format!("{}  {reason}", clock(f64::from(*time))));
+    }
+    section(ui, "Avoiding others");
+    velocities(
+        ui,
+        person,
+        inspection,
+        session.stage.lens().right.truncate(),
+    );
+}
+
+/// One value between its two emotions, with a tick where each starts to show.
+fn gauge(
+    ui: &mut Ui,
+    person: &PersonView,
+    pair: [Emotion; 2],
+    inspection: Option<&Inspection>,
+    palette: Palette,
+) {
+    let whole = theme::strip(ui, 16.0);
+    let (bar, level, painter) = (
+        whole.shrink2(vec2(60.0, 4.0)),
+        person.emotions.level(pair[1]),
+        ui.painter(),
+    );
+    let x_of = |level: f32| bar.center().x + level.clamp(-1.0, 1.0) * bar.width() / 2.0;
+    painter.rect_filled(bar, 3.0, theme::RAISED);
+    let filled = Rect::from_two_pos(pos2(x_of(0.0), bar.top()), pos2(x_of(level), bar.bottom()));
+    painter.rect_filled(
+        filled.expand2(vec2(0.5, 0.0)),
+        2.0,
+        ink(of_emotion(pair[usize::from(level > 0.0)], palette)),
+    );
+    for (emotion, side, anchor) in [
+        (pair[0], -1.0, Align2::LEFT_CENTER),
+        (pair[1], 1.0, Align2::RIGHT_CENTER),
+    ] {
+        let colour = if person.emotions.is(emotion) {
+            ink(of_emotion(emotion, palette))
+        } else {
+            theme::QUIET
+        };
+        painter.text(
+            anchor.pos_in_rect(&whole),
+            anchor,
+            emotion.name(),
+            FontId::proportional(13.0),
+            colour,
+        );
+        if let Some(inspection) = inspection {
+            painter.vline(
+                x_of(side * inspection.thresholds[emotion as usize]),
+                whole.y_range(),
+                Stroke::new(1.5, theme::TEXT),
+            );
+        }
+    }
+    let response = ui.interact(whole, ui.id().with(pair[1].name()), egui::Sense::hover());
+    named(response, &format!("{} {level:.2}", pair[1].name()))
+        .on_hover_text("Past a tick, the emotion shows and spreads.");
+}
+
+/// The ORCA half-planes in the space of velocities, turned as the 3D view is.
+fn velocities(ui: &mut Ui, person: &PersonView, inspection: &Inspection, right: Vec2) {
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(132.0, 132.0), egui::Sense::hover());
+        let painter = ui.painter_at(rect);
+        let spot = |velocity: Vec2| {
+            rect.center()
+                + vec2(velocity.dot(right), -velocity.dot(right.perp())) * rect.width() / 2.0 / RIM
+        };
+        painter.rect_filled(rect, 4.0, theme::WELL);
+        painter.circle_stroke(
+            rect.center(),
+            rect.width() / 2.0 / RIM,
+            Stroke::new(1.0, theme::RAISED),
+        );
+        for plane in &inspection.half_planes {
+            let (edge, along, behind) = (
+                plane.normal * plane.point.dot(plane.normal),
+                plane.normal.perp() * 2.0 * RIM,
+                -plane.normal * 4.0 * RIM,
+            );
+            let corners = [
+                edge + along,
+                edge - along,
+                edge - along + behind,
+                edge + along + behind,
+            ]
+            .map(spot);
+            painter.add(Shape::convex_polygon(
+                corners.into(),
+                theme::BAD.gamma_multiply(0.12),
+                Stroke::new(1.0, theme::BAD.gamma_multiply(0.6)),
+            ));
+        }
+        let arrows = [
+            (inspection.wish, theme::GOOD, "Wished velocity"),
+            (person.velocity, Color32::WHITE, "Velocity taken"),
+        ];
+        for (velocity, colour, _) in arrows {
+            painter.arrow(
+                rect.center(),
+                spot(velocity) - rect.center(),
+                Stroke::new(2.0, colour),
+            );
+        }
+        ui.vertical(|ui| {
+            for (_, colour, name) in arrows {
+                ui.colored_label(colour, name);
+            }
+            ui.colored_label(
+                theme::BAD,
+                format!("{} ORCA half-planes", inspection.half_planes.len()),
+            );
+            ui.label(
+                RichText::new("Shaded velocities would lead to a collision. The circle is 1 m/s.")
+                    .small()
+                    .weak(),
+            );
+        });
+    });
+}

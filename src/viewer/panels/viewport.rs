@@ -1,0 +1,153 @@
+//! The 3D view as a widget: the mouse in it, and the buttons that float over it.
+
+use bevy_egui::egui::{
+    self, Align, Layout, PointerButton, Rect, Response, Sense, Ui, UiBuilder, vec2,
+};
+
+use super::theme::{self, named};
+use crate::viewer::desk::Desk;
+use crate::viewer::session::Session;
+use crate::viewer::stage::Stage;
+use crate::viewer::stage::look::Viewpoint;
+use crate::viewer::tools::Hand;
+
+/// Seconds for which a notice stays; a problem stays three times as long.
+const NOTICE_LIFE: f32 = 4.0;
+
+/// The right and middle buttons pan, and the wheel zooms. So does the left, or it turns, if it is free.
+pub fn steer(response: &Response, stage: &mut Stage, left_is_free: bool) {
+    let (drag, before, height) = (response.drag_delta(), stage.orbit, response.rect.height());
+    let (shift, scroll, pinch) = response.ctx.input(|input| {
+        (
+            input.modifiers.shift,
+            input.smooth_scroll_delta.y,
+            input.zoom_delta(),
+        )
+    });
+    let is_plan = stage.look.viewpoint == Viewpoint::Plan;
+    match response.dragged_by(PointerButton::Primary) {
+        true if !left_is_free => {}
+        true if !shift && !is_plan => stage.orbit.turn(drag),
+        _ if is_plan => {
+            let mut plan = stage.orbit.plan();
+            plan.pan(drag, height);
+            stage.orbit.focus = plan.focus;
+        }
+        _ => stage.orbit.pan(drag, height),
+    }
+    if let Some(pointer) = response
+        .hover_pos()
+        .filter(|_| scroll != 0.0 || pinch != 1.0)
+    {
+        let anchor = stage.lens().on_level(pointer, stage.orbit.focus.z);
+        let anchor =
+            anchor.filter(|anchor| anchor.distance(stage.orbit.focus) < 3.0 * stage.orbit.span);
+        stage.orbit.zoom(
+            pinch * (scroll * 0.004).exp(),
+            anchor.unwrap_or(stage.orbit.focus),
+        );
+    }
+    stage.framing &= stage.orbit == before;
+}
+
+/// Names what the tool can be used on, for screen readers and tests.
+pub fn name_targets(ui: &Ui, hand: &Hand, session: &Session) {
+    for target in hand.targets(session) {
+        if let Some(spot) = session.stage.lens().project(target.middle(session)) {
+            let rect = Rect::from_center_size(spot, vec2(2.0, 2.0));
+            named(
+                ui.interact(rect, ui.id().with(&target.name), Sense::hover()),
+                &format!("Target {}", target.name),
+            );
+        }
+    }
+}
+
+/// A `Ui` over the view, which fills from one of its corners.
+pub fn corner(ui: &mut Ui, view: Rect, layout: Layout) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(view.shrink(8.0)).layout(layout))
+}
+
+pub fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) {
+    let mut ui = corner(
+        ui,
+        view.with_max_y(view.top() + 42.0),
+        Layout::right_to_left(Align::Min),
+    );
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
+    let has_subject = stage.subject().is_some();
+    let viewpoints = [
+        (
+            Viewpoint::Eyes,
+            "Eyes",
+            "Through the chosen person's eyes (4)",
+            has_subject,
+        ),
+        (
+            Viewpoint::Follow,
+            "Follow",
+            "Follow the chosen person (3)",
+            has_subject,
+        ),
+        (
+            Viewpoint::Plan,
+            "Plan",
+            "The whole plan from above (2)",
+            true,
+        ),
+        (
+            Viewpoint::Orbit,
+            "Orbit",
+            "The whole place (1). Drag to turn, right-drag to move, scroll to zoom",
+            true,
+        ),
+    ];
+    for (viewpoint, name, help, is_open) in viewpoints {
+        let button = ui.add_enabled(
+            is_open,
+            egui::Button::new(name).selected(stage.look.viewpoint == viewpoint),
+        );
+        if button
+            .on_hover_text(help)
+            .on_disabled_hover_text("Click a person first")
+            .clicked()
+        {
+            stage.set_viewpoint(viewpoint);
+        }
+    }
+}
+
+pub fn notices(ui: &mut Ui, view: Rect, desk: &mut Desk) {
+    desk.notices.retain(|notice| {
+        notice.since.elapsed().as_secs_f32()
+            < NOTICE_LIFE * if notice.is_problem { 3.0 } else { 1.0 }
+    });
+    let area = egui::Area::new("notices".into())
+        .order(egui::Order::Tooltip)
+        .interactable(false);
+    area.pivot(egui::Align2::CENTER_BOTTOM)
+        .fixed_pos(view.center_bottom() - vec2(0.0, 48.0))
+        .show(ui.ctx(), |ui| {
+            ui.set_width((view.width() - 40.0).clamp(100.0, 560.0));
+            let loading = desk.is_loading().then_some(("Loading…", false));
+            let notices = desk
+                .notices
+                .iter()
+                .map(|notice| (notice.text.as_str(), notice.is_problem));
+            for (text, is_problem) in notices.chain(loading) {
+                theme::card()
+                    .stroke((
+                        1.0,
+                        if is_problem {
+                            theme::BAD
+                        } else {
+                            theme::ACCENT
+                        },
+                    ))
+                    .show(ui, |ui| {
+                        ui.vertical_centered(|ui| ui.label(text));
+                    });
+            }
+        });
+}

@@ -1,0 +1,161 @@
+//! Pictures and videos of a run, taken off screen.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, RichText};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
+use miette::bail;
+
+use super::draw::crowd::TRAIL_SECONDS;
+use super::draw::props::Sketch;
+use super::film::Film;
+use super::gpu::Easel;
+use super::host;
+use super::moment::Moment;
+use super::panels::theme::{self, clock};
+use super::panels::viewport::corner;
+use super::stage::Stage;
+use super::stage::look::TRAILS;
+use super::studio::Studio;
+use crate::analysis::timeline::Timeline;
+use crate::model::files::has_extension;
+
+const FRAMES_A_SECOND: u32 = 20;
+
+pub struct Shoot<'a> {
+    /// In simulated seconds.
+    pub from: f64,
+    /// Where a video stops, if not at the end of the run.
+    pub until: Option<f64>,
+    /// Simulated seconds for each of a video's.
+    pub speed: f64,
+    pub size: [u32; 2],
+    /// A PNG is one picture. Anything else is a video.
+    pub path: &'a Path,
+}
+
+/// What is in front of the studio's camera.
+#[derive(Resource)]
+struct Sitting {
+    stage: Stage,
+    moment: Moment,
+    /// Seconds of video since the last picture.
+    elapsed: f32,
+}
+
+/// `report` hears how much is done, and says whether to go on.
+pub fn shoot(
+    mut timeline: Timeline,
+    stage: Stage,
+    shoot: &Shoot,
+    report: &mut dyn FnMut(f64) -> bool,
+) -> miette::Result<()> {
+    let is_still = has_extension(shoot.path, "png");
+    let film = (!is_still)
+        .then(|| Film::start(shoot.path, shoot.size, FRAMES_A_SECOND))
+        .transpose()?;
+    let (time_step, limit) = (stage.site.scene.time_step, stage.site.scene.time_limit);
+    let until = if is_still {
+        shoot.from
+    } else {
+        shoot.until.unwrap_or(limit)
+    }
+    .min(limit);
+    let lead_in = if stage.look.shows(TRAILS, false) {
+        TRAIL_SECONDS
+    } else {
+        0.0
+    };
+
+    let mut studio = Studio::new(host::plugins(), shoot.size, Msaa::Sample4)?;
+    studio.app.insert_resource(Sitting {
+        stage,
+        moment: Moment::plain(&timeline),
+        elapsed: 0.0,
+    });
+    studio.app.add_systems(EguiPrimaryContextPass, compose);
+    let mut egui = EguiContext::default();
+    theme::apply(egui.get_mut());
+    egui.get_mut()
+        .set_zoom_factor((shoot.size[1] as f32 / 720.0).max(1.0));
+    studio
+        .app
+        .world_mut()
+        .entity_mut(studio.camera)
+        .insert((egui, PrimaryEguiContext));
+
+    // Says whether the run goes on after `time`.
+    let mut advance = |studio: &mut Studio, time: f64, seconds: f64| {
+        let (first, step) = (
+            timeline.simulation().steps(),
+            (time / time_step - 1e-6).ceil() as u64,
+        );
+        let mut steps = first..;
+        if !timeline.seek(step, || {
+            report(steps.next().unwrap_or(0) as f64 * time_step / until.max(time_step))
+        }) {
+            bail!("cancelled; nothing was saved");
+        }
+        let sitting = studio
+            .app
+            .world_mut()
+            .resource_mut::<Sitting>()
+            .into_inner();
+        (sitting.moment, sitting.elapsed) =
+            (Moment::plain(&timeline), (seconds / shoot.speed) as f32);
+        sitting.stage.follow(&sitting.moment, seconds);
+        Ok(!sitting.moment.ended)
+    };
+    for back in (0..=(lead_in * 4.0) as u32).rev() {
+        advance(
+            &mut studio,
+            (shoot.from - f64::from(back) / 4.0).max(0.0),
+            1.0,
+        )?;
+    }
+    studio.warm_up();
+    let Some(mut film) = film else {
+        return studio.take()?.save(shoot.path);
+    };
+    let seconds = shoot.speed / f64::from(FRAMES_A_SECOND);
+    for time in (1..).map(|frame| shoot.from + f64::from(frame) * seconds) {
+        film.add(&studio.take()?)?;
+        if time > until + 1e-9 || !advance(&mut studio, time, seconds)? {
+            break;
+        }
+    }
+    film.finish()
+}
+
+fn compose(mut egui: Single<&mut EguiContext>, sitting: ResMut<Sitting>, mut easel: ResMut<Easel>) {
+    let Sitting {
+        stage,
+        moment,
+        elapsed,
+    } = sitting.into_inner();
+    let mut ui = host::root_ui(egui.get_mut());
+    let view = ui.max_rect();
+    stage.aim(view, std::mem::take(elapsed));
+    easel.picture = Arc::new(stage.compose(&mut ui, moment, Sketch::default()));
+
+    let summary = &moment.summary;
+    let down = if summary.down > 0 {
+        format!(", {} down", summary.down)
+    } else {
+        String::new()
+    };
+    theme::card().show(
+        &mut corner(&mut ui, view, egui::Layout::top_down(egui::Align::Min)),
+        |ui| {
+            ui.label(RichText::new(&stage.site.scene.name).size(17.0));
+            ui.weak(format!(
+                "{}    {} inside, {} out{down}",
+                clock(moment.frame.time),
+                summary.inside,
+                summary.out
+            ));
+        },
+    );
+}

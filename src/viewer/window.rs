@@ -1,0 +1,140 @@
+//! The window: gives the viewer its frames, and draws no more of them than it needs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::{FileDragAndDrop, MonitorSelection, RequestRedraw, WindowEvent, WindowMode};
+use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
+use miette::miette;
+
+use super::desk::describe;
+use super::film::Photo;
+use super::gpu::{self, Easel};
+use super::host;
+use super::panels::share::unused_path;
+use super::panels::{Viewer, theme};
+use super::probe::{self, Probe};
+use crate::scene::text::LoadOptions;
+
+/// How long frames go on after the last input, for tooltips and scrolling to finish.
+const AFTERGLOW: Duration = Duration::from_millis(800);
+const IDLE_FRAME: Duration = Duration::from_secs(1);
+/// Software drawing takes its time from the simulation, so it is given fewer frames.
+const SOFTWARE_FRAME: Duration = Duration::from_millis(50);
+const HARDWARE_FRAME: Duration = Duration::from_millis(8);
+
+/// Runs until the window is closed. It must be called on the main thread.
+pub fn open(viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> miette::Result<()> {
+    let mut window = Window {
+        title: "Throng".into(),
+        name: Some("throng".into()),
+        resolution: size.into(),
+        ..default()
+    };
+    (
+        window.resize_constraints.min_width,
+        window.resize_constraints.min_height,
+    ) = (900.0, 560.0);
+    let mut app = host::app(host::plugins().set(WindowPlugin {
+        primary_window: Some(window),
+        ..default()
+    }))?;
+    app.insert_resource(viewer)
+        .add_systems(Startup, set_up)
+        .add_systems(Update, (open_dropped_files, take_screenshot, fill_screen))
+        .add_systems(EguiPrimaryContextPass, show)
+        .add_systems(Last, (pace, probe::report.run_if(resource_exists::<Probe>)));
+    if let Some(path) = widgets {
+        app.insert_resource(Probe(path));
+    }
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err(miette!(
+            help = "Updating its driver may help.",
+            "the graphics device failed"
+        )),
+    }
+}
+
+fn set_up(mut commands: Commands, adapter: Res<RenderAdapterInfo>) {
+    let mut egui = EguiContext::default();
+    theme::apply(egui.get_mut());
+    let smooth_edges = if host::draws_in_software(&adapter) {
+        Msaa::Off
+    } else {
+        Msaa::Sample4
+    };
+    commands.spawn((gpu::camera(smooth_edges), egui, PrimaryEguiContext));
+}
+
+fn show(mut egui: Single<&mut EguiContext>, mut viewer: ResMut<Viewer>, mut easel: ResMut<Easel>) {
+    easel.picture = Arc::new(viewer.show(&mut host::root_ui(egui.get_mut())));
+}
+
+fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut viewer: ResMut<Viewer>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            viewer.desk.open(path_buf, LoadOptions::default());
+        }
+    }
+}
+
+fn take_screenshot(mut commands: Commands, mut viewer: ResMut<Viewer>) {
+    if !std::mem::take(&mut viewer.wants_screenshot) {
+        return;
+    }
+    commands.spawn(Screenshot::primary_window()).observe(
+        |shot: On<ScreenshotCaptured>, mut viewer: ResMut<Viewer>| {
+            let path = unused_path(&viewer.session.scene.name, "png");
+            match Photo::of(shot.image.clone()).and_then(|photo| photo.save(&path)) {
+                Ok(()) => viewer.desk.say(format!("Saved {}", path.display())),
+                Err(error) => viewer.desk.warn(describe(&error)),
+            }
+        },
+    );
+}
+
+fn fill_screen(
+    viewer: Res<Viewer>,
+    mut window: Single<&mut Window>,
+    mut was_presenting: Local<bool>,
+) {
+    if std::mem::replace(&mut *was_presenting, viewer.presenting) != viewer.presenting {
+        let full = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+        window.mode = if viewer.presenting {
+            full
+        } else {
+            WindowMode::Windowed
+        };
+    }
+}
+
+fn pace(
+    viewer: Res<Viewer>,
+    adapter: Res<RenderAdapterInfo>,
+    mut input: MessageReader<WindowEvent>,
+    mut redraws: ResMut<Messages<RequestRedraw>>,
+    mut settings: ResMut<WinitSettings>,
+    mut last_stir: Local<Option<Instant>>,
+) {
+    // egui asks for another frame after every one, as it is told of the modifier keys in each.
+    redraws.clear();
+    if input.read().count() > 0 || viewer.is_moving() {
+        *last_stir = Some(Instant::now());
+    }
+    let wait = match last_stir.get_or_insert_with(Instant::now).elapsed() {
+        quiet if quiet > AFTERGLOW => IDLE_FRAME,
+        _ if host::draws_in_software(&adapter) => SOFTWARE_FRAME,
+        _ => HARDWARE_FRAME,
+    };
+    let mode = UpdateMode::reactive_low_power(wait);
+    *settings = WinitSettings {
+        focused_mode: mode,
+        unfocused_mode: mode,
+    };
+}
