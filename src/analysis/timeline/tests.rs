@@ -141,7 +141,7 @@ fn with_room_for_one_snapshot_in_ten_seconds_no_seek_simulates_more() {
     let budget = roomy.snapshot_bytes() / 3;
     let mut timeline = Timeline::new(simulation(), Vec::new(), budget);
     visit(&mut timeline, END);
-    for step in (0..60 * SECOND).step_by(67).rev() {
+    for step in (0..18).rev().map(|back| back * 67) {
         let (hash, steps) = visit(&mut timeline, step);
         assert!(
             steps < 10 * SECOND && timeline.snapshot_bytes() <= budget,
