@@ -7,6 +7,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 
 use crate::program::{Desk, assert_close};
+use crate::support::data;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -200,8 +201,7 @@ fn pedpy_agrees_with_our_flow_and_density_and_jupedsim_opens_the_recording() {
 #[test]
 #[ignore = "needs THRONG_DATA, with the Jülich trajectories"]
 fn real_trajectories_measure_as_their_reference_figures() {
-    let folder = PathBuf::from(std::env::var_os("THRONG_DATA").expect("THRONG_DATA is not set"))
-        .join("data/juelich");
+    let folder = data("data/juelich");
     let runs: Vec<Value> =
         serde_json::from_slice(&std::fs::read(folder.join("runs.json")).unwrap()).unwrap();
     let desk = Desk::new();

@@ -172,6 +172,9 @@ fn a_run_and_its_recording_report_the_same_figures() {
         page[..page.find("About these runs").unwrap()].to_owned()
     };
     let page = findings("study");
-    assert!(page.contains("<h2>Fire</h2>") && page.contains("maps.least_margin"));
+    assert!(
+        page.contains("<h2>Fire</h2>")
+            && desk.read("study/results.csv").contains("maps.least_margin")
+    );
     assert!(page == findings("a.sqlite"));
 }

@@ -96,17 +96,21 @@ fn margin(case: &Case) -> Option<String> {
     let least = case
         .values(&["maps", "least_margin"])
         .into_iter()
-        .reduce(f64::min)?;
-    Some(match least < 0.0 {
-        true => format!(
-            "People were in places that had been untenable for up to {}.",
-            seconds(-least)
-        ),
-        false => format!(
-            "Everyone had left each place at least {} before it became untenable.",
-            seconds(least)
-        ),
-    })
+        .reduce(f64::min);
+    case.runs
+        .iter()
+        .any(|run| run.had_fire)
+        .then(|| match least {
+            None => "No place that anyone used became untenable.".into(),
+            Some(least) if least < 0.0 => format!(
+                "People were in places that had been untenable for up to {}.",
+                seconds(-least)
+            ),
+            Some(least) => format!(
+                "Everyone had left each place at least {} before it became untenable.",
+                seconds(least)
+            ),
+        })
 }
 
 fn comparison(first: &Case, case: &Case) -> Option<String> {

@@ -52,7 +52,7 @@ impl<'a> Drawing<'a> {
 
     /// The height of text, which is also the margin.
     fn unit(&self) -> f64 {
-        self.size.x.max(self.size.y * 1.3) / 32.0
+        self.size.x.max(self.size.y * 1.3) / 28.0
     }
 
     fn path(&self, outline: &Outline) -> String {
@@ -139,7 +139,13 @@ impl<'a> Drawing<'a> {
             .filter(|exit| name_exits && exit.floor == floor)
         {
             let (low, high) = Outline::bounds([&exit.outline]);
-            let at = self.place(low.midpoint(high));
+            let mut at = self.place(low.midpoint(high));
+            let clearance = (high.y - low.y) / 2.0 + unit * 0.8;
+            at.y += if at.y < clearance {
+                clearance.min(size.y / 2.0)
+            } else {
+                -clearance
+            };
             let anchor = ["start", "middle", "middle", "middle", "end"]
                 [((at.x / size.x * 5.0) as usize).min(4)];
             self.write(at, anchor, &exit.name);

@@ -36,7 +36,10 @@ pub(super) fn section(cases: &[Case]) -> Section {
                         .runs
                         .iter()
                         .filter_map(|run| *run.moods.get(*name)?.get(second)?);
+                    // The last few runs alone would make the curve's end jump about.
+                    let is_usual = 2 * felt.clone().count() >= case.runs.len();
                     Spread::of(second as f64, felt.map(|mood| mood[scale].into()))
+                        .filter(|_| is_usual)
                 };
                 (0..seconds)
                     .step_by(seconds / MAX_POINTS + 1)

@@ -3,10 +3,9 @@
 use super::case::Case;
 use super::maps::Map;
 use super::page::{Block, Section};
-use super::words::{NONE, estimate, seconds};
+use super::words::{NONE, estimate, people, seconds};
 use crate::analysis::hazards::{UNTENABLE_HEAT, UNTENABLE_SIGHT};
 use crate::analysis::statistics::{Estimate, quantile, sorted};
-use crate::scene::claim::brief;
 
 /// The usual design limit, as a share of the dose that stops the median person.
 const DOSE_LIMIT: f32 = 0.3;
@@ -73,17 +72,13 @@ fn row(case: &Case) -> Vec<String> {
         .runs
         .iter()
         .map(|run| run.doses.iter().filter(|&&dose| dose >= DOSE_LIMIT).count() as f64);
-    let people = |counts: Vec<f64>| {
-        estimate(Estimate::mean(&counts), |count| {
-            brief((count * 10.0).round().max(0.0) / 10.0)
-        })
-    };
+    let mean = |counts: Vec<f64>| estimate(Estimate::mean(&counts), people);
     vec![
         case.label.clone(),
         margin(0.5),
         margin(0.0),
         format!("{highest:.3}"),
-        people(past_limit.collect()),
-        people(case.values(&["down"])),
+        mean(past_limit.collect()),
+        mean(case.values(&["down"])),
     ]
 }

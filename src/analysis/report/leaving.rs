@@ -1,13 +1,11 @@
-//! Who got out, when and by which exit, and who did not.
+//! Who got out and when, and who did not.
 
 use super::case::Case;
 use super::chart::{Chart, Spread, colour};
 use super::page::{Block, Picture, Section};
 use super::words::{NONE, estimate, percent, seconds};
 use crate::analysis::digest::Digest;
-use crate::analysis::measure::steady_flow;
-use crate::analysis::statistics::{Estimate, mean, sorted};
-use crate::scene::claim::brief;
+use crate::analysis::statistics::{Estimate, sorted};
 
 const CURVE_POINTS: u32 = 240;
 
@@ -159,53 +157,4 @@ fn percentiles(cases: &[Case]) -> Vec<Block> {
             cases.iter().map(row),
         ),
     ]
-}
-
-pub(super) fn exits(cases: &[Case]) -> Section {
-    let mut blocks = Vec::new();
-    for case in cases.iter().filter(|case| case.has_exits()) {
-        if cases.len() > 1 {
-            blocks.push(Block::Heading(case.label.clone()));
-        }
-        let out = mean(case.values(&["out"])).filter(|&out| out > 0.0);
-        let row = |name: &String| {
-            let over_runs = |figure: fn(&[f64]) -> Option<f64>| {
-                let times = case
-                    .runs
-                    .iter()
-                    .map(|run| run.exits.get(name).map_or(&[][..], Vec::as_slice));
-                Estimate::mean(&times.filter_map(figure).collect::<Vec<_>>())
-            };
-            let count = over_runs(|times| Some(times.len() as f64));
-            vec![
-                name.clone(),
-                estimate(count, |count| brief((count * 10.0).round().max(0.0) / 10.0)),
-                count
-                    .zip(out)
-                    .map_or(NONE.into(), |(count, out)| percent(count.value / out)),
-                estimate(over_runs(steady_flow), |flow| {
-                    format!("{:.2}", flow.max(0.0))
-                }),
-                estimate(over_runs(|times| times.last().copied()), seconds),
-            ]
-        };
-        let head = [
-            "Exit",
-            "People",
-            "Share",
-            "Flow, persons a second",
-            "Last one out",
-        ];
-        blocks.push(Block::table(
-            &head,
-            case.plan.exits.iter().map(|exit| row(&exit.name)),
-        ));
-    }
-    if !blocks.is_empty() {
-        blocks.insert(0, Block::text("Flow is taken between the 20th and the 80th percentile of those who leave by an exit."));
-    }
-    Section {
-        title: "Exits",
-        blocks,
-    }
 }

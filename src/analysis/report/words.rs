@@ -16,6 +16,11 @@ pub(super) fn seconds(time: f64) -> String {
     }
 }
 
+/// A mean head count, whose interval stops at nobody.
+pub(super) fn people(count: f64) -> String {
+    tenths(count.max(0.0)).trim_end_matches(".0").into()
+}
+
 pub(super) fn percent(share: f64) -> String {
     format!("{:.0}\u{a0}%", share * 100.0)
 }

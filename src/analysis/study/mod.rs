@@ -1,5 +1,6 @@
 //! Studies: a folder with a file for each run, so that they can be split, killed and resumed.
 
+mod manifest;
 mod shard;
 mod table;
 mod variations;
@@ -9,65 +10,25 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use miette::{IntoDiagnostic, Result, bail, miette};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::report::{Case, Report};
 use super::statistics::Estimate;
 use super::{parallel, run};
-use crate::model::files::{FileError, read_bytes, write_atomically};
+use crate::model::files::{FileError, write_atomically};
+use manifest::{Manifest, read_json, write_json};
 pub(crate) use shard::Shard;
+use variations::Variation;
 pub(crate) use variations::{Axis, variations};
-use variations::{Entry, Variation};
 
 const MANIFEST: &str = "study.json";
 const TABLE: &str = "results.csv";
-const MAX_RUNS: u64 = 1_000_000;
 /// A study that may stop early looks at its intervals after each so many seeds.
 const SEEDS_A_ROUND: usize = 10;
 
 pub(crate) struct Study {
     folder: PathBuf,
     manifest: Manifest,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    version: String,
-    seeds: RangeInclusive<u64>,
-    variations: Vec<Entry>,
-}
-
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
-    let damaged = |cause| {
-        FileError::reading(
-            path,
-            format!("it is damaged ({cause}); delete it and run the study again"),
-        )
-    };
-    serde_json::from_slice(&read_bytes(path)?).map_err(damaged)
-}
-
-fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
-    write_atomically(
-        path,
-        serde_json::to_vec(value).map_err(|cause| FileError::writing(path, cause))?,
-    )
-}
-
-impl Manifest {
-    fn checked(self) -> Result<Self> {
-        let seeds = self
-            .seeds
-            .end()
-            .checked_sub(*self.seeds.start())
-            .map_or(0, |more| more.saturating_add(1));
-        match seeds.saturating_mul(self.variations.len() as u64) {
-            1..=MAX_RUNS => Ok(self),
-            _ => bail!("a study has from 1 to {MAX_RUNS} runs"),
-        }
-    }
 }
 
 impl Study {
@@ -98,29 +59,17 @@ impl Study {
         }
         .checked()?;
         if folder.join(MANIFEST).exists() {
-            let earlier = Self::open(folder)?.manifest;
-            let fingerprints = |manifest: &Manifest| {
-                Vec::from_iter(manifest.variations.iter().map(|entry| entry.fingerprint))
-            };
-            let (folder, help) = (
-                folder.display(),
-                "give another --out, or delete that folder",
-            );
-            if earlier.version != manifest.version {
+            if let Some(other) = manifest.clash(&Self::open(folder)?.manifest) {
+                let help = "give another --out, or delete that folder";
                 return Err(miette!(
                     help = help,
-                    "{folder} holds a study made by Throng {}",
-                    earlier.version
-                ));
-            } else if fingerprints(&earlier) != fingerprints(&manifest) {
-                return Err(miette!(
-                    help = help,
-                    "{folder} holds a study of a different scene, or of different variations"
+                    "{} holds a study {other}",
+                    folder.display()
                 ));
             }
         } else if folder.join(TABLE).exists() {
             bail!(
-                "{} is no study's, and would be replaced; give another --out",
+                "{} belongs to no study, and would be replaced; give another --out",
                 folder.join(TABLE).display()
             );
         }

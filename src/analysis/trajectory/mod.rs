@@ -1,6 +1,8 @@
 //! Trajectory files: writing text and CSV, and reading them for measuring.
 
+mod cells;
 mod read;
+mod remarks;
 mod tracks;
 mod write;
 

@@ -2,11 +2,12 @@
 
 use bevy::math::DVec2;
 
-use super::tracks::{Row, Tracks, Unit};
+use super::cells::{MAX_COORDINATE, bare, cells, csv_reader, number};
+use super::remarks::{frame_rate_in, unit_in};
+use super::tracks::{Row, Tracks};
 
 /// What may stand between cells, in the order tried. A space stands for any run of blanks.
 const DELIMITERS: [u8; 5] = [b';', b'\t', b' ', b',', b'|'];
-const MAX_COORDINATE: f64 = 1e12;
 
 /// Where each value stands in a row.
 struct Layout {
@@ -43,66 +44,6 @@ pub(super) fn parse(text: &str) -> Result<Tracks, String> {
         offset += line.len();
     }
     Err("it has no rows of `id frame x y`".into())
-}
-
-fn frame_rate_in(remark: &str) -> Option<f64> {
-    let after = ["framerate", "frame rate", "fps"]
-        .iter()
-        .find_map(|word| remark.split_once(word));
-    let mut words = after?
-        .1
-        .split(|c: char| !c.is_ascii_digit() && !".,-".contains(c));
-    words.find_map(|word| number(word.trim_matches(',')))
-}
-
-/// Finds `x/cm`, `x [m]`, `in metres` and the like.
-fn unit_in(remark: &str) -> Option<Unit> {
-    let words: Vec<_> = remark
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|w| !w.is_empty())
-        .collect();
-    let after = |lead: &str| {
-        words
-            .windows(2)
-            .filter(|pair| pair[0] == lead)
-            .find_map(|pair| pair[1].parse().ok())
-    };
-    after("x").or_else(|| after("in")).or_else(|| after("unit"))
-}
-
-/// A finite number, with a decimal point or a decimal comma.
-fn number(cell: &str) -> Option<f64> {
-    let parsed = cell
-        .parse()
-        .or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
-    parsed
-        .ok()
-        .filter(|number: &f64| number.abs() <= MAX_COORDINATE && !cell.ends_with(','))
-}
-
-fn cells(line: &str, delimiter: u8) -> Vec<String> {
-    if delimiter == b' ' {
-        return line.split_whitespace().map(Into::into).collect();
-    }
-    let mut record = csv::StringRecord::new();
-    let mut reader = csv_reader(line, delimiter);
-    match reader.read_record(&mut record) {
-        Ok(_) => record.iter().map(|cell| bare(cell).into()).collect(),
-        Err(_) => Vec::new(),
-    }
-}
-
-fn bare(cell: &str) -> &str {
-    cell.trim().trim_matches('"')
-}
-
-fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter);
-    builder.from_reader(text.as_bytes())
 }
 
 impl Layout {
@@ -234,7 +175,9 @@ impl Layout {
 
 #[cfg(test)]
 mod tests {
+    use super::super::Unit;
     use super::*;
+    use crate::scene::text::fuzz::mangled;
 
     #[test]
     fn every_common_spelling_gives_the_same_rows() {
@@ -278,6 +221,33 @@ mod tests {
             read("# filmed in main hall\nid frame x y time"),
             (Some(16.0), None)
         );
+    }
+
+    #[test]
+    fn no_mangled_file_panics() {
+        let sample =
+            "# framerate: 16\nid;frame;x/cm;y;z;time\n1;0;1,5;2;0;0\n1;1;-3;2;0;0.1\n2;9;4;4;3;1\n";
+        let words = [
+            "NaN",
+            "1e300",
+            "-1",
+            "4294967295",
+            "\"",
+            "#",
+            "\n",
+            " ",
+            "é",
+            ",",
+        ];
+        let read = mangled(sample, &words, 2000)
+            .filter_map(|text| parse(&text).and_then(Tracks::checked).ok());
+        let measured = read.map(|tracks| {
+            (
+                tracks.likely_unit(16.0),
+                tracks.measure(&[], &[0.0], 16.0, Unit::Metres),
+            )
+        });
+        assert!(measured.fold(0, |count, _| count + 1) > 100);
     }
 
     #[test]

@@ -80,3 +80,17 @@ fn brief_numbers_keep_four_digits() {
         ["0", "1.235", "0.001235", "120", "32467861", "-2.5"]
     );
 }
+
+#[test]
+fn no_mangled_claim_panics() {
+    let sample = "1.5 <= abs(a.'b c'.d - wide:e) / max(2, -f) < 3e2 and g == 0";
+    let words = ["(", ")", "'", "-", "é", "1e999", ":", ".", "and ", "≤"];
+    let claims = crate::scene::text::fuzz::mangled(sample, &words, 2000)
+        .filter_map(|text| text.parse::<Claim>().ok());
+    assert!(
+        claims
+            .filter_map(|claim| claim.breach(&|_| Some(0.0)))
+            .count()
+            > 20
+    );
+}
