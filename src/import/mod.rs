@@ -108,3 +108,11 @@ fn check_extent<'a>(corners: impl Iterator<Item = &'a DVec2>) -> Result<(), Stri
         MAX_EXTENT / 1e3
     ))
 }
+
+/// The roles of a drawing's layers, for putting right when they make no plan.
+#[cfg(feature = "window")]
+pub(crate) fn layers_of(path: &Path, options: &ImportOptions) -> Option<std::collections::BTreeMap<String, Role>> {
+    let mut report = Report::default();
+    let drawing = dxf::read(&read_bytes(path).ok()?, options.unit, &mut report).ok()?;
+    plan::interpret(drawing, options, &mut report).err().map(|_| report.layers)
+}

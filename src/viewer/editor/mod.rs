@@ -1,16 +1,183 @@
-//! Changing a scene's plan and people in the window.
+//! The editor's face, and the window's dealings with scene files. The editing itself is `scene::edit`.
 
-use bevy_egui::egui::Ui;
+mod browser;
+mod canvas;
+mod dialogs;
+mod files;
+mod importing;
+mod paint;
+mod problems;
+mod properties;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod toolbox;
+mod underlay;
+mod view;
 
-use super::{Canvas, Desk};
+use std::path::PathBuf;
 
-#[derive(Default)]
-pub struct Editor {}
+use bevy_egui::egui::{self, Key, Modifiers, Ui};
+
+use crate::scene::Scene;
+use crate::scene::edit::{Board, Document, Shelf, Watch};
+use crate::scene::text::{LoadOptions, SceneText};
+use canvas::Canvas;
+use dialogs::Dialog;
+use problems::Problems;
+use properties::Properties;
+
+/// What the editor needs the rest of the window to do.
+pub enum Request {
+    /// Run this. `same` if it is a new state of the scene that is running.
+    Load {
+        text: SceneText,
+        scene: Scene,
+        same: bool,
+    },
+    Say(String),
+    /// A file that is not a scene, a plan or a picture.
+    Open(PathBuf),
+    Quit,
+}
+
+pub struct Editor {
+    board: Board,
+    /// As given on the command line, for as long as that scene is open.
+    options: LoadOptions,
+    editing: bool,
+    /// The document's revision that is running; `None` while another scene is.
+    running: Option<u64>,
+    canvas: Canvas,
+    properties: Properties,
+    problems: Problems,
+    dialog: Option<Dialog>,
+    /// Why the file on disk is not what is running.
+    banner: Option<String>,
+    shelf: Shelf,
+    /// The revision that would survive a crash.
+    shelved: u64,
+    watch: Watch,
+    /// When the files were last looked at, in seconds.
+    polled: f64,
+    requests: Vec<Request>,
+}
 
 impl Editor {
-    pub fn panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        ui.heading(desk.text.origin.name());
+    /// An editor for the scene that is running.
+    pub fn new(text: SceneText, options: LoadOptions, shelf: Shelf) -> Self {
+        let mut editor = Self {
+            board: Board::new(Document::empty()),
+            options: LoadOptions::default(),
+            editing: false,
+            running: None,
+            canvas: Canvas::default(),
+            properties: Properties::default(),
+            problems: Problems::default(),
+            dialog: shelf.left_behind().map(Dialog::Recover),
+            banner: None,
+            shelf,
+            shelved: 0,
+            watch: Watch::default(),
+            polled: 0.0,
+            requests: Vec::new(),
+        };
+        editor.adopt(Document::new(text));
+        (editor.options, editor.running) = (options, Some(0));
+        editor
     }
 
-    pub fn canvas(&mut self, _canvas: &Canvas, _desk: &mut Desk) {}
+    pub fn is_editing(&self) -> bool {
+        self.editing
+    }
+
+    /// Whether the keyboard is the editor's.
+    pub fn has_keys(&self) -> bool {
+        self.editing || self.dialog.is_some()
+    }
+
+    /// From running to editing, or back if the scene has no error.
+    pub fn toggle(&mut self) {
+        self.board.document.commit();
+        if !self.editing {
+            self.editing = true;
+        } else if self.run().is_ok() {
+            self.editing = false;
+        } else {
+            self.say("This scene cannot run until its errors are mended");
+        }
+    }
+
+    pub fn requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    fn say(&mut self, message: impl Into<String>) {
+        self.requests.push(Request::Say(message.into()));
+    }
+
+    /// Call this every frame. While editing, it fills `ui`.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.look_after_files(ui.ctx());
+        if self.dialog.is_none() {
+            self.take_keys(ui);
+        }
+        if let Some(banner) = &self.banner {
+            problems::banner(ui, banner);
+        }
+        if self.editing {
+            self.problems.refresh(&self.board.document, ui.ctx());
+            egui::Panel::left("tools")
+                .exact_size(190.0)
+                .resizable(false)
+                .show(ui, |ui| self.toolbox(ui));
+            egui::Panel::right("properties")
+                .default_size(340.0)
+                .size_range(260.0..=600.0)
+                .show(ui, |ui| self.inspector(ui));
+            egui::Panel::bottom("problems")
+                .exact_size(96.0)
+                .resizable(false)
+                .show(ui, |ui| {
+                    self.problems
+                        .list(ui, &mut self.board, &mut self.canvas.view);
+                });
+            egui::CentralPanel::no_frame().show(ui, |ui| {
+                self.canvas.show(
+                    ui,
+                    &mut self.board,
+                    self.problems.found(),
+                    self.dialog.is_none(),
+                );
+            });
+            if let Some(marked) = self.board.measured.take() {
+                self.dialog = Some(Dialog::Scale {
+                    marked,
+                    metres: marked.length(),
+                });
+            }
+        }
+        self.show_dialog(ui.ctx());
+    }
+
+    fn take_keys(&mut self, ui: &Ui) {
+        let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
+        if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::S) {
+            self.browse(browser::Purpose::SaveAs(None));
+        } else if pressed(Modifiers::COMMAND, Key::S) {
+            self.save(None);
+        } else if pressed(Modifiers::COMMAND, Key::O) {
+            self.browse(browser::Purpose::Open);
+        } else if pressed(Modifiers::COMMAND, Key::N) {
+            self.leave_for(files::Next::New);
+        }
+        if ui.ctx().text_edit_focused() {
+            return;
+        }
+        if pressed(Modifiers::NONE, Key::E) {
+            self.toggle();
+        } else if self.editing {
+            self.canvas.take_keys(&mut self.board, pressed);
+        }
+    }
 }

@@ -1,0 +1,185 @@
+//! The plan: the pointer and keys go to the drawing board, and the board is painted.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, Sense, Ui};
+
+use super::paint::{Fills, Paint};
+use super::underlay::Underlay;
+use super::view::View;
+use crate::scene::edit::{Board, Document, Pointer};
+use crate::scene::text::Complaint;
+
+/// How near the pointer counts as on something, in points.
+const REACH: f64 = 8.0;
+/// The least spacing of the grid that points snap to, in points.
+const FINEST_GRID: f64 = 2.0;
+
+pub(super) struct Canvas {
+    pub view: View,
+    pub snaps: bool,
+    /// Whether the view has yet to be fitted to the scene.
+    pub unfitted: bool,
+    fills: Fills,
+    underlay: Underlay,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self {
+            view: View::default(),
+            snaps: true,
+            unfitted: true,
+            fills: Fills::default(),
+            underlay: Underlay::default(),
+        }
+    }
+}
+
+impl Canvas {
+    /// Drops what was worked out from files that have changed.
+    pub(super) fn forget(&mut self) {
+        self.underlay = Underlay::default();
+    }
+
+    /// What points snap to, in metres: finer as the view comes closer.
+    pub(super) fn grid(&self) -> f64 {
+        self.view.round_length(FINEST_GRID).max(0.01)
+    }
+
+    fn pointer(&self, at: Pos2, modifiers: Modifiers) -> Pointer {
+        Pointer {
+            at: self.view.on_plan(at),
+            reach: REACH / self.view.scale,
+            grid: self.grid(),
+            snaps: self.snaps != modifiers.alt,
+            adds: modifiers.shift || modifiers.command,
+        }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        board: &mut Board,
+        problems: &[Complaint],
+        listens: bool,
+    ) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        self.view.rect = response.rect;
+        if std::mem::take(&mut self.unfitted) {
+            let figures = board.figures();
+            let boxes = figures
+                .iter()
+                .filter(|figure| figure.kind == "walkable")
+                .filter_map(|figure| figure.bounds());
+            boxes
+                .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+                .into_iter()
+                .for_each(|all| self.view.fit(all));
+        }
+        if listens {
+            self.steer(ui, &response);
+            self.point(ui, board);
+        }
+        let paint = Paint {
+            painter: &painter,
+            view: self.view,
+        };
+        paint.background();
+        let traced = self.underlay.show(&paint, board);
+        paint.plan(board, &mut self.fills, traced);
+        paint.problems(board, problems);
+        let hovering = response
+            .hover_pos()
+            .or(response.interact_pointer_pos())
+            .filter(|_| listens);
+        paint.hand(
+            board,
+            hovering.map(|at| self.pointer(at, ui.input(|input| input.modifiers))),
+            REACH / self.view.scale,
+        );
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &Response) {
+        if response.dragged_by(PointerButton::Secondary)
+            || response.dragged_by(PointerButton::Middle)
+        {
+            self.view.pan(response.drag_delta());
+        }
+        if let Some(at) = response.hover_pos() {
+            let factor =
+                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+            self.view.zoom(at, factor.into());
+        }
+    }
+
+    /// Goes by single events, as a whole click or drag may fall within one slow frame.
+    fn point(&self, ui: &Ui, board: &mut Board) {
+        let (events, held) = ui.input(|input| (input.events.clone(), input.modifiers));
+        // The edges belong to the panels' handles.
+        let is_ours = |at| {
+            let on_top = ui
+                .ctx()
+                .layer_id_at(at)
+                .is_none_or(|layer| layer == ui.layer_id());
+            self.view.rect.shrink(6.0).contains(at) && on_top && !Popup::is_any_open(ui.ctx())
+        };
+        for event in events {
+            match event {
+                Event::PointerMoved(at) => board.drag(self.pointer(at, held)),
+                Event::PointerButton {
+                    pos,
+                    button,
+                    pressed,
+                    modifiers,
+                } => {
+                    let pointer = self.pointer(pos, modifiers);
+                    match button {
+                        PointerButton::Primary if !pressed => board.release(pointer),
+                        PointerButton::Primary if is_ours(pos) => board.press(pointer),
+                        PointerButton::Secondary if pressed && is_ours(pos) => {
+                            board.remove_corner(pointer)
+                        }
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn take_keys(
+        &mut self,
+        board: &mut Board,
+        pressed: impl Fn(Modifiers, Key) -> bool,
+    ) {
+        const PLAIN: Modifiers = Modifiers::NONE;
+        const COMMAND: Modifiers = Modifiers::COMMAND;
+        if pressed(COMMAND | Modifiers::SHIFT, Key::Z) || pressed(COMMAND, Key::Y) {
+            board.travel(Document::redo);
+        } else if pressed(COMMAND, Key::Z) {
+            board.travel(Document::undo);
+        } else if pressed(COMMAND, Key::D) {
+            self.duplicate(board);
+        } else if pressed(PLAIN, Key::Delete) || pressed(PLAIN, Key::Backspace) {
+            board.delete();
+        } else if !board.sketch().is_empty() && pressed(PLAIN, Key::Enter) {
+            board.finish();
+        } else if pressed(PLAIN, Key::Escape) {
+            board.cancel();
+        }
+        self.unfitted |= pressed(PLAIN, Key::F);
+        let arrows = [
+            (Key::ArrowLeft, DVec2::NEG_X),
+            (Key::ArrowRight, DVec2::X),
+            (Key::ArrowUp, DVec2::Y),
+            (Key::ArrowDown, DVec2::NEG_Y),
+        ];
+        for (_, direction) in arrows.into_iter().filter(|&(key, _)| pressed(PLAIN, key)) {
+            board.nudge(direction * self.grid());
+        }
+    }
+
+    pub(super) fn duplicate(&self, board: &mut Board) {
+        board.duplicate(DVec2::new(1.0, -1.0) * self.view.round_length(20.0));
+    }
+}

@@ -1,0 +1,265 @@
+//! Opening, saving and reloading, without losing anyone's work.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bevy_egui::egui::{self, Ui};
+
+use super::browser::{Browser, Purpose};
+use super::dialogs::Dialog;
+use super::importing::Importing;
+use super::{Editor, Request, underlay};
+use crate::model::files::{folder_of, has_extension, read_text};
+use crate::scene::edit::{Board, Document, Watch};
+use crate::scene::text::{LoadOptions, SceneError, SceneText};
+
+/// Seconds between looks at the files.
+const POLL: f64 = 0.25;
+pub(super) const PLANS: &[&str] = &["dxf", "wkt", "osm", "pbf", "gz"];
+pub(super) const PICTURES: &[&str] = &["png", "jpg", "jpeg"];
+
+/// What follows once the present document has been saved or given up.
+pub(super) enum Next {
+    New,
+    Open(PathBuf),
+    Quit,
+}
+
+impl Editor {
+    pub fn file_menu(&mut self, ui: &mut Ui) {
+        let item = |ui: &mut Ui, name: &str, keys: &str| {
+            ui.add(egui::Button::new(name).shortcut_text(keys))
+                .clicked()
+        };
+        if item(ui, "New scene", "Ctrl+N") {
+            self.leave_for(Next::New);
+        }
+        if item(ui, "Open…", "Ctrl+O") {
+            self.browse(Purpose::Open);
+        }
+        ui.menu_button("Open recent", |ui| {
+            let recent = self.shelf.recent();
+            if recent.is_empty() {
+                ui.weak("Nothing yet");
+            }
+            for path in recent {
+                if ui.button(path.display().to_string()).clicked() {
+                    self.open(path);
+                }
+            }
+        });
+        if item(ui, "Import a plan…", "") {
+            self.browse(Purpose::Import);
+        }
+        if item(ui, "Save scene", "Ctrl+S") {
+            self.save(None);
+        }
+        if item(ui, "Save scene as…", "Ctrl+Shift+S") {
+            self.browse(Purpose::SaveAs(None));
+        }
+    }
+
+    /// Opens a scene, a shipped scene, a plan to import or a picture to trace.
+    pub fn open(&mut self, path: PathBuf) {
+        if is_one_of(&path, PICTURES) {
+            self.editing = true;
+            if let Err(cause) = underlay::lay(&mut self.board, &self.canvas.view, &path) {
+                self.dialog = Some(Dialog::Failed(cause));
+            }
+        } else if has_extension(&path, "sqlite") {
+            self.requests.push(Request::Open(path));
+        } else {
+            self.leave_for(Next::Open(path));
+        }
+    }
+
+    pub fn ask_to_quit(&mut self) {
+        self.leave_for(Next::Quit);
+    }
+
+    pub(super) fn browse(&mut self, purpose: Purpose) {
+        let known = self.board.document.path().map(PathBuf::from);
+        let folder = known.as_deref().map_or(Path::new("."), folder_of);
+        self.dialog = Some(Dialog::Browse(Browser::new(purpose, folder)));
+    }
+
+    /// Goes on to `next`, asking first if there is unsaved work.
+    pub(super) fn leave_for(&mut self, next: Next) {
+        if self.board.document.is_saved() {
+            self.go_on(next);
+        } else {
+            self.dialog = Some(Dialog::Unsaved(next));
+        }
+    }
+
+    pub(super) fn go_on(&mut self, next: Next) {
+        match next {
+            Next::New => {
+                self.adopt(Document::empty());
+                self.editing = true;
+            }
+            Next::Open(path) if is_one_of(&path, PLANS) => {
+                self.dialog = Some(Dialog::Import(Box::new(Importing::new(path))))
+            }
+            Next::Open(path) => match SceneText::open(path) {
+                Ok(text) => {
+                    self.adopt(Document::new(text));
+                    // A scene with errors opens where they can be mended.
+                    self.editing |= self.run().is_err();
+                }
+                Err(error) => self.dialog = Some(Dialog::Failed(error.to_string())),
+            },
+            Next::Quit => {
+                self.shelf.clear();
+                self.shelved = self.board.document.revision();
+                self.requests.push(Request::Quit);
+            }
+        }
+    }
+
+    /// Starts afresh on another document.
+    pub(super) fn adopt(&mut self, document: Document) {
+        self.options = LoadOptions::default();
+        self.running = None;
+        self.canvas = Default::default();
+        self.replace(document);
+    }
+
+    fn replace(&mut self, document: Document) {
+        self.board = Board::new(document);
+        (self.problems, self.properties, self.banner) = Default::default();
+        self.canvas.forget();
+        self.note_files();
+        self.shelve();
+    }
+
+    fn note_files(&mut self) {
+        let document = &self.board.document;
+        document
+            .path()
+            .into_iter()
+            .for_each(|path| self.shelf.remember(path));
+        self.watch = Watch::new(
+            document
+                .scene_text()
+                .map(|text| text.files())
+                .unwrap_or_default(),
+        );
+    }
+
+    /// Has the window run the document, unless it already does.
+    pub(super) fn run(&mut self) -> Result<(), SceneError> {
+        let revision = self.board.document.revision();
+        if self.running != Some(revision) {
+            self.start(self.board.document.scene_text()?)?;
+            self.running = Some(revision);
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, text: SceneText) -> Result<(), SceneError> {
+        let scene = text.load(&self.options)?.scene;
+        self.requests.push(Request::Load {
+            text,
+            scene,
+            same: self.running.is_some(),
+        });
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, then: Option<Next>) {
+        match self.board.document.path().map(PathBuf::from) {
+            Some(path) => self.save_as(&path, then),
+            None => self.browse(Purpose::SaveAs(then)),
+        }
+    }
+
+    pub(super) fn save_as(&mut self, path: &Path, then: Option<Next>) {
+        match self.board.document.save(path) {
+            Ok(backup) => {
+                let kept = backup
+                    .map(|backup| format!("; what it held before is in {}", backup.display()));
+                self.say(format!(
+                    "Saved {}{}",
+                    path.display(),
+                    kept.unwrap_or_default()
+                ));
+                self.banner = None;
+                self.note_files();
+                self.shelve();
+                then.into_iter().for_each(|next| self.go_on(next));
+            }
+            Err(error) => self.dialog = Some(Dialog::Failed(error.to_string())),
+        }
+    }
+
+    fn shelve(&mut self) {
+        self.shelved = self.board.document.revision();
+        if let Err(error) = self.shelf.keep(&self.board.document) {
+            self.banner = Some(format!("Unsaved work would not survive a crash: {error}"));
+        }
+    }
+
+    pub(super) fn look_after_files(&mut self, context: &egui::Context) {
+        let (now, dragging, dropped) = context.input(|input| {
+            (
+                input.time,
+                input.pointer.any_down(),
+                input
+                    .raw
+                    .dropped_files
+                    .first()
+                    .map(|file| file.path().to_owned()),
+            )
+        });
+        if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
+            self.open(path);
+        }
+        context.request_repaint_after(Duration::from_secs_f64(POLL));
+        if now - self.polled < POLL || dragging {
+            return;
+        }
+        self.polled = now;
+        if self.shelved != self.board.document.revision() {
+            self.shelve();
+        }
+        if self.watch.changed() {
+            let outcome = self.reload();
+            self.banner = outcome.err().or(self.banner.take());
+        }
+    }
+
+    fn reload(&mut self) -> Result<(), String> {
+        let document = &self.board.document;
+        let Some(path) = document.path().map(PathBuf::from) else {
+            return Ok(());
+        };
+        let name = path.display();
+        if !document.is_saved() {
+            self.canvas.forget();
+            return match read_text(&path) {
+                Ok(text) if !document.holds(&text) => Err(format!(
+                    "{name} has changed on disk, and you have unsaved changes. Saving keeps the other version beside it."
+                )),
+                _ => Ok(()),
+            };
+        }
+        let broken = |error: SceneError| {
+            format!("{name} has errors, so the scene from before goes on.\n{error}")
+        };
+        let text = SceneText::open(&path).map_err(broken)?;
+        self.replace(Document::new(text.clone()));
+        // No revision of this document is running yet.
+        self.running = self.running.and(Some(u64::MAX));
+        self.start(text).map_err(broken)?;
+        self.running = Some(self.board.document.revision());
+        self.say(format!("Reloaded {name}"));
+        Ok(())
+    }
+}
+
+pub(super) fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
+    extensions
+        .iter()
+        .any(|extension| has_extension(path, extension))
+}

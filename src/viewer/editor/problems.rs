@@ -1,0 +1,95 @@
+//! The scene's problems, found on another thread while drawing goes on.
+
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use bevy_egui::egui::{self, RichText, Ui};
+
+use super::view::View;
+use crate::scene::edit::{Board, Document, Review, culprit};
+use crate::scene::names::Names;
+use crate::scene::text::Complaint;
+use crate::viewer::panels::theme;
+
+#[derive(Default)]
+pub(super) struct Problems {
+    /// The revision that was last sent to be checked.
+    asked: Option<u64>,
+    checking: Option<JoinHandle<Review>>,
+    found: Option<Vec<Complaint>>,
+    /// Of the scene when it last had no error.
+    pub names: Names,
+}
+
+impl Problems {
+    pub(super) fn found(&self) -> &[Complaint] {
+        self.found.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn refresh(&mut self, document: &Document, context: &egui::Context) {
+        if let Some(checking) = self.checking.take_if(|checking| checking.is_finished()) {
+            let review = checking.join().unwrap_or_else(|_| Review {
+                problems: vec![Complaint::placeless(
+                    "this scene could not be checked".into(),
+                )],
+                names: None,
+            });
+            self.found = Some(review.problems);
+            self.names = review
+                .names
+                .unwrap_or_else(|| std::mem::take(&mut self.names));
+        }
+        if self.checking.is_none()
+            && self.asked.replace(document.revision()) != Some(document.revision())
+        {
+            let text = document.scene_text();
+            self.checking = Some(thread::spawn(|| Review::of(text)));
+        }
+        if self.checking.is_some() {
+            context.request_repaint_after(Duration::from_millis(30));
+        }
+    }
+
+    /// A click on a problem goes to it.
+    pub(super) fn list(&self, ui: &mut Ui, board: &mut Board, view: &mut View) {
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                match &self.found {
+                    None => _ = ui.weak("Checking…"),
+                    Some(none) if none.is_empty() => {
+                        _ = ui.colored_label(theme::GOOD, "No problems. E runs the scene.")
+                    }
+                    Some(_) => {}
+                }
+                for problem in self.found() {
+                    let (kind, colour) = if problem.warning {
+                        ("Warning", theme::WARNING)
+                    } else {
+                        ("Error", theme::BAD)
+                    };
+                    let text = RichText::new(format!("{kind}: {}", problem.told())).color(colour);
+                    if ui
+                        .add(egui::Label::new(text).sense(egui::Sense::click()))
+                        .clicked()
+                    {
+                        board.take_up(None);
+                        board.selection = Vec::from_iter(culprit(board.document.root(), problem));
+                        if let Some((floor, at)) = problem.place {
+                            (board.floor, view.centre) = (floor, at);
+                        }
+                    }
+                }
+            });
+    }
+}
+
+/// A strip across the top of the window.
+pub(super) fn banner(ui: &mut Ui, text: &str) {
+    egui::Panel::top("file trouble").show(ui, |ui| {
+        egui::ScrollArea::vertical()
+            .max_height(120.0)
+            .auto_shrink([false, true])
+            .show(ui, |ui| ui.colored_label(theme::BAD, text));
+    });
+}

@@ -1,0 +1,283 @@
+//! The editor's widgets, driven as a user would, with no graphics.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::math::DVec2;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use super::*;
+use crate::scene::edit::tracing;
+
+const STARTER: &str = include_str!("../../../assets/starter.ron");
+
+struct Desk {
+    harness: Harness<'static, Editor>,
+    folder: TempDir,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+impl Desk {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.ron"), STARTER).unwrap();
+        Self::within(folder)
+    }
+
+    fn within(folder: TempDir) -> Self {
+        let text = SceneText::open(folder.path().join("a.ron")).unwrap();
+        let editor = Editor::new(
+            text,
+            LoadOptions::default(),
+            Shelf::new(folder.path().join("state")),
+        );
+        let builder = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_step_dt(0.3);
+        let mut desk = Self {
+            harness: builder.build_ui_state(|ui, editor| editor.show(ui), editor),
+            folder,
+        };
+        desk.settle();
+        desk
+    }
+
+    fn editing() -> Self {
+        let mut desk = Self::new();
+        desk.key(Modifiers::NONE, Key::E);
+        desk
+    }
+
+    fn settle(&mut self) {
+        self.harness.run_steps(4);
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn click(&mut self, label: &str) {
+        self.harness.get_all_by_label(label).last().unwrap().click();
+        self.settle();
+    }
+
+    fn type_in(&mut self, text: &str) {
+        self.key(Modifiers::COMMAND, Key::A);
+        text.chars()
+            .for_each(|letter| self.harness.event(egui::Event::Text(letter.into())));
+        self.key(Modifiers::NONE, Key::Enter);
+    }
+
+    fn stroke(&mut self, from: (f64, f64), to: (f64, f64)) {
+        let view = self.harness.state().canvas.view;
+        let [from, to] = [from, to].map(|at| view.on_screen(at.into()));
+        self.harness.hover_at(from);
+        self.harness.drag_at(from);
+        self.harness.hover_at(to);
+        self.harness.drop_at(to);
+        self.settle();
+    }
+
+    fn drop_file(&mut self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+        let file = Arc::new(Dropped(self.path(name)));
+        self.harness.input_mut().dropped_files.push(file);
+        self.settle();
+    }
+
+    fn text(&self) -> String {
+        let document = &self.harness.state().board.document;
+        document.text_for(document.path())
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.harness
+            .query_all_by_label_contains(text)
+            .next()
+            .is_some()
+    }
+
+    /// The scenes that the window has been told to run since this was last asked.
+    fn loaded(&mut self) -> Vec<Scene> {
+        let scene = |request| match request {
+            Request::Load { scene, .. } => Some(scene),
+            _ => None,
+        };
+        self.harness
+            .state_mut()
+            .requests()
+            .into_iter()
+            .filter_map(scene)
+            .collect()
+    }
+}
+
+#[test]
+fn a_saved_file_reloads_and_a_broken_one_shows_its_error_while_the_old_scene_runs() {
+    let mut desk = Desk::new();
+    fs::write(
+        desk.path("a.ron"),
+        STARTER.replace("Scatter(40", "Scater(40"),
+    )
+    .unwrap();
+    desk.settle();
+    assert!(
+        desk.shows("a.ron:") && desk.shows("did you mean `Scatter`?") && desk.loaded().is_empty()
+    );
+    fs::write(desk.path("a.ron"), STARTER.replace("Two rooms", "Mended")).unwrap();
+    desk.settle();
+    assert!(!desk.shows("did you mean"));
+    assert!(matches!(&desk.loaded()[..], [scene] if scene.name() == "Mended"));
+}
+
+#[test]
+fn a_change_on_disk_does_not_replace_unsaved_work() {
+    let mut desk = Desk::editing();
+    desk.stroke((5.0, 4.0), (6.0, 4.0));
+    fs::write(desk.path("a.ron"), STARTER.replace("Two rooms", "Theirs")).unwrap();
+    desk.settle();
+    assert!(desk.shows("has changed on disk") && desk.text().contains("Circle((6, 4), 0.3)"));
+}
+
+#[test]
+fn one_key_runs_what_was_drawn_unless_it_has_an_error() {
+    let mut desk = Desk::editing();
+    desk.click("Exit");
+    desk.stroke((16.5, 1.0), (17.0, 2.0));
+    desk.key(Modifiers::NONE, Key::E);
+    assert!(desk.harness.state().is_editing() && desk.loaded().is_empty());
+    while !desk.shows("outside the walkable area") {
+        desk.settle();
+    }
+    desk.key(Modifiers::COMMAND, Key::Z);
+    desk.stroke((0.0, 1.0), (1.0, 2.0));
+    desk.key(Modifiers::NONE, Key::E);
+    assert!(!desk.harness.state().is_editing());
+    assert_eq!(desk.loaded()[0].plan.exits.len(), 2);
+}
+
+#[test]
+fn properties_events_and_expectations_are_edited_in_the_panel() {
+    let mut desk = Desk::editing();
+    desk.stroke((2.0, 6.0), (2.0, 6.0));
+    desk.click("groups.guests.name");
+    desk.type_in("street people");
+    desk.click("Add a field");
+    desk.click("start");
+    desk.click("groups.street people.start");
+    desk.type_in("7,5");
+    assert!(
+        desk.text().contains("start: 7.5") && desk.text().contains(r#"(name: "street","#),
+        "{}",
+        desk.text()
+    );
+    (0..3).for_each(|_| desk.key(Modifiers::COMMAND, Key::Z));
+    assert_eq!(desk.text(), STARTER);
+
+    desk.harness.set_size([1280.0, 2000.0].into());
+    desk.settle();
+    desk.click("Add to events");
+    desk.click("events.0.do kind");
+    desk.click("Lock");
+    desk.click("expect.0.0");
+    desk.type_in("45");
+    assert!(
+        desk.text().contains(r#"(at: 1, do: Lock("middle door"))"#),
+        "{}",
+        desk.text()
+    );
+    assert!(desk.text().contains("AllOutWithin(45)"), "{}", desk.text());
+}
+
+#[test]
+fn closing_asks_first_and_saves_if_told_to() {
+    let mut desk = Desk::editing();
+    desk.stroke((5.0, 4.0), (6.0, 4.0));
+    let mut quits_after = |answer| {
+        desk.harness.state_mut().ask_to_quit();
+        desk.settle();
+        desk.click(answer);
+        desk.harness
+            .state_mut()
+            .requests()
+            .iter()
+            .any(|request| matches!(request, Request::Quit))
+    };
+    assert_eq!(["Cancel", "Save"].map(&mut quits_after), [false, true]);
+    assert!(
+        fs::read_to_string(desk.path("a.ron"))
+            .unwrap()
+            .contains("Circle((6, 4), 0.3)")
+    );
+}
+
+#[test]
+fn work_that_a_crash_cut_short_is_recovered() {
+    let mut desk = Desk::editing();
+    desk.stroke((5.0, 4.0), (6.0, 4.0));
+    drop(desk.harness);
+    let mut desk = Desk::within(desk.folder);
+    desk.click("Recover");
+    assert!(desk.text().contains("Circle((6, 4), 0.3)") && desk.shows("a.ron (unsaved)"));
+}
+
+#[test]
+fn a_dropped_plan_is_imported_in_the_units_chosen_and_saved_under_a_typed_name() {
+    let mut desk = Desk::new();
+    desk.drop_file("plan.WKT", "POLYGON ((0 0, 900 0, 900 400, 0 400, 0 0))");
+    desk.click("cm");
+    assert!(desk.shows("36.0 m² walkable"));
+    desk.click("Import");
+    desk.key(Modifiers::COMMAND, Key::S);
+    let name = desk.path("plan");
+    desk.type_in(name.to_str().unwrap());
+    assert!(
+        fs::read_to_string(desk.path("plan.ron"))
+            .unwrap()
+            .contains("Rect((0, 0), (9, 4))")
+    );
+}
+
+#[test]
+fn a_dropped_picture_is_scaled_by_two_points() {
+    let mut file = Vec::new();
+    png::Encoder::new(&mut file, 4, 2)
+        .write_header()
+        .unwrap()
+        .write_image_data(&[200; 8])
+        .unwrap();
+    let mut desk = Desk::editing();
+    desk.drop_file("plan.png", file);
+    let picture =
+        |desk: &Desk| tracing::picture_of(desk.harness.state().board.document.root(), 0).unwrap();
+    let before = picture(&desk);
+    desk.stroke((2.0, 2.0), (4.0, 2.0));
+    desk.type_in("5");
+    let after = picture(&desk);
+    assert!((after.width / before.width - 2.5).abs() < 1e-3, "{after:?}");
+    let fixed = (DVec2::from(before.corner) - 2.0) * 2.5 + 2.0;
+    assert!(fixed.abs_diff_eq(after.corner.into(), 1e-3));
+
+    desk.drop_file("broken.jpg", "not a picture");
+    assert!(desk.shows("cannot read"));
+}

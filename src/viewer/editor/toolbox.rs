@@ -1,0 +1,129 @@
+//! The editor's left panel: floors, tools and history.
+
+use bevy_egui::egui::{self, Button, Ui};
+
+use super::Editor;
+use super::browser::Purpose;
+use crate::scene::edit::{Document, RULER, TOOLS, things, tracing};
+use crate::viewer::panels::theme;
+
+const SELECTING: &str = "Click to select, with Shift to add. Drag a thing, a corner or the middle of an edge. \
+                         A right click removes a corner. The right button pans and the wheel zooms.";
+
+impl Editor {
+    pub(super) fn toolbox(&mut self, ui: &mut Ui) {
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                let document = &self.board.document;
+                let name = document
+                    .path()
+                    .and_then(|path| path.file_name())
+                    .map_or("Not in a file".into(), |name| name.to_string_lossy());
+                ui.add_space(4.0);
+                ui.add(
+                    egui::Label::new(format!(
+                        "{name}{}",
+                        if document.is_saved() {
+                            ""
+                        } else {
+                            " (unsaved)"
+                        }
+                    ))
+                    .truncate(),
+                );
+                self.history(ui);
+                self.tools(ui);
+                self.floors(ui);
+                ui.checkbox(&mut self.canvas.snaps, "Snap")
+                    .on_hover_text("To corners, edges and the grid. Hold Alt for the opposite.");
+                ui.weak(self.board.tool().map_or(SELECTING.into(), |tool| {
+                    format!("{} {}", tool.help, tool.gesture.help())
+                }));
+            });
+    }
+
+    fn history(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            if ui
+                .add_enabled(self.board.document.can_undo(), Button::new("Undo"))
+                .on_hover_text("Ctrl+Z")
+                .clicked()
+            {
+                self.board.travel(Document::undo);
+            }
+            if ui
+                .add_enabled(self.board.document.can_redo(), Button::new("Redo"))
+                .on_hover_text("Ctrl+Y")
+                .clicked()
+            {
+                self.board.travel(Document::redo);
+            }
+            self.canvas.unfitted |= ui
+                .button("Fit")
+                .on_hover_text("Show the whole plan (F)")
+                .clicked();
+        });
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        theme::section(ui, "Draw");
+        let tools = [None].into_iter().chain(TOOLS.iter().map(Some));
+        egui::Grid::new("tools").spacing([4.0, 4.0]).show(ui, |ui| {
+            for (index, tool) in tools.enumerate() {
+                let button = Button::new(tool.map_or("Select", |tool| tool.name))
+                    .selected(self.board.tool() == tool);
+                let button = ui.add(button.min_size([84.0, 0.0].into()));
+                if button
+                    .on_hover_text(tool.map_or(SELECTING, |tool| tool.help))
+                    .clicked()
+                {
+                    self.board.take_up(tool);
+                }
+                if index % 2 == 1 {
+                    ui.end_row();
+                }
+            }
+        });
+    }
+
+    fn floors(&mut self, ui: &mut Ui) {
+        theme::section(ui, "Floor");
+        let names = things::floor_names(self.board.document.root());
+        let before = self.board.floor;
+        ui.horizontal(|ui| {
+            let chosen = names.get(before).map_or("", String::as_str);
+            egui::ComboBox::from_id_salt("floor")
+                .selected_text(chosen)
+                .truncate()
+                .width(110.0)
+                .show_ui(ui, |ui| {
+                    for (index, name) in names.iter().enumerate().rev() {
+                        ui.selectable_value(&mut self.board.floor, index, name);
+                    }
+                });
+            if theme::named(ui.button("Add"), "Add a floor").clicked() {
+                self.board.floor = self
+                    .board
+                    .document
+                    .edit(things::add_floor)
+                    .unwrap_or(before);
+            }
+        });
+        if self.board.floor != before {
+            self.board.selection.clear();
+        }
+        if ui.button("Trace a picture…").clicked() {
+            self.browse(Purpose::Picture);
+        }
+        let has_picture =
+            tracing::picture_of(self.board.document.root(), self.board.floor).is_some();
+        if has_picture
+            && ui
+                .add(Button::new(RULER.name).selected(self.board.tool() == Some(&RULER)))
+                .clicked()
+        {
+            self.board.take_up(Some(&RULER));
+        }
+    }
+}
