@@ -57,6 +57,14 @@ impl Desk {
         });
     }
 
+    /// Runs another scene, as it is written.
+    pub fn open_text(&mut self, text: SceneText) {
+        let source = Source::new(text, LoadOptions::default());
+        self.start(Arrival::Another, move || {
+            Ok((Session::new(&source)?, source))
+        });
+    }
+
     /// Opens a shipped scene, a scene file or a recording.
     pub fn open(&mut self, name: impl AsRef<Path>, options: LoadOptions) {
         let name = name.as_ref().to_owned();

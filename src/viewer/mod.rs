@@ -5,7 +5,6 @@
 
 pub mod benchmark;
 mod camera;
-mod canvas;
 mod desk;
 mod draw;
 mod editor;
@@ -27,7 +26,6 @@ mod studio;
 mod tools;
 mod window;
 
-pub(crate) use canvas::Canvas;
 pub(crate) use desk::Desk;
 pub(crate) use draw::colouring::Colouring;
 pub(crate) use draw::{Floors, Site};

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::window::{FileDragAndDrop, MonitorSelection, RequestRedraw, WindowEvent, WindowMode};
+use bevy::window::{
+    MonitorSelection, RequestRedraw, WindowCloseRequested, WindowEvent, WindowMode,
+};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 use miette::miette;
@@ -19,7 +21,7 @@ use super::host;
 use super::panels::share::unused_path;
 use super::panels::{Viewer, theme};
 use super::probe::{self, Probe};
-use crate::scene::text::LoadOptions;
+use crate::scene::edit::Shelf;
 
 /// How long frames go on after the last input, for tooltips and scrolling to finish.
 const AFTERGLOW: Duration = Duration::from_millis(800);
@@ -29,7 +31,7 @@ const SOFTWARE_FRAME: Duration = Duration::from_millis(50);
 const HARDWARE_FRAME: Duration = Duration::from_millis(8);
 
 /// Runs until the window is closed. It must be called on the main thread.
-pub fn open(viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> miette::Result<()> {
+pub fn open(mut viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> miette::Result<()> {
     let mut window = Window {
         title: "Throng".into(),
         name: Some("throng".into()),
@@ -42,11 +44,13 @@ pub fn open(viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> miette:
     ) = (900.0, 560.0);
     let mut app = host::app(host::plugins().set(WindowPlugin {
         primary_window: Some(window),
+        close_when_requested: false,
         ..default()
     }))?;
+    viewer.editor.use_shelf(Shelf::of_user());
     app.insert_resource(viewer)
         .add_systems(Startup, set_up)
-        .add_systems(Update, (open_dropped_files, take_screenshot, fill_screen))
+        .add_systems(Update, (close_when_saved, take_screenshot, fill_screen))
         .add_systems(EguiPrimaryContextPass, show)
         .add_systems(Last, (pace, probe::report.run_if(resource_exists::<Probe>)));
     if let Some(path) = widgets {
@@ -76,11 +80,16 @@ fn show(mut egui: Single<&mut EguiContext>, mut viewer: ResMut<Viewer>, mut ease
     easel.picture = Arc::new(viewer.show(&mut host::root_ui(egui.get_mut())));
 }
 
-fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut viewer: ResMut<Viewer>) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            viewer.desk.open(path_buf, LoadOptions::default());
-        }
+fn close_when_saved(
+    mut asked: MessageReader<WindowCloseRequested>,
+    mut viewer: ResMut<Viewer>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    if asked.read().count() > 0 {
+        viewer.editor.ask_to_quit();
+    }
+    if viewer.is_done {
+        exit.write(AppExit::Success);
     }
 }
 

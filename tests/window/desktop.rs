@@ -17,6 +17,7 @@ pub fn throng(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
     command
         .current_dir(folder)
+        .env("XDG_STATE_HOME", folder)
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY");
     command

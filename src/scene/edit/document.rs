@@ -1,6 +1,7 @@
 //! A scene that is being edited.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::history::History;
 use super::inherit::subtract;
@@ -51,7 +52,7 @@ impl Document {
                 .map(|(source, _)| source.text.clone()),
             before: None,
             history: History::default(),
-            revision: 0,
+            revision: next_revision(),
             opened,
             base,
             root,
@@ -87,7 +88,7 @@ impl Document {
         self.opened.origin.folder()
     }
 
-    /// A number that differs after any change.
+    /// A number that differs after any change, and from any other document's.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
@@ -99,7 +100,7 @@ impl Document {
     /// The outline, to change. All changes until the next [`commit`](Self::commit) are undone as one.
     pub(crate) fn change(&mut self) -> &mut Node {
         self.before.get_or_insert_with(|| self.root.clone());
-        self.revision += 1;
+        self.revision = next_revision();
         &mut self.root
     }
 
@@ -136,13 +137,13 @@ impl Document {
     pub(crate) fn undo(&mut self) {
         self.commit();
         self.history.undo(&mut self.root);
-        self.revision += 1;
+        self.revision = next_revision();
     }
 
     pub(crate) fn redo(&mut self) {
         self.commit();
         self.history.redo(&mut self.root);
-        self.revision += 1;
+        self.revision = next_revision();
     }
 
     /// The text for a file at `path`. It keeps its base, unless it lacks something of the base's.
@@ -178,6 +179,12 @@ impl Document {
         SceneText::new(origin, &self.text_for(self.path()))
     }
 
+    /// The files that it is made from, if it is in one.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let read = self.path.as_ref().and_then(|_| self.scene_text().ok());
+        read.map_or_else(|| Vec::from_iter(self.path.clone()), |text| text.files())
+    }
+
     /// Saves to `path`. If that would lose someone else's changes, or comments that went with a deleted
     /// thing, the old contents are kept in the file whose name is returned.
     pub(crate) fn save(&mut self, path: &Path) -> Result<Option<PathBuf>, FileError> {
@@ -193,7 +200,6 @@ impl Document {
         }?;
         (self.saved, self.path, self.on_disk) =
             (Some(self.root.clone()), Some(path.into()), Some(text));
-        self.revision += 1;
         Ok(backup)
     }
 
@@ -213,4 +219,9 @@ fn keeps_comments(old: &str, new: &str) -> bool {
         kept &= sides.flatten().all(|comment| new.contains(comment));
     });
     kept
+}
+
+fn next_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -25,6 +25,11 @@ impl Watch {
         }
     }
 
+    /// Whether a change has been seen and is yet to be reported.
+    pub(crate) fn is_stirring(&self) -> bool {
+        self.seen != self.known
+    }
+
     /// True once for each change, when it has stood for a whole poll: a file may be half written.
     pub(crate) fn changed(&mut self) -> bool {
         let before = std::mem::replace(&mut self.seen, stamps(&self.files));
@@ -54,7 +59,7 @@ mod tests {
         let mut watch = Watch::new(vec![file.path().into()]);
         assert!(!watch.changed());
         std::fs::write(file.path(), "half").unwrap();
-        assert!(!watch.changed());
+        assert!(!watch.changed() && watch.is_stirring());
         std::fs::write(file.path(), "half and half").unwrap();
         assert_eq!([(); 3].map(|()| watch.changed()), [false, true, false]);
     }

@@ -8,6 +8,7 @@ use super::underlay::Underlay;
 use super::view::View;
 use crate::scene::edit::{Board, Document, Pointer};
 use crate::scene::text::Complaint;
+use crate::viewer::panels::theme;
 
 /// How near the pointer counts as on something, in points.
 const REACH: f64 = 8.0;
@@ -64,6 +65,7 @@ impl Canvas {
         listens: bool,
     ) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let response = theme::named(response, "Plan");
         self.view.rect = response.rect;
         if std::mem::take(&mut self.unfitted) {
             let figures = board.figures();

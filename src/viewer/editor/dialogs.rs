@@ -49,15 +49,12 @@ impl Editor {
         let Some(dialog) = self.dialog.take() else {
             return;
         };
-        let shown = egui::Modal::new("editor dialog".into()).show(context, |ui| {
-            ui.set_width(560.0);
-            self.ask(ui, dialog)
-        });
-        let escaped =
-            !shown.any_popup_open && context.input(|input| input.key_pressed(Key::Escape));
-        if !escaped && !shown.response.should_close() {
+        let mut unanswered = None;
+        if !theme::dialog(context, "editor dialog", 560.0, |ui| {
+            unanswered = self.ask(ui, dialog)
+        }) {
             // An answer may have led to another question.
-            self.dialog = self.dialog.take().or(shown.inner);
+            self.dialog = self.dialog.take().or(unanswered);
         }
     }
 

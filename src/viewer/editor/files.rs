@@ -1,7 +1,6 @@
 //! Opening, saving and reloading, without losing anyone's work.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use bevy_egui::egui::{self, Ui};
 
@@ -9,9 +8,10 @@ use super::browser::{Browser, Purpose};
 use super::dialogs::Dialog;
 use super::importing::Importing;
 use super::{Editor, Request, underlay};
+use crate::analysis::recording::is_recording;
 use crate::model::files::{folder_of, has_extension, read_text};
-use crate::scene::edit::{Board, Document, Watch};
-use crate::scene::text::{LoadOptions, SceneError, SceneText};
+use crate::scene::edit::{Board, Document, Shelf, Watch};
+use crate::scene::text::{LoadOptions, Origin, SceneError, SceneText};
 
 /// Seconds between looks at the files.
 const POLL: f64 = 0.25;
@@ -38,7 +38,7 @@ impl Editor {
             self.browse(Purpose::Open);
         }
         ui.menu_button("Open recent", |ui| {
-            let recent = self.shelf.recent();
+            let recent = self.shelf.as_ref().map(Shelf::recent).unwrap_or_default();
             if recent.is_empty() {
                 ui.weak("Nothing yet");
             }
@@ -66,8 +66,6 @@ impl Editor {
             if let Err(cause) = underlay::lay(&mut self.board, &self.canvas.view, &path) {
                 self.dialog = Some(Dialog::Failed(cause));
             }
-        } else if has_extension(&path, "sqlite") {
-            self.requests.push(Request::Open(path));
         } else {
             self.leave_for(Next::Open(path));
         }
@@ -98,19 +96,20 @@ impl Editor {
                 self.adopt(Document::empty());
                 self.editing = true;
             }
+            Next::Open(path) if is_recording(&path) => self.requests.push(Request::Recording(path)),
             Next::Open(path) if is_one_of(&path, PLANS) => {
                 self.dialog = Some(Dialog::Import(Box::new(Importing::new(path))))
             }
             Next::Open(path) => match SceneText::open(path) {
                 Ok(text) => {
-                    self.adopt(Document::new(text));
+                    self.adopt(Document::new(text.clone()));
                     // A scene with errors opens where they can be mended.
-                    self.editing |= self.run().is_err();
+                    self.editing = self.start(text).is_err();
                 }
                 Err(error) => self.dialog = Some(Dialog::Failed(error.to_string())),
             },
             Next::Quit => {
-                self.shelf.clear();
+                self.shelf.iter_mut().for_each(Shelf::clear);
                 self.shelved = self.board.document.revision();
                 self.requests.push(Request::Quit);
             }
@@ -119,7 +118,6 @@ impl Editor {
 
     /// Starts afresh on another document.
     pub(super) fn adopt(&mut self, document: Document) {
-        self.options = LoadOptions::default();
         self.running = None;
         self.canvas = Default::default();
         self.replace(document);
@@ -133,18 +131,12 @@ impl Editor {
         self.shelve();
     }
 
-    fn note_files(&mut self) {
+    pub(super) fn note_files(&mut self) {
         let document = &self.board.document;
-        document
-            .path()
-            .into_iter()
-            .for_each(|path| self.shelf.remember(path));
-        self.watch = Watch::new(
-            document
-                .scene_text()
-                .map(|text| text.files())
-                .unwrap_or_default(),
-        );
+        if let Some((shelf, path)) = self.shelf.as_ref().zip(document.path()) {
+            shelf.remember(path);
+        }
+        self.watch = Watch::new(document.files());
     }
 
     /// Has the window run the document, unless it already does.
@@ -152,17 +144,22 @@ impl Editor {
         let revision = self.board.document.revision();
         if self.running != Some(revision) {
             self.start(self.board.document.scene_text()?)?;
-            self.running = Some(revision);
         }
         Ok(())
     }
 
     fn start(&mut self, text: SceneText) -> Result<(), SceneError> {
-        let scene = text.load(&self.options)?.scene;
-        self.requests.push(Request::Load {
-            text,
-            scene,
-            same: self.running.is_some(),
+        if !matches!(text.origin, Origin::Shipped(_)) {
+            text.load(&LoadOptions::default())?;
+        }
+        let was_running = self
+            .running
+            .replace(self.board.document.revision())
+            .is_some();
+        self.requests.push(if was_running {
+            Request::Revised(text)
+        } else {
+            Request::Another(text)
         });
         Ok(())
     }
@@ -195,7 +192,11 @@ impl Editor {
 
     fn shelve(&mut self) {
         self.shelved = self.board.document.revision();
-        if let Err(error) = self.shelf.keep(&self.board.document) {
+        if let Some(Err(error)) = self
+            .shelf
+            .as_mut()
+            .map(|shelf| shelf.keep(&self.board.document))
+        {
             self.banner = Some(format!("Unsaved work would not survive a crash: {error}"));
         }
     }
@@ -215,7 +216,6 @@ impl Editor {
         if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
             self.open(path);
         }
-        context.request_repaint_after(Duration::from_secs_f64(POLL));
         if now - self.polled < POLL || dragging {
             return;
         }
@@ -249,10 +249,7 @@ impl Editor {
         };
         let text = SceneText::open(&path).map_err(broken)?;
         self.replace(Document::new(text.clone()));
-        // No revision of this document is running yet.
-        self.running = self.running.and(Some(u64::MAX));
         self.start(text).map_err(broken)?;
-        self.running = Some(self.board.document.revision());
         self.say(format!("Reloaded {name}"));
         Ok(())
     }

@@ -19,9 +19,8 @@ use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
-use crate::scene::Scene;
 use crate::scene::edit::{Board, Document, Shelf, Watch};
-use crate::scene::text::{LoadOptions, SceneText};
+use crate::scene::text::SceneText;
 use canvas::Canvas;
 use dialogs::Dialog;
 use problems::Problems;
@@ -29,22 +28,16 @@ use properties::Properties;
 
 /// What the editor needs the rest of the window to do.
 pub enum Request {
-    /// Run this. `same` if it is a new state of the scene that is running.
-    Load {
-        text: SceneText,
-        scene: Scene,
-        same: bool,
-    },
+    /// Run a new state of the scene that is running.
+    Revised(SceneText),
+    Another(SceneText),
+    Recording(PathBuf),
     Say(String),
-    /// A file that is not a scene, a plan or a picture.
-    Open(PathBuf),
     Quit,
 }
 
 pub struct Editor {
     board: Board,
-    /// As given on the command line, for as long as that scene is open.
-    options: LoadOptions,
     editing: bool,
     /// The document's revision that is running; `None` while another scene is.
     running: Option<u64>,
@@ -54,7 +47,7 @@ pub struct Editor {
     dialog: Option<Dialog>,
     /// Why the file on disk is not what is running.
     banner: Option<String>,
-    shelf: Shelf,
+    shelf: Option<Shelf>,
     /// The revision that would survive a crash.
     shelved: u64,
     watch: Watch,
@@ -65,35 +58,52 @@ pub struct Editor {
 
 impl Editor {
     /// An editor for the scene that is running.
-    pub fn new(text: SceneText, options: LoadOptions, shelf: Shelf) -> Self {
+    pub fn new(text: SceneText) -> Self {
         let mut editor = Self {
             board: Board::new(Document::empty()),
-            options: LoadOptions::default(),
             editing: false,
             running: None,
             canvas: Canvas::default(),
             properties: Properties::default(),
             problems: Problems::default(),
-            dialog: shelf.left_behind().map(Dialog::Recover),
+            dialog: None,
             banner: None,
-            shelf,
+            shelf: None,
             shelved: 0,
             watch: Watch::default(),
             polled: 0.0,
             requests: Vec::new(),
         };
-        editor.adopt(Document::new(text));
-        (editor.options, editor.running) = (options, Some(0));
+        editor.follow(text);
         editor
+    }
+
+    /// Takes up a scene that the window has begun to run.
+    pub fn follow(&mut self, text: SceneText) {
+        self.adopt(Document::new(text));
+        (self.running, self.editing) = (Some(self.board.document.revision()), false);
+    }
+
+    /// Keeps recent files and unsaved work from now on, and offers any that a crash left behind.
+    pub fn use_shelf(&mut self, shelf: Shelf) {
+        self.dialog = shelf.left_behind().map(Dialog::Recover);
+        self.shelf = Some(shelf);
+        self.note_files();
+    }
+
+    /// Whether the next frame could differ from the last without any input.
+    pub fn is_busy(&self) -> bool {
+        !self.requests.is_empty()
+            || self.watch.is_stirring()
+            || (self.editing && self.problems.is_checking())
     }
 
     pub fn is_editing(&self) -> bool {
         self.editing
     }
 
-    /// Whether the keyboard is the editor's.
-    pub fn has_keys(&self) -> bool {
-        self.editing || self.dialog.is_some()
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some()
     }
 
     /// From running to editing, or back if the scene has no error.
@@ -119,14 +129,16 @@ impl Editor {
     /// Call this every frame. While editing, it fills `ui`.
     pub fn show(&mut self, ui: &mut Ui) {
         self.look_after_files(ui.ctx());
-        if self.dialog.is_none() {
+        let listens =
+            self.dialog.is_none() && ui.memory(|memory| memory.top_modal_layer().is_none());
+        if listens {
             self.take_keys(ui);
         }
         if let Some(banner) = &self.banner {
             problems::banner(ui, banner);
         }
         if self.editing {
-            self.problems.refresh(&self.board.document, ui.ctx());
+            self.problems.refresh(&self.board.document);
             egui::Panel::left("tools")
                 .exact_size(190.0)
                 .resizable(false)
@@ -143,12 +155,8 @@ impl Editor {
                         .list(ui, &mut self.board, &mut self.canvas.view);
                 });
             egui::CentralPanel::no_frame().show(ui, |ui| {
-                self.canvas.show(
-                    ui,
-                    &mut self.board,
-                    self.problems.found(),
-                    self.dialog.is_none(),
-                );
+                self.canvas
+                    .show(ui, &mut self.board, self.problems.found(), listens);
             });
             if let Some(marked) = self.board.measured.take() {
                 self.dialog = Some(Dialog::Scale {
@@ -171,12 +179,7 @@ impl Editor {
         } else if pressed(Modifiers::COMMAND, Key::N) {
             self.leave_for(files::Next::New);
         }
-        if ui.ctx().text_edit_focused() {
-            return;
-        }
-        if pressed(Modifiers::NONE, Key::E) {
-            self.toggle();
-        } else if self.editing {
+        if self.editing && !ui.ctx().text_edit_focused() {
             self.canvas.take_keys(&mut self.board, pressed);
         }
     }

@@ -1,7 +1,6 @@
 //! The scene's problems, found on another thread while drawing goes on.
 
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
 use bevy_egui::egui::{self, RichText, Ui};
 
@@ -26,7 +25,7 @@ impl Problems {
         self.found.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn refresh(&mut self, document: &Document, context: &egui::Context) {
+    pub(super) fn refresh(&mut self, document: &Document) {
         if let Some(checking) = self.checking.take_if(|checking| checking.is_finished()) {
             let review = checking.join().unwrap_or_else(|_| Review {
                 problems: vec![Complaint::placeless(
@@ -45,9 +44,10 @@ impl Problems {
             let text = document.scene_text();
             self.checking = Some(thread::spawn(|| Review::of(text)));
         }
-        if self.checking.is_some() {
-            context.request_repaint_after(Duration::from_millis(30));
-        }
+    }
+
+    pub(super) fn is_checking(&self) -> bool {
+        self.checking.is_some()
     }
 
     /// A click on a problem goes to it.

@@ -10,7 +10,9 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::*;
+use crate::scene::Scene;
 use crate::scene::edit::tracing;
+use crate::scene::text::LoadOptions;
 
 const STARTER: &str = include_str!("../../../assets/starter.ron");
 
@@ -41,11 +43,8 @@ impl Desk {
 
     fn within(folder: TempDir) -> Self {
         let text = SceneText::open(folder.path().join("a.ron")).unwrap();
-        let editor = Editor::new(
-            text,
-            LoadOptions::default(),
-            Shelf::new(folder.path().join("state")),
-        );
+        let mut editor = Editor::new(text);
+        editor.use_shelf(Shelf::new(folder.path().join("state")));
         let builder = Harness::builder()
             .with_size([1280.0, 720.0])
             .with_step_dt(0.3);
@@ -59,8 +58,13 @@ impl Desk {
 
     fn editing() -> Self {
         let mut desk = Self::new();
-        desk.key(Modifiers::NONE, Key::E);
+        desk.toggle();
         desk
+    }
+
+    fn toggle(&mut self) {
+        self.harness.state_mut().toggle();
+        self.settle();
     }
 
     fn settle(&mut self) {
@@ -120,7 +124,7 @@ impl Desk {
     /// The scenes that the window has been told to run since this was last asked.
     fn loaded(&mut self) -> Vec<Scene> {
         let scene = |request| match request {
-            Request::Load { scene, .. } => Some(scene),
+            Request::Revised(text) => Some(text.load(&LoadOptions::default()).unwrap().scene),
             _ => None,
         };
         self.harness
@@ -164,14 +168,15 @@ fn one_key_runs_what_was_drawn_unless_it_has_an_error() {
     let mut desk = Desk::editing();
     desk.click("Exit");
     desk.stroke((16.5, 1.0), (17.0, 2.0));
-    desk.key(Modifiers::NONE, Key::E);
+    desk.toggle();
     assert!(desk.harness.state().is_editing() && desk.loaded().is_empty());
-    while !desk.shows("outside the walkable area") {
+    while desk.harness.state().problems.is_checking() {
         desk.settle();
     }
+    assert!(desk.shows("outside the walkable area"));
     desk.key(Modifiers::COMMAND, Key::Z);
     desk.stroke((0.0, 1.0), (1.0, 2.0));
-    desk.key(Modifiers::NONE, Key::E);
+    desk.toggle();
     assert!(!desk.harness.state().is_editing());
     assert_eq!(desk.loaded()[0].plan.exits.len(), 2);
 }

@@ -6,8 +6,8 @@ use bevy_egui::egui::{self, Button, RichText, Sense, TextEdit, Ui, UiBuilder, ve
 
 use super::theme::{self, named, section};
 use crate::scene::shipped;
-use crate::scene::text::{LoadOptions, Node, Origin, SceneText};
-use crate::viewer::desk::Desk;
+use crate::scene::text::{Node, Origin, SceneText};
+use crate::viewer::editor::Editor;
 
 struct Entry {
     name: &'static str,
@@ -39,7 +39,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 });
 
 /// Says whether the dialog is done with.
-pub fn show(ui: &mut Ui, path: &mut String, desk: &mut Desk) -> bool {
+pub fn show(ui: &mut Ui, path: &mut String, editor: &mut Editor) -> bool {
     let mut chosen = None;
     ui.heading("Open a scene");
     theme::scrolled(ui, |ui| {
@@ -82,10 +82,7 @@ pub fn show(ui: &mut Ui, path: &mut String, desk: &mut Desk) -> bool {
         }
         ui.button("Close").clicked()
     });
-    chosen
-        .map(|name| desk.open(name, LoadOptions::default()))
-        .is_some()
-        || closed.inner
+    chosen.map(|name| editor.open(name.into())).is_some() || closed.inner
 }
 
 fn card(ui: &mut Ui, entry: &Entry) -> bool {

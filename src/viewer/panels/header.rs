@@ -17,7 +17,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             menus(ui, viewer);
         }
         ui.add_space(10.0);
-        counts(ui, &viewer.session.runner.moment.summary);
+        if !viewer.editor.is_editing() {
+            counts(ui, &viewer.session.runner.moment.summary);
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| scene(ui, viewer));
     });
 }
@@ -62,15 +64,19 @@ fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             }
         }
     });
-    let mut editing = viewer.editing;
+    let editing = viewer.editor.is_editing();
+    let (name, help) = if editing {
+        ("Run", "Run the scene as it is drawn (E)")
+    } else {
+        ("Edit", "Change the plan and its people (E)")
+    };
     if ui
-        .add(Button::new("Edit").selected(editing))
-        .on_hover_text("Change the plan and its people (E)")
+        .add(Button::new(name).selected(editing))
+        .on_hover_text(help)
         .clicked()
     {
-        editing = !editing;
+        viewer.editor.toggle();
     }
-    viewer.set_editing(editing);
 }
 
 /// From right to left.
@@ -101,8 +107,12 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
         {
             viewer.dialog = Some(Dialog::Gallery(String::new()));
         }
+        ui.menu_button("File", |ui| viewer.editor.file_menu(ui));
         let (variants, mut variant) = (desk.text.variants(), desk.options.variant.clone());
-        if !variants.is_empty() && viewer.session.drill_in_force().is_none() {
+        if !variants.is_empty()
+            && !viewer.editor.is_editing()
+            && viewer.session.drill_in_force().is_none()
+        {
             let shown = variant.clone().unwrap_or("Variants".into());
             egui::ComboBox::from_id_salt("variant")
                 .selected_text(shown)
@@ -117,6 +127,9 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
             desk.options.variant = variant;
             desk.load(desk.text.clone());
         }
+    }
+    if viewer.editor.is_editing() {
+        return;
     }
     ui.add_space(4.0);
     ui.add(egui::Label::new(RichText::new(&viewer.session.scene.name).size(17.0)).truncate());

@@ -30,8 +30,10 @@ const HELP: [(&str, &str); 12] = [
 
 pub fn obey(context: &egui::Context, viewer: &mut Viewer) {
     let is_typing = context.text_edit_focused();
-    let is_covered =
-        viewer.dialog.is_some() || matches!(viewer.session.phase, Phase::Briefing | Phase::Debrief);
+    let is_covered = viewer.dialog.is_some()
+        || viewer.editor.is_asking()
+        || (!viewer.editor.is_editing()
+            && matches!(viewer.session.phase, Phase::Briefing | Phase::Debrief));
     let pressed = |event: &Event| match event {
         Event::Key {
             key,
@@ -51,8 +53,8 @@ pub fn obey(context: &egui::Context, viewer: &mut Viewer) {
             _ if is_typing || is_covered => {}
             Key::Space | Key::ArrowLeft | Key::ArrowRight if has_focus => {}
             Key::F1 => viewer.dialog = Some(Dialog::Help),
-            Key::E => viewer.set_editing(!viewer.editing),
-            _ if viewer.editing => {}
+            Key::E => viewer.editor.toggle(),
+            _ if viewer.editor.is_editing() => {}
             _ => while_watching(key, viewer),
         }
     }

@@ -20,17 +20,16 @@ pub mod viewport;
 use bevy::ecs::resource::Resource;
 use bevy_egui::egui::{self, Align, Layout, Margin, Panel, ScrollArea, Sense, Ui};
 
-use super::canvas::Canvas;
 use super::desk::{Arrival, Desk};
 use super::draw::props::Sketch;
-use super::editor::Editor;
+use super::editor::{Editor, Request};
 use super::gpu::Picture;
 use super::runner::Command;
 use super::session::{Phase, Session};
 use super::source::Source;
-use super::stage::look::Viewpoint;
 use super::tools::Hand;
 use crate::scene::drill::Tool;
+use crate::scene::text::LoadOptions;
 use share::{Keepsake, Saving};
 
 const SIDE_WIDTH: f32 = 312.0;
@@ -43,7 +42,9 @@ pub struct Viewer {
     pub presenting: bool,
     pub wants_screenshot: bool,
     pub editor: Editor,
-    editing: bool,
+    /// The user has asked to close the window, and nothing is left unsaved.
+    pub is_done: bool,
+    was_editing: bool,
     hand: Hand,
     tab: Tab,
     /// Which of happiness, stress and anger is plotted.
@@ -78,11 +79,12 @@ impl Viewer {
             .send(Command::Play(session.phase == Phase::Free));
         Ok(Self {
             session,
+            editor: Editor::new(source.text.clone()),
             desk: Desk::new(source),
             presenting: false,
             wants_screenshot: false,
-            editor: Editor::default(),
-            editing: false,
+            is_done: false,
+            was_editing: false,
             hand: Hand::default(),
             tab: Tab::View,
             mood: 1,
@@ -92,26 +94,31 @@ impl Viewer {
         })
     }
 
-    /// Editing shows the start of the run, from above. Leaving it plays the scene.
-    pub fn set_editing(&mut self, editing: bool) {
-        if std::mem::replace(&mut self.editing, editing) != editing {
-            let session = &mut self.session;
-            session.phase = Phase::Free;
-            session.choose(None);
-            session.seek(0.0);
-            session.runner.send(Command::Play(!editing));
-            session.stage.set_viewpoint(if editing {
-                Viewpoint::Plan
-            } else {
-                Viewpoint::Orbit
-            });
+    /// Does what the editor asks. The run waits while the scene is edited.
+    fn serve_editor(&mut self) {
+        for request in self.editor.requests() {
+            match request {
+                Request::Revised(text) => self.desk.load(text),
+                Request::Another(text) => self.desk.open_text(text),
+                Request::Recording(path) => self.desk.open(path, LoadOptions::default()),
+                Request::Say(message) => self.desk.say(message),
+                Request::Quit => self.is_done = true,
+            }
+        }
+        let editing = self.editor.is_editing();
+        if std::mem::replace(&mut self.was_editing, editing) != editing {
+            let plays = !editing && self.session.phase == Phase::Free;
+            self.session.runner.send(Command::Play(plays));
         }
     }
 
     /// Whether the next frame would differ from the last without any input.
     pub fn is_moving(&self) -> bool {
         let is_working = self.desk.is_loading() || self.saving.is_some() || self.wants_screenshot;
-        is_working || self.session.runner.is_busy() || !self.session.stage.is_settled()
+        is_working
+            || self.editor.is_busy()
+            || self.session.runner.is_busy()
+            || !self.session.stage.is_settled()
     }
 
     /// Lays out one frame. Gives the 3D picture that goes under it.
@@ -126,13 +133,12 @@ impl Viewer {
             .inner_margin(Margin::symmetric(10, 7));
         let fixed = |panel: Panel, size| panel.frame(bar).resizable(false).exact_size(size);
         fixed(Panel::top("header"), 42.0).show(ui, |ui| header::show(ui, self));
-        if self.editing {
-            fixed(Panel::right("editor"), SIDE_WIDTH + 40.0).show(ui, |ui| {
-                if self.session.scene.plan.floors.len() > 1 {
-                    view::floor_picker(ui, &mut self.session.stage);
-                }
-                self.editor.panel(ui, &mut self.desk);
-            });
+        let below = ui.available_rect_before_wrap();
+        self.editor.show(ui);
+        self.serve_editor();
+        let picture = if self.editor.is_editing() {
+            viewport::notices(ui, below.with_max_y(below.bottom() - 60.0), &mut self.desk);
+            Picture::default()
         } else {
             fixed(Panel::bottom("transport"), transport::height(&self.session)).show(ui, |ui| {
                 transport::show(ui, &mut self.session, &mut self.desk)
@@ -143,8 +149,8 @@ impl Viewer {
             if !self.presenting {
                 fixed(Panel::right("tabs"), SIDE_WIDTH).show(ui, |ui| self.tabs(ui));
             }
-        }
-        let picture = self.view(ui);
+            self.view(ui)
+        };
         self.dialogs(&context);
         picture
     }
@@ -155,15 +161,17 @@ impl Viewer {
             if arrival != Arrival::Another {
                 session.stage.inherit(&self.session.stage);
             } else {
-                (self.editor, self.editing, self.tab) = (Editor::default(), false, Tab::View);
+                self.tab = Tab::View;
+                if session.recorded.is_some() {
+                    self.editor.follow(self.desk.text.clone());
+                }
                 (session.stage.look.palette, self.hand.tool) =
                     (self.session.stage.look.palette, None);
             }
-            if self.editing {
-                session.phase = Phase::Free;
-            }
             session.runner.send(Command::Play(
-                session.phase == Phase::Free && !self.editing && arrival != Arrival::Resumed,
+                session.phase == Phase::Free
+                    && !self.editor.is_editing()
+                    && arrival != Arrival::Resumed,
             ));
             self.session = session;
         }
@@ -256,15 +264,13 @@ impl Viewer {
         viewport::steer(
             &response,
             &mut session.stage,
-            !self.editing && self.hand.tool != Some(Tool::Barrier),
+            self.hand.tool != Some(Tool::Barrier),
         );
         session.stage.aim(rect, real);
 
         let (mut sketch, chosen) = (Sketch::default(), session.stage.chosen);
-        if !self.editing {
-            viewport::name_targets(ui, &self.hand, session);
-            self.hand.apply(&response, session, &mut sketch);
-        }
+        viewport::name_targets(ui, &self.hand, session);
+        self.hand.apply(&response, session, &mut sketch);
         if session
             .stage
             .chosen
@@ -273,22 +279,13 @@ impl Viewer {
             self.tab = Tab::Person;
         }
         let picture = session.stage.compose(ui, &moment, sketch);
-        if self.editing {
-            // The plan must hold still while it is drawn on.
-            session.stage.framing = false;
-            self.editor.canvas(
-                &Canvas::new(&response, &ui.painter_at(rect), &session.stage),
-                &mut self.desk,
-            );
-        } else {
-            viewport::cameras(ui, rect, &mut session.stage);
-            let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
-            toolbar::hint(
-                &mut viewport::corner(ui, room, Layout::top_down(Align::Min)),
-                &mut self.hand,
-                session,
-            );
-        }
+        viewport::cameras(ui, rect, &mut session.stage);
+        let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
+        toolbar::hint(
+            &mut viewport::corner(ui, room, Layout::top_down(Align::Min)),
+            &mut self.hand,
+            session,
+        );
         viewport::notices(ui, rect, &mut self.desk);
         picture
     }
@@ -297,7 +294,7 @@ impl Viewer {
         let (mut is_done, desk) = (false, &mut self.desk);
         let is_left = match &mut self.dialog {
             Some(Dialog::Gallery(path)) => theme::dialog(context, "gallery", 900.0, |ui| {
-                is_done = gallery::show(ui, path, desk)
+                is_done = gallery::show(ui, path, &mut self.editor)
             }),
             Some(Dialog::Help) => {
                 theme::dialog(context, "help", 500.0, |ui| is_done = keys::help(ui))
@@ -305,6 +302,7 @@ impl Viewer {
             Some(Dialog::Save(keepsake, name)) => theme::dialog(context, "save", 480.0, |ui| {
                 is_done = share::dialog(ui, *keepsake, name, &self.session, &mut self.saving);
             }),
+            None if self.editor.is_editing() || self.editor.is_asking() => false,
             None => {
                 drill::show(context, &mut self.session, desk);
                 false
