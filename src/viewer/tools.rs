@@ -136,6 +136,12 @@ impl Hand {
         };
         if let Some(intervention) = intervention {
             session.act(intervention);
+            // People and flames appear in the next step.
+            if matches!(self.tool, Some(Tool::People | Tool::Steward | Tool::Fire))
+                && !session.runner.status.playing
+            {
+                session.step_once();
+            }
         }
     }
 

@@ -129,10 +129,12 @@ fn pace(
     mut input: MessageReader<WindowEvent>,
     mut redraws: ResMut<Messages<RequestRedraw>>,
     mut settings: ResMut<WinitSettings>,
+    mut egui: Single<&mut EguiContext>,
     mut last_stir: Local<Option<Instant>>,
 ) {
     // egui asks for another frame after every one, as it is told of the modifier keys in each.
     redraws.clear();
+    egui.get_mut().set_request_repaint_callback(|_| {});
     if input.read().count() > 0 || viewer.is_moving() {
         *last_stir = Some(Instant::now());
     }

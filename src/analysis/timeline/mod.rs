@@ -89,6 +89,7 @@ impl Timeline {
             .map(|head| (head.branch, &head.simulation))
     }
 
+    #[cfg(test)]
     pub fn snapshot_bytes(&self) -> usize {
         self.history.shelf.bytes()
     }

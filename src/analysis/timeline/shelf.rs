@@ -28,6 +28,7 @@ impl Shelf {
         }
     }
 
+    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.bytes
     }

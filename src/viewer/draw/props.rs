@@ -167,8 +167,8 @@ impl Sketch {
             let seed = (index * 0.618 + centre.x * 0.37 + centre.y * 0.71).rem_euclid(1.0);
             self.flames.push(Tongue {
                 foot: (centre + offset.extend(0.0)).into(),
-                width: spacing * (3.0 + seed),
-                height: height.max(0.7) * (1.1 - 0.5 * reach) * (0.75 + 0.5 * seed),
+                width: spacing * (2.2 + seed),
+                height: (0.6 + height) * (1.3 - 0.6 * reach) * (0.7 + 0.6 * seed),
                 seed,
             });
         }

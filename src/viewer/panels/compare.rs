@@ -1,6 +1,6 @@
 //! The Compare tab: the branches, and two of them side by side.
 
-use bevy_egui::egui::{self, Button, RichText, Ui};
+use bevy_egui::egui::{self, AtomExt, Button, RichText, Ui};
 
 use super::plots;
 use super::theme::{self, clock, named, section};
@@ -99,19 +99,16 @@ fn branch_row(ui: &mut Ui, session: &mut Session, index: usize) {
     let (moment, name) = (session.moment(), branch_name(index));
     let title = branch_title(&session.scene, &moment.branches[index]);
     let letter = RichText::new(&name).color(ink(branch_colour(index)));
-    let size = egui::vec2(ui.available_width() - 36.0, 24.0);
-    let button = Button::new((letter, &title, egui::Atom::grow()))
+    let size = egui::vec2(ui.available_width() - 40.0, 24.0);
+    let button = Button::new((letter, title.as_str().atom_shrink(true), egui::Atom::grow()))
         .truncate()
         .min_size(size);
-    let watch = ui.add_sized(
-        size,
-        if index == moment.current {
-            button.stroke((1.0, theme::TEXT))
-        } else {
-            button
-        },
-    );
-    if named(watch, &format!("Watch {name}"))
+    let button = if index == moment.current {
+        button.stroke((1.0, theme::TEXT))
+    } else {
+        button
+    };
+    if named(ui.add_sized(size, button), &format!("Watch {name}"))
         .on_hover_text(&title)
         .clicked()
     {

@@ -9,9 +9,12 @@ use crate::viewer::session::Session;
 
 /// The parameters that come first, in everyday words.
 pub const PLAIN: &[(&str, &str)] = &[
+    ("personality.speed", "Walking speed"),
+    ("personality.space", "Personal space"),
     ("walking.time_gap", "Gap to the person ahead"),
-    ("walking.standstill", "Distance in a queue"),
-    ("routing.notice_range", "How far people notice things"),
+    ("personality.horizon", "Looking ahead to avoid others"),
+    ("emotion.sensitivity", "How easily people are upset"),
+    ("emotion.contagion", "How fast feelings spread"),
 ];
 
 pub fn show(ui: &mut Ui, session: &mut Session) {

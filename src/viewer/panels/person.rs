@@ -2,10 +2,11 @@
 
 use bevy::math::Vec2;
 use bevy_egui::egui::{
-    self, Align2, Button, Color32, FontId, Rect, RichText, Shape, Stroke, Ui, pos2, vec2,
+    self, Align2, Button, Color32, FontId, Rect, RichText, Stroke, Ui, pos2, vec2,
 };
 
 use super::theme::{self, clock, named, section};
+use crate::geometry::orca::HalfPlane;
 use crate::model::emotion::Emotion;
 use crate::model::frame::PersonView;
 use crate::model::intervention::Intervention;
@@ -16,7 +17,7 @@ use crate::viewer::palette::{Palette, ink};
 use crate::viewer::session::Session;
 
 /// The speed at the rim of the diagram of velocities, in m/s.
-const RIM: f32 = 2.0;
+const RIM: f32 = 1.6;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let (moment, scene, palette) = (
@@ -166,27 +167,26 @@ fn velocities(ui: &mut Ui, person: &PersonView, inspection: &Inspection, right: 
             rect.width() / 2.0 / RIM,
             Stroke::new(1.0, theme::RAISED),
         );
+        let mut allowed = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
+            .map(|corner| Vec2::from(corner) * 1.5 * RIM)
+            .to_vec();
         for plane in &inspection.half_planes {
-            let (edge, along, behind) = (
-                plane.normal * plane.point.dot(plane.normal),
-                plane.normal.perp() * 2.0 * RIM,
-                -plane.normal * 4.0 * RIM,
-            );
-            let corners = [
-                edge + along,
-                edge - along,
-                edge - along + behind,
-                edge + along + behind,
-            ]
-            .map(spot);
-            painter.add(Shape::convex_polygon(
-                corners.into(),
-                theme::BAD.gamma_multiply(0.12),
+            let along = plane.normal.perp() * 4.0 * RIM;
+            painter.line_segment(
+                [plane.point + along, plane.point - along].map(spot),
                 Stroke::new(1.0, theme::BAD.gamma_multiply(0.6)),
-            ));
+            );
+            allowed = clip(&allowed, plane);
         }
+        // From a sliver's sharp corners, smoothed edges would shoot out.
+        let mut fill = egui::Mesh::default();
+        for (index, &corner) in (0..).zip(&allowed) {
+            fill.colored_vertex(spot(corner), theme::GOOD.gamma_multiply(0.25));
+            fill.indices.extend([0, index.max(1) - 1, index]);
+        }
+        painter.add(fill);
         let arrows = [
-            (inspection.wish, theme::GOOD, "Wished velocity"),
+            (inspection.wish, theme::WARNING, "Wished velocity"),
             (person.velocity, Color32::WHITE, "Velocity taken"),
         ];
         for (velocity, colour, _) in arrows {
@@ -205,10 +205,25 @@ fn velocities(ui: &mut Ui, person: &PersonView, inspection: &Inspection, right: 
                 format!("{} ORCA half-planes", inspection.half_planes.len()),
             );
             ui.label(
-                RichText::new("Shaded velocities would lead to a collision. The circle is 1 m/s.")
-                    .small()
-                    .weak(),
+                RichText::new(
+                    "Velocities in the green area avoid everyone. The circle is 1\u{a0}m/s.",
+                )
+                .small()
+                .weak(),
             );
         });
     });
+}
+
+/// The part of a convex polygon that a half-plane allows.
+fn clip(polygon: &[Vec2], plane: &HalfPlane) -> Vec<Vec2> {
+    let depth = |corner: Vec2| (corner - plane.point).dot(plane.normal);
+    let mut kept = Vec::new();
+    for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+        kept.extend((depth(a) >= 0.0).then_some(a));
+        kept.extend(
+            (depth(a) * depth(b) < 0.0).then(|| a.lerp(b, depth(a) / (depth(a) - depth(b)))),
+        );
+    }
+    kept
 }

@@ -142,8 +142,24 @@ pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
     let highest = curves
         .iter()
         .flat_map(|curve| &curve.points)
-        .map(|point| point[1].abs())
+        .map(|point| point[1])
         .fold(0.0, f64::max);
+    let lowest = curves
+        .iter()
+        .flat_map(|curve| &curve.points)
+        .map(|point| point[1])
+        .fold(0.0, f64::min);
+    let highest = highest.max(if lowest == 0.0 && highest == 0.0 {
+        1.0
+    } else {
+        0.1
+    });
+    let decade = 10f64.powf(((highest - lowest) / 4.0).log10().floor());
+    let rung = [1.0, 2.0, 5.0]
+        .into_iter()
+        .find(|rung| (highest - lowest) / (rung * decade) <= 4.0)
+        .unwrap_or(10.0)
+        * decade;
     Plot::new(id)
         .height((ui.ctx().content_rect().height() * 0.14).clamp(80.0, 190.0))
         .allow_drag(false)
@@ -155,8 +171,8 @@ pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
         .include_x(0.0)
         .include_x(end)
         .include_y(0.0)
-        .include_y(if highest == 0.0 { 1.0 } else { 0.1 })
-        .y_axis_min_width(26.0)
+        .include_y(highest)
+        .y_grid_spacer(uniform_grid_spacer(move |_| [rung; 3]))
         .grid_color(theme::RAISED)
         .x_grid_spacer(uniform_grid_spacer(move |_| [tick; 3]))
         .custom_x_axes(vec![
@@ -166,7 +182,7 @@ pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
         ])
         .custom_y_axes(vec![
             egui_plot::AxisHints::new_y()
-                .label_spacing(12.0..=14.0)
+                .label_spacing(4.0..=8.0)
                 .min_thickness(30.0),
         ])
         .show(ui, |plot| {

@@ -58,7 +58,7 @@ pub fn apply(context: &egui::Context) {
             (&mut widgets.active, ACCENT),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
-            widget.corner_radius = 5.into();
+            widget.corner_radius = 4.into();
         }
     });
 }

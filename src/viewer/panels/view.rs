@@ -29,7 +29,10 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     );
 
     section(ui, "Colour people by");
-    choice(ui, &mut stage.look.colouring, &colourings);
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 4.0;
+        choice(ui, &mut stage.look.colouring, &colourings);
+    });
     let mut colour_blind = stage.look.palette == Palette::ColourBlind;
     ui.checkbox(&mut colour_blind, "Colours for colour-blind viewers");
     stage.look.palette = if colour_blind {

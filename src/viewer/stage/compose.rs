@@ -280,9 +280,11 @@ impl Stage {
             sketch
                 .wash
                 .ring(feet + lift, scale, scale * 0.2, with_alpha(ROUTE, 255));
-            sketch
-                .solid
-                .pin(feet + Vec3::Z * (subject.view.stature + 0.2), scale, ROUTE);
+            sketch.solid.pin(
+                feet + Vec3::Z * (subject.view.stature + 0.3),
+                scale * 1.6,
+                ROUTE,
+            );
         }
         let route = moment
             .inspection
