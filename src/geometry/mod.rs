@@ -1,6 +1,7 @@
 //! Shapes, walls, triangulation and spatial search: plain functions, no ECS.
 
 pub mod buckets;
+mod footprint;
 pub mod lattice;
 pub mod mesh;
 pub mod nearest;
@@ -13,6 +14,7 @@ pub mod slips;
 pub mod track;
 mod triangle;
 
+pub use footprint::Footprint;
 pub use region::{Polygon, Region, Ring, self_crossing};
 pub use segment::{Line, Segment};
 pub use triangle::Triangle;

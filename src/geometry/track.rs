@@ -1,50 +1,7 @@
-//! Things whose whereabouts are known ahead of time, and the room that they take.
+//! Things whose whereabouts are known ahead of time.
 
-use super::Segment;
+use super::{Footprint, Segment};
 use bevy::math::Vec2;
-
-/// A box with rounded corners, seen from above. With no length or width it is a disc.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Footprint {
-    pub centre: Vec2,
-    /// The unit vector along its length.
-    pub forward: Vec2,
-    /// Half the length and half the width, without the rounding.
-    pub half: Vec2,
-    pub rounding: f32,
-}
-
-impl Footprint {
-    /// How far outside `point` is, negative within, and the unit vector that leads away soonest.
-    #[inline]
-    pub fn clearance(&self, point: Vec2) -> (f32, Vec2) {
-        let offset = point - self.centre;
-        let own = Vec2::new(offset.dot(self.forward), self.forward.perp_dot(offset));
-        let beyond = own.abs() - self.half;
-        let outside = beyond.max(Vec2::ZERO);
-        let (distance, away) = match outside.length() {
-            length if length > 1e-6 => (length, outside / length),
-            _ if beyond.x > beyond.y => (beyond.x, Vec2::X),
-            _ => (beyond.y, Vec2::Y),
-        };
-        (
-            distance - self.rounding,
-            self.forward.rotate(away * own.signum()),
-        )
-    }
-
-    /// The corners of the box, grown by `margin`, anticlockwise.
-    pub fn corners(&self, margin: f32) -> [Vec2; 4] {
-        let half = self.half + self.rounding + margin;
-        [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
-            .map(|signs| self.centre + self.forward.rotate(half * Vec2::from(signs)))
-    }
-
-    /// The radius of the circle around it.
-    pub fn reach(&self) -> f32 {
-        self.half.length() + self.rounding
-    }
-}
 
 /// Where something is at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,10 +59,6 @@ impl Track {
         }
     }
 
-    pub fn stops(&self) -> &[Stop] {
-        &self.stops
-    }
-
     pub fn top_speed(&self) -> f32 {
         self.top_speed
     }
@@ -155,6 +108,21 @@ impl Track {
             || self.at(time).is_some_and(|(_, now)| is_near(now.centre))
     }
 
+    /// Where it will be over the `seconds` after `time`; none if it is away for all of them.
+    pub fn forecast(&self, time: f32, seconds: f32) -> Option<Forecast> {
+        let count = (self.top_speed * seconds).ceil().clamp(12.0, 64.0);
+        let interval = seconds / count;
+        let moments = (0..=count as u32).map(|index| index as f32 * interval);
+        let bodies: Vec<_> = moments
+            .filter_map(|ahead| Some((ahead, self.at(time + ahead)?.1)))
+            .collect();
+        (!bodies.is_empty()).then_some(Forecast {
+            surface: self.stops[0].surface,
+            bodies,
+            interval,
+        })
+    }
+
     fn last(&self) -> Stop {
         self.stops[self.stops.len() - 1]
     }
@@ -181,6 +149,26 @@ impl Track {
                     .at((travelled - start) / (end - start))
             }
         }
+    }
+}
+
+/// Where a body that keeps to one surface will be, at even times from now.
+pub struct Forecast {
+    pub surface: u32,
+    /// Each with the seconds until then. There is at least one.
+    pub bodies: Vec<(f32, Footprint)>,
+    pub interval: f32,
+}
+
+impl Forecast {
+    /// The centre and radius of a circle around all of it.
+    pub fn circle(&self) -> (Vec2, f32) {
+        let centre = self.bodies[self.bodies.len() / 2].1.centre;
+        let reaches = self
+            .bodies
+            .iter()
+            .map(|(_, body)| body.centre.distance(centre) + body.reach());
+        (centre, reaches.fold(0.0, f32::max))
     }
 }
 

@@ -43,7 +43,26 @@ pub struct Clip {
     pub cost: f32,
 }
 
+impl Repertoire {
+    /// The same, with the costs of some behaviours multiplied.
+    pub fn with_costs(&self, factors: &[(usize, f32)]) -> Self {
+        let mut repertoire = self.clone();
+        for &(behaviour, factor) in factors {
+            repertoire.behaviours[behaviour]
+                .clips
+                .iter_mut()
+                .for_each(|clip| clip.cost *= factor);
+        }
+        repertoire
+    }
+}
+
 impl Behaviour {
+    /// The heights between which the body lies.
+    pub fn span(&self) -> [f32; 2] {
+        [self.lift, self.lift + self.height]
+    }
+
     pub fn leads_to(&self, other: &Self) -> bool {
         self.next
             .iter()

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bevy::math::{Vec2, Vec3};
 
 use crate::geometry::Region;
+use crate::geometry::lattice::Lattice;
 
 /// A colour in sRGB.
 pub type Rgb = [u8; 3];
@@ -93,6 +94,27 @@ pub struct Field {
     pub columns: usize,
     /// A value a cell, in rows from south to north.
     pub values: Values,
+}
+
+impl Field {
+    /// A value for each cell of a lattice.
+    pub fn on(
+        lattice: &Lattice,
+        floor: u32,
+        name: &'static str,
+        unit: &'static str,
+        values: Values,
+    ) -> Self {
+        Self {
+            name,
+            unit,
+            floor,
+            corner: lattice.corner(),
+            cell: lattice.cell,
+            columns: lattice.columns(),
+            values,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -40,6 +40,8 @@ pub(crate) enum Pass {
     Awaken,
     /// Features equip those who just entered.
     Welcome,
+    /// Those of them who plan their moves become actors.
+    Cast,
     /// Last step's conditions and dangers are forgotten.
     Clear,
     Fire,
@@ -50,12 +52,23 @@ pub(crate) enum Pass {
     Goals,
     /// Those bound for somewhere take the waypoints placed by hand.
     PlacedWaypoints,
+    /// Continuum crowds take their directions from their fields.
+    Continuum,
+    /// Actors who need a plan search for one.
+    Plan,
     /// Destinations become directions.
     Navigate,
+    /// Those in the way of a vehicle turn aside.
+    Dodge,
+    Slopes,
     /// Directions become the velocities that people wish for.
     Walk,
     Avoid,
+    /// Vehicles push aside those who have not got clear.
+    Shove,
     Move,
+    /// Actors play their plans.
+    Perform,
     Leave,
 }
 
@@ -67,16 +80,24 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..default()
     });
-    let spawn = (Pass::Arrive, Pass::Awaken, Pass::Welcome).chain();
+    let spawn = (Pass::Arrive, Pass::Awaken, Pass::Welcome, Pass::Cast).chain();
     let the_rest = (
         Stage::Spawn,
         (Pass::Clear, Pass::Fire, Stage::Hazards).chain(),
         (Pass::Neighbours, Stage::Perceive).chain(),
         (Pass::Feel, Stage::Feel).chain(),
         (Pass::Goals, Pass::PlacedWaypoints, Stage::Decide).chain(),
-        (Pass::Navigate, Stage::Steer).chain(),
-        (Pass::Walk, Pass::Avoid).chain(),
-        (Pass::Move, Stage::Move).chain(),
+        (
+            Pass::Continuum,
+            Pass::Plan,
+            Pass::Navigate,
+            Pass::Dodge,
+            Pass::Slopes,
+            Stage::Steer,
+        )
+            .chain(),
+        (Pass::Walk, Pass::Avoid, Pass::Shove).chain(),
+        (Pass::Move, Pass::Perform, Stage::Move).chain(),
         (Pass::Leave, Stage::Measure).chain(),
     );
     step.configure_sets(

@@ -14,7 +14,7 @@ mod triangulate;
 mod walls;
 
 pub use build::{Gate, Join, Layout};
-pub use patch::Patch;
+pub use patch::{Patch, overlap};
 pub use ray::{Crossing, Trace};
 pub(super) use triangulate::triangles_of;
 pub use walls::{WALL_REACH, Wall};

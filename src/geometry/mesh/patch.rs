@@ -85,7 +85,7 @@ impl Patch {
 }
 
 /// What two triangles have in common, as a fan.
-fn overlap(one: &Triangle, other: &Triangle) -> impl Iterator<Item = Triangle> + use<> {
+pub fn overlap(one: &Triangle, other: &Triangle) -> impl Iterator<Item = Triangle> + use<> {
     let mut corners = one.0.to_vec();
     for side in other.sides() {
         let mut kept = Vec::with_capacity(corners.len() + 1);

@@ -7,7 +7,7 @@ use bevy::math::{DVec2, dvec2};
 use png::{BitDepth, ColorType, Decoder, Transformations};
 use serde::{Deserialize, Serialize};
 
-use crate::model::files::read_bytes;
+use crate::model::files::{has_extension, read_bytes};
 
 /// The longest side of a picture, in pixels.
 const MOST_PIXELS: u32 = 4097;
@@ -32,6 +32,12 @@ impl Picture {
         match self {
             Self::File(name) => {
                 let path = folder.join(name.replace('\\', "/"));
+                if !has_extension(&path, "png") {
+                    return Err(format!(
+                        "{}: a height map must be a .png file",
+                        path.display()
+                    ));
+                }
                 let bytes = read_bytes(&path).map_err(|error| error.to_string())?;
                 decode(&bytes).map_err(|cause| format!("{}: {cause}", path.display()))
             }

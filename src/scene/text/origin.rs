@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::complaint::{Complaint, closest};
 use super::outline::{Kind, Node};
-use crate::model::files::{decode, folder_of, has_extension, read_text};
+use crate::model::files::{decode, folder_of, has_extension, read_bytes, read_text};
 use crate::scene::shipped;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,13 +117,17 @@ pub(super) fn for_each_file(root: &mut Node, mut visit: impl FnMut(&mut Node, &s
     });
 }
 
-/// Writes in the WKT of each file that an outline names.
+/// Writes in the contents of each file that an outline names.
 pub(crate) fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Complaint> {
     let mut outcome = Ok(());
     for_each_file(root, |node, written| {
-        match read_text(&folder.join(written.replace('\\', "/"))) {
-            Ok(text) => inline_wkt(node, &text),
-            Err(error) => outcome = Err(Complaint::placeless(error.to_string())),
+        let path = folder.join(written.replace('\\', "/"));
+        let inlined = match has_extension(&path, "png") {
+            true => read_bytes(&path).map(|bytes| inline_png(node, &bytes)),
+            false => read_text(&path).map(|text| inline_wkt(node, &text)),
+        };
+        if let Err(error) = inlined {
+            outcome = Err(Complaint::placeless(error.to_string()));
         }
     });
     outcome
@@ -133,4 +137,14 @@ pub(crate) fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Complai
 fn inline_wkt(file: &mut Node, wkt: &str) {
     file.word = "Wkt".into();
     (file.items[0].kind, file.items[0].word) = (Kind::Text, wkt.trim().into());
+}
+
+/// Turns `File("…")` into the `Png("…")` of its bytes in hexadecimal.
+fn inline_png(file: &mut Node, png: &[u8]) {
+    let digits = png
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|digit| char::from_digit(digit.into(), 16));
+    file.word = "Png".into();
+    (file.items[0].kind, file.items[0].word) = (Kind::Text, digits.collect());
 }

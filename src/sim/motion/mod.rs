@@ -10,5 +10,5 @@ use bevy::prelude::*;
 pub(crate) use walkers::Stride;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((walkers::plugin, contact::plugin));
+    app.add_plugins((walkers::plugin, contact::plugin, vehicles::plugin));
 }

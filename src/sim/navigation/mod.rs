@@ -9,5 +9,5 @@ use bevy::prelude::*;
 pub(crate) use waypoints::Route;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(waypoints::plugin);
+    app.add_plugins((waypoints::plugin, continuum::plugin, planner::plugin));
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::geometry::Region;
 use crate::geometry::mesh::{Mesh, Patch, Portal, PortalId};
+use crate::geometry::{Region, Triangle};
 use crate::scene::Scene;
 use crate::scene::zone::Zone;
 
@@ -26,7 +26,22 @@ pub(crate) struct Overlay {
     pub aim: Patch,
 }
 
+impl Overlay {
+    /// The triangles to aim for, each with its surface.
+    pub fn aims(&self) -> impl Iterator<Item = (usize, Triangle)> {
+        self.aim
+            .triangles
+            .iter()
+            .map(|&shape| (self.surface as usize, shape))
+    }
+}
+
 impl Ground {
+    /// The exits, then the zones.
+    pub fn areas(&self) -> impl Iterator<Item = &Overlay> {
+        self.exits.iter().chain(&self.zones)
+    }
+
     pub(super) fn new(scene: &Scene, mesh: Arc<Mesh>) -> Self {
         let overlay = |zone: &Zone| {
             let patch = |area: &Region| Patch::new(&mesh, zone.floor, area, scene.plan.origin);

@@ -2,6 +2,7 @@
 
 mod ground;
 mod switches;
+mod terrain;
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use bevy::prelude::*;
 
 pub(crate) use ground::{Ground, Overlay};
 
-use super::people::Body;
+use super::people::{Body, Target};
 use super::{HooksApp, Script, SnapshotApp};
 use crate::geometry::Segment;
 use crate::geometry::mesh::{CellId, Mesh, Place, Portal, WALL_REACH};
@@ -26,7 +27,8 @@ pub(super) fn plugin(app: &mut App) {
     };
     app.insert_resource(site)
         .snapshot_resource::<Site>(|_| 0)
-        .on_intervention(switches::apply);
+        .on_intervention(switches::apply)
+        .add_plugins(terrain::plugin);
 }
 
 /// A point on a surface. Unlike a `Place`, it outlasts a change of mesh.
@@ -150,6 +152,27 @@ impl Site {
             body.downstairs
         };
         along_slope * run.length() / run.extend(high - low).length()
+    }
+
+    /// The zone that a target is, or those of its exits that are open, each with its place in [`Ground::areas`].
+    pub fn goals(&self, target: Target) -> impl Iterator<Item = (usize, &Overlay)> {
+        let is_meant = move |&exit: &usize| {
+            !self.shut_exits[exit] && [Target::AnyExit, Target::Exit(exit as u32)].contains(&target)
+        };
+        let zone = if let Target::Zone(zone) = target {
+            Some(self.ground.exits.len() + zone as usize)
+        } else {
+            None
+        };
+        (0..self.ground.exits.len())
+            .filter(is_meant)
+            .chain(zone)
+            .map(|index| {
+                (
+                    index,
+                    self.ground.areas().nth(index).expect("targets are checked"),
+                )
+            })
     }
 
     pub fn has_anything_shut(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Keeping out of the way of a body that gives way to nobody.
 
-use crate::geometry::track::{Footprint, Track};
+use crate::geometry::Footprint;
+use crate::geometry::track::Forecast;
 use bevy::math::Vec2;
 
 /// A turn of a sixteenth of a circle: the directions that are tried lie this far apart.
@@ -18,18 +19,11 @@ const HABIT: f32 = 0.3;
 /// People start to go round a standing body this many metres before it.
 const ROUNDING: f32 = 3.0;
 
-/// Where a body will be at even times from now.
-pub struct Forecast {
-    pub surface: u32,
-    pub bodies: Vec<(f32, Footprint)>,
-    interval: f32,
-    /// A circle around all of it.
-    centre: Vec2,
-    reach: f32,
-}
+/// Nobody is taken to walk faster than this towards a body, in metres a second.
+pub const BRISK: f32 = 2.0;
 
 /// Somebody who may have to give way.
-pub struct Walker {
+pub struct Pedestrian {
     pub at: Vec2,
     pub velocity: Vec2,
     pub wish: Vec2,
@@ -39,85 +33,62 @@ pub struct Walker {
     pub room: f32,
 }
 
-impl Forecast {
-    /// None if the body is away for all of the next `seconds`.
-    pub fn new(track: &Track, time: f32, seconds: f32) -> Option<Self> {
-        let count = (track.top_speed() * seconds).ceil().clamp(12.0, 64.0);
-        let interval = seconds / count;
-        let moments = (0..=count as u32).map(|index| index as f32 * interval);
-        let bodies: Vec<_> = moments
-            .filter_map(|ahead| Some((ahead, track.at(time + ahead)?.1)))
-            .collect();
-        let centre = bodies.get(bodies.len() / 2)?.1.centre;
-        let reach = bodies
-            .iter()
-            .map(|(_, body)| body.centre.distance(centre) + body.reach())
-            .fold(0.0, f32::max);
-        Some(Self {
-            surface: track.stops()[0].surface,
-            bodies,
-            interval,
-            centre,
-            reach,
-        })
+/// The velocity nearest the wish that keeps clear, if the wish does not.
+/// `can_go` says whether a straight walk between two points is free of walls.
+pub fn dodge(
+    forecast: &Forecast,
+    walker: &Pedestrian,
+    can_go: impl Fn(Vec2, Vec2) -> bool,
+) -> Option<Vec2> {
+    let (first, last) = (
+        forecast.bodies[0],
+        forecast.bodies[forecast.bodies.len() - 1],
+    );
+    if first.0 == 0.0 && forecast.bodies.len() > 1 && first.1 == last.1 {
+        return go_round(&first.1, walker, can_go);
     }
-
-    /// Whether anything within `reach` of a point can be in its way.
-    #[inline]
-    pub fn is_near(&self, at: Vec2, reach: f32) -> bool {
-        at.distance_squared(self.centre) < (self.reach + reach) * (self.reach + reach)
+    let at_wish = intrusion(forecast, walker, walker.wish);
+    if at_wish == 0.0 {
+        return None;
     }
-
-    /// The velocity nearest the wish that keeps clear, if the wish does not.
-    /// `can_go` says whether a straight walk between two points is free of walls.
-    pub fn dodge(&self, walker: &Walker, can_go: impl Fn(Vec2, Vec2) -> bool) -> Option<Vec2> {
-        let (first, last) = (self.bodies[0], self.bodies[self.bodies.len() - 1]);
-        if first.0 == 0.0 && self.bodies.len() > 1 && first.1 == last.1 {
-            return go_round(&first.1, walker, can_go);
-        }
-        let intrusion = self.intrusion(walker, walker.wish);
-        if intrusion == 0.0 {
-            return None;
-        }
-        let ahead = walker.wish.normalize_or(first.1.forward);
-        let directions =
-            std::iter::successors(Some(ahead), |direction| Some(TURN.rotate(*direction))).take(16);
-        let velocities = directions
-            .flat_map(|direction| [1.0, 0.5].map(|share| direction * walker.speed * share));
-        let bother = |velocity: Vec2| {
-            velocity.distance(walker.wish) + HABIT * velocity.distance(walker.velocity)
-        };
-        let mut best = (bother(walker.wish) + DREAD * intrusion, walker.wish);
-        for velocity in velocities.chain([Vec2::ZERO]) {
-            if bother(velocity) < best.0 {
-                let score = bother(velocity) + DREAD * self.intrusion(walker, velocity);
-                if score < best.0 && can_go(walker.at, walker.at + velocity * 0.5) {
-                    best = (score, velocity);
-                }
+    let ahead = walker.wish.normalize_or(first.1.forward);
+    let directions =
+        std::iter::successors(Some(ahead), |direction| Some(TURN.rotate(*direction))).take(16);
+    let velocities =
+        directions.flat_map(|direction| [1.0, 0.5].map(|share| direction * walker.speed * share));
+    let bother = |velocity: Vec2| {
+        velocity.distance(walker.wish) + HABIT * velocity.distance(walker.velocity)
+    };
+    let mut best = (bother(walker.wish) + DREAD * at_wish, walker.wish);
+    for velocity in velocities.chain([Vec2::ZERO]) {
+        if bother(velocity) < best.0 {
+            let score = bother(velocity) + DREAD * intrusion(forecast, walker, velocity);
+            if score < best.0 && can_go(walker.at, walker.at + velocity * 0.5) {
+                best = (score, velocity);
             }
         }
-        Some(best.1)
     }
+    Some(best.1)
+}
 
-    /// How much too near a velocity leads, summed over time. The far future counts for less.
-    #[inline]
-    fn intrusion(&self, walker: &Walker, velocity: Vec2) -> f32 {
-        let too_near = |&(ahead, body): &(f32, Footprint)| {
-            let depth = walker.room - body.clearance(walker.at + velocity * ahead).0;
-            if depth > 0.0 {
-                (GRAZE + depth) / (1.0 + ahead)
-            } else {
-                0.0
-            }
-        };
-        self.bodies.iter().map(too_near).sum::<f32>() * self.interval
-    }
+/// How much too near a velocity leads, summed over time. The far future counts for less.
+#[inline]
+fn intrusion(forecast: &Forecast, walker: &Pedestrian, velocity: Vec2) -> f32 {
+    let too_near = |&(ahead, body): &(f32, Footprint)| {
+        let depth = walker.room - body.clearance(walker.at + velocity * ahead).0;
+        if depth > 0.0 {
+            (GRAZE + depth) / (1.0 + ahead)
+        } else {
+            0.0
+        }
+    };
+    forecast.bodies.iter().map(too_near).sum::<f32>() * forecast.interval
 }
 
 /// Along the side of a standing body that blocks the wish, by the shorter way that is not walled off.
 fn go_round(
     body: &Footprint,
-    walker: &Walker,
+    walker: &Pedestrian,
     can_go: impl Fn(Vec2, Vec2) -> bool,
 ) -> Option<Vec2> {
     let ahead = walker.wish.try_normalize()?;
@@ -153,7 +124,7 @@ fn go_round(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::track::{Ending, Stop};
+    use crate::geometry::track::{Ending, Stop, Track};
     use bevy::math::vec2;
 
     fn lorry(stops: &[(f32, f32, f32)]) -> Track {
@@ -167,7 +138,7 @@ mod tests {
 
     /// Walks for 30 s, and gives the end, the least clearance and the westmost x.
     fn walk(track: &Track, from: Vec2, goal: Vec2, west_wall: f32) -> (Vec2, f32, f32) {
-        let mut walker = Walker {
+        let mut walker = Pedestrian {
             at: from,
             velocity: Vec2::ZERO,
             wish: Vec2::ZERO,
@@ -178,9 +149,9 @@ mod tests {
         for step in 0..600 {
             let time = step as f32 * 0.05;
             walker.wish = (goal - walker.at).clamp_length_max(1.3);
-            let dodge = Forecast::new(track, time, 4.0)
-                .unwrap()
-                .dodge(&walker, |_, to| to.x > west_wall);
+            let dodge = dodge(&track.forecast(time, 4.0).unwrap(), &walker, |_, to| {
+                to.x > west_wall
+            });
             walker.velocity = dodge.unwrap_or(walker.wish);
             walker.at += walker.velocity * 0.05;
             least = least.min(track.at(time).unwrap().1.clearance(walker.at).0);

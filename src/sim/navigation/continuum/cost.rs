@@ -4,7 +4,7 @@
 
 use super::grid::{Grid, NONE, Node, SIDES};
 use super::march::Costs;
-use super::splat::Crowd;
+use super::splat::Splat;
 use crate::model::parameters::Continuum;
 use bevy::math::Vec2;
 
@@ -21,7 +21,7 @@ pub struct Speeds<'a> {
 
 impl<'a> Speeds<'a> {
     /// `ground` is what slopes and stairs leave of the speed at each node, towards each side.
-    pub fn new(grid: &'a Grid, rules: &'a Continuum, ground: &[[f32; 4]], crowd: &Crowd) -> Self {
+    pub fn new(grid: &'a Grid, rules: &'a Continuum, ground: &[[f32; 4]], crowd: &Splat) -> Self {
         let entering = |node: Node, direction: Vec2, ground: f32| {
             let flow = crowd.velocity[node as usize].dot(direction) / (rules.free_speed * ground);
             rules.pace(crowd.density[node as usize], flow)

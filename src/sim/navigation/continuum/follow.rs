@@ -21,15 +21,16 @@ pub struct Guide<'a, Shut> {
 }
 
 impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
-    /// The unit vector to walk along; none if the goal is out of reach.
+    /// The unit vector to walk along and about the cost that is left; none if the goal is out of reach.
     #[inline]
-    pub fn direction(&self, place: Place, square: &Square) -> Option<Vec2> {
-        let blended = if square.open {
-            self.blended(square)
-        } else {
-            None
-        };
-        blended.or_else(|| (self.aim(place)? - place.at).try_normalize())
+    pub fn way(&self, place: Place, square: &Square) -> Option<(Vec2, f32)> {
+        if square.open
+            && let Some(direction) = self.blended(square)
+        {
+            return Some((direction, self.value(square.home())));
+        }
+        let (left, aim) = self.aim(place)?;
+        Some(((aim - place.at).try_normalize()?, left))
     }
 
     /// The blend of the four corners' ways down, unless the goal is within a cell or two.
@@ -37,7 +38,7 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
     fn blended(&self, square: &Square) -> Option<Vec2> {
         let mut sum = Vec2::ZERO;
         for (node, share) in square.corners.into_iter().zip(blend_weights(square.offset)) {
-            if self.value(node) < self.grid.cell {
+            if !(self.grid.cell..f32::INFINITY).contains(&self.value(node)) {
                 return None;
             }
             sum += self.potential.downhill[node as usize].normalize_or_zero() * share;
@@ -46,7 +47,7 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
     }
 
     /// The best point in plain sight: in the goal, a nearby node, or a way out of the mesh cell.
-    fn aim(&self, place: Place) -> Option<Vec2> {
+    fn aim(&self, place: Place) -> Option<(f32, Vec2)> {
         let Self { grid, mesh, .. } = *self;
         let mut best: Option<(f32, Vec2)> = None;
         let mut consider = |value: f32, at: Vec2, surface: usize| {
@@ -76,11 +77,11 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
                 consider(self.value(node), at, mesh.surface_of(cell));
             }
         }
-        best.map(|(_, at)| at).or_else(|| self.way_out(place))
+        best.or_else(|| self.way_out(place))
     }
 
     /// The middle of the best portal of the person's cell, for corners from which no node is seen.
-    fn way_out(&self, place: Place) -> Option<Vec2> {
+    fn way_out(&self, place: Place) -> Option<(f32, Vec2)> {
         let portals = self
             .mesh
             .cell(place.cell)
@@ -101,7 +102,7 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
                     && !portal.gate.is_some_and(&self.is_shut)
             })
             .min_by(|a, b| self.value(a.0).total_cmp(&self.value(b.0)))
-            .map(|(_, portal)| portal.segment.at(0.5))
+            .map(|(node, portal)| (self.value(node), portal.segment.at(0.5)))
     }
 
     #[inline]

@@ -1,8 +1,7 @@
 //! Where a field starts from.
 
-use super::grid::{Grid, NONE, Node};
+use super::grid::{Grid, Node};
 use crate::geometry::Triangle;
-use crate::geometry::lattice::Lattice;
 use crate::geometry::mesh::{Mesh, Place};
 use bevy::math::Vec2;
 
@@ -27,12 +26,10 @@ pub fn seeds(grid: &Grid, mesh: &Mesh, goal: impl Iterator<Item = (usize, Triang
         let Some(centre) = mesh.nearest(surface, shape.centre(), DEPTH) else {
             continue;
         };
-        let cells = Lattice::covering(shape.bounds(), grid.cell).cells();
-        let around = cells
-            .map(|cell| grid.sheets[surface].node(cell))
-            .filter(|&node| node != NONE);
-        let beside =
-            around.filter(|&node| shape.closest(grid.at(node)).distance(grid.at(node)) < grid.cell);
+        let around = grid.nodes_within(surface, shape.bounds());
+        let beside = around
+            .filter(|&(_, at)| shape.closest(at).distance(at) < grid.cell)
+            .map(|(node, _)| node);
         for node in beside.chain(grid.near(mesh, centre)) {
             let from = grid.places[node as usize];
             let nearest = shape.closest(from.at);

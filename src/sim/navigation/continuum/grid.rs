@@ -115,6 +115,20 @@ impl Grid {
             .filter(|&node| node != NONE)
     }
 
+    /// The centres, with their positions, of the cells of a surface that may touch a box.
+    pub fn nodes_within(
+        &self,
+        surface: usize,
+        bounds: (Vec2, Vec2),
+    ) -> impl Iterator<Item = (Node, Vec2)> {
+        let nodes = Lattice::covering(bounds, self.cell)
+            .cells()
+            .map(move |cell| self.sheets[surface].node(cell));
+        nodes
+            .filter(|&node| node != NONE)
+            .map(|node| (node, self.at(node)))
+    }
+
     pub fn fits(&self, portal: &Portal) -> bool {
         portal.gap >= self.width
     }

@@ -22,7 +22,7 @@ pub struct Potential {
 }
 
 /// Spreads out from the seeds, always settling the cheapest node next.
-pub fn march<'a>(grid: &Grid, costs: &Costs, seeds: impl Iterator<Item = &'a Seed>) -> Potential {
+pub fn march(grid: &Grid, costs: &Costs, seeds: &[Seed]) -> Potential {
     let count = grid.places.len();
     let mut front = Front {
         offers: vec![f32::INFINITY; count],

@@ -55,12 +55,12 @@ impl Grid {
 }
 
 /// How full each cell is, and how those in it move.
-pub struct Crowd {
+pub struct Splat {
     pub density: Vec<f32>,
     pub velocity: Vec<Vec2>,
 }
 
-impl Crowd {
+impl Splat {
     /// From each person's place and velocity, which must come in a fixed order.
     pub fn new(grid: &Grid, mesh: &Mesh, people: impl Iterator<Item = (Place, Vec2)>) -> Self {
         let mut density = vec![0.0; grid.places.len()];

@@ -3,7 +3,7 @@ use super::follow::Guide;
 use super::goal::{Seed, seeds};
 use super::grid::Grid;
 use super::march::{Potential, march};
-use super::splat::Crowd;
+use super::splat::Splat;
 use crate::geometry::mesh::{Gate, Join, Layout, Mesh, Place};
 use crate::geometry::{Line, Region, Triangle};
 use crate::model::parameters::Parameters;
@@ -54,10 +54,13 @@ impl Plan {
             grid,
             &rules,
             &vec![[1.0; 4]; count],
-            &Crowd::new(grid, mesh, people.iter().copied()),
+            &Splat::new(grid, mesh, people.iter().copied()),
         );
-        let open_seeds = seeds.iter().filter(|seed| !shut || seed.gate.is_none());
-        let potential = march(grid, &speeds.costs(&vec![0.0; count], |_| shut), open_seeds);
+        let seeds: Vec<Seed> = seeds
+            .into_iter()
+            .filter(|seed| !shut || seed.gate.is_none())
+            .collect();
+        let potential = march(grid, &speeds.costs(&vec![0.0; count], |_| shut), &seeds);
         (seeds, potential)
     }
 
@@ -77,7 +80,7 @@ impl Plan {
             if place.at.distance(goal.1) < 0.1 && mesh.surface_of(place.cell) == goal.0 {
                 return Some(step as f32 * 0.05);
             }
-            let direction = guide.direction(place, &grid.square(mesh, place))?;
+            let (direction, _) = guide.way(place, &grid.square(mesh, place))?;
             let (next, gate) = grid
                 .walk(mesh, place, place.at + direction * 0.05)
                 .expect("the way leads into a wall");
@@ -192,7 +195,7 @@ fn the_way_to_the_floor_above_leads_up_the_stair() {
 #[test]
 fn a_crowd_is_not_felt_through_a_wall() {
     let plan = Plan::flat(&parted_hall(0.8), 2.0);
-    let crowd = Crowd::new(
+    let crowd = Splat::new(
         &plan.grid,
         &plan.mesh,
         [(plan.place(vec2(10.1, 3.2)), Vec2::X)].into_iter(),

@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// A surface, and a lattice point counted from the actor's start.
-pub type Spot = (u32, IVec2);
+pub type Point = (u32, IVec2);
 
 struct Entry {
     cost: u32,
@@ -25,7 +25,7 @@ pub struct Estimate<'a> {
     request: &'a Request<'a>,
     /// The least extra cost of passing each gate; none if it cannot be passed.
     tolls: Vec<Option<u32>>,
-    entries: HashMap<Spot, Entry>,
+    entries: HashMap<Point, Entry>,
     queue: BinaryHeap<Reverse<(u32, u32, [i32; 2])>>,
     /// How many more points may be settled.
     budget: usize,
@@ -66,7 +66,7 @@ impl<'a> Estimate<'a> {
 
     /// The bound: zero just in the goal, and none if the goal cannot be reached from there.
     #[inline]
-    pub fn from(&mut self, spot: Spot) -> Option<u32> {
+    pub fn from(&mut self, spot: Point) -> Option<u32> {
         loop {
             if let Some(entry) = self
                 .entries
@@ -139,15 +139,12 @@ impl<'a> Estimate<'a> {
                     .inspect(|&toll| total = total.saturating_add(toll))
                     .is_some()
             });
-            if trace.arrived {
-                self.offer(
-                    point + step,
-                    Place {
-                        cell: trace.cell,
-                        at,
-                    },
-                    total,
-                );
+            let place = Place {
+                cell: trace.cell,
+                at,
+            };
+            if trace.arrived && self.request.stage.is_safe([place; 2], 0.0) {
+                self.offer(point + step, place, total);
             }
         }
     }

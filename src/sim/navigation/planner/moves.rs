@@ -1,6 +1,6 @@
 //! Clips laid on a lattice of positions, headings and times, which makes the search exact.
 
-use crate::model::behaviour::{Clip, Repertoire};
+use crate::model::behaviour::{Behaviour, Clip, Repertoire};
 use bevy::math::{IVec2, Vec2};
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -135,10 +135,7 @@ impl Moves {
         };
         Self {
             following: following.collect(),
-            spans: behaviours
-                .iter()
-                .map(|behaviour| [behaviour.lift, behaviour.lift + behaviour.height])
-                .collect(),
+            spans: behaviours.iter().map(Behaviour::span).collect(),
             rate,
             surcharges: (0..behaviours.len()).map(surcharge).collect(),
             longest: every

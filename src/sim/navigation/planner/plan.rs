@@ -1,8 +1,8 @@
 //! A sequence of clips, and where it puts an actor at each moment.
 
 use super::moves::direction;
-use crate::geometry::mesh::{Mesh, Place};
 use crate::geometry::track::{Ending, Stop, Track};
+use crate::sim::site::Spot;
 use bevy::math::Vec2;
 
 /// How far a search got.
@@ -29,7 +29,7 @@ impl Outcome {
 pub struct Leg {
     pub behaviour: u8,
     pub until: f32,
-    pub to: Place,
+    pub to: Spot,
     pub heading: u8,
 }
 
@@ -51,31 +51,29 @@ impl Plan {
     /// The number of the leg that is under way at `time`, or of the last.
     pub fn leg_at(&self, time: f32) -> usize {
         self.legs
-            .partition_point(|leg| leg.until < time)
+            .partition_point(|leg| leg.until < time - 1e-3)
             .min(self.legs.len() - 1)
     }
 
-    /// The place, and the unit vector that the actor faces along.
-    pub fn at(&self, mesh: &Mesh, time: f32) -> (Place, Vec2) {
+    /// The position, and the unit vector that the actor faces along. Turns are spread over their clips.
+    pub fn at(&self, time: f32) -> (Vec2, Vec2) {
         let index = self.leg_at(time);
         let (before, leg) = (self.legs[index.saturating_sub(1)], self.legs[index]);
         let done = ((time - before.until) / (leg.until - before.until).max(1e-6)).clamp(0.0, 1.0);
-        let at = before.to.at.lerp(leg.to.at, done);
         let facing = direction(before.heading).lerp(direction(leg.heading), done);
-        let cell = mesh.trace(before.to, at, |_| true).cell;
         (
-            Place { cell, at },
+            before.to.at.lerp(leg.to.at, done),
             facing.normalize_or(direction(before.heading).perp()),
         )
     }
 
     /// The plan as others must keep clear of it.
-    pub fn track(&self, mesh: &Mesh, radius: f32, ending: Ending) -> Track {
+    pub fn track(&self, radius: f32) -> Track {
         let stop = |leg: &Leg| Stop {
             time: leg.until,
             at: leg.to.at,
-            surface: mesh.cell(leg.to.cell).surface,
+            surface: leg.to.surface,
         };
-        Track::of_disc(self.legs.iter().map(stop).collect(), ending, radius)
+        Track::of_disc(self.legs.iter().map(stop).collect(), Ending::Leaves, radius)
     }
 }

@@ -6,9 +6,6 @@ use crate::geometry::Triangle;
 use crate::geometry::mesh::Place;
 use bevy::math::{IVec2, Vec2};
 
-/// A plan must end where nothing runs into the actor for this many seconds.
-const SAFE_FOR: f32 = 30.0;
-
 pub struct Request<'a> {
     pub stage: &'a Stage<'a>,
     pub moves: &'a Moves,
@@ -23,8 +20,6 @@ pub struct Request<'a> {
     pub goal: &'a [(usize, Triangle)],
     /// How near the goal is near enough.
     pub reach: f32,
-    /// Whether the actor is gone on arriving, rather than staying there.
-    pub leaves: bool,
     /// The most nodes to expand.
     pub budget: usize,
 }
@@ -103,34 +98,25 @@ impl Request<'_> {
 
     /// Whether the whole body touches nothing between two states.
     pub fn is_clear(&self, from: &State, to: &State) -> bool {
-        let (span, times) = (
-            self.moves.spans[usize::from(to.behaviour)],
+        let spans = [from, to].map(|state| self.moves.spans[usize::from(state.behaviour)]);
+        let (path, times) = (
+            [from.place, to.place],
             [self.time_of(from), self.time_of(to)],
         );
         let meets = |mover| {
-            self.stage.meets(
-                mover,
-                [from.place, to.place],
-                times,
-                self.radius + self.margin,
-            )
+            self.stage
+                .meets(mover, path, times, self.radius + self.margin)
         };
         self.stage
-            .has_room(from.place, to.place.at, self.radius, span)
+            .has_room(from.place, to.place.at, self.radius, spans)
+            && self.stage.is_safe(path, self.radius)
             && !self.stage.movers.iter().copied().any(meets)
     }
 
-    /// Whether the actor can stand up and stay after reaching a state.
+    /// Whether the actor has room to stand up after reaching a state.
     pub fn can_rest(&self, state: &State) -> bool {
-        let (place, time) = (state.place, self.time_of(state));
-        let is_met = self.stage.movers.iter().any(|mover| {
-            let until = mover.settles_at().clamp(time, time + SAFE_FOR);
-            self.stage
-                .meets(mover, [place; 2], [time, until], self.radius + self.margin)
-        });
-        !is_met
-            && self
-                .stage
-                .has_room(place, place.at, self.radius, self.moves.spans[0])
+        let spans = [state.behaviour, 0].map(|behaviour| self.moves.spans[usize::from(behaviour)]);
+        self.stage
+            .has_room(state.place, state.place.at, self.radius, spans)
     }
 }

@@ -1,9 +1,10 @@
 //! A* over behaviour, position, heading and time.
 
-use super::estimate::{Estimate, Spot};
+use super::estimate::{Estimate, Point};
 use super::moves::{BEAT, COST_UNITS, TICK};
 use super::plan::{Leg, Outcome, Plan};
 use super::request::{Request, State};
+use crate::sim::site::Spot;
 use bevy::platform::collections::HashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,8 +23,8 @@ struct Node {
     parent: u32,
 }
 
-/// What makes two states the same: the spot, heading, behaviour and beat.
-type Key = (Spot, u8, u8, u32);
+/// What makes two states the same: the point, heading, behaviour and beat.
+type Key = (Point, u8, u8, u32);
 
 struct Search<'a> {
     request: &'a Request<'a>,
@@ -67,7 +68,7 @@ pub fn search(request: &Request) -> Plan {
         let Node {
             state, estimate, ..
         } = search.nodes[node as usize];
-        if estimate == 0 && (request.leaves || request.can_rest(&state)) {
+        if estimate == 0 && request.can_rest(&state) {
             let outcome = if search.is_exact() {
                 Outcome::Cheapest
             } else {
@@ -186,7 +187,10 @@ impl Search<'_> {
         let leg = |state: &State| Leg {
             behaviour: state.behaviour,
             until: self.request.time_of(state),
-            to: state.place,
+            to: Spot {
+                surface: self.key(state).0.0,
+                at: state.place.at,
+            },
             heading: state.heading,
         };
         Plan {

@@ -34,6 +34,8 @@ pub struct Stage<'a> {
     /// By gate.
     pub barriers: &'a [Barrier],
     pub movers: Vec<&'a Track>,
+    /// The centres and radii of discs to keep out of. They stop at walls.
+    pub dangers: Vec<(Place, f32)>,
     /// What the ground leaves of the speed at a place, along a unit vector.
     pub pace: &'a (dyn Fn(Place, Vec2) -> f32 + Sync),
 }
@@ -48,17 +50,24 @@ impl Stage<'_> {
                 .is_some_and(|gate| self.barriers[gate as usize].stops(span))
     }
 
-    /// Whether a cylinder that lies between two heights can go straight to a point.
-    pub fn has_room(&self, from: Place, to: Vec2, radius: f32, span: [f32; 2]) -> bool {
+    /// Whether a cylinder can go straight to a point, given the heights between which it lay before
+    /// and those between which it now lies.
+    pub fn has_room(
+        &self,
+        from: Place,
+        to: Vec2,
+        radius: f32,
+        [before, span]: [[f32; 2]; 2],
+    ) -> bool {
         let path = Segment::new(from.at, to);
         let is_clear_of = |wall: &Wall| {
             let barrier = wall
                 .gate
                 .map_or(Barrier::Shut, |gate| self.barriers[gate as usize]);
             // Somebody who starts too near a wall may still move along it or away.
-            let least = match barrier {
-                Barrier::Shut => radius.min(wall.segment.distance(from.at) - 1e-4).max(1e-4),
-                _ => radius,
+            let least = match barrier.stops(before) {
+                true => radius.min(wall.segment.distance(from.at) - 1e-4).max(1e-4),
+                false => radius,
             };
             !barrier.stops(span) || wall.segment.gap(path) >= least
         };
@@ -67,6 +76,24 @@ impl Stage<'_> {
             .mesh
             .trace(from, to, |crossing| is_clear(crossing.from));
         trace.arrived && is_clear(trace.cell)
+    }
+
+    /// Whether a disc that goes along `path` keeps out of every danger.
+    #[inline]
+    pub fn is_safe(&self, path: [Place; 2], radius: f32) -> bool {
+        self.dangers.iter().all(|&(centre, reach)| {
+            let nearest = Segment::new(path[0].at, path[1].at).closest(centre.at);
+            let is_open = |gate: u32| self.barriers[gate as usize] != Barrier::Shut;
+            let is_exposed = |end: &Place| {
+                self.mesh.reaches(
+                    centre,
+                    self.mesh.cell(end.cell).surface,
+                    nearest,
+                    |crossing| crossing.portal.gate.is_none_or(is_open),
+                )
+            };
+            nearest.distance(centre.at) >= reach + radius || !path.iter().any(is_exposed)
+        })
     }
 
     /// Whether a disc that goes evenly along `path` from `start` to `end` meets the mover.

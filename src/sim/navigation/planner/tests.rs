@@ -64,6 +64,7 @@ impl Case {
                 mesh: &mesh,
                 barriers: &barriers,
                 movers: self.movers.iter().collect(),
+                dangers: Vec::new(),
                 pace: &|_, _| 1.0,
             },
             moves: &Moves::new(&self.repertoire),
@@ -75,7 +76,7 @@ impl Case {
             margin: 0.1,
             goal: &[(0, Triangle([self.goal; 3]))],
             reach: 0.3,
-            leaves: true,
+
             budget: self.budget,
         })
     }
@@ -121,7 +122,7 @@ fn exhaustive(request: &Request, goal: Vec2, most: u32) -> Option<u32> {
     let mut states = BTreeMap::from([(key(&request.start()), request.start())]);
     let mut least = None;
     while let Some((_, state)) = states.pop_first() {
-        if state.place.at.distance(goal) <= request.reach {
+        if state.place.at.distance(goal) <= request.reach && request.can_rest(&state) {
             least = Some(state.cost.min(least.unwrap_or(u32::MAX)));
         }
         let steps = request.moves.after(state.behaviour, state.heading).iter();
@@ -209,15 +210,10 @@ fn an_actor_waits_for_a_train_to_pass_and_never_touches_it() {
     case.movers.push(cart(4.0, [0.0, 8.0], 20.0));
     let plan = case.plan();
     assert!(plan.outcome == Outcome::Cheapest && case.uses(&plan, "wait"));
-    case.with(|request| {
-        for time in (0..800).map(|step| step as f32 / 100.0) {
-            let (_, train) = case.movers[0].at(time).unwrap();
-            assert!(
-                train.clearance(plan.at(request.stage.mesh, time).0.at).0 > 0.2,
-                "at {time} s"
-            );
-        }
-    });
+    for time in (0..800).map(|step| step as f32 / 100.0) {
+        let (_, train) = case.movers[0].at(time).unwrap();
+        assert!(train.clearance(plan.at(time).0).0 > 0.2, "at {time} s");
+    }
 }
 
 #[test]
