@@ -10,6 +10,7 @@ use super::passage::BLOCKED;
 use crate::geometry::mesh::Place;
 use crate::model::parameters::Parameters;
 use crate::model::personality::Choice;
+use crate::scene::navigation::Navigation;
 use crate::sim::people::{Body, Destination, Manner, Motion, Person, Reasons, Target};
 use crate::sim::perception::{Crowd, Known};
 use crate::sim::site::{Site, Spot};
@@ -167,6 +168,7 @@ impl<'a> View<'a> {
 
 type Walker = (
     (
+        &'static Person,
         &'static Body,
         &'static Manner,
         &'static Motion,
@@ -186,7 +188,12 @@ fn follow(
     mut people: Query<Walker>,
 ) {
     loads.count(site.mesh(), &crowd);
-    for ((body, manner, motion, known), (mut trail, mut destination, mut reasons)) in &mut people {
+    for ((person, body, manner, motion, known), (mut trail, mut destination, mut reasons)) in
+        &mut people
+    {
+        if scene.groups[person.group as usize].navigation != Navigation::Waypoints {
+            continue;
+        }
         let Destination::Target(target) = *destination else {
             continue;
         };
