@@ -56,8 +56,14 @@ impl SceneArgs {
 
 /// Refuses an output that would replace the input.
 pub(super) fn keep_apart(input: &Path, output: &Path) -> miette::Result<()> {
-    if input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output)) {
-        miette::bail!("{} is the file being read; write to another", output.display());
+    if input
+        .canonicalize()
+        .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
+    {
+        miette::bail!(
+            "{} is the file being read; write to another",
+            output.display()
+        );
     }
     Ok(())
 }

@@ -45,7 +45,7 @@ pub(super) fn head_lines(title: &str, results: &Figures) -> Vec<String> {
 pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
     let mut leaves = results.leaves();
     let idle = |branch: &[&str]| {
-        matches!(branch, ["groups", _])
+        matches!(branch, ["groups" | "emotions", _])
             && results.number(&[branch, &["people"]].concat()) == Some(0.0)
     };
     leaves.retain(|(path, value)| match path[..] {

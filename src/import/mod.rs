@@ -111,8 +111,13 @@ fn check_extent<'a>(corners: impl Iterator<Item = &'a DVec2>) -> Result<(), Stri
 
 /// The roles of a drawing's layers, for putting right when they make no plan.
 #[cfg(feature = "window")]
-pub(crate) fn layers_of(path: &Path, options: &ImportOptions) -> Option<std::collections::BTreeMap<String, Role>> {
+pub(crate) fn layers_of(
+    path: &Path,
+    options: &ImportOptions,
+) -> Option<std::collections::BTreeMap<String, Role>> {
     let mut report = Report::default();
     let drawing = dxf::read(&read_bytes(path).ok()?, options.unit, &mut report).ok()?;
-    plan::interpret(drawing, options, &mut report).err().map(|_| report.layers)
+    plan::interpret(drawing, options, &mut report)
+        .err()
+        .map(|_| report.layers)
 }

@@ -64,6 +64,8 @@ pub enum Intervention {
         #[serde(default)]
         exit: Option<String>,
     },
+    /// Makes the person with this id fall, unable to go on, if they are in the place.
+    Collapse(u32),
     /// Raises an emotion at once, as a shout or a bang does. It then fades like any other.
     Stir {
         /// Which.
@@ -100,6 +102,7 @@ impl fmt::Display for Intervention {
                 group.as_deref().unwrap_or("everyone"),
                 exit.as_deref().unwrap_or("any exit")
             ),
+            Self::Collapse(id) => write!(out, "Person {id} collapses"),
             Self::Stir { emotion, group, .. } => write!(
                 out,
                 "Make {} {}",

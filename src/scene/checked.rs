@@ -15,6 +15,7 @@ use super::names::Names;
 use super::navigation::{self, MOST_ACTORS, Navigation};
 use super::placement::MOST_PEOPLE;
 use super::plan::Plan;
+use super::sign::{self, Sign};
 use super::vehicle::{self, Vehicle};
 use super::waypoint::{self, Waypoint};
 use super::zone::Zone;
@@ -40,6 +41,7 @@ pub struct Scene {
     /// The areas that people go to, besides exits.
     pub(crate) zones: Arc<[Zone]>,
     pub(crate) waypoints: Vec<Waypoint>,
+    pub(crate) signs: Arc<[Sign]>,
     pub(crate) vehicles: Arc<[Vehicle]>,
     pub(crate) discomfort: Arc<[Discomfort]>,
     pub(crate) repertoire: Arc<Repertoire>,
@@ -77,6 +79,7 @@ impl Scene {
             time_step: check.within("time_step", file.time_step, 0.001..=0.2),
             parameters: check_parameters(check, &file),
             zones: zones.into(),
+            signs: sign::check_all(check, &file.signs, &plan.floors).into(),
             waypoints: waypoint::check_all(check, &file.waypoints, &plan.floors),
             vehicles: vehicle::check_all(check, &file.vehicles, &plan).into(),
             discomfort: discomfort::check_all(check, &file.discomfort, &plan.floors).into(),

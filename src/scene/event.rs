@@ -72,6 +72,7 @@ impl Checker {
                 self.find_if_given("group", group);
                 self.find_if_given("exit", exit);
             }
+            Intervention::Collapse(id) => _ = self.within("", *id, 1..=MOST_PEOPLE),
             Intervention::Stir {
                 amount,
                 group,

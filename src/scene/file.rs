@@ -15,6 +15,7 @@ use super::floor::RawFloor;
 use super::group::RawGroup;
 use super::measure::RawMeasure;
 use super::personality::RawPersonality;
+use super::sign::RawSign;
 use super::stair::RawStair;
 use super::vehicle::RawVehicle;
 use super::waypoint::RawWaypoint;
@@ -48,6 +49,8 @@ pub(crate) struct SceneFile {
     pub exits: Vec<RawExit>,
     #[serde(default)]
     pub waypoints: Vec<RawWaypoint>,
+    #[serde(default)]
+    pub signs: Vec<RawSign>,
     #[serde(default)]
     pub vehicles: Vec<RawVehicle>,
     #[serde(default)]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::checker::Checker;
 use super::floor::Floor;
 use super::goal::{Goal, RawGoal};
-use super::mind::{Mind, Mood};
+use super::mind::{Mind, Mood, RawParty};
 use super::navigation::{Navigation, check_costs};
 use super::placement::{Placement, RawPlacement};
 use super::zone::Zone;
@@ -53,6 +53,14 @@ pub(crate) struct RawGroup {
     pub deadline: Option<Distribution>,
     #[serde(default)]
     pub steward: bool,
+    #[serde(default)]
+    pub stranger: bool,
+    #[serde(default)]
+    pub familiar: Vec<String>,
+    #[serde(default)]
+    pub party: Option<RawParty>,
+    #[serde(default)]
+    pub mingles: bool,
 }
 
 #[derive(Clone, Debug)]

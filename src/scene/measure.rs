@@ -27,6 +27,13 @@ pub(crate) enum RawMeasure {
         #[serde(default)]
         during: Option<RawPeriod>,
     },
+    /// The shapes of people's paths across an area.
+    Paths {
+        name: String,
+        #[serde(default)]
+        floor: Option<String>,
+        area: Shape,
+    },
     /// From first reaching one line or area to first reaching another.
     Travel {
         name: String,
@@ -60,6 +67,10 @@ pub(crate) enum MeasureKind {
         region: Region,
         period: Period,
     },
+    Paths {
+        floor: usize,
+        region: Region,
+    },
     Travel {
         from: usize,
         to: usize,
@@ -78,7 +89,10 @@ pub(crate) enum Period {
 
 impl RawMeasure {
     fn name(&self) -> &str {
-        let (Self::Line { name, .. } | Self::Area { name, .. } | Self::Travel { name, .. }) = self;
+        let (Self::Line { name, .. }
+        | Self::Area { name, .. }
+        | Self::Paths { name, .. }
+        | Self::Travel { name, .. }) = self;
         name
     }
 }
@@ -126,8 +140,17 @@ pub(crate) fn check_all(
                     period: check_period(check, during, measures),
                 }
             }
+            RawMeasure::Paths { floor, area, .. } => {
+                let floor = check.floor(floor);
+                MeasureKind::Paths {
+                    floor,
+                    region: check.zone("area", area, floor, floors).whole,
+                }
+            }
             RawMeasure::Travel { from, to, .. } => {
-                let is_place = |measure: &RawMeasure| !matches!(measure, RawMeasure::Travel { .. });
+                let is_place = |measure: &RawMeasure| {
+                    matches!(measure, RawMeasure::Line { .. } | RawMeasure::Area { .. })
+                };
                 let mut end = |field, name| {
                     refer(
                         check,

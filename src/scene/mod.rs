@@ -30,6 +30,7 @@ mod reach;
 mod reference;
 mod shape;
 pub(crate) mod shipped;
+pub(crate) mod sign;
 pub(crate) mod stair;
 pub(crate) mod terrain;
 pub(crate) mod text;

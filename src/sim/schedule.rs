@@ -46,16 +46,24 @@ pub(crate) enum Pass {
     Clear,
     Fire,
     Neighbours,
+    /// People tell those near them of blocked ways.
+    Tell,
     /// Situations and other people move emotions, and emotions change each person's manner.
     Feel,
     /// Itineraries set destinations. Later passes may overrule them, for this step.
     Goals,
+    /// Strangers go where they think that their goal may be.
+    Search,
     /// Those bound for somewhere take the waypoints placed by hand.
     PlacedWaypoints,
     /// Continuum crowds take their directions from their fields.
     Continuum,
     /// Actors who need a plan search for one.
     Plan,
+    /// Those who mingle drift towards their like.
+    Mingle,
+    /// Parties wait for, join and help each other.
+    KeepTogether,
     /// Destinations become directions.
     Navigate,
     /// Those in the way of a vehicle turn aside.
@@ -84,9 +92,17 @@ pub(super) fn plugin(app: &mut App) {
     let the_rest = (
         Stage::Spawn,
         (Pass::Clear, Pass::Fire, Stage::Hazards).chain(),
-        (Pass::Neighbours, Stage::Perceive).chain(),
+        (Pass::Neighbours, Pass::Tell, Stage::Perceive).chain(),
         (Pass::Feel, Stage::Feel).chain(),
-        (Pass::Goals, Pass::PlacedWaypoints, Stage::Decide).chain(),
+        (
+            Pass::Goals,
+            Pass::Search,
+            Pass::PlacedWaypoints,
+            Pass::Mingle,
+            Pass::KeepTogether,
+            Stage::Decide,
+        )
+            .chain(),
         (
             Pass::Continuum,
             Pass::Plan,

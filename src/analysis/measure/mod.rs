@@ -3,6 +3,7 @@
 mod area;
 mod line;
 mod meter;
+mod paths;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ use area::AreaGauge;
 use line::LineGauge;
 pub(crate) use line::steady_flow;
 pub(super) use meter::Meter;
+use paths::PathGauge;
 
 /// Speed is taken over this many seconds, which smooths the sway of tracked heads.
 const STRIDE: f64 = 0.5;
@@ -60,6 +62,7 @@ struct Trail {
 enum Gauge {
     Line(LineGauge),
     Area(AreaGauge, Period),
+    Paths(PathGauge),
     Travel { from: usize, to: usize },
 }
 
@@ -83,6 +86,9 @@ impl Gauges {
                 ref region,
                 period,
             } => Gauge::Area(AreaGauge::new(floor, region.clone()), period),
+            MeasureKind::Paths { floor, ref region } => {
+                Gauge::Paths(PathGauge::new(floor, region.clone()))
+            }
             MeasureKind::Travel { from, to } => Gauge::Travel { from, to },
         };
         Self {
@@ -115,6 +121,7 @@ impl Gauges {
             match gauge {
                 Gauge::Line(line) => line.observe(&steps),
                 Gauge::Area(area, _) => area.observe(time, &steps, &strides),
+                Gauge::Paths(paths) => paths.observe(&steps, &strides),
                 Gauge::Travel { .. } => {}
             }
         }
@@ -134,7 +141,7 @@ impl Gauges {
                         _ => None,
                     },
                 }),
-                Gauge::Travel { .. } => continue,
+                Gauge::Paths(_) | Gauge::Travel { .. } => continue,
             };
             for (key, value) in readings {
                 figures.set(&["measures", name, key], value);
@@ -148,6 +155,7 @@ impl Gauges {
             let readings = match gauge {
                 Gauge::Line(line) => line.crossings(among),
                 Gauge::Area(area, _) => area.visits(among),
+                Gauge::Paths(paths) => paths.shapes(among),
                 Gauge::Travel { from, to } => self.travel(*from, *to, among),
             };
             for (key, value) in readings {
@@ -161,7 +169,7 @@ impl Gauges {
         match &self.gauges[index] {
             Gauge::Line(line) => line.arrivals(),
             Gauge::Area(area, _) => area.arrivals(),
-            Gauge::Travel { .. } => Vec::new(),
+            Gauge::Paths(_) | Gauge::Travel { .. } => Vec::new(),
         }
     }
 

@@ -1,7 +1,9 @@
 //! The model's numbers. Each has a unit, a range and a sentence; its value is in `assets/parameters`.
 
+mod company;
 mod continuum;
 mod emotion;
+mod knowledge;
 mod personality;
 mod planner;
 mod routing;
@@ -13,8 +15,10 @@ use std::ops::RangeInclusive;
 
 use bevy::ecs::resource::Resource;
 
+pub(crate) use company::Company;
 pub(crate) use continuum::Continuum;
 pub(crate) use emotion::Feeling;
+pub(crate) use knowledge::Knowledge;
 pub(crate) use personality::Character;
 pub(crate) use planner::Planner;
 pub(crate) use routing::Routing;
@@ -98,6 +102,8 @@ sections! {
     walking: Walking,
     personality: Character,
     emotion: Feeling,
+    company: Company,
+    knowledge: Knowledge,
     routing: Routing,
     slopes: Slopes,
     traffic: Traffic,

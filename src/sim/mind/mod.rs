@@ -1,9 +1,11 @@
 //! Personality and emotion: what moves people, what they catch from others, and what it changes.
 
+mod aggression;
 mod circumstances;
 mod contagion;
 mod feelings;
 mod manner;
+mod party;
 mod situation;
 mod stewards;
 mod tally;
@@ -29,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
     let welcome = (
         feelings::welcome,
         stewards::welcome,
+        party::welcome,
         circumstances::set_deadlines,
     )
         .chain();
@@ -37,6 +40,8 @@ pub(super) fn plugin(app: &mut App) {
         stewards::plugin,
         circumstances::plugin,
         tally::plugin,
+        party::plugin,
+        aggression::plugin,
     ))
     .add_systems(
         Step,

@@ -82,7 +82,7 @@ fn wish(
     let describe = |member: &Member| {
         let (&intent, &manner, body, conditions, carriage, stride) =
             people.get(member.entity).expect("the crowd lists people");
-        let is_down = carriage.posture == Posture::Down;
+        let is_down = carriage.posture == Posture::Down && carriage.gait != Gait::Carried;
         let walker = Walker {
             intent: if is_down { Intent::default() } else { intent },
             speed: manner.speed
@@ -100,7 +100,7 @@ fn wish(
             at: member.place.at,
             velocity: member.velocity,
             radius: kept_radius(&crowd, member, &walker, body),
-            yields: walker.gait == Gait::Avoiding,
+            yields: matches!(walker.gait, Gait::Avoiding | Gait::Carried),
         };
         (walker, disc)
     };

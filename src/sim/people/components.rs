@@ -156,7 +156,7 @@ impl Manner {
 /// How somebody holds themselves and is moved.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub(crate) struct Carriage {
-    /// One who is down stays where they are, whatever their gait.
+    /// One who is down stays where they are, unless they are carried.
     pub posture: Posture,
     pub gait: Gait,
 }
@@ -168,6 +168,8 @@ pub(crate) enum Gait {
     Avoiding,
     /// Takes the velocity of their intent, stopped only by walls and by contact.
     Direct,
+    /// Is down, but goes on as if walking, because somebody bears them.
+    Carried,
     /// Is moved by some feature; others go round.
     Scripted,
 }

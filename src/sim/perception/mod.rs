@@ -2,6 +2,7 @@
 
 mod crowd;
 mod hindrance;
+mod telling;
 
 use bevy::prelude::*;
 
@@ -9,5 +10,5 @@ pub(crate) use crowd::{Crowd, Member};
 pub(crate) use hindrance::{Hindrance, Known};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((crowd::plugin, hindrance::plugin));
+    app.add_plugins((crowd::plugin, hindrance::plugin, telling::plugin));
 }
