@@ -45,8 +45,8 @@ pub(super) struct Shot {
     #[arg(long, value_name = "NAME")]
     floor: Option<String>,
     /// What people are coloured by
-    #[arg(long, value_enum, default_value = "personality")]
-    colour: Colouring,
+    #[arg(long, value_enum)]
+    colour: Option<Colouring>,
     /// Use the colours for colour-blind viewers
     #[arg(long)]
     colour_blind: bool,
@@ -68,7 +68,8 @@ impl Shot {
             Some(until) if until < from => bail!("`--until` is before `--at`"),
             _ => {}
         }
-        (stage.look.colouring, stage.chosen) = (self.colour, self.person.map(PersonId));
+        stage.look.colouring = self.colour.unwrap_or(stage.look.colouring);
+ stage.chosen = self.person.map(PersonId);
         stage.look.palette = if self.colour_blind {
             Palette::ColourBlind
         } else {

@@ -3,13 +3,13 @@
 use bevy::math::{Vec2, Vec3};
 
 use super::props::{Drawing, Sketch};
-use super::shapes::{Shapes, lit, strip, with_alpha};
+use super::shapes::{Shapes, circle, lit, strip, with_alpha};
 use super::{Label, Levels, PAINT};
 use crate::scene::door::{Door, DoorState};
 use crate::scene::stair::Stair;
 use crate::viewer::gpu::{Rgba, Triangles};
 use crate::viewer::palette::{
-    DOOR, DOOR_SHUT, EXIT, FLOOR, GRASS, STAIR, UNMOVED, WALL, WALL_TOP, mix,
+    DOOR, DOOR_SHUT, EXIT, FLOOR, GRASS, SHADE, STAIR, UNMOVED, WALL, WALL_TOP, mix,
 };
 
 pub const CUT_WALLS: f32 = 0.9;
@@ -31,11 +31,13 @@ impl Place {
         let mut floors = vec![Triangles::default(); site.floors.len()];
         for floor in levels.shown() {
             let mut ground = Shapes::default();
+            // Flat triangles cut across a hollow, and would cover what lies in it.
+            let sunk = Vec3::Z * Some(site.grain(floor) * 0.02).filter(|depth| depth.is_finite()).unwrap_or(0.0);
             for triangle in &site.floors[floor as usize].ground {
                 ground.blend(
                     triangle
                         .0
-                        .map(|at| (levels.ground(floor, at), ground_colour(levels, floor, at))),
+                        .map(|at| (levels.ground(floor, at) - sunk, ground_colour(levels, floor, at))),
                 );
             }
             floors[floor as usize] = ground.finish();
@@ -189,4 +191,19 @@ fn barrier(sketch: &mut Sketch, a: Vec3, b: Vec3, [bottom, top]: [f32; 2]) {
     }
     sketch.wash.cast_shadow(a, b, 0.5);
     sketch.wash.cast_shadow(b, a, 0.5);
+}
+
+/// A seat between two wheels, under somebody who is at `at`.
+pub fn wheelchair(solid: &mut Shapes, at: Vec3, heading: Vec2) {
+    let (ahead, left) = (heading.extend(0.0), heading.perp().extend(0.0));
+    let seat = at + Vec3::Z * 0.34;
+    solid.block(seat - ahead * 0.2, seat + ahead * 0.3, 0.5, 0.08, WALL_TOP);
+    solid.block(seat - ahead * 0.22, seat - ahead * 0.16, 0.5, 0.6, WALL_TOP);
+    for side in [-0.3, 0.3] {
+        let hub = at + left * side + Vec3::Z * 0.3;
+        let mut rim: Vec<_> = circle(Vec2::ZERO, 0.3, 10).map(|spoke| hub + ahead * spoke.x + Vec3::Z * spoke.y).collect();
+        solid.face(&rim, SHADE);
+        rim.reverse();
+        solid.face(&rim, SHADE);
+    }
 }

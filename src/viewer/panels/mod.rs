@@ -18,17 +18,15 @@ mod view;
 pub mod viewport;
 
 use bevy::ecs::resource::Resource;
-use bevy_egui::egui::{self, Align, Layout, Margin, Panel, ScrollArea, Sense, Ui};
+use bevy_egui::egui::{self, Margin, Panel, ScrollArea, Ui};
 
 use super::desk::{Arrival, Desk};
-use super::draw::props::Sketch;
 use super::editor::{Editor, Request};
 use super::gpu::Picture;
-use super::runner::Command;
+use super::runner::{Command, Reply};
 use super::session::{Phase, Session};
 use super::source::Source;
 use super::tools::Hand;
-use crate::scene::drill::Tool;
 use crate::scene::text::LoadOptions;
 use share::{Keepsake, Saving};
 
@@ -149,7 +147,12 @@ impl Viewer {
             if !self.presenting {
                 fixed(Panel::right("tabs"), SIDE_WIDTH).show(ui, |ui| self.tabs(ui));
             }
-            self.view(ui)
+            let chosen = self.session.stage.chosen;
+            let picture = viewport::show(ui, &mut self.session, &mut self.hand, &mut self.desk);
+            if self.session.stage.chosen.is_some_and(|person| Some(person) != chosen) {
+                self.tab = Tab::Person;
+            }
+            picture
         };
         self.dialogs(&context);
         picture
@@ -175,32 +178,16 @@ impl Viewer {
             ));
             self.session = session;
         }
-        let before = self.session.moment();
-        self.session
-            .runner
-            .poll()
-            .into_iter()
-            .for_each(|refusal| self.desk.warn(refusal));
-        let after = self.session.moment();
-        if after.branches.len() > before.branches.len() && after.current != before.current {
-            self.tab = Tab::Compare;
-        }
-        let news = after
-            .branch()
-            .own_actions()
-            .last()
-            .filter(|action| action.step >= before.step);
-        let is_news = after.branches.len() > before.branches.len()
-            || after.branch().actions.len() > before.branches[after.current].actions.len();
-        if let Some(action) =
-            news.filter(|_| is_news && after.branch().actions != before.branch().actions)
-        {
-            let branched = if after.current == before.current {
-                ""
-            } else {
-                ". This is a new branch; press Play to see how it differs."
-            };
-            self.desk.say(format!("{}{branched}", action.what));
+        for reply in self.session.runner.poll() {
+            match reply {
+                Reply::Done(what) => self.desk.say(what),
+                Reply::Failed(cause) => self.desk.warn(cause),
+                Reply::Branched(what) => {
+                    // A slider must not vanish from under the hand that moves it.
+                    self.tab = if self.tab == Tab::Model { Tab::Model } else { Tab::Compare };
+                    self.desk.say(format!("{what}. This is a new branch: play on to see how it differs."));
+                }
+            }
         }
     }
 
@@ -239,55 +226,6 @@ impl Viewer {
                 Tab::Compare => compare::show(ui, &mut self.session),
                 Tab::Model => model::show(ui, &mut self.session),
             });
-    }
-
-    fn view(&mut self, ui: &mut Ui) -> Picture {
-        let rect = ui.available_rect_before_wrap();
-        let response = theme::named(
-            ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG),
-            "3D view",
-        );
-        let (session, real) = (
-            &mut self.session,
-            ui.input(|input| input.unstable_dt).min(0.5),
-        );
-        let (moment, status) = (session.moment(), session.runner.status);
-        let speed = status.speed.unwrap_or(session.runner.speed);
-        session.stage.follow(
-            &moment,
-            if status.playing && !status.seeking {
-                f64::from(real) * speed
-            } else {
-                f64::INFINITY
-            },
-        );
-        viewport::steer(
-            &response,
-            &mut session.stage,
-            self.hand.tool != Some(Tool::Barrier),
-        );
-        session.stage.aim(rect, real);
-
-        let (mut sketch, chosen) = (Sketch::default(), session.stage.chosen);
-        viewport::name_targets(ui, &self.hand, session);
-        self.hand.apply(&response, session, &mut sketch);
-        if session
-            .stage
-            .chosen
-            .is_some_and(|person| Some(person) != chosen)
-        {
-            self.tab = Tab::Person;
-        }
-        let picture = session.stage.compose(ui, &moment, sketch);
-        viewport::cameras(ui, rect, &mut session.stage);
-        let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
-        toolbar::hint(
-            &mut viewport::corner(ui, room, Layout::top_down(Align::Min)),
-            &mut self.hand,
-            session,
-        );
-        viewport::notices(ui, rect, &mut self.desk);
-        picture
     }
 
     fn dialogs(&mut self, context: &egui::Context) {

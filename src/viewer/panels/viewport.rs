@@ -5,7 +5,11 @@ use bevy_egui::egui::{
 };
 
 use super::theme::{self, named};
+use super::toolbar;
+use crate::scene::drill::Tool;
 use crate::viewer::desk::Desk;
+use crate::viewer::draw::props::Sketch;
+use crate::viewer::gpu::Picture;
 use crate::viewer::session::Session;
 use crate::viewer::stage::Stage;
 use crate::viewer::stage::look::Viewpoint;
@@ -14,8 +18,33 @@ use crate::viewer::tools::Hand;
 /// Seconds for which a notice stays; a problem stays three times as long.
 const NOTICE_LIFE: f32 = 4.0;
 
-/// The right and middle buttons pan, and the wheel zooms. So does the left, or it turns, if it is free.
-pub fn steer(response: &Response, stage: &mut Stage, left_is_free: bool) {
+/// Fills what the panels leave. Gives the picture that goes there.
+pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk) -> Picture {
+    let rect = ui.available_rect_before_wrap();
+    let response = named(ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG), "3D view");
+    let (moment, status) = (session.moment(), session.runner.status);
+    let real = ui.input(|input| input.unstable_dt).min(0.5);
+    let simulated = match status.playing && !status.seeking {
+        true => f64::from(real) * status.speed.unwrap_or(session.runner.speed),
+        false => f64::INFINITY,
+    };
+    session.stage.follow(&moment, simulated);
+    steer(&response, &mut session.stage, hand.tool != Some(Tool::Barrier));
+    session.stage.aim(rect, real);
+
+    let mut sketch = Sketch::default();
+    name_targets(ui, hand, session);
+    hand.apply(&response, session, &mut sketch);
+    let picture = session.stage.compose(ui, &moment, sketch);
+    cameras(ui, rect, &mut session.stage);
+    let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
+    toolbar::hint(&mut corner(ui, room, Layout::top_down(Align::Min)), hand, session);
+    notices(ui, rect, desk);
+    picture
+}
+
+/// The left button turns the view if it is free, the others move it, and the wheel zooms.
+fn steer(response: &Response, stage: &mut Stage, left_is_free: bool) {
     let (drag, before, height) = (response.drag_delta(), stage.orbit, response.rect.height());
     let (shift, scroll, pinch) = response.ctx.input(|input| {
         (
@@ -51,7 +80,7 @@ pub fn steer(response: &Response, stage: &mut Stage, left_is_free: bool) {
 }
 
 /// Names what the tool can be used on, for screen readers and tests.
-pub fn name_targets(ui: &Ui, hand: &Hand, session: &Session) {
+fn name_targets(ui: &Ui, hand: &Hand, session: &Session) {
     for target in hand.targets(session) {
         if let Some(spot) = session.stage.lens().project(target.middle(session)) {
             let rect = Rect::from_center_size(spot, vec2(2.0, 2.0));
@@ -68,7 +97,7 @@ pub fn corner(ui: &mut Ui, view: Rect, layout: Layout) -> Ui {
     ui.new_child(UiBuilder::new().max_rect(view.shrink(8.0)).layout(layout))
 }
 
-pub fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) {
+fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) {
     let mut ui = corner(
         ui,
         view.with_max_y(view.top() + 42.0),

@@ -45,7 +45,15 @@ pub struct Status {
 #[derive(Default)]
 struct Mailbox {
     news: Option<(Moment, Status)>,
-    refusals: Vec<String>,
+    replies: Vec<Reply>,
+}
+
+/// What came of an intervention, in words.
+pub enum Reply {
+    Done(String),
+    /// It was made in the past, and so started a branch.
+    Branched(String),
+    Failed(String),
 }
 
 pub struct Runner {
@@ -111,9 +119,9 @@ impl Runner {
         self.sent += u64::from(self.commands.send(command).is_ok());
     }
 
-    /// Takes the newest moment. Gives what has gone wrong since the last call.
-    pub fn poll(&mut self) -> Vec<String> {
-        let Mailbox { news, mut refusals } = std::mem::take(&mut *lock(&self.mailbox));
+    /// Takes the newest moment. Gives the replies since the last call.
+    pub fn poll(&mut self) -> Vec<Reply> {
+        let Mailbox { news, mut replies } = std::mem::take(&mut *lock(&self.mailbox));
         if let Some((moment, status)) = news {
             // The button must not flick back while a command is on its way.
             let playing = if status.handled == self.sent {
@@ -128,9 +136,9 @@ impl Runner {
                 handled: self.sent,
                 ..Status::default()
             };
-            refusals.push("The run cannot go on. Open the scene again.".into());
+            replies.push(Reply::Failed("The run cannot go on. Open the scene again.".into()));
         }
-        refusals
+        replies
     }
 
     /// Whether newer moments are to be expected.

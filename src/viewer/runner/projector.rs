@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::pace::Pace;
-use super::{Command, Mailbox, Status, lock};
+use super::{Command, Mailbox, Reply, Status, lock};
 use crate::viewer::recorded::Reel;
 
 /// The least real time between two moments while playing.
@@ -40,7 +40,7 @@ pub(super) fn run(reel: &Reel, inbox: &Receiver<Command>, mailbox: &Mutex<Mailbo
         status.speed = pace.measured;
         match reel.moment(step) {
             Ok(moment) => lock(mailbox).news = Some((moment, status)),
-            Err(error) => return lock(mailbox).refusals.push(error.to_string()),
+            Err(error) => return lock(mailbox).replies.push(Reply::Failed(error.to_string())),
         }
         if was_playing {
             pace.pass(start.elapsed().as_secs_f64(), steps);

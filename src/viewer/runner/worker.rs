@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::pace::Pace;
-use super::{Command, Mailbox, Status, lock};
+use super::{Command, Mailbox, Reply, Status, lock};
 use crate::analysis::timeline::{END, Timeline};
 use crate::model::frame::PersonId;
 use crate::model::prop::Field;
@@ -86,12 +86,16 @@ impl Worker {
                 if let Some(goal) = self.goal.take().filter(|&goal| goal <= self.reached()) {
                     self.timeline.seek(goal, || true);
                 }
-                let before = self.timeline.current();
-                let outcome = self.timeline.act(what);
-                lock(&self.mailbox).refusals.extend(outcome.err());
-                if self.timeline.current() != before {
-                    self.timeline.compare(Some(before));
-                }
+                let (before, words) = (self.timeline.current(), what.to_string());
+                let reply = match self.timeline.act(what) {
+                    Err(cause) => Reply::Failed(cause),
+                    Ok(()) if self.timeline.current() == before => Reply::Done(words),
+                    Ok(()) => {
+                        self.timeline.compare(Some(before));
+                        Reply::Branched(words)
+                    }
+                };
+                lock(&self.mailbox).replies.push(reply);
             }
             Command::Switch(branch) => {
                 self.goal = self.goal.or(Some(self.timeline.simulation().steps()));

@@ -7,6 +7,8 @@ use bevy_egui::egui::Ui;
 
 use super::look::{DENSITY, GHOSTS, LABELS, Look};
 use super::{Stage, captions};
+use crate::model::frame::Posture;
+use crate::viewer::gpu::figure::Detail;
 use crate::model::prop::{Field, Prop, Values};
 use crate::viewer::camera::Lens;
 use crate::viewer::draw::colouring::Legend;
@@ -58,7 +60,7 @@ impl Stage {
             floors: place.floors.clone(),
             ..Picture::default()
         };
-        self.add_people(&mut picture, &lens, pixels);
+        self.add_people(&mut picture, &mut sketch, &lens, pixels);
 
         place::exits(&mut sketch, levels, &moment.shut_exits);
         moment
@@ -201,7 +203,7 @@ impl Stage {
         smoke.fold(0.0, f32::max)
     }
 
-    fn add_people(&self, picture: &mut Picture, lens: &Lens, pixels: f32) {
+    fn add_people(&self, picture: &mut Picture, sketch: &mut Sketch, lens: &Lens, pixels: f32) {
         let (levels, look, witness) = (
             self.levels(),
             &self.look,
@@ -219,6 +221,9 @@ impl Stage {
             );
             let (person, detail) = walker.figure(levels, shirt, tall * pixels);
             picture.people[detail as usize].push(person);
+            if walker.view.posture == Posture::Seated && detail != Detail::Far {
+                place::wheelchair(&mut sketch.solid, walker.point(levels), walker.heading);
+            }
         }
         if look.shows(GHOSTS, true) {
             // Where both branches agree, a ghost would only cloud the person.

@@ -10,6 +10,7 @@ use bevy::math::{Vec2, Vec3};
 use bevy_egui::egui::{Pos2, Rect};
 
 use super::camera::{Lens, Orbit};
+use super::draw::colouring::Colouring;
 use super::draw::crowd::{Crowd, Walker};
 use super::draw::fields::is_tangible;
 use super::draw::{Floors, Levels, Site};
@@ -50,6 +51,13 @@ impl Stage {
         let mut look = Look::default();
         if !site.has_storeys {
             look.floors = Floors::All;
+        }
+        // A crowd of one personality would be all of one colour. In a drill, groups may be secret.
+        let mut kinds = site.scene.groups.iter().flat_map(|group| &group.personalities).map(|(kind, _)| kind);
+        let first = kinds.next();
+        let groups = site.scene.file.groups.len();
+        if kinds.all(|kind| Some(kind) == first) && (2..=10).contains(&groups) && site.scene.file.drill.is_none() {
+            look.colouring = Colouring::Group;
         }
         Self {
             site,
@@ -125,7 +133,7 @@ impl Stage {
             self.orbit.span = self.orbit.span.min(12.0);
         }
         self.framing = matches!(viewpoint, Viewpoint::Orbit | Viewpoint::Plan);
-        self.look.viewpoint = viewpoint;
+        (self.look.viewpoint, self.settled) = (viewpoint, false);
     }
 
     /// Whether another picture of the same moment would be the same.

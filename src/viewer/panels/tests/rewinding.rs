@@ -53,7 +53,7 @@ fn dragging_back_and_acting_starts_a_branch_that_is_compared_in_figures_and_as_g
     user.click_floor(8.5, 3.0);
     assert!(user.sees("Timeline B"));
 
-    user.go_to(19.0);
+    user.go_to(12.0);
     let moment = user.viewer().session.moment();
     assert!(moment.summary.out > 0 && moment.ghosts.people.len() == 15);
     user.click("Run both to the end");

@@ -56,6 +56,7 @@ fn the_gallery_opens_a_scene_and_a_bad_path_leaves_the_open_one_running() {
     user.settle();
     user.click("Open file");
     assert!(user.sees("there is no file") && user.sees("Two rooms"));
+    user.press(Key::Escape);
     user.click("Scenes");
     user.0.get_by_label("Open hall").click_accesskit();
     user.settle();
