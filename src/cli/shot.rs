@@ -69,7 +69,7 @@ impl Shot {
             _ => {}
         }
         stage.look.colouring = self.colour.unwrap_or(stage.look.colouring);
- stage.chosen = self.person.map(PersonId);
+        stage.chosen = self.person.map(PersonId);
         stage.look.palette = if self.colour_blind {
             Palette::ColourBlind
         } else {

@@ -46,6 +46,23 @@ impl Orbit {
         }
     }
 
+    /// The same spot from the south and high up, which suits things in rows.
+    pub fn square_on(self) -> Self {
+        Self {
+            heading: FRAC_PI_2,
+            pitch: 1.05,
+            ..self
+        }
+    }
+
+    /// The same spot from low enough to see in between floors.
+    pub fn lowered(self) -> Self {
+        Self {
+            pitch: 0.55,
+            ..self
+        }
+    }
+
     /// What someone sees whose eyes are at `eye`.
     pub fn from_eyes(eye: Vec3, heading: f32) -> Self {
         let orbit = Self {

@@ -30,7 +30,8 @@ pub struct Walker {
     /// In radians; a turn is two paces.
     phase: f32,
     bends: Vec4,
-    pub trail: VecDeque<(Vec2, f32)>,
+    /// Surfaces, points and heights, the latest first.
+    pub trail: VecDeque<(u32, Vec2, f32)>,
 }
 
 #[derive(Default)]
@@ -78,7 +79,9 @@ impl Crowd {
                 walker.trail.clear();
             } else if mark {
                 walker.trail.truncate(TRAIL_POINTS - 1);
-                walker.trail.push_front((walker.at, walker.height));
+                walker
+                    .trail
+                    .push_front((view.surface, walker.at, walker.height));
             }
             walker
         }));
@@ -137,7 +140,7 @@ impl Walker {
     }
 
     pub fn point(&self, levels: Levels) -> Vec3 {
-        levels.raise(self.at, self.height)
+        levels.raise(self.view.surface, self.at, self.height)
     }
 
     /// The figure to draw, when it is `pixels` tall, and the detail that it needs.

@@ -1,4 +1,4 @@
-//! Which floors are in view, and at what height they are drawn.
+//! Which floors are in view, and where they are drawn.
 
 use bevy::math::{Vec2, Vec3};
 
@@ -6,12 +6,15 @@ use super::Site;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Floors {
+    /// With its landings.
     One(u32),
     /// At their true heights.
-    All,
-    /// Drawn apart, so that each can be seen into.
     #[default]
+    All,
+    /// Lifted apart, so that each can be seen into.
     Apart,
+    /// Laid out in rows on one level, as plans are on a table.
+    Beside,
 }
 
 #[derive(Clone, Copy)]
@@ -22,10 +25,11 @@ pub struct Levels<'a> {
 
 impl Levels<'_> {
     pub fn shows(&self, floor: u32) -> bool {
-        match self.floors {
-            Floors::One(only) => floor == only,
-            _ => (floor as usize) < self.site.floors.len(),
-        }
+        let storey = self.site.floors.get(floor as usize);
+        storey.is_some_and(|storey| match self.floors {
+            Floors::One(only) => floor == only || storey.home == only,
+            _ => true,
+        })
     }
 
     pub fn shown(&self) -> impl Iterator<Item = u32> {
@@ -40,21 +44,32 @@ impl Levels<'_> {
             .any(|floor| self.shows(floor))
     }
 
-    /// Where something is drawn that stands at a true `height`.
-    pub fn raise(&self, at: Vec2, height: f32) -> Vec3 {
-        at.extend(
-            height
-                * if self.floors == Floors::Apart {
-                    self.site.spread
-                } else {
-                    1.0
-                },
-        )
+    /// How far a surface is moved from where it is.
+    pub fn shift(&self, surface: u32) -> Vec3 {
+        match self.floors {
+            Floors::Beside => self.site.floors[self.site.home_of(surface) as usize].shift,
+            _ => Vec3::ZERO,
+        }
     }
 
-    /// Where a spot on a floor is drawn.
-    pub fn ground(&self, floor: u32, at: Vec2) -> Vec3 {
-        self.raise(at, self.site.height(floor, at))
+    /// Where something is drawn that stands on a surface at a true `height`.
+    pub fn raise(&self, surface: u32, at: Vec2, height: f32) -> Vec3 {
+        let spread = if self.floors == Floors::Apart {
+            self.site.spread
+        } else {
+            1.0
+        };
+        at.extend(height * spread) + self.shift(surface)
+    }
+
+    /// Where a spot on a surface is drawn.
+    pub fn ground(&self, surface: u32, at: Vec2) -> Vec3 {
+        self.raise(surface, at, self.site.height(surface, at))
+    }
+
+    /// Whether a line from one surface to another is in view, and in one piece.
+    pub fn joins(&self, from: u32, to: u32) -> bool {
+        self.shows_surface(from) && self.shows_surface(to) && self.shift(from) == self.shift(to)
     }
 
     /// Points that enclose what is in view.

@@ -2,6 +2,7 @@
 
 pub mod colouring;
 pub mod crowd;
+mod drape;
 pub mod fields;
 mod levels;
 pub mod place;

@@ -32,13 +32,17 @@ impl Place {
         for floor in levels.shown() {
             let mut ground = Shapes::default();
             // Flat triangles cut across a hollow, and would cover what lies in it.
-            let sunk = Vec3::Z * Some(site.grain(floor) * 0.02).filter(|depth| depth.is_finite()).unwrap_or(0.0);
+            let sunk = Vec3::Z
+                * Some(site.grain(floor) * 0.02)
+                    .filter(|depth| depth.is_finite())
+                    .unwrap_or(0.0);
             for triangle in &site.floors[floor as usize].ground {
-                ground.blend(
-                    triangle
-                        .0
-                        .map(|at| (levels.ground(floor, at) - sunk, ground_colour(levels, floor, at))),
-                );
+                ground.blend(triangle.0.map(|at| {
+                    (
+                        levels.ground(floor, at) - sunk,
+                        ground_colour(levels, floor, at),
+                    )
+                }));
             }
             floors[floor as usize] = ground.finish();
             walls(&mut sketch, levels, floor, wall_height);
@@ -201,7 +205,9 @@ pub fn wheelchair(solid: &mut Shapes, at: Vec3, heading: Vec2) {
     solid.block(seat - ahead * 0.22, seat - ahead * 0.16, 0.5, 0.6, WALL_TOP);
     for side in [-0.3, 0.3] {
         let hub = at + left * side + Vec3::Z * 0.3;
-        let mut rim: Vec<_> = circle(Vec2::ZERO, 0.3, 10).map(|spoke| hub + ahead * spoke.x + Vec3::Z * spoke.y).collect();
+        let mut rim: Vec<_> = circle(Vec2::ZERO, 0.3, 10)
+            .map(|spoke| hub + ahead * spoke.x + Vec3::Z * spoke.y)
+            .collect();
         solid.face(&rim, SHADE);
         rim.reverse();
         solid.face(&rim, SHADE);

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use bevy::math::{DVec2, Rect, Vec2};
+use bevy::math::{DVec2, Rect, Vec2, Vec3};
 
+use super::Floors;
+use super::drape::{halve, refine};
 use super::walls::Walls;
-use crate::geometry::{Region, Segment, Triangle};
+use crate::geometry::{Region, Triangle};
 use crate::model::prop::Prop;
 use crate::scene::Scene;
 use crate::sim::Simulation;
@@ -17,8 +19,6 @@ pub struct Site {
     pub scenery: Vec<Prop>,
     /// What heights are multiplied by, to draw floors apart.
     pub spread: f32,
-    /// Whether floors mostly cover one another, unlike terraces or tiers.
-    pub has_storeys: bool,
 }
 
 pub struct Storey {
@@ -27,53 +27,101 @@ pub struct Storey {
     pub extent: Rect,
     /// Its farthest corners in each of several directions.
     pub hull: Vec<Vec2>,
+    /// Itself; or for a landing, the storey that it is drawn with.
+    pub home: u32,
+    /// Where it is moved to, among floors that are side by side.
+    pub shift: Vec3,
 }
 
 impl Site {
     pub fn of(simulation: &Simulation) -> Self {
         let (scene, scenery) = (simulation.scene().clone(), simulation.scenery());
-        let origin = scene.plan.origin;
         let mut site = Self {
+            origin: scene.plan.origin,
             scene,
-            origin,
             floors: Vec::new(),
             scenery,
             spread: 1.0,
-            has_storeys: false,
         };
         site.floors = (0..site.scene.plan.floors.len())
             .map(|floor| site.storey(floor))
             .collect();
+        site.find_landings();
+        site.lay_out();
+        site
+    }
 
-        let mut levels: Vec<_> = site
-            .scene
-            .plan
+    /// A small floor that a stair rises to and another rises from belongs to the floor below.
+    fn find_landings(&mut self) {
+        let plan = &self.scene.plan;
+        let areas: Vec<_> = plan
             .floors
             .iter()
-            .map(|floor| floor.elevation)
+            .map(|floor| floor.walkable.area())
             .collect();
-        levels.sort_by(f32::total_cmp);
-        let gap = levels
-            .windows(2)
-            .map(|pair| pair[1] - pair[0])
-            .filter(|gap| *gap > 2.0)
-            .reduce(f32::min);
-        let depth = site
+        let mut stairs: Vec<_> = plan.stairs.iter().map(|stair| stair.floors).collect();
+        stairs.sort_by(|a, b| {
+            plan.floors[a[0]]
+                .elevation
+                .total_cmp(&plan.floors[b[0]].elevation)
+        });
+        for &[lower, upper] in &stairs {
+            let home = self.floors[lower].home;
+            if areas[upper] < 0.15 * areas[home as usize]
+                && stairs.iter().any(|onward| onward[0] == upper)
+            {
+                self.floors[upper].home = home;
+            }
+        }
+    }
+
+    /// Works out where floors go when they are drawn apart, or side by side.
+    fn lay_out(&mut self) {
+        let elevation = |floor: u32| self.scene.plan.floors[floor as usize].elevation;
+        let mut storeys: Vec<_> = self.storeys().collect();
+        storeys.sort_by(|&a, &b| elevation(a).total_cmp(&elevation(b)));
+        let size = self
             .floors
             .iter()
-            .map(|floor| floor.extent.size().min_element())
-            .fold(0.0, f32::max);
-        site.spread = gap.map_or(1.0, |gap| (0.6 * depth / gap).max(1.0));
+            .fold(Rect::EMPTY, |all, floor| all.union(floor.extent))
+            .size();
+        let gaps = storeys
+            .windows(2)
+            .map(|pair| elevation(pair[1]) - elevation(pair[0]));
+        let gap = gaps.filter(|gap| *gap > 2.0).reduce(f32::min);
+        self.spread = gap.map_or(1.0, |gap| (0.7 * size.min_element() / gap).max(1.0));
 
-        let samples = site
+        let pitch = size + 0.15 * size.min_element() + 2.0;
+        let columns = (1.2 * storeys.len() as f32 * pitch.y / pitch.x)
+            .sqrt()
+            .round()
+            .max(1.0) as usize;
+        for (place, floor) in storeys.into_iter().enumerate() {
+            let cell = Vec2::new((place % columns) as f32, (place / columns) as f32);
+            self.floors[floor as usize].shift = (cell * pitch).extend(-elevation(floor));
+        }
+    }
+
+    /// The floors that are not landings.
+    pub fn storeys(&self) -> impl DoubleEndedIterator<Item = u32> {
+        (0..self.floors.len() as u32).filter(|&floor| self.home_of(floor) == floor)
+    }
+
+    /// The storey that a floor, landing or stair belongs to.
+    pub fn home_of(&self, surface: u32) -> u32 {
+        self.floors[self.floors_of(surface)[0] as usize].home
+    }
+
+    /// The way of drawing the floors in which most can be seen.
+    pub fn best_floors(&self) -> Floors {
+        let samples = self
             .floors
             .iter()
             .flat_map(|floor| floor.ground.iter().step_by(floor.ground.len() / 200 + 1));
         let (mut covered, mut whole) = (0.0, 0.0);
         for triangle in samples {
-            let middle = triangle.centre();
-            let layers = (0..site.floors.len())
-                .filter_map(|floor| site.scene.plan.mesh.locate(floor, middle));
+            let layers = (0..self.floors.len())
+                .filter_map(|floor| self.scene.plan.mesh.locate(floor, triangle.centre()));
             covered += if layers.count() > 1 {
                 triangle.area()
             } else {
@@ -81,8 +129,12 @@ impl Site {
             };
             whole += triangle.area();
         }
-        site.has_storeys = covered > 0.6 * whole;
-        site
+        match self.storeys().count() {
+            // Terraces and tiers hide little of one another.
+            _ if covered < 0.35 * whole => Floors::All,
+            ..=3 => Floors::Apart,
+            _ => Floors::Beside,
+        }
     }
 
     fn storey(&self, floor: usize) -> Storey {
@@ -134,6 +186,8 @@ impl Site {
                 .iter()
                 .fold(Rect::EMPTY, |extent, &at| extent.union_point(at)),
             hull: (0..16).filter_map(farthest).collect(),
+            home: floor as u32,
+            shift: Vec3::ZERO,
         }
     }
 
@@ -161,26 +215,4 @@ impl Site {
         let stair = self.scene.plan.stair(surface as usize);
         stair.map_or([surface; 2], |stair| stair.floors.map(|floor| floor as u32))
     }
-}
-
-fn halve(segment: Segment, grain: f32) -> impl Iterator<Item = Segment> {
-    let count = ((segment.length() / grain).ceil() as u32).next_power_of_two();
-    let point = move |index: u32| segment.at(index as f32 / count as f32);
-    (0..count).map(move |index| Segment::new(point(index), point(index + 1)))
-}
-
-/// Halves edges until none is longer than `grain`. Neighbours split their shared edge alike.
-fn refine(mut coarse: Vec<Triangle>, grain: f32) -> Vec<Triangle> {
-    let mut fine = Vec::new();
-    while let Some(Triangle([a, b, c])) = coarse.pop() {
-        let turns = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
-        let longest = turns.max_by(|x, y| x[0].distance(x[1]).total_cmp(&y[0].distance(y[1])));
-        match longest.filter(|[a, b, _]| a.distance(*b) > grain) {
-            Some([a, b, c]) => {
-                coarse.extend([[a, a.midpoint(b), c], [a.midpoint(b), b, c]].map(Triangle))
-            }
-            None => fine.push(Triangle([a, b, c])),
-        }
-    }
-    fine
 }

@@ -5,6 +5,7 @@ mod drill;
 mod gallery;
 mod header;
 mod keys;
+mod lanes;
 mod model;
 mod person;
 mod plots;
@@ -149,7 +150,12 @@ impl Viewer {
             }
             let chosen = self.session.stage.chosen;
             let picture = viewport::show(ui, &mut self.session, &mut self.hand, &mut self.desk);
-            if self.session.stage.chosen.is_some_and(|person| Some(person) != chosen) {
+            if self
+                .session
+                .stage
+                .chosen
+                .is_some_and(|person| Some(person) != chosen)
+            {
                 self.tab = Tab::Person;
             }
             picture
@@ -184,8 +190,14 @@ impl Viewer {
                 Reply::Failed(cause) => self.desk.warn(cause),
                 Reply::Branched(what) => {
                     // A slider must not vanish from under the hand that moves it.
-                    self.tab = if self.tab == Tab::Model { Tab::Model } else { Tab::Compare };
-                    self.desk.say(format!("{what}. This is a new branch: play on to see how it differs."));
+                    self.tab = if self.tab == Tab::Model {
+                        Tab::Model
+                    } else {
+                        Tab::Compare
+                    };
+                    self.desk.say(format!(
+                        "{what}. This is a new branch: play on to see how it differs."
+                    ));
                 }
             }
         }

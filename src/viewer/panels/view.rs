@@ -58,17 +58,25 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         &[(false, "Cut away"), (true, "Full height")],
     );
     if stage.site.floors.len() > 1 {
+        let before = stage.look.floors;
         section(ui, "Floors");
         choice(
             ui,
             &mut stage.look.floors,
-            &[(Floors::Apart, "Spread apart"), (Floors::All, "All")],
+            &[
+                (Floors::Beside, "Side by side"),
+                (Floors::Apart, "Spread apart"),
+                (Floors::All, "All"),
+            ],
         );
         floor_picker(ui, stage);
+        if stage.look.floors != before {
+            stage.set_viewpoint(stage.look.viewpoint);
+        }
     }
 }
 
-pub fn floor_picker(ui: &mut Ui, stage: &mut Stage) {
+fn floor_picker(ui: &mut Ui, stage: &mut Stage) {
     let floors = &stage.site.scene.plan.floors;
     let shown = match stage.levels().floors {
         Floors::One(floor) => &floors[floor as usize].name,
@@ -78,11 +86,11 @@ pub fn floor_picker(ui: &mut Ui, stage: &mut Stage) {
         .selected_text(shown)
         .truncate()
         .show_ui(ui, |ui| {
-            for (index, floor) in floors.iter().enumerate().rev() {
+            for floor in stage.site.storeys().rev() {
                 ui.selectable_value(
                     &mut stage.look.floors,
-                    Floors::One(index as u32),
-                    &floor.name,
+                    Floors::One(floor),
+                    &floors[floor as usize].name,
                 );
             }
         });

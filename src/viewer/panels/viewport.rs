@@ -21,7 +21,10 @@ const NOTICE_LIFE: f32 = 4.0;
 /// Fills what the panels leave. Gives the picture that goes there.
 pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk) -> Picture {
     let rect = ui.available_rect_before_wrap();
-    let response = named(ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG), "3D view");
+    let response = named(
+        ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG),
+        "3D view",
+    );
     let (moment, status) = (session.moment(), session.runner.status);
     let real = ui.input(|input| input.unstable_dt).min(0.5);
     let simulated = match status.playing && !status.seeking {
@@ -29,7 +32,11 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk
         false => f64::INFINITY,
     };
     session.stage.follow(&moment, simulated);
-    steer(&response, &mut session.stage, hand.tool != Some(Tool::Barrier));
+    steer(
+        &response,
+        &mut session.stage,
+        hand.tool != Some(Tool::Barrier),
+    );
     session.stage.aim(rect, real);
 
     let mut sketch = Sketch::default();
@@ -38,7 +45,11 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk
     let picture = session.stage.compose(ui, &moment, sketch);
     cameras(ui, rect, &mut session.stage);
     let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
-    toolbar::hint(&mut corner(ui, room, Layout::top_down(Align::Min)), hand, session);
+    toolbar::hint(
+        &mut corner(ui, room, Layout::top_down(Align::Min)),
+        hand,
+        session,
+    );
     notices(ui, rect, desk);
     picture
 }

@@ -136,7 +136,9 @@ impl Runner {
                 handled: self.sent,
                 ..Status::default()
             };
-            replies.push(Reply::Failed("The run cannot go on. Open the scene again.".into()));
+            replies.push(Reply::Failed(
+                "The run cannot go on. Open the scene again.".into(),
+            ));
         }
         replies
     }

@@ -2,7 +2,9 @@
 
 mod captions;
 mod compose;
+mod layers;
 pub mod look;
+mod people;
 
 use std::sync::Arc;
 
@@ -49,14 +51,20 @@ pub struct Spot {
 impl Stage {
     pub fn new(site: Arc<Site>) -> Self {
         let mut look = Look::default();
-        if !site.has_storeys {
-            look.floors = Floors::All;
-        }
+        look.floors = site.best_floors();
         // A crowd of one personality would be all of one colour. In a drill, groups may be secret.
-        let mut kinds = site.scene.groups.iter().flat_map(|group| &group.personalities).map(|(kind, _)| kind);
+        let mut kinds = site
+            .scene
+            .groups
+            .iter()
+            .flat_map(|group| &group.personalities)
+            .map(|(kind, _)| kind);
         let first = kinds.next();
         let groups = site.scene.file.groups.len();
-        if kinds.all(|kind| Some(kind) == first) && (2..=10).contains(&groups) && site.scene.file.drill.is_none() {
+        if kinds.all(|kind| Some(kind) == first)
+            && (2..=10).contains(&groups)
+            && site.scene.file.drill.is_none()
+        {
             look.colouring = Colouring::Group;
         }
         Self {
@@ -102,14 +110,14 @@ impl Stage {
         }
     }
 
-    /// Only one floor can be seen into from above, or from a person's eyes.
+    /// The camera can rule out the floors that were asked for.
     fn floors(&self) -> Floors {
         let theirs = self
             .subject()
-            .map(|walker| Floors::One(self.site.floors_of(walker.view.surface)[0]));
+            .map(|walker| Floors::One(self.site.home_of(walker.view.surface)));
         match (self.look.viewpoint, self.look.floors) {
             (Viewpoint::Follow | Viewpoint::Eyes, floors) => theirs.unwrap_or(floors),
-            (Viewpoint::Plan, Floors::Apart) => Floors::One(0),
+            (Viewpoint::Plan, Floors::Apart) => Floors::Beside,
             (_, floors) => floors,
         }
     }
@@ -131,6 +139,9 @@ impl Stage {
     pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
         if viewpoint == Viewpoint::Follow {
             self.orbit.span = self.orbit.span.min(12.0);
+        }
+        if viewpoint == Viewpoint::Orbit {
+            self.orbit = Orbit::default();
         }
         self.framing = matches!(viewpoint, Viewpoint::Orbit | Viewpoint::Plan);
         (self.look.viewpoint, self.settled) = (viewpoint, false);
@@ -167,11 +178,16 @@ impl Stage {
                 walker.view.stature,
             )
         });
-        let mut goal = if self.look.viewpoint == Viewpoint::Plan {
-            self.orbit.plan()
-        } else {
-            self.orbit
+        let mut goal = match self.look.viewpoint {
+            Viewpoint::Plan => self.orbit.plan(),
+            _ if self.framing && self.floors() == Floors::Beside => self.orbit.square_on(),
+            _ if self.framing && self.floors() == Floors::Apart => self.orbit.lowered(),
+            _ => self.orbit,
         };
+        // The first drag must start from the angle in view.
+        if self.framing && self.look.viewpoint == Viewpoint::Orbit {
+            self.orbit = goal;
+        }
         match (self.look.viewpoint, subject) {
             (Viewpoint::Follow, Some((point, ..))) => goal.focus = point + Vec3::Z,
             (Viewpoint::Eyes, Some((point, heading, stature))) => {
@@ -214,11 +230,10 @@ impl Stage {
     pub fn on_floor(&self, pointer: Pos2, floor: u32) -> Option<Vec2> {
         // Each round corrects for hills.
         let closer = |at, _| {
-            Some(
-                self.lens()
-                    .on_level(pointer, self.levels().ground(floor, at).z)?
-                    .truncate(),
-            )
+            let seen = self
+                .lens()
+                .on_level(pointer, self.levels().ground(floor, at).z)?;
+            Some((seen - self.levels().shift(floor)).truncate())
         };
         (0..4).try_fold(self.orbit.focus.truncate(), closer)
     }
