@@ -26,7 +26,6 @@ mod studio;
 mod tools;
 mod window;
 
-pub(crate) use desk::Desk;
 pub(crate) use draw::colouring::Colouring;
 pub(crate) use draw::{Floors, Site};
 pub(crate) use moment::Moment;
