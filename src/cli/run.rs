@@ -8,7 +8,7 @@ use miette::{Result, bail};
 use super::Outcome;
 use super::arguments::{SceneArgs, seconds};
 use super::output::{note, progress, say, say_json};
-use super::summary::{figure_lines, head_lines};
+use super::summary::{figure_lines, head_lines, warning_lines};
 use crate::analysis::{RunOptions, run};
 
 #[derive(Args, Debug)]
@@ -66,6 +66,7 @@ impl Run {
                 "warning: {stranded} of those inside know of no way out"
             ));
         }
+        warning_lines(&results).for_each(note);
         match self.json {
             true => say_json(&results)?,
             false => say([head_lines(scene.name(), &results), figure_lines(&results)]

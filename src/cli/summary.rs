@@ -50,6 +50,7 @@ pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
     };
     leaves.retain(|(path, value)| match path[..] {
         [name] => !IN_HEAD.contains(&name) && value.as_f64() != Some(0.0),
+        ["warnings", _] => false,
         // Measures by group and by personality would swamp the rest; `--json` has them.
         [ref branch @ .., _] => branch.len() < 4 && !idle(branch),
         [] => false,
@@ -78,6 +79,13 @@ pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
         .into_iter()
         .map(|line| line.trim_end().into())
         .collect()
+}
+
+/// What the run warns of, a line each.
+pub(super) fn warning_lines(results: &Figures) -> impl Iterator<Item = String> {
+    let names = results.names(&["warnings"]).into_iter();
+    let warnings = names.filter_map(|name| results.get(&["warnings", name])?.as_str());
+    warnings.map(|warning| format!("warning: {}", tame(warning)))
 }
 
 fn shown(value: &Value) -> String {

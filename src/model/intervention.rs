@@ -82,6 +82,45 @@ pub enum Intervention {
         #[serde(default)]
         floor: Option<String>,
     },
+    /// Begins the phase of this name.
+    BeginPhase(String),
+    /// Opens a lane of a service. Lanes are numbered from 1.
+    OpenLane(String, u32),
+    /// Closes a lane of a service, once the person at its desk is served.
+    CloseLane(String, u32),
+    /// Makes everyone in an area lunge forward for a moment.
+    Surge {
+        /// Where.
+        area: Shape,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Sets up a post: a line of stewards, who stand aside until they get an order.
+    PostStewards {
+        /// What orders call it.
+        name: String,
+        /// One end.
+        from: Point,
+        /// The other end.
+        to: Point,
+        /// A point on the side whose people they stop; both sides if left out.
+        #[serde(default)]
+        facing: Option<Point>,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Has a post make people wait.
+    Hold(String),
+    /// Has a post let this many people a second through, and make the rest wait.
+    Meter(String, f32),
+    /// Has a post close the way, so that people look for another.
+    Cordon(String),
+    /// Has a post send those who come to it to the exit or focus of this name.
+    Divert(String, String),
+    /// Has a post stand aside.
+    Release(String),
     /// Sets a parameter of the model, such as `"walking.time_gap"`.
     SetParameter(String, f32),
 }
@@ -109,6 +148,16 @@ impl fmt::Display for Intervention {
                 group.as_deref().unwrap_or("people"),
                 emotion.name()
             ),
+            Self::BeginPhase(name) => write!(out, "Begin {name}"),
+            Self::OpenLane(name, lane) => write!(out, "Open lane {lane} of {name}"),
+            Self::CloseLane(name, lane) => write!(out, "Close lane {lane} of {name}"),
+            Self::Surge { .. } => write!(out, "The crowd surges"),
+            Self::PostStewards { name, .. } => write!(out, "Post stewards at {name}"),
+            Self::Hold(post) => write!(out, "Hold at {post}"),
+            Self::Meter(post, rate) => write!(out, "Meter {post} to {rate} a second"),
+            Self::Cordon(post) => write!(out, "Cordon off {post}"),
+            Self::Divert(post, to) => write!(out, "Divert from {post} to {to}"),
+            Self::Release(post) => write!(out, "Release {post}"),
             Self::SetParameter(path, value) => write!(out, "Set {path} to {value}"),
         }
     }

@@ -17,6 +17,7 @@ use super::placement::MOST_PEOPLE;
 use super::plan::Plan;
 use super::sign::{self, Sign};
 use super::vehicle::{self, Vehicle};
+use super::venue::Venue;
 use super::waypoint::{self, Waypoint};
 use super::zone::Zone;
 use crate::model::behaviour::Repertoire;
@@ -49,6 +50,7 @@ pub struct Scene {
     /// The scene's own, and last an empty one for people who are added to no group.
     pub(crate) groups: Vec<Group>,
     pub(crate) fires: Vec<Fire>,
+    pub(crate) venue: Arc<Venue>,
     pub(crate) events: Vec<Event>,
     pub(crate) measures: Vec<Measure>,
     pub(crate) expect: Vec<Expectation>,
@@ -67,6 +69,7 @@ impl Scene {
             super::personality::check_all(check, &file.personalities, file.personality_set);
         let repertoire = Arc::new(navigation::check_behaviours(check, &file.behaviours));
         let mut zones = Vec::new();
+        let venue = Venue::check(check, &file, &plan, &mut zones);
         let groups = check_groups(check, &file, &plan, &mut zones);
         let mut scene = Self {
             file: file.clone(),
@@ -87,12 +90,14 @@ impl Scene {
             personalities,
             groups,
             fires: fire::check_all(check, &file.fires, &plan.floors),
+            venue: Arc::new(venue.with_phases(check, &file)),
             events: Vec::new(),
             measures: measure::check_all(check, &file.measures, &plan.floors),
             expect: expect::check_all(check, &file.expect),
             plan: Arc::new(plan),
         };
         scene.events = event::check_all(check, &file.events, &scene);
+        scene.venue.schedule(&mut scene.events);
         super::drill::check_all(check, &file, &scene);
         if check.errors() > 0 {
             return Err(std::mem::take(&mut check.problems));

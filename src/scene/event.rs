@@ -39,6 +39,16 @@ impl Checker {
     pub fn intervention(&mut self, intervention: &Intervention, scene: &Scene) {
         let floors = &scene.plan.floors;
         match intervention {
+            Intervention::BeginPhase(_)
+            | Intervention::OpenLane(..)
+            | Intervention::CloseLane(..)
+            | Intervention::Surge { .. }
+            | Intervention::PostStewards { .. }
+            | Intervention::Hold(_)
+            | Intervention::Meter(..)
+            | Intervention::Cordon(_)
+            | Intervention::Divert(..)
+            | Intervention::Release(_) => self.venue_intervention(intervention, scene),
             Intervention::Open(name) | Intervention::Close(name) | Intervention::Lock(name) => {
                 self.find("", WAY, name);
             }

@@ -18,6 +18,9 @@ use super::personality::RawPersonality;
 use super::sign::RawSign;
 use super::stair::RawStair;
 use super::vehicle::RawVehicle;
+use super::venue::phase::{RawFocus, RawPhase};
+use super::venue::post::RawPost;
+use super::venue::service::RawService;
 use super::waypoint::RawWaypoint;
 use crate::model::behaviour::Behaviour;
 use crate::model::personality::PersonalitySet;
@@ -67,6 +70,16 @@ pub(crate) struct SceneFile {
     pub groups: Vec<RawGroup>,
     #[serde(default)]
     pub fires: Vec<RawFire>,
+    #[serde(default)]
+    pub services: Vec<RawService>,
+    #[serde(default)]
+    pub foci: Vec<RawFocus>,
+    #[serde(default)]
+    pub phases: Vec<RawPhase>,
+    #[serde(default)]
+    pub posts: Vec<RawPost>,
+    #[serde(default)]
+    pub crush: Option<bool>,
     #[serde(default)]
     pub events: Vec<Event>,
     #[serde(default)]

@@ -12,6 +12,7 @@ use super::goal::{Goal, RawGoal};
 use super::mind::{Mind, Mood, RawParty};
 use super::navigation::{Navigation, check_costs};
 use super::placement::{Placement, RawPlacement};
+use super::venue::phase::Attendance;
 use super::zone::Zone;
 use crate::geometry::mesh::WIDEST_BODY;
 use crate::model::distribution::Distribution;
@@ -34,6 +35,10 @@ pub(crate) struct RawGroup {
     pub start: f64,
     #[serde(default)]
     pub goal: RawGoal,
+    #[serde(default)]
+    pub through: Vec<String>,
+    #[serde(default)]
+    pub keenness: Option<Distribution>,
     #[serde(default)]
     pub navigation: Navigation,
     /// What an actor's cost of each behaviour is multiplied by.
@@ -69,6 +74,7 @@ pub(crate) struct Group {
     pub placement: Placement,
     pub start: f64,
     pub goal: Goal,
+    pub attendance: Attendance,
     pub navigation: Navigation,
     /// Indices into the scene's behaviours, with what their costs are multiplied by.
     pub costs: Vec<(usize, f32)>,
@@ -118,6 +124,7 @@ impl RawGroup {
             placement: self.place.check(check, floor, floors, usual_radius),
             start: check.seconds("start", self.start),
             goal: check.field("goal", |check| self.goal.check(check, floors, zones)),
+            attendance: Attendance::check(check, &self.through, self.keenness),
             navigation: self.navigation,
             costs: check_costs(check, &self.costs, self.navigation),
             personalities: check.mix("personality", &self.personality),

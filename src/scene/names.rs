@@ -42,6 +42,7 @@ impl Names {
         match intervention {
             Intervention::AddBarrier { name, .. } => self.add(WAY, name),
             Intervention::StartFire { name, .. } => self.add("fire", name),
+            Intervention::PostStewards { name, .. } => self.add("post", name),
             _ => {}
         }
     }

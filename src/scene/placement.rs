@@ -5,8 +5,9 @@ use std::sync::Arc;
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::checker::{Checker, LATEST};
+use super::checker::Checker;
 use super::floor::Floor;
+pub(crate) use super::timing::Timing;
 use super::zone::Zone;
 use crate::model::population::CORE;
 use crate::model::shape::{Point, Shape};
@@ -27,6 +28,20 @@ pub(crate) enum RawPlacement {
     Scatter(u32, Shape),
     /// `rate` people a second, each waiting until there is room.
     Source { count: u32, area: Shape, rate: f64 },
+    /// As `Source`, but each at a random time.
+    Random { count: u32, area: Shape, rate: f64 },
+    /// At random times, in proportion to a line through `levels`: each a time and a relative rate.
+    Profile {
+        count: u32,
+        area: Shape,
+        levels: Vec<(f64, f64)>,
+    },
+    /// `loads` has each train's time and passengers, who step off at `rate` people a second.
+    Trains {
+        area: Shape,
+        loads: Vec<(f64, u32)>,
+        rate: f64,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -41,14 +56,6 @@ pub(crate) struct Placement {
 pub(crate) enum Spots {
     Given(Arc<[DVec2]>),
     Within(Arc<Zone>),
-}
-
-/// When people are due, from the group's start.
-#[derive(Clone, Debug)]
-pub(crate) enum Timing {
-    AtOnce,
-    /// In persons a second.
-    Steady(f64),
 }
 
 impl RawPlacement {
@@ -74,10 +81,14 @@ impl RawPlacement {
                 check_room(check, *count, &zone, radius);
                 (*count, Spots::Within(Arc::new(zone)))
             }
-            Self::Source { count, area, rate } => check.field("place", |check| {
-                timing = Timing::Steady(check.within("rate", *rate, 1.0 / LATEST..=1e6));
+            Self::Source { area, .. }
+            | Self::Random { area, .. }
+            | Self::Profile { area, .. }
+            | Self::Trains { area, .. } => check.field("place", |check| {
+                let count;
+                (count, timing) = self.check_timing(check);
                 (
-                    *count,
+                    count,
                     Spots::Within(Arc::new(check.zone("area", area, floor, floors))),
                 )
             }),
@@ -87,6 +98,26 @@ impl RawPlacement {
             floor,
             spots,
             timing,
+        }
+    }
+
+    /// How many come over time, and when.
+    fn check_timing(&self, check: &mut Checker) -> (u32, Timing) {
+        match self {
+            Self::At(_) | Self::Scatter(..) => (0, Timing::AtOnce),
+            Self::Source { count, rate, .. } => (*count, Timing::Steady(check.rate(*rate))),
+            Self::Random { count, rate, .. } => (*count, Timing::Random(check.rate(*rate))),
+            Self::Profile { count, levels, .. } => (*count, check.profile(levels)),
+            Self::Trains { loads, rate, .. } => {
+                let loads = check.each("loads", loads, |check, &(at, load)| {
+                    (check.seconds("", at), load)
+                });
+                let count = loads
+                    .iter()
+                    .map(|&(_, load)| load)
+                    .fold(0, u32::saturating_add);
+                (count, Timing::Trains(loads.into(), check.rate(*rate)))
+            }
         }
     }
 }

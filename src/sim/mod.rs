@@ -14,6 +14,7 @@ mod schedule;
 mod simulation;
 pub(crate) mod site;
 mod snapshot;
+mod venue;
 
 use bevy::app::App;
 
@@ -38,5 +39,6 @@ fn plugin(app: &mut App) {
         mind::plugin,
         navigation::plugin,
         motion::plugin,
+        venue::plugin,
     ));
 }

@@ -52,6 +52,8 @@ pub(crate) enum Pass {
     Feel,
     /// Itineraries set destinations. Later passes may overrule them, for this step.
     Goals,
+    /// Phases, queues and shows give people other destinations.
+    Venue,
     /// Strangers go where they think that their goal may be.
     Search,
     /// Those bound for somewhere take the waypoints placed by hand.
@@ -69,9 +71,15 @@ pub(crate) enum Pass {
     /// Those in the way of a vehicle turn aside.
     Dodge,
     Slopes,
+    /// Lines of stewards hold people back, or send them elsewhere.
+    Stewards,
     /// Directions become the velocities that people wish for.
     Walk,
     Avoid,
+    /// Forces pass through a packed crowd, and sweep people along.
+    Press,
+    /// Stewards keep people from crossing their lines.
+    Bar,
     /// Vehicles push aside those who have not got clear.
     Shove,
     Move,
@@ -96,6 +104,7 @@ pub(super) fn plugin(app: &mut App) {
         (Pass::Feel, Stage::Feel).chain(),
         (
             Pass::Goals,
+            Pass::Venue,
             Pass::Search,
             Pass::PlacedWaypoints,
             Pass::Mingle,
@@ -109,10 +118,11 @@ pub(super) fn plugin(app: &mut App) {
             Pass::Navigate,
             Pass::Dodge,
             Pass::Slopes,
+            Pass::Stewards,
             Stage::Steer,
         )
             .chain(),
-        (Pass::Walk, Pass::Avoid, Pass::Shove).chain(),
+        (Pass::Walk, Pass::Avoid, Pass::Press, Pass::Bar, Pass::Shove).chain(),
         (Pass::Move, Pass::Perform, Stage::Move).chain(),
         (Pass::Leave, Stage::Measure).chain(),
     );

@@ -4,6 +4,7 @@ mod audit;
 mod cases;
 mod commands;
 mod determinism;
+mod events;
 mod program;
 mod real_plans;
 mod recordings;

@@ -2,6 +2,7 @@
 
 mod company;
 mod continuum;
+mod crush;
 mod emotion;
 mod knowledge;
 mod personality;
@@ -9,6 +10,7 @@ mod planner;
 mod routing;
 mod slopes;
 mod traffic;
+mod venue;
 mod walking;
 
 use std::ops::RangeInclusive;
@@ -17,6 +19,7 @@ use bevy::ecs::resource::Resource;
 
 pub(crate) use company::Company;
 pub(crate) use continuum::Continuum;
+pub(crate) use crush::Crush;
 pub(crate) use emotion::Feeling;
 pub(crate) use knowledge::Knowledge;
 pub(crate) use personality::Character;
@@ -24,6 +27,7 @@ pub(crate) use planner::Planner;
 pub(crate) use routing::Routing;
 pub(crate) use slopes::Slopes;
 pub(crate) use traffic::Traffic;
+pub(crate) use venue::Venue;
 pub(crate) use walking::Walking;
 
 /// What is known of a parameter besides its value.
@@ -105,6 +109,8 @@ sections! {
     company: Company,
     knowledge: Knowledge,
     routing: Routing,
+    venue: Venue,
+    crush: Crush,
     slopes: Slopes,
     traffic: Traffic,
     continuum: Continuum,

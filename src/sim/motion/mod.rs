@@ -7,7 +7,7 @@ mod walking;
 
 use bevy::prelude::*;
 
-pub(crate) use walkers::Stride;
+pub(crate) use walkers::{Stride, Walkers};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((walkers::plugin, contact::plugin, vehicles::plugin));

@@ -88,7 +88,10 @@ fn wish(
             speed: manner.speed
                 * conditions.pace
                 * site.stair_pace(member.surface as usize, intent.direction, body),
-            manner,
+            manner: Manner {
+                push: manner.push.max(conditions.push),
+                ..manner
+            },
             held: stride.held,
             gait: if is_down {
                 Gait::Scripted

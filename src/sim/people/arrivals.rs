@@ -54,6 +54,8 @@ struct Batch {
     entered: u32,
     start: f64,
     placement: Placement,
+    /// When each is due after `start`, unless that follows from their number.
+    times: Arc<[f64]>,
     sampler: Option<Arc<Sampler>>,
     /// For each person, an index into the group's personalities and one into its builds.
     kinds: Arc<[[u16; 2]]>,
@@ -106,6 +108,10 @@ impl Arrivals {
                 Spots::Given(_) => None,
                 Spots::Within(zone) => Some(Arc::new(Sampler::new(zone, scene.plan.origin))),
             },
+            times: placement
+                .timing
+                .times(count, &mut Stream::new(key, "times"))
+                .into(),
             placement,
             kinds: personalities.zip(builds).map(<[u16; 2]>::from).collect(),
         });
@@ -132,6 +138,7 @@ impl Batch {
         let delay = match &self.placement.timing {
             Timing::AtOnce => 0.0,
             Timing::Steady(rate) => f64::from(self.entered) / rate,
+            _ => self.times[self.entered as usize],
         };
         Some(time - self.start - delay).filter(|&overdue| overdue > -1e-9)
     }

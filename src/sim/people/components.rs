@@ -181,6 +181,8 @@ pub(crate) struct Conditions {
     pub pace: f32,
     /// Scales how far they notice things.
     pub sight: f32,
+    /// The least `Manner::push`. It starts at 0, and features raise it.
+    pub push: f32,
 }
 
 impl Default for Conditions {
@@ -188,6 +190,7 @@ impl Default for Conditions {
         Self {
             pace: 1.0,
             sight: 1.0,
+            push: 0.0,
         }
     }
 }

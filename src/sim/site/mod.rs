@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub(crate) use ground::{Ground, Overlay};
+pub(crate) use switches::add_barrier;
 
 use super::people::{Body, Target};
 use super::{HooksApp, Script, SnapshotApp};

@@ -1,0 +1,191 @@
+//! The phase of the event, and what it has each person do next.
+
+use bevy::prelude::*;
+
+use super::queue::Errand;
+use super::visitor::{Doing, Stance, Visitor};
+use crate::model::intervention::Intervention;
+use crate::scene::Scene;
+use crate::scene::checker::LATEST;
+use crate::scene::venue::phase::Want;
+use crate::sim::people::{Conditions, Itinerary, Motion, Person, Reasons};
+use crate::sim::site::Site;
+use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
+
+/// The seconds between one person's thoughts of a new phase or a trip.
+const THOUGHT: f32 = 1.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let groups = app.world().resource::<Script>().groups.len();
+    app.insert_resource(Programme {
+        phase: None,
+        began: 0.0,
+        sent_away: vec![false; groups],
+    })
+    .snapshot_resource::<Programme>(|programme| programme.sent_away.len())
+    .on_intervention(apply);
+}
+
+#[derive(Resource, Clone)]
+pub(super) struct Programme {
+    pub phase: Option<u8>,
+    began: f64,
+    /// By group, whether it has been redirected to an exit.
+    sent_away: Vec<bool>,
+}
+
+fn apply(world: &mut World, intervention: &Intervention) {
+    let (scene, now) = (
+        world.resource::<Script>().clone(),
+        world.resource::<Clock>().time(),
+    );
+    let programme = world.resource_mut::<Programme>().into_inner();
+    match intervention {
+        Intervention::BeginPhase(name) => {
+            programme.phase = scene.names.index("phase", name).map(|phase| phase as u8);
+            programme.began = now;
+        }
+        Intervention::Redirect { group, .. } => match group
+            .as_ref()
+            .and_then(|name| scene.names.index("group", name))
+        {
+            Some(group) => programme.sent_away[group] = true,
+            None => programme.sent_away.fill(true),
+        },
+        _ => {}
+    }
+}
+
+impl Visitor {
+    pub(super) fn want<'a>(&self, scene: &'a Scene, person: &Person) -> Option<&'a Want> {
+        scene.venue.phases[usize::from(self.phase?)]
+            .wants
+            .get(person.group as usize)
+    }
+
+    /// The focus that they would watch now.
+    fn focus(&self, scene: &Scene, person: &Person) -> Option<u8> {
+        let own = self.want(scene, person)?.watch?;
+        Some(self.diverted.unwrap_or(own))
+    }
+
+    /// Whether what they are doing no longer fits what they want.
+    fn is_at_odds(&self, wanted: Option<u8>) -> bool {
+        match self.doing {
+            Doing::Entering | Doing::Undecided => true,
+            Doing::Dismissed => false,
+            Doing::Goal => wanted.is_some(),
+            Doing::Errand(errand) => errand.is_trip && wanted.is_none() && !errand.has_turn(),
+            Doing::Watching { focus, .. } => wanted != Some(focus),
+        }
+    }
+
+    /// The service that somebody sets off for within `seconds`, if any. The keen go less often.
+    fn trip(&self, want: &Want, person: &Person, tick: u64, seconds: f32) -> Option<usize> {
+        let mut stream = person.stream_on("trip", tick);
+        let mut trips = want.trips.iter();
+        trips
+            .find(|(_, every)| stream.uniform() * every < seconds * (1.5 - self.keenness))
+            .map(|&(service, _)| service)
+    }
+}
+
+type Follower = (
+    &'static Person,
+    &'static Motion,
+    &'static mut Visitor,
+    &'static mut Itinerary,
+    &'static mut Conditions,
+    &'static mut Reasons,
+);
+
+pub(super) fn follow(
+    (scene, site, clock, programme): (Res<Script>, Res<Site>, Res<Clock>, Res<Programme>),
+    mut people: Query<Follower>,
+) {
+    let (now, interval) = (clock.time(), clock.steps_in(THOUGHT));
+    for (person, motion, visitor, mut itinerary, mut conditions, mut reasons) in &mut people {
+        let (visitor, group) = (visitor.into_inner(), &scene.groups[person.group as usize]);
+        let is_engaged = matches!(
+            visitor.doing,
+            Doing::Errand(_) | Doing::Watching { .. } | Doing::Undecided
+        );
+        if programme.sent_away[person.group as usize]
+            || is_engaged && !matches!(*itinerary, Itinerary::Staying(_))
+        {
+            visitor.doing = Doing::Dismissed;
+        }
+        let is_new = matches!(visitor.doing, Doing::Entering);
+        if is_new {
+            visitor.keenness = group
+                .attendance
+                .keenness
+                .draw(&mut person.stream("keenness"), 0.0..=1.0);
+            visitor.phase = programme.phase;
+        }
+        let is_thinking = person.is_turn(clock.tick, interval);
+        if let Some(index) = programme
+            .phase
+            .filter(|_| is_thinking && visitor.phase != programme.phase)
+        {
+            let phase = &scene.venue.phases[usize::from(index)];
+            let delay = phase.delay.draw(
+                &mut person.stream_on("phase", index.into()),
+                0.0..=LATEST as f32,
+            );
+            if now >= programme.began + f64::from(delay) {
+                visitor.phase = programme.phase;
+                reasons.note(now, format!("{} has begun", phase.name));
+            }
+        }
+        let wanted = visitor.focus(&scene, person);
+        if visitor.is_at_odds(wanted) {
+            let here = site.spot(motion.place);
+            visitor.doing = match (
+                group.attendance.through.get(usize::from(visitor.passed)),
+                wanted,
+            ) {
+                (Some(&service), _) => Doing::Errand(Errand::new(service, false)),
+                (None, Some(focus)) => Doing::Watching {
+                    focus,
+                    stance: Stance::Coming,
+                },
+                (None, None) => Doing::Goal,
+            };
+            match visitor.doing {
+                Doing::Goal if is_new => {}
+                Doing::Goal => *itinerary = Itinerary::new(&group.goal, here),
+                _ => *itinerary = Itinerary::Staying(here),
+            }
+        }
+        let Some(want) = visitor.want(&scene, person) else {
+            continue;
+        };
+        match visitor.doing {
+            Doing::Watching {
+                stance: Stance::Standing(_),
+                ..
+            } if is_thinking => {
+                if let Some(service) =
+                    visitor.trip(want, person, clock.tick, interval as f32 * clock.dt())
+                {
+                    visitor.doing = Doing::Errand(Errand::new(service, true));
+                    reasons.note(
+                        now,
+                        format!("a break: going to {}", scene.venue.services[service].name),
+                    );
+                }
+            }
+            Doing::Watching {
+                stance: Stance::Standing(_),
+                ..
+            }
+            | Doing::Dismissed => {}
+            Doing::Watching { .. } => {
+                conditions.push = conditions.push.max(want.urge * visitor.keenness)
+            }
+            Doing::Errand(errand) if errand.is_trip || errand.is_in_line() => {}
+            _ => conditions.push = conditions.push.max(want.urge),
+        }
+    }
+}
