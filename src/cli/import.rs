@@ -6,10 +6,10 @@ use clap::{Args, ValueHint};
 use miette::Result;
 
 use super::Outcome;
-use super::output::{note, say};
+use super::output::{note, say, show};
 use crate::import::{ImportOptions, Imported, LayerRule, Unit, import};
 use crate::model::files::write_keeping_old;
-use crate::scene::text::print;
+use crate::scene::text::{LoadOptions, SceneText, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,6 +72,11 @@ impl Import {
             report.summary
         ))?;
         report.warnings().for_each(note);
+        // Writing to a pipe or a device leaves nothing to read back.
+        if self.output.is_file() {
+            let loaded = SceneText::open(&self.output)?.load(&LoadOptions::default())?;
+            loaded.warnings.iter().for_each(|warning| show(warning));
+        }
         Ok(Outcome::Done)
     }
 }

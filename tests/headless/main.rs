@@ -3,6 +3,7 @@
 mod audit;
 mod cases;
 mod commands;
+mod designing;
 mod determinism;
 mod events;
 mod program;

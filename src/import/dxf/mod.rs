@@ -23,6 +23,9 @@ pub(super) fn read(
 ) -> Result<Drawing, String> {
     let text = records::text_of(bytes)?;
     let sections = Sections::read(&text)?;
+    if sections.entities.is_empty() {
+        return Err("nothing is drawn in it".into());
+    }
     let metres = match (unit, sections.units) {
         (Some(unit), _) => unit.metres(),
         (None, None | Some(0)) => {
