@@ -8,6 +8,7 @@ mod outlines;
 mod plan;
 mod report;
 mod rooms;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod wkt;

@@ -117,7 +117,7 @@ impl Desktop {
             folder,
             _turn: turn,
         };
-        desktop.find("3D view");
+        desktop.read("People inside");
         // With no window manager, nothing else gives the window the keyboard.
         desktop.xdotool("search --name Throng windowfocus");
         desktop

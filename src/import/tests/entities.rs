@@ -172,7 +172,10 @@ fn a_damaged_or_endless_file_is_refused_with_its_cause() {
         ("AC1027 and so on".into(), "DWG"),
         ("POLYGON EMPTY".into(), "line 1: expected a DXF group code"),
         (String::new(), "nothing is drawn"),
-(file(6, "", &[line("wall", [0.0, 0.0, 9.0, 0.0])]), "no line encloses a floor"),
+        (
+            file(6, "", &[line("wall", [0.0, 0.0, 9.0, 0.0])]),
+            "no line encloses a floor",
+        ),
         (
             file(
                 6,

@@ -84,7 +84,9 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn search(&mut self, node: &Node, trail: &mut Trail, floors: &[usize]) {
         let floors = &self.floors_of(node, trail).unwrap_or_else(|| floors.into());
-        if let Some(shape) = shape_of(node).filter(|_| is_shape(self.root, trail)) {
+        if let Some(shape) =
+            shape_of(node).filter(|_| Probe::new(self.root, trail).form().is_some_and(is_shape))
+        {
             let region = self.checker.region("", &shape);
             return self.add(
                 trail,
@@ -187,14 +189,14 @@ impl Finder<'_> {
     }
 }
 
-fn shape_of(node: &Node) -> Option<Shape> {
+pub(super) fn shape_of(node: &Node) -> Option<Shape> {
     let tagged = node.kind == Kind::Round && !node.word.is_empty() && !node.has_fields();
     let mended = tagged.then(|| mend(&mut node.clone()))?;
     mended.value.filter(|_| mended.complaints.is_empty())
 }
 
-fn is_shape(root: &Node, trail: &[usize]) -> bool {
-    matches!(Probe::new(root, trail).form(), Some(Form::Enum(variants)) if variants.contains(&"Wkt"))
+pub(super) fn is_shape(form: Form) -> bool {
+    matches!(form, Form::Enum(keywords) if keywords.contains(&"Wkt"))
 }
 
 /// The items of a value that are points of the plan, and not merely pairs of numbers.
@@ -207,7 +209,7 @@ fn own_points(root: &Node, node: &Node, trail: &[usize]) -> Vec<(Trail, DVec2)> 
     pairs
 }
 
-fn points_within(node: &Node, trail: &[usize]) -> Vec<(Trail, DVec2)> {
+pub(super) fn points_within(node: &Node, trail: &[usize]) -> Vec<(Trail, DVec2)> {
     if let Some(at) = node.as_point() {
         return vec![(trail.into(), at)];
     }

@@ -5,9 +5,11 @@
 mod board;
 mod document;
 mod figures;
+mod handles;
 mod history;
 mod inherit;
 mod nodes;
+mod pointing;
 mod review;
 mod shelf;
 mod snap;
@@ -20,9 +22,11 @@ mod values;
 mod walls;
 mod watch;
 
-pub(crate) use board::{Board, Grip, Pointer};
+pub(crate) use board::Board;
 pub(crate) use document::Document;
 pub(crate) use figures::{Figure, Outline, Trail};
+pub(crate) use handles::handles;
+pub(crate) use pointing::{Grip, Pointer};
 pub(crate) use review::{Review, culprit};
 pub(crate) use shelf::{Shelf, Unsaved};
 pub(crate) use tools::{Gesture, RULER, TOOLS, Tool};

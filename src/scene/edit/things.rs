@@ -5,7 +5,8 @@ use std::path::Path;
 use bevy::math::DVec2;
 
 use super::figures::{Figure, Outline, Trail, figures};
-use crate::geometry::{Line, Polygon};
+use super::handles::Handle;
+use crate::geometry::Polygon;
 use crate::scene::text::{Kind, Node, same_name};
 use crate::scene::wkt;
 
@@ -77,17 +78,6 @@ pub(crate) fn add_floor(root: &mut Node) -> Option<usize> {
     append(root, &[], "floors", floor)?.pop()
 }
 
-/// Puts a point somewhere, and leaves the comments on its numbers.
-pub(crate) fn move_corner(root: &mut Node, corner: &[usize], to: DVec2) {
-    let numbers = root
-        .at_mut(corner)
-        .into_iter()
-        .flat_map(|point| &mut point.items);
-    numbers
-        .zip(to.to_array())
-        .for_each(|(number, value)| number.assign(Node::number(value)));
-}
-
 /// Puts figures at `offset` from where they were when they were found.
 pub(crate) fn shift<'a>(
     root: &mut Node,
@@ -95,8 +85,8 @@ pub(crate) fn shift<'a>(
     offset: DVec2,
 ) {
     for figure in figures {
-        for (corner, at) in &figure.corners {
-            move_corner(root, corner, *at + offset);
+        for corner in &figure.corners {
+            Handle::corner(corner).drag(root, corner.1 + offset);
         }
         // A shape without corners of its own is WKT, and stops following any file once it is moved.
         if let (Outline::Area(region), []) = (&figure.outline, &figure.corners[..])
@@ -117,78 +107,9 @@ pub(crate) fn shift<'a>(
     }
 }
 
-/// Where a corner can be added: the middles of the edges that are long enough to show one.
-pub(crate) fn middles(root: &Node, figure: &Figure, reach: f64) -> Vec<DVec2> {
-    let splits = can_split(root, figure);
-    let edges = figure
-        .guides
-        .iter()
-        .filter(|edge| splits && edge.length() > 8.0 * reach);
-    edges.map(|edge| edge.at(0.5)).collect()
-}
-
-/// Whether a figure's corners can be added to, perhaps by first writing it as a polygon.
-fn can_split(root: &Node, figure: &Figure) -> bool {
-    match (&figure.outline, root.at(&figure.trail)) {
-        (Outline::Area(region), Some(node))
-            if figure.corners.is_empty() || node.is_keyword("Rect") =>
-        {
-            region.rings().count() == 1
-        }
-        (Outline::Points, _) => false,
-        _ => figure
-            .corners
-            .first()
-            .is_some_and(|(corner, _)| is_in_list(root, corner)),
-    }
-}
-
-fn is_in_list(root: &Node, trail: &[usize]) -> bool {
+pub(super) fn is_in_list(root: &Node, trail: &[usize]) -> bool {
     let list = trail.split_last().and_then(|(_, list)| root.at(list));
     list.is_some_and(|list| list.kind == Kind::Square)
-}
-
-/// Adds a corner on the edge nearest to `at`.
-pub(crate) fn split_edge(root: &mut Node, figure: &Figure, at: DVec2) -> Option<()> {
-    can_split(root, figure).then_some(())?;
-    let list = match (figure.corners.first(), &figure.outline) {
-        (Some((corner, _)), _) if is_in_list(root, corner) => corner[..corner.len() - 1].to_vec(),
-        (_, Outline::Area(region)) => {
-            let corners = region.rings().flatten().copied().map(Node::point);
-            root.at_mut(&figure.trail)?
-                .assign(Node::call("Polygon", [Node::list(corners)]));
-            [&figure.trail[..], &[0]].concat()
-        }
-        _ => return None,
-    };
-    let closed = root.at(&figure.trail)?.is_keyword("Polygon");
-    let items = &mut root.at_mut(&list)?.items;
-    let mut corners: Vec<_> = items.iter().map(Node::as_point).collect::<Option<_>>()?;
-    corners.extend(corners.first().copied().filter(|_| closed));
-    let edges = corners
-        .array_windows()
-        .map(|&[a, b]| Line::new(a, b))
-        .enumerate();
-    let (index, edge) = edges.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)))?;
-    items.insert(index + 1, Node::point(edge.closest(at)));
-    Some(())
-}
-
-/// Takes a corner out of a list of them, if enough are left.
-pub(crate) fn remove_corner(root: &mut Node, figure: &Figure, corner: &Trail) {
-    let fewest = match figure.outline {
-        Outline::Points => 1,
-        _ if root
-            .at(&figure.trail)
-            .is_some_and(|node| node.is_keyword("Polygon")) =>
-        {
-            3
-        }
-        _ => 2,
-    };
-    if figure.corners.len() > fewest && is_in_list(root, corner) {
-        delete(root, std::slice::from_ref(corner));
-    }
 }
 
 pub(crate) fn delete(root: &mut Node, values: &[Trail]) {

@@ -109,7 +109,7 @@ impl Gesture {
     }
 
     fn shape(self, points: &[DVec2]) -> Option<Node> {
-        let corners = || Node::list(points.iter().copied().map(Node::point));
+        let corners = || Node::points(points);
         Some(match (self, points) {
             (Self::Point, [_]) | (Self::Line, [_, _]) => Node::default(),
             (Self::Circle, &[centre, rim]) => Node::call(

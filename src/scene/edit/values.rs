@@ -3,7 +3,9 @@
 use bevy::math::{DVec2, dvec2};
 
 use super::Probe;
+use super::figures::{is_shape, points_within, shape_of};
 use super::things::{floor_names, unused_name};
+use super::tools::Gesture;
 use crate::scene::names::{Names, WAY};
 use crate::scene::text::probe::Form;
 use crate::scene::text::{Kind, Node};
@@ -68,14 +70,40 @@ impl Surroundings<'_> {
         self.fill(root, &trail, Node::default())
     }
 
-    /// Puts `seed`, a keyword or a blank, at `trail` with all else that belongs to it.
+    /// Puts `seed`, a keyword or a blank, at `trail` with all else that belongs to it. The shape and
+    /// points of the value that was there serve again.
     pub(crate) fn fill(&self, root: &mut Node, trail: &[usize], seed: Node) -> Option<()> {
-        let mut points =
-            (0..).map(|index| self.centre + dvec2(f64::from(index), f64::from(index % 2)));
+        let old = root.at(trail)?;
+        let mut shape = old
+            .items
+            .iter()
+            .find(|item| shape_of(item).is_some())
+            .cloned();
+        let mut points: Vec<_> = points_within(old, &[])
+            .into_iter()
+            .map(|(_, at)| at)
+            .collect();
+        let lists_points = ["Polygon", "Wall", "At"]
+            .iter()
+            .any(|keyword| seed.is_keyword(keyword));
+        if lists_points && old.is_keyword("Rect") {
+            points = Gesture::ring(&points);
+        }
+        let first = points.first().copied().unwrap_or(self.centre);
+        points.extend(
+            [dvec2(0.0, 0.0), dvec2(2.0, 2.0), dvec2(0.0, 2.0)]
+                .map(|step| first + step)
+                .into_iter()
+                .skip(points.len()),
+        );
+        let mut in_turn = points.iter().copied().cycle();
         let value = Probe::new(root, trail).complete(seed, &mut |form| match form {
-            Form::Point => Node::point(points.next().unwrap_or_default()),
+            Form::Point => Node::point(in_turn.next().unwrap_or_default()),
+            Form::List if lists_points => Node::points(&points),
             Form::Any => Node::string(""),
-            _ => form.template(),
+            _ => shape
+                .take_if(|_| is_shape(form))
+                .map_or_else(|| form.template(), |shape| Node { key: None, ..shape }),
         });
         // The format has no place for this, as for a variant, which is the reader's own.
         let value = match value.kind {

@@ -153,15 +153,7 @@ fn split_wall(root: &Node, wall: &Figure, door: Line) -> Option<Vec<Node>> {
     let stretch = |mut corners: Vec<DVec2>| {
         corners.dedup_by(|next, kept| next.distance(*kept) < WALL_THICKNESS / 2.0);
         let is_left = corners.len() > 1;
-        is_left.then(|| {
-            Node::call(
-                "Wall",
-                [
-                    Node::list(corners.into_iter().map(Node::point)),
-                    thickness.clone(),
-                ],
-            )
-        })
+        is_left.then(|| Node::call("Wall", [Node::points(&corners), thickness.clone()]))
     };
     Some([before, after].into_iter().filter_map(stretch).collect())
 }

@@ -21,6 +21,10 @@ impl Node {
         Self::call("", at.to_array().map(Self::number))
     }
 
+    pub(crate) fn points<'a>(points: impl IntoIterator<Item = &'a DVec2>) -> Self {
+        Self::list(points.into_iter().copied().map(Self::point))
+    }
+
     pub(crate) fn list(items: impl IntoIterator<Item = Self>) -> Self {
         Self::group(Kind::Square, "", items)
     }
@@ -47,10 +51,7 @@ impl Node {
             [a, b, c, d] if [a.y, b.x, c.y, d.x] == [b.y, c.x, d.y, a.x] => {
                 Self::call("Rect", [a, c].map(Self::point))
             }
-            _ => Self::call(
-                "Polygon",
-                [Self::list(outline.iter().copied().map(Self::point))],
-            ),
+            _ => Self::call("Polygon", [Self::points(outline)]),
         }
     }
 }

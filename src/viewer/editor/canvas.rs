@@ -139,7 +139,7 @@ impl Canvas {
                         PointerButton::Primary if !pressed => board.release(pointer),
                         PointerButton::Primary if is_ours(pos) => board.press(pointer),
                         PointerButton::Secondary if pressed && is_ours(pos) => {
-                            board.remove_corner(pointer)
+                            board.toggle_corner(pointer)
                         }
                         _ => {}
                     }

@@ -5,6 +5,7 @@ mod canvas;
 mod dialogs;
 mod files;
 mod importing;
+mod marks;
 mod paint;
 mod problems;
 mod properties;

@@ -1,30 +1,26 @@
-//! Painting the plan, its problems and what the pointer is about to do.
+//! Painting the plan.
 
 use std::sync::Arc;
 
 use bevy::math::{DVec2, dvec2};
-use bevy_egui::egui::{
-    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2,
-};
+use bevy_egui::egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke, vec2};
 
 use super::view::View;
 use crate::geometry::Line;
-use crate::scene::edit::{Board, Figure, Gesture, Grip, Outline, Pointer, culprit, things};
-use crate::scene::text::Complaint;
+use crate::scene::edit::{Board, Figure, Outline};
 use crate::viewer::palette::{self, ink};
 use crate::viewer::panels::theme;
 
 const SOLID: Color32 = Color32::from_rgb(74, 82, 96);
-const CHOSEN: Color32 = Color32::from_rgb(255, 140, 0);
 
 /// The colour of the things in a list.
-pub(super) fn colour_of(kind: &str) -> Color32 {
+fn colour_of(kind: &str) -> Color32 {
     match kind {
         "walkable" => ink(palette::FLOOR),
         "obstacles" => SOLID,
         "exits" => ink(palette::EXIT),
         "doors" | "barriers" => ink(palette::DOOR),
-        "groups" => ink(palette::ROUTE),
+        "groups" => Color32::from_rgb(70, 150, 255),
         "fires" => ink(palette::DOOR_SHUT),
         "stairs" => ink(palette::UNMOVED),
         "measures" => Color32::from_rgb(0, 160, 170),
@@ -68,7 +64,7 @@ pub(super) struct Paint<'a> {
 }
 
 impl Paint<'_> {
-    fn line(&self, line: Line, stroke: impl Into<Stroke>) {
+    pub(super) fn line(&self, line: Line, stroke: impl Into<Stroke>) {
         let ends = [line.a, line.b].map(|end| self.view.on_screen(end));
         if Rect::from_points(&ends).intersects(self.view.rect) {
             self.painter.line_segment(ends, stroke);
@@ -76,27 +72,14 @@ impl Paint<'_> {
     }
 
     /// Light text on a dark patch, legible on anything.
-    fn tag(&self, at: Pos2, anchor: Align2, text: String, colour: Color32) {
+    pub(super) fn tag(&self, at: Pos2, anchor: Align2, text: String, colour: Color32) {
         let laid = self
             .painter
             .layout_no_wrap(text, FontId::proportional(12.0), colour);
         let rect = anchor.anchor_size(at, laid.size());
         self.painter
-            .rect_filled(rect.expand(2.0), 3.0, theme::PANEL.gamma_multiply(0.85));
+            .rect_filled(rect.expand(2.0), 3.0, theme::PANEL.gamma_multiply(0.95));
         self.painter.galley(rect.min, laid, colour);
-    }
-
-    fn length(&self, line: Line) {
-        if line.length() * self.view.scale > 12.0 {
-            let across = (line.b - line.a).normalize().perp() * -16.0 / self.view.scale;
-            let text = format!("{:.2} m", line.length());
-            self.tag(
-                self.view.on_screen(line.at(0.5) + across * dvec2(1.8, 1.0)),
-                Align2::CENTER_CENTER,
-                text,
-                theme::TEXT,
-            );
-        }
     }
 
     pub(super) fn background(&self) {
@@ -143,7 +126,7 @@ impl Paint<'_> {
                 .position(|kind| *kind == figure.kind)
                 .unwrap_or(2)
         };
-        for (index, opacity) in [if traced { 0.35 } else { 1.0 }, 1.0, 0.35]
+        for (index, opacity) in [if traced { 0.35 } else { 1.0 }, 1.0, 0.5]
             .into_iter()
             .enumerate()
         {
@@ -172,7 +155,9 @@ impl Paint<'_> {
                 colour_of(&figure.kind),
             );
         }
-        for (figure, _) in shown().filter(|(figure, _)| !figure.label.is_empty()) {
+        for (figure, _) in
+            shown().filter(|(figure, _)| !figure.label.is_empty() && !board.is_selected(figure))
+        {
             let Some((low, high)) = figure.bounds() else {
                 continue;
             };
@@ -190,10 +175,14 @@ impl Paint<'_> {
         }
     }
 
-    fn trace(&self, figure: &Figure, width: f32, colour: Color32) {
+    pub(super) fn trace(&self, figure: &Figure, width: f32, colour: Color32) {
         for &guide in &figure.guides {
             match figure.outline {
                 Outline::Area(_) => self.line(guide, (width, colour)),
+                Outline::Path if figure.kind == "signs" => {
+                    let [from, to] = [guide.a, guide.b].map(|end| self.view.on_screen(end));
+                    self.painter.arrow(from, to - from, (width, colour));
+                }
                 Outline::Path => self.line(guide, (width + 2.5, colour)),
                 Outline::Points => {
                     _ = self.painter.circle_filled(
@@ -203,139 +192,6 @@ impl Paint<'_> {
                     )
                 }
             }
-        }
-    }
-
-    pub(super) fn problems(&self, board: &mut Board, problems: &[Complaint]) {
-        let figures = board.figures();
-        for problem in problems {
-            let colour = if problem.warning {
-                theme::WARNING
-            } else {
-                theme::BAD
-            };
-            let thing = culprit(board.document.root(), problem);
-            let mut place = problem
-                .place
-                .filter(|&(floor, _)| floor == board.floor)
-                .map(|(_, at)| at);
-            for figure in figures
-                .iter()
-                .filter(|figure| board.shows(figure) && Some(&figure.thing) == thing.as_ref())
-            {
-                self.trace(figure, 2.5, colour);
-                place = place.or(figure.bounds().map(|(low, high)| low.midpoint(high)));
-            }
-            let Some(at) = place.map(|at| self.view.on_screen(at)) else {
-                continue;
-            };
-            self.painter.circle(at, 9.0, colour, (1.5, theme::WELL));
-            self.painter.text(
-                at,
-                Align2::CENTER_CENTER,
-                "!",
-                FontId::proportional(14.0),
-                theme::WELL,
-            );
-            if self
-                .painter
-                .ctx()
-                .pointer_hover_pos()
-                .is_some_and(|pointer| pointer.distance(at) < 14.0)
-            {
-                self.tag(
-                    at + vec2(0.0, 16.0),
-                    Align2::CENTER_TOP,
-                    problem.message.clone(),
-                    colour,
-                );
-            }
-        }
-    }
-
-    /// The selection with its handles and lengths, and the sketch as far as the pointer.
-    pub(super) fn hand(&self, board: &mut Board, pointer: Option<Pointer>, reach: f64) {
-        let figures = board.figures();
-        for figure in figures
-            .iter()
-            .filter(|figure| board.shows(figure) && board.is_selected(figure))
-        {
-            self.trace(figure, 2.0, CHOSEN);
-            if board.selection.len() == 1 && board.tool().is_none() {
-                self.handles(board, figure, reach);
-            }
-        }
-        let Some(pointer) = pointer else { return };
-        if let Some((Grip::Band, from)) = board.held() {
-            let band =
-                Rect::from_two_pos(self.view.on_screen(from), self.view.on_screen(pointer.at));
-            self.painter.rect(
-                band,
-                0.0,
-                CHOSEN.gamma_multiply(0.1),
-                (1.0, CHOSEN),
-                StrokeKind::Middle,
-            );
-        }
-        let landing = board.landing(pointer.at, pointer);
-        let text = format!("{:.2}, {:.2}", landing.at.x + 0.0, landing.at.y + 0.0);
-        self.tag(
-            self.view.rect.right_bottom() - Vec2::splat(8.0),
-            Align2::RIGHT_BOTTOM,
-            text,
-            theme::QUIET,
-        );
-        let Some(tool) = board.tool() else { return };
-        self.painter.circle_stroke(
-            self.view.on_screen(landing.at),
-            if landing.caught { 7.0 } else { 3.0 },
-            (2.0, CHOSEN),
-        );
-        let mut points = [board.sketch(), &[landing.at]].concat();
-        match (tool.gesture, &points[..]) {
-            (Gesture::Area, &[first, _]) if board.is_dragging() => {
-                points = [Gesture::ring(&points), vec![first]].concat()
-            }
-            (Gesture::Circle, &[centre, rim]) => {
-                self.painter.circle_stroke(
-                    self.view.on_screen(centre),
-                    (centre.distance(rim) * self.view.scale) as f32,
-                    (2.0, CHOSEN),
-                );
-            }
-            _ => {}
-        }
-        for &[a, b] in points.array_windows() {
-            self.line(Line::new(a, b), (2.0, CHOSEN));
-            self.length(Line::new(a, b));
-        }
-    }
-
-    fn handles(&self, board: &Board, figure: &Figure, reach: f64) {
-        let is_long =
-            |guide: &&Line| figure.guides.len() <= 4 || guide.length() * self.view.scale > 70.0;
-        figure
-            .guides
-            .iter()
-            .filter(is_long)
-            .for_each(|&guide| self.length(guide));
-        for middle in things::middles(board.document.root(), figure, reach) {
-            self.painter.circle(
-                self.view.on_screen(middle),
-                3.5,
-                Color32::WHITE,
-                (1.0, CHOSEN),
-            );
-        }
-        for &(_, corner) in &figure.corners {
-            let handle = Rect::from_center_size(self.view.on_screen(corner), Vec2::splat(8.0));
-            self.painter.rect(
-                handle,
-                0.0,
-                Color32::WHITE,
-                (1.5, CHOSEN),
-                StrokeKind::Middle,
-            );
         }
     }
 }

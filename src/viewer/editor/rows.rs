@@ -76,14 +76,14 @@ impl Rows<'_> {
         let text = match node.key().or(node.name()) {
             Some(name) => name.into(),
             None if in_list => format!("{}", trail[trail.len() - 1] + 1),
-            None => "·".into(),
+            None => part_name(
+                owner.map_or("", |owner| &owner.word),
+                trail[trail.len() - 1],
+            )
+            .into(),
         };
-        let width = if node.key.is_some() {
-            LABEL_WIDTH
-        } else {
-            16.0
-        };
-        let button = egui::Button::new(text)
+        let width = if in_list { 16.0 } else { LABEL_WIDTH };
+        let button = egui::Button::new((text, egui::Atom::grow()))
             .frame(false)
             .min_size([width, 0.0].into());
         egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
@@ -254,4 +254,18 @@ fn is_short(node: &Node) -> bool {
     node.kind == Kind::Round
         && (1..=3).contains(&node.items.len())
         && node.items.iter().all(is_plain)
+}
+
+/// What to call a value that has only a position within `Keyword(…)`.
+fn part_name(keyword: &str, index: usize) -> &'static str {
+    match (keyword.to_lowercase().as_str(), index) {
+        ("scatter", 0) => "people",
+        ("scatter", _) => "area",
+        ("rect", _) => "corner",
+        ("circle", 0) => "centre",
+        ("circle", _) => "radius",
+        ("polygon" | "wall" | "at", 0) => "points",
+        ("wall", _) => "thickness",
+        _ => "value",
+    }
 }

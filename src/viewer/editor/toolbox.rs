@@ -7,8 +7,8 @@ use super::browser::Purpose;
 use crate::scene::edit::{Document, RULER, TOOLS, things, tracing};
 use crate::viewer::panels::theme;
 
-const SELECTING: &str = "Click to select, with Shift to add. Drag a thing, a corner or the middle of an edge. \
-                         A right click removes a corner. The right button pans and the wheel zooms.";
+const SELECTING: &str = "Click to select, with Shift to add. Drag a thing or its handles. \
+                         A right click on a handle adds or removes a corner. The right button pans and the wheel zooms.";
 
 impl Editor {
     pub(super) fn toolbox(&mut self, ui: &mut Ui) {

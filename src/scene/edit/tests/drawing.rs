@@ -94,9 +94,42 @@ fn clicks_make_a_polygon_whose_corners_can_be_moved_added_and_removed() {
     board.stroke((4.0, 6.05), (5.02, 7.0));
     board.stroke((4.0, 0.0), (4.0, -2.0));
     board.assert_says("Polygon([(0, 0), (4, -2), (8, 0), (5, 7)])");
-    board.remove_corner(pointer((8.0, 0.0)));
-    board.remove_corner(pointer((0.0, 0.0)));
+    board.toggle_corner(pointer((8.0, 0.0)));
+    board.toggle_corner(pointer((0.0, 0.0)));
     board.assert_says("Polygon([(0, 0), (4, -2), (5, 7)])");
+}
+
+#[test]
+fn a_rectangle_is_pulled_by_any_side_or_corner_and_a_circle_by_its_rim() {
+    let mut board = board_of(STARTER);
+    board.click((5.0, 4.0));
+    board.stroke((5.3, 4.0), (5.8, 4.0));
+    board.assert_says("Circle((5, 4), 0.8)");
+    board.click((2.0, 6.0));
+    board.stroke((9.0, 4.0), (7.0, 5.0));
+    board.stroke((0.0, 8.0), (1.0, 7.0));
+    board.assert_says("Rect((1, 0), (7, 7))");
+    board.toggle_corner(pointer((4.0, 0.0)));
+    board.assert_says("Polygon([(1, 0), (4, 0), (7, 0), (7, 7), (1, 7)])");
+}
+
+#[test]
+fn another_keyword_keeps_the_place_of_the_one_before() {
+    let mut board = board_of(STARTER);
+    let names = board.scene().names;
+    let around = Surroundings {
+        centre: dvec2(99.0, 99.0),
+        names: &names,
+    };
+    for (path, keyword) in [("groups.0.place", "Source"), ("exits.0.area", "Polygon")] {
+        let trail = board.trail(path);
+        board
+            .document
+            .edit(|root| around.fill(root, &trail, Node::leaf(Kind::Word, keyword)));
+    }
+    board.assert_says("area: Rect((0, 0), (9, 8))");
+    board.assert_says("Polygon([(15.5, 3), (16, 3), (16, 5), (15.5, 5)])");
+    board.scene();
 }
 
 #[test]
