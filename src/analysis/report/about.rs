@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::case::Case;
 use super::page::{Block, Section};
 
-const MAX_SCENE_BYTES: usize = 12_000;
+const MAX_LINES: usize = 200;
+const MAX_LINE_BYTES: usize = 200;
 
 const LIMITS: [&str; 5] = [
     "Throng is a training and design aid. It is not certified, and this report proves no building safe.",
@@ -42,18 +43,29 @@ pub(super) fn section(cases: &[Case]) -> Section {
                 )
             }
         };
-        let text = match text.len() {
-            0 => "(none)".into(),
-            1..=MAX_SCENE_BYTES => text,
-            _ => format!(
-                "{}\n… (the recording or the study holds the rest)",
-                &text[..text.floor_char_boundary(MAX_SCENE_BYTES)]
-            ),
-        };
-        blocks.extend([Block::Heading(heading), Block::Code(text)]);
+        blocks.extend([Block::Heading(heading), Block::Code(abridged(&text))]);
     }
     Section {
         title: "About these runs",
         blocks,
     }
+}
+
+/// A plan's corners would fill pages. The recording or the study holds the whole text.
+fn abridged(text: &str) -> String {
+    let is_corners =
+        |line: &str| line.contains('(') && !line.contains(char::is_alphabetic) && line.len() > 80;
+    let mut lines: Vec<_> = text.lines().collect();
+    lines.dedup_by(|line, before| is_corners(line) && is_corners(before));
+    let cut = |line: &&str| match line.len() > MAX_LINE_BYTES || is_corners(line) {
+        true => format!("{} …", &line[..line.floor_char_boundary(MAX_LINE_BYTES)]),
+        false => (*line).into(),
+    };
+    let mut shown: Vec<_> = lines.iter().take(MAX_LINES).map(cut).collect();
+    match lines.len() {
+        0 => shown.push("(none)".into()),
+        count if count > MAX_LINES => shown.push(format!("… and {} more lines", count - MAX_LINES)),
+        _ => {}
+    }
+    shown.join("\n")
 }
