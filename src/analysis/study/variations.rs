@@ -7,6 +7,7 @@ use miette::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::sketch::Sketch;
+use crate::model::random::Digest;
 use crate::scene::Scene;
 use crate::scene::text::{LoadOptions, SceneText};
 
@@ -167,12 +168,11 @@ fn with(options: &LoadOptions, combination: &[(&Axis, &str)]) -> LoadOptions {
     options
 }
 
-/// FNV-1a, which is the same on every machine.
 fn fingerprint(written: &str) -> u64 {
-    let bytes = [env!("CARGO_PKG_VERSION"), written].concat().into_bytes();
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    Digest::default()
+        .with_text(env!("CARGO_PKG_VERSION"))
+        .with_text(written)
+        .0
 }
 
 #[cfg(test)]
