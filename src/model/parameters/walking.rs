@@ -21,6 +21,10 @@ super::tunable! {
         lane_width: "", 0.1..=1.5;
         /// How strongly people drift towards emptier ground beside them.
         spreading: "", 0.0..=2.0;
+        /// How strongly people who are held back edge towards a freer lane.
+        overtaking: "", 0.0..=5.0;
+        /// The share of a passage's width that a dense crowd fans out over where the way bends.
+        fanning: "", 0.0..=1.0;
         /// How strongly people keep right of those who come towards them; negative keeps left.
         keep_right: "", -2.0..=2.0;
         /// How fast people gather speed.

@@ -4,7 +4,7 @@
 //! front allow, and back off for one who has the right of way. Of two who walk alike only the one
 //! behind waits for the other, so a doorway never locks.
 
-use bevy::math::{FloatExt, Vec2};
+use bevy::math::{FloatExt, Vec2, Vec3A};
 
 use super::walkers::Walker;
 use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
@@ -21,6 +21,10 @@ const ONCOMING: Vec2 = Vec2::new(3.0, 0.8);
 /// The speed of backing off and of stepping aside, and the gap at which people start to.
 const GIVING_SPEED: f32 = 0.5;
 const GIVING_GAP: f32 = 0.45;
+/// The cosine and sine of the angle to either side at which people look for a freer lane.
+const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
+/// The share of the speed that a wall allows at which people would change lane towards it.
+const WALL_CAUTION: f32 = 0.15;
 /// The parameters' distances are between two bodies of this radius.
 const USUAL_RADIUS: f32 = 0.2;
 
@@ -61,16 +65,15 @@ impl Walk<'_> {
         }
         let (density, veer) = self.feel(slot);
         let ahead = walker.intent.direction;
-        let direction = (ahead
-            + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0))
-        .normalize_or_zero();
+        let leaning = ahead + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0);
         let pace = self
             .rules
             .pace_at(density)
             .lerp(1.0, walker.manner.push * 0.5);
-        let speed = (walker.speed * pace.min(walker.intent.effort))
-            .min(self.headway_speed(slot, direction));
-        let mut wanted = self.give_way(slot).unwrap_or(direction * speed);
+        let speed = walker.speed * pace.min(walker.intent.effort);
+        let mut wanted = self
+            .give_way(slot)
+            .unwrap_or_else(|| self.follow(slot, leaning.normalize_or_zero(), speed, &wish));
         if own.clearance < own.radius * CORE - 0.005 {
             wanted += off_walls * GIVING_SPEED;
         }
@@ -128,35 +131,60 @@ impl Walk<'_> {
         )
     }
 
-    /// The speed that keeps the time gap to everyone in front; negative if one is too close.
+    /// Walks as fast as those in front allow, and edges to the side where they allow more.
     #[inline]
-    fn headway_speed(&self, slot: usize, direction: Vec2) -> f32 {
+    fn follow(&self, slot: usize, direction: Vec2, speed: f32, wish: &Wish) -> Vec2 {
+        // Ahead, to the left and to the right, all at once.
+        let (cosines, sines) = (
+            Vec3A::new(1.0, GLANCE.x, GLANCE.x),
+            Vec3A::new(0.0, GLANCE.y, -GLANCE.y),
+        );
+        let (x, y) = (
+            cosines * direction.x - sines * direction.y,
+            sines * direction.x + cosines * direction.y,
+        );
+        let mut speeds = self.headway_speeds(slot, x, y).min(Vec3A::splat(speed));
+        let allowed = speeds.x;
+        if allowed >= speed {
+            return direction * speed;
+        }
+        for wall in &wish.walls[..usize::from(wish.wall_count)] {
+            let closing = (x * wall.towards.x + y * wall.towards.y).max(Vec3A::splat(1e-3));
+            speeds = speeds.min(wall.speed * WALL_CAUTION / closing);
+        }
+        let gain = (speeds.y - speeds.z) / speed.max(0.3) * self.rules.overtaking;
+        (direction + direction.perp() * gain.clamp(-0.6, 0.6)).normalize_or_zero() * allowed
+    }
+
+    /// For each of three directions, the speed that keeps the time gap to everyone in front.
+    /// It is negative if one who is too close backs away.
+    #[inline]
+    fn headway_speeds(&self, slot: usize, x: Vec3A, y: Vec3A) -> Vec3A {
         let (own, rules) = (&self.walkers[slot], self.rules);
-        let time_gap = rules.time_gap * (1.0 - 0.6 * own.manner.push);
-        self.others(slot).fold(f32::INFINITY, |speed, other| {
-            let (along, aside) = (
-                direction.dot(other.offset),
-                direction.perp_dot(other.offset),
-            );
+        let (mine, push) = (own.intent.direction, own.manner.push);
+        let (mut gaps, mut least) = (Vec3A::INFINITY, 0.0);
+        for other in self.others(slot) {
             let theirs = other.walker.intent.direction;
-            let width = other.bodies * rules.lane_width;
-            let overlap = 1.0 - aside * aside / (width * width);
             // Seen from between their two directions, just one of a pair is in front.
-            let leads = other.offset.dot(own.intent.direction + theirs) > 0.0;
-            let walks_alike = theirs != Vec2::ZERO && own.intent.direction.dot(theirs) > OPPOSED;
-            if overlap <= 0.0 || along <= 0.0 || !leads || !walks_alike {
-                return speed;
+            if theirs == Vec2::ZERO
+                || mine.dot(theirs) < OPPOSED
+                || other.offset.dot(mine + theirs) <= 0.0
+            {
+                continue;
             }
+            let along = x * other.offset.x + y * other.offset.y;
+            let aside =
+                (x * other.offset.y - y * other.offset.x) / (other.bodies * rules.lane_width);
+            // Somebody half out of the lane counts as that much farther ahead.
+            let overlap = 1.0 - aside * aside;
             let calm = rules.standstill + other.bodies - 2.0 * USUAL_RADIUS;
-            let standstill = calm.lerp(other.bodies * CORE, own.manner.push);
-            let gap = along - standstill * overlap.sqrt();
-            let is_backing = other.member.velocity.dot(direction) < -0.05;
-            speed.min((gap / (time_gap * overlap)).max(if is_backing {
-                -GIVING_SPEED
-            } else {
-                0.0
-            }))
-        })
+            let gap = along / overlap - calm.lerp(other.bodies * CORE, push);
+            gaps = Vec3A::select(along.min(overlap).cmpgt(Vec3A::ZERO), gaps.min(gap), gaps);
+            if other.member.velocity.dot(mine) < -0.05 {
+                least = -GIVING_SPEED;
+            }
+        }
+        (gaps / (rules.time_gap * (1.0 - 0.6 * push))).max(Vec3A::splat(least))
     }
 
     /// The velocity with which somebody makes way, if they are in the way of one who comes first.
@@ -181,11 +209,24 @@ impl Walk<'_> {
                 return None;
             }
             let comes_first = (theirs.remaining, other.member.id) < (own.intent.remaining, id);
-            let is_stuck = other.walker.held > self.rules.give_way_after
-                && own.intent.direction.dot(theirs.direction) < OPPOSED;
+            // Two who walk alike are stuck only if they are wedged side by side between walls.
+            let is_wedged = other
+                .member
+                .clearance
+                .max(self.crowd.members[slot].clearance)
+                < 0.55 * other.bodies
+                && other.offset.length() < 0.9 * other.bodies
+                && other.member.velocity.length_squared() < 0.01;
+            let is_opposed = own.intent.direction.dot(theirs.direction) < OPPOSED;
+            let is_stuck = is_wedged || is_opposed && other.walker.held > self.rules.give_way_after;
             let sideways = theirs.direction.perp() * 1f32.copysign(aside);
+            let backwards = if stands_about {
+                theirs.direction
+            } else {
+                -own.intent.direction
+            };
             (stands_about || is_stuck && comes_first)
-                .then(|| (sideways * 0.8 + theirs.direction * 0.6) * GIVING_SPEED)
+                .then(|| (sideways * 0.8 + backwards * 0.6) * GIVING_SPEED)
         })
     }
 

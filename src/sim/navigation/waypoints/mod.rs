@@ -9,6 +9,7 @@ mod choice;
 mod draw;
 mod graph;
 mod guide;
+mod lane;
 mod loads;
 mod notice;
 mod passage;

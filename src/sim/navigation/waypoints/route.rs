@@ -4,10 +4,12 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::atlas::{Atlas, Key};
+use super::lane::Lane;
 use super::loads::Loads;
 use super::think::{Surroundings, Thinker};
 use crate::model::parameters::Parameters;
 use crate::sim::hazard::Dangers;
+use crate::sim::motion::Stride;
 use crate::sim::people::{Body, Conditions, Destination, Intent, Manner, Motion, Person, Reasons};
 use crate::sim::perception::{Crowd, Known};
 use crate::sim::site::{Site, Spot};
@@ -39,6 +41,7 @@ pub(crate) struct Route {
     pub(super) beyond: f32,
     /// A spot that they go by, though it may not be on the shortest way.
     pub(super) via: Option<Spot>,
+    pub(super) lane: Option<Lane>,
     /// The metres that they have chosen to go out of their way.
     pub(super) detoured: f32,
     /// Whether they stand before a blockage.
@@ -106,6 +109,7 @@ type Traveller = (
         &'static Body,
         &'static Manner,
         &'static Conditions,
+        &'static Stride,
     ),
     (&'static Motion, &'static Destination),
     (
@@ -126,7 +130,7 @@ fn navigate(
     let mut due = Vec::new();
     people.iter_mut().for_each(
         |(traits, (motion, &destination), (route, intent, known, reasons))| {
-            let ((person, body, manner, conditions), place) = (traits, motion.place);
+            let ((person, body, manner, conditions, stride), place) = (traits, motion.place);
             let (route, intent) = (route.into_inner(), intent.into_inner());
             match destination {
                 Destination::Own => {
@@ -146,6 +150,7 @@ fn navigate(
                             body,
                             manner,
                             conditions,
+                            density: stride.density,
                             place,
                             route,
                             known,

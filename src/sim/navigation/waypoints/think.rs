@@ -5,6 +5,7 @@ use bevy::math::Vec2;
 use super::chart::Anchor;
 use super::choice::Chooser;
 use super::guide::{Guide, Leg};
+use super::lane::Lane;
 use super::loads::Loads;
 use super::notice::{Lookout, News};
 use super::passage::BLOCKED;
@@ -21,6 +22,8 @@ use crate::sim::site::Spot;
 
 /// A chosen spot this near has been passed.
 const VIA_PASSED: f32 = 1.5;
+/// Up to this density, people cut corners.
+const ROOMY: f32 = 0.6;
 /// How near people go to a blockage to wait, and how near to a danger.
 const WAIT_NEAR: f32 = 1.0;
 const WAIT_CLEAR_OF_DANGER: f32 = 3.0;
@@ -38,6 +41,8 @@ pub struct Thinker<'a> {
     pub body: &'a Body,
     pub manner: &'a Manner,
     pub conditions: &'a Conditions,
+    /// The persons a square metre that they feel ahead.
+    pub density: f32,
     pub place: Place,
     pub route: &'a mut Route,
     pub known: &'a mut Known,
@@ -143,6 +148,13 @@ impl Thinker<'_> {
                 leg: None,
             });
         }
+        if let Some(lane) = self.keep_lane(world, shortest) {
+            return Some(Stretch {
+                to: lane.at,
+                cost: shortest.cost,
+                leg: Some(shortest),
+            });
+        }
         // The edge of a goal is not yet inside it.
         let overshoot = if matches!(shortest.anchor, Anchor::Waypoint(_)) {
             0.0
@@ -155,6 +167,19 @@ impl Thinker<'_> {
             cost: shortest.cost,
             leg: Some(shortest),
         })
+    }
+
+    fn keep_lane(&mut self, world: &Surroundings, shortest: Leg) -> Option<Lane> {
+        let (guide, here) = (&world.guide, self.place);
+        let crowding = ((self.density - ROOMY) / ROOMY).min(1.0);
+        self.route
+            .lane
+            .take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
+        if self.route.lane.is_none() && crowding > 0.0 && shortest.cost < BLOCKED {
+            self.route.lane =
+                Lane::pick(guide, shortest, crowding * world.parameters.walking.fanning);
+        }
+        self.route.lane
     }
 
     fn choose(&mut self, world: &Surroundings, shortest: Leg) {
