@@ -15,6 +15,12 @@ super::tunable! {
         feel_radius: "m", 0.5..=2.0;
         /// The time that people keep behind the person in front.
         time_gap: "s", 0.05..=3.0;
+        /// The share of the time gap that people give up after standing in a queue.
+        eagerness: "", 0.0..=0.9;
+        /// x
+        x_pace: "", 0.0..=2.0;
+        /// x
+        x_wedge: "", 0.0..=2.0;
         /// The distance, centre to centre, at which a calm person stops behind another.
         standstill: "m", 0.2..=1.0;
         /// The share of two bodies' width within which one is in the other's lane.

@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::walkers::{Stride, Walkers};
+use super::walkers::{LONGEST_HELD, Stride, Walkers};
 use crate::geometry::mesh::{Place, WALL_REACH};
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
@@ -20,7 +20,6 @@ use crate::sim::{Clock, GRAIN, Pass, Step};
 const SKIN: f32 = 0.002;
 /// Somebody who makes less than this share of their free speed is held up.
 const HELD_BELOW: f32 = 0.3;
-const LONGEST_HELD: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, advance.in_set(Pass::Move));

@@ -15,6 +15,8 @@ use crate::sim::{Arithmetic, Clock, GRAIN, HooksApp, Pass, SnapshotApp, Step};
 
 /// After this many seconds of being held up, personal space has yielded to the core.
 const YIELDS_IN: f32 = 2.0;
+/// Being held up is remembered for this many seconds.
+pub(super) const LONGEST_HELD: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Stride>()

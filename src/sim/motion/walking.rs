@@ -6,7 +6,7 @@
 
 use bevy::math::{FloatExt, Vec2, Vec3A};
 
-use super::walkers::Walker;
+use super::walkers::{LONGEST_HELD, Walker};
 use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
@@ -69,7 +69,7 @@ impl Walk<'_> {
         let pace = self
             .rules
             .pace_at(density)
-            .lerp(1.0, walker.manner.push * 0.5);
+            .lerp(1.0, (walker.manner.push * 0.5).max(self.rules.x_pace * walker.held / LONGEST_HELD * (1.0 - density / self.rules.jam_density)));
         let speed = walker.speed * pace.min(walker.intent.effort);
         let mut wanted = self
             .give_way(slot)
@@ -184,7 +184,8 @@ impl Walk<'_> {
                 least = -GIVING_SPEED;
             }
         }
-        (gaps / (rules.time_gap * (1.0 - 0.6 * push))).max(Vec3A::splat(least))
+        let eagerness = rules.eagerness * own.held / LONGEST_HELD;
+        (gaps / (rules.time_gap * (1.0 - eagerness.max(0.6 * push)))).max(Vec3A::splat(least))
     }
 
     /// The velocity with which somebody makes way, if they are in the way of one who comes first.
@@ -216,7 +217,7 @@ impl Walk<'_> {
                 .max(self.crowd.members[slot].clearance)
                 < 0.55 * other.bodies
                 && other.offset.length() < 0.9 * other.bodies
-                && other.member.velocity.length_squared() < 0.01;
+                && other.member.velocity.length_squared() < self.rules.x_wedge * self.rules.x_wedge;
             let is_opposed = own.intent.direction.dot(theirs.direction) < OPPOSED;
             let is_stuck = is_wedged || is_opposed && other.walker.held > self.rules.give_way_after;
             let sideways = theirs.direction.perp() * 1f32.copysign(aside);
