@@ -17,10 +17,8 @@ super::tunable! {
         time_gap: "s", 0.05..=3.0;
         /// The share of the time gap that people give up after standing in a queue.
         eagerness: "", 0.0..=0.9;
-        /// x
-        x_pace: "", 0.0..=2.0;
-        /// x
-        x_wedge: "", 0.0..=2.0;
+        /// How far that eagerness also overcomes the slowing by density, as the crowd thins.
+        urge: "", 0.0..=2.0;
         /// The distance, centre to centre, at which a calm person stops behind another.
         standstill: "m", 0.2..=1.0;
         /// The share of two bodies' width within which one is in the other's lane.

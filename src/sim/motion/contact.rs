@@ -76,6 +76,11 @@ fn advance(
             let is_held = velocity.dot(walker.intent.direction)
                 < HELD_BELOW * walker.speed * walker.intent.effort;
             stride.held = (stride.held + if is_held { dt } else { -dt }).clamp(0.0, LONGEST_HELD);
+            stride.pressing = walkers.wishes[slot].velocity;
+            let is_thwarted = stride.pressing != Vec2::ZERO
+                && velocity.length() < (0.3 * stride.pressing.length()).min(0.05);
+            stride.thwarted =
+                (stride.thwarted + if is_thwarted { dt } else { -dt }).clamp(0.0, 1.0);
             stride.density = walkers.densities[slot];
         });
 }

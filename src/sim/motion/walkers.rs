@@ -31,6 +31,9 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Stride {
     /// For about how many seconds they have been held up, up to a few.
     pub held: f32,
+    /// For how many seconds they have tried to move and could not, and which way.
+    pub thwarted: f32,
+    pub pressing: Vec2,
     /// The persons a square metre that they feel just ahead.
     pub density: f32,
 }
@@ -54,7 +57,7 @@ pub(crate) struct Walker {
     /// The free speed over the ground, in this step's conditions.
     pub speed: f32,
     pub manner: Manner,
-    pub held: f32,
+    pub stride: Stride,
     pub gait: Gait,
 }
 
@@ -94,7 +97,7 @@ fn wish(
                 push: manner.push.max(conditions.push),
                 ..manner
             },
-            held: stride.held,
+            stride: *stride,
             gait: if is_down {
                 Gait::Scripted
             } else {
@@ -131,7 +134,9 @@ fn wish(
 /// Personal space, as far as there is room and patience for it.
 #[inline]
 fn kept_radius(crowd: &Crowd, member: &Member, walker: &Walker, body: &Body) -> f32 {
-    let pressure = (walker.held / YIELDS_IN).max(walker.manner.push).min(1.0);
+    let pressure = (walker.stride.held / YIELDS_IN)
+        .max(walker.manner.push)
+        .min(1.0);
     let wanted = walker
         .manner
         .space

@@ -21,6 +21,8 @@ const ONCOMING: Vec2 = Vec2::new(3.0, 0.8);
 /// The speed of backing off and of stepping aside, and the gap at which people start to.
 const GIVING_SPEED: f32 = 0.5;
 const GIVING_GAP: f32 = 0.45;
+/// After pressing in vain for this many seconds, somebody is wedged.
+const WEDGED_AFTER: f32 = 0.4;
 /// The cosine and sine of the angle to either side at which people look for a freer lane.
 const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
 /// The share of the speed that a wall allows at which people would change lane towards it.
@@ -66,10 +68,10 @@ impl Walk<'_> {
         let (density, veer) = self.feel(slot);
         let ahead = walker.intent.direction;
         let leaning = ahead + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0);
-        let pace = self
-            .rules
-            .pace_at(density)
-            .lerp(1.0, (walker.manner.push * 0.5).max(self.rules.x_pace * walker.held / LONGEST_HELD * (1.0 - density / self.rules.jam_density)));
+        let eagerness = self.rules.eagerness * walker.stride.held / LONGEST_HELD;
+        let urge = (self.rules.urge * eagerness * (1.0 - density / self.rules.jam_density))
+            .max(walker.manner.push * 0.5);
+        let pace = self.rules.pace_at(density).lerp(1.0, urge.min(1.0));
         let speed = walker.speed * pace.min(walker.intent.effort);
         let mut wanted = self
             .give_way(slot)
@@ -172,6 +174,10 @@ impl Walk<'_> {
             {
                 continue;
             }
+            // Three or more could still wait for each other in a ring.
+            if own.stride.held >= LONGEST_HELD && !self.comes_first(&other, slot) {
+                continue;
+            }
             let along = x * other.offset.x + y * other.offset.y;
             let aside =
                 (x * other.offset.y - y * other.offset.x) / (other.bodies * rules.lane_width);
@@ -184,51 +190,50 @@ impl Walk<'_> {
                 least = -GIVING_SPEED;
             }
         }
-        let eagerness = rules.eagerness * own.held / LONGEST_HELD;
+        let eagerness = rules.eagerness * own.stride.held / LONGEST_HELD;
         (gaps / (rules.time_gap * (1.0 - eagerness.max(0.6 * push)))).max(Vec3A::splat(least))
     }
 
     /// The velocity with which somebody makes way, if they are in the way of one who comes first.
     #[inline]
     fn give_way(&self, slot: usize) -> Option<Vec2> {
-        let (own, id) = (&self.walkers[slot], self.crowd.members[slot].id);
-        let stands_about = own.intent.direction == Vec2::ZERO;
+        let own = self.walkers[slot].intent;
+        let stands_about = own.direction == Vec2::ZERO;
         let mut close = self
             .others(slot)
             .take_while(|other| other.offset.length_squared() < 1.5);
         close.find_map(|other| {
-            let theirs = other.walker.intent;
-            let (along, aside) = (
-                -theirs.direction.dot(other.offset),
-                -theirs.direction.perp_dot(other.offset),
-            );
-            if theirs.effort == 0.0
-                || along <= 0.0
-                || along > other.bodies + GIVING_GAP
-                || aside.abs() > other.bodies
-            {
+            let (theirs, stride) = (other.walker.intent.direction, other.walker.stride);
+            let is_due_way = stands_about || self.comes_first(&other, slot);
+            if other.walker.intent.effort == 0.0 || !is_due_way {
                 return None;
             }
-            let comes_first = (theirs.remaining, other.member.id) < (own.intent.remaining, id);
-            // Two who walk alike are stuck only if they are wedged side by side between walls.
-            let is_wedged = other
-                .member
-                .clearance
-                .max(self.crowd.members[slot].clearance)
-                < 0.55 * other.bodies
-                && other.offset.length() < 0.9 * other.bodies
-                && other.member.velocity.length_squared() < self.rules.x_wedge * self.rules.x_wedge;
-            let is_opposed = own.intent.direction.dot(theirs.direction) < OPPOSED;
-            let is_stuck = is_wedged || is_opposed && other.walker.held > self.rules.give_way_after;
-            let sideways = theirs.direction.perp() * 1f32.copysign(aside);
-            let backwards = if stands_about {
-                theirs.direction
-            } else {
-                -own.intent.direction
-            };
-            (stands_about || is_stuck && comes_first)
-                .then(|| (sideways * 0.8 + backwards * 0.6) * GIVING_SPEED)
+            let touches = other.offset.length_squared() < (other.bodies * 0.9).powi(2);
+            if stride.thwarted > WEDGED_AFTER && touches && stride.pressing.dot(other.offset) < 0.0
+            {
+                return Some(
+                    (-other.offset.normalize_or_zero() - own.direction * 0.7) * 0.5 * GIVING_SPEED,
+                );
+            }
+            let is_stuck =
+                own.direction.dot(theirs) < OPPOSED && stride.held > self.rules.give_way_after;
+            let (along, aside) = (-theirs.dot(other.offset), -theirs.perp_dot(other.offset));
+            let is_in_way =
+                along > 0.0 && along < other.bodies + GIVING_GAP && aside.abs() < other.bodies;
+            let sideways = theirs.perp() * 1f32.copysign(aside);
+            (is_in_way && (stands_about || is_stuck))
+                .then(|| (sideways * 0.8 + theirs * 0.6) * GIVING_SPEED)
         })
+    }
+
+    /// This orders everyone, so among people who block each other one always goes first.
+    #[inline]
+    fn comes_first(&self, other: &Other, slot: usize) -> bool {
+        let own = (
+            self.walkers[slot].intent.remaining,
+            self.crowd.members[slot].id,
+        );
+        (other.walker.intent.remaining, other.member.id) < own
     }
 
     #[inline]

@@ -22,6 +22,8 @@ use crate::sim::site::Spot;
 
 /// A chosen spot this near has been passed.
 const VIA_PASSED: f32 = 1.5;
+/// At this density, people go with the crowd and choose nothing.
+const HEMMED_IN: f32 = 3.5;
 /// Up to this density, people cut corners.
 const ROOMY: f32 = 0.6;
 /// How near people go to a blockage to wait, and how near to a danger.
@@ -61,7 +63,8 @@ struct Stretch {
 impl Thinker<'_> {
     pub fn is_choosing(&self, tick: u32) -> bool {
         let has_shared_target = matches!(self.route.bound, Destination::Target(_));
-        has_shared_target && self.manner.choice != Choice::Nearest && tick >= self.route.next_choice
+        let is_free = self.manner.choice != Choice::Nearest && self.density < HEMMED_IN;
+        has_shared_target && is_free && tick >= self.route.next_choice
     }
 
     pub fn think(&mut self, world: &Surroundings) {
@@ -135,9 +138,11 @@ impl Thinker<'_> {
     fn towards_target(&mut self, world: &Surroundings) -> Option<Stretch> {
         let (guide, here) = (&world.guide, self.place);
         let shortest = guide.first_leg(here)?;
-        self.route
-            .via
-            .take_if(|via| via.at.distance(here.at) < VIA_PASSED || shortest.cost >= BLOCKED);
+        self.route.via.take_if(|via| {
+            via.at.distance(here.at) < VIA_PASSED
+                || shortest.cost >= BLOCKED
+                || self.density >= HEMMED_IN
+        });
         if self.is_choosing(world.clock.tick as u32) && shortest.cost < BLOCKED {
             self.choose(world, shortest);
         }
