@@ -123,6 +123,7 @@ fn wish(
         crowd: &crowd,
         walkers,
         rules: &parameters.walking,
+        time: clock.time() as f32,
         dt: clock.dt(),
     };
     let slots = (0..crowd.members.len()).into_par_iter().with_min_len(GRAIN);

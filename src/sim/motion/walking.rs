@@ -10,6 +10,7 @@ use super::walkers::{LONGEST_HELD, Walker};
 use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
+use crate::model::random::Digest;
 use crate::sim::people::Gait;
 use crate::sim::perception::{Crowd, Member};
 use crate::sim::site::Site;
@@ -35,6 +36,7 @@ pub struct Walk<'a> {
     pub crowd: &'a Crowd,
     pub walkers: &'a [Walker],
     pub rules: &'a Walking,
+    pub time: f32,
     pub dt: f32,
 }
 
@@ -65,7 +67,12 @@ impl Walk<'_> {
             wish.top_speed = wish.velocity.length();
             return (wish, 0.0);
         }
-        let (density, veer) = self.feel(slot);
+        let (density, mut veer) = self.feel(slot);
+        if walker.stride.thwarted > 0.5 * WEDGED_AFTER {
+            // Somebody who gets nowhere tries one angle after another.
+            let attempt = Digest(own.id.0.into()).with((self.time / WEDGED_AFTER) as u64);
+            veer = f32::from(attempt.0 as i8) / 160.0;
+        }
         let ahead = walker.intent.direction;
         let leaning = ahead + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0);
         let eagerness = self.rules.eagerness * walker.stride.held / LONGEST_HELD;
@@ -221,8 +228,9 @@ impl Walk<'_> {
             let is_in_way =
                 along > 0.0 && along < other.bodies + GIVING_GAP && aside.abs() < other.bodies;
             let sideways = theirs.perp() * 1f32.copysign(aside);
-            (is_in_way && (stands_about || is_stuck))
-                .then(|| (sideways * 0.8 + theirs * 0.6) * GIVING_SPEED)
+            (is_in_way && (stands_about || is_stuck)).then(|| {
+                (sideways * 0.8 + theirs * if stands_about { 0.1 } else { 0.6 }) * GIVING_SPEED
+            })
         })
     }
 

@@ -6,7 +6,7 @@ use super::guide::{Guide, Leg};
 use crate::geometry::mesh::{Crossing, Place};
 
 /// A bend is seen to from this far.
-const APPROACH: f32 = 5.0;
+const APPROACH: f32 = 7.0;
 /// The farthest that a lane lies from the corner, and the nearest to the far wall.
 const WIDEST: f32 = 6.0;
 const MARGIN: f32 = 0.3;
@@ -42,7 +42,7 @@ impl Lane {
         let (room, squarely) = (room_at(0.3), towards.dot(onward));
         // A doorway is shared with those who come from its other side; a corner is not.
         let offset = match room_at(-0.7) > room + 1.0 {
-            true => (room - MARGIN) / 2.0 * squarely,
+            true => (room - MARGIN) * 0.27 * squarely,
             false => (room - MARGIN).min(distance * squarely),
         };
         let lane = Self {

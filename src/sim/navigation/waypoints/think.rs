@@ -25,7 +25,7 @@ const VIA_PASSED: f32 = 1.5;
 /// At this density, people go with the crowd and choose nothing.
 const HEMMED_IN: f32 = 3.5;
 /// Up to this density, people cut corners.
-const ROOMY: f32 = 0.6;
+const ROOMY: f32 = 0.4;
 /// How near people go to a blockage to wait, and how near to a danger.
 const WAIT_NEAR: f32 = 1.0;
 const WAIT_CLEAR_OF_DANGER: f32 = 3.0;
