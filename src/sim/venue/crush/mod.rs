@@ -150,7 +150,7 @@ fn press(
             let lean = walker.intent.direction
                 * walker.intent.effort
                 * walker.manner.push
-                * (walker.held / LEANS_AFTER).min(1.0);
+                * (walker.stride.held / LEANS_AFTER).min(1.0);
             thrust += exertion(person, &press, (lean, motion.heading), &clock, rules);
         }
         // The last newton is dropped, so that a crowd at ease costs next to nothing.
