@@ -128,7 +128,55 @@ fn check_drill(check: &mut Checker, drill: &Drill) {
                     "an objective is about the trainee's own run, so it cannot name a variant",
                 );
             }
+            Ok(claim)
+                if claim
+                    .references()
+                    .iter()
+                    .any(|figure| figure.path[0] == "measures") =>
+            {
+                check.error(
+                    "claim",
+                    "the window does not take `measures`, so an objective cannot name one",
+                );
+            }
             Ok(_) => {}
         },
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_trainee_could_never_meet_or_use_is_refused() {
+        let objective = |claim| {
+            format!(r#"drill: (briefing: "", objectives: [(name: "a", claim: "{claim}")])"#)
+        };
+        for (fields, cause) in [
+            (objective("down =="), "claim"),
+            (objective("other:down == 0"), "cannot name a variant"),
+            (
+                objective("measures.pen.density < 4"),
+                "does not take `measures`",
+            ),
+            (
+                r#"drill: (briefing: "", objectives: [])"#.into(),
+                "at least one objective",
+            ),
+            (
+                r#"bookmarks: [(name: "late", at: 601)]"#.into(),
+                "not between 0 and 600",
+            ),
+            (
+                r#"controls: [(name: "a", do: [Open("hatch")])]"#.into(),
+                "`hatch`",
+            ),
+        ] {
+            let text =
+                format!("(version: 1, floors: [(walkable: [Rect((0, 0), (4, 4))])], {fields})");
+            let error = Scene::from_ron(&text).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
 }

@@ -65,15 +65,10 @@ pub fn open(mut viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> mie
     }
 }
 
-fn set_up(mut commands: Commands, adapter: Res<RenderAdapterInfo>) {
+fn set_up(mut commands: Commands) {
     let mut egui = EguiContext::default();
     theme::apply(egui.get_mut());
-    let smooth_edges = if host::draws_in_software(&adapter) {
-        Msaa::Off
-    } else {
-        Msaa::Sample4
-    };
-    commands.spawn((gpu::camera(smooth_edges), egui, PrimaryEguiContext));
+    commands.spawn((gpu::camera(Msaa::Off), egui, PrimaryEguiContext));
 }
 
 fn show(mut egui: Single<&mut EguiContext>, mut viewer: ResMut<Viewer>, mut easel: ResMut<Easel>) {
@@ -93,12 +88,17 @@ fn close_when_saved(
     }
 }
 
-fn take_screenshot(mut commands: Commands, mut viewer: ResMut<Viewer>) {
-    if !std::mem::take(&mut viewer.wants_screenshot) {
+fn take_screenshot(
+    mut commands: Commands,
+    viewer: Res<Viewer>,
+    pending: Query<(), With<Screenshot>>,
+) {
+    if !viewer.wants_screenshot || !pending.is_empty() {
         return;
     }
     commands.spawn(Screenshot::primary_window()).observe(
         |shot: On<ScreenshotCaptured>, mut viewer: ResMut<Viewer>| {
+            viewer.wants_screenshot = false;
             let path = unused_path(&viewer.session.scene.name, "png");
             match Photo::of(shot.image.clone()).and_then(|photo| photo.save(&path)) {
                 Ok(()) => viewer.desk.say(format!("Saved {}", path.display())),
@@ -129,10 +129,11 @@ fn pace(
     mut input: MessageReader<WindowEvent>,
     mut redraws: ResMut<Messages<RequestRedraw>>,
     mut settings: ResMut<WinitSettings>,
-    mut egui: Single<&mut EguiContext>,
+    camera: Single<(&mut EguiContext, &mut Msaa)>,
     mut last_stir: Local<Option<Instant>>,
 ) {
     // egui asks for another frame after every one, as it is told of the modifier keys in each.
+    let (mut egui, mut smoothing) = camera.into_inner();
     redraws.clear();
     egui.get_mut().set_request_repaint_callback(|_| {});
     if input.read().count() > 0 || viewer.is_moving() {
@@ -143,6 +144,9 @@ fn pace(
         _ if host::draws_in_software(&adapter) => SOFTWARE_FRAME,
         _ => HARDWARE_FRAME,
     };
+    // In software, smooth edges are too dear for a picture that moves.
+    let is_hurried = wait == SOFTWARE_FRAME && !viewer.wants_screenshot;
+    smoothing.set_if_neq(if is_hurried { Msaa::Off } else { Msaa::Sample4 });
     let mode = UpdateMode::reactive_low_power(wait);
     *settings = WinitSettings {
         focused_mode: mode,

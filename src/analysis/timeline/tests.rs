@@ -157,3 +157,53 @@ fn with_no_room_at_all_seeking_still_arrives() {
     assert_eq!(visit(&mut timeline, 8 * SECOND).1, 8 * SECOND);
     assert_eq!(visit(&mut timeline, END).0, plain_run(SECOND));
 }
+
+/// Five thousand people who walk to and fro for an hour.
+const BUSY_HOUR: &str = r#"(
+    version: 1,
+    time_limit: 3600,
+    time_step: 0.2,
+    floors: [(walkable: [Rect((0, 0), (200, 100))], obstacles: [Rect((95, 20), (105, 80))])],
+    groups: [(
+        name: "all",
+        place: Scatter(5000, Rect((0, 0), (200, 100))),
+        personality: {"neutral": 1, "shy": 1, "aggressive": 1, "impulsive": 1},
+        goal: Visit(
+            stops: [(area: Rect((0, 0), (90, 100)), wait: Uniform(20, 200)), (area: Rect((110, 0), (200, 100)), wait: Uniform(20, 200))],
+            then: Repeat,
+        ),
+    )],
+)"#;
+
+#[test]
+fn a_snapshot_of_five_thousand_people_every_ten_seconds_for_an_hour_fits_the_budget() {
+    let mut simulation = Simulation::new(Scene::from_ron(BUSY_HOUR).unwrap());
+    simulation.run_until(10.0);
+    let bytes = simulation.snapshot().size();
+    println!("{bytes} bytes a snapshot");
+    assert!(361 * bytes <= BUDGET, "{bytes} bytes a snapshot");
+}
+
+#[test]
+#[ignore = "simulates the whole hour, which takes minutes"]
+fn after_an_hour_of_five_thousand_people_no_seek_simulates_ten_seconds() {
+    let mut timeline = Timeline::new(
+        Simulation::new(Scene::from_ron(BUSY_HOUR).unwrap()),
+        Vec::new(),
+        BUDGET,
+    );
+    visit(&mut timeline, END);
+    assert_eq!(timeline.simulation().summary().inside, 5000);
+    let longest = (0..40)
+        .rev()
+        .map(|stop| visit(&mut timeline, stop * 450 + 49).1)
+        .max()
+        .unwrap();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find(|line| line.starts_with("VmHWM"));
+    println!(
+        "{} MiB of snapshots, {longest} steps at most, {peak:?}",
+        timeline.snapshot_bytes() >> 20
+    );
+    assert!(timeline.snapshot_bytes() <= BUDGET && longest <= 50);
+}

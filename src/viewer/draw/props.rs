@@ -18,6 +18,8 @@ pub struct Sketch {
     pub solid: Shapes,
     pub wash: Shapes,
     pub labels: Vec<Label>,
+    /// The least width of a line, so that it does not break up on the screen.
+    pub hair: f32,
     flames: Vec<Tongue>,
 }
 
@@ -49,6 +51,7 @@ impl Sketch {
             wash,
             labels,
             flames,
+            ..
         } = self;
         Drawing {
             solid: solid.finish(),
@@ -98,16 +101,23 @@ impl Sketch {
                 on(from.midpoint(to), height)
             }
             Form::Line { ref points, width } => {
-                self.wash
-                    .line(points.iter().map(|&at| on(at, 2.0 * PAINT)), width, paint);
+                self.wash.line(
+                    points.iter().map(|&at| on(at, 2.0 * PAINT)),
+                    width.max(self.hair),
+                    paint,
+                );
                 on(
                     points.get(points.len() / 2).copied().unwrap_or_default(),
                     0.3,
                 )
             }
             Form::Ring { centre, radius } => {
-                self.wash
-                    .ring(on(centre, 2.0 * PAINT), radius, 0.07 + radius * 0.01, paint);
+                self.wash.ring(
+                    on(centre, 2.0 * PAINT),
+                    radius,
+                    (0.07 + radius * 0.01).max(self.hair),
+                    paint,
+                );
                 on(centre, 2.0)
             }
             Form::Arrow { from, to, lift } => {

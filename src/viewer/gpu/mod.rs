@@ -5,6 +5,7 @@ mod painter;
 mod picture;
 mod pipelines;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -65,7 +66,7 @@ fn paint(
     view: ViewQuery<(&ViewTarget, &ViewDepthTexture, &Msaa)>,
     easel: Res<Easel>,
     queue: Res<RenderQueue>,
-    mut painter: Local<Option<Painter>>,
+    mut painters: Local<HashMap<Msaa, Painter>>,
     mut context: RenderContext,
 ) {
     let (target, depth, msaa) = view.into_inner();
@@ -76,7 +77,7 @@ fn paint(
     if area.is_empty() {
         return;
     }
-    let painter = painter.get_or_insert_with(|| {
+    let painter = painters.entry(*msaa).or_insert_with(|| {
         Painter::new(
             context.render_device(),
             &queue,

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::*;
@@ -231,8 +231,8 @@ fn upload<T: Pod>(device: &RenderDevice, items: &[T], usage: BufferUsages) -> Bu
     })
 }
 
-/// Copies on the device, by the address of their source. Holding the source keeps that unique.
-struct Kept<T>(HashMap<usize, (Arc<dyn Any + Send + Sync>, T)>);
+/// Copies on the device, by the address of their source. A weak hold on it keeps that unique.
+struct Kept<T>(HashMap<usize, (Weak<dyn Any + Send + Sync>, T)>);
 
 impl<T> Default for Kept<T> {
     fn default() -> Self {
@@ -243,12 +243,14 @@ impl<T> Default for Kept<T> {
 impl<T: Clone> Kept<T> {
     fn get<S: Any + Send + Sync>(&mut self, source: &Arc<S>, make: impl FnOnce() -> T) -> T {
         let entry = self.0.entry(Arc::as_ptr(source).addr());
-        entry.or_insert_with(|| (source.clone(), make())).1.clone()
+        entry
+            .or_insert_with(|| (Arc::<S>::downgrade(source), make()))
+            .1
+            .clone()
     }
 
-    /// Forgets the copies whose source nobody else holds.
+    /// Forgets the copies whose source is gone.
     fn sweep(&mut self) {
-        self.0
-            .retain(|_, (source, _)| Arc::strong_count(source) > 1);
+        self.0.retain(|_, (source, _)| source.strong_count() > 0);
     }
 }

@@ -8,6 +8,7 @@ use egui_plot::{Line, LineStyle, Plot, VLine, uniform_grid_spacer};
 use super::theme::{self, choice, clock, section};
 use crate::analysis::timeline::{Branch, Sample};
 use crate::model::prop::Rgb;
+use crate::scene::claim::brief;
 use crate::viewer::draw::colouring::of_personality;
 use crate::viewer::palette::ink;
 use crate::viewer::session::Session;
@@ -183,6 +184,7 @@ pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
         .custom_y_axes(vec![
             egui_plot::AxisHints::new_y()
                 .label_spacing(4.0..=8.0)
+                .formatter(|mark, _| brief(mark.value))
                 .min_thickness(30.0),
         ])
         .show(ui, |plot| {

@@ -117,7 +117,10 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &
 
 /// Gives a widget the name by which screen readers and tests know it.
 pub fn named(response: Response, name: &str) -> Response {
+    let rect = response.rect;
     response.ctx.accesskit_node_builder(response.id, |node| {
+        let [x0, y0, x1, y1] = [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(f64::from);
+        node.set_bounds(egui::accesskit::Rect { x0, y0, x1, y1 });
         node.set_label(name);
         if node.role() == egui::accesskit::Role::Label {
             node.set_value(name);

@@ -24,7 +24,7 @@ pub struct Kept {
     pub fields: Option<(FieldSource, FieldLayer)>,
 }
 
-type FieldSource = (Arc<Vec<Field>>, Floors, Look);
+type FieldSource = (Arc<Vec<Field>>, Floors, Look, f32);
 
 impl Stage {
     /// Gives the picture, with `sketch` added, and paints its labels and legend.
@@ -53,22 +53,19 @@ impl Stage {
         };
         self.add_people(&mut picture, &mut sketch, &lens, pixels);
 
+        sketch.hair = self.hair();
         place::exits(&mut sketch, levels, &moment.shut_exits);
         moment
             .doors
             .iter()
             .for_each(|door| place::door(&mut sketch, levels, door, wall_height));
-        let asked_for = |prop: &&Prop| {
-            prop.overlay
-                .is_some_and(|overlay| self.look.shows(overlay, false))
-        };
-        let props = moment
+        for prop in moment
             .props
             .iter()
-            .filter(|prop| prop.overlay.is_none() || asked_for(prop));
-        props
-            .chain(self.site.scenery.iter().filter(asked_for))
-            .for_each(|prop| sketch.prop(prop, levels));
+            .filter(|prop| prop.overlay.is_none() || self.is_asked_for(prop))
+        {
+            sketch.prop(prop, levels);
+        }
         self.add_trails(&mut sketch, &lens);
         self.add_subject(&mut sketch, moment, &lens);
 
@@ -85,6 +82,7 @@ impl Stage {
         live.add_to(&mut picture);
         if let Some((_, layer)) = &self.kept.fields {
             layer.drawing.add_to(&mut picture);
+            layer.drawing.add_labels(&mut labels);
             picture.sheets.clone_from(&layer.sheets);
             legends.extend(layer.legends.iter().cloned());
         }
@@ -96,6 +94,21 @@ impl Stage {
         }
         captions::legends(ui, lens.rect, &legends, self.look.palette);
         picture
+    }
+
+    pub(super) fn is_asked_for(&self, prop: &Prop) -> bool {
+        prop.overlay
+            .is_some_and(|overlay| self.look.shows(overlay, false))
+    }
+
+    /// The metres in a point or two. It changes in steps, so that little is redrawn for a zoom.
+    pub(super) fn hair(&self) -> f32 {
+        (1.2 / self
+            .lens()
+            .points_a_metre(self.camera.unwrap_or(self.orbit).focus))
+        .log2()
+        .ceil()
+        .exp2()
     }
 
     fn place(&mut self, wall_height: f32) -> Arc<Place> {

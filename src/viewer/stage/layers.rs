@@ -21,8 +21,11 @@ pub struct FieldLayer {
 
 impl Stage {
     pub(super) fn refresh_fields(&mut self, moment: &Moment, grounds: &[Triangles]) {
-        let is_fresh = |(fields, floors, look): &(_, Floors, Look)| {
-            Arc::ptr_eq(fields, &moment.fields) && *floors == self.floors() && *look == self.look
+        let is_fresh = |(fields, floors, look, hair): &(_, Floors, Look, f32)| {
+            Arc::ptr_eq(fields, &moment.fields)
+                && *floors == self.floors()
+                && *look == self.look
+                && *hair == self.hair()
         };
         if self
             .kept
@@ -59,6 +62,15 @@ impl Stage {
         shown.sort_by_key(|field| (field.floor, is_tangible(field)));
 
         let (mut layer, mut sketch) = (FieldLayer::default(), Sketch::default());
+        sketch.hair = self.hair();
+        for prop in self
+            .site
+            .scenery
+            .iter()
+            .filter(|prop| self.is_asked_for(prop))
+        {
+            sketch.prop(prop, levels);
+        }
         for field in shown {
             let sheet = fields::sheet(field, &grounds[field.floor as usize], self.look.palette);
             let shift = levels.shift(field.floor).truncate();
@@ -84,7 +96,12 @@ impl Stage {
         }
         layer.drawing = sketch.finish();
         self.kept.fields = Some((
-            (moment.fields.clone(), self.floors(), self.look.clone()),
+            (
+                moment.fields.clone(),
+                self.floors(),
+                self.look.clone(),
+                self.hair(),
+            ),
             layer,
         ));
     }
