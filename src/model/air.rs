@@ -11,7 +11,8 @@ pub(crate) const VISIBILITY_FACTOR: f32 = 3.0;
 /// The conditions at one place.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Air {
+#[non_exhaustive]
+pub struct Air {
     /// The extinction coefficient, per metre.
     pub smoke: f32,
     /// In °C.
@@ -33,6 +34,7 @@ impl Default for Air {
 }
 
 impl Air {
+    /// Clean air at 20 °C.
     pub const FRESH: Self = Self {
         smoke: 0.0,
         temperature: 20.0,
@@ -43,7 +45,7 @@ impl Air {
     };
 
     /// The worse of the two in every respect.
-    pub fn worst(self, other: Self) -> Self {
+    pub(crate) fn worst(self, other: Self) -> Self {
         Self {
             smoke: self.smoke.max(other.smoke),
             temperature: self.temperature.max(other.temperature),

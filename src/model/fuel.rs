@@ -24,7 +24,8 @@ impl Fuel {
     /// The fuels that every scene can name.
     pub fn presets() -> &'static BTreeMap<String, Self> {
         static PRESETS: LazyLock<BTreeMap<String, Fuel>> = LazyLock::new(|| {
-            ron::from_str(include_str!("../../assets/fuels.ron")).expect("the embedded fuels are valid")
+            ron::from_str(include_str!("../../assets/fuels.ron"))
+                .expect("the embedded fuels are valid")
         });
         &PRESETS
     }
@@ -56,7 +57,12 @@ mod tests {
 
     #[test]
     fn the_design_fires_reach_1055_kilowatts_at_their_defining_times() {
-        for (name, time) in [("slow", 600.0), ("medium", 300.0), ("fast", 150.0), ("ultra-fast", 75.0)] {
+        for (name, time) in [
+            ("slow", 600.0),
+            ("medium", 300.0),
+            ("fast", 150.0),
+            ("ultra-fast", 75.0),
+        ] {
             let fuel = Fuel::presets()[name];
             assert!((fuel.power_at(time) - 1055.0).abs() < 1.0, "{name}");
             assert_eq!(fuel.power_at(1e4), fuel.peak);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::air::Air;
 use super::emotion::Emotion;
 use super::shape::{Point, Shape};
 
@@ -36,12 +37,109 @@ pub enum Intervention {
         name: String,
         /// Where it starts.
         at: Point,
+        /// The fuel's name; `fast` if left out.
+        #[serde(default)]
+        fuel: Option<String>,
+        /// For how many seconds it has already grown.
+        #[serde(default)]
+        age: f64,
         /// The floor's name.
         #[serde(default)]
         floor: Option<String>,
     },
     /// Puts out the fire of this name.
     PutOut(String),
+    /// Something that people flee and keep away from.
+    Threat {
+        /// What `EndDanger` calls it.
+        name: String,
+        /// Where it is.
+        at: Point,
+        /// How far from it people keep, in metres.
+        radius: f32,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Fills an area with smoke, gas or heat.
+    Spill {
+        /// What `EndDanger` calls it.
+        name: String,
+        /// Where.
+        area: Shape,
+        /// The air there.
+        air: Air,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Water that rises from a floor.
+    Flood {
+        /// What `EndDanger` calls it.
+        name: String,
+        /// How fast, in metres a second.
+        rise: f32,
+        /// The depth at which it stops, in metres.
+        depth: f32,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Ends the threat, spill or flood of this name.
+    EndDanger(String),
+    /// Sounds the alarm.
+    SoundAlarm {
+        /// The one floor where it is heard; every floor if left out.
+        #[serde(default)]
+        floor: Option<String>,
+    },
+    /// Stops the alarm. Those who have heard it still leave.
+    SilenceAlarm,
+    /// Tells people to leave.
+    Announce {
+        /// Where it is heard; on the whole floor if left out.
+        #[serde(default)]
+        area: Option<Shape>,
+        /// The floor's name; with no area either, it is heard everywhere.
+        #[serde(default)]
+        floor: Option<String>,
+        /// The exit that people are sent to, if any.
+        #[serde(default)]
+        exit: Option<String>,
+    },
+    /// Posts the nearest free steward at a spot, or a new one if there is none.
+    SendSteward {
+        /// Where.
+        at: Point,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+        /// The exit that people are sent to, if any.
+        #[serde(default)]
+        exit: Option<String>,
+    },
+    /// Limits the flow through a door.
+    LimitFlow {
+        /// The door's name.
+        door: String,
+        /// In persons a second; no limit if left out.
+        #[serde(default)]
+        rate: Option<f32>,
+    },
+    /// Starts, stops or reverses an escalator.
+    RunEscalator {
+        /// Its name.
+        name: String,
+        /// Along its slope, in metres a second: positive upwards, and 0 to stop it.
+        speed: f32,
+    },
+    /// Opens or shuts a vent, or puts a lift in or out of service.
+    Switch {
+        /// Its name.
+        name: String,
+        /// Whether it works.
+        on: bool,
+    },
     /// Scatters more people, who enter as they find room.
     AddPeople {
         /// How many.
@@ -134,6 +232,26 @@ impl fmt::Display for Intervention {
             Self::AddBarrier { name, .. } => write!(out, "Put up {name}"),
             Self::StartFire { at, .. } => write!(out, "Fire at {at}"),
             Self::PutOut(name) => write!(out, "Put out {name}"),
+            Self::Threat { at, .. } => write!(out, "Threat at {at}"),
+            Self::Spill { name, .. } => write!(out, "Spill: {name}"),
+            Self::Flood { name, .. } => write!(out, "Flood: {name}"),
+            Self::EndDanger(name) => write!(out, "End {name}"),
+            Self::SoundAlarm { floor: None } => write!(out, "Sound the alarm"),
+            Self::SoundAlarm { floor: Some(floor) } => write!(out, "Sound the alarm on {floor}"),
+            Self::SilenceAlarm => write!(out, "Silence the alarm"),
+            Self::Announce { exit: None, .. } => write!(out, "Announce: leave now"),
+            Self::Announce {
+                exit: Some(exit), ..
+            } => write!(out, "Announce: leave by {exit}"),
+            Self::SendSteward { at, .. } => write!(out, "Send a steward to {at}"),
+            Self::LimitFlow { door, rate: None } => write!(out, "Lift the limit on {door}"),
+            Self::LimitFlow {
+                door,
+                rate: Some(rate),
+            } => write!(out, "Limit {door} to {rate} a second"),
+            Self::RunEscalator { name, speed } => write!(out, "Run {name} at {speed} m/s"),
+            Self::Switch { name, on: true } => write!(out, "Switch {name} on"),
+            Self::Switch { name, on: false } => write!(out, "Switch {name} off"),
             Self::AddPeople { count, .. } => write!(out, "Add {count} people"),
             Self::Redirect { group, exit } => write!(
                 out,

@@ -1,10 +1,12 @@
 //! Plain data that all layers share.
 
+pub(crate) mod air;
 pub(crate) mod distribution;
 pub(crate) mod emotion;
 mod figures;
 pub(crate) mod files;
 pub(crate) mod frame;
+pub(crate) mod fuel;
 pub(crate) mod intervention;
 pub(crate) mod parameters;
 pub(crate) mod personality;
@@ -15,5 +17,4 @@ pub(crate) mod shape;
 pub(crate) mod summary;
 
 pub use figures::Figures;
-pub(crate) mod air;
 pub(crate) mod behaviour;

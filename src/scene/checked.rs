@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::building::Building;
 use super::checker::{Checker, LATEST, Problem};
 use super::discomfort::{self, Discomfort};
 use super::event::{self, Event};
 use super::expect::{self, Expectation};
 use super::file::SceneFile;
-use super::fire::{self, Fire};
+use super::fire::FireSetting;
 use super::group::{self, Group, RawGroup};
 use super::measure::{self, Measure};
 use super::names::Names;
@@ -49,8 +50,9 @@ pub struct Scene {
     pub(crate) personalities: Vec<Personality>,
     /// The scene's own, and last an empty one for people who are added to no group.
     pub(crate) groups: Vec<Group>,
-    pub(crate) fires: Vec<Fire>,
     pub(crate) venue: Arc<Venue>,
+    pub(crate) fire: Arc<FireSetting>,
+    pub(crate) building: Arc<Building>,
     pub(crate) events: Vec<Event>,
     pub(crate) measures: Vec<Measure>,
     pub(crate) expect: Vec<Expectation>,
@@ -70,6 +72,7 @@ impl Scene {
         let repertoire = Arc::new(navigation::check_behaviours(check, &file.behaviours));
         let mut zones = Vec::new();
         let venue = Venue::check(check, &file, &plan, &mut zones);
+        let building = Arc::new(Building::check(check, &file, &plan.floors, &mut zones));
         let groups = check_groups(check, &file, &plan, &mut zones);
         let mut scene = Self {
             file: file.clone(),
@@ -89,8 +92,9 @@ impl Scene {
             repertoire,
             personalities,
             groups,
-            fires: fire::check_all(check, &file.fires, &plan.floors),
             venue: Arc::new(venue.with_phases(check, &file)),
+            fire: Arc::new(FireSetting::check(check, &file, &plan)),
+            building,
             events: Vec::new(),
             measures: measure::check_all(check, &file.measures, &plan.floors),
             expect: expect::check_all(check, &file.expect),
@@ -138,7 +142,12 @@ fn check_groups(
     let mut check_group = |check: &mut Checker, group: &RawGroup| {
         group.check(check, &plan.floors, &populations, zones)
     };
-    let mut groups = check.each("groups", &file.groups, &mut check_group);
+    let mut groups = check.each_repeated(
+        "groups",
+        &file.groups,
+        |group| group.repeat,
+        &mut check_group,
+    );
     if groups
         .iter()
         .map(|group| u64::from(group.placement.count))

@@ -2,6 +2,7 @@
 //!
 //! A check that fails still gives a harmless value, so that checking goes on.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -38,6 +39,10 @@ pub(crate) struct Checker {
     /// What `File(…)` is relative to.
     pub folder: PathBuf,
     path: Vec<Step>,
+    /// What `{n}` stands for, within a repeated item.
+    pub(super) number: Option<i32>,
+    /// For each list with repeats, the index in the text of each checked item.
+    pub(super) sources: BTreeMap<&'static str, Vec<usize>>,
 }
 
 impl Checker {
@@ -47,6 +52,8 @@ impl Checker {
             problems: Vec::new(),
             folder: folder.into(),
             path: Vec::new(),
+            number: None,
+            sources: BTreeMap::new(),
         }
     }
 
@@ -153,7 +160,7 @@ impl Checker {
 
     /// The index of the thing called `name`, among those of its kind.
     pub fn find(&mut self, field: &str, kind: Kind, name: &str) -> Option<usize> {
-        let known = self.names.of(kind);
+        let (known, name) = (self.names.of(kind), &self.numbered(name));
         let found = known.iter().position(|known| same_name(known, name));
         if found.is_none() {
             let advice = suggest(name, &known.iter().map(String::as_str).collect::<Vec<_>>());
@@ -171,6 +178,7 @@ impl Checker {
 
     /// Notes the `name` field of the present value, which must be the only one of its kind.
     pub fn declare(&mut self, kind: Kind, name: &str) {
+        let name = &self.numbered(name);
         if name.trim().is_empty() {
             self.error("name", format!("each {kind} needs a name"));
         } else if self

@@ -4,8 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
 use super::names::WAY;
+use super::repeat::Repeat;
 use crate::geometry::Line;
 use crate::model::shape::Point;
+use bevy::math::Vec2;
+
+/// In persons a second.
+pub(crate) const FLOW_LIMITS: std::ops::RangeInclusive<f32> = 0.001..=1000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum DoorState {
@@ -22,11 +27,22 @@ pub(crate) enum DoorState {
 pub(crate) struct RawDoor {
     pub name: String,
     #[serde(default)]
+    pub repeat: Option<Repeat>,
+    #[serde(default)]
     pub floor: Option<String>,
     pub from: Point,
     pub to: Point,
     #[serde(default)]
     pub state: DoorState,
+    /// The state that the alarm puts it in.
+    #[serde(default)]
+    pub on_alarm: Option<DoorState>,
+    /// A point on the only side that people can pass to.
+    #[serde(default)]
+    pub only_towards: Option<Point>,
+    /// In persons a second.
+    #[serde(default)]
+    pub flow_limit: Option<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +69,10 @@ pub(crate) struct Door {
     pub floor: usize,
     pub line: Line,
     pub state: DoorState,
+    pub on_alarm: Option<DoorState>,
+    /// The unit vector across it, if it can be passed in that direction only.
+    pub onward: Option<Vec2>,
+    pub flow_limit: Option<f32>,
     /// Whether it is a barrier, which stops feet and nothing else.
     pub low: bool,
     /// The heights between which a barrier is solid.
@@ -66,6 +86,9 @@ impl Door {
             floor,
             line,
             state: DoorState::Locked,
+            on_alarm: None,
+            onward: None,
+            flow_limit: None,
             low: true,
             heights: fence().into(),
         }
@@ -78,15 +101,27 @@ pub(super) fn check_all(
     doors: &[RawDoor],
     barriers: &[RawBarrier],
 ) -> Vec<Door> {
-    let mut all = check.each("doors", doors, |check, door| {
-        check.declare(WAY, &door.name);
-        let (floor, line) = (check.floor(&door.floor), check.line(door.from, door.to));
-        Door {
-            state: door.state,
-            low: false,
-            ..Door::barrier(&door.name, floor, line)
-        }
-    });
+    let mut all = check.each_repeated(
+        "doors",
+        doors,
+        |door| door.repeat,
+        |check, door| {
+            let name = check.numbered(&door.name);
+            check.names.add("door", &name);
+            check.declare(WAY, &door.name);
+            let (floor, line) = (check.floor(&door.floor), check.line(door.from, door.to));
+            Door {
+                state: door.state,
+                on_alarm: door.on_alarm,
+                onward: door.only_towards.map(|point| onward(check, line, point)),
+                flow_limit: door
+                    .flow_limit
+                    .map(|rate| check.within("flow_limit", rate, FLOW_LIMITS)),
+                low: false,
+                ..Door::barrier(&name, floor, line)
+            }
+        },
+    );
     all.extend(check.each("barriers", barriers, |check, barrier| {
         check.declare(WAY, &barrier.name);
         let (floor, line) = (
@@ -101,4 +136,16 @@ pub(super) fn check_all(
         }
     }));
     all
+}
+
+fn onward(check: &mut Checker, line: Line, towards: Point) -> Vec2 {
+    let left = (line.b - line.a).normalize_or_zero().perp();
+    let aside = left.dot(check.point("only_towards", towards) - line.a);
+    if aside.abs() < 0.01 {
+        check.error(
+            "only_towards",
+            "this point is in line with the door; give one on the side that people go to",
+        );
+    }
+    (left * aside.signum()).as_vec2()
 }

@@ -62,11 +62,6 @@ impl Checker {
                     self.error("from", "this line lies outside the plan");
                 }
             }
-            Intervention::StartFire { at, floor, .. } => {
-                let floor = self.floor(floor);
-                self.walkable_point("at", *at, floor, floors);
-            }
-            Intervention::PutOut(name) => _ = self.find("", "fire", name),
             Intervention::AddPeople {
                 count,
                 area,
@@ -98,6 +93,7 @@ impl Checker {
                 }
             }
             Intervention::SetParameter(path, value) => self.parameter(path, *value),
+            _ => self.emergency(intervention, scene),
         }
     }
 

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::building::{RawDetector, RawLift, RawShelter};
 use super::discomfort::RawDiscomfort;
 use super::door::{RawBarrier, RawDoor};
 use super::drill::{Bookmark, Control, Drill};
 use super::event::Event;
 use super::exit::RawExit;
 use super::expect::RawExpectation;
-use super::fire::RawFire;
+use super::fds::RawFds;
+use super::fire::{RawCombustible, RawFire, RawVent};
 use super::floor::RawFloor;
 use super::group::RawGroup;
 use super::measure::RawMeasure;
@@ -23,6 +25,7 @@ use super::venue::post::RawPost;
 use super::venue::service::RawService;
 use super::waypoint::RawWaypoint;
 use crate::model::behaviour::Behaviour;
+use crate::model::fuel::Fuel;
 use crate::model::personality::PersonalitySet;
 use crate::model::population::Population;
 
@@ -80,6 +83,22 @@ pub(crate) struct SceneFile {
     pub posts: Vec<RawPost>,
     #[serde(default)]
     pub crush: Option<bool>,
+    #[serde(default)]
+    pub fuels: BTreeMap<String, Fuel>,
+    #[serde(default)]
+    pub combustibles: Vec<RawCombustible>,
+    #[serde(default)]
+    pub vents: Vec<RawVent>,
+    #[serde(default)]
+    pub fds: Option<RawFds>,
+    #[serde(default)]
+    pub detectors: Vec<RawDetector>,
+    #[serde(default)]
+    pub refuges: Vec<RawShelter>,
+    #[serde(default)]
+    pub lifts: Vec<RawLift>,
+    #[serde(default)]
+    pub assembly_points: Vec<RawShelter>,
     #[serde(default)]
     pub events: Vec<Event>,
     #[serde(default)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
+use super::repeat::Repeat;
 use super::shape::{WIDEST, bounds_fit};
 use super::terrain::Layer;
 use crate::geometry::Region;
@@ -19,9 +20,17 @@ const STOREY: f64 = 3.0;
 pub(crate) struct RawFloor {
     #[serde(default = "ground")]
     pub name: String,
+    #[serde(default)]
+    pub repeat: Option<Repeat>,
     /// By default a storey above the floor before.
     #[serde(default)]
     pub elevation: Option<f64>,
+    /// The height from the floor before, and from each copy to the next.
+    #[serde(default = "usual_storey")]
+    pub storey: f64,
+    /// The clear height, which smoke fills.
+    #[serde(default = "usual_ceiling")]
+    pub ceiling: f32,
     pub walkable: Vec<Shape>,
     #[serde(default)]
     pub obstacles: Vec<Shape>,
@@ -29,6 +38,14 @@ pub(crate) struct RawFloor {
     pub picture: Option<super::picture::Picture>,
     #[serde(default)]
     pub terrain: Vec<Layer>,
+}
+
+fn usual_storey() -> f64 {
+    STOREY
+}
+
+fn usual_ceiling() -> f32 {
+    2.8
 }
 
 fn ground() -> String {
@@ -39,6 +56,7 @@ fn ground() -> String {
 pub(crate) struct Floor {
     pub name: String,
     pub elevation: f32,
+    pub ceiling: f32,
     /// Where people can be: the obstacles and stairs are cut out.
     pub walkable: Region,
     pub obstacles: Region,
@@ -50,34 +68,43 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
     if floors.is_empty() {
         check.error("floors", "a scene needs at least one floor");
     }
-    let mut below = -STOREY;
-    check.each("floors", floors, |check, floor| {
-        check.declare("floor", &floor.name);
-        below = check.within(
-            "elevation",
-            floor.elevation.unwrap_or(below + STOREY),
-            -1e4..=1e4,
-        );
-        let before = check.errors();
-        let mut walkable = check.regions("walkable", &floor.walkable);
-        let obstacles = check.regions("obstacles", &floor.obstacles);
-        if bounds_fit(walkable.rings().chain(obstacles.rings())) {
-            walkable = walkable.difference(&obstacles);
-        } else {
-            check.error(
-                "obstacles",
-                format!("these lie more than {WIDEST} m from the floor"),
-            );
-        }
-        if walkable.is_empty() && check.errors() == before {
-            check.error("walkable", "nothing is left to walk on");
-        }
-        Floor {
-            name: floor.name.clone(),
-            elevation: below as f32,
-            walkable,
-            obstacles,
-            relief: None,
-        }
-    })
+    let mut below = None;
+    check.each_repeated(
+        "floors",
+        floors,
+        |floor| floor.repeat,
+        |check, floor| {
+            check.declare("floor", &floor.name);
+            let storey = check.within("storey", floor.storey, 0.01..=100.0);
+            let is_later_copy = check.number != floor.repeat.map(|Repeat(first, _)| first);
+            let stacked = below.map_or(0.0, |below| below + storey);
+            let elevation = floor
+                .elevation
+                .filter(|_| !is_later_copy)
+                .unwrap_or(stacked);
+            let elevation = *below.insert(check.within("elevation", elevation, -1e4..=1e4));
+            let before = check.errors();
+            let mut walkable = check.regions("walkable", &floor.walkable);
+            let obstacles = check.regions("obstacles", &floor.obstacles);
+            if bounds_fit(walkable.rings().chain(obstacles.rings())) {
+                walkable = walkable.difference(&obstacles);
+            } else {
+                check.error(
+                    "obstacles",
+                    format!("these lie more than {WIDEST} m from the floor"),
+                );
+            }
+            if walkable.is_empty() && check.errors() == before {
+                check.error("walkable", "nothing is left to walk on");
+            }
+            Floor {
+                name: check.numbered(&floor.name),
+                elevation: elevation as f32,
+                ceiling: check.within("ceiling", floor.ceiling, 1.0..=100.0),
+                walkable,
+                obstacles,
+                relief: None,
+            }
+        },
+    )
 }

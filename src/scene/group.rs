@@ -12,6 +12,8 @@ use super::goal::{Goal, RawGoal};
 use super::mind::{Mind, Mood, RawParty};
 use super::navigation::{Navigation, check_costs};
 use super::placement::{Placement, RawPlacement};
+use super::repeat::Repeat;
+use super::response::{RawRoom, Response};
 use super::venue::phase::Attendance;
 use super::zone::Zone;
 use crate::geometry::mesh::WIDEST_BODY;
@@ -27,6 +29,8 @@ pub(crate) const RADII: RangeInclusive<f32> = 0.08..=WIDEST_BODY as f32 / 2.0;
 #[serde(deny_unknown_fields)]
 pub(crate) struct RawGroup {
     pub name: String,
+    #[serde(default)]
+    pub repeat: Option<Repeat>,
     #[serde(default)]
     pub floor: Option<String>,
     pub place: RawPlacement,
@@ -53,6 +57,14 @@ pub(crate) struct RawGroup {
     #[serde(default)]
     pub radius: Option<Distribution>,
     #[serde(default)]
+    pub pre_movement: Option<Distribution>,
+    #[serde(default)]
+    pub assembly: Option<String>,
+    #[serde(default)]
+    pub sweep: Vec<RawRoom>,
+    #[serde(default)]
+    pub directs_to: Option<String>,
+    #[serde(default)]
     pub mood: Mood,
     #[serde(default)]
     pub deadline: Option<Distribution>,
@@ -75,6 +87,7 @@ pub(crate) struct Group {
     pub start: f64,
     pub goal: Goal,
     pub attendance: Attendance,
+    pub response: Response,
     pub navigation: Navigation,
     /// Indices into the scene's behaviours, with what their costs are multiplied by.
     pub costs: Vec<(usize, f32)>,
@@ -120,7 +133,8 @@ impl RawGroup {
             .map(|kind| kind.share as f32 * kind.radius.typical())
             .sum();
         Group {
-            name: self.name.clone(),
+            name: check.numbered(&self.name),
+            response: Response::check(check, self, floor, floors, zones),
             placement: self.place.check(check, floor, floors, usual_radius),
             start: check.seconds("start", self.start),
             goal: check.field("goal", |check| self.goal.check(check, floors, zones)),

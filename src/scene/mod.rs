@@ -1,5 +1,6 @@
 //! The scene format: its types, and reading, checking and saving it.
 
+pub(crate) mod building;
 mod checked;
 pub(crate) mod checker;
 pub(crate) mod claim;
@@ -8,9 +9,11 @@ pub(crate) mod door;
 pub(crate) mod drill;
 #[cfg(any(feature = "window", test))]
 pub(crate) mod edit;
+mod emergency;
 pub(crate) mod event;
 pub(crate) mod exit;
 pub(crate) mod expect;
+mod fds;
 pub(crate) mod file;
 pub(crate) mod fire;
 pub(crate) mod floor;
@@ -28,6 +31,8 @@ pub(crate) mod plan;
 mod reach;
 #[cfg(test)]
 mod reference;
+pub(crate) mod repeat;
+mod response;
 mod shape;
 pub(crate) mod shipped;
 pub(crate) mod sign;

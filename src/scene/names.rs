@@ -43,6 +43,9 @@ impl Names {
             Intervention::AddBarrier { name, .. } => self.add(WAY, name),
             Intervention::StartFire { name, .. } => self.add("fire", name),
             Intervention::PostStewards { name, .. } => self.add("post", name),
+            Intervention::Threat { name, .. }
+            | Intervention::Spill { name, .. }
+            | Intervention::Flood { name, .. } => self.add("danger", name),
             _ => {}
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::math::{DVec2, Vec2};
 
-use super::checker::{Checker, Step};
+use super::checker::Checker;
 use super::door::{self, Door};
 use super::exit::{self, Exit};
 use super::file::SceneFile;
@@ -72,11 +72,9 @@ impl Plan {
                 "the whole width of this end must meet `{}`",
                 self.floors[floor].name
             );
-            check.field("stairs", |check| {
-                check.at(Step::Index(index / 2), |check| {
-                    check.error(["foot", "head"][end], message).place =
-                        Some((floor, stair.axis.at(end as f64)));
-                });
+            check.source_of("stairs", index / 2, |check| {
+                check.error(["foot", "head"][end], message).place =
+                    Some((floor, stair.axis.at(end as f64)));
             });
         }
         let mut used = vec![false; self.doors.len()];
@@ -95,12 +93,10 @@ impl Plan {
             } else {
                 ("doors", index)
             };
-            check.field(list, |check| {
-                check.at(Step::Index(index), |check| {
-                    check
-                        .error("", "this line crosses no walkable ground")
-                        .place = Some((door.floor, door.line.at(0.5)));
-                });
+            check.source_of(list, index, |check| {
+                check
+                    .error("", "this line crosses no walkable ground")
+                    .place = Some((door.floor, door.line.at(0.5)));
             });
         }
     }

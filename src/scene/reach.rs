@@ -25,7 +25,10 @@ pub(super) fn warn_of_no_way(check: &mut Checker, scene: &Scene) {
         });
         stranded_spot(scene, group, &floods[index].1)
     };
-    check.each("groups", &scene.groups, |check, group| {
+    let mut warn = |check: &mut Checker, group: &Group| {
+        if group.response.assembly.is_some() && scene.plan.exits.is_empty() {
+            return;
+        }
         if group.placement.count == 0 || matches!(group.goal.ending, Ending::Stay | Ending::Repeat)
         {
             return;
@@ -47,7 +50,10 @@ pub(super) fn warn_of_no_way(check: &mut Checker, scene: &Scene) {
         };
         let message = format!("people at {} have no way out: {cause}", Point::from(at));
         check.warn("place", message).place = Some((group.placement.floor, at));
-    });
+    };
+    for (index, group) in scene.groups.iter().enumerate() {
+        check.source_of("groups", index, |check| warn(check, group));
+    }
 }
 
 pub(super) fn cells_that_reach(scene: &Scene, ending: Ending, gap: f32) -> Vec<bool> {

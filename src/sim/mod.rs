@@ -1,6 +1,7 @@
 //! The simulation. `schedule` has the order of a step; each folder is one part of it.
 
 mod clock;
+pub(crate) mod emergency;
 pub(crate) mod hazard;
 mod hooks;
 pub(crate) mod inspect;
@@ -38,6 +39,7 @@ fn plugin(app: &mut App) {
         perception::plugin,
         mind::plugin,
         navigation::plugin,
+        emergency::plugin,
         motion::plugin,
         venue::plugin,
     ));

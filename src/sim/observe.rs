@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 
 use super::Simulation;
+use super::emergency::Errand;
+use super::hazard::Hazards;
 use super::hooks::Hooks;
 use super::inspect::Inspection;
 use super::navigation::Route;
@@ -144,7 +146,12 @@ impl Simulation {
     }
 
     pub(super) fn anyone_standing(&self) -> bool {
-        !self.people().all(|person| is_down(&person))
+        // Those in a shelter are not out of harm's way while there is a hazard.
+        let is_safe = !self.world.contains_resource::<Hazards>();
+        let is_settled = |person: &EntityRef| is_safe && person.get().is_some_and(Errand::is_done);
+        !self
+            .people()
+            .all(|person| is_down(&person) || is_settled(&person))
     }
 
     fn people(&self) -> impl Iterator<Item = EntityRef<'_>> {

@@ -40,22 +40,29 @@ pub(crate) enum Pass {
     Awaken,
     /// Features equip those who just entered.
     Welcome,
+    /// Stewards who just entered take up their duties.
+    Appoint,
     /// Those of them who plan their moves become actors.
     Cast,
     /// Last step's conditions and dangers are forgotten.
     Clear,
+    /// Hazards grow, slow people and harm them.
     Fire,
     Neighbours,
     /// People tell those near them of blocked ways.
     Tell,
     /// Situations and other people move emotions, and emotions change each person's manner.
     Feel,
+    /// Alarms, stewards and dangers start people leaving.
+    Respond,
     /// Itineraries set destinations. Later passes may overrule them, for this step.
     Goals,
     /// Phases, queues and shows give people other destinations.
     Venue,
     /// Strangers go where they think that their goal may be.
     Search,
+    /// Shelters, lifts and stewards' rounds overrule destinations.
+    Errands,
     /// Those bound for somewhere take the waypoints placed by hand.
     PlacedWaypoints,
     /// Continuum crowds take their directions from their fields.
@@ -73,6 +80,8 @@ pub(crate) enum Pass {
     Slopes,
     /// Lines of stewards hold people back, or send them elsewhere.
     Stewards,
+    /// Escalators take over those who are on them.
+    Ride,
     /// Directions become the velocities that people wish for.
     Walk,
     Avoid,
@@ -83,6 +92,8 @@ pub(crate) enum Pass {
     /// Vehicles push aside those who have not got clear.
     Shove,
     Move,
+    /// Doors that limit flow hold back those who came too soon.
+    Meter,
     /// Actors play their plans.
     Perform,
     Leave,
@@ -96,16 +107,25 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..default()
     });
-    let spawn = (Pass::Arrive, Pass::Awaken, Pass::Welcome, Pass::Cast).chain();
+    let spawn = (
+        Pass::Arrive,
+        Pass::Awaken,
+        Pass::Welcome,
+        Pass::Appoint,
+        Pass::Cast,
+    )
+        .chain();
     let the_rest = (
         Stage::Spawn,
         (Pass::Clear, Pass::Fire, Stage::Hazards).chain(),
         (Pass::Neighbours, Pass::Tell, Stage::Perceive).chain(),
         (Pass::Feel, Stage::Feel).chain(),
         (
+            Pass::Respond,
             Pass::Goals,
             Pass::Venue,
             Pass::Search,
+            Pass::Errands,
             Pass::PlacedWaypoints,
             Pass::Mingle,
             Pass::KeepTogether,
@@ -120,10 +140,11 @@ pub(super) fn plugin(app: &mut App) {
             Pass::Slopes,
             Pass::Stewards,
             Stage::Steer,
+            Pass::Ride,
         )
             .chain(),
         (Pass::Walk, Pass::Avoid, Pass::Press, Pass::Bar, Pass::Shove).chain(),
-        (Pass::Move, Pass::Perform, Stage::Move).chain(),
+        (Pass::Move, Pass::Meter, Pass::Perform, Stage::Move).chain(),
         (Pass::Leave, Stage::Measure).chain(),
     );
     step.configure_sets(

@@ -6,13 +6,13 @@ use bevy::math::Vec2;
 
 use crate::analysis::timeline::{Branch, Timeline};
 use crate::model::frame::{Frame, PersonId};
-use crate::model::intervention::Intervention;
+
 use crate::model::parameters::Parameters;
 use crate::model::prop::{Field, Prop};
 use crate::model::summary::Summary;
 use crate::scene::door::Door;
-use crate::scene::text::same_name;
 use crate::sim::Simulation;
+use crate::sim::hazard::Hazards;
 use crate::sim::inspect::Inspection;
 
 #[derive(Default)]
@@ -75,26 +75,17 @@ impl Moment {
 }
 
 fn fires(simulation: &Simulation) -> Vec<(String, usize, Vec2)> {
-    let scene = simulation.scene();
-    let lit = scene
-        .fires
-        .iter()
-        .filter(|fire| fire.start <= simulation.time());
-    let mut fires: Vec<_> = lit
-        .map(|fire| (fire.name.clone(), fire.floor, scene.plan.local(fire.at)))
-        .collect();
-    for applied in simulation.interventions() {
-        match &applied.intervention {
-            Intervention::StartFire {
-                name, at, floor, ..
-            } => fires.push((
-                name.clone(),
-                scene.names.floor(floor),
-                scene.plan.local(*at),
-            )),
-            Intervention::PutOut(name) => fires.retain(|(burning, ..)| !same_name(burning, name)),
-            _ => {}
-        }
-    }
-    fires
+    let hazards = simulation.world().get_resource::<Hazards>();
+    let burning = hazards
+        .into_iter()
+        .flat_map(|hazards| hazards.burning(simulation.time()));
+    burning
+        .map(|fire| {
+            (
+                fire.name.clone(),
+                fire.floor,
+                simulation.scene().plan.local(fire.at),
+            )
+        })
+        .collect()
 }

@@ -25,7 +25,7 @@ pub struct Happening {
 pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
     let mut all = Vec::new();
     let mut add = |time, cause, text| all.push(Happening { time, cause, text });
-    for fire in &scene.fires {
+    for fire in &scene.fire.fires {
         add(
             fire.start,
             Cause::Scene,

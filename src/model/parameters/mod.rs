@@ -3,6 +3,7 @@
 mod company;
 mod continuum;
 mod crush;
+mod emergency;
 mod emotion;
 mod knowledge;
 mod personality;
@@ -20,6 +21,7 @@ use bevy::ecs::resource::Resource;
 pub(crate) use company::Company;
 pub(crate) use continuum::Continuum;
 pub(crate) use crush::Crush;
+pub(crate) use emergency::{Harm, Response, Smoke};
 pub(crate) use emotion::Feeling;
 pub(crate) use knowledge::Knowledge;
 pub(crate) use personality::Character;
@@ -111,6 +113,9 @@ sections! {
     routing: Routing,
     venue: Venue,
     crush: Crush,
+    smoke: Smoke,
+    harm: Harm,
+    response: Response,
     slopes: Slopes,
     traffic: Traffic,
     continuum: Continuum,

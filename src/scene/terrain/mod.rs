@@ -58,11 +58,17 @@ type Height = Box<dyn Fn(DVec2) -> f64>;
 /// Gives each floor of the plan its relief.
 pub(super) fn shape_floors(check: &mut Checker, raw: &[RawFloor], plan: &mut Plan) {
     let mut floors = plan.floors.iter_mut();
-    check.each("floors", raw, |check, raw| {
-        if let Some(floor) = floors.next() {
-            floor.relief = relief(check, &raw.terrain, &floor.walkable, plan.origin).map(Arc::new);
-        }
-    });
+    check.each_repeated(
+        "floors",
+        raw,
+        |raw| raw.repeat,
+        |check, raw| {
+            if let Some(floor) = floors.next() {
+                floor.relief =
+                    relief(check, &raw.terrain, &floor.walkable, plan.origin).map(Arc::new);
+            }
+        },
+    );
 }
 
 fn relief(check: &mut Checker, layers: &[Layer], floor: &Region, origin: DVec2) -> Option<Relief> {

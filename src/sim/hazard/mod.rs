@@ -1,12 +1,41 @@
-//! Fire and other dangers.
+//! Fire, smoke and other dangers, and what they do to people.
 
 mod danger;
+mod dose;
+mod exposure;
+mod fields;
 mod fire;
+mod others;
+mod smoke;
+mod sources;
+mod turning_back;
 
 use bevy::prelude::*;
 
 pub(crate) use danger::{Danger, Dangers};
+pub(crate) use exposure::Exposure;
+pub(crate) use sources::{Hazards, Moment};
+
+use super::{HooksApp, Pass, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((danger::plugin, fire::plugin));
+    let harm = (
+        sources::advance,
+        exposure::equip,
+        exposure::expose,
+        turning_back::look_ahead,
+    );
+    app.add_plugins((
+        danger::plugin,
+        sources::plugin,
+        exposure::plugin,
+        turning_back::plugin,
+    ))
+    .add_fields(fields::gather)
+    .add_systems(
+        Step,
+        harm.chain()
+            .run_if(resource_exists::<Hazards>)
+            .in_set(Pass::Fire),
+    );
 }

@@ -138,9 +138,9 @@ fn allowed(
 #[inline]
 pub(crate) fn step(site: &Site, from: Place, movement: Vec2) -> Place {
     let at = from.at + movement;
-    let trace = site
-        .mesh()
-        .trace(from, at, |crossing| !site.stops_feet(crossing.portal));
+    let trace = site.mesh().trace(from, at, |crossing| {
+        !site.stops_feet(crossing.portal) && !site.is_wrong_way(crossing.portal, crossing.into)
+    });
     if trace.arrived && at.is_finite() {
         Place {
             cell: trace.cell,

@@ -78,6 +78,11 @@ impl Arrivals {
         })
     }
 
+    /// The id of the next person to be added.
+    pub fn next_id(&self) -> PersonId {
+        PersonId(self.numbered + 1)
+    }
+
     /// Adds people like those of `group`, who are due from `start`.
     pub fn add(&mut self, scene: &Scene, group: u32, mut placement: Placement, start: f64) {
         self.numbered_by_group.resize(scene.groups.len(), 0);

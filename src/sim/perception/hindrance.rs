@@ -9,6 +9,9 @@ use crate::sim::hazard::{Danger, Dangers};
 use crate::sim::people::Person;
 use crate::sim::site::{Site, Spot};
 
+/// In decimetres.
+const FOUL_RADIUS: u32 = 25;
+
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Known>()
         .snapshot_component::<Known>();
@@ -20,6 +23,11 @@ pub(crate) enum Hindrance {
     /// A locked door or a barrier, by gate.
     Gate(u32),
     Exit(u32),
+    /// Smoke or water that they have turned back from, and enter only if they must.
+    Foul {
+        surface: u32,
+        centre: [i32; 2],
+    },
     /// A danger as it was seen, in decimetres. The radius is rounded up, so few versions differ.
     Danger {
         kind: &'static str,
@@ -41,16 +49,24 @@ impl Hindrance {
         }
     }
 
+    pub fn foul(spot: Spot) -> Self {
+        Self::Foul {
+            surface: spot.surface,
+            centre: (spot.at * 10.0).round().as_ivec2().to_array(),
+        }
+    }
+
     /// The centre and radius of a danger.
     pub fn disc(self) -> Option<(Spot, f32)> {
-        let Self::Danger {
-            surface,
-            centre,
-            radius,
-            ..
-        } = self
-        else {
-            return None;
+        let (surface, centre, radius) = match self {
+            Self::Danger {
+                surface,
+                centre,
+                radius,
+                ..
+            } => (surface, centre, radius),
+            Self::Foul { surface, centre } => (surface, centre, FOUL_RADIUS),
+            _ => return None,
         };
         Some((
             Spot {
@@ -80,6 +96,7 @@ impl Hindrance {
     pub fn now(self, site: &Site, dangers: &Dangers) -> Option<Self> {
         match self {
             Self::Gate(gate) => site.is_locked(gate).then_some(self),
+            Self::Foul { .. } => Some(self),
             Self::Exit(exit) => site.shut_exits[exit as usize].then_some(self),
             Self::Danger { .. } => dangers
                 .0
@@ -94,6 +111,7 @@ impl Hindrance {
             Self::Gate(gate) => &site.doors[gate as usize].name,
             Self::Exit(exit) => &site.plan.exits[exit as usize].name,
             Self::Danger { kind, .. } => kind,
+            Self::Foul { .. } => "smoke or water",
         }
     }
 }

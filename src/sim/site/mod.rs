@@ -1,6 +1,8 @@
 //! The place as it now is: its mesh, and what is open and shut.
 
 mod ground;
+mod machinery;
+mod slopes;
 mod switches;
 mod terrain;
 
@@ -9,9 +11,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub(crate) use ground::{Ground, Overlay};
+pub(crate) use machinery::SwitchedOff;
 pub(crate) use switches::add_barrier;
 
-use super::people::{Body, Target};
+use super::people::Target;
 use super::{HooksApp, Script, SnapshotApp};
 use crate::geometry::Segment;
 use crate::geometry::mesh::{CellId, Mesh, Place, Portal, WALL_REACH};
@@ -24,12 +27,13 @@ pub(super) fn plugin(app: &mut App) {
         plan: scene.plan.clone(),
         ground: Arc::new(Ground::new(scene, scene.plan.mesh.clone())),
         doors: Arc::new(scene.plan.doors.clone()),
+        belts: slopes::first_belts(&scene.plan),
         shut_exits: scene.plan.exits.iter().map(|exit| exit.shut).collect(),
     };
     app.insert_resource(site)
         .snapshot_resource::<Site>(|_| 0)
         .on_intervention(switches::apply)
-        .add_plugins(terrain::plugin);
+        .add_plugins((terrain::plugin, machinery::plugin));
 }
 
 /// A point on a surface. Unlike a `Place`, it outlasts a change of mesh.
@@ -47,6 +51,8 @@ pub(crate) struct Site {
     /// By gate of the mesh.
     pub doors: Arc<Vec<Door>>,
     pub shut_exits: Vec<bool>,
+    /// By stair, the speed at which it carries people up; empty if there are no escalators.
+    pub belts: Arc<[f32]>,
 }
 
 impl Site {
@@ -137,22 +143,6 @@ impl Site {
             .side(self.mesh().cell(place.cell).shape.centre())
             .signum();
         ((wall.a - wall.b).normalize_or_zero().perp() * inwards, 0.0)
-    }
-
-    /// Speed over the ground in a direction, as a share of that on the level.
-    #[inline]
-    pub fn stair_pace(&self, surface: usize, direction: Vec2, body: &Body) -> f32 {
-        let Some(stair) = self.plan.stair(surface) else {
-            return 1.0;
-        };
-        let [low, high] = stair.floors.map(|floor| self.plan.floors[floor].elevation);
-        let run = (stair.axis.b - stair.axis.a).as_vec2();
-        let along_slope = if direction.dot(run) > 0.0 {
-            body.upstairs
-        } else {
-            body.downstairs
-        };
-        along_slope * run.length() / run.extend(high - low).length()
     }
 
     /// The zone that a target is, or those of its exits that are open, each with its place in [`Ground::areas`].

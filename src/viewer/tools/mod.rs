@@ -95,11 +95,7 @@ impl Hand {
     pub fn take(&mut self, tool: Tool, session: &mut Session) {
         match tool {
             _ if !session.allows(tool) => {}
-            Tool::Alarm => {
-                if let Ok(what) = ron::from_str("SoundAlarm()") {
-                    session.act(what)
-                }
-            }
+            Tool::Alarm => session.act(Intervention::SoundAlarm { floor: None }),
             _ => self.tool = Some(tool).filter(|&tool| self.tool != Some(tool)),
         }
     }
@@ -155,10 +151,17 @@ impl Hand {
         Some(match tool {
             Tool::Fire => Intervention::StartFire {
                 name: unused_name("fire", session),
+                fuel: None,
+                // A minute old, so that there is something to see.
+                age: 60.0,
                 at,
                 floor,
             },
-            Tool::Steward => ron::from_str(&format!("SendSteward(at: {at})")).ok()?,
+            Tool::Steward => Intervention::SendSteward {
+                at,
+                floor,
+                exit: None,
+            },
             _ => Intervention::AddPeople {
                 count: self.count,
                 area: Shape::Circle(at, radius.into()),

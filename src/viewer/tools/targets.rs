@@ -48,8 +48,9 @@ impl Hand {
             .map(|(exit, &shut)| {
                 let name = exit.name.clone();
                 let what = match self.tool {
-                    Some(Tool::Announce) => Intervention::Redirect {
-                        group: None,
+                    Some(Tool::Announce) => Intervention::Announce {
+                        area: None,
+                        floor: None,
                         exit: Some(name),
                     },
                     _ if shut => Intervention::Open(name),

@@ -11,7 +11,7 @@ pub(super) use zones::Zones;
 
 use crate::model::air::{Air, SOOT_EXTINCTION};
 use crate::model::fuel::Fuel;
-use crate::model::hazard::SmokeParameters;
+use crate::model::parameters::Smoke as SmokeParameters;
 use zones::Link;
 
 /// Of air at 20 °C, in kg/m³.
@@ -26,7 +26,7 @@ const BUOYANCY: f64 = 9.81 / 293.15;
 /// Nearly every fuel gives this much heat for the oxygen that it uses, in kJ/kg (Huggett).
 const HEAT_PER_OXYGEN: f64 = 13_100.0;
 
-/// Soot below this, in kg/m³, stays where it is, so that clean parts of a building cost nothing.
+/// Air that has lost less oxygen than this, in kg/m³, is left alone, so that clean parts of a building cost nothing.
 const TRACE: f64 = 1e-12;
 
 const SOOT: usize = 0;
@@ -58,7 +58,14 @@ pub(super) struct Smoke {
 
 impl Smoke {
     pub fn new(zones: &Zones) -> Self {
-        Self { loads: vec![Load::default(); zones.volumes.len()], backwards: false }
+        Self {
+            loads: vec![Load::default(); zones.volumes.len()],
+            backwards: false,
+        }
+    }
+
+    pub fn heap_size(&self) -> usize {
+        size_of_val(&self.loads[..])
     }
 
     /// Adds what burning `energy` kJ of `fuel` gives off. The share `radiated` does not warm the air.
@@ -74,7 +81,13 @@ impl Smoke {
     }
 
     /// Moves the air on by `dt` seconds. `openness` says how open each gate is, from 0 to 1.
-    pub fn flow(&mut self, zones: &Zones, rules: &SmokeParameters, openness: impl Fn(u32) -> f32, dt: f64) {
+    pub fn flow(
+        &mut self,
+        zones: &Zones,
+        rules: &SmokeParameters,
+        openness: impl Fn(u32) -> f32,
+        dt: f64,
+    ) {
         self.backwards = !self.backwards;
         let backwards = self.backwards;
         let exchange = |link: &Link| {
@@ -97,9 +110,14 @@ impl Smoke {
         }
         // Warm air below drives up a slope, and warm air above lies still.
         let stack = 1.0 + f64::from(rules.stack) * link.slope;
-        let lift = if low[HEAT] >= high[HEAT] { stack } else { 1.0 / (stack * stack) };
+        let lift = if low[HEAT] >= high[HEAT] {
+            stack
+        } else {
+            1.0 / (stack * stack)
+        };
         let current = current_speed(low[HEAT].max(high[HEAT]), link.height);
-        let mixing = f64::from(rules.draught) + f64::from(rules.mixing) * link.height * current * lift;
+        let mixing =
+            f64::from(rules.draught) + f64::from(rules.mixing) * link.height * current * lift;
         let [below, above] = link.zones.map(|zone| zones.volumes[zone]);
         // Implicit in time: however long the step, the two at most become equal.
         let flow = mixing * link.ease * dt;
@@ -114,7 +132,8 @@ impl Smoke {
     /// Lets air out for `dt` seconds.
     pub fn vent(&mut self, zones: &Zones, outlet: Outlet, rules: &SmokeParameters, dt: f64) {
         let load = &mut self.loads[outlet.zone];
-        let speed = f64::from(rules.breeze) + f64::from(rules.venting) * current_speed(load[HEAT], 1.0);
+        let speed =
+            f64::from(rules.breeze) + f64::from(rules.venting) * current_speed(load[HEAT], 1.0);
         let changes = (outlet.fan + outlet.opening * speed) * dt / zones.volumes[outlet.zone];
         *load = load.map(|amount| amount / (1.0 + changes));
     }

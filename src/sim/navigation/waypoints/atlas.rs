@@ -50,6 +50,7 @@ impl Key {
 pub struct Atlas {
     ground: Option<Arc<Ground>>,
     graph: Graph,
+    belts: Arc<[f32]>,
     /// Each with the round in which it was last wanted.
     charts: HashMap<Key, (Chart, u64)>,
     round: u64,
@@ -61,6 +62,7 @@ impl Atlas {
         if !self.is_for(site) {
             *self = Self {
                 ground: Some(site.ground.clone()),
+                belts: site.belts.clone(),
                 graph: Graph::new(site.mesh()),
                 ..default()
             };
@@ -108,9 +110,9 @@ impl Atlas {
     }
 
     fn is_for(&self, site: &Site) -> bool {
-        self.ground
-            .as_ref()
-            .is_some_and(|ground| Arc::ptr_eq(ground, &site.ground))
+        self.ground.as_ref().is_some_and(|ground| {
+            Arc::ptr_eq(ground, &site.ground) && Arc::ptr_eq(&self.belts, &site.belts)
+        })
     }
 
     /// None unless the key has been prepared.

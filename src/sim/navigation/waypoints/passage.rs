@@ -6,7 +6,7 @@ use crate::geometry::Segment;
 use crate::geometry::mesh::{CellId, Crossing, Place, Portal, passable_gap};
 use crate::sim::people::Body;
 use crate::sim::perception::Hindrance;
-use crate::sim::site::{Site, Spot};
+use crate::sim::site::Site;
 
 /// The cost of a way that is known to be blocked. People take one only to wait at the blockage.
 pub const BLOCKED: f32 = 50_000.0;
@@ -39,6 +39,8 @@ pub struct Passage {
 
 struct Keepout {
     centre: Vec2,
+    /// Whether it blocks the way, rather than only being the last resort.
+    blocks: bool,
     radius: f32,
     /// The cells that it reaches without crossing a wall, ascending.
     cells: Vec<CellId>,
@@ -46,20 +48,19 @@ struct Keepout {
 
 impl Passage {
     pub fn new(site: &Site, mobility: Mobility, hindrances: &[Hindrance], margin: f32) -> Self {
-        let keepout = |(centre, radius): (Spot, f32)| {
+        let keepout = |hindrance: &Hindrance| {
+            let (centre, radius) = hindrance.disc()?;
             let reaches = |portal: &Portal| portal.segment.distance(centre.at) < radius + margin;
             let mut cells = site.mesh().flood(site.locate(centre)?.cell, reaches);
             cells.sort_unstable();
             Some(Keepout {
                 centre: centre.at,
                 radius,
+                blocks: !matches!(hindrance, Hindrance::Foul { .. }),
                 cells,
             })
         };
-        let keepouts = hindrances
-            .iter()
-            .filter_map(|hindrance| keepout(hindrance.disc()?))
-            .collect();
+        let keepouts = hindrances.iter().filter_map(keepout).collect();
         Self {
             mobility,
             hindrances: hindrances.to_vec(),
@@ -78,7 +79,9 @@ impl Passage {
         if portal.gap < f32::from(self.mobility.gap_millimetres) * 1e-3 {
             return None;
         }
-        if !self.mobility.takes_stairs && site.plan.stair(site.mesh().surface_of(into)).is_some() {
+        if !self.mobility.takes_stairs && site.has_steps(site.mesh().surface_of(into))
+            || site.is_wrong_way(portal, into)
+        {
             return None;
         }
         let is_shut = portal
@@ -99,13 +102,20 @@ impl Passage {
             .keepouts
             .iter()
             .filter(|keepout| keepout.cells.binary_search(&cell).is_ok());
-        let tolls = here.map(|&Keepout { centre, radius, .. }| {
-            let through = chord(leg, centre, radius);
-            // Whoever is in it already is not blocked: they are getting out.
-            let enters = through > 0.0 && leg.a.distance(centre) > radius;
-            let near = chord(leg, centre, radius + self.margin);
-            near * NEAR_DANGER + through * IN_DANGER + if enters { BLOCKED } else { 0.0 }
-        });
+        let tolls = here.map(
+            |&Keepout {
+                 centre,
+                 radius,
+                 blocks,
+                 ..
+             }| {
+                let through = chord(leg, centre, radius);
+                // Whoever is in it already is not blocked: they are getting out.
+                let enters = blocks && through > 0.0 && leg.a.distance(centre) > radius;
+                let near = chord(leg, centre, radius + self.margin);
+                near * NEAR_DANGER + through * IN_DANGER + if enters { BLOCKED } else { 0.0 }
+            },
+        );
         self.length(site, cell, leg) + tolls.sum::<f32>()
     }
 

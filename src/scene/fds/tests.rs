@@ -1,7 +1,10 @@
-use super::*;
+use super::FdsOutput;
+use crate::model::air::Air;
+use crate::model::files::FileError;
 use bevy::math::dvec3;
 use rand::{RngExt, SeedableRng};
 use std::fs;
+use std::path::PathBuf;
 use tempfile::TempDir;
 
 const SMOKE: [&str; 2] = ["SOOT EXTINCTION COEFFICIENT", "1/m"];
@@ -21,10 +24,16 @@ impl Run {
             index += "GRID   MESH\n    4    2    6    0\n\n";
             for (axis, start, cells) in [("X", west, 4), ("Y", 0, 2), ("Z", 0, 6)] {
                 index += &format!("TRN{axis}\n    0\n");
-                index.extend((0..=cells).map(|node| format!("{node:5} {:13}.00000\n", start + node)));
+                index.extend(
+                    (0..=cells).map(|node| format!("{node:5} {:13}.00000\n", start + node)),
+                );
             }
         }
-        Self { folder: TempDir::new().unwrap(), index, slices: 0 }
+        Self {
+            folder: TempDir::new().unwrap(),
+            index,
+            slices: 0,
+        }
     }
 
     /// Adds a slice with frames at 0 and 10 s, whose values come from the time and the indices.
@@ -38,14 +47,27 @@ impl Run {
         self.slices += 1;
         let listed = bounds.map(|bound| bound.to_string()).join(" ");
         let number = self.slices;
-        self.index += &format!("{header} & {listed} ! {number}\n {number}.sf\n {quantity}\n short\n {unit}\n");
-        let mut records = Vec::from([quantity, "short", unit].map(|name| format!("{name:30.30}").into_bytes()));
-        records.push(bounds.iter().flat_map(|bound| bound.to_le_bytes()).collect());
+        self.index += &format!(
+            "{header} & {listed} ! {number}\n {number}.sf\n {quantity}\n short\n {unit}\n"
+        );
+        let mut records =
+            Vec::from([quantity, "short", unit].map(|name| format!("{name:30.30}").into_bytes()));
+        records.push(
+            bounds
+                .iter()
+                .flat_map(|bound| bound.to_le_bytes())
+                .collect(),
+        );
         let [i1, i2, j1, j2, k1, k2] = bounds;
         for time in [0.0f32, 10.0] {
-            let nodes = (k1..=k2).flat_map(|k| (j1..=j2).flat_map(move |j| (i1..=i2).map(move |i| [i, j, k])));
+            let nodes = (k1..=k2)
+                .flat_map(|k| (j1..=j2).flat_map(move |j| (i1..=i2).map(move |i| [i, j, k])));
             records.push(time.to_le_bytes().into());
-            records.push(nodes.flat_map(|node| value(time, node.map(|n| n as f32)).to_le_bytes()).collect());
+            records.push(
+                nodes
+                    .flat_map(|node| value(time, node.map(|n| n as f32)).to_le_bytes())
+                    .collect(),
+            );
         }
         let framed = records.iter().flat_map(|record| {
             let length = (record.len() as u32).to_le_bytes();
@@ -72,15 +94,25 @@ impl Run {
 
 fn smoke_on_both_meshes() -> Run {
     Run::new()
-        .with("SLCF 1", SMOKE, PLANE, |time, [i, j, _]| time * (i + 10.0 * j))
-        .with("SLCF 2 # STRUCTURED % a & b", SMOKE, PLANE, |time, [i, j, _]| time * (4.0 + i + 10.0 * j))
+        .with("SLCF 1", SMOKE, PLANE, |time, [i, j, _]| {
+            time * (i + 10.0 * j)
+        })
+        .with(
+            "SLCF 2 # STRUCTURED % a & b",
+            SMOKE,
+            PLANE,
+            |time, [i, j, _]| time * (4.0 + i + 10.0 * j),
+        )
 }
 
 #[test]
 fn values_are_linear_in_space_and_time_across_meshes_and_hold_after_the_end() {
     let output = smoke_on_both_meshes().read().unwrap();
     for x in [0.0, 1.5, 4.0, 6.25, 8.0] {
-        assert_eq!(output.sample(dvec3(x, 0.5, 1.8), 5.0).smoke, 5.0 * (x as f32 + 5.0));
+        assert_eq!(
+            output.sample(dvec3(x, 0.5, 1.8), 5.0).smoke,
+            5.0 * (x as f32 + 5.0)
+        );
     }
     assert_eq!(output.sample(dvec3(1.0, 0.0, 1.8), 99.0).smoke, 10.0);
     assert_eq!(output.sample(dvec3(9.0, 0.5, 1.8), 5.0), Air::FRESH);
@@ -89,7 +121,10 @@ fn values_are_linear_in_space_and_time_across_meshes_and_hold_after_the_end() {
 #[test]
 fn the_ghost_cells_of_a_cell_centred_slice_are_skipped() {
     let value = |_, [i, j, k]: [f32; 3]| 100.0 * i + 10.0 * j + k;
-    let output = Run::new().with("SLCC 1", SMOKE, [0, 4, 0, 2, 0, 6], value).read().unwrap();
+    let output = Run::new()
+        .with("SLCC 1", SMOKE, [0, 4, 0, 2, 0, 6], value)
+        .read()
+        .unwrap();
     assert_eq!(output.sample(dvec3(0.0, 0.0, 0.0), 0.0).smoke, 111.0);
     assert_eq!(output.sample(dvec3(3.9, 1.9, 1.8), 0.0).smoke, 422.0);
 }
@@ -98,18 +133,40 @@ fn the_ghost_cells_of_a_cell_centred_slice_are_skipped() {
 fn each_storey_takes_the_slice_at_its_own_height() {
     let run = Run::new().with("SLCF 1", SMOKE, PLANE, |_, _| 1.0);
     assert!(!run.read().unwrap().covers(dvec3(1.0, 1.0, 4.8)));
-    let output = run.with("SLCF 1", SMOKE, [0, 4, 0, 2, 5, 5], |_, _| 2.0).read().unwrap();
-    assert_eq!([1.8, 4.8].map(|z| output.sample(dvec3(1.0, 1.0, z), 0.0).smoke), [1.0, 2.0]);
+    let output = run
+        .with("SLCF 1", SMOKE, [0, 4, 0, 2, 5, 5], |_, _| 2.0)
+        .read()
+        .unwrap();
+    assert_eq!(
+        [1.8, 4.8].map(|z| output.sample(dvec3(1.0, 1.0, z), 0.0).smoke),
+        [1.0, 2.0]
+    );
 }
 
 #[test]
 fn gases_and_visibility_arrive_in_our_units() {
     let run = Run::new()
-        .with("SLCF 1", ["CARBON MONOXIDE VOLUME FRACTIO", "mol/mol"], PLANE, |_, _| 0.001)
-        .with("SLCF 1", ["OXYGEN VOLUME FRACTION", "mol/mol"], PLANE, |_, _| 0.125)
-        .with("SLCF 1", ["SOOT VISIBILITY", "m"], PLANE, |time, _| if time > 0.0 { 6.0 } else { 30.0 });
-    let [before, after] = [0.0, 10.0].map(|time| run.read().unwrap().sample(dvec3(1.0, 1.0, 2.0), time));
-    assert_eq!((before.smoke, after.smoke, after.co.round(), after.o2), (0.0, 0.5, 1000.0, 12.5));
+        .with(
+            "SLCF 1",
+            ["CARBON MONOXIDE VOLUME FRACTIO", "mol/mol"],
+            PLANE,
+            |_, _| 0.001,
+        )
+        .with(
+            "SLCF 1",
+            ["OXYGEN VOLUME FRACTION", "mol/mol"],
+            PLANE,
+            |_, _| 0.125,
+        )
+        .with("SLCF 1", ["SOOT VISIBILITY", "m"], PLANE, |time, _| {
+            if time > 0.0 { 6.0 } else { 30.0 }
+        });
+    let [before, after] =
+        [0.0, 10.0].map(|time| run.read().unwrap().sample(dvec3(1.0, 1.0, 2.0), time));
+    assert_eq!(
+        (before.smoke, after.smoke, after.co.round(), after.o2),
+        (0.0, 0.5, 1000.0, 12.5)
+    );
 }
 
 #[test]
@@ -134,15 +191,34 @@ fn an_index_cut_anywhere_before_its_first_slice_ends_is_refused() {
 
 #[test]
 fn unsupported_output_is_refused_with_the_reason() {
-    let error = |header, quantity, bounds, value| Run::new().with(header, quantity, bounds, |_, _| value).error();
+    let error = |header, quantity, bounds, value| {
+        Run::new()
+            .with(header, quantity, bounds, |_, _| value)
+            .error()
+    };
     for (error, reason) in [
-        (error("SLCF 1", ["VELOCITY", "m/s"], PLANE, 1.0), "only VELOCITY"),
-        (error("SLCF 1", SMOKE, [2, 2, 0, 2, 0, 6], 1.0), "(vertical)"),
+        (
+            error("SLCF 1", ["VELOCITY", "m/s"], PLANE, 1.0),
+            "only VELOCITY",
+        ),
+        (
+            error("SLCF 1", SMOKE, [2, 2, 0, 2, 0, 6], 1.0),
+            "(vertical)",
+        ),
         (error("SLCT 1", SMOKE, PLANE, 1.0), "terrain"),
-        (error("SLCF 1", ["TEMPERATURE", "K"], PLANE, 1.0), "only C is supported"),
+        (
+            error("SLCF 1", ["TEMPERATURE", "K"], PLANE, 1.0),
+            "only C is supported",
+        ),
         (error("SLCF 3", SMOKE, PLANE, 1.0), "mesh 3, of 2"),
-        (error("SLCF 1", SMOKE, [0, 5, 0, 2, 2, 2], 1.0), "which mesh 1 lacks"),
-        (error("SLCF 1", SMOKE, PLANE, f32::NAN), "impossible value NaN"),
+        (
+            error("SLCF 1", SMOKE, [0, 5, 0, 2, 2, 2], 1.0),
+            "which mesh 1 lacks",
+        ),
+        (
+            error("SLCF 1", SMOKE, PLANE, f32::NAN),
+            "impossible value NaN",
+        ),
     ] {
         assert!(error.contains(reason), "{error}");
     }
@@ -155,7 +231,10 @@ fn unsupported_output_is_refused_with_the_reason() {
 fn damaged_files_give_an_error_or_finite_values() {
     let mut random = rand_pcg::Pcg64::seed_from_u64(1);
     let mut run = smoke_on_both_meshes();
-    let (index, slice) = (run.index.clone().into_bytes(), fs::read(run.slice_file(1)).unwrap());
+    let (index, slice) = (
+        run.index.clone().into_bytes(),
+        fs::read(run.slice_file(1)).unwrap(),
+    );
     let mut refused = 0;
     for round in 0..3000 {
         let mut files = [index.clone(), slice.clone()];
@@ -176,7 +255,12 @@ fn damaged_files_give_an_error_or_finite_values() {
             continue;
         };
         for x in 0..=8 {
-            assert!(output.sample(dvec3(x.into(), 1.5, 2.0), 7.0).smoke.is_finite());
+            assert!(
+                output
+                    .sample(dvec3(x.into(), 1.5, 2.0), 7.0)
+                    .smoke
+                    .is_finite()
+            );
         }
     }
     assert!((1000..3000).contains(&refused), "{refused}");
@@ -188,13 +272,16 @@ fn real_output_has_the_known_peaks_and_means() {
     let data = PathBuf::from(std::env::var_os("THRONG_DATA").expect("THRONG_DATA is set"));
     let output = FdsOutput::read(&data.join("data/fds/ASET_animation.smv")).unwrap();
     let at_node = |i: i32, j: i32, time| {
-        output.sample(dvec3(f64::from(i) / 5.0, f64::from(j) / 5.0, 1.8), time).smoke
+        output
+            .sample(dvec3(f64::from(i) / 5.0, f64::from(j) / 5.0, 1.8), time)
+            .smoke
     };
     let second_frame = 10.023;
     assert_eq!(output.end, 120.0);
     assert!((at_node(7, 7, second_frame) - 5.5249).abs() < 5e-4);
     for (time, peak, mean) in [(second_frame, 5.5249, 0.03331), (120.0, 4.6342, 0.53244)] {
-        let values = Vec::from_iter((0..=150).flat_map(|i| (0..=50).map(move |j| at_node(i, j, time))));
+        let values =
+            Vec::from_iter((0..=150).flat_map(|i| (0..=50).map(move |j| at_node(i, j, time))));
         let found = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
         assert!((values.iter().copied().fold(0.0, f32::max) - peak).abs() < 5e-4);
         assert!((found - mean).abs() < 1e-5, "{found}");

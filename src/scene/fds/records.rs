@@ -37,9 +37,17 @@ impl<'a> Records<'a> {
                 Some(found) if found == length => {}
                 Some(found) => {
                     let (byte, what) = (self.position + at, what());
-                    return Err(format!("byte {byte}: {what} should take {length} bytes, not {found}"));
+                    return Err(format!(
+                        "byte {byte}: {what} should take {length} bytes, not {found}"
+                    ));
                 }
-                None => return Err(format!("it is cut off at byte {}, in {}", self.bytes.len(), what())),
+                None => {
+                    return Err(format!(
+                        "it is cut off at byte {}, in {}",
+                        self.bytes.len(),
+                        what()
+                    ));
+                }
             }
         }
         self.position += length + 8;
@@ -47,7 +55,11 @@ impl<'a> Records<'a> {
     }
 
     /// The next record, as `count` groups of four bytes.
-    pub fn words(&mut self, count: usize, what: impl Fn() -> String) -> Result<&'a [[u8; 4]], String> {
+    pub fn words(
+        &mut self,
+        count: usize,
+        what: impl Fn() -> String,
+    ) -> Result<&'a [[u8; 4]], String> {
         Ok(self.next(count.saturating_mul(4), what)?.as_chunks().0)
     }
 }
