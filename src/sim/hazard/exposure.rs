@@ -151,6 +151,7 @@ impl Exposure {
         self.conditions = Conditions {
             pace: dose::pace_in(&here.air) * wading,
             sight: (here.air.visibility() / parameters.routing.notice_range).min(1.0),
+            ..Conditions::default()
         };
     }
 
