@@ -19,6 +19,8 @@ const NARROWEST_ROOM: f64 = 0.6;
 /// Any smaller, in square metres, is a pillar or a shaft, unless it has a door.
 const SMALLEST_ROOM: f64 = 2.0;
 const BUCKET: f64 = 2.0;
+/// Bounds the work where lines are piled on each other.
+const MAX_NEARBY: usize = 2000;
 const MAX_LENGTH: f64 = 1e6;
 
 /// Wall lines that can be searched by place.
@@ -75,7 +77,7 @@ impl Walls {
     }
 
     fn nearest(&self, to: DVec2, among: impl Fn(usize) -> bool) -> Option<DVec2> {
-        let near = self.buckets.near(to, self.gap).filter(|&line| among(line));
+        let near = self.buckets.near(to, self.gap).take(MAX_NEARBY).filter(|&line| among(line));
         near.map(|line| self.lines[line].closest(to))
             .filter(|point| point.distance(to) <= self.gap.max(SAME_CORNER))
             .min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))

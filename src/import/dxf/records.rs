@@ -11,6 +11,10 @@ use encoding_rs::Encoding;
 
 use crate::model::files::decode;
 
+/// These bound the memory that a file takes, at about 1 GiB.
+const MAX_VALUES: usize = 10_000_000;
+const MAX_RECORDS: usize = 2_000_000;
+
 /// An entity, or any other thing that starts with group code 0.
 #[derive(Debug)]
 pub(super) struct Record<'a> {
@@ -81,6 +85,9 @@ fn records(text: &str) -> Result<Vec<Record<'_>>, String> {
         }
         .parse("a DXF group code")?;
         let (text, line) = lines.next().unwrap_or(("", line));
+        if line / 2 > MAX_VALUES || records.len() > MAX_RECORDS {
+            return Err(format!("it has more than {MAX_VALUES} values or {MAX_RECORDS} entities; save only the plan's layers"));
+        }
         match (code, records.last_mut()) {
             (0, _) if text.eq_ignore_ascii_case("EOF") => break,
             (0, _) => records.push(Record {

@@ -7,7 +7,8 @@ use bevy::math::DVec2;
 use super::Document;
 use super::figures::{Figure, Trail, figures};
 use super::pointing::Grip;
-use super::things::{self, floor_names};
+use super::storeys::floor_names;
+use super::things;
 use super::tools::{RULER, Tool};
 use crate::geometry::Line;
 

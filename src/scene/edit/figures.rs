@@ -5,13 +5,14 @@ use std::path::Path;
 use bevy::math::DVec2;
 
 use super::Probe;
-use super::things::{floor_names, thing_of};
+use super::storeys::Storeys;
+use super::things::thing_of;
 use crate::geometry::{Line, Region, Ring};
 use crate::model::shape::Shape;
 use crate::scene::checker::Checker;
 use crate::scene::names::Names;
 use crate::scene::text::probe::Form;
-use crate::scene::text::{Kind, Node, mend, same_name};
+use crate::scene::text::{Kind, Node, mend};
 
 /// The item indices that lead to a value of the outline.
 pub(crate) type Trail = Vec<usize>;
@@ -66,7 +67,7 @@ impl Figure {
 pub(crate) fn figures(root: &Node, folder: &Path) -> Vec<Figure> {
     let mut finder = Finder {
         root,
-        floor_names: floor_names(root),
+        storeys: Storeys::of(root),
         checker: Checker::new(Names::default(), folder),
         found: Vec::new(),
     };
@@ -76,7 +77,7 @@ pub(crate) fn figures(root: &Node, folder: &Path) -> Vec<Figure> {
 
 struct Finder<'a> {
     root: &'a Node,
-    floor_names: Vec<String>,
+    storeys: Storeys,
     checker: Checker,
     found: Vec<Figure>,
 }
@@ -133,16 +134,7 @@ impl Finder<'_> {
         {
             return Some(vec![index]);
         }
-        let names = ["floor", "lower", "upper"]
-            .into_iter()
-            .filter_map(|field| node.field(field));
-        let index = |name: &Node| {
-            let name = name.only_item().unwrap_or(name).text()?;
-            self.floor_names
-                .iter()
-                .position(|known| same_name(known, name))
-        };
-        Some(names.filter_map(index).collect::<Vec<_>>()).filter(|floors| !floors.is_empty())
+        Some(self.storeys.named_by(node)).filter(|floors| !floors.is_empty())
     }
 
     fn add(

@@ -13,6 +13,7 @@ mod pointing;
 mod review;
 mod shelf;
 mod snap;
+mod storeys;
 #[cfg(test)]
 mod tests;
 pub(crate) mod things;
@@ -29,6 +30,7 @@ pub(crate) use handles::handles;
 pub(crate) use pointing::{Grip, Pointer};
 pub(crate) use review::{Review, culprit};
 pub(crate) use shelf::{Shelf, Unsaved};
+pub(crate) use storeys::floor_names;
 pub(crate) use tools::{Gesture, RULER, TOOLS, Tool};
 pub(crate) use values::{Surroundings, parameters};
 pub(crate) use watch::Watch;

@@ -1,6 +1,7 @@
 //! The problems of a scene that is being drawn, including some that a finished scene may mean to have.
 
 use super::figures::Trail;
+use super::storeys::Storeys;
 use super::things::thing_of;
 use crate::geometry::mesh::{CellId, passable_gap};
 use crate::model::population::CORE;
@@ -20,6 +21,7 @@ const MAX_ROOMS: usize = 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Review {
+    /// Their floors are numbered as written.
     pub problems: Vec<Complaint>,
     /// The names of the scene's things, if it has no error.
     pub names: Option<Names>,
@@ -27,6 +29,21 @@ pub(crate) struct Review {
 
 impl Review {
     pub(crate) fn of(text: Result<SceneText, SceneError>) -> Self {
+        let storeys = text
+            .as_ref()
+            .map_or(Vec::new(), |text| Storeys::of(&text.merged()).0);
+        let mut review = Self::by_storey(text);
+        for (floor, _) in review
+            .problems
+            .iter_mut()
+            .filter_map(|problem| problem.place.as_mut())
+        {
+            *floor = storeys.get(*floor).map_or(*floor, |&(_, written)| written);
+        }
+        review
+    }
+
+    fn by_storey(text: Result<SceneText, SceneError>) -> Self {
         match text.and_then(|text| text.load(&LoadOptions::default())) {
             Err(SceneError(problems)) => Self {
                 problems,
@@ -60,18 +77,16 @@ fn warning(message: String, floor: usize, at: bevy::math::DVec2) -> Complaint {
 }
 
 fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Complaint> {
-    let doors = scene.plan.doors.iter().enumerate();
+    let doors = scene.plan.doors.iter();
     doors
-        .filter(|(_, door)| !door.low && door.line.length() < NARROW_DOOR - 1e-6)
-        .map(|(index, door)| {
+        .filter(|door| !door.low && door.line.length() < NARROW_DOOR - 1e-6)
+        .map(|door| {
             let message = format!(
                 "`{}` is only {:.2} m wide; people need {NARROW_DOOR} m to walk through",
                 door.name,
                 door.line.length()
             );
-            let mut complaint = warning(message, door.floor, door.line.at(0.5));
-            complaint.steps = vec!["doors".into(), index.to_string()];
-            complaint
+            warning(message, door.floor, door.line.at(0.5))
         })
 }
 

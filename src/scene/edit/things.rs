@@ -27,14 +27,6 @@ pub(crate) fn thing_of(root: &Node, trail: &[usize]) -> Trail {
     trail[..depth.min(trail.len())].into()
 }
 
-pub(crate) fn floor_names(root: &Node) -> Vec<String> {
-    let floors = root.field("floors").map_or(&[][..], |floors| &floors.items);
-    floors
-        .iter()
-        .map(|floor| floor.name().unwrap_or("ground").into())
-        .collect()
-}
-
 /// `stem` with the first number that no name in the scene has.
 pub(crate) fn unused_name(root: &Node, stem: &str) -> String {
     fn is_used(node: &Node, name: &str) -> bool {

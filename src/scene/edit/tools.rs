@@ -5,7 +5,8 @@ use std::path::Path;
 use bevy::math::DVec2;
 
 use super::figures::Trail;
-use super::things::{add_floor, append, floor_names, unused_name};
+use super::storeys::{Storeys, floor_names};
+use super::things::{add_floor, append, unused_name};
 use super::walls::{Ground, Opening};
 use crate::geometry::{Line, Region};
 use crate::scene::text::{Kind, Node};
@@ -71,6 +72,9 @@ pub(crate) static TOOLS: &[Tool] = &[
         "People who are there from the start."),
     tool("Source", Gesture::Area, "groups", "(name: NAME, floor: FLOOR, place: Source(count: 100, area: SHAPE, rate: 1))",
         "People who arrive over time."),
+    tool("Service", Gesture::Line, "services", "(name: NAME, floor: FLOOR, time: Exponential(6), lanes: [(at: FROM, line: [NEXT, TO])])",
+        "A desk, then the far end of its queue. Groups that list it under `through` pass it."),
+    tool("Sign", Gesture::Line, "signs", "(floor: FLOOR, at: FROM, to: TO)", "Where it stands, then where it sends strangers."),
     tool("Fire", Gesture::Point, "fires", "(name: NAME, floor: FLOOR, at: FROM)", "Where a fire starts."),
     tool("Waypoint", Gesture::Point, "waypoints", "(name: NAME, floor: FLOOR, at: FROM)",
         "A point for routes to pass through; join it to others under `links`."),
@@ -158,7 +162,7 @@ impl Tool {
     }
 
     fn add(&self, root: &mut Node, floor: usize, points: &[DVec2]) -> Option<Trail> {
-        let (shape, floors) = (self.gesture.shape(points)?, floor_names(root));
+        let (shape, floors) = (self.gesture.shape(points)?, Storeys::of(root));
         let stem = self.name.rsplit(' ').next()?.to_lowercase();
         let mut thing = Node::parse(self.template).ok()?;
         if floor == 0 {
@@ -168,10 +172,17 @@ impl Tool {
             let value = match node.word.as_str() {
                 _ if node.kind != Kind::Word => None,
                 "NAME" => Some(Node::string(unused_name(root, &stem))),
-                "FLOOR" => floors.get(floor).map(Node::string),
-                "ABOVE" => floors.get(floor + 1).map(Node::string),
+                "FLOOR" => floors
+                    .end_of(floor, self.list == "stairs")
+                    .map(Node::string),
+                "ABOVE" => floors.end_of(floor + 1, false).map(Node::string),
                 "FROM" => points.first().copied().map(Node::point),
                 "TO" => points.last().copied().map(Node::point),
+                "NEXT" => points.last().map(|&end| {
+                    Node::point(
+                        points[0].move_towards(end, 1.0_f64.min(points[0].distance(end) / 2.0)),
+                    )
+                }),
                 "SHAPE" => Some(shape.clone()),
                 "COUNT" => {
                     let area = Region::from_ring(Gesture::ring(points)).area();

@@ -4,7 +4,8 @@ use bevy::math::{DVec2, dvec2};
 
 use super::Probe;
 use super::figures::{is_shape, points_within, shape_of};
-use super::things::{floor_names, unused_name};
+use super::storeys::Storeys;
+use super::things::unused_name;
 use super::tools::Gesture;
 use crate::scene::names::{Names, WAY};
 use crate::scene::text::probe::Form;
@@ -30,10 +31,17 @@ impl Surroundings<'_> {
         });
         let called = called.unwrap_or_default().to_lowercase();
         let kind = match called.as_str() {
-            "floor" | "lower" | "upper" => return floor_names(root),
+            "floor" | "to_floor" | "lower" | "upper" => {
+                return Storeys::of(root)
+                    .0
+                    .into_iter()
+                    .map(|(name, _)| name)
+                    .collect();
+            }
             "open" | "close" | "lock" => WAY,
             "putout" => "fire",
             "links" => "waypoint",
+            "through" | "openlane" | "closelane" => "service",
             "setparameter" => return parameters().into_iter().map(|(path, _)| path).collect(),
             other => other,
         };

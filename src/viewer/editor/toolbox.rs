@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Button, Ui};
 
 use super::Editor;
 use super::browser::Purpose;
-use crate::scene::edit::{Document, RULER, TOOLS, things, tracing};
+use crate::scene::edit::{Document, RULER, TOOLS, floor_names, things, tracing};
 use crate::viewer::panels::theme;
 
 const SELECTING: &str = "Click to select, with Shift to add. Drag a thing or its handles. \
@@ -89,7 +89,7 @@ impl Editor {
 
     fn floors(&mut self, ui: &mut Ui) {
         theme::section(ui, "Floor");
-        let names = things::floor_names(self.board.document.root());
+        let names = floor_names(self.board.document.root());
         let before = self.board.floor;
         ui.horizontal(|ui| {
             let chosen = names.get(before).map_or("", String::as_str);

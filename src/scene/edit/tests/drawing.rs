@@ -152,6 +152,32 @@ fn things_are_moved_copied_and_deleted_whole() {
 }
 
 #[test]
+fn things_and_problems_on_a_repeated_floor_are_on_the_floor_as_written() {
+    let mut board = board_of(
+        r#"(version: 1, floors: [(walkable: [Rect((0, 0), (9, 9))]), (name: "level {n}", repeat: (1, 3), walkable: [Rect((0, 0), (9, 9))])],
+        groups: [(name: "staff {n}", floor: "level {n}", repeat: (2, 3), place: At([(1, 1)]))])"#,
+    );
+    board.floor = 1;
+    board.draw("Fire", (4.0, 4.0), (4.0, 4.0));
+    board.assert_says("floor: \"level 1\"");
+    assert!(
+        board
+            .figures()
+            .iter()
+            .skip(1)
+            .all(|figure| figure.floors == [1])
+    );
+    let problems = Review::of(board.document.scene_text()).problems;
+    assert_eq!(
+        problems
+            .iter()
+            .filter_map(|problem| Some(problem.place?.0))
+            .max(),
+        Some(1)
+    );
+}
+
+#[test]
 fn escape_takes_back_a_drag() {
     let mut board = board_of(STARTER);
     board.press(pointer((5.0, 4.0)));
