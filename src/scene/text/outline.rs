@@ -70,6 +70,9 @@ pub(crate) struct Node {
 
 /// Whether two names are the same but for letter case.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
     let lower = |name| str::chars(name).flat_map(char::to_lowercase);
     lower(a).eq(lower(b))
 }

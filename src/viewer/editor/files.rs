@@ -247,7 +247,7 @@ impl Editor {
         let broken = |error: SceneError| {
             format!("{name} has errors, so the scene from before goes on.\n{error}")
         };
-        let text = SceneText::open(&path).map_err(broken)?;
+        let text = SceneText::read(Origin::File(path.clone())).map_err(broken)?;
         self.replace(Document::new(text.clone()));
         self.start(text).map_err(broken)?;
         self.say(format!("Reloaded {name}"));
