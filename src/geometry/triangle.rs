@@ -19,6 +19,7 @@ impl Triangle {
         [self.side(0), self.side(1), self.side(2)]
     }
 
+    #[inline]
     pub fn area(&self) -> f32 {
         self.side(0).side(self.0[2]) / 2.0
     }
@@ -35,7 +36,8 @@ impl Triangle {
 
     #[inline]
     pub fn contains(&self, point: Vec2) -> bool {
-        let [a, b, c] = self.sides().map(|side| side.side(point));
+        let [a, b, c] = self.sides();
+        let (a, b, c) = (a.side(point), b.side(point), c.side(point));
         a >= 0.0 && b >= 0.0 && c >= 0.0 && a + b + c > 0.0
     }
 
@@ -52,8 +54,8 @@ impl Triangle {
                 b
             }
         };
-        let [a, b, c] = self.sides().map(|side| side.closest(point));
-        nearer(nearer(a, b), c)
+        let [a, b, c] = self.sides();
+        nearer(nearer(a.closest(point), b.closest(point)), c.closest(point))
     }
 
     /// The least distance to `segment`; zero if they overlap.

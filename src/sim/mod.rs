@@ -1,6 +1,7 @@
 //! The simulation. `schedule` has the order of a step; each folder is one part of it.
 
 mod clock;
+mod columns;
 pub(crate) mod emergency;
 pub(crate) mod hazard;
 mod hooks;

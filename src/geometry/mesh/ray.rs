@@ -79,17 +79,21 @@ impl Mesh {
 }
 
 /// The side by which `line` leaves `cell`, and how far along it; none if the line ends there.
-#[inline]
+#[inline(always)]
 fn way_out(cell: &Cell, line: Segment) -> Option<(usize, f32)> {
-    let on_left = cell.shape.0.map(|corner| line.side(corner) > 0.0);
+    let [a, b, c] = cell.shape.0;
+    let on_left = [line.side(a) > 0.0, line.side(b) > 0.0, line.side(c) > 0.0];
     let beyond = |side: usize| cell.shape.side(side).side(line.b);
-    let side = match on_left {
-        [false, true, _] => 0,
-        [_, false, true] => 1,
-        [true, _, false] => 2,
+    let (side, edge) = match on_left {
+        [false, true, _] => (0, Segment::new(a, b)),
+        [_, false, true] => (1, Segment::new(b, c)),
+        [true, _, false] => (2, Segment::new(c, a)),
         // The line starts a hair outside the cell and misses it.
-        _ => (0..3).min_by(|&a, &b| beyond(a).total_cmp(&beyond(b)))?,
+        _ => {
+            let side = (0..3).min_by(|&a, &b| beyond(a).total_cmp(&beyond(b)))?;
+            (side, cell.shape.side(side))
+        }
     };
-    let (start, end) = (cell.shape.side(side).side(line.a).max(0.0), beyond(side));
+    let (start, end) = (edge.side(line.a).max(0.0), edge.side(line.b));
     (end < 0.0).then(|| (side, start / (start - end)))
 }

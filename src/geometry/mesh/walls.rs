@@ -5,6 +5,8 @@ use crate::geometry::Segment;
 
 /// Walls this near to any part of a cell are listed for it, in metres.
 pub const WALL_REACH: f32 = 1.0;
+/// Open ground is measured up to this far from a cell.
+const OPEN_REACH: f32 = 2.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wall {
@@ -33,6 +35,8 @@ impl Wall {
 pub(super) struct NearbyWalls {
     starts: Vec<u32>,
     walls: Vec<Wall>,
+    /// By cell, the distance to the nearest wall if none is listed, and otherwise zero.
+    clearances: Vec<f32>,
 }
 
 impl NearbyWalls {
@@ -40,7 +44,7 @@ impl NearbyWalls {
     pub fn new(mesh: &Mesh, own_walls: &[Vec<Wall>]) -> Self {
         let mut nearby = Self {
             starts: vec![0],
-            walls: Vec::new(),
+            ..Self::default()
         };
         for (id, cell) in (0..).zip(&mesh.cells) {
             let first = nearby.walls.len();
@@ -53,16 +57,39 @@ impl NearbyWalls {
                 }
             }
             nearby.starts.push(nearby.walls.len() as u32);
+            let is_open = nearby.walls.len() == first;
+            nearby.clearances.push(if is_open {
+                clearance(mesh, id, own_walls)
+            } else {
+                0.0
+            });
         }
         nearby
     }
 }
 
+fn clearance(mesh: &Mesh, cell: CellId, own_walls: &[Vec<Wall>]) -> f32 {
+    let shape = mesh.cell(cell).shape;
+    let around = mesh.flood(cell, |portal| shape.gap(portal.segment) < OPEN_REACH);
+    let walls = around
+        .into_iter()
+        .flat_map(|other| &own_walls[other as usize]);
+    walls
+        .map(|wall| shape.gap(wall.segment))
+        .fold(OPEN_REACH, f32::min)
+}
+
 impl Mesh {
+    /// For a cell with no wall near it, a distance within which there is none.
+    #[inline]
+    pub fn open_clearance(&self, cell: CellId) -> Option<f32> {
+        Some(self.walls.clearances[cell as usize]).filter(|&clearance| clearance > 0.0)
+    }
+
     /// Every wall and gate within [`WALL_REACH`] of the cell.
     #[inline]
     pub fn walls_near(&self, cell: CellId) -> &[Wall] {
-        let NearbyWalls { starts, walls } = &self.walls;
+        let NearbyWalls { starts, walls, .. } = &self.walls;
         &walls[starts[cell as usize] as usize..starts[cell as usize + 1] as usize]
     }
 }

@@ -83,12 +83,14 @@ impl Neighbours {
 
     /// The slots of somebody's neighbours, nearest first.
     #[inline]
+    #[inline]
     pub fn of(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
         self.list(slot).iter().map(|&other| other as usize)
     }
 
+    /// The same, as a slice.
     #[inline(always)]
-    pub(super) fn list(&self, slot: usize) -> &[u32] {
+    pub(crate) fn list(&self, slot: usize) -> &[u32] {
         let lists = &self.chunks[slot / CHUNK];
         let span = &lists.spans[slot % CHUNK];
         &lists.slots[usize::from(span.start)..usize::from(span.end)]

@@ -48,9 +48,13 @@ impl Walking {
     /// The share of free speed that a density leaves, by Weidmann's formula.
     #[inline]
     pub fn pace_at(&self, density: f32) -> f32 {
-        if density < 0.05 {
-            return 1.0;
-        }
-        (1.0 - libm::expf(-self.ease * (1.0 / density - 1.0 / self.jam_density))).max(self.shuffle)
+        let room = (self.ease * (1.0 / density.max(0.05) - 1.0 / self.jam_density)).max(0.0);
+        // Six terms of the exponential's series are within half a percent of the pace, and far quicker.
+        let growth = 1.0
+            + room
+                * (1.0
+                    + room
+                        * (0.5 + room * (1.0 / 6.0 + room * (1.0 / 24.0 + room * (1.0 / 120.0)))));
+        (1.0 - 1.0 / growth).max(self.shuffle)
     }
 }

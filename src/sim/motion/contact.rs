@@ -6,11 +6,12 @@
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::walkers::{LONGEST_HELD, Stride, Walkers};
+use super::walkers::{LONGEST_HELD, Stride, Walker, Walkers};
 use crate::geometry::mesh::{Place, WALL_REACH};
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::population::CORE;
+use crate::sim::columns::{IN_TABLES, column};
 use crate::sim::people::{Carriage, Gait, Motion};
 use crate::sim::perception::Crowd;
 use crate::sim::site::Site;
@@ -20,6 +21,8 @@ use crate::sim::{Clock, GRAIN, Pass, Step};
 const SKIN: f32 = 0.002;
 /// Somebody who makes less than this share of their free speed is held up.
 const HELD_BELOW: f32 = 0.3;
+/// Below this speed, somebody is not moving.
+const STILL: f32 = 0.05;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, advance.in_set(Pass::Move));
@@ -35,11 +38,12 @@ fn advance(
     mut people: Query<(Entity, &mut Motion, &mut Stride, &Carriage)>,
 ) {
     let dt = clock.dt();
-    let widest = crowd
+    let radii = crowd
         .members
-        .iter()
-        .map(|member| member.radius)
-        .fold(0.0, f32::max);
+        .par_iter()
+        .with_min_len(16 * GRAIN)
+        .map(|member| member.radius);
+    let widest = radii.reduce(|| 0.0, f32::max);
     let moves = walkers
         .velocities
         .par_iter()
@@ -52,37 +56,50 @@ fn advance(
     moved.collect_into_vec(&mut places);
 
     let turn = (parameters.walking.turning * dt).min(1.0);
-    people
-        .iter_mut()
-        .for_each(|(entity, mut motion, mut stride, carriage)| {
-            if carriage.gait == Gait::Scripted && carriage.posture != Posture::Down {
-                return;
-            }
-            let slot = crowd.slot_of(entity);
-            let (member, walker) = (&crowd.members[slot], &walkers.walkers[slot]);
-            let velocity = (places[slot].at - motion.place.at) / dt;
-            let mut facing = velocity + walker.intent.direction * 0.3;
-            // In a gap narrower than the shoulders, the body turns sideways.
-            if member.clearance < member.radius && walkers.wishes[slot].wall_count > 1 {
-                facing -= facing.perp() * 8.0 * (1.0 - member.clearance / member.radius);
-            }
-            let heading =
-                (motion.heading + facing.clamp_length_max(1.0) * turn).normalize_or(motion.heading);
-            *motion = Motion {
-                place: places[slot],
-                velocity,
-                heading,
-            };
-            let is_held = velocity.dot(walker.intent.direction)
-                < HELD_BELOW * walker.speed * walker.intent.effort;
-            stride.held = (stride.held + if is_held { dt } else { -dt }).clamp(0.0, LONGEST_HELD);
-            stride.pressing = walkers.wishes[slot].velocity;
-            let is_thwarted = stride.pressing != Vec2::ZERO
-                && velocity.length() < (0.3 * stride.pressing.length()).min(0.05);
-            stride.thwarted =
-                (stride.thwarted + if is_thwarted { dt } else { -dt }).clamp(0.0, 1.0);
-            stride.density = walkers.densities[slot];
-        });
+    for (entities, motions, strides, carriages) in people.contiguous_iter_mut().expect(IN_TABLES) {
+        let people = (entities, column(motions), column(strides), carriages).into_par_iter();
+        people
+            .with_min_len(GRAIN)
+            .for_each(|(&entity, motion, stride, carriage)| {
+                if carriage.gait == Gait::Scripted && carriage.posture != Posture::Down {
+                    return;
+                }
+                let slot = crowd.slot_of(entity);
+                let (walker, wish) = (&walkers.walkers[slot], &walkers.wishes[slot]);
+                let velocity = (places[slot].at - motion.place.at) * (1.0 / dt);
+                let mut facing = velocity + walker.intent.direction * 0.3;
+                if wish.wall_count > 1 {
+                    // In a gap narrower than the shoulders, the body turns sideways.
+                    let member = &crowd.members[slot];
+                    facing -=
+                        facing.perp() * 8.0 * (1.0 - member.clearance / member.radius).max(0.0);
+                }
+                let heading = (motion.heading + facing * turn).normalize_or(motion.heading);
+                *motion = Motion {
+                    place: places[slot],
+                    velocity,
+                    heading,
+                };
+                stride.record(walker, wish.velocity, velocity, dt);
+                stride.density = walkers.densities[slot];
+            });
+    }
+}
+
+impl Stride {
+    #[inline]
+    fn record(&mut self, walker: &Walker, wish: Vec2, velocity: Vec2, dt: f32) {
+        let count = |seconds: f32, holds: bool, most| {
+            (seconds + if holds { dt } else { -dt }).clamp(0.0, most)
+        };
+        let is_held = velocity.dot(walker.intent.direction)
+            < HELD_BELOW * walker.speed * walker.intent.effort;
+        let is_thwarted = velocity.length_squared()
+            < (HELD_BELOW * HELD_BELOW * wish.length_squared()).min(STILL * STILL);
+        self.held = count(self.held, is_held, LONGEST_HELD);
+        self.thwarted = count(self.thwarted, is_thwarted, 1.0);
+        self.pressing = wish;
+    }
 }
 
 /// The part of a movement that keeps every core whole. `widest` is the largest radius in the crowd.
@@ -100,13 +117,17 @@ fn allowed(
     }
     let own = &crowd.members[slot];
     let core = own.radius * CORE + SKIN;
-    let beyond_known = (crowd.known_radius(slot) - core - widest * CORE) / 2.0;
+    let beyond_known = (crowd.vicinities[slot].known - core - widest * CORE) / 2.0;
     let mut movement = movement.clamp_length_max(beyond_known.clamp(0.005, WALL_REACH - core));
     let length = movement.length();
+    let contact_range = core + widest * CORE + 2.0 * length;
+    if crowd.vicinities[slot].nearest > contact_range && own.clearance > contact_range {
+        return movement;
+    }
     bounds.clear();
     for other in crowd.neighbours.of(slot).map(|other| &crowd.members[other]) {
         let (towards, distance) = (other.place.at - own.place.at).normalize_and_length();
-        if distance > core + widest * CORE + 2.0 * length {
+        if distance > contact_range {
             break;
         }
         if distance > 0.0 {
@@ -138,6 +159,9 @@ fn allowed(
 #[inline]
 pub(crate) fn step(site: &Site, from: Place, movement: Vec2) -> Place {
     let at = from.at + movement;
+    if site.mesh().cell(from.cell).shape.contains(at) {
+        return Place { at, ..from };
+    }
     let trace = site.mesh().trace(from, at, |crossing| {
         !site.stops_feet(crossing.portal) && !site.is_wrong_way(crossing.portal, crossing.into)
     });

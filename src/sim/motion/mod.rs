@@ -1,5 +1,6 @@
 //! From a direction to a new place: walking speed, ORCA and contact.
 
+mod around;
 mod contact;
 mod vehicles;
 mod walkers;

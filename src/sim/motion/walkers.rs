@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+use super::around::Stance;
 use super::walking::Walk;
 use crate::geometry::orca::{self, Disc, Wish};
 use crate::model::frame::Posture;
@@ -15,6 +16,8 @@ use crate::sim::{Arithmetic, Clock, GRAIN, HooksApp, Pass, SnapshotApp, Step};
 
 /// After this many seconds of being held up, personal space has yielded to the core.
 const YIELDS_IN: f32 = 2.0;
+/// After pressing in vain for this many seconds, somebody is wedged.
+pub(super) const WEDGED_AFTER: f32 = 0.4;
 /// Being held up is remembered for this many seconds.
 pub(super) const LONGEST_HELD: f32 = 4.0;
 
@@ -47,6 +50,7 @@ pub(crate) struct Walkers {
     pub densities: Vec<f32>,
     /// Set in `Pass::Avoid`. People move by these, as far as walls and other bodies let them.
     pub velocities: Vec<Vec2>,
+    stances: Vec<Stance>,
     /// The step that all this is for.
     tick: Option<u64>,
 }
@@ -80,11 +84,12 @@ fn wish(
         discs,
         wishes,
         densities,
+        stances,
         tick,
         ..
     } = walkers.into_inner();
     *tick = Some(clock.tick);
-    let describe = |member: &Member| {
+    let describe = |(slot, member): (usize, &Member)| {
         let (&intent, &manner, body, conditions, carriage, stride) =
             people.get(member.entity).expect("the crowd lists people");
         let is_down = carriage.posture == Posture::Down && carriage.gait != Gait::Carried;
@@ -104,10 +109,15 @@ fn wish(
                 carriage.gait
             },
         };
+        let own_slot = if member.ghost {
+            crowd.slot_of(member.entity)
+        } else {
+            slot
+        };
         let disc = Disc {
             at: member.place.at,
             velocity: member.velocity,
-            radius: kept_radius(&crowd, member, &walker, body),
+            radius: kept_radius(crowd.vicinities[own_slot].nearest, &walker, body),
             yields: matches!(walker.gait, Gait::Avoiding | Gait::Carried),
         };
         (walker, disc)
@@ -115,13 +125,21 @@ fn wish(
     crowd
         .members
         .par_iter()
+        .enumerate()
         .with_min_len(GRAIN)
         .map(describe)
         .unzip_into_vecs(walkers, discs);
+    let everyone = (&crowd.members, &*walkers)
+        .into_par_iter()
+        .with_min_len(GRAIN);
+    everyone
+        .map(|(member, walker)| Stance::new(member, walker, &parameters.walking))
+        .collect_into_vec(stances);
     let walk = Walk {
         site: &site,
         crowd: &crowd,
         walkers,
+        stances,
         rules: &parameters.walking,
         time: clock.time() as f32,
         dt: clock.dt(),
@@ -134,7 +152,7 @@ fn wish(
 
 /// Personal space, as far as there is room and patience for it.
 #[inline]
-fn kept_radius(crowd: &Crowd, member: &Member, walker: &Walker, body: &Body) -> f32 {
+fn kept_radius(nearest: f32, walker: &Walker, body: &Body) -> f32 {
     let pressure = (walker.stride.held / YIELDS_IN)
         .max(walker.manner.push)
         .min(1.0);
@@ -143,11 +161,7 @@ fn kept_radius(crowd: &Crowd, member: &Member, walker: &Walker, body: &Body) -> 
         .space
         .max(body.radius)
         .lerp(body.core(), pressure);
-    let nearest = crowd.near(crowd.slot_of(member.entity)).next();
-    let room = nearest.map_or(wanted, |other| {
-        0.47 * crowd.members[other].place.at.distance(member.place.at)
-    });
-    wanted.min(room).max(body.core())
+    wanted.min(0.47 * nearest).max(body.core())
 }
 
 fn avoid(

@@ -4,9 +4,11 @@
 //! front allow, and back off for one who has the right of way. Of two who walk alike only the one
 //! behind waits for the other, so a doorway never locks.
 
-use bevy::math::{FloatExt, Vec2, Vec3A};
+use bevy::math::{FloatExt, Vec2};
 
-use super::walkers::{LONGEST_HELD, Walker};
+use super::around::{Around, OPPOSED, Stance};
+use super::walkers::{LONGEST_HELD, WEDGED_AFTER, Walker};
+use crate::geometry::mesh::WALL_REACH;
 use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
@@ -15,26 +17,19 @@ use crate::sim::people::Gait;
 use crate::sim::perception::{Crowd, Member};
 use crate::sim::site::Site;
 
-/// Directions with a lower cosine between them are opposed.
-const OPPOSED: f32 = -0.3;
-/// How far ahead, and how far aside, somebody oncoming makes a walker veer.
-const ONCOMING: Vec2 = Vec2::new(3.0, 0.8);
 /// The speed of backing off and of stepping aside, and the gap at which people start to.
 const GIVING_SPEED: f32 = 0.5;
 const GIVING_GAP: f32 = 0.45;
-/// After pressing in vain for this many seconds, somebody is wedged.
-const WEDGED_AFTER: f32 = 0.4;
 /// The cosine and sine of the angle to either side at which people look for a freer lane.
 const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
 /// The share of the speed that a wall allows at which people would change lane towards it.
 const WALL_CAUTION: f32 = 0.15;
-/// The parameters' distances are between two bodies of this radius.
-const USUAL_RADIUS: f32 = 0.2;
 
 pub struct Walk<'a> {
     pub site: &'a Site,
     pub crowd: &'a Crowd,
     pub walkers: &'a [Walker],
+    pub stances: &'a [Stance],
     pub rules: &'a Walking,
     pub time: f32,
     pub dt: f32,
@@ -67,22 +62,39 @@ impl Walk<'_> {
             wish.top_speed = wish.velocity.length();
             return (wish, 0.0);
         }
-        let (density, mut veer) = self.feel(slot);
+        let ahead = walker.intent.direction;
+        let around = Around::new(self.crowd, self.stances, slot, walker);
+        let (density, mut veer) = around.feel(ahead, self.rules);
         if walker.stride.thwarted > 0.5 * WEDGED_AFTER {
             // Somebody who gets nowhere tries one angle after another.
             let attempt = Digest(own.id.0.into()).with((self.time / WEDGED_AFTER) as u64);
             veer = f32::from(attempt.0 as i8) / 160.0;
         }
-        let ahead = walker.intent.direction;
         let leaning = ahead + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0);
         let eagerness = self.rules.eagerness * walker.stride.held / LONGEST_HELD;
         let urge = (self.rules.urge * eagerness * (1.0 - density / self.rules.jam_density))
             .max(walker.manner.push * 0.5);
         let pace = self.rules.pace_at(density).lerp(1.0, urge.min(1.0));
         let speed = walker.speed * pace.min(walker.intent.effort);
-        let mut wanted = self
-            .give_way(slot)
-            .unwrap_or_else(|| self.follow(slot, leaning.normalize_or_zero(), speed, &wish));
+        let may_owe_way = around.anyone_insists || ahead == Vec2::ZERO;
+        let mut wanted = match may_owe_way.then(|| self.give_way(slot)).flatten() {
+            Some(velocity) => velocity,
+            None => {
+                let time_gap =
+                    self.rules.time_gap * (1.0 - eagerness.max(0.6 * walker.manner.push));
+                let least = if around.leader_backs {
+                    -GIVING_SPEED
+                } else {
+                    0.0
+                };
+                let per_time = 1.0 / time_gap;
+                let allowed = |direction| {
+                    (around.headway(direction, walker.manner.push, self.rules) * per_time)
+                        .max(least)
+                };
+                self.follow(leaning.normalize_or_zero(), speed, allowed, &wish)
+            }
+        };
         if own.clearance < own.radius * CORE - 0.005 {
             wanted += off_walls * GIVING_SPEED;
         }
@@ -114,95 +126,32 @@ impl Walk<'_> {
         })
     }
 
-    /// The density just ahead, and the tangent of the angle by which to veer left.
-    #[inline]
-    fn feel(&self, slot: usize) -> (f32, f32) {
-        let (ahead, rules) = (self.walkers[slot].intent.direction, self.rules);
-        let per_area = 1.0 / (rules.feel_radius * rules.feel_radius);
-        let (mut weight, mut lean, mut dodge) = (0.0, 0.0, 0.0);
-        for other in self.others(slot) {
-            let (along, aside) = (ahead.dot(other.offset), ahead.perp_dot(other.offset));
-            let from_focus = other.offset - ahead * rules.look_ahead;
-            let nearness = (1.0 - from_focus.length_squared() * per_area).max(0.0);
-            weight += nearness * nearness;
-            lean -= nearness * aside;
-            if along > 0.0 && ahead.dot(other.walker.intent.direction) < OPPOSED {
-                let threat =
-                    (1.0 - along / ONCOMING.x).max(0.0) * (1.0 - aside.abs() / ONCOMING.y).max(0.0);
-                // Unless the other is well over to the preferred side, that side is taken.
-                dodge -= threat.copysign(aside + 0.5 * other.bodies * rules.keep_right.signum());
-            }
-        }
-        let density = weight * 3.0 / std::f32::consts::PI * per_area;
-        (
-            density,
-            lean * rules.spreading + dodge * rules.keep_right.abs(),
-        )
-    }
-
     /// Walks as fast as those in front allow, and edges to the side where they allow more.
-    #[inline]
-    fn follow(&self, slot: usize, direction: Vec2, speed: f32, wish: &Wish) -> Vec2 {
-        // Ahead, to the left and to the right, all at once.
-        let (cosines, sines) = (
-            Vec3A::new(1.0, GLANCE.x, GLANCE.x),
-            Vec3A::new(0.0, GLANCE.y, -GLANCE.y),
-        );
-        let (x, y) = (
-            cosines * direction.x - sines * direction.y,
-            sines * direction.x + cosines * direction.y,
-        );
-        let mut speeds = self.headway_speeds(slot, x, y).min(Vec3A::splat(speed));
-        let allowed = speeds.x;
-        if allowed >= speed {
+    #[inline(always)]
+    fn follow(
+        &self,
+        direction: Vec2,
+        speed: f32,
+        allowed: impl Fn(Vec2) -> f32,
+        wish: &Wish,
+    ) -> Vec2 {
+        let ahead = allowed(direction);
+        if ahead >= speed {
             return direction * speed;
         }
-        for wall in &wish.walls[..usize::from(wish.wall_count)] {
-            let closing = (x * wall.towards.x + y * wall.towards.y).max(Vec3A::splat(1e-3));
-            speeds = speeds.min(wall.speed * WALL_CAUTION / closing);
-        }
-        let gain = (speeds.y - speeds.z) / speed.max(0.3) * self.rules.overtaking;
-        (direction + direction.perp() * gain.clamp(-0.6, 0.6)).normalize_or_zero() * allowed
-    }
-
-    /// For each of three directions, the speed that keeps the time gap to everyone in front.
-    /// It is negative if one who is too close backs away.
-    #[inline]
-    fn headway_speeds(&self, slot: usize, x: Vec3A, y: Vec3A) -> Vec3A {
-        let (own, rules) = (&self.walkers[slot], self.rules);
-        let (mine, push) = (own.intent.direction, own.manner.push);
-        let (mut gaps, mut least) = (Vec3A::INFINITY, 0.0);
-        for other in self.others(slot) {
-            let theirs = other.walker.intent.direction;
-            // Seen from between their two directions, just one of a pair is in front.
-            if theirs == Vec2::ZERO
-                || mine.dot(theirs) < OPPOSED
-                || other.offset.dot(mine + theirs) <= 0.0
-            {
-                continue;
-            }
-            // Three or more could still wait for each other in a ring.
-            if own.stride.held >= LONGEST_HELD && !self.comes_first(&other, slot) {
-                continue;
-            }
-            let along = x * other.offset.x + y * other.offset.y;
-            let aside =
-                (x * other.offset.y - y * other.offset.x) / (other.bodies * rules.lane_width);
-            // Somebody half out of the lane counts as that much farther ahead.
-            let overlap = 1.0 - aside * aside;
-            let calm = rules.standstill + other.bodies - 2.0 * USUAL_RADIUS;
-            let gap = along / overlap - calm.lerp(other.bodies * CORE, push);
-            gaps = Vec3A::select(along.min(overlap).cmpgt(Vec3A::ZERO), gaps.min(gap), gaps);
-            if other.member.velocity.dot(mine) < -0.05 {
-                least = -GIVING_SPEED;
-            }
-        }
-        let eagerness = rules.eagerness * own.stride.held / LONGEST_HELD;
-        (gaps / (rules.time_gap * (1.0 - eagerness.max(0.6 * push)))).max(Vec3A::splat(least))
+        let glance = |side: f32| {
+            let direction = direction * GLANCE.x + direction.perp() * (side * GLANCE.y);
+            let walls = wish.walls[..usize::from(wish.wall_count)].iter();
+            let by_walls =
+                walls.map(|wall| wall.speed * WALL_CAUTION / direction.dot(wall.towards).max(1e-3));
+            by_walls.fold(allowed(direction).min(speed), f32::min)
+        };
+        let gain = (glance(1.0) - glance(-1.0)) / speed.max(0.3) * self.rules.overtaking;
+        (direction + direction.perp() * gain.clamp(-0.6, 0.6)).normalize_or_zero() * ahead
     }
 
     /// The velocity with which somebody makes way, if they are in the way of one who comes first.
-    #[inline]
+    #[inline(never)]
     fn give_way(&self, slot: usize) -> Option<Vec2> {
         let own = self.walkers[slot].intent;
         let stands_about = own.direction == Vec2::ZERO;
@@ -247,16 +196,18 @@ impl Walk<'_> {
     #[inline]
     fn heeded(&self, slot: usize) -> u64 {
         let (own, manner) = (self.crowd.members[slot].place.at, self.walkers[slot].manner);
-        let in_sight = |&other: &usize| {
-            self.crowd.members[other].place.at.distance_squared(own) <= manner.sight * manner.sight
-        };
-        let count = self
-            .crowd
-            .neighbours
-            .of(slot)
-            .take(manner.neighbours.into())
-            .take_while(in_sight)
-            .count();
+        let list = self.crowd.neighbours.list(slot);
+        let mut count = list.len().min(manner.neighbours.into());
+        if self.crowd.vicinities[slot].known > manner.sight {
+            let in_sight = |&other: &u32| {
+                self.crowd.members[other as usize]
+                    .place
+                    .at
+                    .distance_squared(own)
+                    <= manner.sight * manner.sight
+            };
+            count = list[..count].partition_point(in_sight);
+        }
         self.crowd.unobstructed(slot) & ((1 << count) - 1)
     }
 
@@ -266,18 +217,22 @@ impl Walk<'_> {
         let (core, comfort) = (own.radius * CORE, own.radius + self.rules.wall_margin);
         let horizon = self.rules.wall_horizon.max(self.dt);
         let reach = comfort.max(core + walker.speed * 1.1 * horizon);
+        let reach = reach.min(WALL_REACH);
         if own.clearance >= reach {
             return Vec2::ZERO;
         }
         let mut nearest = [(f32::INFINITY, Vec2::ZERO); MOST_WALLS];
         for wall in self.site.walls_near(own.place.cell) {
+            if wall.closest(own.place.at).distance_squared(own.place.at) >= reach * reach {
+                continue;
+            }
             let (towards, distance) = self.site.towards(wall, own.place);
             // The pieces of one corner or one straight wall count once.
             let same = nearest
                 .iter()
                 .position(|&(_, other)| other.dot(towards) > 0.97)
                 .unwrap_or(MOST_WALLS - 1);
-            if distance < reach && distance < nearest[same].0 {
+            if distance < nearest[same].0 {
                 nearest[same] = (distance, towards);
                 nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
             }

@@ -8,6 +8,7 @@ use crate::model::frame::{PersonId, Posture};
 use crate::model::personality::{Choice, Personality};
 use crate::model::population::CORE;
 use crate::model::random::{Digest, Stream};
+use crate::sim::columns::{IN_TABLES, column};
 use crate::sim::site::Spot;
 use crate::sim::{Pass, SnapshotApp, Step};
 
@@ -196,9 +197,9 @@ impl Default for Conditions {
 }
 
 fn clear_conditions(mut people: Query<&mut Conditions>) {
-    people
-        .iter_mut()
-        .for_each(|mut conditions| *conditions = Conditions::default());
+    for conditions in people.contiguous_iter_mut().expect(IN_TABLES) {
+        column(conditions).fill(Conditions::default());
+    }
 }
 
 /// Where somebody is going. The itinerary sets it in every step, and later passes may overrule that.

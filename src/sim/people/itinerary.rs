@@ -1,13 +1,15 @@
 //! How far each person has got with their group's goal.
 
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 use super::{Destination, Motion, Person, Reasons, Target};
 use crate::model::intervention::Intervention;
 use crate::scene::checker::LATEST;
 use crate::scene::goal::{Ending, Goal};
+use crate::sim::columns::{IN_TABLES, column};
 use crate::sim::site::{Site, Spot};
-use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
+use crate::sim::{Clock, GRAIN, HooksApp, Pass, Script, SnapshotApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Itinerary>()
@@ -68,40 +70,45 @@ fn follow(
     mut people: Query<(&Person, &Motion, &mut Itinerary, &mut Destination)>,
 ) {
     let now = clock.time() as f32;
-    people
-        .iter_mut()
-        .for_each(|(person, motion, mut itinerary, mut destination)| {
-            *destination = match *itinerary {
-                Itinerary::Leaving(target) => Destination::Target(target),
-                Itinerary::Staying(spot) => Destination::Stop(spot),
-                Itinerary::Heading { visit } => {
-                    let stops = &scene.groups[person.group as usize].goal.stops;
-                    let stop = stops[visit as usize % stops.len()];
-                    let zone = &site.ground.zones[stop.zone as usize];
-                    if zone.inside.contains(motion.place) {
-                        let mut stream = person.stream_on("stop", visit.into());
-                        let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
-                        let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
-                        *itinerary = Itinerary::Visiting {
-                            visit,
-                            spot: site.spot(own.unwrap_or(motion.place)),
-                            until,
-                        };
+    for (persons, motions, itineraries, destinations) in
+        people.contiguous_iter_mut().expect(IN_TABLES)
+    {
+        let people = (persons, motions, column(itineraries), column(destinations)).into_par_iter();
+        people
+            .with_min_len(8 * GRAIN)
+            .for_each(|(person, motion, itinerary, destination)| {
+                *destination = match *itinerary {
+                    Itinerary::Leaving(target) => Destination::Target(target),
+                    Itinerary::Staying(spot) => Destination::Stop(spot),
+                    Itinerary::Heading { visit } => {
+                        let stops = &scene.groups[person.group as usize].goal.stops;
+                        let stop = stops[visit as usize % stops.len()];
+                        let zone = &site.ground.zones[stop.zone as usize];
+                        if zone.inside.contains(motion.place) {
+                            let mut stream = person.stream_on("stop", visit.into());
+                            let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
+                            let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
+                            *itinerary = Itinerary::Visiting {
+                                visit,
+                                spot: site.spot(own.unwrap_or(motion.place)),
+                                until,
+                            };
+                        }
+                        Destination::Target(Target::Zone(stop.zone))
                     }
-                    Destination::Target(Target::Zone(stop.zone))
-                }
-                Itinerary::Visiting { visit, spot, until } => {
-                    if now >= until {
-                        *itinerary = Itinerary::after(
-                            &scene.groups[person.group as usize].goal,
-                            visit + 1,
-                            spot,
-                        );
+                    Itinerary::Visiting { visit, spot, until } => {
+                        if now >= until {
+                            *itinerary = Itinerary::after(
+                                &scene.groups[person.group as usize].goal,
+                                visit + 1,
+                                spot,
+                            );
+                        }
+                        Destination::Stop(spot)
                     }
-                    Destination::Stop(spot)
-                }
-            };
-        });
+                };
+            });
+    }
 }
 
 /// By group, where its people have been sent. It holds for those who enter later too.

@@ -1,12 +1,14 @@
 //! People leave by exits, and each is accounted for.
 
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 use super::{Itinerary, Motion, Person, Roster, Target};
 use crate::model::random::Digest;
 use crate::model::summary::Departure;
+use crate::sim::columns::IN_TABLES;
 use crate::sim::site::Site;
-use crate::sim::{Clock, Pass, SnapshotApp, Step, snapshot};
+use crate::sim::{Clock, GRAIN, Pass, SnapshotApp, Step, snapshot};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Ledger>()
@@ -27,10 +29,7 @@ fn find_leavers(
     (site, clock): (Res<Site>, Res<Clock>),
     people: Query<(Entity, &Person, &Motion, &Itinerary)>,
 ) -> Vec<(Entity, Departure)> {
-    let near_exits = people
-        .iter()
-        .filter(|(_, _, motion, _)| site.ground.has_exit[motion.place.cell as usize]);
-    let leavers = near_exits.filter_map(|(entity, person, motion, itinerary)| {
+    let leaver = |(&entity, person, motion, itinerary): (&Entity, &Person, &Motion, &Itinerary)| {
         let &Itinerary::Leaving(target) = itinerary else {
             return None;
         };
@@ -43,8 +42,17 @@ fn find_leavers(
             position: site.plan.global(motion.place.at),
         };
         Some((entity, departure))
-    });
-    leavers.collect()
+    };
+    let mut leavers = Vec::new();
+    for table in people.contiguous_iter().expect(IN_TABLES) {
+        let people = table.into_par_iter().with_min_len(8 * GRAIN);
+        leavers.par_extend(
+            people
+                .filter(|(_, _, motion, _)| site.ground.has_exit[motion.place.cell as usize])
+                .filter_map(leaver),
+        );
+    }
+    leavers
 }
 
 fn exit_taken(site: &Site, motion: &Motion, target: Target, dt: f32) -> Option<u32> {

@@ -31,9 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Crowd {
     pub members: Vec<Member>,
     pub neighbours: Neighbours,
+    pub vicinities: Vec<Vicinity>,
     grid: Grid,
-    /// By slot: with bit `n` set, nothing stands between somebody and their `n`-th neighbour.
-    unobstructed: Vec<u64>,
     /// By entity index.
     slots: Vec<u32>,
     reach: Vec<Reach>,
@@ -49,13 +48,33 @@ pub(crate) struct Member {
     pub surface: u32,
     pub velocity: Vec2,
     pub radius: f32,
-    /// The distance to the nearest wall, up to a metre.
+    /// No wall is nearer than this. It is exact up to a metre.
     pub clearance: f32,
     /// Whether this is a second entry for somebody on another surface. It has no neighbours.
     pub ghost: bool,
 }
 
+/// What is known of the space around somebody.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vicinity {
+    /// With bit `n` set, nothing stands between them and their `n`-th neighbour.
+    unobstructed: u64,
+    /// The distance to the first such neighbour.
+    pub nearest: f32,
+    /// The distance within which the list of their neighbours is complete.
+    pub known: f32,
+}
+
 impl Member {
+    #[inline]
+    fn has_clear_line_to(&self, other: &Self, site: &Site) -> bool {
+        // Two discs with no wall in them often cover the whole line between.
+        let covered = self.clearance + if other.ghost { 0.0 } else { other.clearance };
+        self.place.at.distance_squared(other.place.at) < covered * covered
+            || self.place.cell == other.place.cell
+            || site.is_clear(self.place, other.spot())
+    }
+
     #[inline]
     pub fn spot(&self) -> Spot {
         Spot {
@@ -74,7 +93,7 @@ impl Crowd {
     /// The slots of the neighbours with no wall, locked door or barrier between, nearest first.
     #[inline]
     pub fn near(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
-        let mask = self.unobstructed[slot];
+        let mask = self.vicinities[slot].unobstructed;
         let ranked = self.neighbours.of(slot).enumerate();
         ranked
             .filter(move |(rank, _)| mask >> rank & 1 == 1)
@@ -83,12 +102,12 @@ impl Crowd {
 
     #[inline]
     pub fn unobstructed(&self, slot: usize) -> u64 {
-        self.unobstructed[slot]
+        self.vicinities[slot].unobstructed
     }
 
     /// The slots of the neighbours in view, over barriers too, nearest first.
     pub fn seen(&self, site: &Site, slot: usize) -> impl Iterator<Item = usize> {
-        let (own, mask) = (&self.members[slot], self.unobstructed[slot]);
+        let (own, mask) = (&self.members[slot], self.vicinities[slot].unobstructed);
         let in_view = move |&(rank, other): &(usize, usize)| match site.doors.is_empty() {
             true => mask >> rank & 1 == 1,
             false => site.sees(own.place, self.members[other].spot()),
@@ -109,22 +128,6 @@ impl Crowd {
             },
             radius,
         )
-    }
-
-    /// The distance within which the list of somebody's neighbours is complete.
-    #[inline]
-    pub fn known_radius(&self, slot: usize) -> f32 {
-        let reach = self.reach[slot];
-        let last = self
-            .neighbours
-            .of(slot)
-            .nth(usize::from(reach.count).saturating_sub(1));
-        last.map_or(reach.range, |last| {
-            self.members[last]
-                .place
-                .at
-                .distance(self.members[slot].place.at)
-        })
     }
 
     fn add_ghosts(&mut self, site: &Site) {
@@ -161,29 +164,36 @@ impl Crowd {
         }
     }
 
-    fn mask_obstructed(&mut self, site: &Site) {
+    fn survey(&mut self, site: &Site) {
         let (members, neighbours) = (&self.members, &self.neighbours);
-        let mask = |(slot, own): (usize, &Member)| {
-            neighbours
-                .of(slot)
-                .enumerate()
-                .fold(0, |mask, (rank, other)| {
-                    let other = &members[other];
-                    // Two discs with no wall in them often cover the whole line between.
-                    let covered = own.clearance + other.clearance;
-                    let is_clear = own.place.cell == other.place.cell
-                        || !other.ghost
-                            && own.place.at.distance_squared(other.place.at) < covered * covered
-                        || site.is_clear(own.place, other.spot());
-                    mask | u64::from(is_clear) << rank
-                })
+        let vicinity = |(slot, (own, reach)): (usize, (&Member, &Reach))| {
+            let list = neighbours.list(slot);
+            let distance = |other: &u32| members[*other as usize].place.at.distance(own.place.at);
+            let farthest = list.last().map_or(0.0, distance);
+            let mut unobstructed = (1 << list.len()) - 1;
+            if farthest >= own.clearance {
+                for (rank, &other) in list.iter().enumerate() {
+                    unobstructed ^=
+                        u64::from(!own.has_clear_line_to(&members[other as usize], site)) << rank;
+                }
+            }
+            Vicinity {
+                unobstructed,
+                nearest: list
+                    .get(unobstructed.trailing_zeros() as usize)
+                    .map_or(f32::INFINITY, distance),
+                known: if list.len() < reach.count.into() {
+                    reach.range
+                } else {
+                    farthest
+                },
+            }
         };
-        members
-            .par_iter()
-            .enumerate()
+        let everyone = (members, &self.reach).into_par_iter().enumerate();
+        everyone
             .with_min_len(GRAIN)
-            .map(mask)
-            .collect_into_vec(&mut self.unobstructed);
+            .map(vicinity)
+            .collect_into_vec(&mut self.vicinities);
     }
 }
 
@@ -246,5 +256,5 @@ fn gather(
     crowd
         .neighbours
         .search(&crowd.grid, &crowd.reach, arithmetic.0);
-    crowd.mask_obstructed(&site);
+    crowd.survey(&site);
 }

@@ -174,9 +174,12 @@ impl Site {
                 .any(|door| door.state == DoorState::Locked)
     }
 
-    /// The distance to the nearest wall, up to [`WALL_REACH`].
+    /// No wall is nearer than this. It is exact up to [`WALL_REACH`].
     #[inline]
     pub fn clearance(&self, place: Place) -> f32 {
+        if let Some(clearance) = self.mesh().open_clearance(place.cell) {
+            return clearance;
+        }
         let squares = self
             .walls_near(place.cell)
             .map(|wall| wall.closest(place.at).distance_squared(place.at));

@@ -122,6 +122,7 @@ impl Atlas {
             site,
             graph: &self.graph,
             chart,
+            trusted: None,
         })
     }
 }

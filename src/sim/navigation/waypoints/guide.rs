@@ -18,6 +18,8 @@ pub struct Guide<'a> {
     pub site: &'a Site,
     pub graph: &'a Graph,
     pub chart: &'a Chart,
+    /// An anchor that was in view at the last look. Only the start of the way to it is checked again.
+    pub trusted: Option<Anchor>,
 }
 
 /// A straight stretch of a way.
@@ -33,48 +35,59 @@ pub struct Leg {
 impl Guide<'_> {
     /// The first leg of the shortest way; none if there is no way.
     pub fn first_leg(&self, from: Place) -> Option<Leg> {
-        let Self { site, graph, chart } = *self;
+        let Self {
+            site, graph, chart, ..
+        } = *self;
         // What is in the same cell is in view. Anything farther has to be tried.
         let mut near: Option<Leg> = None;
         let mut far = [None::<Leg>; 10];
-        let mut consider = |anchor, in_cell: bool| {
-            let mut leg = self.leg(from, anchor);
-            if in_cell {
-                let rest = chart.resolve(site, graph, anchor, from.at).1;
-                leg.cost = rest
-                    + chart
-                        .passage
-                        .cost_within(site, from.cell, Segment::new(from.at, leg.to));
-                near = Some(near.filter(|near| near.cost <= leg.cost).unwrap_or(leg));
-            } else if let Some(free) = far
-                .iter_mut()
-                .find(|far| far.is_none_or(|far| far.anchor == anchor))
+        let mut in_cell = |anchor| {
+            let (to, rest) = chart.resolve(site, graph, anchor, from.at);
+            let cost = rest
+                + chart
+                    .passage
+                    .cost_within(site, from.cell, Segment::new(from.at, to));
+            if near.is_none_or(|near| cost < near.cost) {
+                near = Some(Leg {
+                    from,
+                    to,
+                    anchor,
+                    cost,
+                });
+            }
+        };
+        let mut count = 0;
+        let mut beyond = |anchor| {
+            if count < far.len()
+                && !far[..count]
+                    .iter()
+                    .flatten()
+                    .any(|leg| leg.anchor == anchor)
             {
-                *free = Some(leg);
+                far[count] = Some(self.leg(from, anchor));
+                count += 1;
             }
         };
         for piece in chart.goals_in(site, from.cell) {
-            consider(piece, true);
-            chart
-                .whole(site, piece)
-                .into_iter()
-                .for_each(|whole| consider(whole, false));
+            in_cell(piece);
+            chart.whole(site, piece).into_iter().for_each(&mut beyond);
         }
-        for waypoint in graph.around(site.mesh(), from.cell) {
+        graph.around(site.mesh(), from.cell).for_each(|waypoint| {
             let entry = chart.entries[waypoint as usize];
             if entry.cost.is_finite() {
-                consider(entry.next, false);
+                beyond(entry.next);
                 if entry.onward != from.cell {
-                    consider(Anchor::Waypoint(waypoint), true);
+                    in_cell(Anchor::Waypoint(waypoint));
                 }
             }
-        }
+        });
         let limit = near.map_or(f32::INFINITY, |near| near.cost + 1e-3);
         let cost = |leg: &Option<Leg>| leg.map_or(f32::INFINITY, |leg| leg.cost);
-        far.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        let mut hopeful = far
-            .into_iter()
+        far[..count].sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let mut hopeful = far[..count]
+            .iter()
             .flatten()
+            .copied()
             .take_while(|leg| leg.cost <= limit);
         Some(self.pull_taut(hopeful.find(|leg| self.is_open(leg)).or(near)?))
     }
@@ -114,6 +127,14 @@ impl Guide<'_> {
     }
 
     fn is_open(&self, leg: &Leg) -> bool {
+        if self.trusted == Some(leg.anchor) && leg.to.distance(leg.from.at) > 2.0 * CORNER_RANGE {
+            let start = leg.from.at.move_towards(leg.to, CORNER_RANGE);
+            return self
+                .chart
+                .passage
+                .follow(self.site, leg.from, start, |_| true)
+                .is_some();
+        }
         let end = self
             .chart
             .passage

@@ -4,16 +4,20 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::atlas::{Atlas, Key};
+use super::chart::Anchor;
+use super::guide::Guide;
 use super::lane::Lane;
 use super::loads::Loads;
 use super::think::{Surroundings, Thinker};
+use crate::geometry::mesh::Place;
 use crate::model::parameters::Parameters;
+use crate::sim::columns::{IN_TABLES, column};
 use crate::sim::hazard::Dangers;
 use crate::sim::motion::Stride;
 use crate::sim::people::{Body, Conditions, Destination, Intent, Manner, Motion, Person, Reasons};
 use crate::sim::perception::{Crowd, Known};
 use crate::sim::site::{Site, Spot};
-use crate::sim::{Clock, Pass, SnapshotApp, Step};
+use crate::sim::{Clock, GRAIN, Pass, SnapshotApp, Step};
 
 /// An aim this near calls for a new look.
 const AT_AIM: f32 = 0.25;
@@ -41,6 +45,8 @@ pub(crate) struct Route {
     pub(super) beyond: f32,
     /// A spot that they go by, though it may not be on the shortest way.
     pub(super) via: Option<Spot>,
+    /// What they last made straight for.
+    pub(super) anchor: Option<Anchor>,
     pub(super) lane: Option<Lane>,
     /// The metres that they have chosen to go out of their way.
     pub(super) detoured: f32,
@@ -54,7 +60,7 @@ pub(crate) struct Route {
 impl Route {
     /// Takes note of the destination, and gives whether a new look is due.
     #[inline]
-    fn is_due(&mut self, destination: Destination, here: Spot, tick: u32) -> bool {
+    fn is_due(&mut self, destination: Destination, site: &Site, here: Place, tick: u32) -> bool {
         match (self.bound, destination) {
             (Destination::Target(old), Destination::Target(new)) if old == new => {}
             (Destination::Stop(old), Destination::Stop(new))
@@ -77,7 +83,8 @@ impl Route {
         }
         if let Destination::Stop(spot) = destination {
             let tolerance = if self.arrived { DISPLACED } else { ARRIVED };
-            self.arrived = spot.surface == here.surface && spot.at.distance(here.at) < tolerance;
+            self.arrived =
+                spot.surface == site.spot(here).surface && spot.at.distance(here.at) < tolerance;
         }
         let is_at_aim = self.beyond > 0.0
             && !self.stranded
@@ -128,41 +135,51 @@ fn navigate(
 ) {
     let tick = clock.tick as u32;
     let mut due = Vec::new();
-    people.iter_mut().for_each(
-        |(traits, (motion, &destination), (route, intent, known, reasons))| {
-            let ((person, body, manner, conditions, stride), place) = (traits, motion.place);
-            let (route, intent) = (route.into_inner(), intent.into_inner());
-            match destination {
-                Destination::Own => {
-                    *route = Route {
-                        bound: destination,
-                        ..default()
+    for (traits, (motions, destinations), state) in people.contiguous_iter_mut().expect(IN_TABLES) {
+        let (persons, bodies, manners, conditions, strides) = traits;
+        let (routes, intents) = (column(state.0), column(state.1));
+        let rows = (
+            motions,
+            destinations,
+            routes,
+            intents,
+            column(state.2),
+            column(state.3),
+        )
+            .into_par_iter();
+        let rows = rows.enumerate().with_min_len(GRAIN);
+        due.par_extend(rows.filter_map(
+            |(row, (motion, &destination, route, intent, known, reasons))| {
+                let place = motion.place;
+                match destination {
+                    Destination::Own => {
+                        *route = Route {
+                            bound: destination,
+                            ..default()
+                        }
                     }
-                }
-                Destination::Nowhere => (*route, *intent) = default(),
-                _ if route.is_due(destination, site.spot(place), tick) => {
-                    let key = Key::new(destination, body, &known, &parameters);
-                    let (known, reasons) = (known.into_inner(), reasons.into_inner());
-                    due.push((
-                        key,
-                        Thinker {
-                            person,
-                            body,
-                            manner,
-                            conditions,
-                            density: stride.density,
+                    Destination::Nowhere => (*route, *intent) = default(),
+                    _ if route.is_due(destination, &site, place, tick) => {
+                        let key = Key::new(destination, &bodies[row], known, &parameters);
+                        let thinker = Thinker {
+                            person: &persons[row],
+                            body: &bodies[row],
+                            manner: &manners[row],
+                            conditions: &conditions[row],
+                            density: strides[row].density,
                             place,
                             route,
                             known,
                             reasons,
-                        },
-                        intent,
-                    ));
+                        };
+                        return Some((key, thinker, intent));
+                    }
+                    _ => *intent = route.intent(place.at),
                 }
-                _ => *intent = route.intent(place.at),
-            }
-        },
-    );
+                None
+            },
+        ));
+    }
     if due.is_empty() {
         return;
     }
@@ -175,6 +192,10 @@ fn navigate(
         .with_min_len(64)
         .for_each(|(key, thinker, intent)| {
             let guide = atlas.guide(&site, key).expect("the key was prepared");
+            let guide = Guide {
+                trusted: thinker.route.anchor,
+                ..guide
+            };
             thinker.think(&Surroundings {
                 guide,
                 loads,

@@ -45,7 +45,9 @@ pub fn first_stretch(guide: &Guide, from: Place, to: Place) -> Option<(Spot, f32
 }
 
 fn search(guide: &Guide, from: Place, to: Place) -> Option<(Vec<Place>, f32)> {
-    let Guide { site, graph, chart } = *guide;
+    let Guide {
+        site, graph, chart, ..
+    } = *guide;
     let mut nodes: HashMap<u32, Node> = HashMap::new();
     let mut open = BinaryHeap::new();
     let (mut id, mut node) = (

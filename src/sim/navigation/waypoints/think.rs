@@ -138,6 +138,7 @@ impl Thinker<'_> {
     fn towards_target(&mut self, world: &Surroundings) -> Option<Stretch> {
         let (guide, here) = (&world.guide, self.place);
         let shortest = guide.first_leg(here)?;
+        self.route.anchor = Some(shortest.anchor);
         self.route.via.take_if(|via| {
             via.at.distance(here.at) < VIA_PASSED
                 || shortest.cost >= BLOCKED
@@ -273,6 +274,7 @@ impl Thinker<'_> {
             }
         }
         self.route.via = None;
+        self.route.anchor = None;
         self.route.next_look = tick + 1;
     }
 
