@@ -22,4 +22,4 @@ pub use model::shape::{Point, Shape};
 pub use model::summary::{ExitTally, Summary, Tally};
 pub use scene::Scene;
 pub use scene::text::{LoadOptions, SceneError};
-pub use sim::{Clock, Refusal, Simulation, Snapshot, SnapshotApp, Stage, Step};
+pub use sim::{Clock, People, Refusal, Simulation, Snapshot, SnapshotApp, Somebody, Stage, Step};

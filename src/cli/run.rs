@@ -8,8 +8,9 @@ use miette::{Result, bail};
 use super::Outcome;
 use super::arguments::{SceneArgs, seconds};
 use super::output::{note, progress, say, say_json};
-use super::summary::{figure_lines, head_lines, warning_lines};
+use super::summary::{explanation_lines, figure_lines, head_lines, warning_lines};
 use crate::analysis::{RunOptions, run};
+use crate::model::frame::PersonId;
 
 #[derive(Args, Debug)]
 pub(super) struct Run {
@@ -30,6 +31,9 @@ pub(super) struct Run {
     /// Frames a second in those files
     #[arg(long, value_name = "N", default_value_t = RunOptions::default().fps)]
     fps: f64,
+    /// List one person's decisions and changes of mood, each with its cause
+    #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u32).range(1..))]
+    explain: Option<u32>,
 }
 
 impl Run {
@@ -54,6 +58,7 @@ impl Run {
             trajectories,
             record,
             fps,
+            explain: self.explain.map(PersonId),
             ..RunOptions::default()
         };
         let results = run(&scene, options, |summary| {
@@ -67,11 +72,22 @@ impl Run {
             ));
         }
         warning_lines(&results).for_each(note);
+        if let Some(id) = self
+            .explain
+            .filter(|_| results.get(&["explanation"]).is_none())
+        {
+            let people = results.number(&["people"]).unwrap_or(0.0);
+            bail!("--explain: person {id} never entered; ids run from 1 to {people}");
+        }
         match self.json {
             true => say_json(&results)?,
-            false => say([head_lines(scene.name(), &results), figure_lines(&results)]
-                .concat()
-                .join("\n"))?,
+            false => say([
+                head_lines(scene.name(), &results),
+                figure_lines(&results),
+                explanation_lines(&results),
+            ]
+            .concat()
+            .join("\n"))?,
         }
         Ok(Outcome::Done)
     }

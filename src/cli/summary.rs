@@ -49,6 +49,7 @@ pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
             && results.number(&[branch, &["people"]].concat()) == Some(0.0)
     };
     leaves.retain(|(path, value)| match path[..] {
+        ["explanation", ..] => false,
         [name] => !IN_HEAD.contains(&name) && value.as_f64() != Some(0.0),
         ["warnings", _] => false,
         // Measures by group and by personality would swamp the rest; `--json` has them.
@@ -86,6 +87,29 @@ pub(super) fn warning_lines(results: &Figures) -> impl Iterator<Item = String> {
     let names = results.names(&["warnings"]).into_iter();
     let warnings = names.filter_map(|name| results.get(&["warnings", name])?.as_str());
     warnings.map(|warning| format!("warning: {}", tame(warning)))
+}
+
+/// What `--explain` adds.
+pub(super) fn explanation_lines(results: &Figures) -> Vec<String> {
+    let Some(told) = results.get(&["explanation"]) else {
+        return Vec::new();
+    };
+    let text = |value: &Value| tame(value.as_str().unwrap_or_default());
+    let title = format!(
+        "\nPerson {} ({}, of {}):",
+        told["person"],
+        text(&told["personality"]),
+        text(&told["group"])
+    );
+    let reasons = told["reasons"].as_array().into_iter().flatten();
+    let line = |reason: &Value| {
+        format!(
+            "{:7.1} s  {}",
+            reason["time"].as_f64().unwrap_or(0.0),
+            text(&reason["text"])
+        )
+    };
+    [title].into_iter().chain(reasons.map(line)).collect()
 }
 
 fn shown(value: &Value) -> String {

@@ -10,6 +10,7 @@ pub(crate) mod mind;
 pub(crate) mod motion;
 pub(crate) mod navigation;
 mod observe;
+mod outside;
 pub(crate) mod people;
 pub(crate) mod perception;
 mod schedule;
@@ -22,6 +23,7 @@ use bevy::app::App;
 
 pub use clock::Clock;
 pub(crate) use hooks::HooksApp;
+pub use outside::{People, Somebody};
 pub(crate) use schedule::Pass;
 pub use schedule::{Stage, Step};
 pub(crate) use simulation::{Arithmetic, Script};

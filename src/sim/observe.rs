@@ -8,7 +8,7 @@ use super::hazard::Hazards;
 use super::hooks::Hooks;
 use super::inspect::Inspection;
 use super::navigation::Route;
-use super::people::{Arrivals, Body, Carriage, Ledger, Motion, Person, Roster};
+use super::people::{Arrivals, Body, Carriage, Ledger, Motion, Note, Person, Reasons, Roster};
 use super::site::Site;
 use super::snapshot;
 use crate::model::Figures;
@@ -159,6 +159,15 @@ impl Simulation {
             .resource::<Roster>()
             .entities()
             .map(|entity| self.world.entity(entity))
+    }
+
+    /// Who somebody is, and their last few reasons. None unless they are in the place.
+    pub(crate) fn notes(&self, id: PersonId) -> Option<(&Person, &[Note])> {
+        let person = self.world.resource::<Roster>().find(id)?;
+        Some((
+            self.world.get(person)?,
+            self.world.get::<Reasons>(person)?.notes(),
+        ))
     }
 
     /// None unless the person is in the place.

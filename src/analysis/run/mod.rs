@@ -1,5 +1,6 @@
 //! Running a scene without a window.
 
+mod explain;
 mod sampler;
 mod watchers;
 
@@ -11,6 +12,7 @@ use super::report::{Case, Report};
 use super::sketch::Sketch;
 use crate::model::Figures;
 use crate::model::files::FileError;
+use crate::model::frame::PersonId;
 use crate::model::intervention::Intervention;
 use crate::model::summary::Summary;
 use crate::scene::Scene;
@@ -34,6 +36,8 @@ pub struct RunOptions {
     pub record: Option<PathBuf>,
     /// Frames a second in those files, from 0.01 to 1000.
     pub fps: f64,
+    /// A person whose decisions and changes of mood are added to the results, as `explanation`.
+    pub explain: Option<PersonId>,
 }
 
 impl Default for RunOptions {
@@ -44,6 +48,7 @@ impl Default for RunOptions {
             trajectories: None,
             record: None,
             fps: 10.0,
+            explain: None,
         }
     }
 }

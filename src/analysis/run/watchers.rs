@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
 use super::RunOptions;
+use super::explain::Explainer;
 use super::sampler::{INSTANT, Sampler};
 use crate::analysis::digest::Digester;
 use crate::analysis::hazards::Hazards;
@@ -21,6 +22,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) struct Watchers<'a, 'b> {
     meter: Option<Meter<'a>>,
+    explainer: Option<Explainer>,
     sampler: Option<Sampler>,
     trajectories: Option<TrajectoryWriter<'a>>,
     recorder: Option<Recorder>,
@@ -54,6 +56,7 @@ impl<'a, 'b> Watchers<'a, 'b> {
                 .as_ref()
                 .map(|path| Recorder::create(path, scene, sketch, *fps))
                 .transpose()?,
+            explainer: options.explain.map(Explainer::new),
             digester,
             next_second: 0,
             saved: None,
@@ -64,6 +67,9 @@ impl<'a, 'b> Watchers<'a, 'b> {
     pub(super) fn look(&mut self, simulation: &Simulation) -> Result<(), FileError> {
         let time = simulation.time();
         let frame = LazyCell::new(|| simulation.frame());
+        if let Some(explainer) = &mut self.explainer {
+            explainer.look(simulation);
+        }
         if let Some(meter) = &mut self.meter {
             meter.observe(&frame, simulation.departures());
         }
@@ -118,6 +124,9 @@ impl<'a, 'b> Watchers<'a, 'b> {
                 departures: simulation.departures(),
                 acts: &acts(simulation),
             })?;
+        }
+        if let Some(explainer) = self.explainer {
+            explainer.report(simulation, results);
         }
         self.trajectories.map_or(Ok(()), TrajectoryWriter::finish)
     }

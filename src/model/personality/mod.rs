@@ -26,6 +26,8 @@ pub(crate) struct Personality {
     pub(crate) space: f32,
     /// Free walking speed when at rest emotionally, in metres a second.
     pub(crate) speed: f32,
+    /// From -1, for one who holds back in a crowd, to 1, for one who presses on regardless.
+    pub(crate) push: f32,
     pub(crate) choice: Choice,
     pub(crate) temperament: Temperament,
 }

@@ -45,6 +45,7 @@ impl Personality {
                 PersonalitySet::RealSized => neutral.space * space(e) / space(0.0),
                 PersonalitySet::Published => space(e),
             },
+            push: pushy,
             choice: leaning.map_or(neutral.choice, |(choice, _)| choice),
             temperament: Temperament {
                 thresholds: [(threshold - 0.05, threshold + 0.05); 6],

@@ -29,6 +29,7 @@ pub(super) struct Preset {
     colour: [u8; 3],
     pub(super) published: Avoidance,
     pub(super) perceived: Option<Avoidance>,
+    push: f32,
     choice: Choice,
     temperament: Temperament,
 }
@@ -73,6 +74,7 @@ impl Personality {
                     horizon,
                     space,
                     speed,
+                    push: preset.push,
                     choice: preset.choice,
                     temperament: preset.temperament.clone(),
                 }

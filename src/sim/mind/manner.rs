@@ -76,7 +76,7 @@ pub(super) fn in_mood(calm: Manner, felt: &Emotions, parameters: &Parameters) ->
         horizon: calm.horizon * horizon,
         space: calm.space * space,
         speed: calm.speed * speed,
-        push: manner.push.clamp(0.0, 1.0),
+        push: manner.push.clamp(-1.0, 1.0),
         ..manner
     }
 }

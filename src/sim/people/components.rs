@@ -136,7 +136,7 @@ pub(crate) struct Manner {
     /// The free speed.
     pub speed: f32,
     pub choice: Choice,
-    /// From 0, for one who keeps their distance in a queue, to 1, for one who presses on regardless.
+    /// From -1, for one who holds back in a queue, through 0 to 1, for one who presses on regardless.
     pub push: f32,
 }
 
@@ -149,7 +149,7 @@ impl Manner {
             space: personality.space,
             speed: body.speed,
             choice: personality.choice,
-            push: 0.0,
+            push: personality.push,
         }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use components::{
 };
 pub(crate) use itinerary::Itinerary;
 pub(crate) use leaving::Ledger;
-pub(crate) use reasons::Reasons;
+pub(crate) use reasons::{Note, Reasons};
 pub(crate) use roster::Roster;
 
 pub(super) fn plugin(app: &mut App) {

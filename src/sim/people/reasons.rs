@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
         });
 }
 
-type Note = (f32, Arc<str>);
+pub(crate) type Note = (f32, Arc<str>);
 
 /// The last few decisions and changes of mood, each with its cause. Snapshots share them.
 #[derive(Component, Clone, Debug, Default)]
