@@ -14,6 +14,7 @@ mod viewer;
 
 pub use analysis::{RunError, RunOptions, run};
 pub use model::Figures;
+pub use model::air::Air;
 pub use model::emotion::{Emotion, Emotions};
 pub use model::frame::{Frame, PersonId, PersonView, Posture};
 pub use model::intervention::Intervention;

@@ -7,6 +7,7 @@ mod avoidance_scaling;
 mod counterflow;
 #[cfg(feature = "window")]
 mod drawing;
+mod fire;
 mod measure;
 
 use std::process::ExitCode;
@@ -29,6 +30,11 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "avoidance-scaling",
         about: "Neighbour search and ORCA as crowds grow, thin out and stack up, on one thread",
         run: avoidance_scaling::run,
+    },
+    Benchmark {
+        name: "fire",
+        about: "The office tower on fire beside its drill, on one thread",
+        run: fire::run,
     },
     #[cfg(feature = "window")]
     Benchmark {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
 use super::floor::Floor;
+use super::repeat::Repeat;
 use crate::model::shape::Point;
 
 const MOST_SIGNS: usize = 10_000;
@@ -12,6 +13,8 @@ const MOST_SIGNS: usize = 10_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RawSign {
+    #[serde(default)]
+    pub repeat: Option<Repeat>,
     #[serde(default)]
     pub floor: Option<String>,
     pub at: Point,
@@ -34,25 +37,30 @@ pub(super) fn check_all(check: &mut Checker, signs: &[RawSign], floors: &[Floor]
         check.error("signs", format!("a scene has at most {MOST_SIGNS} signs"));
         return Vec::new();
     }
-    check.each("signs", signs, |check, sign| {
-        let floor = check.floor(&sign.floor);
-        let other = sign
-            .to_floor
-            .as_ref()
-            .map(|name| check.find("to_floor", "floor", name));
-        let to_floor = other.flatten().unwrap_or(floor);
-        if (floor, sign.at) == (to_floor, sign.to) {
-            check.error(
-                "to",
-                "a sign must point somewhere else than where it stands",
-            );
-        }
-        Sign {
-            at: (floor, check.walkable_point("at", sign.at, floor, floors)),
-            to: (
-                to_floor,
-                check.walkable_point("to", sign.to, to_floor, floors),
-            ),
-        }
-    })
+    check.each_repeated(
+        "signs",
+        signs,
+        |sign| sign.repeat,
+        |check, sign| {
+            let floor = check.floor(&sign.floor);
+            let other = sign
+                .to_floor
+                .as_ref()
+                .map(|name| check.find("to_floor", "floor", name));
+            let to_floor = other.flatten().unwrap_or(floor);
+            if (floor, sign.at) == (to_floor, sign.to) {
+                check.error(
+                    "to",
+                    "a sign must point somewhere else than where it stands",
+                );
+            }
+            Sign {
+                at: (floor, check.walkable_point("at", sign.at, floor, floors)),
+                to: (
+                    to_floor,
+                    check.walkable_point("to", sign.to, to_floor, floors),
+                ),
+            }
+        },
+    )
 }

@@ -146,9 +146,13 @@ impl Simulation {
     }
 
     pub(super) fn anyone_standing(&self) -> bool {
-        // Those in a shelter are not out of harm's way while there is a hazard.
+        // Those in a refuge are not out of harm's way while there is a hazard.
         let is_safe = !self.world.contains_resource::<Hazards>();
-        let is_settled = |person: &EntityRef| is_safe && person.get().is_some_and(Errand::is_done);
+        let is_settled = |person: &EntityRef| {
+            person.get().is_some_and(|errand: &Errand| {
+                errand.is_done() && (is_safe || !matches!(errand, Errand::InRefuge(..)))
+            })
+        };
         !self
             .people()
             .all(|person| is_down(&person) || is_settled(&person))

@@ -6,6 +6,7 @@ mod commands;
 mod designing;
 mod determinism;
 mod events;
+mod fire;
 mod program;
 mod real_plans;
 mod recordings;

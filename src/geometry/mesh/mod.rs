@@ -130,6 +130,15 @@ impl Mesh {
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
+    /// As [`flood`](Self::flood), on the surface of `start` and those joined to it. A stairwell
+    /// winds within a small circle of the plan, so a plain flood of that circle would climb it all.
+    pub fn flood_nearby(&self, start: CellId, passes: impl Fn(&Portal) -> bool) -> Vec<CellId> {
+        let is_own = |&cell: &CellId| self.surface_of(cell) == self.surface_of(start);
+        self.flood(start, |portal| {
+            (!self.is_join(portal) || portal.cells.iter().any(is_own)) && passes(portal)
+        })
+    }
+
     /// The cells reached from `start`, itself first, through the portals that `passes` accepts.
     pub fn flood(&self, start: CellId, mut passes: impl FnMut(&Portal) -> bool) -> Vec<CellId> {
         let mut seen = bevy::platform::collections::HashSet::from([start]);

@@ -83,3 +83,36 @@ fn a_line_up_a_stair_ends_on_the_upper_floor() {
     assert!(trace.arrived);
     assert_eq!(mesh.surface_of(trace.cell), 1);
 }
+
+#[test]
+fn the_walls_of_the_storey_above_are_not_near_the_foot_of_a_winding_stair() {
+    let (floor, landing) = (
+        Region::rect(0.0, 0.0, 2.0, 2.2),
+        Region::rect(3.0, 0.0, 4.0, 2.2),
+    );
+    let flights = [
+        Region::rect(2.0, 0.0, 3.0, 1.0),
+        Region::rect(2.0, 1.2, 3.0, 2.2),
+    ];
+    let join = |surfaces, x, y| Join {
+        surfaces,
+        line: Line::new(dvec2(x, y), dvec2(x, y + 1.0)),
+    };
+    let joins = vec![
+        join([0, 3], 2.0, 0.0),
+        join([1, 3], 3.0, 0.0),
+        join([1, 4], 3.0, 1.2),
+        join([2, 4], 2.0, 1.2),
+    ];
+    let mesh = mesh_of(
+        &[&floor, &landing, &floor, &flights[0], &flights[1]],
+        vec![],
+        joins,
+    );
+    let walls = mesh.walls_near(mesh.locate(3, vec2(2.1, 0.5)).unwrap().cell);
+    assert!(
+        walls
+            .iter()
+            .all(|wall| wall.segment.distance(vec2(2.0, 0.5)) > 0.49)
+    );
+}

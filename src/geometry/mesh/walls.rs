@@ -49,7 +49,7 @@ impl NearbyWalls {
         for (id, cell) in (0..).zip(&mesh.cells) {
             let first = nearby.walls.len();
             let is_near = |segment| cell.shape.gap(segment) < WALL_REACH;
-            for other in mesh.flood(id, |portal| is_near(portal.segment)) {
+            for other in mesh.flood_nearby(id, |portal| is_near(portal.segment)) {
                 for wall in &own_walls[other as usize] {
                     if !nearby.walls[first..].contains(wall) && is_near(wall.segment) {
                         nearby.walls.push(*wall);

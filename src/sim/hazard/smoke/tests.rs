@@ -190,6 +190,9 @@ fn smoke_crosses_a_long_room_at_about_the_pace_that_fds_finds() {
         }
     }
     let [near, middle, far] = arrivals.map(|arrival| arrival.unwrap_or(999));
-    println!("{arrivals:?}");
-    assert!((10..=30).contains(&near) && (40..=60).contains(&middle) && (60..=90).contains(&far));
+
+    assert!(
+        (10..=30).contains(&near) && (40..=60).contains(&middle) && (60..=90).contains(&far),
+        "{arrivals:?}"
+    );
 }

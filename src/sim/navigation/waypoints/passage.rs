@@ -51,7 +51,7 @@ impl Passage {
         let keepout = |hindrance: &Hindrance| {
             let (centre, radius) = hindrance.disc()?;
             let reaches = |portal: &Portal| portal.segment.distance(centre.at) < radius + margin;
-            let mut cells = site.mesh().flood(site.locate(centre)?.cell, reaches);
+            let mut cells = site.mesh().flood_nearby(site.locate(centre)?.cell, reaches);
             cells.sort_unstable();
             Some(Keepout {
                 centre: centre.at,
