@@ -1,8 +1,10 @@
 //! Tests of the library and the command line that need no window.
 
+mod actors;
 mod audit;
 mod cases;
 mod commands;
+mod continuum;
 mod designing;
 mod determinism;
 mod events;

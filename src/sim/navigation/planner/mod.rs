@@ -12,6 +12,7 @@ mod report;
 mod request;
 mod search;
 mod stage;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 

@@ -94,6 +94,7 @@ pub(super) fn inspect(world: &World, person: EntityRef, inspection: &mut Inspect
         Actor {
             errand: Some(errand),
             performing,
+            ..
         },
         motion,
     )) = person.get_components::<(&Actor, &Motion)>()
