@@ -4,11 +4,13 @@
 
 mod avoidance;
 mod avoidance_scaling;
+mod continuum;
 mod counterflow;
 #[cfg(feature = "window")]
 mod drawing;
 mod fire;
 mod measure;
+mod planner;
 
 use std::process::ExitCode;
 
@@ -41,6 +43,21 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "drawing",
         about: "Instanced figures beside one stock PBR entity each, at 1280 × 720",
         run: drawing::run,
+    },
+    Benchmark {
+        name: "continuum",
+        about: "One solution of the fields as cells, goals and people vary, on one thread",
+        run: continuum::fields,
+    },
+    Benchmark {
+        name: "continuum-orca",
+        about: "Whole steps of one counterflow under each way of moving, on one thread",
+        run: continuum::beside_orca,
+    },
+    Benchmark {
+        name: "planner",
+        about: "Planning for actors who cross a yard of barriers and vehicles, on one thread",
+        run: planner::run,
     },
 ];
 

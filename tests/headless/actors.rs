@@ -108,10 +108,7 @@ fn an_actor_gets_through_an_oncoming_crowd_and_presses_nobody_past_their_core() 
         );
         for seed in 1..=3 {
             let summary = Audit::new(hall("", &crowd, doorway).with_seed(seed)).empty();
-            println!(
-                "{navigation}: {:?} of {}",
-                summary.groups["actor"].mean_time_out, summary.time
-            );
+            assert_eq!(summary.exits["east"].count, 1);
         }
     }
 }

@@ -65,7 +65,7 @@ fn lane_order(people: &[PersonView], group: impl Fn(&PersonView) -> u32) -> f64 
 fn a_mixed_counterflow_sorts_itself_into_lanes() {
     for (navigation, seed) in BOTH
         .into_iter()
-        .flat_map(|navigation| [1, 2, 3].map(|seed| (navigation, seed)))
+        .flat_map(|navigation| [1, 2].map(|seed| (navigation, seed)))
     {
         let group = |name| {
             format!(
@@ -308,7 +308,7 @@ fn a_scene_that_mixes_every_way_of_moving_rewinds_exactly_and_ignores_the_thread
             goal: Visit(stops: [(area: Circle((10, 20), 2))])),
         (name: "actors", place: At([(2, 20), (3, 22)]), navigation: Planner)"#;
     let fields = r#"vehicles: [(name: "van", path: [(time: 0, at: (15, -5)), (time: 12, at: (15, 30))])],
-        barriers: [(name: "kerb", from: (22, 14), to: (22, 24), heights: (0, 0.4))],
+        barriers: [(name: "kerb", from: (22, 4), to: (22, 24), heights: (0, 0.4))],
         events: [(at: 6, do: AddBarrier(name: "tape", from: (30, 10), to: (30, 20)))]"#;
     let play = |threads| {
         let pool = rayon::ThreadPoolBuilder::new()

@@ -27,6 +27,8 @@ pub struct Pedestrian {
     pub at: Vec2,
     pub velocity: Vec2,
     pub wish: Vec2,
+    /// The seconds after which their wish would bring them to a stop.
+    pub arrives_in: f32,
     /// How fast they can step aside.
     pub speed: f32,
     /// How far they want their centre from the body.
@@ -47,7 +49,7 @@ pub fn dodge(
     if first.0 == 0.0 && forecast.bodies.len() > 1 && first.1 == last.1 {
         return go_round(&first.1, walker, can_go);
     }
-    let at_wish = intrusion(forecast, walker, walker.wish);
+    let at_wish = intrusion(forecast, walker, walker.wish, walker.arrives_in);
     if at_wish == 0.0 {
         return None;
     }
@@ -62,7 +64,8 @@ pub fn dodge(
     let mut best = (bother(walker.wish) + DREAD * at_wish, walker.wish);
     for velocity in velocities.chain([Vec2::ZERO]) {
         if bother(velocity) < best.0 {
-            let score = bother(velocity) + DREAD * intrusion(forecast, walker, velocity);
+            let score =
+                bother(velocity) + DREAD * intrusion(forecast, walker, velocity, f32::INFINITY);
             if score < best.0 && can_go(walker.at, walker.at + velocity * 0.5) {
                 best = (score, velocity);
             }
@@ -71,11 +74,11 @@ pub fn dodge(
     Some(best.1)
 }
 
-/// How much too near a velocity leads, summed over time. The far future counts for less.
+/// How much too near a velocity leads if kept for `seconds`, summed over time. The far future counts for less.
 #[inline]
-fn intrusion(forecast: &Forecast, walker: &Pedestrian, velocity: Vec2) -> f32 {
+fn intrusion(forecast: &Forecast, walker: &Pedestrian, velocity: Vec2, seconds: f32) -> f32 {
     let too_near = |&(ahead, body): &(f32, Footprint)| {
-        let depth = walker.room - body.clearance(walker.at + velocity * ahead).0;
+        let depth = walker.room - body.clearance(walker.at + velocity * ahead.min(seconds)).0;
         if depth > 0.0 {
             (GRAZE + depth) / (1.0 + ahead)
         } else {
@@ -142,6 +145,7 @@ mod tests {
             at: from,
             velocity: Vec2::ZERO,
             wish: Vec2::ZERO,
+            arrives_in: 0.0,
             speed: 1.3,
             room: 0.7,
         };
@@ -149,6 +153,7 @@ mod tests {
         for step in 0..600 {
             let time = step as f32 * 0.05;
             walker.wish = (goal - walker.at).clamp_length_max(1.3);
+            walker.arrives_in = (goal.distance(walker.at) / 1.3).max(1.0);
             let dodge = dodge(&track.forecast(time, 4.0).unwrap(), &walker, |_, to| {
                 to.x > west_wall
             });

@@ -8,7 +8,7 @@ use super::walkers::Walkers;
 use crate::model::Figures;
 use crate::model::parameters::Parameters;
 use crate::model::prop::{Form, Prop};
-use crate::sim::people::{Conditions, Gait, Intent, Manner};
+use crate::sim::people::{Conditions, Destination, Gait, Intent, Manner};
 use crate::sim::perception::Crowd;
 use crate::sim::site::{Site, Spot};
 use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
@@ -41,7 +41,7 @@ struct Closest(Vec<f32>);
 fn give_way(
     (scene, site, crowd): (Res<Script>, Res<Site>, Res<Crowd>),
     (clock, parameters): (Res<Clock>, Res<Parameters>),
-    mut people: Query<(&Manner, &Conditions, &mut Intent)>,
+    mut people: Query<(&Manner, &Conditions, &Destination, &mut Intent)>,
 ) {
     let rules = &parameters.traffic;
     let forecasts = scene
@@ -61,7 +61,8 @@ fn give_way(
             .map(|slot| &crowd.members[slot])
             .filter(|member| !member.ghost)
         {
-            let Ok((manner, conditions, mut intent)) = people.get_mut(member.entity) else {
+            let Ok((manner, conditions, destination, mut intent)) = people.get_mut(member.entity)
+            else {
                 continue;
             };
             let speed = manner.speed * conditions.pace;
@@ -69,6 +70,10 @@ fn give_way(
                 at: member.place.at,
                 velocity: member.velocity,
                 wish: intent.direction * intent.effort * speed,
+                arrives_in: match destination {
+                    Destination::Stop(_) => intent.remaining / (intent.effort * speed).max(1e-3),
+                    _ => f32::INFINITY,
+                },
                 speed,
                 room: member.radius + rules.margin,
             };

@@ -20,12 +20,21 @@ mod tests;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use rayon::prelude::*;
 
+use crate::model::population::CORE;
 use crate::scene::navigation::Navigation;
-use crate::sim::people::{Carriage, Destination, Gait, Intent, Motion, Person, Target};
+use crate::sim::motion::Stride;
+use crate::sim::people::{Carriage, Destination, Gait, Intent, Person, Target};
+use crate::sim::perception::Crowd;
 use crate::sim::site::Site;
-use crate::sim::{HooksApp, Pass, Script, SnapshotApp, Step};
+use crate::sim::{GRAIN, HooksApp, Pass, Script, SnapshotApp, Step};
 use solution::{Solution, Surroundings};
+
+/// Bodies that only press on can wedge in an arch. Held up for the first many seconds, people take
+/// turns as others do, until that has fallen to the second.
+const STUCK: f32 = 3.0;
+const FREED: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     let groups = &app.world().resource::<Script>().groups;
@@ -76,35 +85,71 @@ fn solve(around: Surroundings, mut latest: ResMut<Latest>) {
 
 /// Those whom no field leads anywhere are left to find their own way.
 fn guide(
-    (scene, site, latest): (Res<Script>, Res<Site>, Res<Latest>),
+    (scene, site, crowd, latest): (Res<Script>, Res<Site>, Res<Crowd>, Res<Latest>),
     mut people: Query<(
+        Entity,
         &Person,
-        &Motion,
+        &Stride,
         &mut Carriage,
         &mut Destination,
         &mut Intent,
     )>,
 ) {
     let Some(solution) = &latest.0 else { return };
-    people.iter_mut().for_each(
-        |(person, motion, mut carriage, mut destination, mut intent)| {
-            let navigation = scene.groups[person.group as usize].navigation;
-            if !navigation.is_continuum() || carriage.gait == Gait::Scripted {
-                return;
-            }
+    let mut followers = Vec::new();
+    for (entity, person, stride, mut carriage, destination, intent) in &mut people {
+        let navigation = scene.groups[person.group as usize].navigation;
+        if navigation.is_continuum() && carriage.gait != Gait::Scripted {
+            let is_stuck = stride.held
+                > if carriage.gait == Gait::Direct {
+                    STUCK
+                } else {
+                    FREED
+                };
             carriage.gait = Gait::Avoiding;
+            let is_alone = navigation == Navigation::Continuum && !is_stuck;
+            followers.push((
+                crowd.slot_of(entity),
+                is_alone,
+                carriage.into_inner(),
+                destination.into_inner(),
+                intent.into_inner(),
+            ));
+        }
+    }
+    followers.into_par_iter().with_min_len(GRAIN).for_each(
+        |(slot, is_alone, carriage, destination, intent)| {
             let Destination::Target(target) = *destination else {
                 return;
             };
-            let is_alone = navigation == Navigation::Continuum;
-            if let Some(found) = solution.intent(&site, target, motion.place, is_alone) {
-                (*intent, *destination) = (found, Destination::Own);
-                carriage.gait = if is_alone {
-                    Gait::Direct
-                } else {
-                    Gait::Avoiding
-                };
+            let Some(found) = solution.intent(&site, target, crowd.members[slot].place, is_alone)
+            else {
+                return;
+            };
+            (*intent, *destination) = (found, Destination::Own);
+            if is_alone {
+                let velocity =
+                    (found.direction * found.effort + parting(&crowd, slot)).clamp_length_max(1.0);
+                (intent.direction, intent.effort) =
+                    (velocity.normalize_or(found.direction), velocity.length());
+                carriage.gait = Gait::Direct;
             }
         },
     );
+}
+
+/// The paper's minimum distance: two whose bodies overlap move apart, each by a share of free speed.
+#[inline]
+fn parting(crowd: &Crowd, slot: usize) -> Vec2 {
+    let own = &crowd.members[slot];
+    let push = |other: usize| {
+        let (other, offset) = (
+            &crowd.members[other],
+            own.place.at - crowd.members[other].place.at,
+        );
+        let (distance, bodies) = (offset.length(), own.radius + other.radius);
+        (distance < bodies)
+            .then(|| offset / distance.max(1e-6) * (bodies - distance) / (bodies * (1.0 - CORE)))
+    };
+    crowd.near(slot).map_while(push).sum()
 }
