@@ -132,10 +132,55 @@ fn a_crowd_keeps_clear_of_a_fire() {
         "Continuum",
         "",
         "",
-        r#"fires: [(name: "bin", at: (20, 12))]"#,
+        r#"fires: [(name: "bin", at: (20, 12), age: 100)], vents: [(name: "sky", area: Rect((0, 0), (40, 24)))]"#,
     );
     audit.empty();
     assert!(audit.crossings(20.0).iter().all(|y| (y - 12.0).abs() > 1.0));
+}
+
+#[test]
+fn a_crowd_shuns_a_smoky_passage_unless_it_does_not_mind_smoke() {
+    let passages = "obstacles: [Rect((10, 0), (30, 10.5)), Rect((10, 13.5), (30, 21))]";
+    let fields = r#"fires: [(name: "bin", at: (20, 13.3), age: 60, radius: 0.1)],
+        doors: [(name: "in", from: (10, 10.5), to: (10, 13.5), state: Closed), (name: "out", from: (30, 10.5), to: (30, 13.5), state: Closed)]"#;
+    let counts = [4.0, 0.0].map(|smoke| {
+        let mut audit = field("Continuum", passages, "", fields);
+        audit
+            .simulation
+            .intervene(Intervention::SetParameter("continuum.smoke".into(), smoke))
+            .unwrap();
+        audit
+            .simulation
+            .intervene(Intervention::SetParameter("continuum.danger".into(), 20.0))
+            .unwrap();
+        audit.play_until(60.0);
+        audit.crossings(20.0).iter().filter(|&&y| y < 14.0).count()
+    });
+    println!("{counts:?} through the smoke");
+    assert!(counts[0] < 5 && counts[1] > 20);
+}
+
+#[test]
+fn nobody_heads_the_wrong_way_through_a_one_way_door() {
+    let wall = "obstacles: [Wall([(20, 2), (20, 11)], 0.2), Wall([(20, 13), (20, 24)], 0.2)]";
+    for navigation in ["Continuum", "Planner"] {
+        for (x, is_with_them) in [(30, true), (10, false)] {
+            let door = format!(
+                r#"doors: [(name: "door", from: (20, 11), to: (20, 13), only_towards: ({x}, 12))]"#
+            );
+            let mut audit = field(navigation, wall, "", &door);
+            audit
+                .simulation
+                .intervene(Intervention::SetParameter("planner.budget".into(), 2000.0))
+                .unwrap();
+            audit.empty();
+            assert_eq!(
+                audit.crossings(20.0).iter().any(|&y| y > 2.0),
+                is_with_them,
+                "{navigation}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -31,5 +31,7 @@ super::tunable! {
         danger: "", 0.0..=1000.0;
         /// The discomfort of smoke, for each unit of extinction.
         smoke: "m", 0.0..=100.0;
+        /// The discomfort of water, for each metre of depth.
+        water: "1/m", 0.0..=100.0;
     }
 }

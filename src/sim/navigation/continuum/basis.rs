@@ -27,6 +27,7 @@ pub(super) struct Basis {
     pub painted: Vec<Vec<(usize, f32)>>,
     ground: Arc<Ground>,
     made_for: (f32, Slopes),
+    belts: Arc<[f32]>,
 }
 
 impl Basis {
@@ -62,12 +63,17 @@ impl Basis {
             ..
         } = Build::default();
         let adult = Body {
+            speed: parameters.continuum.free_speed,
             upstairs,
             downstairs,
             ..default()
         };
-        let paces =
-            |&place| SIDES.map(|side| site.ground_pace(&parameters.slopes, &adult, place, side));
+        let paces = |&place| {
+            SIDES.map(|side| {
+                site.ground_pace(&parameters.slopes, &adult, place, side)
+                    .min(1.0)
+            })
+        };
         let painted = scene.discomfort.iter().map(|area| {
             covered(
                 &grid,
@@ -85,12 +91,14 @@ impl Basis {
             painted: painted.collect(),
             grid,
             ground: site.ground.clone(),
+            belts: site.belts.clone(),
             made_for: (parameters.continuum.cell_size, parameters.slopes),
         }
     }
 
     pub fn fits(&self, site: &Site, parameters: &Parameters) -> bool {
         Arc::ptr_eq(&self.ground, &site.ground)
+            && self.belts == site.belts
             && self.made_for == (parameters.continuum.cell_size, parameters.slopes)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Speeds are fractions of the free walking speed, so a metre of empty, level ground costs 1.
 
-use super::grid::{Grid, NONE, Node, SIDES};
+use super::grid::{Grid, Link, NONE, Node, SIDES};
 use super::march::Costs;
 use super::splat::Splat;
 use crate::model::parameters::Continuum;
@@ -21,7 +21,13 @@ pub struct Speeds<'a> {
 
 impl<'a> Speeds<'a> {
     /// `ground` is what slopes and stairs leave of the speed at each node, towards each side.
-    pub fn new(grid: &'a Grid, rules: &'a Continuum, ground: &[[f32; 4]], crowd: &Splat) -> Self {
+    pub fn new(
+        grid: &'a Grid,
+        rules: &'a Continuum,
+        ground: &[[f32; 4]],
+        crowd: &Splat,
+        is_barred: impl Fn(&Link) -> bool,
+    ) -> Self {
         let entering = |node: Node, direction: Vec2, ground: f32| {
             let flow = crowd.velocity[node as usize].dot(direction) / (rules.free_speed * ground);
             rules.pace(crowd.density[node as usize], flow)
@@ -37,6 +43,9 @@ impl<'a> Speeds<'a> {
         }
         // A link may span several cells, so it is as slow as its slower end.
         let link_slowness = grid.links.iter().map(|link| {
+            if is_barred(link) {
+                return f32::INFINITY;
+            }
             let direction = (grid.at(link.to) - grid.at(link.from)).normalize_or(Vec2::X);
             let [start, end] = [link.from, link.to].map(|node| {
                 let ground = towards(ground[node as usize], direction).dot(direction * direction);
@@ -54,7 +63,7 @@ impl<'a> Speeds<'a> {
     }
 
     /// The paper's unit cost, (α f + β + γ g)/f, over the length of each move.
-    pub fn costs(&self, discomfort: &[f32], is_shut: impl Fn(u32) -> bool) -> Costs {
+    pub fn costs(&self, discomfort: &[f32]) -> Costs {
         let Self { grid, rules, .. } = *self;
         let unit_cost = |slowness: f32, discomfort: f32| {
             1.0 - rules.haste + (rules.haste + rules.fussiness * discomfort) * slowness
@@ -74,7 +83,7 @@ impl<'a> Speeds<'a> {
             .iter()
             .zip(&self.link_slowness)
             .map(|(link, &slowness)| {
-                if link.gate.is_some_and(&is_shut) {
+                if slowness.is_infinite() {
                     return f32::INFINITY;
                 }
                 let discomfort = discomfort[link.from as usize].max(discomfort[link.to as usize]);

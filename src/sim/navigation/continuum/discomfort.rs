@@ -1,12 +1,14 @@
 //! The discomfort of each node: painted, from hazards, and foreseen from vehicles and people.
 
-use bevy::prelude::*;
+use rayon::prelude::*;
 
 use super::basis::Basis;
 use super::grid::Grid;
 use super::solution::Surroundings;
 use crate::geometry::mesh::Place;
 use crate::geometry::track::Forecast;
+use crate::sim::GRAIN;
+use crate::sim::hazard::Moment;
 use crate::sim::perception::Member;
 use crate::sim::site::Site;
 
@@ -15,6 +17,21 @@ pub(super) fn common(around: &Surroundings, basis: &Basis) -> Vec<f32> {
     let mut levels = vec![0.0; basis.grid.places.len()];
     add_traffic(around, &basis.grid, &mut levels);
     add_dangers(around, &basis.grid, &mut levels);
+    if let Some(hazards) = &around.hazards {
+        let (now, rules) = (
+            Moment::new(&around.site, &around.parameters, &around.clock),
+            &around.parameters.continuum,
+        );
+        levels
+            .par_iter_mut()
+            .zip(&basis.grid.places)
+            .with_min_len(GRAIN)
+            .for_each(|(level, &place)| {
+                let here = hazards.at(now, place);
+                *level += (rules.smoke * here.air.smoke + rules.water * here.water)
+                    .min(rules.danger / 4.0);
+            });
+    }
     for (area, nodes) in around.scene.discomfort.iter().zip(&basis.painted) {
         let level = area.level(
             around.clock.time(),

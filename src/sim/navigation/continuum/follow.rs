@@ -4,7 +4,8 @@ use super::goal::Seed;
 use super::grid::{Grid, NONE, Node, Square};
 use super::march::Potential;
 use crate::geometry::lattice::blend_weights;
-use crate::geometry::mesh::{Mesh, Place};
+use crate::geometry::mesh::{Crossing, Mesh, Opening, Place};
+use crate::sim::site::Spot;
 use bevy::math::Vec2;
 
 /// What a metre to a nearby node counts for. The potential falls by at least √½ a metre from a node
@@ -12,15 +13,16 @@ use bevy::math::Vec2;
 const NEARBY_COST: f32 = 0.65;
 
 /// A potential with everything needed to walk down it.
-pub struct Guide<'a, Shut> {
+pub struct Guide<'a, Passes> {
     pub grid: &'a Grid,
     pub mesh: &'a Mesh,
     pub potential: &'a Potential,
     pub seeds: &'a [Seed],
-    pub is_shut: Shut,
+    /// Whether a portal can be crossed just now.
+    pub passes: Passes,
 }
 
-impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
+impl<Passes: Fn(Crossing) -> bool> Guide<'_, Passes> {
     /// The unit vector to walk along and about the cost that is left; none if the goal is out of reach.
     #[inline]
     pub fn way(&self, place: Place, square: &Square) -> Option<(Vec2, f32)> {
@@ -50,21 +52,18 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
     fn aim(&self, place: Place) -> Option<(f32, Vec2)> {
         let Self { grid, mesh, .. } = *self;
         let mut best: Option<(f32, Vec2)> = None;
-        let mut consider = |value: f32, at: Vec2, surface: usize| {
-            let score = value + NEARBY_COST * at.distance(place.at);
-            let is_clear = |(end, gate): (Place, Option<u32>)| {
-                mesh.surface_of(end.cell) == surface && !gate.is_some_and(&self.is_shut)
-            };
+        let mut consider = |value: f32, to: Spot| {
+            let score = value + NEARBY_COST * to.at.distance(place.at);
             if score < best.map_or(f32::INFINITY, |best| best.0)
-                && grid.walk(mesh, place, at).is_some_and(is_clear)
+                && grid.reaches(mesh, place, to, &self.passes)
             {
-                best = Some((score, at));
+                best = Some((score, to.at));
             }
         };
         for near in grid.near(mesh, place) {
             let seeds = &self.seeds[self.seeds.partition_point(|seed| seed.node < near)..];
             for seed in seeds.iter().take_while(|seed| seed.node == near) {
-                consider(0.0, seed.aim, seed.surface);
+                consider(0.0, seed.aim);
             }
             let linked = grid.links[grid.links_to(near)].iter().map(|link| link.from);
             for node in grid.sides[near as usize]
@@ -73,8 +72,7 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
                 .chain([near])
                 .filter(|&node| node != NONE)
             {
-                let Place { cell, at } = grid.places[node as usize];
-                consider(self.value(node), at, mesh.surface_of(cell));
+                consider(self.value(node), grid.spot(mesh, node));
             }
         }
         best.or_else(|| self.way_out(place))
@@ -82,27 +80,31 @@ impl<Shut: Fn(u32) -> bool> Guide<'_, Shut> {
 
     /// The middle of the best portal of the person's cell, for corners from which no node is seen.
     fn way_out(&self, place: Place) -> Option<(f32, Vec2)> {
-        let portals = self
+        let ways = self
             .mesh
             .cell(place.cell)
             .openings
             .into_iter()
             .flatten()
-            .map(|opening| opening.portal);
-        portals
-            .map(|portal| {
-                (
-                    self.grid.portal_nodes[portal as usize],
-                    self.mesh.portal(portal),
-                )
-            })
-            .filter(|&(node, portal)| {
-                node != NONE
-                    && self.value(node).is_finite()
-                    && !portal.gate.is_some_and(&self.is_shut)
-            })
-            .min_by(|a, b| self.value(a.0).total_cmp(&self.value(b.0)))
-            .map(|(node, portal)| (self.value(node), portal.segment.at(0.5)))
+            .filter_map(|Opening { portal: id, into }| {
+                let (portal, value) = (
+                    self.mesh.portal(id),
+                    *self
+                        .potential
+                        .values
+                        .get(self.grid.portal_nodes[id as usize] as usize)?,
+                );
+                let crossing = Crossing {
+                    id,
+                    portal,
+                    from: place.cell,
+                    into,
+                    fraction: 1.0,
+                };
+                (value.is_finite() && (self.passes)(crossing))
+                    .then(|| (value, portal.segment.at(0.5)))
+            });
+        ways.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     #[inline]

@@ -2,8 +2,8 @@
 
 use super::grid::{Grid, Node};
 use crate::geometry::Triangle;
-use crate::geometry::mesh::{Mesh, Place};
-use bevy::math::Vec2;
+use crate::geometry::mesh::Mesh;
+use crate::sim::site::Spot;
 
 /// How far into a goal people aim, in metres, so that they do not stop on its edge.
 const DEPTH: f32 = 0.1;
@@ -13,13 +13,11 @@ const DEPTH: f32 = 0.1;
 pub struct Seed {
     pub node: Node,
     /// A point in the goal to walk straight to.
-    pub aim: Vec2,
-    pub surface: usize,
+    pub aim: Spot,
     pub distance: f32,
-    pub gate: Option<u32>,
 }
 
-/// The seeds of a goal made of walkable triangles on surfaces, by node and then nearest first.
+/// The seeds of a goal made of walkable triangles on surfaces, in order of node.
 pub fn seeds(grid: &Grid, mesh: &Mesh, goal: impl Iterator<Item = (usize, Triangle)>) -> Vec<Seed> {
     let mut seeds = Vec::new();
     for (surface, shape) in goal {
@@ -33,19 +31,19 @@ pub fn seeds(grid: &Grid, mesh: &Mesh, goal: impl Iterator<Item = (usize, Triang
         for node in beside.chain(grid.near(mesh, centre)) {
             let from = grid.places[node as usize];
             let nearest = shape.closest(from.at);
-            let aim = nearest.move_towards(centre.at, DEPTH);
-            if let Some(gate) = grid.way(mesh, from, Place { at: aim, ..centre }) {
+            let aim = Spot {
+                surface: surface as u32,
+                at: nearest.move_towards(centre.at, DEPTH),
+            };
+            if grid.reaches(mesh, from, aim, |_| true) {
                 seeds.push(Seed {
                     node,
                     aim,
-                    surface,
                     distance: nearest.distance(from.at),
-                    gate,
                 });
             }
         }
     }
-    seeds.sort_by(|a, b| a.node.cmp(&b.node).then(a.distance.total_cmp(&b.distance)));
-    seeds.dedup_by_key(|seed| (seed.node, seed.gate));
+    seeds.sort_by_key(|seed| seed.node);
     seeds
 }

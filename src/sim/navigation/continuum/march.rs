@@ -31,7 +31,7 @@ pub fn march(grid: &Grid, costs: &Costs, seeds: &[Seed]) -> Potential {
     };
     let mut values = vec![f32::INFINITY; count];
     for seed in seeds {
-        let way = seed.aim - grid.at(seed.node);
+        let way = seed.aim.at - grid.at(seed.node);
         front.offer(seed.node, seed.distance, way);
     }
     while let Some(Reverse(entry)) = front.queue.pop() {

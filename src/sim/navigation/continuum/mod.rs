@@ -10,7 +10,6 @@ mod follow;
 mod goal;
 mod grid;
 mod march;
-mod narrows;
 mod overlay;
 mod solution;
 mod splat;
@@ -25,7 +24,7 @@ use rayon::prelude::*;
 use crate::model::population::CORE;
 use crate::scene::navigation::Navigation;
 use crate::sim::motion::Stride;
-use crate::sim::people::{Carriage, Destination, Gait, Intent, Person, Target};
+use crate::sim::people::{Body, Carriage, Destination, Gait, Intent, Person, Target};
 use crate::sim::perception::Crowd;
 use crate::sim::site::Site;
 use crate::sim::{GRAIN, HooksApp, Pass, Script, SnapshotApp, Step};
@@ -89,6 +88,7 @@ fn guide(
     mut people: Query<(
         Entity,
         &Person,
+        &Body,
         &Stride,
         &mut Carriage,
         &mut Destination,
@@ -97,9 +97,11 @@ fn guide(
 ) {
     let Some(solution) = &latest.0 else { return };
     let mut followers = Vec::new();
-    for (entity, person, stride, mut carriage, destination, intent) in &mut people {
+    for (entity, person, body, stride, mut carriage, destination, intent) in &mut people {
         let navigation = scene.groups[person.group as usize].navigation;
-        if navigation.is_continuum() && carriage.gait != Gait::Scripted {
+        // One field serves a whole crowd, and it may lead over steps.
+        let needs_own_way = body.wheelchair && !site.plan.stairs.is_empty();
+        if navigation.is_continuum() && !needs_own_way && carriage.gait != Gait::Scripted {
             let is_stuck = stride.held
                 > if carriage.gait == Gait::Direct {
                     STUCK

@@ -13,9 +13,9 @@ use super::follow::Guide;
 use super::goal::Seed;
 use super::march::{Potential, march};
 use super::splat::Splat;
-use crate::geometry::mesh::Place;
+use crate::geometry::mesh::{Crossing, Place};
 use crate::model::parameters::Parameters;
-use crate::sim::hazard::Dangers;
+use crate::sim::hazard::{Dangers, Hazards};
 use crate::sim::people::{Destination, Intent, Person, Target};
 use crate::sim::perception::Crowd;
 use crate::sim::site::Site;
@@ -30,6 +30,7 @@ pub(super) struct Surroundings<'w, 's> {
     pub parameters: Res<'w, Parameters>,
     pub crowd: Res<'w, Crowd>,
     pub dangers: Res<'w, Dangers>,
+    pub hazards: Option<Res<'w, Hazards>>,
     pub people: Query<'w, 's, (&'static Person, &'static Destination)>,
 }
 
@@ -73,7 +74,9 @@ impl Solution {
                 .clone()
                 .map(|member| (member.place, member.velocity)),
         );
-        let speeds = Speeds::new(grid, rules, &basis.paces, &splat);
+        let speeds = Speeds::new(grid, rules, &basis.paces, &splat, |link| {
+            grid.is_barred(site.mesh(), link, |crossing| passes(site, crossing))
+        });
 
         // A crowd minds where everyone else is about to be, so its own share is kept apart.
         let mut common = discomfort::common(around, &basis);
@@ -101,11 +104,7 @@ impl Solution {
                 .for_each(|(level, common)| *level = (common - *level).max(0.0));
             grid.fill_portals(&mut levels);
             let seeds = open_seeds(&basis, site, target);
-            let potential = march(
-                grid,
-                &speeds.costs(&levels, |gate| site.is_locked(gate)),
-                &seeds,
-            );
+            let potential = march(grid, &speeds.costs(&levels), &seeds);
             Field {
                 target,
                 potential,
@@ -148,7 +147,7 @@ impl Solution {
             mesh,
             potential,
             seeds,
-            is_shut: |gate| site.is_locked(gate),
+            passes: |crossing: Crossing| passes(site, crossing),
         };
         let (direction, remaining) = guide.way(place, &square)?;
         let paces = self.paces.get(square.home() as usize).filter(|_| is_alone);
@@ -184,6 +183,11 @@ impl Solution {
     }
 }
 
+#[inline]
+fn passes(site: &Site, crossing: Crossing) -> bool {
+    !site.stops_feet(crossing.portal) && !site.is_wrong_way(crossing.portal, crossing.into)
+}
+
 /// The seeds of a target that no lock cuts off, in order of node.
 fn open_seeds(basis: &Basis, site: &Site, target: Target) -> Vec<Seed> {
     let mut seeds: Vec<Seed> = site
@@ -191,7 +195,15 @@ fn open_seeds(basis: &Basis, site: &Site, target: Target) -> Vec<Seed> {
         .flat_map(|(area, _)| &basis.seeds[area])
         .copied()
         .collect();
-    seeds.retain(|seed| !seed.gate.is_some_and(|gate| site.is_locked(gate)));
+    let grid = &basis.grid;
+    seeds.retain(|seed| {
+        grid.reaches(
+            site.mesh(),
+            grid.places[seed.node as usize],
+            seed.aim,
+            |crossing| passes(site, crossing),
+        )
+    });
     seeds.sort_by_key(|seed| seed.node);
     seeds
 }

@@ -1,7 +1,7 @@
 //! Turning people into fields of density and velocity.
 
 use super::grid::{Grid, NONE, Node};
-use crate::geometry::mesh::{Mesh, Place};
+use crate::geometry::mesh::{Crossing, Mesh, Place};
 use bevy::math::Vec2;
 
 /// The cell size, in metres, that the thresholds of density are given for.
@@ -28,9 +28,9 @@ impl Grid {
         let square = self.square(mesh, place);
         // Larger cells hold more people before they are full.
         let fullness = (BODY_CELL / self.cell).min(1.0);
-        let in_sight = |node: Node| {
-            node != NONE && self.way(mesh, place, self.places[node as usize]) == Some(None)
-        };
+        let is_plain = |crossing: Crossing| crossing.portal.gate.is_none();
+        let in_sight =
+            |node: Node| node != NONE && self.reaches(mesh, place, self.spot(mesh, node), is_plain);
         for (node, share) in square.corners.into_iter().zip(shares(square.offset)) {
             if square.open || in_sight(node) {
                 add(node as usize, share * fullness * fullness);

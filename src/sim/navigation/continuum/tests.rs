@@ -4,7 +4,7 @@ use super::goal::{Seed, seeds};
 use super::grid::Grid;
 use super::march::{Potential, march};
 use super::splat::Splat;
-use crate::geometry::mesh::{Gate, Join, Layout, Mesh, Place};
+use crate::geometry::mesh::{Crossing, Gate, Join, Layout, Mesh, Place};
 use crate::geometry::{Line, Region, Triangle};
 use crate::model::parameters::Parameters;
 use bevy::math::{DVec2, Vec2, dvec2, vec2};
@@ -49,22 +49,18 @@ impl Plan {
     ) -> (Vec<Seed>, Potential) {
         let Self { mesh, grid } = self;
         let (rules, count) = (Parameters::default().continuum, grid.places.len());
-        let seeds = seeds(grid, mesh, [(goal.0, Triangle([goal.1; 3]))].into_iter());
-        let speeds = Speeds::new(
-            grid,
-            &rules,
-            &vec![[1.0; 4]; count],
-            &Splat::new(grid, mesh, people.iter().copied()),
-        );
-        let seeds: Vec<Seed> = seeds
-            .into_iter()
-            .filter(|seed| !shut || seed.gate.is_none())
-            .collect();
-        let potential = march(grid, &speeds.costs(&vec![0.0; count], |_| shut), &seeds);
+        let passes = |crossing: Crossing| !shut || crossing.portal.gate.is_none();
+        let mut seeds = seeds(grid, mesh, [(goal.0, Triangle([goal.1; 3]))].into_iter());
+        seeds.retain(|seed| grid.reaches(mesh, grid.places[seed.node as usize], seed.aim, passes));
+        let splat = Splat::new(grid, mesh, people.iter().copied());
+        let speeds = Speeds::new(grid, &rules, &vec![[1.0; 4]; count], &splat, |link| {
+            grid.is_barred(mesh, link, passes)
+        });
+        let potential = march(grid, &speeds.costs(&vec![0.0; count]), &seeds);
         (seeds, potential)
     }
 
-    /// The metres that a point walks to the goal, sliding along any wall that it meets.
+    /// The metres that a point walks to the goal; none if the field has no way.
     fn walk(&self, from: Vec2, goal: (usize, Vec2), shut: bool) -> Option<f32> {
         let Self { mesh, grid } = self;
         let (seeds, potential) = self.solve(goal, &[], shut);
@@ -73,7 +69,7 @@ impl Plan {
             mesh,
             potential: &potential,
             seeds: &seeds,
-            is_shut: |_| shut,
+            passes: |crossing: Crossing| !shut || crossing.portal.gate.is_none(),
         };
         let mut place = self.place(from);
         for step in 0..4000 {
@@ -81,10 +77,10 @@ impl Plan {
                 return Some(step as f32 * 0.05);
             }
             let (direction, _) = guide.way(place, &grid.square(mesh, place))?;
-            let (next, gate) = grid
+            let (next, guarded) = grid
                 .walk(mesh, place, place.at + direction * 0.05)
                 .expect("the way leads into a wall");
-            assert!(!shut || gate.is_none(), "the way leads through a shut gate");
+            assert!(!(shut && guarded), "the way leads through a shut gate");
             place = next;
         }
         panic!("still walking at {}", place.at);

@@ -149,12 +149,15 @@ impl<'a> Estimate<'a> {
         }
     }
 
+    /// Lines are followed away from the goal, so the actor would cross the other way.
     #[inline]
-    fn toll_at(&self, Crossing { portal, .. }: Crossing) -> Option<u32> {
+    fn toll_at(&self, Crossing { portal, from, .. }: Crossing) -> Option<u32> {
         let toll = portal
             .gate
             .map_or(Some(0), |gate| self.tolls[gate as usize]);
-        toll.filter(|_| portal.gap >= 2.0 * self.request.radius)
+        toll.filter(|_| {
+            portal.gap >= 2.0 * self.request.radius && !(self.request.stage.forbids)(portal, from)
+        })
     }
 
     #[inline]

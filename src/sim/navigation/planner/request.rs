@@ -72,7 +72,7 @@ impl Request<'_> {
         );
         let at = self.at(point);
         let trace = self.stage.mesh.trace(from.place, at, |crossing| {
-            self.stage.admits(crossing.portal, self.radius, span)
+            self.stage.admits(crossing, self.radius, span)
         });
         if !trace.arrived {
             return None;

@@ -1,7 +1,7 @@
 //! What an actor plans among: walls, hurdles, and bodies whose movements are known.
 
 use crate::geometry::Segment;
-use crate::geometry::mesh::{CellId, Mesh, Place, Portal, Wall};
+use crate::geometry::mesh::{CellId, Crossing, Mesh, Place, Portal, Wall};
 use crate::geometry::track::Track;
 use bevy::math::Vec2;
 
@@ -36,6 +36,8 @@ pub struct Stage<'a> {
     pub movers: Vec<&'a Track>,
     /// The centres and radii of discs to keep out of. They stop at walls.
     pub dangers: Vec<(Place, f32)>,
+    /// Whether the actor may not go through a portal into a cell, whatever their behaviour.
+    pub forbids: &'a (dyn Fn(&Portal, CellId) -> bool + Sync),
     /// What the ground leaves of the speed at a place, along a unit vector.
     pub pace: &'a (dyn Fn(Place, Vec2) -> f32 + Sync),
 }
@@ -43,8 +45,14 @@ pub struct Stage<'a> {
 impl Stage<'_> {
     /// Whether a body that lies between two heights can pass a portal.
     #[inline]
-    pub fn admits(&self, portal: &Portal, radius: f32, span: [f32; 2]) -> bool {
+    pub fn admits(
+        &self,
+        Crossing { portal, into, .. }: Crossing,
+        radius: f32,
+        span: [f32; 2],
+    ) -> bool {
         portal.gap >= 2.0 * radius
+            && !(self.forbids)(portal, into)
             && !portal
                 .gate
                 .is_some_and(|gate| self.barriers[gate as usize].stops(span))

@@ -97,6 +97,13 @@ impl Surroundings<'_> {
                 .chain(others)
                 .collect(),
             dangers: Vec::new(),
+            forbids: &|portal, into| {
+                let surface = site.mesh().surface_of(into);
+                // Clips take no account of ground that moves.
+                site.is_wrong_way(portal, into)
+                    || site.belt(surface).is_some()
+                    || (body.wheelchair && site.has_steps(surface))
+            },
             pace: &|place, direction| site.ground_pace(&slopes, body, place, direction),
         };
 

@@ -65,6 +65,7 @@ impl Case {
                 barriers: &barriers,
                 movers: self.movers.iter().collect(),
                 dangers: Vec::new(),
+                forbids: &|_, _| false,
                 pace: &|_, _| 1.0,
             },
             moves: &Moves::new(&self.repertoire),

@@ -1,6 +1,6 @@
 //! Carries the grid through doors and passages that its cells miss.
 
-use super::grid::{Grid, NONE, Node};
+use super::{Grid, NONE, Node};
 use crate::geometry::mesh::{Mesh, Place, Portal};
 
 impl Grid {
@@ -27,39 +27,18 @@ impl Grid {
                 self.square(mesh, place).home()
             };
         }
-        for (id, cell) in (0..).zip(&mesh.cells).filter(|&(id, _)| tight[id as usize]) {
-            let openings = cell.openings.iter().flatten();
-            let ends = openings.map(|opening| {
-                (
-                    self.portal_nodes[opening.portal as usize],
-                    mesh.portal(opening.portal),
-                )
-            });
-            // A node stands on the left of its portal, so only the cell on the right crosses its gate.
-            let ends: Vec<(Node, Option<u32>)> = ends
-                .filter(|&(node, _)| node != NONE)
-                .map(|(node, portal)| (node, portal.gate.filter(|_| portal.cells[1] == id)))
-                .collect();
-            for (index, &(one, gate)) in ends.iter().enumerate() {
-                for &(other, other_gate) in &ends[..index] {
-                    self.join_through(mesh, id, [(one, gate), (other, other_gate)]);
-                }
+        for (cell, _) in mesh.cells.iter().zip(tight).filter(|&(_, tight)| tight) {
+            let ends = cell
+                .openings
+                .iter()
+                .flatten()
+                .map(|opening| self.portal_nodes[opening.portal as usize]);
+            let ends: Vec<Node> = ends.filter(|&node| node != NONE).collect();
+            for (index, &one) in ends.iter().enumerate() {
+                ends[..index]
+                    .iter()
+                    .for_each(|&other| self.add_links(one, other));
             }
-        }
-    }
-
-    /// Links two nodes across a mesh cell, by way of its centre if each lies behind a gate of its own.
-    fn join_through(&mut self, mesh: &Mesh, cell: u32, ends: [(Node, Option<u32>); 2]) {
-        match ends {
-            [(_, Some(gate)), (_, Some(other_gate))] if gate != other_gate => {
-                let centre = self.add_node(Place {
-                    cell,
-                    at: mesh.cell(cell).shape.centre(),
-                });
-                ends.into_iter()
-                    .for_each(|(end, gate)| self.add_links(centre, end, gate));
-            }
-            [(one, gate), (other, other_gate)] => self.add_links(one, other, gate.or(other_gate)),
         }
     }
 
@@ -72,8 +51,8 @@ impl Grid {
             .into_iter()
             .filter(|&corner| corner != NONE)
         {
-            if let Some(gate) = self.way(mesh, place, self.places[corner as usize]) {
-                self.add_links(node, corner, gate);
+            if self.reaches(mesh, place, self.spot(mesh, corner), |_| true) {
+                self.add_links(node, corner);
             }
         }
         node
