@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::checker::Checker;
 use super::text::same_name;
 use crate::model::behaviour::{Behaviour, Clip, Repertoire};
+use crate::model::frame::Posture;
 
 /// The most actors in one run.
 pub(crate) const MOST_ACTORS: u32 = 1000;
@@ -80,6 +81,12 @@ pub(super) fn check_behaviours(check: &mut Checker, own: &[Behaviour]) -> Repert
 }
 
 fn check_behaviour(check: &mut Checker, behaviour: &Behaviour) {
+    if behaviour.posture == Posture::Down {
+        check.error(
+            "posture",
+            "`Down` is for those who cannot go on; use `Crawl`",
+        );
+    }
     check.within("lift", behaviour.lift, 0.0..=5.0);
     check.within("height", behaviour.height, 0.1..=5.0);
     if behaviour.clips.len() > MOST_CLIPS {

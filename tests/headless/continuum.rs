@@ -1,14 +1,14 @@
-//! Continuum crowds, terrain and vehicles.
+//! Continuum crowds.
 
-use throng::{Frame, Intervention, LoadOptions, PersonView, Point, Posture, Scene, Simulation};
+use throng::{Intervention, PersonView, Point, Simulation};
 
-use crate::audit::{Audit, length};
+use crate::audit::Audit;
 use crate::support::scene;
 
 const BOTH: [&str; 2] = ["Continuum", "ContinuumWithOrca"];
 
 /// A field 40 m by 24 m, which a crowd crosses from west to east.
-fn field(navigation: &str, floor: &str, more_groups: &str, fields: &str) -> Audit {
+pub fn field(navigation: &str, floor: &str, more_groups: &str, fields: &str) -> Audit {
     Audit::new(scene(&format!(
         r#"time_limit: 150, parameters: {{"emotion.effect": 0}},
         floors: [(walkable: [Rect((0, 0), (40, 24))], {floor})],
@@ -245,147 +245,4 @@ fn a_continuum_crowd_takes_the_stairs_and_makes_its_stops() {
         path.iter()
             .any(|view| view.surface == 1 && view.position.x < 4.0)
     }));
-}
-
-#[test]
-fn everybody_steps_aside_before_a_vehicle_comes_and_continuum_crowds_do_so_earliest() {
-    let van =
-        r#"vehicles: [(name: "van", path: [(time: 0, at: (80, 12)), (time: 25, at: (-20, 12))])]"#;
-    let seconds_to_spare = ["Waypoints", "ContinuumWithOrca", "Continuum"].map(|navigation| {
-        let mut audit = field(navigation, "", "", van);
-        audit.empty();
-        // When each person who was in its way left it for good, against when its front reached them.
-        let spare = audit.paths.values().filter_map(|path| {
-            let meeting = (0..)
-                .zip(path)
-                .position(|(step, view)| view.position.x > 77.5 - 0.2 * f64::from(step + 1))?;
-            let last_in_its_way = path[..=meeting]
-                .iter()
-                .rposition(|view| (view.position.y - 12.0).abs() < 1.2)?;
-            Some((meeting - last_in_its_way) as f64 * 0.05)
-        });
-        let spare: Vec<f64> = spare.collect();
-        println!("{navigation}: {spare:.1?}");
-        assert!(spare.len() >= 5 && spare.iter().all(|&seconds| seconds > 0.0));
-        spare.iter().sum::<f64>() / spare.len() as f64
-    });
-    println!("{seconds_to_spare:.1?}");
-    assert!(
-        seconds_to_spare[1..]
-            .iter()
-            .all(|&seconds| seconds > 2.0 && seconds > seconds_to_spare[0])
-    );
-}
-
-#[test]
-fn people_go_round_a_parked_vehicle_and_bystanders_make_way_for_a_moving_one() {
-    let vehicles = r#"vehicles: [
-        (name: "bus", size: (12, 2.5, 3), path: [(time: 0, at: (30, 11)), (time: 1, at: (30, 12))], then: Stay),
-        (name: "cart", size: (2, 1.2, 1), path: [(time: 0, at: (15, -9)), (time: 16, at: (15, 30))], then: Repeat(20)),
-    ]"#;
-    for navigation in ["Waypoints", "Continuum"] {
-        let bystanders =
-            r#"(name: "bystanders", place: Scatter(30, Rect((12, 2), (18, 7))), goal: Stay)"#;
-        let scene = field(navigation, "", bystanders, vehicles)
-            .simulation
-            .scene()
-            .as_ref()
-            .clone();
-        let figures = throng::run(&scene, Default::default(), |_| {}).unwrap();
-        assert_eq!(figures.number(&["groups", "crowd", "out"]), Some(30.0));
-        for name in ["bus", "cart"] {
-            let gap = figures.number(&["vehicles", name, "least_gap"]).unwrap();
-            assert!(
-                (0.0..1.0).contains(&gap),
-                "{navigation}: {gap} m from the {name}"
-            );
-        }
-    }
-}
-
-#[test]
-fn a_slope_slows_everyone_and_more_going_up_than_down() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut picture = png::Encoder::new(
-        std::fs::File::create(folder.path().join("ramp.png")).unwrap(),
-        2,
-        1,
-    );
-    picture.set_color(png::ColorType::Grayscale);
-    picture
-        .write_header()
-        .unwrap()
-        .write_image_data(&[0, 255])
-        .unwrap();
-    let walk = |navigation: &str, rise: f64| {
-        let path = folder.path().join("ramp.ron");
-        let text = format!(
-            r#"(version: 1, floors: [(walkable: [Rect((0, 0), (40, 2))], terrain: [Image(picture: File("ramp.png"), high: {rise})])],
-            exits: [(name: "end", area: Rect((39, 0), (40, 2)))],
-            groups: [(name: "one", place: At([(1, 1)]), speed: Fixed(1.34), navigation: {navigation})])"#
-        );
-        std::fs::write(&path, text).unwrap();
-        let loaded = Scene::load(&path, &LoadOptions::default()).unwrap();
-        // What a recording keeps of the scene has the picture in it.
-        let mut audit = Audit::new(Scene::from_ron(&loaded.to_ron().unwrap()).unwrap());
-        let seconds = audit.empty().time;
-        let path = audit.paths.values().next().unwrap();
-        assert!(
-            path.iter()
-                .all(|view| (f64::from(view.height) - rise * view.position.x / 40.0).abs() < 0.01)
-        );
-        length(path) / seconds
-    };
-    for navigation in ["Waypoints", "Continuum", "ContinuumWithOrca", "Planner"] {
-        let [level, up, down] = [0.0, 8.0, -8.0].map(|rise| walk(navigation, rise));
-        // A slope of 0.2 is 0.4 of the steepest climb and 0.2 of the steepest descent.
-        assert!(
-            (up / level - 0.66).abs() < 0.03 && (down / level - 0.83).abs() < 0.03,
-            "{navigation}: {level}, {up}, {down}"
-        );
-    }
-}
-
-#[test]
-fn a_scene_that_mixes_every_way_of_moving_rewinds_exactly_and_ignores_the_thread_count() {
-    let others = r#"(name: "walkers", place: Scatter(20, Rect((1, 1), (8, 8)))),
-        (name: "guided", place: Scatter(20, Rect((30, 1), (38, 8))), navigation: ContinuumWithOrca,
-            goal: Visit(stops: [(area: Circle((10, 20), 2))])),
-        (name: "actors", place: At([(2, 20), (3, 22)]), navigation: Planner)"#;
-    let fields = r#"vehicles: [(name: "van", path: [(time: 0, at: (15, -5)), (time: 12, at: (15, 30))])],
-        barriers: [(name: "kerb", from: (22, 4), to: (22, 24), heights: (0, 0.4))],
-        events: [(at: 6, do: AddBarrier(name: "tape", from: (30, 10), to: (30, 20)))]"#;
-    let play = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap();
-        pool.install(|| {
-            let mut audit = field(
-                "Continuum",
-                "terrain: [Noise(height: 2, spacing: 15)]",
-                others,
-                fields,
-            );
-            audit.play_until(4.12);
-            let snapshot = audit.simulation.snapshot();
-            let end = audit.play_until(14.0);
-            let frame: Frame = audit.simulation.frame();
-            audit.simulation.restore(&snapshot);
-            audit.simulation.run_until(14.0);
-            assert_eq!(
-                (audit.simulation.summary(), audit.simulation.frame()),
-                (end.clone(), frame)
-            );
-            assert!(
-                audit
-                    .paths
-                    .values()
-                    .flatten()
-                    .any(|view| view.posture == Posture::Jump)
-            );
-            end
-        })
-    };
-    assert_eq!(play(1), play(3));
 }

@@ -9,6 +9,7 @@ mod designing;
 mod determinism;
 mod events;
 mod fire;
+mod movement;
 mod program;
 mod real_plans;
 mod recordings;
