@@ -140,24 +140,25 @@ fn a_crowd_keeps_clear_of_a_fire() {
 
 #[test]
 fn a_crowd_shuns_a_smoky_passage_unless_it_does_not_mind_smoke() {
-    let passages = "obstacles: [Rect((10, 0), (30, 10.5)), Rect((10, 13.5), (30, 21))]";
-    let fields = r#"fires: [(name: "bin", at: (20, 13.3), age: 60, radius: 0.1)],
-        doors: [(name: "in", from: (10, 10.5), to: (10, 13.5), state: Closed), (name: "out", from: (30, 10.5), to: (30, 13.5), state: Closed)]"#;
-    let counts = [4.0, 0.0].map(|smoke| {
-        let mut audit = field("Continuum", passages, "", fields);
-        audit
-            .simulation
-            .intervene(Intervention::SetParameter("continuum.smoke".into(), smoke))
-            .unwrap();
-        audit
-            .simulation
-            .intervene(Intervention::SetParameter("continuum.danger".into(), 20.0))
-            .unwrap();
+    let through_the_smoke = [4, 0].map(|smoke| {
+        let mut audit = Audit::new(scene(&format!(
+            r#"parameters: {{"continuum.smoke": {smoke}, "emotion.effect": 0}},
+            floors: [(walkable: [Rect((0, 0), (40, 24))], obstacles: [Rect((10, 0), (30, 10.5)), Rect((10, 13.5), (30, 21))])],
+            doors: [
+                (name: "in", from: (10, 10.5), to: (10, 13.5), state: Closed),
+                (name: "out", from: (30, 10.5), to: (30, 13.5), state: Closed),
+            ],
+            fires: [(name: "bin", at: (20, 13.3), age: 60, radius: 0.5)],
+            exits: [(name: "east", area: Rect((39, 10), (40, 14)))],
+            groups: [(name: "crowd", start: 30, place: Scatter(30, Rect((1, 9), (5, 15))), navigation: Continuum)]"#
+        )));
         audit.play_until(60.0);
         audit.crossings(20.0).iter().filter(|&&y| y < 14.0).count()
     });
-    println!("{counts:?} through the smoke");
-    assert!(counts[0] < 5 && counts[1] > 20);
+    assert!(
+        through_the_smoke[0] == 0 && through_the_smoke[1] > 25,
+        "{through_the_smoke:?}"
+    );
 }
 
 #[test]

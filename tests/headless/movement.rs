@@ -1,6 +1,7 @@
 //! What holds under every way of moving: vehicles, terrain and rewinding.
 
-use throng::{Frame, LoadOptions, Posture, Scene};
+use bevy::math::{DVec2, dvec2};
+use throng::{Frame, Intervention, LoadOptions, PersonView, Posture, Scene};
 
 use crate::audit::{Audit, length};
 use crate::continuum::field;
@@ -36,29 +37,50 @@ fn everybody_steps_aside_before_a_vehicle_comes_and_continuum_crowds_do_so_earli
 }
 
 #[test]
-fn people_go_round_a_parked_vehicle_and_bystanders_make_way_for_a_moving_one() {
-    let vehicles = r#"vehicles: [
-        (name: "bus", size: (12, 2.5, 3), path: [(time: 0, at: (30, 11)), (time: 1, at: (30, 12))], then: Stay),
-        (name: "cart", size: (2, 1.2, 1), path: [(time: 0, at: (15, -9)), (time: 16, at: (15, 30))], then: Repeat(20)),
-    ]"#;
+fn people_go_round_a_parked_vehicle_without_touching_it() {
+    let bus = r#"vehicles: [(name: "bus", size: (12, 2.5, 3), path: [(time: 0, at: (30, 11)), (time: 1, at: (30, 12))], then: Stay)]"#;
     for navigation in ["Waypoints", "Continuum"] {
-        let bystanders =
-            r#"(name: "bystanders", place: Scatter(30, Rect((12, 2), (18, 7))), goal: Stay)"#;
-        let scene = field(navigation, "", bystanders, vehicles)
-            .simulation
-            .scene()
-            .as_ref()
-            .clone();
-        let figures = throng::run(&scene, Default::default(), |_| {}).unwrap();
-        assert_eq!(figures.number(&["groups", "crowd", "out"]), Some(30.0));
-        for name in ["bus", "cart"] {
-            let gap = figures.number(&["vehicles", name, "least_gap"]).unwrap();
-            assert!(
-                (0.0..1.0).contains(&gap),
-                "{navigation}: {gap} m from the {name}"
-            );
-        }
+        let audit = field(navigation, "", "", bus);
+        let figures = throng::run(audit.simulation.scene(), Default::default(), |_| {}).unwrap();
+        assert_eq!(figures.number(&["out"]), Some(30.0));
+        let gap = figures.number(&["vehicles", "bus", "least_gap"]).unwrap();
+        assert!((0.01..1.0).contains(&gap), "{navigation}: {gap} m");
     }
+}
+
+#[test]
+fn most_bystanders_get_clear_of_a_cart_and_it_shoves_the_rest_aside() {
+    let cart = r#"vehicles: [(name: "cart", size: (2, 1.2, 1), path: [(time: 0, at: (15, -9)), (time: 16, at: (15, 31))])]"#;
+    let bystanders =
+        r#"(name: "bystanders", place: Scatter(90, Rect((12, 2), (18, 20))), goal: Stay)"#;
+    let [watchful, heedless] = [(4.0, 0.5), (0.5, 0.0)].map(|(horizon, margin)| {
+        let mut audit = field("Waypoints", "", bystanders, cart);
+        for (path, value) in [("traffic.horizon", horizon), ("traffic.margin", margin)] {
+            audit
+                .simulation
+                .intervene(Intervention::SetParameter(path.into(), value))
+                .unwrap();
+        }
+        audit.play_until(16.0);
+        let clearance = |(step, view): (i32, &PersonView)| {
+            let centre = dvec2(15.0, -9.0 + 2.5 * 0.05 * f64::from(step));
+            ((view.position - centre).abs() - dvec2(0.6, 1.0))
+                .max(DVec2::ZERO)
+                .length()
+        };
+        let least = audit
+            .paths
+            .values()
+            .map(|path| (1..).zip(path).map(clearance).fold(9.0, f64::min));
+        let touched: Vec<f64> = least.filter(|&clearance| clearance < 0.21).collect();
+        println!("{horizon} s ahead: {touched:.2?}");
+        touched
+    });
+    assert!(watchful.len() * 3 < heedless.len());
+    assert!(
+        watchful.iter().all(|&clearance| clearance > 0.0),
+        "somebody was run over"
+    );
 }
 
 #[test]
