@@ -101,16 +101,20 @@ impl<'a> Chain<'a> {
     /// The sum of the forces on somebody, and the sum of their sizes.
     #[inline]
     pub fn received(&self, slot: usize) -> (Vec2, f32) {
-        contacts(self.crowd, slot).fold((Vec2::ZERO, 0.0), |(force, load), other| {
+        let (mut force, mut load, mut strongest) = (Vec2::ZERO, 0.0, 0f32);
+        for other in contacts(self.crowd, slot) {
             let (direction, thrust) = self.thrusts[other.slot].normalize_and_length();
-            let share = bearing(direction, -other.towards, other.distance - other.bodies)
-                / self.bearings[other.slot];
-            // Bodies grip, so a force turns only halfway to the line between their centres.
-            (
-                force + (direction - other.towards).normalize_or_zero() * thrust * share,
-                load + thrust * share,
-            )
-        })
+            let share = bearing(direction, -other.towards, other.distance - other.bodies) / self.bearings[other.slot];
+            if share > 0.0 {
+                // Bodies grip, so a force turns only halfway to the line between their centres.
+                force += (direction - other.towards).normalize_or_zero() * thrust * share;
+                load += thrust * share;
+                strongest = strongest.max(thrust);
+            }
+        }
+        // Where chains meet, bodies arch and lead the excess aside. Otherwise the lean of a whole
+        // crowd would bear on the one person in its doorway.
+        if load > strongest { (force * strongest / load, strongest) } else { (force, load) }
     }
 
     /// A velocity, once a thrust has sped it up and the bodies around have given what they will.
