@@ -13,6 +13,8 @@ super::tunable! {
         firmness: "N", 100.0..=10000.0;
         /// How strongly pressed bodies resist sliding, as a share of the force on them.
         friction: "", 0.0..=5.0;
+        /// The fastest that bodies spring apart when a load eases.
+        springing: "m/s", 0.0..=1.0;
         /// The force of a shove for room, and of a lunge in a surge.
         shove: "N", 0.0..=2000.0;
         /// How often somebody under a harmful load shoves for room.

@@ -16,9 +16,10 @@ const TOUCH: f32 = 0.08;
 const FULL_BEARING: f32 = 0.5;
 /// In kilograms.
 const MASS: f32 = 75.0;
-/// The fastest that people are swept along, and that bodies spring apart.
+/// The fastest that people are swept along.
 const FASTEST: f32 = 1.5;
-const SPRINGING: f32 = 0.15;
+/// The share of an overlap that each body undoes in a step. More would make packed bodies quiver.
+const REBOUND: f32 = 0.2;
 
 pub struct Chain<'a> {
     crowd: &'a Crowd,
@@ -104,7 +105,8 @@ impl<'a> Chain<'a> {
         let (mut force, mut load, mut strongest) = (Vec2::ZERO, 0.0, 0f32);
         for other in contacts(self.crowd, slot) {
             let (direction, thrust) = self.thrusts[other.slot].normalize_and_length();
-            let share = bearing(direction, -other.towards, other.distance - other.bodies) / self.bearings[other.slot];
+            let share = bearing(direction, -other.towards, other.distance - other.bodies)
+                / self.bearings[other.slot];
             if share > 0.0 {
                 // Bodies grip, so a force turns only halfway to the line between their centres.
                 force += (direction - other.towards).normalize_or_zero() * thrust * share;
@@ -114,7 +116,11 @@ impl<'a> Chain<'a> {
         }
         // Where chains meet, bodies arch and lead the excess aside. Otherwise the lean of a whole
         // crowd would bear on the one person in its doorway.
-        if load > strongest { (force * strongest / load, strongest) } else { (force, load) }
+        if load > strongest {
+            (force * strongest / load, strongest)
+        } else {
+            (force, load)
+        }
     }
 
     /// A velocity, once a thrust has sped it up and the bodies around have given what they will.
@@ -127,6 +133,7 @@ impl<'a> Chain<'a> {
         let mut velocity =
             (walking + thrust * (dt / MASS)).clamp_length_max(walking.length().max(FASTEST));
         let own = &self.crowd.members[slot];
+        let mut rebound = Vec2::ZERO;
         // A wall counts as one more body, at rest.
         let (mut around, mut touched) = (Vec2::ZERO, f32::from(own.clearance < own.radius + TOUCH));
         for other in contacts(self.crowd, slot) {
@@ -134,16 +141,18 @@ impl<'a> Chain<'a> {
             touched += 1.0;
             let force = thrust.length().max(self.thrusts[other.slot].length());
             let closest = other.bodies * 1f32.lerp(CORE, force / (force + rules.firmness));
-            let allowed = ((other.distance - closest) / (2.0 * dt)).max(-SPRINGING);
-            velocity -= other.towards * (velocity.dot(other.towards) - allowed).max(0.0);
+            let gap = other.distance - closest;
+            velocity -=
+                other.towards * (velocity.dot(other.towards) - gap.max(0.0) / (2.0 * dt)).max(0.0);
+            rebound += other.towards * gap.min(0.0) * REBOUND / dt;
         }
-        if touched == 0.0 {
-            return velocity;
+        if touched > 0.0 {
+            // Pressed bodies do not slide past each other, so they move in blocks and jam in gaps.
+            velocity = velocity.move_towards(
+                around / touched,
+                rules.friction * thrust.length() * dt / MASS,
+            );
         }
-        // Pressed bodies do not slide past each other, so they move in blocks and jam in gaps.
-        velocity.move_towards(
-            around / touched,
-            rules.friction * thrust.length() * dt / MASS,
-        )
+        velocity + rebound.clamp_length_max(rules.springing)
     }
 }
