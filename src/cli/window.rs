@@ -8,12 +8,11 @@ use miette::Result;
 use super::Outcome;
 use super::arguments::Changes;
 use super::shot::size;
-use crate::scene::shipped;
 use crate::scene::text::LoadOptions;
 use crate::viewer::{self, Source, Viewer, time_named};
 
-/// The first of these that ships is what the window opens on.
-const WELCOME: [&str; 2] = ["fire-evacuation", "hall"];
+/// What the window opens on.
+const WELCOME: &str = "fire-evacuation";
 
 #[derive(Args, Debug)]
 pub(super) struct Window {
@@ -52,11 +51,7 @@ impl Window {
     }
 
     pub(super) fn run(self) -> Result<Outcome> {
-        let welcome = WELCOME
-            .into_iter()
-            .find_map(shipped::find)
-            .unwrap_or_default();
-        let name = self.scene.unwrap_or(welcome.into());
+        let name = self.scene.unwrap_or(WELCOME.into());
         let mut viewer = Viewer::new(Source::open(&name, self.changes.options(self.seed))?)?;
         if let Some(at) = &self.at {
             let time = time_named(at, &viewer.session.scene)?;

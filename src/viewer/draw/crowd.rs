@@ -164,7 +164,8 @@ impl Walker {
             point: (self.point(levels) + Vec3::Z * hop).into(),
             heading: self.heading.to_angle(),
             tallness: tallness * enlarged,
-            girth: girth * enlarged,
+            // Small figures are drawn stouter, so that their colour shows.
+            girth: girth * enlarged * (1.5 - pixels / 50.0).max(1.0),
             phase: self.phase,
             speed: if strides { view.velocity.length() } else { 0.0 },
             bends: self.bends.into(),

@@ -12,7 +12,7 @@ use crate::viewer::gpu::{Rgba, Sheet, Texels, Triangles};
 use crate::viewer::palette::{Palette, SHADE, mix};
 
 /// Smoke is drawn in layers, of which people stand among the lower two.
-const SMOKE_LAYERS: &[f32] = &[0.5, 1.3, 2.1];
+const SMOKE_LAYERS: &[f32] = &[0.45, 1.1, 1.85];
 /// No layer is quite opaque, so that a trainer can still make out the plan.
 const THICKEST_SMOKE: f32 = 0.66;
 /// The side of the largest texture that every device takes.

@@ -130,7 +130,11 @@ impl Sketch {
                 radius,
                 height,
             } => {
-                self.flames(on(centre, PAINT), radius, height);
+                self.flames(
+                    on(centre, PAINT),
+                    radius.max(3.0 * self.hair),
+                    height.max(8.0 * self.hair),
+                );
                 on(centre, height)
             }
             Form::Marker { at } => {
@@ -169,7 +173,9 @@ impl Sketch {
         self.wash
             .glow(centre, radius * 1.4 + 1.5, [255, 110, 10], 210);
         self.wash.glow(centre, radius * 1.1, [40, 16, 8], 220);
-        let spacing = (radius / MOST_TONGUES.sqrt()).max(0.27);
+        let spacing = (radius / MOST_TONGUES.sqrt())
+            .max(0.27)
+            .max(2.0 * self.hair);
         let count = (radius / spacing).powi(2).ceil().max(3.0);
         for index in (0..count as u32).rev() {
             let (index, reach) = (index as f32, (index as f32 / count).sqrt());

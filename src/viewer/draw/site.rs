@@ -161,7 +161,13 @@ impl Site {
                 .max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
         };
         let grain = self.grain(floor as u32);
-        let mut walls = Walls::around(walkable, &stairs, &exits, self.origin);
+        let mut walls = Walls::around(
+            walkable,
+            &plan.floors[floor].obstacles,
+            &stairs,
+            &exits,
+            self.origin,
+        );
         walls.faces = walls
             .faces
             .into_iter()

@@ -18,7 +18,13 @@ pub struct Walls {
 
 impl Walls {
     /// No wall stands on `stairs`, nor on the outside of `exits`.
-    pub fn around(walkable: &Region, stairs: &Region, exits: &Region, origin: DVec2) -> Self {
+    pub fn around(
+        walkable: &Region,
+        obstacles: &Region,
+        stairs: &Region,
+        exits: &Region,
+        origin: DVec2,
+    ) -> Self {
         let outlines = Region::new(
             walkable
                 .polygons()
@@ -28,7 +34,10 @@ impl Walls {
         let lining = walkable.offset(THICKNESS);
         let openings = exits.offset(THICKNESS * 1.5).difference(&outlines);
         let clear = Region::union([walkable, stairs, &openings]);
-        let solid = Region::union([&lining, &outlines]).difference(&clear);
+        // An obstacle against an outer wall is solid too, and not a notch in the building.
+        let (low, high) = lining.bounds().unwrap_or_default();
+        let obstacles = obstacles.intersection(&Region::between(low, high));
+        let solid = Region::union([&lining, &outlines, &obstacles]).difference(&clear);
         Self {
             faces: solid.edges().map(|edge| edge.local(origin)).collect(),
             tops: solid.intersection(&lining).triangles(origin),
@@ -48,14 +57,15 @@ mod tests {
             Region::rect(-3.0, 1.0, 0.0, 3.0),
             Region::rect(9.0, 4.0, 10.0, 6.0),
         );
-        let walls = Walls::around(&room, &stair, &exit, DVec2::ZERO);
+        let desk = Region::rect(6.0, 0.0, 8.0, 2.0);
+        let walls = Walls::around(&room.difference(&desk), &desk, &stair, &exit, DVec2::ZERO);
         let covers = |triangles: &[Triangle], x: f32, y: f32| {
             triangles
                 .iter()
                 .any(|triangle| triangle.closest([x, y].into()).distance([x, y].into()) < 1e-4)
         };
         assert!(covers(&walls.tops, -0.1, 8.0) && covers(&walls.tops, 4.1, 5.0));
-        assert!(covers(&walls.cores, 5.0, 5.0));
+        assert!(covers(&walls.cores, 5.0, 5.0) && covers(&walls.cores, 7.0, 1.0));
         assert!(!covers(&walls.tops, -0.1, 2.0) && !covers(&walls.tops, 10.1, 5.0));
         assert!(!covers(&walls.tops, 2.0, 2.0));
     }

@@ -12,6 +12,8 @@ use crate::viewer::runner::Command;
 use crate::viewer::session::{Phase, Session};
 use crate::viewer::story::{Cause, happenings};
 
+const SIDES: [&str; 2] = ["You", "Nothing done"];
+
 pub fn show(context: &egui::Context, session: &mut Session, desk: &mut Desk) {
     let scene = session.scene.clone();
     let Some(drill) = &scene.file.drill else {
@@ -183,12 +185,11 @@ fn outcomes(ui: &mut Ui, session: &Session, drill: &Drill, branches: [&Branch; 2
         }
         rows
     });
-    compare::table(ui, ["You", "Nothing done"].map(RichText::new), rows);
+    compare::table(ui, SIDES.map(RichText::new), rows);
     section(ui, "People out");
-    plots::plot(
-        ui,
-        "debrief",
-        &plots::by_branch(session, |sample| sample.out),
-        session,
-    );
+    let mut curves = plots::by_branch(session, |sample| sample.out);
+    for (curve, name) in curves.iter_mut().rev().zip(SIDES) {
+        curve.name = name.into();
+    }
+    plots::plot(ui, "debrief", &curves, session);
 }

@@ -20,7 +20,7 @@ const MOST_POINTS: usize = 300;
 const MOST_CURVES: usize = 10;
 
 pub struct Curve {
-    name: String,
+    pub name: String,
     colour: Rgb,
     points: Vec<[f64; 2]>,
     dashed: bool,

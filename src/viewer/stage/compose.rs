@@ -55,6 +55,8 @@ impl Stage {
 
         sketch.hair = self.hair();
         place::exits(&mut sketch, levels, &moment.shut_exits);
+        let mut labels = self.floor_names();
+        let chief_labels = labels.len() + sketch.labels.len();
         moment
             .doors
             .iter()
@@ -69,7 +71,6 @@ impl Stage {
         self.add_trails(&mut sketch, &lens);
         self.add_subject(&mut sketch, moment, &lens);
 
-        let mut labels = self.floor_names();
         let mut legends = vec![self.look.colouring.legend(
             &moment.frame.people,
             &self.site.scene,
@@ -88,6 +89,10 @@ impl Stage {
         }
         if !picture.ghosts.is_empty() {
             legends.push(Legend::Kinds(vec![(GHOST, "on the other branch".into())]));
+        }
+        // On many small floors, the props' labels would hide the people.
+        if self.floors() == Floors::Beside && self.hair() > 0.15 {
+            labels.truncate(chief_labels);
         }
         if self.look.shows(LABELS, true) && self.witness().is_none() {
             captions::labels(ui, &lens, &labels);
@@ -122,11 +127,17 @@ impl Stage {
         place
     }
 
-    /// Each at the floor's south-west corner.
+    /// Each at the floor's north-west corner.
     fn floor_names(&self) -> Vec<Label> {
         let levels = self.levels();
+        let corner = |floor: u32| {
+            let corners = self.site.floors[floor as usize].hull.iter().copied();
+            corners
+                .max_by(|a, b| (a.y - a.x).total_cmp(&(b.y - b.x)))
+                .unwrap_or_default()
+        };
         let name = |floor: u32| Label {
-            at: levels.ground(floor, self.site.floors[floor as usize].extent.min) + Vec3::Z,
+            at: levels.ground(floor, corner(floor)) + Vec3::Z,
             text: self.site.scene.plan.floors[floor as usize].name.clone(),
             colour: SHADE,
         };
