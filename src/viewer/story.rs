@@ -15,6 +15,9 @@ pub enum Cause {
     Outcome,
 }
 
+/// Its words, and whether a sample is past it.
+type Milestone = (&'static str, fn(&Sample) -> bool);
+
 pub struct Happening {
     pub time: f64,
     pub cause: Cause,
@@ -42,7 +45,7 @@ pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
             action.what.to_string(),
         );
     }
-    let milestones: [(&str, fn(&Sample) -> bool); 2] = [
+    let milestones: [Milestone; 2] = [
         ("The first person is out", |sample| sample.out > 0),
         ("The first person goes down", |sample| sample.down > 0),
     ];
