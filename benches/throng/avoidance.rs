@@ -57,7 +57,7 @@ fn race(layout: Layout) -> [f64; 3] {
     totals.map(|total| total / (STEPS * layout.people) as f64)
 }
 
-fn peer(crowd: &[Walker]) -> Vec<dodgy_2d::Vec2> {
+pub fn peer(crowd: &[Walker]) -> Vec<dodgy_2d::Vec2> {
     let points: Vec<_> = crowd
         .iter()
         .map(|walker| walker.spot.at.to_array())

@@ -6,11 +6,14 @@ mod avoidance;
 mod avoidance_scaling;
 mod continuum;
 mod counterflow;
+mod crowds;
 #[cfg(feature = "window")]
 mod drawing;
 mod fire;
 mod measure;
 mod planner;
+mod scaling;
+mod step;
 
 use std::process::ExitCode;
 
@@ -23,6 +26,36 @@ struct Benchmark {
 }
 
 const BENCHMARKS: &[Benchmark] = &[
+    Benchmark {
+        name: "steady-flow",
+        about: "About 2,000 people for 30 minutes, on one thread",
+        run: scaling::steady_flow,
+    },
+    Benchmark {
+        name: "step",
+        about: "The whole step beside the avoidance of dodgy_2d with kiddo, on one thread",
+        run: step::run,
+    },
+    Benchmark {
+        name: "jupedsim",
+        about: "The whole step beside JuPedSim, each at its default time step, on one thread",
+        run: step::beside_jupedsim,
+    },
+    Benchmark {
+        name: "threads",
+        about: "The whole step on one thread and on two",
+        run: scaling::threads,
+    },
+    Benchmark {
+        name: "walls",
+        about: "Loading and stepping with ten times the walls, on one thread",
+        run: scaling::walls,
+    },
+    Benchmark {
+        name: "people",
+        about: "The whole step as the crowd grows, on one thread",
+        run: scaling::people,
+    },
     Benchmark {
         name: "avoidance",
         about: "Neighbour search and ORCA beside dodgy_2d with kiddo, on one thread",

@@ -77,7 +77,11 @@ impl Walls {
     }
 
     fn nearest(&self, to: DVec2, among: impl Fn(usize) -> bool) -> Option<DVec2> {
-        let near = self.buckets.near(to, self.gap).take(MAX_NEARBY).filter(|&line| among(line));
+        let near = self
+            .buckets
+            .near(to, self.gap)
+            .take(MAX_NEARBY)
+            .filter(|&line| among(line));
         near.map(|line| self.lines[line].closest(to))
             .filter(|point| point.distance(to) <= self.gap.max(SAME_CORNER))
             .min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))

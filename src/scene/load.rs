@@ -164,8 +164,26 @@ groups: [(name: \"all\", place: Scatter(900, Rect((0, 0), (2, 2))), goal: Exit(\
     #[test]
     fn a_mangled_scene_loads_or_has_an_error_with_a_place() {
         let lines = include_str!("../../assets/starter.ron").replace("// (at", "(at");
-        let sample: String = lines.lines().filter(|line| !line.trim().starts_with("//")).collect();
-        let words = ["0", "-0", "-3", "0.001", "1e-300", "500", "1e9", "1e308", "4294967296", "NaN", "Wall", "Polygon", "[]", "None"];
+        let sample: String = lines
+            .lines()
+            .filter(|line| !line.trim().starts_with("//"))
+            .collect();
+        let words = [
+            "0",
+            "-0",
+            "-3",
+            "0.001",
+            "1e-300",
+            "500",
+            "1e9",
+            "1e308",
+            "4294967296",
+            "NaN",
+            "Wall",
+            "Polygon",
+            "[]",
+            "None",
+        ];
         let mut loaded = 0;
         for text in crate::scene::text::fuzz::mangled(&sample, &words, 3000) {
             match Scene::from_ron(&text) {

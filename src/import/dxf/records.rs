@@ -86,7 +86,9 @@ fn records(text: &str) -> Result<Vec<Record<'_>>, String> {
         .parse("a DXF group code")?;
         let (text, line) = lines.next().unwrap_or(("", line));
         if line / 2 > MAX_VALUES || records.len() > MAX_RECORDS {
-            return Err(format!("it has more than {MAX_VALUES} values or {MAX_RECORDS} entities; save only the plan's layers"));
+            return Err(format!(
+                "it has more than {MAX_VALUES} values or {MAX_RECORDS} entities; save only the plan's layers"
+            ));
         }
         match (code, records.last_mut()) {
             (0, _) if text.eq_ignore_ascii_case("EOF") => break,
