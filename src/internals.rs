@@ -19,3 +19,11 @@ pub fn floor_edges(scene: &crate::Scene) -> Vec<Vec<[bevy::math::DVec2; 2]>> {
 }
 #[cfg(feature = "window")]
 pub use crate::viewer::benchmark::Parade;
+
+/// The path and the range of every parameter.
+pub fn parameter_ranges() -> Vec<(String, std::ops::RangeInclusive<f32>)> {
+    let knobs = crate::model::parameters::Parameters::default()
+        .list()
+        .into_iter();
+    knobs.map(|(knob, _)| (knob.path(), knob.range)).collect()
+}

@@ -10,6 +10,7 @@ mod determinism;
 mod events;
 mod fire;
 mod movement;
+mod never_stuck;
 mod program;
 mod real_plans;
 mod recordings;

@@ -95,7 +95,8 @@ impl Around {
             f32::INFINITY
         };
         let (mut backs, mut insists) = (BVec4A::FALSE, BVec4A::FALSE);
-        let mut quad = |first: usize| {
+        let mut quads = [Quad::NOBODY; QUADS];
+        for (first, quad) in (0..).step_by(4).zip(&mut quads) {
             let [a, b, c, d] = [
                 stance(first),
                 stance(first + 1),
@@ -118,15 +119,14 @@ impl Around {
                 Vec4::splat(PATIENT),
                 Vec4::splat(HELD_UP),
             ));
-            Quad {
+            *quad = Quad {
                 x,
                 y,
                 bodies: state.x_axis + own.state.x,
                 opposed,
                 leads,
-            }
-        };
-        let quads = [quad(0), quad(4), quad(8)];
+            };
+        }
         Self {
             quads,
             leader_backs: backs.any(),
@@ -185,6 +185,14 @@ impl Around {
 }
 
 impl Quad {
+    const NOBODY: Self = Self {
+        x: Vec4::splat(FAR),
+        y: Vec4::splat(FAR),
+        bodies: Vec4::ONE,
+        opposed: BVec4A::FALSE,
+        leads: BVec4A::FALSE,
+    };
+
     /// How far each is ahead, and to the left.
     #[inline(always)]
     fn seen_along(&self, direction: Vec2) -> (Vec4, Vec4) {

@@ -8,9 +8,11 @@ use super::walking::Walk;
 use crate::geometry::orca::{self, Disc, Wish};
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
+use crate::model::population::CORE;
+use crate::sim::columns::IN_TABLES;
 use crate::sim::inspect::Inspection;
-use crate::sim::people::{Body, Carriage, Conditions, Gait, Intent, Manner, Person};
-use crate::sim::perception::{Crowd, Member};
+use crate::sim::people::{Body, Carriage, Conditions, Gait, Intent, Manner, Motion, Person};
+use crate::sim::perception::{Crowd, Member, Vicinity};
 use crate::sim::site::Site;
 use crate::sim::{Arithmetic, Clock, GRAIN, HooksApp, Pass, SnapshotApp, Step};
 
@@ -66,17 +68,72 @@ pub(crate) struct Walker {
 }
 
 type Parts = (
+    Entity,
     &'static Intent,
     &'static Manner,
     &'static Body,
     &'static Conditions,
     &'static Carriage,
     &'static Stride,
+    &'static Motion,
 );
+
+/// The walkers in the order of the ECS's tables. Reading those in order and then fetching one value
+/// for each slot is twice as quick as fetching each component for each slot.
+#[derive(Default)]
+struct Unsorted {
+    walkers: Vec<Walker>,
+    /// By entity index.
+    rows: Vec<u32>,
+}
+
+impl Unsorted {
+    fn read(&mut self, site: &Site, people: &Query<Parts>) {
+        self.walkers.clear();
+        for table in people.contiguous_iter().expect(IN_TABLES) {
+            for (row, entity) in (self.walkers.len() as u32..).zip(table.0) {
+                let index = entity.index_u32() as usize;
+                if index >= self.rows.len() {
+                    self.rows.resize(index + 1, 0);
+                }
+                self.rows[index] = row;
+            }
+            let people = table.into_par_iter().with_min_len(GRAIN);
+            self.walkers.par_extend(people.map(
+                |(_, &intent, manner, body, conditions, carriage, &stride, motion)| {
+                    let is_down =
+                        carriage.posture == Posture::Down && carriage.gait != Gait::Carried;
+                    let slope = match site.plan.stairs.is_empty() {
+                        true => 1.0,
+                        false => site.stair_pace(
+                            site.mesh().surface_of(motion.place.cell),
+                            intent.direction,
+                            body,
+                        ),
+                    };
+                    Walker {
+                        intent: if is_down { Intent::default() } else { intent },
+                        speed: manner.speed * conditions.pace * slope,
+                        manner: Manner {
+                            push: manner.push.max(conditions.push),
+                            ..*manner
+                        },
+                        stride,
+                        gait: if is_down {
+                            Gait::Scripted
+                        } else {
+                            carriage.gait
+                        },
+                    }
+                },
+            ));
+        }
+    }
+}
 
 fn wish(
     (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Parameters>),
-    people: Query<Parts>,
+    (people, mut unsorted): (Query<Parts>, Local<Unsorted>),
     walkers: ResMut<Walkers>,
 ) {
     let Walkers {
@@ -88,59 +145,43 @@ fn wish(
         tick,
         ..
     } = walkers.into_inner();
+    let (crowd, rules) = (&*crowd, &parameters.walking);
     *tick = Some(clock.tick);
-    let describe = |(slot, member): (usize, &Member)| {
-        let (&intent, &manner, body, conditions, carriage, stride) =
-            people.get(member.entity).expect("the crowd lists people");
-        let is_down = carriage.posture == Posture::Down && carriage.gait != Gait::Carried;
-        let walker = Walker {
-            intent: if is_down { Intent::default() } else { intent },
-            speed: manner.speed
-                * conditions.pace
-                * site.stair_pace(member.surface as usize, intent.direction, body),
-            manner: Manner {
-                push: manner.push.max(conditions.push),
-                ..manner
-            },
-            stride: *stride,
-            gait: if is_down {
-                Gait::Scripted
-            } else {
-                carriage.gait
-            },
-        };
-        let own_slot = if member.ghost {
-            crowd.slot_of(member.entity)
-        } else {
-            slot
-        };
-        let disc = Disc {
-            at: member.place.at,
-            velocity: member.velocity,
-            radius: kept_radius(crowd.vicinities[own_slot].nearest, &walker, body),
-            yields: matches!(walker.gait, Gait::Avoiding | Gait::Carried),
-        };
-        (walker, disc)
+    unsorted.read(&site, &people);
+    let fetch = |member: &Member| {
+        unsorted.walkers[unsorted.rows[member.entity.index_u32() as usize] as usize]
     };
     crowd
         .members
         .par_iter()
-        .enumerate()
+        .with_min_len(GRAIN)
+        .map(fetch)
+        .collect_into_vec(walkers);
+    let describe = |(member, walker, vicinity): (&Member, &Walker, &Vicinity)| {
+        let vicinity = if member.ghost {
+            &crowd.vicinities[crowd.slot_of(member.entity)]
+        } else {
+            vicinity
+        };
+        let disc = Disc {
+            at: member.place.at,
+            velocity: member.velocity,
+            radius: kept_radius(vicinity.nearest, walker, member.radius),
+            yields: matches!(walker.gait, Gait::Avoiding | Gait::Carried),
+        };
+        (Stance::new(member, walker, rules), disc)
+    };
+    let everyone = (&crowd.members, &*walkers, &crowd.vicinities).into_par_iter();
+    everyone
         .with_min_len(GRAIN)
         .map(describe)
-        .unzip_into_vecs(walkers, discs);
-    let everyone = (&crowd.members, &*walkers)
-        .into_par_iter()
-        .with_min_len(GRAIN);
-    everyone
-        .map(|(member, walker)| Stance::new(member, walker, &parameters.walking))
-        .collect_into_vec(stances);
+        .unzip_into_vecs(stances, discs);
     let walk = Walk {
         site: &site,
-        crowd: &crowd,
+        crowd,
         walkers,
         stances,
-        rules: &parameters.walking,
+        rules,
         time: clock.time() as f32,
         dt: clock.dt(),
     };
@@ -152,16 +193,16 @@ fn wish(
 
 /// Personal space, as far as there is room and patience for it.
 #[inline]
-fn kept_radius(nearest: f32, walker: &Walker, body: &Body) -> f32 {
+fn kept_radius(nearest: f32, walker: &Walker, radius: f32) -> f32 {
     let pressure = (walker.stride.held / YIELDS_IN)
         .max(walker.manner.push)
         .min(1.0);
     let wanted = walker
         .manner
         .space
-        .max(body.radius)
-        .lerp(body.core(), pressure);
-    wanted.min(0.47 * nearest).max(body.core())
+        .max(radius)
+        .lerp(radius * CORE, pressure);
+    wanted.min(0.47 * nearest).max(radius * CORE)
 }
 
 fn avoid(

@@ -250,7 +250,9 @@ fn gather(
         .filter(|(_, member)| !member.ghost)
     {
         let index = member.entity.index_u32() as usize;
-        crowd.slots.resize(crowd.slots.len().max(index + 1), 0);
+        if index >= crowd.slots.len() {
+            crowd.slots.resize(index + 1, 0);
+        }
         crowd.slots[index] = slot;
     }
     crowd
