@@ -147,7 +147,7 @@ pub(crate) fn variations(
                     .iter()
                     .map(|&(axis, value)| (axis.path.clone(), value.into()))
                     .collect(),
-                fingerprint: fingerprint(&written),
+                fingerprint: fingerprint(&written, &scene),
                 scene: written,
                 sketch: Sketch::of(&scene),
             };
@@ -168,10 +168,15 @@ fn with(options: &LoadOptions, combination: &[(&Axis, &str)]) -> LoadOptions {
     options
 }
 
-fn fingerprint(written: &str) -> u64 {
-    Digest::default()
+fn fingerprint(written: &str, scene: &Scene) -> u64 {
+    let text = Digest::default()
         .with_text(env!("CARGO_PKG_VERSION"))
-        .with_text(written)
+        .with_text(written);
+    scene
+        .fire
+        .fds
+        .as_ref()
+        .map_or(text, |fds| fds.digest(text))
         .0
 }
 

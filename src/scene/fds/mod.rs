@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::checker::{Checker, LATEST};
 use super::plan::Plan;
 use crate::model::air::Air;
+use crate::model::random::Digest;
 use crate::model::shape::Point;
 use output::FdsOutput;
 
@@ -70,6 +71,11 @@ impl FdsSource {
         }
         self.output
             .sample(self.head(at, level), (time - self.start) as f32)
+    }
+
+    /// Mixes in the slices' values, which a scene's text does not hold.
+    pub fn digest(&self, so_far: Digest) -> Digest {
+        self.output.digest(so_far)
     }
 
     fn head(&self, at: DVec2, level: f32) -> DVec3 {

@@ -5,6 +5,7 @@ use super::quantity::{self, Quantity};
 use super::slice::Slice;
 use crate::model::air::Air;
 use crate::model::files::{self, FileError};
+use crate::model::random::Digest;
 use bevy::math::DVec3;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -78,6 +79,13 @@ impl FdsOutput {
             .iter_mut()
             .for_each(|slices| slices.sort_by_key(Slice::is_indirect));
         Ok(output)
+    }
+
+    pub fn digest(&self, so_far: Digest) -> Digest {
+        self.slices
+            .iter()
+            .flatten()
+            .fold(so_far, |digest, slice| slice.digest(digest))
     }
 
     /// The conditions at a point. Before the first frame and after the last, that frame holds.

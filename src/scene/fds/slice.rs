@@ -3,6 +3,7 @@
 use super::index::{Entry, Layout, MeshAxes};
 use super::quantity::{Conversion, NAME_LENGTH, Reading, same_name};
 use super::records::Records;
+use crate::model::random::Digest;
 use bevy::math::DVec2;
 
 #[derive(Debug)]
@@ -19,6 +20,10 @@ pub(super) struct Slice {
 }
 
 impl Slice {
+    pub fn digest(&self, so_far: Digest) -> Digest {
+        so_far.with_floats(self.times.iter().chain(&self.values).copied())
+    }
+
     /// Reads a slice file; a vertical slice says nothing about a floor, and gives none.
     pub fn parse(
         bytes: &[u8],
