@@ -12,7 +12,7 @@ const MAX_FIGURES: usize = 120;
 /// The most variations that fit side by side on paper.
 const COLUMNS: usize = 3;
 
-/// Leaves out what other sections tell, and measures by group and by personality.
+/// Leaves out what other sections tell, and the breakdowns by group and by personality.
 fn is_wanted(path: &[&str]) -> bool {
     const TOLD: [&str; 9] = [
         "seed",
@@ -28,6 +28,7 @@ fn is_wanted(path: &[&str]) -> bool {
     match path {
         [name] => !TOLD.contains(name),
         ["exits", _, "count"] | ["measures", _, _, _, ..] => false,
+        [_, "groups" | "personalities", _, _, ..] => false,
         _ => true,
     }
 }
