@@ -56,7 +56,7 @@ impl Stage {
                 .filter(|(ghost, _)| is_apart(ghost.view.id, ghost.at));
             picture.ghosts.extend(
                 ghosts.map(|(ghost, tall)| {
-                    ghost.figure(levels, with_alpha(GHOST, 60), tall * pixels).0
+                    ghost.figure(levels, with_alpha(GHOST, 90), tall * pixels).0
                 }),
             );
         }
