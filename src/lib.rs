@@ -1,4 +1,6 @@
 //! A real-time crowd simulator whose people have personalities and emotions.
+//!
+//! Load a [`Scene`], and play it with a [`Simulation`] or, for its results alone, with [`run`].
 
 mod analysis;
 pub mod cli;
@@ -24,3 +26,7 @@ pub use model::summary::{ExitTally, Summary, Tally};
 pub use scene::Scene;
 pub use scene::text::{LoadOptions, SceneError};
 pub use sim::{Clock, People, Refusal, Simulation, Snapshot, SnapshotApp, Somebody, Stage, Step};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -114,7 +114,7 @@ impl Audit {
                     "{} crosses a wall at {at} at {time} s",
                     person.id
                 );
-                let allowed = core.min(distance(wall, from)) - 1e-4;
+                let allowed = least(core, distance(wall, from));
                 assert!(
                     distance(wall, at) >= allowed,
                     "{} is pressed into a wall at {at} at {time} s",
@@ -128,8 +128,7 @@ impl Audit {
                 let cores = core + f64::from(other.radius) * CORE;
                 let earlier = self.earlier(person).zip(self.earlier(other));
                 let allowed = earlier
-                    .map_or(cores, |(a, b)| cores.min(a.position.distance(b.position)))
-                    - 1e-4;
+                    .map_or(cores, |(a, b)| least(cores, a.position.distance(b.position)));
                 assert!(
                     at.distance(other.position) >= allowed,
                     "{} is pressed into {} at {at} at {time} s",
@@ -159,6 +158,11 @@ impl Audit {
         };
         self.paths.values().filter_map(first).collect()
     }
+}
+
+/// Those who were placed too close may stay so, but come no closer.
+fn least(limit: f64, before: f64) -> f64 {
+    if before >= limit { limit } else { before - 1e-4 }
 }
 
 pub fn length(path: &[PersonView]) -> f64 {

@@ -15,6 +15,8 @@ const ONCOMING: Vec2 = Vec2::new(3.0, 0.8);
 const USUAL_RADIUS: f32 = 0.2;
 /// The nearest twelve count.
 const QUADS: usize = 3;
+/// Within this distance, a call to make room is heard.
+const CLOSE: f32 = 0.7;
 const FAR: f32 = 1e6;
 
 /// Somebody as those around them see them.
@@ -22,7 +24,7 @@ const FAR: f32 = 1e6;
 pub struct Stance {
     /// Their position, and the direction of their intent.
     course: Vec4,
-    /// Their radius, the metres that they have to go, whether they back away, and how they insist.
+    /// Their radius, the metres that they have to go, how they back away, and how they insist.
     state: Vec4,
 }
 
@@ -40,7 +42,12 @@ impl Stance {
     #[inline]
     pub fn new(member: &Member, walker: &Walker, rules: &Walking) -> Self {
         let (at, direction) = (member.place.at, walker.intent.direction);
-        let backs_away = f32::from(member.velocity.dot(direction) < -0.05);
+        let drifts_back = if member.velocity.dot(direction) < -0.05 {
+            f32::EPSILON
+        } else {
+            0.0
+        };
+        let backs_away = walker.stride.retreat.max(drifts_back);
         let insistence = match walker.stride {
             stride if stride.thwarted > WEDGED_AFTER => WEDGED,
             stride if stride.held > rules.give_way_after => HELD_UP,
@@ -74,8 +81,11 @@ pub struct Around {
     quads: [Quad; QUADS],
     /// Whether one whom the walker follows backs away.
     pub leader_backs: bool,
+    /// The strongest call to retreat from one close ahead.
+    pub retreat: f32,
     /// Whether anyone close by may be owed the way.
     pub anyone_insists: bool,
+    pub oncoming_insists: bool,
 }
 
 impl Around {
@@ -94,7 +104,8 @@ impl Around {
         } else {
             f32::INFINITY
         };
-        let (mut backs, mut insists) = (BVec4A::FALSE, BVec4A::FALSE);
+        let [mut backs, mut insists, mut oncoming] = [BVec4A::FALSE; 3];
+        let mut retreat = Vec4::ZERO;
         let mut quads = [Quad::NOBODY; QUADS];
         for (first, quad) in (0..).step_by(4).zip(&mut quads) {
             let [a, b, c, d] = [
@@ -113,7 +124,10 @@ impl Around {
             let walks = their_x.cmpne(Vec4::ZERO) | their_y.cmpne(Vec4::ZERO);
             let leads =
                 walks & !opposed & is_in_front & state.y_axis.cmplt(Vec4::splat(heeds_below));
+            let is_close = (x * x + y * y).cmplt(Vec4::splat(CLOSE * CLOSE));
             backs |= leads & state.z_axis.cmpgt(Vec4::ZERO);
+            retreat = retreat.max(Vec4::select(leads & is_close, state.z_axis, Vec4::ZERO));
+            oncoming |= opposed & is_close & state.w_axis.cmpgt(Vec4::splat(PATIENT));
             insists |= state.w_axis.cmpgt(Vec4::select(
                 opposed,
                 Vec4::splat(PATIENT),
@@ -130,6 +144,8 @@ impl Around {
         Self {
             quads,
             leader_backs: backs.any(),
+            retreat: retreat.max_element(),
+            oncoming_insists: oncoming.any(),
             anyone_insists: insists.any(),
         }
     }

@@ -19,6 +19,8 @@ use crate::sim::{Clock, GRAIN, Pass, Step};
 
 /// Kept between cores, so that rounding, here or in a file, cannot show them overlapping.
 const SKIN: f32 = 0.002;
+/// A slide ends this far short of its bound, so that rounding never carries it past.
+const RECOIL: f32 = 2e-5;
 /// Somebody who makes less than this share of their free speed is held up.
 const HELD_BELOW: f32 = 0.3;
 /// Below this speed, somebody is not moving.
@@ -81,7 +83,8 @@ fn advance(
                     heading,
                 };
                 stride.record(walker, wish.velocity, velocity, dt);
-                stride.density = walkers.densities[slot];
+                stride.density = walkers.felt[slot].density;
+                stride.retreat = walkers.felt[slot].retreat.max(stride.retreat - dt);
             });
     }
 }
@@ -118,7 +121,7 @@ fn allowed(
     let own = &crowd.members[slot];
     let core = own.radius * CORE + SKIN;
     let beyond_known = (crowd.vicinities[slot].known - core - widest * CORE) / 2.0;
-    let mut movement = movement.clamp_length_max(beyond_known.clamp(0.005, WALL_REACH - core));
+    let movement = movement.clamp_length_max(beyond_known.clamp(0.005, WALL_REACH - core));
     let length = movement.length();
     let contact_range = core + widest * CORE + 2.0 * length;
     if crowd.vicinities[slot].nearest > contact_range && own.clearance > contact_range {
@@ -147,12 +150,37 @@ fn allowed(
                 .filter(|&(_, room)| room < length),
         );
     }
-    // Slide along what is in the way, and then shorten what still goes too far.
-    for &(towards, room) in bounds.iter().chain(bounds.iter()) {
-        movement -= towards * (movement.dot(towards) - room).max(0.0);
+    within(bounds, movement)
+}
+
+/// Slides along what is in the way, and then shortens what still goes too far.
+fn within(bounds: &[Bound], movement: Vec2) -> Vec2 {
+    let slide = |movement: Vec2, &(towards, room): &Bound| match movement.dot(towards) - room {
+        excess if excess > 0.0 => movement - towards * (excess + RECOIL),
+        _ => movement,
+    };
+    let shorten = |movement: Vec2| {
+        let breached = bounds
+            .iter()
+            .filter(|&&(towards, room)| movement.dot(towards) > room);
+        movement
+            * breached
+                .map(|&(towards, room)| room / movement.dot(towards))
+                .fold(1.0, f32::min)
+    };
+    let slid = shorten(bounds.iter().chain(bounds).fold(movement, slide));
+    if slid.dot(movement) >= 0.5 * movement.length_squared() {
+        return slid;
     }
-    let share = |&(towards, room): &Bound| (room + 1e-6) / movement.dot(towards).max(room + 1e-6);
-    movement * bounds.iter().map(share).fold(1.0, f32::min)
+    // In a wedge, sliding along each side in turn gets nowhere, though one side alone may lead out.
+    let along_one = bounds.iter().map(|bound| shorten(slide(movement, bound)));
+    along_one.fold(slid, |best, other| {
+        if other.dot(movement) > best.dot(movement) {
+            other
+        } else {
+            best
+        }
+    })
 }
 
 /// The place that a movement leads to; the same place if a wall is in the way.
@@ -172,5 +200,28 @@ pub(crate) fn step(site: &Site, from: Place, movement: Vec2) -> Place {
         }
     } else {
         from
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn somebody_pressed_into_a_corner_does_not_creep() {
+        assert_eq!(
+            within(&[(Vec2::X, 0.0), (Vec2::Y, 0.0)], Vec2::splat(0.05)).max(Vec2::ZERO),
+            Vec2::ZERO
+        );
+    }
+
+    #[test]
+    fn somebody_between_a_wall_and_a_body_slides_out_along_the_wall() {
+        let body = Vec2::new(-0.05, -1.0).normalize();
+        let moved = within(&[(Vec2::Y, 0.0), (body, 0.0)], Vec2::new(0.05, 0.02));
+        assert!(
+            moved.x > 0.049 && moved.y <= 0.0 && moved.dot(body) <= 0.0,
+            "{moved}"
+        );
     }
 }

@@ -41,6 +41,15 @@ pub(crate) struct Stride {
     pub pressing: Vec2,
     /// The persons a square metre that they feel just ahead.
     pub density: f32,
+    /// Above zero while they back out of a narrow place, or make room for those who do.
+    pub retreat: f32,
+}
+
+/// What somebody takes from the crowd in one step, for their `Stride`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Felt {
+    pub density: f32,
+    pub retreat: f32,
 }
 
 #[derive(Resource, Default)]
@@ -49,7 +58,7 @@ pub(crate) struct Walkers {
     pub discs: Vec<Disc>,
     /// Set in `Pass::Walk`.
     pub wishes: Vec<Wish>,
-    pub densities: Vec<f32>,
+    pub felt: Vec<Felt>,
     /// Set in `Pass::Avoid`. People move by these, as far as walls and other bodies let them.
     pub velocities: Vec<Vec2>,
     stances: Vec<Stance>,
@@ -140,7 +149,7 @@ fn wish(
         walkers,
         discs,
         wishes,
-        densities,
+        felt,
         stances,
         tick,
         ..
@@ -188,7 +197,7 @@ fn wish(
     let slots = (0..crowd.members.len()).into_par_iter().with_min_len(GRAIN);
     slots
         .map(|slot| walk.wish(slot))
-        .unzip_into_vecs(wishes, densities);
+        .unzip_into_vecs(wishes, felt);
 }
 
 /// Personal space, as far as there is room and patience for it.

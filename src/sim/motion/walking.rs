@@ -7,7 +7,7 @@
 use bevy::math::{FloatExt, Vec2};
 
 use super::around::{Around, OPPOSED, Stance};
-use super::walkers::{LONGEST_HELD, WEDGED_AFTER, Walker};
+use super::walkers::{Felt, LONGEST_HELD, WEDGED_AFTER, Walker};
 use crate::geometry::mesh::WALL_REACH;
 use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
 use crate::model::parameters::Walking;
@@ -20,6 +20,10 @@ use crate::sim::site::Site;
 /// The speed of backing off and of stepping aside, and the gap at which people start to.
 const GIVING_SPEED: f32 = 0.5;
 const GIVING_GAP: f32 = 0.45;
+/// How much further back people stand from one who retreats, and how much of the call is lost as
+/// each passes it on.
+const RETREAT_ROOM: f32 = 0.25;
+const RETREAT_FADING: f32 = 0.08;
 /// The cosine and sine of the angle to either side at which people look for a freer lane.
 const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
 /// The share of the speed that a wall allows at which people would change lane towards it.
@@ -45,12 +49,12 @@ struct Other<'a> {
 }
 
 impl Walk<'_> {
-    /// What the person in a slot wishes for, and the density that they feel.
+    /// What the person in a slot wishes for, and what they feel of the crowd.
     #[inline]
-    pub fn wish(&self, slot: usize) -> (Wish, f32) {
+    pub fn wish(&self, slot: usize) -> (Wish, Felt) {
         let (own, walker) = (&self.crowd.members[slot], &self.walkers[slot]);
         if own.ghost || walker.gait == Gait::Scripted {
-            return (Wish::default(), 0.0);
+            return Default::default();
         }
         let mut wish = Wish {
             horizon: walker.manner.horizon,
@@ -60,7 +64,7 @@ impl Walk<'_> {
         if walker.gait == Gait::Direct {
             wish.velocity = walker.intent.direction * walker.intent.effort * walker.speed;
             wish.top_speed = wish.velocity.length();
-            return (wish, 0.0);
+            return (wish, Felt::default());
         }
         let ahead = walker.intent.direction;
         let around = Around::new(self.crowd, self.stances, slot, walker);
@@ -77,19 +81,27 @@ impl Walk<'_> {
         let pace = self.rules.pace_at(density).lerp(1.0, urge.min(1.0));
         let speed = walker.speed * pace.min(walker.intent.effort);
         let may_owe_way = around.anyone_insists || ahead == Vec2::ZERO;
+        let mut retreat = (around.retreat - RETREAT_FADING).max(0.0);
         let mut wanted = match may_owe_way.then(|| self.give_way(slot)).flatten() {
-            Some(velocity) => velocity,
+            Some(velocity) => {
+                let is_cornered =
+                    walker.stride.held >= LONGEST_HELD && own.clearance < 1.5 * own.radius;
+                if is_cornered && around.oncoming_insists {
+                    retreat = 1.0;
+                }
+                velocity
+            }
             None => {
-                let time_gap =
-                    self.rules.time_gap * (1.0 - eagerness.max(0.6 * walker.manner.push));
+                let per_time =
+                    1.0 / (self.rules.time_gap * (1.0 - eagerness.max(0.6 * walker.manner.push)));
                 let least = if around.leader_backs {
                     -GIVING_SPEED
                 } else {
                     0.0
                 };
-                let per_time = 1.0 / time_gap;
+                let room = if retreat > 0.0 { RETREAT_ROOM } else { 0.0 };
                 let allowed = |direction| {
-                    (around.headway(direction, walker.manner.push, self.rules) * per_time)
+                    ((around.headway(direction, walker.manner.push, self.rules) - room) * per_time)
                         .max(least)
                 };
                 self.follow(leaning.normalize_or_zero(), speed, allowed, &wish)
@@ -109,7 +121,7 @@ impl Walk<'_> {
             (own.velocity.length() + 2.0 * change).min((walker.speed * 1.1).max(GIVING_SPEED));
         wish.top_speed = wish.velocity.length().max(dodging);
         wish.heeded = self.heeded(slot);
-        (wish, density)
+        (wish, Felt { density, retreat })
     }
 
     #[inline]
