@@ -127,8 +127,9 @@ impl Audit {
             {
                 let cores = core + f64::from(other.radius) * CORE;
                 let earlier = self.earlier(person).zip(self.earlier(other));
-                let allowed = earlier
-                    .map_or(cores, |(a, b)| least(cores, a.position.distance(b.position)));
+                let allowed = earlier.map_or(cores, |(a, b)| {
+                    least(cores, a.position.distance(b.position))
+                });
                 assert!(
                     at.distance(other.position) >= allowed,
                     "{} is pressed into {} at {at} at {time} s",
@@ -162,7 +163,11 @@ impl Audit {
 
 /// Those who were placed too close may stay so, but come no closer.
 fn least(limit: f64, before: f64) -> f64 {
-    if before >= limit { limit } else { before - 1e-4 }
+    if before >= limit {
+        limit
+    } else {
+        before - 1e-4
+    }
 }
 
 pub fn length(path: &[PersonView]) -> f64 {

@@ -49,7 +49,13 @@ impl Lane {
             at: leg.to + outwards * offset.min(WIDEST) * spread,
             onward,
         };
-        (offset * spread > 0.1 && lane.lies_ahead(guide, leg.from)).then_some(lane)
+        if offset * spread <= 0.1 || !lane.lies_ahead(guide, leg.from) {
+            return None;
+        }
+        // A niche beside the passage is no lane of it.
+        let follow = |from, to| guide.chart.passage.follow(guide.site, from, to, |_| true);
+        let rejoins = next.from.at.move_towards(next.to, APPROACH);
+        follow(follow(leg.from, lane.at)?, rejoins).map(|_| lane)
     }
 
     /// Whether somebody has yet to reach it, and can walk straight there.

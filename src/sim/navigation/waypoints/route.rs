@@ -167,6 +167,7 @@ fn navigate(
                             manner: &manners[row],
                             conditions: &conditions[row],
                             density: strides[row].density,
+                            thwarted: strides[row].thwarted,
                             place,
                             route,
                             known,

@@ -24,6 +24,8 @@ use crate::sim::site::Spot;
 const VIA_PASSED: f32 = 1.5;
 /// At this density, people go with the crowd and choose nothing.
 const HEMMED_IN: f32 = 3.5;
+/// After pressing in vain for this many seconds, people fall back on the shortest way.
+const GIVES_UP_AFTER: f32 = 0.5;
 /// Up to this density, people cut corners.
 const ROOMY: f32 = 0.4;
 /// How near people go to a blockage to wait, and how near to a danger.
@@ -45,6 +47,8 @@ pub struct Thinker<'a> {
     pub conditions: &'a Conditions,
     /// The persons a square metre that they feel ahead.
     pub density: f32,
+    /// The seconds for which they have tried to move in vain.
+    pub thwarted: f32,
     pub place: Place,
     pub route: &'a mut Route,
     pub known: &'a mut Known,
@@ -139,6 +143,9 @@ impl Thinker<'_> {
         let (guide, here) = (&world.guide, self.place);
         let shortest = guide.first_leg(here)?;
         self.route.anchor = Some(shortest.anchor);
+        if self.thwarted > GIVES_UP_AFTER {
+            (self.route.via, self.route.lane) = (None, None);
+        }
         self.route.via.take_if(|via| {
             via.at.distance(here.at) < VIA_PASSED
                 || shortest.cost >= BLOCKED
@@ -181,7 +188,11 @@ impl Thinker<'_> {
         self.route
             .lane
             .take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
-        if self.route.lane.is_none() && crowding > 0.0 && shortest.cost < BLOCKED {
+        if self.route.lane.is_none()
+            && crowding > 0.0
+            && self.thwarted == 0.0
+            && shortest.cost < BLOCKED
+        {
             self.route.lane =
                 Lane::pick(guide, shortest, crowding * world.parameters.walking.fanning);
         }
