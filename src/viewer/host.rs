@@ -29,8 +29,6 @@ pub fn stock_plugins() -> PluginGroupBuilder {
         .disable::<LogPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()
         .disable::<PipelinedRenderingPlugin>()
-        .disable::<GizmoPlugin>()
-        .disable::<GizmoRenderPlugin>()
 }
 
 /// Those of Bevy's plugins that the viewer needs.
@@ -38,6 +36,8 @@ pub fn plugins() -> PluginGroupBuilder {
     stock_plugins()
         .disable::<PbrPlugin>()
         .disable::<LightPlugin>()
+        .disable::<GizmoPlugin>()
+        .disable::<GizmoRenderPlugin>()
 }
 
 /// Starts the graphics device, or says what to do about there being none.
