@@ -363,7 +363,7 @@ fn an_overfilled_pen_puts_even_the_shy_down_and_metering_saves_even_the_aggressi
             None,
             &["groups.supporters.personality=\"shy\""],
         ),
-        200.0,
+        300.0,
     );
     assert!(
         number(&open, "measures.pen.peak_density") > 6.0 && number(&open, "down") > 0.0,
