@@ -25,7 +25,11 @@ fn two_rooms_a_door_an_exit_and_a_group_drawn_by_hand_pass_their_test_and_reload
     desktop.read("No problems");
     desktop.screenshot("editor.png");
 
-    desktop.press("ctrl+s");
+    // Modifiers count as they stand at the end of a frame, so Ctrl is held as long as a hand holds it.
+    for keys in ["keydown ctrl", "key s", "keyup ctrl"] {
+        desktop.xdotool(keys);
+    }
+    desktop.find("Save the scene");
     desktop.xdotool("type drawn");
     desktop.press("Return");
     desktop.find("drawn.ron");

@@ -31,7 +31,7 @@ pub(crate) use pointing::{Grip, Pointer};
 pub(crate) use review::{Review, culprit};
 pub(crate) use shelf::{Shelf, Unsaved};
 pub(crate) use storeys::floor_names;
-pub(crate) use tools::{Gesture, RULER, TOOLS, Tool};
+pub(crate) use tools::{Gesture, RULER, TOOLS};
 pub(crate) use values::{Surroundings, parameters};
 pub(crate) use watch::Watch;
 

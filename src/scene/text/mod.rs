@@ -22,32 +22,10 @@ pub(crate) mod probe;
 mod tests;
 
 pub use complaint::SceneError;
-pub(crate) use complaint::{Complaint, MAX_COMPLAINTS, closest, suggest};
+pub(crate) use complaint::{Complaint, MAX_COMPLAINTS, suggest};
 pub use document::LoadOptions;
 pub(crate) use document::SceneText;
 pub(crate) use mend::{complain_at, mend};
 pub(crate) use origin::{Origin, inline_files};
 pub(crate) use outline::{Kind, Node, same_name};
 pub(crate) use print::{outline_of, print};
-
-/// Reads any type by the rules of scenes. `name` is what errors call the text.
-pub(crate) fn from_text<T: serde::de::DeserializeOwned>(
-    name: &str,
-    text: &str,
-) -> Result<T, SceneError> {
-    let mut errors = Vec::new();
-    let value = match parse::parse(name, text, &mut errors) {
-        Ok(mut root) => {
-            let mended = mend(&mut root);
-            errors.extend(mended.complaints);
-            mended.value
-        }
-        Err(error) => {
-            errors.push(error);
-            None
-        }
-    };
-    value
-        .filter(|_| errors.is_empty())
-        .ok_or(SceneError(errors))
-}

@@ -46,6 +46,25 @@ const PARTY: &str = r#"(
     variants: [(name: "Wide", room: (width: 9), set: {"guests.ann.seat": Bench(length: 2)})],
 )"#;
 
+/// Reads any type by the rules of scenes. `name` is what errors call the text.
+fn from_text<T: serde::de::DeserializeOwned>(name: &str, text: &str) -> Result<T, SceneError> {
+    let mut errors = Vec::new();
+    let value = match parse::parse(name, text, &mut errors) {
+        Ok(mut root) => {
+            let mended = mend(&mut root);
+            errors.extend(mended.complaints);
+            mended.value
+        }
+        Err(error) => {
+            errors.push(error);
+            None
+        }
+    };
+    value
+        .filter(|_| errors.is_empty())
+        .ok_or(SceneError(errors))
+}
+
 fn errors(text: &str) -> Vec<String> {
     let error = from_text::<Party>("p.ron", text).unwrap_err();
     error.to_string().lines().map(Into::into).collect()

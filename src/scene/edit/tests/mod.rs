@@ -6,6 +6,7 @@ mod random;
 
 use bevy::math::DVec2;
 
+use super::tools::Tool;
 use super::*;
 use crate::scene::Scene;
 use crate::scene::text::{LoadOptions, Origin, SceneText};
