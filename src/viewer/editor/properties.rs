@@ -36,16 +36,12 @@ impl Editor {
             .id_salt(&trail)
             .auto_shrink(false)
             .show(ui, |ui| rows.whole(ui, &trail));
-        match rows.change {
-            Some((trail, change)) => self.apply(trail, change),
-            None if !ui.input(|input| input.pointer.any_down())
-                && !ui.ctx().text_edit_focused() =>
-            {
-                if self.properties.adjusting.take().is_some() {
-                    self.board.document.commit();
-                }
-            }
-            None => {}
+        let is_at_rest =
+            !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused();
+        if let Some((trail, change)) = rows.change {
+            self.apply(trail, change);
+        } else if is_at_rest && self.properties.adjusting.take().is_some() {
+            self.board.document.commit();
         }
     }
 
