@@ -41,8 +41,6 @@ pub struct Shoot<'a> {
 struct Sitting {
     stage: Stage,
     moment: Moment,
-    /// Seconds of video since the last picture.
-    elapsed: f32,
 }
 
 /// `report` hears how much is done, and says whether to go on.
@@ -73,7 +71,6 @@ pub fn shoot(
     studio.app.insert_resource(Sitting {
         stage,
         moment: Moment::plain(&timeline),
-        elapsed: 0.0,
     });
     studio.app.add_systems(EguiPrimaryContextPass, compose);
     let mut egui = EguiContext::default();
@@ -103,8 +100,7 @@ pub fn shoot(
             .world_mut()
             .resource_mut::<Sitting>()
             .into_inner();
-        (sitting.moment, sitting.elapsed) =
-            (Moment::plain(&timeline), (seconds / shoot.speed) as f32);
+        sitting.moment = Moment::plain(&timeline);
         sitting.stage.follow(&sitting.moment, seconds);
         Ok(!sitting.moment.ended)
     };
@@ -130,14 +126,11 @@ pub fn shoot(
 }
 
 fn compose(mut egui: Single<&mut EguiContext>, sitting: ResMut<Sitting>, mut easel: ResMut<Easel>) {
-    let Sitting {
-        stage,
-        moment,
-        elapsed,
-    } = sitting.into_inner();
+    let Sitting { stage, moment } = sitting.into_inner();
     let mut ui = host::root_ui(egui.get_mut());
     let view = ui.max_rect();
-    stage.aim(view, std::mem::take(elapsed));
+    // With no easing, as the view has another size in the first frames.
+    stage.aim(view, f32::INFINITY);
     easel.picture = Arc::new(stage.compose(&mut ui, moment, Sketch::default()));
 
     let summary = &moment.summary;

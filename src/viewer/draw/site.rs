@@ -6,11 +6,14 @@ use bevy::math::{DVec2, Rect, Vec2, Vec3};
 
 use super::Floors;
 use super::drape::{halve, refine};
-use super::walls::Walls;
+use super::walls::{THICKNESS, Walls};
 use crate::geometry::{Region, Triangle};
 use crate::model::prop::Prop;
 use crate::scene::Scene;
 use crate::sim::Simulation;
+
+/// In square metres.
+const SMALLEST_WELL: f64 = 400.0;
 
 pub struct Site {
     pub scene: Arc<Scene>,
@@ -131,10 +134,40 @@ impl Site {
         }
         match self.storeys().count() {
             // Terraces and tiers hide little of one another.
-            _ if covered < 0.35 * whole => Floors::All,
+            _ if covered < 0.35 * whole || self.is_open_to_the_sky() => Floors::All,
             ..=3 => Floors::Apart,
             _ => Floors::Beside,
         }
+    }
+
+    /// Whether every floor above the first is mostly well, as the tiers of a stadium are.
+    fn is_open_to_the_sky(&self) -> bool {
+        let is_ring = |floor: u32| {
+            self.wells(floor as usize).area()
+                > self.scene.plan.floors[floor as usize].walkable.area()
+        };
+        self.storeys().skip(1).all(is_ring)
+    }
+
+    /// The holes in an upper floor that are too large to be anything but open to the one below.
+    fn wells(&self, floor: usize) -> Region {
+        let floors = &self.scene.plan.floors;
+        let is_upper = floors
+            .iter()
+            .any(|other| other.elevation < floors[floor].elevation);
+        let holes = floors[floor]
+            .walkable
+            .polygons()
+            .iter()
+            .flat_map(|polygon| &polygon[1..]);
+        let holes = holes
+            .filter(|_| is_upper)
+            .map(|hole| Region::from_ring(hole.clone()));
+        Region::union(
+            &holes
+                .filter(|hole| hole.area() > SMALLEST_WELL)
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn storey(&self, floor: usize) -> Storey {
@@ -161,10 +194,11 @@ impl Site {
                 .max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
         };
         let grain = self.grain(floor as u32);
+        let open = Region::union([&stairs, &self.wells(floor).offset(-THICKNESS)]);
         let mut walls = Walls::around(
             walkable,
             &plan.floors[floor].obstacles,
-            &stairs,
+            &open,
             &exits,
             self.origin,
         );

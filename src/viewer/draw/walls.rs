@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use crate::geometry::{Region, Segment, Triangle};
 
-const THICKNESS: f64 = 0.22;
+pub const THICKNESS: f64 = 0.22;
 
 /// The walls around one floor, in plan.
 #[derive(Default)]
@@ -17,11 +17,11 @@ pub struct Walls {
 }
 
 impl Walls {
-    /// No wall stands on `stairs`, nor on the outside of `exits`.
+    /// No wall stands on `open` ground, such as stairs, nor on the outside of `exits`.
     pub fn around(
         walkable: &Region,
         obstacles: &Region,
-        stairs: &Region,
+        open: &Region,
         exits: &Region,
         origin: DVec2,
     ) -> Self {
@@ -33,7 +33,7 @@ impl Walls {
         );
         let lining = walkable.offset(THICKNESS);
         let openings = exits.offset(THICKNESS * 1.5).difference(&outlines);
-        let clear = Region::union([walkable, stairs, &openings]);
+        let clear = Region::union([walkable, open, &openings]);
         // An obstacle against an outer wall is solid too, and not a notch in the building.
         let (low, high) = lining.bounds().unwrap_or_default();
         let obstacles = obstacles.intersection(&Region::between(low, high));
