@@ -24,7 +24,10 @@ impl Lane {
     /// how much of the passage's width the crowd takes up.
     pub fn pick(guide: &Guide, leg: Leg, spread: f32) -> Option<Self> {
         let (towards, distance) = (leg.to - leg.from.at).normalize_and_length();
-        let next = guide.legs(leg).nth(1).filter(|_| distance < APPROACH)?;
+        // A waypoint in the open marks no bend, and has no side to keep away from.
+        let is_at_corner =
+            |next: &Leg| distance < APPROACH && guide.site.clearance(next.from) < 2.0 * MARGIN;
+        let next = guide.legs(leg).nth(1).filter(is_at_corner)?;
         let onward = (next.to - next.from.at).try_normalize()?;
         let outwards = -onward.perp() * towards.perp_dot(onward).signum();
         let is_free = |crossing: Crossing| !guide.site.stops_feet(crossing.portal);
