@@ -9,6 +9,7 @@ mod designing;
 mod determinism;
 mod events;
 mod fire;
+mod minds;
 mod movement;
 mod never_stuck;
 mod program;

@@ -54,7 +54,8 @@ pub(super) fn plugin(app: &mut App) {
                         .map(|own| ("Aggression", format!("{:.2}", own.level))),
                 );
             })
-            .add_systems(Step, (welcome, sense, mingle).chain().in_set(Pass::Mingle));
+            .add_systems(Step, welcome.in_set(Pass::Awaken))
+            .add_systems(Step, (sense, mingle).chain().in_set(Pass::Mingle));
     }
 }
 

@@ -76,6 +76,8 @@ impl Walk<'_> {
         }
         let leaning = ahead + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0);
         let eagerness = self.rules.eagerness * walker.stride.held / LONGEST_HELD;
+        // Those who hold back leave a longer gap, which others step into.
+        let reserve = 1.0 - walker.manner.push.min(0.0);
         let urge = (self.rules.urge * eagerness * (1.0 - density / self.rules.jam_density))
             .max(walker.manner.push * 0.5);
         let pace = self.rules.pace_at(density).lerp(1.0, urge.min(1.0));
@@ -92,8 +94,8 @@ impl Walk<'_> {
                 velocity
             }
             None => {
-                let per_time =
-                    1.0 / (self.rules.time_gap * (1.0 - eagerness.max(0.6 * walker.manner.push)));
+                let keenness = eagerness.max(0.6 * walker.manner.push);
+                let per_time = 1.0 / (self.rules.time_gap * (1.0 - keenness) * reserve);
                 let least = if around.leader_backs {
                     -GIVING_SPEED
                 } else {

@@ -182,7 +182,7 @@ pub(crate) struct Conditions {
     pub pace: f32,
     /// Scales how far they notice things.
     pub sight: f32,
-    /// The least `Manner::push`. It starts at 0, and features raise it.
+    /// The least `Manner::push`. It starts at -1, and features raise it.
     pub push: f32,
 }
 
@@ -191,7 +191,7 @@ impl Default for Conditions {
         Self {
             pace: 1.0,
             sight: 1.0,
-            push: 0.0,
+            push: -1.0,
         }
     }
 }

@@ -39,7 +39,10 @@ pub(super) fn plugin(app: &mut App) {
                         .map(|one| ("Stranger", one.lead.doing().into())),
                 );
             })
-            .add_systems(Step, (welcome, find_way).chain().in_set(Pass::Search));
+            .add_systems(
+                Step,
+                (welcome.in_set(Pass::Awaken), find_way.in_set(Pass::Search)),
+            );
     }
 }
 

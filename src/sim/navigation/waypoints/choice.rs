@@ -61,7 +61,7 @@ impl Chooser<'_> {
         let direct = Way {
             via: None,
             detour: 0.0,
-            crowd: self.crowd_on(here, None, shortest),
+            crowd: self.crowd_on(here, None, 0.0, shortest),
             leg: shortest,
         };
         let kept = via.and_then(|via| self.way_by(shortest, self.guide.site.locate(via)?));
@@ -122,19 +122,19 @@ impl Chooser<'_> {
         Some(Way {
             via: Some(self.guide.site.spot(via)),
             detour,
-            crowd: self.crowd_on(here, Some(via.at), leg),
+            crowd: self.crowd_on(here, Some(via.at), detour, leg),
             leg,
         })
     }
 
-    fn crowd_on(&self, here: Place, via: Option<Vec2>, first: Leg) -> f32 {
+    fn crowd_on(&self, here: Place, via: Option<Vec2>, detour: f32, first: Leg) -> f32 {
         let mut burden = Burden::default();
         let stretches = via
             .map(|via| (here, via))
             .into_iter()
             .chain(self.guide.legs(first).map(|leg| (leg.from, leg.to)));
         // Every way is weighed until it has come equally near the target, so that none hides its queue.
-        let mut left = self.range + via.map_or(0.0, |via| via.distance(here.at)) * 0.5;
+        let mut left = self.range + detour;
         for (from, to) in stretches {
             let stretch = (from, from.at.move_towards(to, left));
             self.loads.weigh(

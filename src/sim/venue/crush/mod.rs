@@ -149,7 +149,7 @@ fn press(
         } else if carriage.posture != Posture::Down {
             let lean = walker.intent.direction
                 * walker.intent.effort
-                * walker.manner.push
+                * walker.manner.push.max(0.0)
                 * (walker.stride.held / LEANS_AFTER).min(1.0);
             thrust += exertion(person, &press, (lean, motion.heading), &clock, rules);
         }
