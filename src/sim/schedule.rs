@@ -51,6 +51,8 @@ pub(crate) enum Pass {
     Neighbours,
     /// People tell those near them of blocked ways.
     Tell,
+    /// People turn back from thick smoke and deep water.
+    TurnBack,
     /// Situations and other people move emotions, and emotions change each person's manner.
     Feel,
     /// Alarms, stewards and dangers start people leaving.
@@ -118,7 +120,13 @@ pub(super) fn plugin(app: &mut App) {
     let the_rest = (
         Stage::Spawn,
         (Pass::Clear, Pass::Fire, Stage::Hazards).chain(),
-        (Pass::Neighbours, Pass::Tell, Stage::Perceive).chain(),
+        (
+            Pass::Neighbours,
+            Pass::Tell,
+            Pass::TurnBack,
+            Stage::Perceive,
+        )
+            .chain(),
         (Pass::Feel, Stage::Feel).chain(),
         (
             Pass::Respond,

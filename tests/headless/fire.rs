@@ -60,7 +60,7 @@ fn shutting_a_fire_door_lowers_the_dose_beyond_it() {
         figure(&rooms(&fields), 240.0, "dose.peak")
     };
     let (open, shut) = (dose(""), dose(r#"(at: 60, do: Close("door"))"#));
-    println!("dose beyond the door: {open} open, {shut} shut");
+
     assert!(
         open > 0.1 && shut > 0.0 && shut < open / 10.0,
         "{open} against {shut}"
@@ -334,4 +334,14 @@ fn smoke_from_fds_reaches_a_detector_and_a_misplaced_run_is_refused() {
     let alarm = figure(&scene(&fields("(0, 0)")), 150.0, "alarm");
     assert!((60.0..90.0).contains(&alarm), "{alarm}");
     assert!(error(&fields("(100, 0)")).contains("no slice lies over the walkable area"));
+}
+
+#[test]
+fn those_who_turn_back_into_a_crowd_do_not_lock_a_narrow_passage() {
+    let fields = r#"time_step: 0.1,
+        floors: [(walkable: [Rect((0, 0), (8, 8)), Rect((8, 3.5), (24, 4.4)), Rect((-40, 3), (0, 5))])],
+        exits: [(name: "near", area: Rect((23, 3.5), (24, 4.4))), (name: "far", area: Rect((-40, 3), (-39, 5)))],
+        groups: [(name: "people", place: Scatter(60, Rect((2, 0), (8, 8))))],
+        events: [(at: 12, do: Spill(name: "smoke", area: Rect((19, 3), (24, 5)), air: (smoke: 2)))]"#;
+    assert_eq!(figure(&scene(fields), 300.0, "out"), 60.0);
 }

@@ -52,6 +52,8 @@ pub(crate) struct Exposure {
     conditions: Conditions,
     /// How alarming what they perceive is, from 0 to 1.
     pub menace: f32,
+    /// Whether they have given up turning back from smoke and water.
+    pub(super) presses_on: bool,
 }
 
 impl Exposure {
@@ -80,6 +82,7 @@ pub(super) fn equip(mut commands: Commands, people: Query<(Entity, &Person), Wit
             hardiness,
             conditions: default(),
             menace: 0.0,
+            presses_on: false,
         });
     }
 }

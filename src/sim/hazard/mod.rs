@@ -19,12 +19,7 @@ pub(crate) use sources::{Hazards, Moment};
 use super::{HooksApp, Pass, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    let harm = (
-        sources::advance,
-        exposure::equip,
-        exposure::expose,
-        turning_back::look_ahead,
-    );
+    let harm = (sources::advance, exposure::equip, exposure::expose);
     app.add_plugins((
         danger::plugin,
         sources::plugin,
@@ -32,6 +27,12 @@ pub(super) fn plugin(app: &mut App) {
         turning_back::plugin,
     ))
     .add_fields(fields::gather)
+    .add_systems(
+        Step,
+        turning_back::look_ahead
+            .run_if(resource_exists::<Hazards>)
+            .in_set(Pass::TurnBack),
+    )
     .add_systems(
         Step,
         harm.chain()

@@ -2,11 +2,13 @@
 
 use bevy::prelude::*;
 
+use super::Exposure;
 use super::sources::{Hazards, Moment, Surroundings};
 use crate::geometry::mesh::Place;
 use crate::model::parameters::Parameters;
+use crate::sim::motion::Stride;
 use crate::sim::people::{Intent, Motion, Person, Reasons};
-use crate::sim::perception::{Hindrance, Known};
+use crate::sim::perception::{Crowd, Hindrance, Known};
 use crate::sim::site::{Site, Spot};
 use crate::sim::{Clock, SnapshotApp};
 
@@ -20,6 +22,11 @@ const BETTER: f32 = 0.6;
 /// After turning back this often, people press on.
 const MOST_TURNS: usize = 3;
 
+/// Somebody who has turned back, and is held up for this many seconds by somebody oncoming within
+/// this many metres, goes with the crowd after all. On a stair, the two would otherwise never pass.
+const HELD: f32 = 2.0;
+const ONCOMING: f32 = 1.0;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Fouled>()
         .snapshot_resource::<Fouled>(|fouled| size_of_val(&fouled.0[..]));
@@ -29,16 +36,42 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Default)]
 pub(super) struct Fouled(Vec<Hindrance>);
 
+type Walker<'a> = (
+    Entity,
+    &'a Person,
+    (&'a Motion, &'a Intent, &'a Stride),
+    &'a mut Exposure,
+    &'a mut Known,
+    &'a mut Reasons,
+);
+
 pub(super) fn look_ahead(
     (site, parameters, clock): (Res<Site>, Res<Parameters>, Res<Clock>),
     (hazards, mut fouled): (Res<Hazards>, ResMut<Fouled>),
-    mut people: Query<(&Person, &Motion, &Intent, &mut Known, &mut Reasons)>,
+    (crowd, intents): (Res<Crowd>, Query<&Intent>),
+    mut people: Query<Walker>,
 ) {
     let now = Moment::new(&site, &parameters, &clock);
     let steps = clock.steps_in(INTERVAL);
     let mut turning = Vec::new();
-    for (person, motion, intent, mut known, mut reasons) in &mut people {
-        if !person.is_turn(clock.tick, steps) || intent.direction == Vec2::ZERO {
+    for (entity, person, (motion, intent, stride), mut exposure, mut known, mut reasons) in
+        &mut people
+    {
+        if !person.is_turn(clock.tick, steps)
+            || intent.direction == Vec2::ZERO
+            || exposure.presses_on
+        {
+            continue;
+        }
+        if stride.held > HELD
+            && fouls(&known).next().is_some()
+            && meets_oncoming(&crowd, &intents, entity, intent.direction)
+        {
+            Vec::from_iter(fouls(&known))
+                .into_iter()
+                .for_each(|foul| known.forget(foul));
+            exposure.presses_on = true;
+            reasons.note(now.time, "cannot get back against the crowd: pressing on");
             continue;
         }
         let ahead = probe(
@@ -47,14 +80,7 @@ pub(super) fn look_ahead(
             intent.direction * REACH.min(intent.remaining),
         );
         let (bad, cause) = badness(&hazards.at(now, ahead), &parameters);
-        let turned_from = known
-            .hindrances()
-            .iter()
-            .filter(|known| matches!(known, Hindrance::Foul { .. }));
-        let is_known = turned_from
-            .clone()
-            .find(|&&foul| covers(&site, foul, ahead, 1.0))
-            .copied();
+        let is_known = fouls(&known).find(|&foul| covers(&site, foul, ahead, 1.0));
         if let Some(cleared) = is_known.filter(|_| bad < BETTER * BETTER) {
             let centre = cleared.disc().and_then(|(centre, _)| site.locate(centre));
             if centre
@@ -63,7 +89,7 @@ pub(super) fn look_ahead(
                 known.forget(cleared);
                 reasons.note(now.time, "the way has cleared");
             }
-        } else if bad > 1.0 && is_known.is_none() && turned_from.count() < MOST_TURNS {
+        } else if bad > 1.0 && is_known.is_none() && fouls(&known).count() < MOST_TURNS {
             let behind = probe(&site, motion.place, -intent.direction * REACH);
             if badness(&hazards.at(now, behind), &parameters).0 < BETTER * bad {
                 turning.push((person.id, ahead, cause, known, reasons));
@@ -76,6 +102,30 @@ pub(super) fn look_ahead(
         known.blocked_at = Some(clock.tick as u32);
         reasons.note(now.time, format!("{cause} ahead: looking for another way"));
     }
+}
+
+fn fouls(known: &Known) -> impl Iterator<Item = Hindrance> {
+    known
+        .hindrances()
+        .iter()
+        .copied()
+        .filter(|known| matches!(known, Hindrance::Foul { .. }))
+}
+
+fn meets_oncoming(
+    crowd: &Crowd,
+    intents: &Query<&Intent>,
+    person: Entity,
+    direction: Vec2,
+) -> bool {
+    let slot = crowd.slot_of(person);
+    let near = crowd.near(slot).map(|other| &crowd.members[other]);
+    near.take_while(|other| other.place.at.distance(crowd.members[slot].place.at) < ONCOMING)
+        .any(|other| {
+            intents
+                .get(other.entity)
+                .is_ok_and(|theirs| theirs.direction.dot(direction) < -0.3)
+        })
 }
 
 impl Fouled {

@@ -55,8 +55,11 @@ fn tell(
         let others = crowd.near(slot).map(|other| &crowd.members[other]);
         let mut tellers = others.take_while(|other| other.place.at.distance(here.at) < range);
         tellers.find_map(|teller| {
-            let is_news =
-                |told: &Hindrance| !own.hindrances().iter().any(|known| known.is_about(*told));
+            // Each judges smoke for themselves.
+            let is_news = |told: &Hindrance| {
+                !matches!(told, Hindrance::Foul { .. })
+                    && !own.hindrances().iter().any(|known| known.is_about(*told))
+            };
             // Were stale news passed on, a crowd would never try a reopened door again.
             let mut news = known(teller.entity)
                 .hindrances()
