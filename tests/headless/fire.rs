@@ -211,7 +211,8 @@ fn a_limit_set_while_people_pass_holds_their_flow() {
         groups: [(name: "people", place: Scatter(40, Rect((3, 0), (8, 6))))], measures: [Line({DOORWAY})]"#
     );
     let flow = figure(&rooms(&fields), 120.0, "measures.door.flow");
-    assert!((0.48..=0.5001).contains(&flow), "{flow}");
+    // Turns are kept to within one step, which is 0.2 % of the time measured.
+    assert!((0.48..=0.501).contains(&flow), "{flow}");
     assert_eq!(Audit::new(rooms(&fields)).finish().out, 40);
 }
 

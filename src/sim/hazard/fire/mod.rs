@@ -141,7 +141,10 @@ impl Fires {
 
     /// The heat release of all flames, in kW.
     pub fn power(&self) -> f64 {
-        self.flames.iter().map(|flame| f64::from(flame.power)).sum()
+        // An empty `sum` is -0.0, which would be printed as such.
+        self.flames
+            .iter()
+            .fold(0.0, |sum, flame| sum + f64::from(flame.power))
     }
 
     /// Moves on by `dt` seconds. `openness` is by door, from 0 to 1.
