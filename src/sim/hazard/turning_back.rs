@@ -27,6 +27,9 @@ const MOST_TURNS: usize = 3;
 const HELD: f32 = 2.0;
 const ONCOMING: f32 = 1.0;
 
+/// So does somebody who is still at the place this many seconds after turning back from it.
+const LINGERING: f32 = 10.0;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Fouled>()
         .snapshot_resource::<Fouled>(|fouled| size_of_val(&fouled.0[..]));
@@ -63,15 +66,18 @@ pub(super) fn look_ahead(
         {
             continue;
         }
-        if stride.held > HELD
+        let since = known.blocked_at.map_or(0, |tick| clock.tick as u32 - tick);
+        let lingers = since as f32 * clock.dt() > LINGERING
+            && fouls(&known).any(|foul| covers(&site, foul, motion.place, 1.5));
+        let is_opposed = stride.held > HELD
             && fouls(&known).next().is_some()
-            && meets_oncoming(&crowd, &intents, entity, intent.direction)
-        {
+            && meets_oncoming(&crowd, &intents, entity, intent.direction);
+        if lingers || is_opposed {
             Vec::from_iter(fouls(&known))
                 .into_iter()
                 .for_each(|foul| known.forget(foul));
             exposure.presses_on = true;
-            reasons.note(now.time, "cannot get back against the crowd: pressing on");
+            reasons.note(now.time, "no better way: pressing on");
             continue;
         }
         let ahead = probe(
