@@ -106,6 +106,18 @@ fn a_report_finds_a_real_difference_and_invents_none() {
 }
 
 #[test]
+fn a_parameter_of_the_model_can_be_varied() {
+    let desk = Desk::new();
+    let answer =
+        desk.run("study room.ron --seeds 1..3 --vary parameters.walking.time_gap=0.4,1.5 --out a");
+    assert!(answer.contains("slower than"), "{answer}");
+    desk.refuses(
+        "run room.ron --set parameters.walking.time_gab=1",
+        "did you mean `walking.time_gap`?",
+    );
+}
+
+#[test]
 fn runs_that_leave_people_inside_are_listed_and_leave_no_mean() {
     let desk = Desk::new();
     let answer = desk.run("study room.ron --seeds 1..3 --set time_limit=6 --out a");

@@ -67,7 +67,11 @@ pub(super) fn parse_setting(setting: &str) -> Result<(&str, Node), Complaint> {
 
 /// Sets the value at a dotted path. A step picks a field, or a list's items by name, index or `*`.
 pub(super) fn set(root: &mut Node, path: &str, value: &Node) -> Result<(), Complaint> {
-    let steps: Vec<_> = path.split('.').collect();
+    let steps: Vec<_> = match path.split_once('.') {
+        // A parameter's name holds a dot, and is one key.
+        Some((map, name)) if same_name(map, "parameters") => vec![map, name],
+        _ => path.split('.').collect(),
+    };
     let outcome = if steps.len() > MAX_DEPTH || steps.contains(&"") {
         Err("a path is names joined by dots".into())
     } else {
