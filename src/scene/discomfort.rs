@@ -37,7 +37,7 @@ impl Discomfort {
     pub fn level(&self, time: f64, foresight: f64) -> f32 {
         let since = (time - self.start) % self.period;
         let share = match since {
-            ..0.0 => 1.0 - (self.start - time) / foresight,
+            _ if time < self.start => 1.0 - (self.start - time) / foresight,
             _ if since < self.length => 1.0,
             _ => 1.0 - (self.period - since) / foresight,
         };

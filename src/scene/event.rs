@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Scene;
 use super::checker::Checker;
 use super::names::WAY;
+use super::navigation::{MOST_ACTORS, Navigation};
 use super::placement::MOST_PEOPLE;
 use super::text::suggest;
 use crate::model::intervention::Intervention;
@@ -68,7 +69,15 @@ impl Checker {
                 group,
                 floor,
             } => {
-                self.within("count", *count, 1..=MOST_PEOPLE);
+                let like = group
+                    .as_ref()
+                    .and_then(|name| scene.groups.get(self.names.index("group", name)?));
+                let are_actors = like.is_some_and(|group| group.navigation == Navigation::Planner);
+                self.within(
+                    "count",
+                    *count,
+                    1..=if are_actors { MOST_ACTORS } else { MOST_PEOPLE },
+                );
                 self.find_if_given("group", group);
                 let floor = self.floor(floor);
                 self.zone("area", area, floor, floors);

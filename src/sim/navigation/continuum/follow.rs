@@ -40,7 +40,9 @@ impl<Passes: Fn(Crossing) -> bool> Guide<'_, Passes> {
     fn blended(&self, square: &Square) -> Option<Vec2> {
         let mut sum = Vec2::ZERO;
         for (node, share) in square.corners.into_iter().zip(blend_weights(square.offset)) {
-            if !(self.grid.cell..f32::INFINITY).contains(&self.value(node)) {
+            // Linked corners may all point at a node inside the square, where a blend would stall.
+            let is_linked = !self.grid.links_to(node).is_empty();
+            if is_linked || !(self.grid.cell..f32::INFINITY).contains(&self.value(node)) {
                 return None;
             }
             sum += self.potential.downhill[node as usize].normalize_or_zero() * share;

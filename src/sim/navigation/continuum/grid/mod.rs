@@ -100,7 +100,9 @@ impl Grid {
         surface: usize,
         bounds: (Vec2, Vec2),
     ) -> impl Iterator<Item = (Node, Vec2)> {
-        let nodes = Lattice::covering(bounds, self.cell)
+        let [low, high] =
+            [bounds.0, bounds.1].map(|corner| self.sheets[surface].lattice.clamp(corner));
+        let nodes = Lattice::covering((low, high), self.cell)
             .cells()
             .map(move |cell| self.sheets[surface].node(cell));
         nodes
