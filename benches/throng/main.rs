@@ -14,6 +14,7 @@ mod measure;
 mod planner;
 mod scaling;
 mod step;
+mod trips;
 
 use std::process::ExitCode;
 
@@ -91,6 +92,11 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "planner",
         about: "Planning for actors who cross a yard of barriers and vehicles, on one thread",
         run: planner::run,
+    },
+    Benchmark {
+        name: "trips",
+        about: "Attraction-based and feature-based search for trips, on one thread",
+        run: trips::run,
     },
 ];
 

@@ -4,6 +4,7 @@ mod digest;
 pub(crate) mod expect;
 mod hazards;
 mod measure;
+pub(crate) mod memory;
 mod parallel;
 pub(crate) mod recording;
 pub(crate) mod report;
@@ -18,5 +19,6 @@ pub(crate) mod study;
 )]
 pub(crate) mod timeline;
 pub(crate) mod trajectory;
+pub(crate) mod trips;
 
 pub use run::{RunError, RunOptions, run};

@@ -7,6 +7,7 @@ use miette::Result;
 
 use super::Outcome;
 use super::output::{note, say, show};
+use crate::import::osm::Bounds;
 use crate::import::{ImportOptions, Imported, LayerRule, Unit, import};
 use crate::model::files::write_keeping_old;
 use crate::scene::text::{LoadOptions, SceneText, print};
@@ -15,13 +16,14 @@ const EXAMPLES: &str = "\
 Examples:
   throng import plan.dxf -o plan.ron
   throng import plan.dxf -o plan.ron --units mm --layer 'A-WALL*=walls' --layer seats=obstacles
+  throng import city.osm.pbf -o centre.ron --box 24.94,60.165,24.95,60.172 --people 2000
 
 Roles of layers: walkable, obstacles, walls, doors, exits, starts, journeys, parameters, ignore.";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Import {
-    /// A DXF or WKT file
+    /// A DXF, WKT or OpenStreetMap file
     #[arg(value_hint = ValueHint::FilePath)]
     file: PathBuf,
     /// The scene to write
@@ -36,9 +38,12 @@ pub(super) struct Import {
     /// Close gaps between lines up to this wide
     #[arg(long, value_name = "METRES", value_parser = gap, default_value_t = ImportOptions::default().gap)]
     gap: f64,
-    /// People in each start area [default: its `number=` label, or one to 2 m²]
+    /// People in each start area [default: its `number=` label, or one to 2 m², or 500 in a town]
     #[arg(long, value_name = "N")]
     people: Option<u32>,
+    /// Keep only this part of an OpenStreetMap file, in degrees
+    #[arg(long = "box", value_name = "W,S,E,N", allow_hyphen_values = true)]
+    bounds: Option<Bounds>,
 }
 
 fn gap(text: &str) -> Result<f64, &'static str> {
@@ -56,6 +61,7 @@ impl Import {
             layers: self.layers,
             gap: self.gap,
             people: self.people,
+            bounds: self.bounds,
         };
         let Imported { scene, report } = import(&self.file, &options)?;
         if let Some(backup) = write_keeping_old(&self.output, &print(&scene))? {

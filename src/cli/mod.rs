@@ -15,6 +15,7 @@ mod shot;
 mod study;
 mod summary;
 mod test;
+mod trips;
 #[cfg(feature = "window")]
 mod window;
 
@@ -67,8 +68,10 @@ enum Command {
     Check(check::Check),
     /// Write a commented scene to start from
     New(new::New),
-    /// Make a scene from a DXF or WKT file
+    /// Make a scene from a DXF, WKT or OpenStreetMap file
     Import(import::Import),
+    /// Make human-like trips over a map, as GPX or GeoJSON
+    Trips(trips::Trips),
     /// List the shipped scenes, or print one
     Scenes(scenes::Scenes),
     /// Print a script that completes these commands in a shell
@@ -133,6 +136,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),
+            Self::Trips(command) => command.run(),
             Self::Scenes(command) => command.run(),
             Self::Completions { shell } => print_completions(shell),
         }

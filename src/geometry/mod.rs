@@ -1,11 +1,13 @@
 //! Shapes, walls, triangulation and spatial search: plain functions, no ECS.
 
 pub mod buckets;
+pub mod earth;
 mod footprint;
 pub mod lattice;
 pub mod mesh;
 pub mod nearest;
 pub mod orca;
+pub mod path;
 mod region;
 pub mod relief;
 mod segment;

@@ -127,7 +127,7 @@ impl Draft {
 }
 
 /// Fields, less those that are empty lists.
-fn filled_in<'a>(fields: impl IntoIterator<Item = (&'a str, Node)>) -> Node {
+pub(super) fn filled_in<'a>(fields: impl IntoIterator<Item = (&'a str, Node)>) -> Node {
     Node::record(
         fields
             .into_iter()

@@ -3,7 +3,9 @@
 mod draft;
 mod drawing;
 mod dxf;
+pub(crate) mod gpx;
 mod layers;
+pub(crate) mod osm;
 mod outlines;
 mod plan;
 mod report;
@@ -11,7 +13,9 @@ mod rooms;
 mod sorting;
 #[cfg(test)]
 mod tests;
+mod town;
 mod wkt;
+mod xml;
 
 use std::path::Path;
 
@@ -57,6 +61,8 @@ pub(crate) struct ImportOptions {
     pub gap: f64,
     /// The head count of each start area, in place of the file's or the default.
     pub people: Option<u32>,
+    /// The part of an OpenStreetMap file to keep.
+    pub bounds: Option<osm::Bounds>,
 }
 
 impl Default for ImportOptions {
@@ -66,6 +72,7 @@ impl Default for ImportOptions {
             layers: Vec::new(),
             gap: 0.15,
             people: None,
+            bounds: None,
         }
     }
 }
@@ -77,6 +84,9 @@ pub(crate) struct Imported {
 
 /// Makes a scene from a file, by its extension.
 pub(crate) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, FileError> {
+    if osm::is_named(path) {
+        return town::import(path, options);
+    }
     let mut report = Report::default();
     let draft = if has_extension(path, "dxf") || has_extension(path, "dwg") {
         let drawing = dxf::read(&read_bytes(path)?, options.unit, &mut report);
@@ -84,7 +94,7 @@ pub(crate) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, F
     } else if has_extension(path, "wkt") || has_extension(path, "txt") {
         wkt::read(&read_text(path)?, options.unit, &mut report)
     } else {
-        Err("only `.dxf` and `.wkt` files can be imported".into())
+        Err("only `.dxf`, `.wkt`, `.osm`, `.osm.gz` and `.osm.pbf` files can be imported".into())
     };
     let draft = draft.map_err(|cause| FileError::reading(path, cause))?;
     draft.sum_up(&mut report);

@@ -164,6 +164,8 @@ pub enum Intervention {
     },
     /// Makes the person with this id fall, unable to go on, if they are in the place.
     Collapse(u32),
+    /// Names the person with this id as the stranger among the strollers.
+    Accuse(u32),
     /// Raises an emotion at once, as a shout or a bang does. It then fades like any other.
     Stir {
         /// Which.
@@ -259,6 +261,7 @@ impl fmt::Display for Intervention {
                 group.as_deref().unwrap_or("everyone"),
                 exit.as_deref().unwrap_or("any exit")
             ),
+            Self::Accuse(id) => write!(out, "Accuse person {id}"),
             Self::Collapse(id) => write!(out, "Person {id} collapses"),
             Self::Stir { emotion, group, .. } => write!(
                 out,

@@ -15,6 +15,7 @@ pub(crate) mod prop;
 pub(crate) mod random;
 pub(crate) mod shape;
 pub(crate) mod summary;
+pub(crate) mod town;
 
 pub use figures::Figures;
 pub(crate) mod behaviour;

@@ -172,6 +172,7 @@ fn check_groups(
             format!("at most {MOST_ACTORS} people can have `navigation: Planner`"),
         );
     }
+    super::town::stroll::check_groups(check, &groups, &plan.floors);
     let mut spare = String::from("added");
     while check.names.index("group", &spare).is_some() {
         spare.push('+');

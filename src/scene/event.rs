@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
+use super::group::Group;
 use super::checker::Checker;
 use super::names::WAY;
 use super::navigation::{MOST_ACTORS, Navigation};
@@ -86,7 +87,10 @@ impl Checker {
                 self.find_if_given("group", group);
                 self.find_if_given("exit", exit);
             }
-            Intervention::Collapse(id) => _ = self.within("", *id, 1..=MOST_PEOPLE),
+            Intervention::Accuse(_) if !scene.groups.iter().any(Group::hides_a_stranger) => {
+self.error("", "no group has a `stranger` to find");
+}
+Intervention::Collapse(id) | Intervention::Accuse(id) => _ = self.within("", *id, 1..=MOST_PEOPLE),
             Intervention::Stir {
                 amount,
                 group,

@@ -8,9 +8,11 @@ use super::checker::Checker;
 use super::repeat::Repeat;
 use super::shape::{WIDEST, bounds_fit};
 use super::terrain::Layer;
+use super::town::RawTown;
 use crate::geometry::Region;
 use crate::geometry::relief::Relief;
 use crate::model::shape::Shape;
+use crate::model::town::Map;
 
 /// The height from one floor to the next, unless the scene says otherwise.
 const STOREY: f64 = 3.0;
@@ -31,6 +33,7 @@ pub(crate) struct RawFloor {
     /// The clear height, which smoke fills.
     #[serde(default = "usual_ceiling")]
     pub ceiling: f32,
+    #[serde(default)]
     pub walkable: Vec<Shape>,
     #[serde(default)]
     pub obstacles: Vec<Shape>,
@@ -38,6 +41,9 @@ pub(crate) struct RawFloor {
     pub picture: Option<super::picture::Picture>,
     #[serde(default)]
     pub terrain: Vec<Layer>,
+    /// Its streets and squares add to what is walkable.
+    #[serde(default)]
+    pub town: Option<RawTown>,
 }
 
 fn usual_storey() -> f64 {
@@ -60,6 +66,7 @@ pub(crate) struct Floor {
     /// Where people can be: the obstacles and stairs are cut out.
     pub walkable: Region,
     pub obstacles: Region,
+    pub town: Option<Arc<Map>>,
     /// The ground above `elevation`, in the simulation's coordinates; none if it is level.
     pub relief: Option<Arc<Relief>>,
 }
@@ -85,7 +92,8 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
             let elevation = *below.insert(check.within("elevation", elevation, -1e4..=1e4));
             let before = check.errors();
             let mut walkable = check.regions("walkable", &floor.walkable);
-            let obstacles = check.regions("obstacles", &floor.obstacles);
+            let town = floor.town.as_ref().map(|town| check.field("town", |check| town.check(check, &mut walkable)));
+        let obstacles = check.regions("obstacles", &floor.obstacles);
             if bounds_fit(walkable.rings().chain(obstacles.rings())) {
                 walkable = walkable.difference(&obstacles);
             } else {
@@ -104,6 +112,7 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
                 walkable,
                 obstacles,
                 relief: None,
+town,
             }
         },
     )

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checker::{Checker, LATEST};
 use super::floor::Floor;
+use super::town::stroll::Stroll;
 use super::zone::Zone;
 use crate::model::distribution::Distribution;
 use crate::model::shape::Shape;
@@ -22,6 +23,8 @@ pub(crate) enum RawGoal {
         #[serde(default)]
         then: RawEnding,
     },
+    /// Walk about the floor's town.
+    Stroll(Stroll),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +54,7 @@ pub(crate) struct RawStop {
 pub(crate) struct Goal {
     pub stops: Vec<Stop>,
     pub ending: Ending,
+    pub stroll: Option<Stroll>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +86,7 @@ impl RawGoal {
         let (stops, ending) = match self {
             Self::AnyExit => (&[][..], RawEnding::AnyExit),
             Self::Exit(name) => (&[][..], RawEnding::Exit(name.clone())),
-            Self::Stay => (&[][..], RawEnding::Stay),
+            Self::Stay | Self::Stroll(_) => (&[][..], RawEnding::Stay),
             Self::Visit { stops, then } => (&stops[..], then.clone()),
         };
         let stops = check.each("stops", stops, |check, stop| {
@@ -103,6 +107,14 @@ impl RawGoal {
             RawEnding::Repeat if !stops.is_empty() => Ending::Repeat,
             RawEnding::Stay | RawEnding::Repeat => Ending::Stay,
         };
-        Goal { stops, ending }
+        let stroll = match self {
+            Self::Stroll(stroll) => Some(stroll.check(check)),
+            _ => None,
+        };
+        Goal {
+            stops,
+            ending,
+            stroll,
+        }
     }
 }

@@ -40,6 +40,7 @@ pub(crate) mod stair;
 pub(crate) mod terrain;
 pub(crate) mod text;
 pub(crate) mod timing;
+pub(crate) mod town;
 pub(crate) mod vehicle;
 pub(crate) mod venue;
 pub(crate) mod waypoint;

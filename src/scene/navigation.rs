@@ -25,6 +25,8 @@ pub(crate) enum Navigation {
     ContinuumWithOrca,
     /// By a planned sequence of clips.
     Planner,
+    /// As `Waypoints`, by a path that shuns turns and walls.
+    Aesthetic,
 }
 
 impl Navigation {

@@ -59,6 +59,8 @@ pub(crate) enum Pass {
     Respond,
     /// Itineraries set destinations. Later passes may overrule them, for this step.
     Goals,
+    /// Strollers make for the next point of their trip.
+    Stroll,
     /// Phases, queues and shows give people other destinations.
     Venue,
     /// Strangers go where they think that their goal may be.
@@ -75,6 +77,8 @@ pub(crate) enum Pass {
     Mingle,
     /// Parties wait for, join and help each other.
     KeepTogether,
+    /// Those who like an aesthetic path make for its next bend.
+    Aesthetic,
     /// Destinations become directions.
     Navigate,
     /// Those in the way of a vehicle turn aside.
@@ -131,12 +135,14 @@ pub(super) fn plugin(app: &mut App) {
         (
             Pass::Respond,
             Pass::Goals,
+            Pass::Stroll,
             Pass::Venue,
             Pass::Search,
             Pass::Errands,
             Pass::PlacedWaypoints,
             Pass::Mingle,
             Pass::KeepTogether,
+            Pass::Aesthetic,
             Stage::Decide,
         )
             .chain(),

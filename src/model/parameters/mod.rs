@@ -9,6 +9,7 @@ mod knowledge;
 mod personality;
 mod planner;
 mod routing;
+mod strolling;
 mod slopes;
 mod traffic;
 mod venue;
@@ -27,6 +28,7 @@ pub(crate) use knowledge::Knowledge;
 pub(crate) use personality::Character;
 pub(crate) use planner::Planner;
 pub(crate) use routing::Routing;
+pub(crate) use strolling::Strolling;
 pub(crate) use slopes::Slopes;
 pub(crate) use traffic::Traffic;
 pub(crate) use venue::Venue;
@@ -111,6 +113,7 @@ sections! {
     company: Company,
     knowledge: Knowledge,
     routing: Routing,
+    strolling: Strolling,
     venue: Venue,
     crush: Crush,
     smoke: Smoke,

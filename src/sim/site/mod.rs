@@ -5,6 +5,7 @@ mod machinery;
 mod slopes;
 mod switches;
 mod terrain;
+mod town;
 
 use std::sync::Arc;
 
@@ -33,7 +34,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(site)
         .snapshot_resource::<Site>(|_| 0)
         .on_intervention(switches::apply)
-        .add_plugins((terrain::plugin, machinery::plugin));
+        .add_plugins((terrain::plugin, town::plugin, machinery::plugin));
 }
 
 /// A point on a surface. Unlike a `Place`, it outlasts a change of mesh.

@@ -20,6 +20,7 @@ mod think;
 
 use bevy::prelude::*;
 
+pub(super) use atlas::{Atlas, Key};
 pub(crate) use route::Route;
 
 pub(super) fn plugin(app: &mut App) {
