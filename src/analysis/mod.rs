@@ -6,6 +6,7 @@ mod hazards;
 mod measure;
 pub(crate) mod memory;
 mod parallel;
+pub(crate) mod paths;
 pub(crate) mod recording;
 pub(crate) mod report;
 mod run;

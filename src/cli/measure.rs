@@ -8,6 +8,7 @@ use miette::{Result, bail, miette};
 use super::Outcome;
 use super::output::{note, say, say_json};
 use super::summary::figure_lines;
+use crate::analysis::paths::{self, Paths};
 use crate::analysis::recording::{Recording, is_recording};
 use crate::analysis::trajectory::{self, Unit};
 use crate::model::Figures;
@@ -44,6 +45,12 @@ pub(super) struct Measure {
     /// The file's unit of length, if it does not say
     #[arg(long, value_name = "m|cm|mm")]
     unit: Option<Unit>,
+    /// Give the median Hurst exponents and fractal dimension of people's paths
+    #[arg(long)]
+    paths: bool,
+    /// Give those for each person too
+    #[arg(long, requires = "paths")]
+    each: bool,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -93,10 +100,21 @@ impl Measure {
             (None, None) => None,
         };
         let measures = self.measures(scene.as_ref())?;
-        let results = match recording {
-            Some(recording) => recording.measure(&measures)?,
-            None => self.measure_tracks(&measures, scene.as_ref())?,
+        let mut paths = Paths::new();
+        let mut results = match recording {
+            Some(recording) => {
+                for index in (0..recording.frames).filter(|_| self.paths) {
+                    for person in recording.frame(index)?.people {
+                        paths.entry(person.id.0).or_default().push(person.position);
+                    }
+                }
+                recording.measure(&measures)?
+            }
+            None => self.measure_tracks(&measures, scene.as_ref(), &mut paths)?,
         };
+        if self.paths {
+            paths::report(&paths, self.each, &mut results);
+        }
         match self.json {
             true => say_json(&results)?,
             false => say(figure_lines(&results).join("\n"))?,
@@ -135,9 +153,9 @@ impl Measure {
                 during: self.during.clone(),
             });
         }
-        if raw.is_empty() {
+        if raw.is_empty() && !self.paths {
             bail!(
-                "there is nothing to measure; give --line, --area, or a --scene that has measures"
+                "there is nothing to measure; give --line, --area, --paths, or a --scene that has measures"
             );
         }
         let floors = scene.map_or(&[][..], |scene| &scene.plan.floors);
@@ -159,6 +177,7 @@ impl Measure {
         &self,
         measures: &[measure::Measure],
         scene: Option<&Scene>,
+        paths: &mut Paths,
     ) -> Result<Figures> {
         let (tracks, file) = (trajectory::read(&self.file)?, self.file.display());
         let fps = self
@@ -194,6 +213,9 @@ impl Measure {
                 unit
             }
         };
+        for row in tracks.rows.iter().filter(|_| self.paths) {
+            paths.entry(row.id).or_default().push(row.at);
+        }
         let floors = scene.iter().flat_map(|scene| &scene.plan.floors);
         let elevations: Vec<f64> = floors.map(|floor| floor.elevation.into()).collect();
         Ok(tracks.measure(measures, &elevations, fps, unit))

@@ -207,7 +207,7 @@ impl Simulation {
     }
 
     /// The summary, with the results that features add.
-    pub(crate) fn figures(&self) -> Figures {
+    pub fn figures(&self) -> Figures {
         let mut figures = Figures::of(&self.summary());
         self.world
             .resource::<Hooks>()

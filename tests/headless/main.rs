@@ -18,3 +18,4 @@ mod recordings;
 mod routes;
 mod studies;
 mod support;
+mod towns;
