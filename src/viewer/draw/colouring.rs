@@ -34,6 +34,8 @@ pub enum Legend {
     Kinds(Vec<(Rgb, String)>),
     /// A title, and the amounts at the two ends of the palette's ramp.
     Amounts(String, [f32; 2]),
+    /// Whose map it is.
+    Credit(String),
 }
 
 impl Colouring {

@@ -14,6 +14,8 @@ use crate::viewer::palette::{
 
 pub const CUT_WALLS: f32 = 0.9;
 pub const WHOLE_WALLS: f32 = 2.6;
+/// The edge of a town's streets, whose buildings are drawn for themselves.
+const KERB: f32 = 0.15;
 const SLAB: f32 = 0.25;
 const TREAD: f32 = 0.3;
 
@@ -45,7 +47,8 @@ impl Place {
                 }));
             }
             floors[floor as usize] = ground.finish();
-            walls(&mut sketch, levels, floor, wall_height);
+            let outdoors = site.scene.plan.floors[floor as usize].town.is_some();
+            walls(&mut sketch, levels, floor, if outdoors { KERB } else { wall_height });
         }
         for (surface, stair) in (site.floors.len() as u32..).zip(&site.scene.plan.stairs) {
             if levels.shows_surface(surface) {

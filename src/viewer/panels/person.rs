@@ -43,9 +43,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             .add(Button::new("Accuse this person").fill(theme::ACCENT))
             .clicked()
         {
-            if let Ok(what) = ron::from_str::<Intervention>(&format!("Accuse(({id}))")) {
-                session.act(what);
-            }
+            session.act(Intervention::Accuse(id.0));
         }
         return;
     }

@@ -62,6 +62,7 @@ pub fn legends(ui: &mut Ui, view: Rect, legends: &[Legend], palette: Palette) {
                     ui.weak(format!("and {} more", keys.len() - shown));
                 }
             }),
+            Legend::Credit(credit) => row(&mut ui, |ui| _ = ui.label(credit)),
             Legend::Amounts(title, [low, high]) => row(&mut ui, |ui| {
                 ui.label(title);
                 ui.label(RichText::new(brief(f64::from(*low))).weak());
