@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
-use super::group::Group;
 use super::checker::Checker;
+use super::group::Group;
 use super::names::WAY;
 use super::navigation::{MOST_ACTORS, Navigation};
 use super::placement::MOST_PEOPLE;
@@ -88,9 +88,11 @@ impl Checker {
                 self.find_if_given("exit", exit);
             }
             Intervention::Accuse(_) if !scene.groups.iter().any(Group::hides_a_stranger) => {
-self.error("", "no group has a `stranger` to find");
-}
-Intervention::Collapse(id) | Intervention::Accuse(id) => _ = self.within("", *id, 1..=MOST_PEOPLE),
+                self.error("", "no group has a `stranger` to find");
+            }
+            Intervention::Collapse(id) | Intervention::Accuse(id) => {
+                _ = self.within("", *id, 1..=MOST_PEOPLE)
+            }
             Intervention::Stir {
                 amount,
                 group,

@@ -92,8 +92,11 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
             let elevation = *below.insert(check.within("elevation", elevation, -1e4..=1e4));
             let before = check.errors();
             let mut walkable = check.regions("walkable", &floor.walkable);
-            let town = floor.town.as_ref().map(|town| check.field("town", |check| town.check(check, &mut walkable)));
-        let obstacles = check.regions("obstacles", &floor.obstacles);
+            let town = floor
+                .town
+                .as_ref()
+                .map(|town| check.field("town", |check| town.check(check, &mut walkable)));
+            let obstacles = check.regions("obstacles", &floor.obstacles);
             if bounds_fit(walkable.rings().chain(obstacles.rings())) {
                 walkable = walkable.difference(&obstacles);
             } else {
@@ -112,7 +115,7 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
                 walkable,
                 obstacles,
                 relief: None,
-town,
+                town,
             }
         },
     )

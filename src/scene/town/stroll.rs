@@ -113,23 +113,52 @@ impl Stroll {
 
 impl Group {
     pub(crate) fn hides_a_stranger(&self) -> bool {
-        self.goal.stroll.as_ref().is_some_and(|stroll| !stroll.stranger.is_empty())
+        self.goal
+            .stroll
+            .as_ref()
+            .is_some_and(|stroll| !stroll.stranger.is_empty())
     }
 }
 
 /// Strollers need streets, and one stranger is all that a scene can score.
 pub(in crate::scene) fn check_groups(check: &mut Checker, groups: &[Group], floors: &[Floor]) {
     // An empty floor has had its error already.
-    let has_streets = |floor: &Floor| floor.walkable.is_empty() || floor.town.as_ref().is_some_and(|town| !town.streets.is_empty());
+    let has_streets = |floor: &Floor| {
+        floor.walkable.is_empty()
+            || floor
+                .town
+                .as_ref()
+                .is_some_and(|town| !town.streets.is_empty())
+    };
     for group in groups.iter().filter(|group| group.goal.stroll.is_some()) {
         if !floors.get(group.placement.floor).is_none_or(has_streets) {
-            check.error("groups", format!("`{}` strolls, so its floor needs a `town` with streets", group.name));
+            check.error(
+                "groups",
+                format!(
+                    "`{}` strolls, so its floor needs a `town` with streets",
+                    group.name
+                ),
+            );
         }
-        if !matches!(group.navigation, Navigation::Waypoints | Navigation::Aesthetic) {
-            check.error("groups", format!("`{}` strolls, so its `navigation` must be `Waypoints`", group.name));
+        if !matches!(
+            group.navigation,
+            Navigation::Waypoints | Navigation::Aesthetic
+        ) {
+            check.error(
+                "groups",
+                format!(
+                    "`{}` strolls, so its `navigation` must be `Waypoints`",
+                    group.name
+                ),
+            );
         }
     }
-    if groups.iter().filter(|group| group.hides_a_stranger()).count() > 1 {
+    if groups
+        .iter()
+        .filter(|group| group.hides_a_stranger())
+        .count()
+        > 1
+    {
         check.error("groups", "only one group may have a `stranger`");
     }
 }

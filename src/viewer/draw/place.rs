@@ -48,7 +48,12 @@ impl Place {
             }
             floors[floor as usize] = ground.finish();
             let outdoors = site.scene.plan.floors[floor as usize].town.is_some();
-            walls(&mut sketch, levels, floor, if outdoors { KERB } else { wall_height });
+            walls(
+                &mut sketch,
+                levels,
+                floor,
+                if outdoors { KERB } else { wall_height },
+            );
         }
         for (surface, stair) in (site.floors.len() as u32..).zip(&site.scene.plan.stairs) {
             if levels.shows_surface(surface) {

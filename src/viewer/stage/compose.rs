@@ -94,7 +94,13 @@ impl Stage {
         if self.floors() == Floors::Beside && self.hair() > 0.15 {
             labels.truncate(chief_labels);
         }
-        let towns = self.site.scene.plan.floors.iter().flat_map(|floor| &floor.town);
+        let towns = self
+            .site
+            .scene
+            .plan
+            .floors
+            .iter()
+            .flat_map(|floor| &floor.town);
         let credited = towns.filter(|town| !town.credit.is_empty());
         legends.extend(credited.map(|town| Legend::Credit(town.credit.clone())));
         if self.look.shows(LABELS, true) && self.witness().is_none() {

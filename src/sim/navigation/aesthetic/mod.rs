@@ -26,7 +26,13 @@ const AT_BEND: f32 = 0.8;
 const RETRY_AFTER: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
-    if app.world().resource::<Script>().groups.iter().any(|group| group.navigation == Navigation::Aesthetic) {
+    if app
+        .world()
+        .resource::<Script>()
+        .groups
+        .iter()
+        .any(|group| group.navigation == Navigation::Aesthetic)
+    {
         app.register_required_components::<Person, Bends>()
             .snapshot_component::<Bends>()
             .add_systems(Step, follow.in_set(Pass::Aesthetic));
@@ -42,7 +48,14 @@ struct Bends {
     next_search: u64,
 }
 
-type Walker = (&'static Person, &'static Body, &'static Motion, &'static Known, &'static mut Bends, &'static mut Destination);
+type Walker = (
+    &'static Person,
+    &'static Body,
+    &'static Motion,
+    &'static Known,
+    &'static mut Bends,
+    &'static mut Destination,
+);
 
 fn follow(
     (scene, site, clock, parameters): (Res<Script>, Res<Site>, Res<Clock>, Res<Parameters>),
@@ -51,7 +64,9 @@ fn follow(
 ) {
     let mut searching = Vec::new();
     for (person, body, motion, known, bends, mut destination) in &mut people {
-        let Destination::Target(target) = *destination else { continue };
+        let Destination::Target(target) = *destination else {
+            continue;
+        };
         if scene.groups[person.group as usize].navigation != Navigation::Aesthetic {
             continue;
         }
@@ -64,13 +79,20 @@ fn follow(
             // In a crowd, people are carried past their bends.
             let is_past = |next: &Spot| next.at.distance(here.at) < next.at.distance(bend.at);
             let is_near = bend.at.distance(here.at) < AT_BEND;
-            if rest.first().map_or(is_near, |next| (is_near || is_past(next)) && site.is_clear(here, *next)) {
+            if rest.first().map_or(is_near, |next| {
+                (is_near || is_past(next)) && site.is_clear(here, *next)
+            }) {
                 bends.passed += 1;
             }
         }
         match bends.spots.get(bends.passed) {
             Some(&bend) => *destination = Destination::Through(bend),
-            None if clock.tick >= bends.next_search => searching.push((Key::new(*destination, body, known, &parameters), here, known, bends)),
+            None if clock.tick >= bends.next_search => searching.push((
+                Key::new(*destination, body, known, &parameters),
+                here,
+                known,
+                bends,
+            )),
             None => {}
         }
     }
@@ -79,11 +101,16 @@ fn follow(
     }
     atlas.prepare(&site, searching.iter().map(|(key, ..)| key));
     let atlas = &*atlas;
-    searching.par_iter_mut().for_each(|(key, here, known, bends)| {
-        let guide = atlas.guide(&site, key).expect("the key was prepared");
-        let legs = guide.first_leg(*here).into_iter().flat_map(|first| guide.legs(first));
-        let found = window::bends(&site, known, *here, legs.map(|leg| (leg.from, leg.to)));
-        (bends.spots, bends.passed) = (found.unwrap_or_default().into(), 0);
-        bends.next_search = clock.tick + clock.steps_in(RETRY_AFTER);
-    });
+    searching
+        .par_iter_mut()
+        .for_each(|(key, here, known, bends)| {
+            let guide = atlas.guide(&site, key).expect("the key was prepared");
+            let legs = guide
+                .first_leg(*here)
+                .into_iter()
+                .flat_map(|first| guide.legs(first));
+            let found = window::bends(&site, known, *here, legs.map(|leg| (leg.from, leg.to)));
+            (bends.spots, bends.passed) = (found.unwrap_or_default().into(), 0);
+            bends.next_search = clock.tick + clock.steps_in(RETRY_AFTER);
+        });
 }

@@ -40,7 +40,9 @@ pub(super) fn plugin(app: &mut App) {
 struct Accusations(Vec<(PersonId, f64)>);
 
 fn accuse(world: &mut World, intervention: &Intervention) {
-    let &Intervention::Accuse(id) = intervention else { return };
+    let &Intervention::Accuse(id) = intervention else {
+        return;
+    };
     let (id, now) = (PersonId(id), world.resource::<Clock>().time());
     let is_present = world.resource::<Roster>().find(id).is_some();
     let made = &mut world.resource_mut::<Accusations>().into_inner().0;
@@ -51,30 +53,54 @@ fn accuse(world: &mut World, intervention: &Intervention) {
 
 /// Those of the stranger's group who are still in the place, in order.
 fn trails(world: &World) -> impl Iterator<Item = (PersonId, &Trail)> {
-    let trails = world.resource::<Roster>().entries().iter().filter_map(|&(id, entity)| Some((id, world.get::<Trail>(entity)?)));
+    let trails = world
+        .resource::<Roster>()
+        .entries()
+        .iter()
+        .filter_map(|&(id, entity)| Some((id, world.get::<Trail>(entity)?)));
     trails.filter(|(_, trail)| trail.points().next().is_some())
 }
 
 fn report(world: &World, figures: &mut Figures) {
-    let (stranger, made) = (world.resource::<Stranger>(), &world.resource::<Accusations>().0);
-    let found_at = made.iter().find(|&&(id, _)| Some(id) == stranger.id).map(|&(_, time)| time);
-    let wrong: Vec<_> = made.iter().map(|&(id, _)| id).filter(|&id| Some(id) != stranger.id).collect();
+    let (stranger, made) = (
+        world.resource::<Stranger>(),
+        &world.resource::<Accusations>().0,
+    );
+    let found_at = made
+        .iter()
+        .find(|&&(id, _)| Some(id) == stranger.id)
+        .map(|&(_, time)| time);
+    let wrong: Vec<_> = made
+        .iter()
+        .map(|&(id, _)| id)
+        .filter(|&id| Some(id) != stranger.id)
+        .collect();
     let limit = world.resource::<Script>().time_limit.max(1.0);
-    let earned = found_at.map_or(0.0, |time| FOR_FINDING - FOR_DELAY * (time / limit).min(1.0));
+    let earned = found_at.map_or(0.0, |time| {
+        FOR_FINDING - FOR_DELAY * (time / limit).min(1.0)
+    });
     figures.set(&["stranger", "id"], stranger.id.map(|id| id.0));
     figures.set(&["stranger", "did"], format!("{:?}", stranger.oddity));
     figures.set(&["stranger", "found"], u8::from(found_at.is_some()));
     figures.set(&["stranger", "found_at"], found_at);
     figures.set(&["stranger", "wrong"], wrong.len());
-    figures.set(&["stranger", "score"], (earned - FOR_WRONG * wrong.len() as f64).round());
+    figures.set(
+        &["stranger", "score"],
+        (earned - FOR_WRONG * wrong.len() as f64).round(),
+    );
 
     let everyone: Vec<_> = trails(world).map(|(_, trail)| trail).collect();
     let mut describe = |name, includes: &dyn Fn(PersonId) -> bool| {
         let paths = trails(world).filter(|&(id, _)| includes(id)).take(MEASURED);
-        let features: Vec<_> = paths.filter_map(|(_, trail)| trail.features(&everyone)).collect();
+        let features: Vec<_> = paths
+            .filter_map(|(_, trail)| trail.features(&everyone))
+            .collect();
         for (index, feature) in Trail::FEATURES.into_iter().enumerate() {
             let sum: f64 = features.iter().map(|path| path[index]).sum();
-            figures.set(&["paths", name, feature], (!features.is_empty()).then(|| sum / features.len() as f64));
+            figures.set(
+                &["paths", name, feature],
+                (!features.is_empty()).then(|| sum / features.len() as f64),
+            );
         }
     };
     describe("stranger", &|id| Some(id) == stranger.id);
@@ -83,12 +109,22 @@ fn report(world: &World, figures: &mut Figures) {
 }
 
 fn draw(world: &World, props: &mut Vec<Prop>) {
-    let (stranger, made) = (world.resource::<Stranger>(), &world.resource::<Accusations>().0);
+    let (stranger, made) = (
+        world.resource::<Stranger>(),
+        &world.resource::<Accusations>().0,
+    );
     let scene = world.resource::<Script>();
-    let person = stranger.id.and_then(|id| world.get::<Person>(world.resource::<Roster>().find(id)?));
-    let floor = person.map_or(0, |person| scene.groups[person.group as usize].placement.floor as u32);
+    let person = stranger
+        .id
+        .and_then(|id| world.get::<Person>(world.resource::<Roster>().find(id)?));
+    let floor = person.map_or(0, |person| {
+        scene.groups[person.group as usize].placement.floor as u32
+    });
     let mut add = |form, colour, label: Option<&str>| {
-        props.push(Prop { label: label.map(Into::into), ..Prop::new(floor, form, colour).in_overlay("Debrief") });
+        props.push(Prop {
+            label: label.map(Into::into),
+            ..Prop::new(floor, form, colour).in_overlay("Debrief")
+        });
     };
     let deed = match stranger.oddity {
         Oddity::Follow => "The stranger, following",
@@ -98,7 +134,9 @@ fn draw(world: &World, props: &mut Vec<Prop>) {
     for (rank, (id, trail)) in trails(world).enumerate() {
         let (colour, width, label) = match Some(id) {
             id if id == stranger.id => (RED, 1.2, Some(deed)),
-            _ if made.iter().any(|&(accused, _)| accused == id) => (AMBER, 0.7, Some("Wrongly accused")),
+            _ if made.iter().any(|&(accused, _)| accused == id) => {
+                (AMBER, 0.7, Some("Wrongly accused"))
+            }
             id if id == stranger.quarry => (BLUE, 0.5, Some("Followed")),
             _ if rank < DRAWN => (GREY, 0.3, None),
             _ => continue,
@@ -110,6 +148,12 @@ fn draw(world: &World, props: &mut Vec<Prop>) {
         add(Form::Line { points, width }, colour, None);
     }
     if let Some((place, _)) = stranger.haunt {
-        add(Form::Marker { at: scene.plan.local(place) }, BLUE, Some("Their target"));
+        add(
+            Form::Marker {
+                at: scene.plan.local(place),
+            },
+            BLUE,
+            Some("Their target"),
+        );
     }
 }

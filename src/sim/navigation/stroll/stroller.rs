@@ -34,16 +34,42 @@ pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Stroller>()
         .add_systems(Step, stroll.in_set(Pass::Stroll))
         .add_figures(|world, figures| {
-            let Some(mut query) = world.try_query::<&Stroller>() else { return };
+            let Some(mut query) = world.try_query::<&Stroller>() else {
+                return;
+            };
             let strollers: Vec<_> = query.iter(world).collect();
-            figures.set(&["strolling", "trips"], strollers.iter().map(|own| u64::from(own.trips)).sum::<u64>());
-            let longest = strollers.iter().map(|own| own.longest_stall).fold(0.0, f32::max);
-            figures.set(&["strolling", "longest_stall"], (f64::from(longest) * 10.0).round() / 10.0);
+            figures.set(
+                &["strolling", "trips"],
+                strollers
+                    .iter()
+                    .map(|own| u64::from(own.trips))
+                    .sum::<u64>(),
+            );
+            let longest = strollers
+                .iter()
+                .map(|own| own.longest_stall)
+                .fold(0.0, f32::max);
+            figures.set(
+                &["strolling", "longest_stall"],
+                (f64::from(longest) * 10.0).round() / 10.0,
+            );
         })
         .add_inspection(|world, person, inspection| {
-            let Some((own, aim)) = person.get::<Stroller>().and_then(|own| Some((own, own.aim?))) else { return };
-            if let Some(streets) = world.resource::<Towns>().streets(world.resource(), aim.surface as usize) {
-                inspection.route.extend(own.ahead().iter().map(|&node| (aim.surface, streets.spot(node).at)));
+            let Some((own, aim)) = person
+                .get::<Stroller>()
+                .and_then(|own| Some((own, own.aim?)))
+            else {
+                return;
+            };
+            if let Some(streets) = world
+                .resource::<Towns>()
+                .streets(world.resource(), aim.surface as usize)
+            {
+                inspection.route.extend(
+                    own.ahead()
+                        .iter()
+                        .map(|&node| (aim.surface, streets.spot(node).at)),
+                );
             }
         })
         .register_required_components::<Person, Stroller>();
@@ -101,8 +127,17 @@ struct Mind<'a> {
 }
 
 type Walker = (
-    (&'static Person, &'static Motion, &'static Known, &'static Itinerary),
-    (&'static mut Stroller, &'static mut Destination, &'static mut Reasons),
+    (
+        &'static Person,
+        &'static Motion,
+        &'static Known,
+        &'static Itinerary,
+    ),
+    (
+        &'static mut Stroller,
+        &'static mut Destination,
+        &'static mut Reasons,
+    ),
 );
 
 /// Strollers who are sent to an exit go there, if the town has one.
@@ -119,7 +154,14 @@ pub(super) fn stroll(
     let mut thinking = Vec::new();
     for ((person, motion, known, itinerary), (own, mut destination, reasons)) in &mut people {
         let group = &scene.groups[person.group as usize];
-        let Some(habit) = group.goal.stroll.as_ref().filter(|_| is_strolling(itinerary, &site)) else { continue };
+        let Some(habit) = group
+            .goal
+            .stroll
+            .as_ref()
+            .filter(|_| is_strolling(itinerary, &site))
+        else {
+            continue;
+        };
         *destination = match (own.rest, own.aim) {
             (Some((spot, _)), _) => Destination::Stop(spot),
             (None, Some(aim)) => Destination::Through(aim),
@@ -129,17 +171,32 @@ pub(super) fn stroll(
             && let Some(streets) = towns.streets(&site, group.placement.floor)
         {
             let landscape = towns.landscapes[person.group as usize].as_ref();
-            thinking.push(Mind { person, here: motion.place, known, own: own.into_inner(), reasons, habit, landscape, streets });
+            thinking.push(Mind {
+                person,
+                here: motion.place,
+                known,
+                own: own.into_inner(),
+                reasons,
+                habit,
+                landscape,
+                streets,
+            });
         }
     }
-    thinking.par_iter_mut().with_min_len(64).for_each(|mind| mind.think(&clock, &parameters.strolling, interval as f32 * clock.dt()));
+    thinking
+        .par_iter_mut()
+        .with_min_len(64)
+        .for_each(|mind| mind.think(&clock, &parameters.strolling, interval as f32 * clock.dt()));
 }
 
 impl Mind<'_> {
     fn think(&mut self, clock: &Clock, numbers: &Strolling, elapsed: f32) {
         let now = clock.time() as f32;
         if self.is_hindered(numbers) {
-            self.reasons.note(clock.time(), "the street ahead is no good: strolling elsewhere");
+            self.reasons.note(
+                clock.time(),
+                "the street ahead is no good: strolling elsewhere",
+            );
             self.own.stop();
         }
         self.own.rest.take_if(|&mut (_, until)| now >= until);
@@ -153,13 +210,24 @@ impl Mind<'_> {
             self.look_ahead(numbers);
         }
         // Nobody stops to look about them with a danger on their mind.
-        if now >= self.own.next_rest && self.known.hindrances().iter().all(|known| known.disc().is_none()) {
+        if now >= self.own.next_rest
+            && self
+                .known
+                .hindrances()
+                .iter()
+                .all(|known| known.disc().is_none())
+        {
             let mut random = self.person.stream_on("pause", clock.tick);
-            let pause = if self.own.next_rest > 0.0 { self.habit.pause.draw(&mut random, 0.0..=LATEST as f32) } else { 0.0 };
+            let pause = if self.own.next_rest > 0.0 {
+                self.habit.pause.draw(&mut random, 0.0..=LATEST as f32)
+            } else {
+                0.0
+            };
             if pause > 0.0 {
                 self.rest(now + pause);
             }
-            self.own.next_rest = now + pause + self.habit.walk.draw(&mut random, 1.0..=LATEST as f32);
+            self.own.next_rest =
+                now + pause + self.habit.walk.draw(&mut random, 1.0..=LATEST as f32);
         }
     }
 
@@ -168,19 +236,34 @@ impl Mind<'_> {
     }
 
     fn is_hindered(&self, numbers: &Strolling) -> bool {
-        let Some(aim) = self.own.aim.filter(|_| !self.known.hindrances().is_empty()) else { return false };
-        let nodes = self.own.ahead().iter().take(FORESIGHT).map(|&node| self.streets.spot(node).at);
+        let Some(aim) = self.own.aim.filter(|_| !self.known.hindrances().is_empty()) else {
+            return false;
+        };
+        let nodes = self
+            .own
+            .ahead()
+            .iter()
+            .take(FORESIGHT)
+            .map(|&node| self.streets.spot(node).at);
         let points: Vec<Vec2> = nodes.collect();
-        let steps = points.windows(2).map(|step| (Segment::new(step[0], step[1]), numbers.berth));
+        let steps = points
+            .windows(2)
+            .map(|step| (Segment::new(step[0], step[1]), numbers.berth));
         // Their own line strays from the street's, so it need only keep out of the danger itself.
-        let own_line = [(self.here.at, aim.at)].into_iter().chain(points.first().map(|&next| (aim.at, next)));
-        let mut all = own_line.map(|(from, to)| (Segment::new(from, to), 0.0)).chain(steps);
+        let own_line = [(self.here.at, aim.at)]
+            .into_iter()
+            .chain(points.first().map(|&next| (aim.at, next)));
+        let mut all = own_line
+            .map(|(from, to)| (Segment::new(from, to), 0.0))
+            .chain(steps);
         !all.all(|(step, berth)| self.streets.allows(self.known, berth, step))
     }
 
     fn note_progress(&mut self, elapsed: f32) {
         let own = &mut *self.own;
-        let Some(distance) = own.aim.map(|aim| aim.at.distance(self.here.at)) else { return };
+        let Some(distance) = own.aim.map(|aim| aim.at.distance(self.here.at)) else {
+            return;
+        };
         if distance <= own.nearest - 1.0 {
             (own.nearest, own.stalled) = (distance, 0.0);
         } else {
@@ -196,14 +279,21 @@ impl Mind<'_> {
         if distance > NEARING {
             return;
         }
-        let side = (numbers.keep_right + numbers.side_spread * self.person.stream("side").normal()).clamp(-1.0, 1.0);
+        let side = (numbers.keep_right + numbers.side_spread * self.person.stream("side").normal())
+            .clamp(-1.0, 1.0);
         let way = self.own.way.as_deref().unwrap_or_default();
         let aim_at = |index: usize| {
-            let from = index.checked_sub(1).map_or(here.at, |before| streets.spot(way[before]).at);
+            let from = index
+                .checked_sub(1)
+                .map_or(here.at, |before| streets.spot(way[before]).at);
             (index, streets.beside(way[index], from, side))
         };
         let choices = self.own.taken as usize..way.len().min(self.own.taken as usize + LOOK_AHEAD);
-        let in_view = choices.clone().rev().map(aim_at).find(|&(_, spot)| streets.site.is_clear(here, spot));
+        let in_view = choices
+            .clone()
+            .rev()
+            .map(aim_at)
+            .find(|&(_, spot)| streets.site.is_clear(here, spot));
         if in_view.is_none() && distance > REACHED {
             return;
         }
@@ -216,13 +306,36 @@ impl Mind<'_> {
 
     fn set_out(&mut self, clock: &Clock, numbers: &Strolling) {
         let (streets, habit) = (self.streets, self.habit);
-        let allowed = |from: Vec2, to: NodeId| streets.allows(self.known, numbers.berth, Segment::new(from, streets.spot(to).at));
+        let allowed = |from: Vec2, to: NodeId| {
+            streets.allows(
+                self.known,
+                numbers.berth,
+                Segment::new(from, streets.spot(to).at),
+            )
+        };
         let mut random = self.person.stream_on("trip", self.own.trips.into());
-        let length = habit.length.draw(&mut random, *TRIP_LENGTHS.start() as f32..=*TRIP_LENGTHS.end() as f32).into();
-        let wish = Wish { length, alpha: habit.alpha, tastes: habit.tastes.by_class(), variety: habit.variety, landscape: self.landscape };
+        let length = habit
+            .length
+            .draw(
+                &mut random,
+                *TRIP_LENGTHS.start() as f32..=*TRIP_LENGTHS.end() as f32,
+            )
+            .into();
+        let wish = Wish {
+            length,
+            alpha: habit.alpha,
+            tastes: habit.tastes.by_class(),
+            variety: habit.variety,
+            landscape: self.landscape,
+        };
         let start = streets.nearest(self.here, |node| allowed(self.here.at, node));
-        let step_allowed = |from, to| self.known.hindrances().is_empty() || allowed(streets.spot(from).at, to);
-        match start.map(|start| streets.network.trip_by(start, &wish, &mut random, step_allowed)) {
+        let step_allowed =
+            |from, to| self.known.hindrances().is_empty() || allowed(streets.spot(from).at, to);
+        match start.map(|start| {
+            streets
+                .network
+                .trip_by(start, &wish, &mut random, step_allowed)
+        }) {
             Some(trip) if trip.legs > 0 => self.own.take(trip.nodes),
             _ => {
                 self.reasons.note(clock.time(), "no open street: waiting");

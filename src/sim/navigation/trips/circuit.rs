@@ -32,7 +32,11 @@ impl Network {
             }
             for link in self.links_from(here.0) {
                 let round = here.1 != crosses(Line::new(self.point(here.0), self.point(link.to)));
-                queue.push((Reverse(walked + (link.length * 100.0) as u32), (link.to, round), Some(here)));
+                queue.push((
+                    Reverse(walked + (link.length * 100.0) as u32),
+                    (link.to, round),
+                    Some(here),
+                ));
             }
         }
         None
@@ -47,14 +51,47 @@ mod tests {
 
     #[test]
     fn a_circuit_goes_round_the_block_that_holds_its_centre() {
-        let lines = [&[(0, 0), (20, 0), (70, 0), (70, 30), (20, 30), (0, 30), (0, 0)][..], &[(20, 0), (20, 30)]];
-        let streets = lines.map(|line| Street { width: 4.0, along: path::through(line) }).to_vec();
-        let network = Network::new(&Map { streets, ..Map::default() }, |_| true);
+        let lines = [
+            &[
+                (0, 0),
+                (20, 0),
+                (70, 0),
+                (70, 30),
+                (20, 30),
+                (0, 30),
+                (0, 0),
+            ][..],
+            &[(20, 0), (20, 30)],
+        ];
+        let streets = lines
+            .map(|line| Street {
+                width: 4.0,
+                along: path::through(line),
+            })
+            .to_vec();
+        let network = Network::new(
+            &Map {
+                streets,
+                ..Map::default()
+            },
+            |_| true,
+        );
         let start = network.near(DVec2::new(20.0, 15.0), 1.0)[0];
         let length = |x| {
             let nodes = network.circuit(start, DVec2::new(x, 15.0))?;
-            Some(path::length(&nodes.iter().map(|&node| network.point(node)).collect::<Vec<_>>()).round())
+            Some(
+                path::length(
+                    &nodes
+                        .iter()
+                        .map(|&node| network.point(node))
+                        .collect::<Vec<_>>(),
+                )
+                .round(),
+            )
         };
-        assert_eq!([10.0, 40.0, 90.0].map(length), [Some(100.0), Some(160.0), None]);
+        assert_eq!(
+            [10.0, 40.0, 90.0].map(length),
+            [Some(100.0), Some(160.0), None]
+        );
     }
 }

@@ -80,7 +80,13 @@ impl Network {
     }
 
     /// A trip that takes only the steps, from one node to the next, that are `allowed`.
-    pub(crate) fn trip_by(&self, start: NodeId, wish: &Wish, random: &mut Stream, allowed: impl Fn(NodeId, NodeId) -> bool) -> Trip {
+    pub(crate) fn trip_by(
+        &self,
+        start: NodeId,
+        wish: &Wish,
+        random: &mut Stream,
+        allowed: impl Fn(NodeId, NodeId) -> bool,
+    ) -> Trip {
         let tastes = wish
             .tastes
             .map(|taste| (taste * libm::exp(wish.variety * f64::from(random.normal()))) as f32);
@@ -144,7 +150,10 @@ impl Search<'_> {
                 break;
             }
             let links = self.network.links_from(here.node);
-            for link in links.iter().filter(|link| allowed(here.node, link.to) && first_time(link.to)) {
+            for link in links
+                .iter()
+                .filter(|link| allowed(here.node, link.to) && first_time(link.to))
+            {
                 let next = Reached {
                     node: link.to,
                     parent,
