@@ -63,9 +63,9 @@ pub struct Map {
     pub origin: LatLon,
     /// Whose data this is.
     pub credit: String,
-    pub streets: Vec<Street>,
+    pub(crate) streets: Vec<Street>,
     pub squares: Vec<Polygon>,
-    pub buildings: Vec<Building>,
+    pub(crate) buildings: Vec<Building>,
     pub greens: Vec<Polygon>,
     pub waters: Vec<Polygon>,
     /// The points of interest of each class.
