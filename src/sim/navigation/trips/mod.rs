@@ -19,4 +19,4 @@ pub use habits::Habits;
 pub use landscape::Landscape;
 pub use network::Network;
 pub(crate) use network::NodeId;
-pub use search::{Trip, Wish};
+pub use search::Wish;
