@@ -29,6 +29,8 @@ const JUDGED: f32 = 1.0;
 const STANDING: f32 = 0.25;
 /// Somebody this near their spot is there, and one nudged this far from it takes the new one.
 const NEAR: f32 = 0.4;
+/// People stop at most this far short of their spot, or each knot would grow back to the entrance.
+const SHORT: f32 = 4.0;
 /// Somebody who gains no ground for this many seconds stays where they are.
 const BAFFLED: f32 = 12.0;
 
@@ -74,7 +76,7 @@ struct Watcher<'a> {
 }
 
 impl Watcher<'_> {
-    fn next_stance(&self, stance: Stance, now: f32, own_spot: impl FnOnce() -> Vec2) -> Stance {
+    fn next_stance(&self, stance: Stance, now: f32, own_spot: impl Fn() -> Vec2) -> Stance {
         let here = self.place.at;
         if !self.area.inside.contains(self.place) {
             // The way to a spot may lead out of an area that is not convex.
@@ -94,7 +96,11 @@ impl Watcher<'_> {
                 nearest,
                 since,
             } => match spot.distance(here) {
-                distance if distance < NEAR || now - since > BAFFLED || self.is_too_dense(spot) => {
+                distance
+                    if distance < NEAR
+                        || now - since > BAFFLED
+                        || distance < SHORT && self.is_too_dense(spot, STANDING) =>
+                {
                     Stance::Standing(here)
                 }
                 distance if distance < nearest - NEAR => Stance::Seeking {
@@ -104,7 +110,7 @@ impl Watcher<'_> {
                 },
                 _ => stance,
             },
-            _ if self.urge > 0.0 && self.can_advance() => Stance::Pressing,
+            _ if self.urge > 0.0 && self.can_advance(own_spot()) => Stance::Pressing,
             Stance::Standing(spot) if spot.distance(here) < NEAR => stance,
             _ => Stance::Standing(here),
         }
@@ -117,14 +123,18 @@ impl Watcher<'_> {
         }
     }
 
-    /// Only those who stand count: a stream of walkers is no reason to stop.
-    fn is_too_dense(&self, towards: Vec2) -> bool {
+    /// Only those slower than `speed` count, as a stream of walkers need be no reason to stop.
+    fn is_too_dense(&self, towards: Vec2, speed: f32) -> bool {
         let near = self.crowd.within(self.ahead(towards, JUDGED + 0.1), JUDGED);
-        let standing = near.filter(|&slot| self.crowd.members[slot].velocity.length() < STANDING);
-        standing.count() as f32 > self.tolerance * PI * JUDGED * JUDGED
+        let counted = near.filter(|&slot| self.crowd.members[slot].velocity.length() < speed);
+        counted.count() as f32 > self.tolerance * PI * JUDGED * JUDGED
     }
 
-    fn can_advance(&self) -> bool {
+    /// An urge draws somebody in by that share of the way from their own spot.
+    fn can_advance(&self, spot: Vec2) -> bool {
+        if self.place.at.distance(self.focus) <= spot.distance(self.focus) * (1.0 - self.urge) {
+            return false;
+        }
         let step = self.ahead(self.focus, NEAR);
         let stays_inside = || {
             self.site
@@ -132,7 +142,9 @@ impl Watcher<'_> {
                 .locate(step.surface as usize, step.at)
                 .is_some_and(|place| self.area.inside.contains(place))
         };
-        !self.is_too_dense(self.focus) && self.site.is_clear(self.place, step) && stays_inside()
+        !self.is_too_dense(self.focus, f32::INFINITY)
+            && self.site.is_clear(self.place, step)
+            && stays_inside()
     }
 }
 
