@@ -182,9 +182,9 @@ fn feed(
         }
     }
     // Food rots, so that what grew inside an obstacle is not lost for ever.
-    for index in 0..MORSELS {
+    for morsel in morsels.iter_mut() {
         if growth.uniform() < clock.dt() / 60.0 {
-            morsels[index] = sprout(growth);
+            *morsel = sprout(growth);
         }
     }
     Ok(())

@@ -36,8 +36,6 @@ pub enum Form {
     },
     /// An area in plan coordinates, raised to `height`; paint on the floor if that is 0.
     Prism { area: Arc<Region>, height: f32 },
-    /// A thin upright panel, such as a shut door or a barrier.
-    Panel { from: Vec2, to: Vec2, height: f32 },
     /// A line painted on the floor.
     Line { points: Vec<Vec2>, width: f32 },
     /// A circle drawn on the floor.

@@ -8,7 +8,7 @@ use crate::model::frame::PersonView;
 use crate::model::intervention::Intervention;
 use crate::model::prop::{Field, Prop};
 
-type Gather<T> = fn(&World, &mut T);
+pub(super) type Gather<T> = fn(&World, &mut T);
 
 /// Each list is called in the order in which plugins were added.
 #[derive(Resource, Clone, Default)]

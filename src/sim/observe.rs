@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Simulation;
 use super::emergency::Errand;
 use super::hazard::Hazards;
-use super::hooks::Hooks;
+use super::hooks::{Gather, Hooks};
 use super::inspect::Inspection;
 use super::navigation::Route;
 use super::people::{Arrivals, Body, Carriage, Ledger, Motion, Note, Person, Reasons, Roster};
@@ -217,7 +217,7 @@ impl Simulation {
         figures
     }
 
-    fn gather<T: Default>(&self, list: fn(&Hooks) -> &Vec<fn(&World, &mut T)>) -> T {
+    fn gather<T: Default>(&self, list: fn(&Hooks) -> &Vec<Gather<T>>) -> T {
         let mut gathered = T::default();
         list(self.world.resource())
             .iter()

@@ -9,6 +9,9 @@ use super::people::{Person, Roster};
 use crate::model::random::Digest;
 
 type Part = Arc<dyn Any + Send + Sync>;
+/// Copies one part of the state, and gives its size.
+type Save = Arc<dyn Fn(&World) -> (Part, usize) + Send + Sync>;
+type Mix = Arc<dyn Fn(EntityRef, Digest) -> Digest + Send + Sync>;
 
 /// The state of a simulation between two steps.
 #[derive(Clone)]
@@ -28,14 +31,14 @@ impl Snapshot {
 #[derive(Clone)]
 struct Entry {
     name: &'static str,
-    save: Arc<dyn Fn(&World) -> (Part, usize) + Send + Sync>,
+    save: Save,
     restore: fn(&mut World, &Part),
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Registry {
     entries: Vec<Entry>,
-    digests: Vec<Arc<dyn Fn(EntityRef, Digest) -> Digest + Send + Sync>>,
+    digests: Vec<Mix>,
 }
 
 /// Puts a plugin's state in snapshots, so that it is rewound with the rest.

@@ -39,8 +39,10 @@ fn figure(scene: &Scene, until: f64, path: &str) -> f64 {
 }
 
 fn shipped(name: &str, variant: Option<&str>) -> Scene {
-    let mut options = LoadOptions::default();
-    options.variant = variant.map(String::from);
+    let options = LoadOptions {
+        variant: variant.map(String::from),
+        ..LoadOptions::default()
+    };
     Scene::load(name, &options).unwrap()
 }
 

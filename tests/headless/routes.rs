@@ -14,7 +14,7 @@ fn obstacles(stream: &mut Stream) -> Vec<[DVec2; 4]> {
             f64::from(plot % 5) * 8.0 + 8.0,
             f64::from(plot / 5) * 8.0 + 4.0,
         );
-        let along = DVec2::from_angle(draw(0.0, 3.14));
+        let along = DVec2::from_angle(draw(0.0, std::f32::consts::PI));
         let (long, short) = (along * draw(1.5, 3.0), along.perp() * draw(0.05, 1.8));
         [
             centre - long - short,

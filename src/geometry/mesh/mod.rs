@@ -15,7 +15,7 @@ mod walls;
 
 pub use build::{Gate, Join, Layout};
 pub use patch::{Patch, overlap};
-pub use ray::{Crossing, Trace};
+pub use ray::Crossing;
 pub(super) use triangulate::triangles_of;
 pub use walls::{WALL_REACH, Wall};
 

@@ -1,13 +1,12 @@
 //! Following a straight line from cell to cell, for sight, routes and movement alike.
 
-use super::{Cell, CellId, Mesh, Place, Portal, PortalId};
+use super::{Cell, CellId, Mesh, Place, Portal};
 use crate::geometry::Segment;
 use bevy::math::Vec2;
 
 /// A line about to pass through a portal.
 #[derive(Clone, Copy)]
 pub struct Crossing<'a> {
-    pub id: PortalId,
     pub portal: &'a Portal,
     pub from: CellId,
     pub into: CellId,
@@ -63,7 +62,6 @@ impl Mesh {
                 break;
             };
             let crossing = Crossing {
-                id: opening.portal,
                 portal: self.portal(opening.portal),
                 from: trace.cell,
                 into: opening.into,

@@ -83,7 +83,6 @@ impl Neighbours {
 
     /// The slots of somebody's neighbours, nearest first.
     #[inline]
-    #[inline]
     pub fn of(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
         self.list(slot).iter().map(|&other| other as usize)
     }

@@ -95,11 +95,6 @@ impl Sketch {
                 self.prism(area, height, colour, prop.floor, levels);
                 on(middle.unwrap_or_default().as_vec2(), height)
             }
-            Form::Panel { from, to, height } => {
-                self.solid
-                    .block(on(from, 0.0), on(to, 0.0), 0.1, height, colour);
-                on(from.midpoint(to), height)
-            }
             Form::Line { ref points, width } => {
                 self.wash.line(
                     points.iter().map(|&at| on(at, 2.0 * PAINT)),

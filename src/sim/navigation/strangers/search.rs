@@ -251,7 +251,7 @@ impl Search<'_> {
         Some(Lead::Sign(
             to,
             self.give_up_time(
-                self.distance(at) + at.at.distance(to.at) + OFF_LEVEL * storeys.abs() as f32,
+                self.distance(at) + at.at.distance(to.at) + OFF_LEVEL * storeys.abs(),
             ),
         ))
     }
@@ -321,7 +321,7 @@ impl Search<'_> {
                 .filter(|_| bearing.is_none())
                 .chain(bearing.map(|spot| spot.surface as usize));
             let off_level = levels
-                .map(|floor| (plan.floors[floor].elevation as f32 - height).abs())
+                .map(|floor| (plan.floors[floor].elevation - height).abs())
                 .reduce(f32::min);
             // A whim is the same over some metres, or each cell of one doorway would draw its own.
             let patch = (place.at / WHIM).floor().as_ivec2();
