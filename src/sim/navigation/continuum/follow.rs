@@ -97,7 +97,6 @@ impl<Passes: Fn(Crossing) -> bool> Guide<'_, Passes> {
                         .get(self.grid.portal_nodes[id as usize] as usize)?,
                 );
                 let crossing = Crossing {
-                    id,
                     portal,
                     from: place.cell,
                     into,
