@@ -55,10 +55,7 @@ struct Score {
 }
 
 fn game(app: &mut App) {
-    let mut larder = Larder {
-        morsels: Vec::new(),
-        growth: Stream::new(1, "food"),
-    };
+    let mut larder = Larder { morsels: Vec::new(), growth: Stream::new(1, "food") };
     larder.morsels = (0..MORSELS).map(|_| sprout(&mut larder.growth)).collect();
     app.insert_resource(larder)
         .init_resource::<Score>()
@@ -66,28 +63,15 @@ fn game(app: &mut App) {
         .snapshot_resource::<Larder>(|larder| size_of_val(&larder.morsels[..]))
         .snapshot_resource::<Score>(|_| 0)
         .hash_component(|own: &Creature, digest| digest.with_floats([own.energy, own.aggression]))
-        .add_systems(
-            Step,
-            (hatch, roam, feed, fight, multiply)
-                .chain()
-                .in_set(Stage::Decide),
-        );
+        .add_systems(Step, (hatch, roam, feed, fight, multiply).chain().in_set(Stage::Decide));
 }
 
 fn sprout(growth: &mut Stream) -> DVec2 {
-    Vec2::new(
-        growth.between(1.0, SIDE - 1.0),
-        growth.between(1.0, SIDE - 1.0),
-    )
-    .as_dvec2()
+    Vec2::new(growth.between(1.0, SIDE - 1.0), growth.between(1.0, SIDE - 1.0)).as_dvec2()
 }
 
 fn hatch(mut commands: Commands, people: People, creatures: Query<&Creature>) {
-    for one in people
-        .everyone()
-        .iter()
-        .filter(|one| !creatures.contains(one.entity))
-    {
+    for one in people.everyone().iter().filter(|one| !creatures.contains(one.entity)) {
         let aggression = people.chance(one, "aggression").uniform();
         commands.entity(one.entity).insert(Creature {
             energy: BIRTH,
@@ -111,12 +95,7 @@ fn roam(
         for other in &others {
             let difference = creatures.get(other.entity)?.aggression - own.aggression;
             let (towards, distance) = offset(&one, other.position).normalize_and_length();
-            pull += towards
-                * if distance < 1.5 {
-                    -1.0
-                } else {
-                    attraction(difference.abs())
-                };
+            pull += towards * if distance < 1.5 { -1.0 } else { attraction(difference.abs()) };
             gap += difference / others.len() as f32;
         }
         own.aggression +=
@@ -124,10 +103,7 @@ fn roam(
 
         let whim = own.course.perp() * people.chance(&one, "wandering").between(-3.0, 3.0);
         let wandering = own.course + (whim + pull) * clock.dt();
-        let in_sight = larder
-            .morsels
-            .iter()
-            .filter(|&&food| people.is_clear(&one, food));
+        let in_sight = larder.morsels.iter().filter(|&&food| people.is_clear(&one, food));
         let nearest = in_sight
             .map(|&food| offset(&one, food))
             .min_by(|a, b| a.length().total_cmp(&b.length()));
@@ -150,9 +126,8 @@ fn attraction(difference: f32) -> f32 {
 
 fn turn_right_until_free(people: &People, one: &Somebody, course: Vec2) -> Vec2 {
     const RIGHT_BY_15_DEGREES: Vec2 = Vec2::new(0.9659, -0.2588);
-    let courses = std::iter::successors(Some(course), |&course| {
-        Some(RIGHT_BY_15_DEGREES.rotate(course))
-    });
+    let courses =
+        std::iter::successors(Some(course), |&course| Some(RIGHT_BY_15_DEGREES.rotate(course)));
     let is_free = |course: &Vec2| people.is_clear(one, one.position + course.as_dvec2());
     courses.take(24).find(is_free).unwrap_or(course)
 }
@@ -167,9 +142,8 @@ fn feed(
     for one in people.everyone() {
         let mut own = creatures.get_mut(one.entity)?;
         own.energy -= HUNGER * clock.dt();
-        for food in morsels
-            .iter_mut()
-            .filter(|food| offset(&one, **food).length() < one.radius + CONTACT)
+        for food in
+            morsels.iter_mut().filter(|food| offset(&one, **food).length() < one.radius + CONTACT)
         {
             *food = sprout(growth);
             own.energy += MEAL;
@@ -240,10 +214,7 @@ fn main() -> Result {
     let mut simulation = new_game()?;
     while !simulation.finished() {
         simulation.run_until(simulation.time() + 30.0);
-        let (alive, score) = (
-            simulation.summary().inside,
-            simulation.world().resource::<Score>(),
-        );
+        let (alive, score) = (simulation.summary().inside, simulation.world().resource::<Score>());
         println!("{:3.0} s: {alive:2} alive, {score:?}", simulation.time());
     }
     Ok(())
@@ -274,9 +245,6 @@ mod tests {
         first.run_until(120.0);
         second.run_until(120.0);
         assert_eq!(first.state_hash(), second.state_hash());
-        assert_eq!(
-            first.world().resource::<Score>(),
-            second.world().resource::<Score>()
-        );
+        assert_eq!(first.world().resource::<Score>(), second.world().resource::<Score>());
     }
 }

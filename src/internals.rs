@@ -12,23 +12,13 @@ pub use crate::sim::navigation::trips::{Habits, Landscape, Network, Wish as Trip
 /// The edges of each floor's walkable area, straight from its shapes and not from the mesh.
 pub fn floor_edges(scene: &crate::Scene) -> Vec<Vec<[bevy::math::DVec2; 2]>> {
     let floors = scene.plan.floors.iter();
-    floors
-        .map(|floor| {
-            floor
-                .walkable
-                .edges()
-                .map(|edge| [edge.a, edge.b])
-                .collect()
-        })
-        .collect()
+    floors.map(|floor| floor.walkable.edges().map(|edge| [edge.a, edge.b]).collect()).collect()
 }
 #[cfg(feature = "window")]
 pub use crate::viewer::benchmark::Parade;
 
 /// The path and the range of every parameter.
 pub fn parameter_ranges() -> Vec<(String, std::ops::RangeInclusive<f32>)> {
-    let knobs = crate::model::parameters::Parameters::default()
-        .list()
-        .into_iter();
+    let knobs = crate::model::parameters::Parameters::default().list().into_iter();
     knobs.map(|(knob, _)| (knob.path(), knob.range)).collect()
 }

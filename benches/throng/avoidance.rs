@@ -21,10 +21,7 @@ pub fn run() -> Table {
         "SIMD",
         "times as fast",
     ]);
-    let jam = Layout {
-        spacing: 0.65,
-        ..Layout::USUAL
-    };
+    let jam = Layout { spacing: 0.65, ..Layout::USUAL };
     for (name, layout) in [
         ("1 m apart", Layout::USUAL),
         ("0.65 m apart", jam),
@@ -58,10 +55,7 @@ fn race(layout: Layout) -> [f64; 3] {
 }
 
 pub fn peer(crowd: &[Walker]) -> Vec<dodgy_2d::Vec2> {
-    let points: Vec<_> = crowd
-        .iter()
-        .map(|walker| walker.spot.at.to_array())
-        .collect();
+    let points: Vec<_> = crowd.iter().map(|walker| walker.spot.at.to_array()).collect();
     let tree = ImmutableKdTree::<f32, u32, 2, 32>::new_from_slice(&points);
     let agents: Vec<_> = crowd.iter().map(agent).collect();
     let options = AvoidanceOptions {
@@ -76,10 +70,7 @@ pub fn peer(crowd: &[Walker]) -> Vec<dodgy_2d::Vec2> {
         let range_squared = walker.reach.range * walker.reach.range;
         let near =
             tree.nearest_n_within::<SquaredEuclidean>(&points[index], range_squared, count, false);
-        let near = near
-            .iter()
-            .map(|found| found.item as usize)
-            .filter(|&other| other != index);
+        let near = near.iter().map(|found| found.item as usize).filter(|&other| other != index);
         others.clear();
         others.extend(near.map(|other| Cow::Borrowed(&agents[other])));
         let wished = walker.wished.to_array().into();

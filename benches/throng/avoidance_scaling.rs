@@ -10,44 +10,18 @@ const FIRST_STEPS: usize = 3;
 const STEPS: usize = 7;
 
 pub fn run() -> Table {
-    let many = |people| Layout {
-        people,
-        ..Layout::USUAL
-    };
+    let many = |people| Layout { people, ..Layout::USUAL };
     let million = many(1_000_000);
     let layouts = [
         ("100,000", many(100_000)),
         ("1,000,000", million),
-        (
-            "1,000,000 on 200 storeys",
-            Layout {
-                storeys: 200,
-                ..million
-            },
-        ),
-        (
-            "1,000,000 over 10 km, looking 15 m",
-            Layout {
-                spacing: 10.0,
-                range: 15.0,
-                ..million
-            },
-        ),
+        ("1,000,000 on 200 storeys", Layout { storeys: 200, ..million }),
+        ("1,000,000 over 10 km, looking 15 m", Layout { spacing: 10.0, range: 15.0, ..million }),
         (
             "10,000 over 10 km, looking 15 m",
-            Layout {
-                spacing: 100.0,
-                range: 15.0,
-                ..Layout::USUAL
-            },
+            Layout { spacing: 100.0, range: 15.0, ..Layout::USUAL },
         ),
-        (
-            "1,000,000 with 2 to 63 neighbours",
-            Layout {
-                people: million.people,
-                ..Layout::MIXED
-            },
-        ),
+        ("1,000,000 with 2 to 63 neighbours", Layout { people: million.people, ..Layout::MIXED }),
     ];
     let mut table = Table::new(&["people", "ns a person a step", "against 10,000"]);
     for (name, layout) in layouts {
@@ -55,11 +29,7 @@ pub fn run() -> Table {
         let mut usual = 0.0;
         let between = || usual += cost(Layout::USUAL, || ()) / STEPS as f64;
         let cost = on_one_thread(|| cost(layout, between));
-        table.row([
-            name.to_owned(),
-            format!("{cost:.0}"),
-            format!("{:.2}", cost / usual),
-        ]);
+        table.row([name.to_owned(), format!("{cost:.0}"), format!("{:.2}", cost / usual)]);
     }
     table
 }

@@ -7,14 +7,9 @@ use crate::measure::{Table, nanoseconds, on_one_thread};
 /// A square of side 200 m. Its groups start mixed in the middle, bound east and west in turn.
 fn square(people: u32, goals: u32, navigation: &str, parameters: &str) -> Simulation {
     let exit = |goal: u32| {
-        let (x, [south, north]) = (
-            199 * (1 - goal % 2),
-            [0, 1].map(|end| (goal / 2 + end) * 200 / goals.div_ceil(2)),
-        );
-        format!(
-            r#"(name: "{goal}", area: Rect(({x}, {south}), ({}, {north})))"#,
-            x + 1
-        )
+        let (x, [south, north]) =
+            (199 * (1 - goal % 2), [0, 1].map(|end| (goal / 2 + end) * 200 / goals.div_ceil(2)));
+        format!(r#"(name: "{goal}", area: Rect(({x}, {south}), ({}, {north})))"#, x + 1)
     };
     let group = |goal| {
         let place = format!("Scatter({}, Rect((30, 0), (170, 200)))", people / goals);
@@ -33,13 +28,7 @@ fn square(people: u32, goals: u32, navigation: &str, parameters: &str) -> Simula
 }
 
 pub fn fields() -> Table {
-    let mut table = Table::new(&[
-        "cells",
-        "goals",
-        "people",
-        "ms a solution",
-        "against the first",
-    ]);
+    let mut table = Table::new(&["cells", "goals", "people", "ms a solution", "against the first"]);
     let mut first = None;
     for (cell, goals, people) in [
         (1.0, 2, 2000),
@@ -89,13 +78,9 @@ pub fn beside_orca() -> Table {
             let time = nanoseconds(|| (0..STEPS).for_each(|_| simulation.step()));
             (time / 1e6 / f64::from(STEPS), simulation.frame().people)
         });
-        let onwards = people.iter().map(|person| {
-            if person.group == 0 {
-                person.velocity.x
-            } else {
-                -person.velocity.x
-            }
-        });
+        let onwards = people
+            .iter()
+            .map(|person| if person.group == 0 { person.velocity.x } else { -person.velocity.x });
         let speed = onwards.sum::<f32>() / people.len() as f32;
         let ratio = milliseconds / *first.get_or_insert(milliseconds);
         table.row([

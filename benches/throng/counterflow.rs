@@ -25,20 +25,12 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub const USUAL: Self = Self {
-        people: 10_000,
-        spacing: 1.0,
-        storeys: 1,
-        range: 5.0,
-        counts: &[10],
-    };
+    pub const USUAL: Self =
+        Self { people: 10_000, spacing: 1.0, storeys: 1, range: 5.0, counts: &[10] };
 
     /// Mostly the usual ten neighbours, among the numbers that other personalities watch.
-    pub const MIXED: Self = Self {
-        range: 15.0,
-        counts: &[10, 10, 10, 10, 10, 10, 2, 7, 20, 63],
-        ..Self::USUAL
-    };
+    pub const MIXED: Self =
+        Self { range: 15.0, counts: &[10, 10, 10, 10, 10, 10, 2, 7, 20, 63], ..Self::USUAL };
 
     pub fn crowd(self) -> Vec<Walker> {
         let mut random = Pcg32::seed_from_u64(1);
@@ -97,17 +89,11 @@ impl Avoidance {
     pub fn choose(&mut self, crowd: &[Walker], instructions: Instructions) -> &[Vec2] {
         refill(&mut self.spots, crowd.iter().map(|walker| walker.spot));
         self.grid.sort(&self.spots);
-        let sorted = || {
-            self.grid
-                .order()
-                .iter()
-                .map(|&index| &crowd[index as usize])
-        };
+        let sorted = || self.grid.order().iter().map(|&index| &crowd[index as usize]);
         refill(&mut self.reach, sorted().map(|walker| walker.reach));
         refill(&mut self.discs, sorted().map(disc));
         refill(&mut self.wishes, sorted().map(wish));
-        self.neighbours
-            .search(&self.grid, &self.reach, instructions);
+        self.neighbours.search(&self.grid, &self.reach, instructions);
         avoid(
             &self.discs,
             &self.wishes,
@@ -126,12 +112,7 @@ impl Avoidance {
 
 #[inline]
 fn disc(walker: &Walker) -> Disc {
-    Disc {
-        at: walker.spot.at,
-        velocity: walker.velocity,
-        radius: RADIUS,
-        yields: true,
-    }
+    Disc { at: walker.spot.at, velocity: walker.velocity, radius: RADIUS, yields: true }
 }
 
 #[inline]

@@ -18,11 +18,7 @@ pub fn counterflow_among(people: u32, density: f64, traits: &str, obstacles: &st
         )
     };
     let exit = |name, x: f64| {
-        format!(
-            r#"(name: "{name}", area: Rect(({}, 0), ({}, {side})))"#,
-            x - 1.0,
-            x + 1.0
-        )
+        format!(r#"(name: "{name}", area: Rect(({}, 0), ({}, {side})))"#, x - 1.0, x + 1.0)
     };
     let text = format!(
         "(version: 1, floors: [(walkable: [Rect(({west}, 0), ({east}, {side}))], obstacles: [{obstacles}])], \

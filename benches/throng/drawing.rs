@@ -21,12 +21,7 @@ pub fn run() -> Table {
         let [ours, stock] = [false, true].map(|stock| race(count, stock, finest));
         table.row([
             count.to_string(),
-            if finest {
-                "all at full detail"
-            } else {
-                "detail by distance"
-            }
-            .into(),
+            if finest { "all at full detail" } else { "detail by distance" }.into(),
             ours.1.to_string(),
             format!("{:.0}", ours.0),
             format!("{:.0}", stock.0),
@@ -57,9 +52,5 @@ fn race(count: usize, stock: bool, finest: bool) -> (f64, usize, f64) {
     let coverage = parade.coverage().expect("the picture is taken");
     let start = ProcessTime::now();
     (0..FRAMES).for_each(|_| parade.draw());
-    (
-        start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES),
-        parade.draw_calls(),
-        coverage,
-    )
+    (start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES), parade.draw_calls(), coverage)
 }

@@ -8,12 +8,8 @@ use crate::measure::{Table, nanoseconds, on_one_thread};
 const PERIODS: [f64; 4] = [60.0, 180.0, 300.0, 420.0];
 
 pub fn run() -> Table {
-    let mut table = Table::new(&[
-        "until s",
-        "drill, ns a person a step",
-        "fire, ns a person a step",
-        "ratio",
-    ]);
+    let mut table =
+        Table::new(&["until s", "drill, ns a person a step", "fire, ns a person a step", "ratio"]);
     let mut runs = [Some("drill"), None].map(|variant| {
         let mut options = LoadOptions::default();
         options.variant = variant.map(String::from);

@@ -101,15 +101,11 @@ const BENCHMARKS: &[Benchmark] = &[
 ];
 
 fn main() -> ExitCode {
-    let (flags, names): (Vec<_>, Vec<_>) = std::env::args()
-        .skip(1)
-        .partition(|argument| argument.starts_with('-'));
+    let (flags, names): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
     let known = |name: &String| BENCHMARKS.iter().any(|benchmark| benchmark.name == name);
     if let Some(unknown) = names.iter().find(|name| !known(name)) {
-        eprintln!(
-            "There is no benchmark named `{unknown}`. There are:\n{}",
-            list()
-        );
+        eprintln!("There is no benchmark named `{unknown}`. There are:\n{}", list());
         return ExitCode::FAILURE;
     }
     // `cargo test --all-targets` starts this too, but without `--bench`.
@@ -126,8 +122,7 @@ fn main() -> ExitCode {
 }
 
 fn list() -> String {
-    let lines = BENCHMARKS
-        .iter()
-        .map(|Benchmark { name, about, .. }| format!("  {name:20} {about}"));
+    let lines =
+        BENCHMARKS.iter().map(|Benchmark { name, about, .. }| format!("  {name:20} {about}"));
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -25,19 +25,12 @@ pub struct Table {
 
 impl Table {
     pub fn new(headings: &'static [&'static str]) -> Self {
-        Self {
-            headings,
-            rows: Vec::new(),
-        }
+        Self { headings, rows: Vec::new() }
     }
 
     pub fn row(&mut self, cells: impl Into<Vec<String>>) {
         let cells = cells.into();
-        assert_eq!(
-            cells.len(),
-            self.headings.len(),
-            "one cell for each heading"
-        );
+        assert_eq!(cells.len(), self.headings.len(), "one cell for each heading");
         self.rows.push(cells);
     }
 }
@@ -46,8 +39,6 @@ impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "| {} |", self.headings.join(" | "))?;
         writeln!(out, "|{}", "---|".repeat(self.headings.len()))?;
-        self.rows
-            .iter()
-            .try_for_each(|row| writeln!(out, "| {} |", row.join(" | ")))
+        self.rows.iter().try_for_each(|row| writeln!(out, "| {} |", row.join(" | ")))
     }
 }

@@ -17,10 +17,7 @@ pub fn threads() -> Table {
         "serial share, by Amdahl's law",
     ]);
     let pools = [1, 2].map(|count| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(count)
-            .build()
-            .expect("threads start")
+        rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads start")
     });
     for (people, steps) in [(10_000, 40), (100_000, 8)] {
         let mut simulation = under_way(counterflow(people, 1.0, ""), 2.0);
@@ -80,25 +77,16 @@ pub fn walls() -> Table {
     let mut first = None;
     for columns in [2, 20] {
         let pillar = |index: u32| {
-            let (x, y) = (
-                105.0 + 2.0 * f64::from(index / 50),
-                1.0 + 2.0 * f64::from(index % 50),
-            );
+            let (x, y) = (105.0 + 2.0 * f64::from(index / 50), 1.0 + 2.0 * f64::from(index % 50));
             format!("Rect(({x}, {y}), ({}, {})),", x + 0.4, y + 0.4)
         };
         let pillars: String = (0..50 * columns).map(pillar).collect();
         let (loading, cost) = on_one_thread(|| {
             let mut simulation = None;
             let loading = nanoseconds(|| {
-                simulation = Some(under_way(
-                    counterflow_among(10_000, 1.0, "", &pillars),
-                    0.01,
-                ))
+                simulation = Some(under_way(counterflow_among(10_000, 1.0, "", &pillars), 0.01))
             });
-            (
-                loading / 1e6,
-                step_cost(&mut simulation.expect("it was loaded"), 60),
-            )
+            (loading / 1e6, step_cost(&mut simulation.expect("it was loaded"), 60))
         });
         let (first_loading, first_cost) = *first.get_or_insert((loading, cost));
         table.row([

@@ -30,11 +30,7 @@ pub fn run() -> Table {
     let scenes = [
         ("open counterflow, 1 /m²", counterflow(PEOPLE, 1.0, ""), 2.0),
         ("dense jam, 4 /m²", counterflow(PEOPLE, 4.0, ""), 2.0),
-        (
-            "mixed personalities, 1 /m²",
-            counterflow(PEOPLE, 1.0, mixed),
-            2.0,
-        ),
+        ("mixed personalities, 1 /m²", counterflow(PEOPLE, 1.0, mixed), 2.0),
         market.map_or_else(
             || ("station", load("station"), 20.0),
             |path| ("a real market square", load(path), 10.0),
@@ -49,10 +45,7 @@ pub fn run() -> Table {
             format!("{own:.0}"),
             format!("{other:.0}"),
             format!("{:.1}", other / own),
-            format!(
-                "{:.0}",
-                (1e6 / own / f64::from(STEPS_A_SECOND)).floor() * 1e3
-            ),
+            format!("{:.0}", (1e6 / own / f64::from(STEPS_A_SECOND)).floor() * 1e3),
         ]);
     }
     table
@@ -82,34 +75,19 @@ pub fn beside_jupedsim() -> Table {
         "times as fast",
     ]);
     let python = std::env::var_os("THRONG_PYTHON").unwrap_or("python3".into());
-    let script = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/benches/jupedsim_counterflow.py"
-    );
-    let output = Command::new(python)
-        .arg(script)
-        .arg(PEOPLE.to_string())
-        .output()
-        .ok();
-    let other = output.and_then(|output| {
-        String::from_utf8_lossy(&output.stdout)
-            .trim()
-            .parse::<f64>()
-            .ok()
-    });
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/jupedsim_counterflow.py");
+    let output = Command::new(python).arg(script).arg(PEOPLE.to_string()).output().ok();
+    let other = output
+        .and_then(|output| String::from_utf8_lossy(&output.stdout).trim().parse::<f64>().ok());
     let cost = on_one_thread(|| {
-        step_cost(
-            &mut under_way(counterflow(PEOPLE, 1.0, ""), 1.0),
-            2 * STEPS_A_SECOND,
-        )
+        step_cost(&mut under_way(counterflow(PEOPLE, 1.0, ""), 1.0), 2 * STEPS_A_SECOND)
     });
     let own = cost * 1e-9 * f64::from(PEOPLE * STEPS_A_SECOND);
     table.row([
         "10,000 people in counterflow".to_owned(),
-        other.map_or(
-            "set THRONG_PYTHON to a Python with JuPedSim".into(),
-            |other| format!("{other:.2}"),
-        ),
+        other.map_or("set THRONG_PYTHON to a Python with JuPedSim".into(), |other| {
+            format!("{other:.2}")
+        }),
         format!("{own:.3}"),
         other.map_or_else(String::new, |other| format!("{:.0}", other / own)),
     ]);

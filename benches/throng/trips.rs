@@ -23,13 +23,7 @@ pub fn run() -> Table {
     for length in [500.0, 1000.0, 2000.0, 3000.0, 5000.0, 7500.0, 10_000.0] {
         let landscape = Landscape::new(Habits::built_in(), length);
         let search = |landscape| {
-            let wish = TripWish {
-                length,
-                alpha: 0.5,
-                tastes: [1.0; 6],
-                variety: 0.5,
-                landscape,
-            };
+            let wish = TripWish { length, alpha: 0.5, tastes: [1.0; 6], variety: 0.5, landscape };
             (0..TRIPS).fold([0, 0], |[opened, closed], seed| {
                 let mut random = Stream::new(seed, "trip");
                 let trip = network.trip(starts[random.below(starts.len())], &wish, &mut random);
@@ -39,9 +33,8 @@ pub fn run() -> Table {
         let methods = [None, Some(&landscape)];
         // In turn, so that both meet the same load; the least time is the least disturbed.
         let rounds = (0..ROUNDS).map(|_| methods.map(|method| nanoseconds(|| search(method))));
-        let times = rounds.fold([f64::INFINITY; 2], |best, round| {
-            [best[0].min(round[0]), best[1].min(round[1])]
-        });
+        let times = rounds
+            .fold([f64::INFINITY; 2], |best, round| [best[0].min(round[0]), best[1].min(round[1])]);
         let mut row = vec![length.to_string()];
         for (method, time) in methods.into_iter().zip(times) {
             let [opened, closed] = search(method);

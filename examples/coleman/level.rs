@@ -29,11 +29,7 @@ impl Level {
         let mut random = Stream::new(seed, "level");
         let mut inset = || ivec2(random.below(8) as i32, random.below(8) as i32) + 2;
         let (start, goal) = (inset(), SIDE - 1 - inset());
-        let mut level = Self {
-            walls: vec![false; (SIDE * SIDE) as usize],
-            start,
-            goal,
-        };
+        let mut level = Self { walls: vec![false; (SIDE * SIDE) as usize], start, goal };
         level.divide(IRect::new(0, 0, SIDE, SIDE), &mut random);
         level
     }
@@ -47,9 +43,8 @@ impl Level {
         }
         let mut below = |count: i32| random.below(count as usize) as i32;
         let at = room.min[across] + SMALLEST_ROOM + below(size[across] - 2 * SMALLEST_ROOM - 1);
-        let doorways = [(); 2]
-            .map(|()| below(size[along] - DOORWAY))
-            .map(|start| start..start + DOORWAY);
+        let doorways =
+            [(); 2].map(|()| below(size[along] - DOORWAY)).map(|start| start..start + DOORWAY);
         for step in
             (0..size[along]).filter(|step| !doorways.iter().any(|doorway| doorway.contains(step)))
         {

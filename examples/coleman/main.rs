@@ -38,20 +38,12 @@ fn main() {
         );
         for (index, name) in FIGURES.iter().enumerate() {
             let [controls, treated] = [0, 1].map(|side| {
-                trials
-                    .iter()
-                    .map(|trial| trial[side].figures[index])
-                    .collect::<Vec<_>>()
+                trials.iter().map(|trial| trial[side].figures[index]).collect::<Vec<_>>()
             });
             println!("| {name} | {}", compare(&controls, &treated));
         }
-        let stationary = trials
-            .iter()
-            .filter(|trial| trial.iter().all(|path| path.stationary));
-        println!(
-            "\nBoth series pass for stationary in {} levels.",
-            stationary.count()
-        );
+        let stationary = trials.iter().filter(|trial| trial.iter().all(|path| path.stationary));
+        println!("\nBoth series pass for stationary in {} levels.", stationary.count());
     }
 }
 
@@ -63,18 +55,9 @@ fn trial(seed: u64) -> [Measured; 2] {
         let points: Vec<_> = path.iter().map(|cell| cell.as_dvec2()).collect();
         let series = series(&path, level.goal, &mut Stream::new(seed, "series"));
         let figures = [
-            Some(
-                points
-                    .windows(2)
-                    .map(|step| step[0].distance(step[1]))
-                    .sum(),
-            ),
+            Some(points.windows(2).map(|step| step[0].distance(step[1])).sum()),
             Some(turns(&path) as f64),
-            Some(
-                path.iter()
-                    .filter(|&&cell| level.is_beside_wall(cell))
-                    .count() as f64,
-            ),
+            Some(path.iter().filter(|&&cell| level.is_beside_wall(cell)).count() as f64),
             hurst(&series),
             shuffled_hurst(&series),
             fractal_dimension(&points),
@@ -92,9 +75,7 @@ fn trial(seed: u64) -> [Measured; 2] {
 fn series(path: &[IVec2], goal: IVec2, random: &mut Stream) -> Vec<f64> {
     let value = |index: usize| {
         let (uniform, gaussian) = (random.between(-1.0, 1.0), random.normal().abs());
-        let cell = *path
-            .get(index)
-            .unwrap_or_else(|| &path[random.below(path.len())]);
+        let cell = *path.get(index).unwrap_or_else(|| &path[random.below(path.len())]);
         f64::from(uniform)
             + DAMPING * f64::from(gaussian) * f64::from((goal - cell).abs().element_sum())
     };
@@ -116,28 +97,17 @@ fn look_alike(a: &[f64], b: &[f64]) -> bool {
 /// Both medians, the binomial test that the treated are greater, and the Hedges–Olkin index.
 fn compare(controls: &[f64], treated: &[f64]) -> String {
     let (usual, count) = (median(controls), controls.len() as f64);
-    let greater = controls
-        .iter()
-        .zip(treated)
-        .filter(|(control, treated)| treated > control)
-        .count() as u64;
-    let differ = controls
-        .iter()
-        .zip(treated)
-        .filter(|(control, treated)| treated != control)
-        .count() as u64;
+    let greater =
+        controls.iter().zip(treated).filter(|(control, treated)| treated > control).count() as u64;
+    let differ =
+        controls.iter().zip(treated).filter(|(control, treated)| treated != control).count() as u64;
     let coin = Binomial::new(0.5, differ).expect("a half is a probability");
     let p = greater.checked_sub(1).map_or(1.0, |fewer| coin.sf(fewer));
-    let above = treated
-        .iter()
-        .map(|&value| 0.5 + value.total_cmp(&usual) as i8 as f64 / 2.0)
-        .sum::<f64>();
+    let above =
+        treated.iter().map(|&value| 0.5 + value.total_cmp(&usual) as i8 as f64 / 2.0).sum::<f64>();
     // Half a trial from either end, where the index would be infinite.
     let effect = Normal::standard().inverse_cdf(above.clamp(0.5, count - 0.5) / count);
-    format!(
-        "{usual:.3} | {:.3} | {greater} of {differ} | {p:.3} | {effect:+.2} |",
-        median(treated)
-    )
+    format!("{usual:.3} | {:.3} | {greater} of {differ} | {p:.3} | {effect:+.2} |", median(treated))
 }
 
 fn median(values: &[f64]) -> f64 {

@@ -44,9 +44,7 @@ impl Layer {
     fn at(&self, point: DVec2) -> Option<f32> {
         let at = (point - DVec2::from(self.corner)) / f64::from(self.cell);
         let inside = at.min_element() >= 0.0 && at.x < self.columns as f64;
-        let index = (at.y as usize)
-            .saturating_mul(self.columns)
-            .saturating_add(at.x as usize);
+        let index = (at.y as usize).saturating_mul(self.columns).saturating_add(at.x as usize);
         self.values.get(index).copied().filter(|_| inside)
     }
 }
@@ -58,11 +56,7 @@ impl Hazards {
         for prop in props {
             if let Form::Flame { centre, radius, .. } = prop.form {
                 let centre = (origin + centre.as_dvec2()).to_array();
-                hazards.flames.push(Flame {
-                    floor: prop.floor as usize,
-                    centre,
-                    radius,
-                });
+                hazards.flames.push(Flame { floor: prop.floor as usize, centre, radius });
             }
         }
         for field in fields {
@@ -82,10 +76,7 @@ impl Hazards {
                 corner: (origin + field.corner.as_dvec2()).to_array(),
                 cell: field.cell,
                 columns: field.columns,
-                values: values
-                    .iter()
-                    .map(|value| rounded(value).unwrap_or(0.0))
-                    .collect(),
+                values: values.iter().map(|value| rounded(value).unwrap_or(0.0)).collect(),
             });
         }
         hazards
@@ -95,16 +86,9 @@ impl Hazards {
     #[cfg(feature = "window")]
     pub(super) fn shown(self, origin: DVec2) -> Shown {
         let local = |point: [f64; 2]| (DVec2::from(point) - origin).as_vec2();
-        let flame = |Flame {
-                         floor,
-                         centre,
-                         radius,
-                     }| {
-            let form = Form::Flame {
-                centre: local(centre),
-                radius,
-                height: (1.5 * radius).min(2.5),
-            };
+        let flame = |Flame { floor, centre, radius }| {
+            let form =
+                Form::Flame { centre: local(centre), radius, height: (1.5 * radius).min(2.5) };
             Prop::new(floor as u32, form, [255, 110, 10])
         };
         let smoke = |layer: Layer| Field {
@@ -116,10 +100,7 @@ impl Hazards {
             columns: layer.columns,
             values: Values::Smoke(layer.values),
         };
-        (
-            self.flames.into_iter().map(flame).collect(),
-            self.smoke.into_iter().map(smoke).collect(),
-        )
+        (self.flames.into_iter().map(flame).collect(), self.smoke.into_iter().map(smoke).collect())
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -131,9 +112,7 @@ impl Hazards {
             flame.floor == floor && point.distance(flame.centre.into()) <= flame.radius.into()
         };
         let passes = |layers: &[Layer], limit| {
-            layers
-                .iter()
-                .any(|layer| layer.floor == floor && layer.at(point) > Some(limit))
+            layers.iter().any(|layer| layer.floor == floor && layer.at(point) > Some(limit))
         };
         self.flames.iter().any(burns)
             || passes(&self.smoke, VISIBILITY_FACTOR / UNTENABLE_SIGHT)
@@ -149,11 +128,7 @@ mod tests {
 
     #[test]
     fn flames_thick_smoke_and_heat_each_make_their_own_place_untenable() {
-        let flame = Form::Flame {
-            centre: vec2(9.0, 0.0),
-            radius: 1.0,
-            height: 2.0,
-        };
+        let flame = Form::Flame { centre: vec2(9.0, 0.0), radius: 1.0, height: 2.0 };
         let field = |unit, values| Field {
             name: "",
             unit,
@@ -163,15 +138,8 @@ mod tests {
             columns: 3,
             values,
         };
-        let heat = Values::Scalar {
-            values: vec![59.0, f32::NAN, 61.0],
-            low: 20.0,
-            high: 100.0,
-        };
-        let fields = [
-            field("/m", Values::Smoke(vec![0.29, 0.31, 0.0])),
-            field("°C", heat),
-        ];
+        let heat = Values::Scalar { values: vec![59.0, f32::NAN, 61.0], low: 20.0, high: 100.0 };
+        let fields = [field("/m", Values::Smoke(vec![0.29, 0.31, 0.0])), field("°C", heat)];
         let hazards = Hazards::among(&[Prop::new(0, flame, [0; 3])], &fields, dvec2(100.0, 0.0));
         let untenable = |floor| {
             [100.5, 101.5, 102.5, 103.5, 109.5].map(|x| hazards.untenable(floor, dvec2(x, 0.5)))

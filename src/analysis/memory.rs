@@ -13,15 +13,10 @@ const SHUFFLES: u64 = 8;
 /// None if fewer than three sizes of window fit, or if the series is constant.
 pub fn hurst(series: &[f64]) -> Option<f64> {
     let windows = std::iter::successors(Some(series.len()), |window| Some(window / 2));
-    let points = windows
-        .take_while(|&window| window >= SMALLEST_WINDOW)
-        .filter_map(|window| {
-            let ranges: Vec<f64> = series
-                .chunks_exact(window)
-                .filter_map(rescaled_range)
-                .collect();
-            (!ranges.is_empty()).then(|| (window as f64, mean(&ranges)))
-        });
+    let points = windows.take_while(|&window| window >= SMALLEST_WINDOW).filter_map(|window| {
+        let ranges: Vec<f64> = series.chunks_exact(window).filter_map(rescaled_range).collect();
+        (!ranges.is_empty()).then(|| (window as f64, mean(&ranges)))
+    });
     log_slope(points)
 }
 
@@ -32,9 +27,7 @@ pub fn shuffled_hurst(series: &[f64]) -> Option<f64> {
         Stream::new(seed, "shuffle").shuffle(&mut shuffled);
         hurst(&shuffled)
     });
-    exponents
-        .collect::<Option<Vec<_>>>()
-        .map(|exponents| mean(&exponents))
+    exponents.collect::<Option<Vec<_>>>().map(|exponents| mean(&exponents))
 }
 
 fn rescaled_range(window: &[f64]) -> Option<f64> {
@@ -55,15 +48,10 @@ fn rescaled_range(window: &[f64]) -> Option<f64> {
 /// The dividers' span halves from a quarter of the path's reach down to twice its mean step.
 /// None if fewer than three spans fit.
 pub fn fractal_dimension(points: &[DVec2]) -> Option<f64> {
-    let reach = points
-        .iter()
-        .map(|point| point.distance(points[0]))
-        .fold(0.0, f64::max);
+    let reach = points.iter().map(|point| point.distance(points[0])).fold(0.0, f64::max);
     let finest = 2.0 * path::length(points) / points.len() as f64;
     let spans = std::iter::successors(Some(reach / 4.0), |span| Some(span / 2.0));
-    let counts = spans
-        .take_while(|&span| span > finest)
-        .map(|span| (span, strides(points, span)));
+    let counts = spans.take_while(|&span| span > finest).map(|span| (span, strides(points, span)));
     log_slope(counts).map(|slope| -slope)
 }
 
@@ -87,14 +75,9 @@ fn mean(values: &[f64]) -> f64 {
 }
 
 fn log_slope(points: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
-    let logs: Vec<_> = points
-        .map(|(x, y)| DVec2::new(libm::log(x), libm::log(y)))
-        .collect();
+    let logs: Vec<_> = points.map(|(x, y)| DVec2::new(libm::log(x), libm::log(y))).collect();
     let centre = logs.iter().sum::<DVec2>() / logs.len() as f64;
-    let sums: DVec2 = logs
-        .iter()
-        .map(|&point| (point - centre) * (point.x - centre.x))
-        .sum();
+    let sums: DVec2 = logs.iter().map(|&point| (point - centre) * (point.x - centre.x)).sum();
     (logs.len() >= 3).then(|| sums.y / sums.x)
 }
 
@@ -110,11 +93,7 @@ mod tests {
         let covariances: Vec<f64> = (0..=count).map(|lag| covariance(lag as f64)).collect();
         let (mut series, mut weights, mut variance) = (Vec::new(), Vec::<f64>::new(), 1f64);
         let against_latest = |weights: &[f64], values: &[f64]| {
-            weights
-                .iter()
-                .zip(values.iter().rev())
-                .map(|(a, b)| a * b)
-                .sum::<f64>()
+            weights.iter().zip(values.iter().rev()).map(|(a, b)| a * b).sum::<f64>()
         };
         for lag in 1..=count {
             let normal = f64::from(random.normal());
@@ -137,17 +116,12 @@ mod tests {
         for (count, bias) in [(128, 0.15), (1024, 0.11)] {
             let mut last = 0.0;
             for exponent in [0.3, 0.5, 0.7, 0.9] {
-                let found: Vec<_> = (0..100)
-                    .map(|seed| hurst(&noise(exponent, count, seed)).unwrap())
-                    .collect();
+                let found: Vec<_> =
+                    (0..100).map(|seed| hurst(&noise(exponent, count, seed)).unwrap()).collect();
                 let centre = mean(&found);
-                let spread = mean(
-                    &found
-                        .iter()
-                        .map(|value| (value - centre).powi(2))
-                        .collect::<Vec<_>>(),
-                )
-                .sqrt();
+                let spread =
+                    mean(&found.iter().map(|value| (value - centre).powi(2)).collect::<Vec<_>>())
+                        .sqrt();
                 println!("{count} samples, H = {exponent}: {centre:.2} ± {spread:.2}");
                 assert!(
                     (centre - exponent).abs() < bias && centre > last + 0.08,
@@ -175,9 +149,7 @@ mod tests {
 
     #[test]
     fn a_line_and_the_koch_curve_have_their_dimensions() {
-        let line: Vec<_> = (0..500)
-            .map(|step| DVec2::new(0.3, 0.1) * f64::from(step))
-            .collect();
+        let line: Vec<_> = (0..500).map(|step| DVec2::new(0.3, 0.1) * f64::from(step)).collect();
         assert!((fractal_dimension(&line).unwrap() - 1.0).abs() < 1e-6);
         let mut koch = vec![DVec2::ZERO, DVec2::X];
         for _ in 0..7 {

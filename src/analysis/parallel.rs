@@ -38,9 +38,6 @@ mod tests {
     fn results_keep_the_order_of_the_jobs_and_the_first_error_wins() {
         let jobs: Vec<u32> = (0..100).collect();
         assert_eq!(each(&jobs, |&job| Ok::<_, ()>(job)), Ok(jobs.clone()));
-        assert_eq!(
-            each(&jobs, |&job| if job < 40 { Ok(()) } else { Err(job) }),
-            Err(40)
-        );
+        assert_eq!(each(&jobs, |&job| if job < 40 { Ok(()) } else { Err(job) }), Err(40));
     }
 }

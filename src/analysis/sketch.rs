@@ -43,32 +43,20 @@ impl Outline {
     pub(super) fn of(region: &Region) -> Self {
         let corners = |ring: &Vec<DVec2>| ring.iter().map(DVec2::to_array).collect();
         Self(
-            region
-                .polygons()
-                .iter()
-                .map(|polygon| polygon.iter().map(corners).collect())
-                .collect(),
+            region.polygons().iter().map(|polygon| polygon.iter().map(corners).collect()).collect(),
         )
     }
 
     pub(super) fn region(&self) -> Region {
         let corners = |ring: &Vec<[f64; 2]>| ring.iter().copied().map(DVec2::from).collect();
-        Region::new(
-            self.0
-                .iter()
-                .map(|polygon| polygon.iter().map(corners).collect()),
-        )
+        Region::new(self.0.iter().map(|polygon| polygon.iter().map(corners).collect()))
     }
 
     /// The lower left and upper right corners of the box around some outlines.
     pub(super) fn bounds<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> (DVec2, DVec2) {
-        let corners = outlines
-            .into_iter()
-            .flat_map(|outline| outline.0.iter().flatten().flatten());
+        let corners = outlines.into_iter().flat_map(|outline| outline.0.iter().flatten().flatten());
         let boxes = corners.map(|&corner| (DVec2::from(corner), DVec2::from(corner)));
-        boxes
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-            .unwrap_or_default()
+        boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
     }
 }
 
@@ -91,11 +79,10 @@ impl Sketch {
             name: floor.name.clone(),
             walkable: Outline::of(&floor.walkable),
         });
-        let stairs = plan.stairs.iter().flat_map(|stair| {
-            stair
-                .floors
-                .map(|floor| part(&stair.name, floor, &stair.walkable))
-        });
+        let stairs = plan
+            .stairs
+            .iter()
+            .flat_map(|stair| stair.floors.map(|floor| part(&stair.name, floor, &stair.walkable)));
         let doors = plan.doors.iter().map(|door| {
             part(
                 &door.name,
@@ -104,11 +91,7 @@ impl Sketch {
             )
         });
         Self {
-            title: if scene.name.is_empty() {
-                "Untitled scene".into()
-            } else {
-                scene.name.clone()
-            },
+            title: if scene.name.is_empty() { "Untitled scene".into() } else { scene.name.clone() },
             floors: floors.collect(),
             exits: plan
                 .exits
@@ -117,11 +100,7 @@ impl Sketch {
                 .collect(),
             stairs: stairs.collect(),
             doors: doors.collect(),
-            groups: scene
-                .groups
-                .iter()
-                .map(|group| group.name.clone())
-                .collect(),
+            groups: scene.groups.iter().map(|group| group.name.clone()).collect(),
             personalities: scene
                 .personalities
                 .iter()

@@ -44,11 +44,7 @@ impl Estimate {
         let reach = StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |t| {
             t.inverse_cdf(1.0 - TAIL) * (squares / freedom / (freedom + 1.0)).sqrt()
         });
-        Some(Self {
-            value,
-            low: value - reach,
-            high: value + reach,
-        })
+        Some(Self { value, low: value - reach, high: value + reach })
     }
 
     /// A quantile, between the two ranks that hold it whatever the distribution.
@@ -82,37 +78,27 @@ impl Estimate {
 mod tests {
     use super::*;
 
-    const TIMES: [f64; 12] = [
-        61.2, 58.4, 66.9, 59.7, 63.3, 71.8, 60.5, 62.1, 57.6, 64.8, 68.2, 61.9,
-    ];
+    const TIMES: [f64; 12] =
+        [61.2, 58.4, 66.9, 59.7, 63.3, 71.8, 60.5, 62.1, 57.6, 64.8, 68.2, 61.9];
     const OPEN: f64 = f64::INFINITY;
 
     #[track_caller]
     fn assert_near(found: Estimate, right: [f64; 3]) {
         for (found, right) in [found.value, found.low, found.high].into_iter().zip(right) {
-            assert!(
-                found == right || (found - right).abs() < 1e-7,
-                "{found} is not {right}"
-            );
+            assert!(found == right || (found - right).abs() < 1e-7, "{found} is not {right}");
         }
     }
 
     #[test]
     fn the_mean_agrees_with_scipy() {
-        assert_near(
-            Estimate::mean(&TIMES).unwrap(),
-            [63.03333333, 60.35320772, 65.71345894],
-        );
+        assert_near(Estimate::mean(&TIMES).unwrap(), [63.03333333, 60.35320772, 65.71345894]);
         assert_near(Estimate::mean(&[4.0]).unwrap(), [4.0, -OPEN, OPEN]);
         assert_eq!(Estimate::mean(&[]), None);
     }
 
     #[test]
     fn quantiles_agree_with_scipy() {
-        assert_near(
-            Estimate::quantile(&sorted(TIMES), 0.95).unwrap(),
-            [69.82, 66.9, OPEN],
-        );
+        assert_near(Estimate::quantile(&sorted(TIMES), 0.95).unwrap(), [69.82, 66.9, OPEN]);
         for (count, share, right) in [
             (5, 0.5, [3.0, -OPEN, OPEN]),
             (6, 0.5, [3.5, 1.0, 6.0]),

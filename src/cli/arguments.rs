@@ -24,11 +24,7 @@ pub(super) struct Changes {
 
 impl Changes {
     pub(super) fn options(&self, seed: Option<u64>) -> LoadOptions {
-        LoadOptions {
-            variant: self.variant.clone(),
-            sets: self.sets.clone(),
-            seed,
-        }
+        LoadOptions { variant: self.variant.clone(), sets: self.sets.clone(), seed }
     }
 }
 
@@ -60,10 +56,7 @@ pub(super) fn keep_apart(input: &Path, output: &Path) -> miette::Result<()> {
         .canonicalize()
         .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
     {
-        miette::bail!(
-            "{} is the file being read; write to another",
-            output.display()
-        );
+        miette::bail!("{} is the file being read; write to another", output.display());
     }
     Ok(())
 }

@@ -33,18 +33,10 @@ impl Check {
                 }
                 for complaint in complaints {
                     show(&complaint);
-                    *(if complaint.warning {
-                        &mut warnings
-                    } else {
-                        &mut errors
-                    }) += 1;
+                    *(if complaint.warning { &mut warnings } else { &mut errors }) += 1;
                 }
             }
-            say(format!(
-                "{}: {}",
-                scene.display(),
-                verdict(errors, warnings)
-            ))?;
+            say(format!("{}: {}", scene.display(), verdict(errors, warnings)))?;
             if errors > 0 {
                 outcome = Outcome::Refused;
             }
@@ -63,14 +55,8 @@ impl Check {
             variants.extend(text.variants().into_iter().map(|name| Some(name.into())));
         }
         let check = |variant: Option<String>| {
-            let loaded = text.load(&LoadOptions {
-                variant: variant.clone(),
-                ..options.clone()
-            });
-            (
-                variant,
-                loaded.map_or_else(|error| error.0, |loaded| loaded.warnings),
-            )
+            let loaded = text.load(&LoadOptions { variant: variant.clone(), ..options.clone() });
+            (variant, loaded.map_or_else(|error| error.0, |loaded| loaded.warnings))
         };
         variants.into_iter().map(check).collect()
     }

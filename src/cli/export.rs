@@ -27,29 +27,16 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn run(self) -> Result<Outcome> {
         keep_apart(&self.recording, &self.output)?;
-        if !["txt", "csv", "sqlite"]
-            .iter()
-            .any(|ending| has_extension(&self.output, ending))
-        {
-            bail!(
-                "the name {} must end in .txt, .csv or .sqlite",
-                self.output.display()
-            );
+        if !["txt", "csv", "sqlite"].iter().any(|ending| has_extension(&self.output, ending)) {
+            bail!("the name {} must end in .txt, .csv or .sqlite", self.output.display());
         }
         let recording = Recording::open(&self.recording)?;
-        let floors: Vec<_> = recording
-            .sketch
-            .floors
-            .iter()
-            .map(|floor| floor.name.as_str())
-            .collect();
+        let floors: Vec<_> =
+            recording.sketch.floors.iter().map(|floor| floor.name.as_str()).collect();
         let find = |name: String| {
             let found = floors.iter().position(|floor| same_name(floor, &name));
             found.ok_or_else(|| {
-                miette!(
-                    "the recording has no floor `{name}`; {}",
-                    suggest(&name, &floors)
-                )
+                miette!("the recording has no floor `{name}`; {}", suggest(&name, &floors))
             })
         };
         recording.export(self.floor.map(find).transpose()?, &self.output)?;

@@ -47,10 +47,7 @@ pub(super) struct Import {
 }
 
 fn gap(text: &str) -> Result<f64, &'static str> {
-    let metres = text
-        .parse()
-        .ok()
-        .filter(|metres| (0.0..=2.0).contains(metres));
+    let metres = text.parse().ok().filter(|metres| (0.0..=2.0).contains(metres));
     metres.ok_or("expected metres, from 0 to 2")
 }
 
@@ -65,18 +62,10 @@ impl Import {
         };
         let Imported { scene, report } = import(&self.file, &options)?;
         if let Some(backup) = write_keeping_old(&self.output, &print(&scene))? {
-            note(format!(
-                "the earlier {} is now {}",
-                self.output.display(),
-                backup.display()
-            ));
+            note(format!("the earlier {} is now {}", self.output.display(), backup.display()));
         }
         report.account().try_for_each(say)?;
-        say(format!(
-            "wrote {}: {}",
-            self.output.display(),
-            report.summary
-        ))?;
+        say(format!("wrote {}: {}", self.output.display(), report.summary))?;
         report.warnings().for_each(note);
         // Writing to a pipe or a device leaves nothing to read back.
         if self.output.is_file() {

@@ -64,19 +64,17 @@ struct Figure {
 }
 
 fn figure(text: &str) -> Result<Figure, String> {
-    let (name, numbers) = text
-        .rsplit_once('=')
-        .map_or((None, text), |(name, numbers)| (Some(name.into()), numbers));
+    let (name, numbers) =
+        text.rsplit_once('=').map_or((None, text), |(name, numbers)| (Some(name.into()), numbers));
     let numbers: Vec<f64> = numbers
         .split(',')
         .map(|number| number.trim().parse())
         .collect::<Result<_, _>>()
         .unwrap_or_default();
     match numbers.as_chunks() {
-        (pairs @ [_, _, ..], []) => Ok(Figure {
-            name,
-            points: pairs.iter().map(|&[x, y]| Point(x, y)).collect(),
-        }),
+        (pairs @ [_, _, ..], []) => {
+            Ok(Figure { name, points: pairs.iter().map(|&[x, y]| Point(x, y)).collect() })
+        }
         _ => Err("expected two points or more, such as 0,0,1.8,0".into()),
     }
 }
@@ -91,9 +89,8 @@ fn period(text: &str) -> Result<RawPeriod, String> {
 
 impl Measure {
     pub(super) fn run(self) -> Result<Outcome> {
-        let recording = is_recording(&self.file)
-            .then(|| Recording::open(&self.file))
-            .transpose()?;
+        let recording =
+            is_recording(&self.file).then(|| Recording::open(&self.file)).transpose()?;
         let scene = match (&self.scene, &recording) {
             (Some(scene), _) => Some(Scene::load(scene, &LoadOptions::default())?),
             (None, Some(recording)) => Some(Scene::from_ron(&recording.scene)?),
@@ -131,9 +128,7 @@ impl Measure {
             (None, _) => format!("{kind}{}", index + 1),
         };
         for (index, line) in self.line.iter().enumerate() {
-            let [from, to] = line.points[..] else {
-                bail!("--line takes two points")
-            };
+            let [from, to] = line.points[..] else { bail!("--line takes two points") };
             raw.push(RawMeasure::Line {
                 name: name(line, "line", index),
                 floor: self.floor.clone(),
@@ -159,13 +154,9 @@ impl Measure {
             );
         }
         let floors = scene.map_or(&[][..], |scene| &scene.plan.floors);
-        let mut check = Checker::new(
-            Names::default(),
-            scene.map_or(Path::new(""), |scene| &scene.folder),
-        );
-        floors
-            .iter()
-            .for_each(|floor| check.names.add("floor", &floor.name));
+        let mut check =
+            Checker::new(Names::default(), scene.map_or(Path::new(""), |scene| &scene.folder));
+        floors.iter().for_each(|floor| check.names.add("floor", &floor.name));
         let measures = measure::check_all(&mut check, &raw, floors);
         match check.problems.iter().find(|problem| !problem.warning) {
             Some(problem) => bail!("a measure is wrong: {}", problem.message),
@@ -188,9 +179,7 @@ impl Measure {
             bail!("the frame rate must be from 0.001 to 100000, not {fps}");
         }
         if let Some(own) = tracks.fps.filter(|&own| own != fps) {
-            note(format!(
-                "warning: {file} gives {own} frames a second; using {fps}"
-            ));
+            note(format!("warning: {file} gives {own} frames a second; using {fps}"));
         }
         let unit = match (self.unit, tracks.unit) {
             (Some(unit), Some(own)) if unit != own => {
@@ -206,10 +195,7 @@ impl Measure {
                 let unit = tracks
                     .likely_unit(fps)
                     .ok_or_else(|| miette!("{file} does not give its unit; add --unit"))?;
-                note(format!(
-                    "{file} gives no unit; by its speeds it is {}",
-                    unit.symbol()
-                ));
+                note(format!("{file} gives no unit; by its speeds it is {}", unit.symbol()));
                 unit
             }
         };

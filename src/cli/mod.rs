@@ -106,9 +106,9 @@ impl Cli {
             .into_diagnostic()?;
         match self.command {
             #[cfg(feature = "window")]
-            Some(_) if self.window.is_asked_for() => Err(miette!(
-                "a command comes first, and its scene and options after it"
-            )),
+            Some(_) if self.window.is_asked_for() => {
+                Err(miette!("a command comes first, and its scene and options after it"))
+            }
             // Inside the pool, so that `--threads` counts the caller.
             Some(command) => rayon::scope(|_| command.run()),
             #[cfg(feature = "window")]

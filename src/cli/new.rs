@@ -25,10 +25,7 @@ impl New {
         }
         let name = self.file.display();
         if self.file.exists() {
-            return Err(miette!(
-                help = "choose another name",
-                "{name} already exists"
-            ));
+            return Err(miette!(help = "choose another name", "{name} already exists"));
         }
         write_atomically(&self.file, STARTER)?;
         say(format!("wrote {name}; open it with `throng {name}`"))?;

@@ -38,13 +38,7 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn run(self) -> Result<Outcome> {
-        let Self {
-            until,
-            trajectories,
-            record,
-            fps,
-            ..
-        } = self;
+        let Self { until, trajectories, record, fps, .. } = self;
         if record.is_some() && record == trajectories {
             bail!("--record and --trajectories need different files");
         }
@@ -67,15 +61,10 @@ impl Run {
         })?;
         drop(bar);
         if let Some(stranded) = results.number(&["stranded"]).filter(|&count| count > 0.0) {
-            note(format!(
-                "warning: {stranded} of those inside know of no way out"
-            ));
+            note(format!("warning: {stranded} of those inside know of no way out"));
         }
         warning_lines(&results).for_each(note);
-        if let Some(id) = self
-            .explain
-            .filter(|_| results.get(&["explanation"]).is_none())
-        {
+        if let Some(id) = self.explain.filter(|_| results.get(&["explanation"]).is_none()) {
             let people = results.number(&["people"]).unwrap_or(0.0);
             bail!("--explain: person {id} never entered; ids run from 1 to {people}");
         }

@@ -19,10 +19,7 @@ impl Scenes {
         let names: Vec<_> = shipped::names().collect();
         if let Some(name) = self.name {
             let found = shipped::find(&name).ok_or_else(|| {
-                miette!(
-                    help = suggest(&name, &names),
-                    "no shipped scene is named `{name}`"
-                )
+                miette!(help = suggest(&name, &names), "no shipped scene is named `{name}`")
             })?;
             say(print(&SceneText::read(Origin::Shipped(found))?.own).trim_end())?;
             return Ok(Outcome::Done);
@@ -30,11 +27,7 @@ impl Scenes {
         let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
         for name in names {
             let text = SceneText::read(Origin::Shipped(name))?;
-            let title = text
-                .own
-                .field("name")
-                .and_then(Node::text)
-                .unwrap_or_default();
+            let title = text.own.field("name").and_then(Node::text).unwrap_or_default();
             let variants = match text.variants().join(", ") {
                 none if none.is_empty() => none,
                 list => format!(" (variants: {list})"),

@@ -70,21 +70,11 @@ impl Shot {
         }
         stage.look.colouring = self.colour.unwrap_or(stage.look.colouring);
         stage.chosen = self.person.map(PersonId);
-        stage.look.palette = if self.colour_blind {
-            Palette::ColourBlind
-        } else {
-            Palette::Usual
-        };
+        stage.look.palette = if self.colour_blind { Palette::ColourBlind } else { Palette::Usual };
         stage.set_viewpoint(self.camera);
         if let Some(floor) = &self.floor {
-            let names: Vec<_> = stage
-                .site
-                .scene
-                .plan
-                .floors
-                .iter()
-                .map(|floor| floor.name.as_str())
-                .collect();
+            let names: Vec<_> =
+                stage.site.scene.plan.floors.iter().map(|floor| floor.name.as_str()).collect();
             stage.look.floors = Floors::One(position("floor", floor, &names)? as u32);
         }
         // Some overlays and people are there only once the run is under way.
@@ -96,9 +86,8 @@ impl Shot {
             let (name, usually) = overlays[position("overlay", name, &names)?];
             stage.look.set(name, usually, true);
         }
-        if let Some(id) = stage
-            .chosen
-            .filter(|&id| moment.frame.people.iter().all(|person| person.id != id))
+        if let Some(id) =
+            stage.chosen.filter(|&id| moment.frame.people.iter().all(|person| person.id != id))
         {
             bail!("person {id} is not in the place at {from} s");
         }
@@ -125,12 +114,7 @@ fn position(kind: &str, name: &str, names: &[&str]) -> Result<usize> {
 
 /// Parses `1280x720`.
 pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |side: &str| {
-        side.trim()
-            .parse()
-            .ok()
-            .filter(|side| (200..=8192).contains(side))
-    };
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (200..=8192).contains(side));
     let sides = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
@@ -138,10 +122,6 @@ pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 fn factor(text: &str) -> Result<f64, String> {
-    let factor = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|factor| (0.05..=1000.0).contains(factor));
+    let factor = text.trim().parse().ok().filter(|factor| (0.05..=1000.0).contains(factor));
     factor.ok_or_else(|| "expected a number from 0.05 to 1000".into())
 }

@@ -46,9 +46,7 @@ impl StudyArgs {
         let bar = progress(study.missing(shard).len() as u64, "runs");
         let precise = match self.within {
             Some(within) => study.run_until_within(within, &variations, || bar.inc(1))?,
-            None => study
-                .run(shard, &variations, || bar.inc(1))
-                .map(|()| true)?,
+            None => study.run(shard, &variations, || bar.inc(1)).map(|()| true)?,
         };
         drop(bar);
         if !precise {
@@ -64,9 +62,7 @@ impl StudyArgs {
                     self.out.display()
                 ));
             }
-            left => note(format!(
-                "This shard is done. Other shards still owe {left} of the runs."
-            )),
+            left => note(format!("This shard is done. Other shards still owe {left} of the runs.")),
         }
         Ok(Outcome::Done)
     }

@@ -23,15 +23,10 @@ const IN_HEAD: [&str; 12] = [
 const WIDTH: usize = 100;
 
 pub(super) fn head_lines(title: &str, results: &Figures) -> Vec<String> {
-    let [seed, people, out, inside, waiting, down, time, last_out] = [
-        "seed", "people", "out", "inside", "waiting", "down", "time", "last_out",
-    ]
-    .map(|name| results.get(&[name]).map_or_else(String::new, shown));
-    let title = if title.is_empty() {
-        "Untitled scene"
-    } else {
-        title
-    };
+    let [seed, people, out, inside, waiting, down, time, last_out] =
+        ["seed", "people", "out", "inside", "waiting", "down", "time", "last_out"]
+            .map(|name| results.get(&[name]).map_or_else(String::new, shown));
+    let title = if title.is_empty() { "Untitled scene" } else { title };
     let outcome = match out == people && people != "0" {
         true => format!("All {people} out after {last_out} s."),
         false => format!(
@@ -58,12 +53,7 @@ pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
     });
     let branch = |path: &[&str]| tame(&path[..path.len() - 1].join("."));
     leaves.sort_by_key(|(path, _)| branch(path));
-    let indent = leaves
-        .iter()
-        .map(|(path, _)| branch(path).chars().count())
-        .max()
-        .unwrap_or(0)
-        + 2;
+    let indent = leaves.iter().map(|(path, _)| branch(path).chars().count()).max().unwrap_or(0) + 2;
     let mut lines = Vec::new();
     for figures in leaves.chunk_by(|a, b| branch(&a.0) == branch(&b.0)) {
         let mut line = format!("{:indent$}", branch(&figures[0].0));
@@ -76,10 +66,7 @@ pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
         }
         lines.push(line);
     }
-    lines
-        .into_iter()
-        .map(|line| line.trim_end().into())
-        .collect()
+    lines.into_iter().map(|line| line.trim_end().into()).collect()
 }
 
 /// What the run warns of, a line each.
@@ -103,11 +90,7 @@ pub(super) fn explanation_lines(results: &Figures) -> Vec<String> {
     );
     let reasons = told["reasons"].as_array().into_iter().flatten();
     let line = |reason: &Value| {
-        format!(
-            "{:7.1} s  {}",
-            reason["time"].as_f64().unwrap_or(0.0),
-            text(&reason["text"])
-        )
+        format!("{:7.1} s  {}", reason["time"].as_f64().unwrap_or(0.0), text(&reason["text"]))
     };
     [title].into_iter().chain(reasons.map(line)).collect()
 }

@@ -52,17 +52,11 @@ impl Test {
         if paths.is_empty() {
             bail!("no scene matches `{}`", self.filter.unwrap_or_default());
         }
-        let outcomes = paths
-            .iter()
-            .map(|path| self.test(path))
-            .collect::<Result<Vec<_>>>()?;
+        let outcomes = paths.iter().map(|path| self.test(path)).collect::<Result<Vec<_>>>()?;
         let verdicts = || outcomes.iter().flat_map(|outcome| &outcome.expectations);
         let failed = verdicts().filter(|verdict| !verdict.passed).count();
         let passed = verdicts().count() - failed;
-        let errors = outcomes
-            .iter()
-            .filter(|outcome| outcome.error.is_some())
-            .count();
+        let errors = outcomes.iter().filter(|outcome| outcome.error.is_some()).count();
         if self.json {
             say_json(
                 &serde_json::json!({"passed": passed, "failed": failed, "errors": errors, "scenes": outcomes}),
@@ -90,21 +84,15 @@ impl Test {
             return true;
         };
         let matches = |text: &str| text.to_lowercase().contains(&filter.to_lowercase());
-        let title_matches = |text: SceneText| {
-            text.merged()
-                .field("name")
-                .and_then(Node::text)
-                .is_some_and(matches)
-        };
+        let title_matches =
+            |text: SceneText| text.merged().field("name").and_then(Node::text).is_some_and(matches);
         matches(&path.to_string_lossy()) || SceneText::open(path).is_ok_and(title_matches)
     }
 
     /// A scene that cannot be tested is reported, and does not stop the others.
     fn test(&self, path: &Path) -> Result<SceneOutcome> {
-        let mut outcome = SceneOutcome {
-            scene: path.display().to_string(),
-            ..SceneOutcome::default()
-        };
+        let mut outcome =
+            SceneOutcome { scene: path.display().to_string(), ..SceneOutcome::default() };
         let judge = || {
             let trial = Trial::new(
                 &SceneText::open(path)?,
@@ -127,45 +115,29 @@ impl Test {
         }
         if !self.json && outcome.error.is_none() {
             let lines = outcome.expectations.iter().flat_map(lines_of);
-            say(lines.fold(outcome.scene.clone(), |text, line| {
-                format!("{text}\n  {line}")
-            }))?;
+            say(lines.fold(outcome.scene.clone(), |text, line| format!("{text}\n  {line}")))?;
         }
         Ok(outcome)
     }
 }
 
 fn lines_of(verdict: &Verdict) -> Vec<String> {
-    let mut lines = vec![format!(
-        "{:6}{}",
-        if verdict.passed { "ok" } else { "FAIL" },
-        verdict.name()
-    )];
+    let mut lines =
+        vec![format!("{:6}{}", if verdict.passed { "ok" } else { "FAIL" }, verdict.name())];
     let (seeds, values) = (verdict.seeds, list_values(&verdict.values));
     let mut details = match verdict.held {
         _ if seeds == 1 && !verdict.passed => Vec::new(),
         _ if seeds == 1 => vec![values],
-        Some(held) => vec![format!(
-            "held in {held} of {seeds} seeds; on average {values}"
-        )],
+        Some(held) => vec![format!("held in {held} of {seeds} seeds; on average {values}")],
         None => vec![format!("over {seeds} seeds, {values}")],
     };
     if !verdict.passed {
-        details.extend(
-            verdict
-                .failures
-                .iter()
-                .take(FAILURES_SHOWN)
-                .map(ToString::to_string),
-        );
+        details.extend(verdict.failures.iter().take(FAILURES_SHOWN).map(ToString::to_string));
         let more = verdict.failures.len().saturating_sub(FAILURES_SHOWN);
         details.extend((more > 0).then(|| format!("and {more} more")));
     }
     lines.extend(
-        details
-            .iter()
-            .flat_map(|detail| detail.lines())
-            .map(|line| format!("      {line}")),
+        details.iter().flat_map(|detail| detail.lines()).map(|line| format!("      {line}")),
     );
     lines
 }

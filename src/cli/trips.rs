@@ -78,37 +78,21 @@ pub(super) struct Trips {
 }
 
 fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
-    let number = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|number| range.contains(number));
-    number.ok_or_else(|| {
-        format!(
-            "expected a number from {} to {}",
-            range.start(),
-            range.end()
-        )
-    })
+    let number = text.trim().parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
 }
 
 fn position(text: &str) -> Result<LatLon, String> {
-    match text
-        .split_once(',')
-        .map(|(lat, lon)| (lat.trim().parse(), lon.trim().parse()))
-    {
+    match text.split_once(',').map(|(lat, lon)| (lat.trim().parse(), lon.trim().parse())) {
         Some((Ok(lat), Ok(lon))) => LatLon::new(lat, lon),
         _ => Err("expected latitude and longitude in degrees, such as 60.17,24.945".into()),
     }
 }
 
 fn taste(text: &str) -> Result<(Class, f64), String> {
-    let (name, multiplier) = text
-        .split_once('=')
-        .ok_or("expected a class and a number, such as shop=20")?;
-    let class = Class::ALL
-        .into_iter()
-        .find(|class| class.name().eq_ignore_ascii_case(name.trim()));
+    let (name, multiplier) =
+        text.split_once('=').ok_or("expected a class and a number, such as shop=20")?;
+    let class = Class::ALL.into_iter().find(|class| class.name().eq_ignore_ascii_case(name.trim()));
     let class = class
         .ok_or_else(|| format!("the classes are {}", Class::ALL.map(Class::name).join(", ")))?;
     Ok((class, within(multiplier, 0.0..=MAX_TASTE)?))
@@ -128,31 +112,18 @@ impl Trips {
         let make = |index: u32| {
             let mut random = Stream::new(Digest(self.seed).with(index.into()).0, "trip");
             let trip = network.trip(starts[random.below(starts.len())], &wish, &mut random);
-            (
-                habits.record(&network.path(&trip, self.length), &mut random),
-                trip.legs > 1,
-            )
+            (habits.record(&network.path(&trip, self.length), &mut random), trip.legs > 1)
         };
         let (trips, repeats): (Vec<_>, Vec<_>) = (0..self.count).into_par_iter().map(make).unzip();
-        let export = Export {
-            trips: &trips,
-            projection,
-            credit: &map.credit,
-        };
+        let export = Export { trips: &trips, projection, credit: &map.credit };
         write_atomically(
             &self.output,
-            if has_extension(&self.output, "gpx") {
-                export.gpx()
-            } else {
-                export.geojson()
-            },
+            if has_extension(&self.output, "gpx") { export.gpx() } else { export.geojson() },
         )?;
 
         let lengths = trips.iter().map(|trip| path::length(trip));
-        let (shortest, longest) = (
-            lengths.clone().fold(f64::INFINITY, f64::min),
-            lengths.fold(0.0, f64::max),
-        );
+        let (shortest, longest) =
+            (lengths.clone().fold(f64::INFINITY, f64::min), lengths.fold(0.0, f64::max));
         say(format!(
             "wrote {}: {} trips of {shortest:.0} to {longest:.0} m",
             self.output.display(),
@@ -162,9 +133,7 @@ impl Trips {
             say(format!("map data {}", map.credit))?;
         }
         if let count @ 1.. = repeats.iter().filter(|&&repeats| repeats).count() {
-            note(format!(
-                "note: {count} of them ran out of new streets, and may walk some twice"
-            ));
+            note(format!("note: {count} of them ran out of new streets, and may walk some twice"));
         }
         if !others.is_empty() {
             say(Comparison::new(&trips, &others, &landscape))?;
@@ -173,14 +142,8 @@ impl Trips {
     }
 
     fn check_output(&self) -> Result<()> {
-        if !["gpx", "geojson", "json"]
-            .iter()
-            .any(|ending| has_extension(&self.output, ending))
-        {
-            bail!(
-                "cannot write {}: its name must end in .gpx or .geojson",
-                self.output.display()
-            );
+        if !["gpx", "geojson", "json"].iter().any(|ending| has_extension(&self.output, ending)) {
+            bail!("cannot write {}: its name must end in .gpx or .geojson", self.output.display());
         }
         let target = self.output.canonicalize().ok();
         if target.is_some()
@@ -190,16 +153,10 @@ impl Trips {
                 .chain(&self.compare)
                 .any(|input| input.canonicalize().ok() == target)
         {
-            bail!(
-                "cannot write {}: it is one of the tracks to read",
-                self.output.display()
-            );
+            bail!("cannot write {}: it is one of the tracks to read", self.output.display());
         }
         if self.length * f64::from(self.count) > MAX_TOTAL_LENGTH {
-            bail!(
-                "one file holds at most {} km of trips; lower --count",
-                MAX_TOTAL_LENGTH / 1e3
-            );
+            bail!("one file holds at most {} km of trips; lower --count", MAX_TOTAL_LENGTH / 1e3);
         }
         Ok(())
     }
@@ -256,15 +213,10 @@ impl Trips {
             Some(from) => network.near(projection.flatten(from), START_REACH),
             None => network.main_part(),
         };
-        let Some(most) = starts
-            .iter()
-            .map(|&start| network.connected(start))
-            .reduce(f64::max)
+        let Some(most) = starts.iter().map(|&start| network.connected(start)).reduce(f64::max)
         else {
-            let example = network
-                .main_part()
-                .first()
-                .map(|&id| projection.unflatten(network.point(id)));
+            let example =
+                network.main_part().first().map(|&id| projection.unflatten(network.point(id)));
             let LatLon { lat, lon } =
                 example.ok_or_else(|| miette!("{} has no streets", self.map.display()))?;
             bail!(
@@ -272,11 +224,7 @@ impl Trips {
             );
         };
         if most < self.length {
-            let place = if self.from.is_some() {
-                "at --from"
-            } else {
-                "on this map"
-            };
+            let place = if self.from.is_some() { "at --from" } else { "on this map" };
             bail!(
                 "a trip of {} m is too long: only {most:.0} m of streets connect {place}",
                 self.length
@@ -294,20 +242,11 @@ impl Trips {
         for &(class, multiplier) in &self.tastes {
             tastes[class as usize] = multiplier;
             if map.places[class as usize].is_empty() {
-                note(format!(
-                    "warning: the map has no place of the class `{}`",
-                    class.name()
-                ));
+                note(format!("warning: the map has no place of the class `{}`", class.name()));
             }
         }
         let landscape = (self.method == Method::Feature).then_some(landscape);
-        Wish {
-            length: self.length,
-            alpha: self.alpha,
-            tastes,
-            variety: self.variety,
-            landscape,
-        }
+        Wish { length: self.length, alpha: self.alpha, tastes, variety: self.variety, landscape }
     }
 }
 
@@ -318,11 +257,6 @@ fn read_tracks(files: &[PathBuf]) -> Result<Vec<Vec<DVec2>>> {
 
 fn town_of(scene: &Path) -> Result<Map> {
     let loaded = Scene::load(scene, &Default::default())?;
-    let town = loaded
-        .plan
-        .floors
-        .iter()
-        .find_map(|floor| floor.town.as_deref());
-    town.cloned()
-        .ok_or_else(|| miette!("{} has no town, and so no streets", scene.display()))
+    let town = loaded.plan.floors.iter().find_map(|floor| floor.town.as_deref());
+    town.cloned().ok_or_else(|| miette!("{} has no town, and so no streets", scene.display()))
 }

@@ -13,10 +13,7 @@ pub struct Buckets {
 impl Buckets {
     /// Squares of side `size`, which should be about that of an item.
     pub fn new(size: f64) -> Self {
-        Self {
-            size,
-            items: HashMap::new(),
-        }
+        Self { size, items: HashMap::new() }
     }
 
     pub fn insert(&mut self, item: usize, (low, high): (DVec2, DVec2)) {

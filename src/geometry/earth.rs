@@ -44,25 +44,17 @@ impl Projection {
         let flattening = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
         let across = EQUATOR_RADIUS / flattening.sqrt();
         let along = across * (1.0 - ECCENTRICITY_SQUARED) / flattening;
-        Ok(Self {
-            origin,
-            metres_a_degree: dvec2(across * cos, along) * 1f64.to_radians(),
-        })
+        Ok(Self { origin, metres_a_degree: dvec2(across * cos, along) * 1f64.to_radians() })
     }
 
     pub fn flatten(&self, position: LatLon) -> DVec2 {
-        dvec2(
-            wrap(position.lon - self.origin.lon),
-            position.lat - self.origin.lat,
-        ) * self.metres_a_degree
+        dvec2(wrap(position.lon - self.origin.lon), position.lat - self.origin.lat)
+            * self.metres_a_degree
     }
 
     pub fn unflatten(&self, point: DVec2) -> LatLon {
         let degrees = point / self.metres_a_degree;
-        LatLon {
-            lat: self.origin.lat + degrees.y,
-            lon: wrap(self.origin.lon + degrees.x),
-        }
+        LatLon { lat: self.origin.lat + degrees.y, lon: wrap(self.origin.lon + degrees.x) }
     }
 }
 
@@ -77,29 +69,15 @@ mod tests {
 
     #[test]
     fn a_degree_at_sixty_north_has_its_tabulated_length() {
-        let map = Projection::about(LatLon {
-            lat: 60.0,
-            lon: 25.0,
-        })
-        .unwrap();
-        let point = map.flatten(LatLon {
-            lat: 61.0,
-            lon: 26.0,
-        });
+        let map = Projection::about(LatLon { lat: 60.0, lon: 25.0 }).unwrap();
+        let point = map.flatten(LatLon { lat: 61.0, lon: 26.0 });
         assert!(point.distance(dvec2(55_800.0, 111_412.0)) < 1.0, "{point}");
     }
 
     #[test]
     fn a_map_is_whole_across_the_date_line() {
-        let map = Projection::about(LatLon {
-            lat: 0.0,
-            lon: 179.999,
-        })
-        .unwrap();
-        let point = map.flatten(LatLon {
-            lat: 0.0,
-            lon: -179.999,
-        });
+        let map = Projection::about(LatLon { lat: 0.0, lon: 179.999 }).unwrap();
+        let point = map.flatten(LatLon { lat: 0.0, lon: -179.999 });
         assert!((point.x - 222.64).abs() < 0.01, "{point}");
         assert!((map.unflatten(point).lon + 179.999).abs() < 1e-9);
     }

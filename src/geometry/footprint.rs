@@ -26,10 +26,7 @@ impl Footprint {
             _ if beyond.x > beyond.y => (beyond.x, Vec2::X),
             _ => (beyond.y, Vec2::Y),
         };
-        (
-            distance - self.rounding,
-            self.forward.rotate(away * own.signum()),
-        )
+        (distance - self.rounding, self.forward.rotate(away * own.signum()))
     }
 
     /// The corners of the box, grown by `margin`, anticlockwise.

@@ -18,11 +18,7 @@ impl Lattice {
     /// Cells whose centres surround the box from `low` to `high`.
     pub fn covering((low, high): (Vec2, Vec2), cell: f32) -> Self {
         let [first, last] = [low, high].map(|corner| (corner / cell - 0.5).floor().as_ivec2());
-        Self {
-            cell,
-            first,
-            size: last - first + 2,
-        }
+        Self { cell, first, size: last - first + 2 }
     }
 
     pub fn columns(&self) -> usize {
@@ -69,9 +65,7 @@ impl Lattice {
     #[inline]
     pub fn clamp(&self, point: Vec2) -> Vec2 {
         let last = self.centre(self.first + self.size - 1);
-        point
-            .min(last - 0.01 * self.cell)
-            .max(self.centre(self.first) + 0.01 * self.cell)
+        point.min(last - 0.01 * self.cell).max(self.centre(self.first) + 0.01 * self.cell)
     }
 }
 
@@ -92,21 +86,13 @@ mod tests {
         let lattice = Lattice::covering((low, high), 0.5);
         for point in [low, high, vec2(low.x, high.y), vec2(0.1, 1.3)] {
             let (cell, offset) = lattice.split(point);
-            assert!(
-                CORNERS
-                    .iter()
-                    .all(|&corner| lattice.index(cell + corner).is_some())
-            );
+            assert!(CORNERS.iter().all(|&corner| lattice.index(cell + corner).is_some()));
             let shares = CORNERS.iter().zip(blend_weights(offset));
-            let blend: Vec2 = shares
-                .map(|(&corner, share)| lattice.centre(cell + corner) * share)
-                .sum();
+            let blend: Vec2 =
+                shares.map(|(&corner, share)| lattice.centre(cell + corner) * share).sum();
             assert!(blend.distance(point) < 1e-5);
         }
-        let numbers: Vec<_> = lattice
-            .cells()
-            .map(|cell| lattice.index(cell).unwrap())
-            .collect();
+        let numbers: Vec<_> = lattice.cells().map(|cell| lattice.index(cell).unwrap()).collect();
         assert_eq!(numbers, (0..lattice.count()).collect::<Vec<_>>());
     }
 }

@@ -25,11 +25,7 @@ pub fn between(path: &[DVec2], from: f64, to: f64) -> Vec<DVec2> {
             if part.is_empty() {
                 part.push(leg.at((from - start).max(0.0) / length));
             }
-            part.push(if end > to {
-                leg.at((to - start) / length)
-            } else {
-                leg.b
-            });
+            part.push(if end > to { leg.at((to - start) / length) } else { leg.b });
         }
     }
     part
@@ -73,10 +69,7 @@ pub fn corners(path: &[DVec2], tolerance: f64) -> Vec<usize> {
 
 /// The path through its [`corners`].
 pub fn simplified(path: &[DVec2], tolerance: f64) -> Vec<DVec2> {
-    corners(path, tolerance)
-        .into_iter()
-        .map(|index| path[index])
-        .collect()
+    corners(path, tolerance).into_iter().map(|index| path[index]).collect()
 }
 
 /// The parts of a path that lie inside a box.
@@ -94,10 +87,7 @@ pub fn clipped(path: &[DVec2], (low, high): (DVec2, DVec2)) -> Vec<Vec<DVec2>> {
             }
         }
         if enter < leave {
-            let (a, b) = (
-                leg.at(enter),
-                if leave < 1.0 { leg.at(leave) } else { leg.b },
-            );
+            let (a, b) = (leg.at(enter), if leave < 1.0 { leg.at(leave) } else { leg.b });
             match parts.last_mut() {
                 Some(part) if part.last() == Some(&a) => part.push(b),
                 _ => parts.push(vec![a, b]),
@@ -131,10 +121,7 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
 
 #[cfg(test)]
 pub fn through(points: &[(i32, i32)]) -> Vec<DVec2> {
-    points
-        .iter()
-        .map(|&(x, y)| DVec2::new(x.into(), y.into()))
-        .collect()
+    points.iter().map(|&(x, y)| DVec2::new(x.into(), y.into())).collect()
 }
 
 #[cfg(test)]
@@ -144,15 +131,9 @@ mod tests {
     #[test]
     fn a_part_keeps_the_corners_between_its_ends() {
         let path = through(&[(0, 0), (10, 0), (10, 0), (10, 10)]);
-        assert_eq!(
-            between(&path, 5.0, 15.0),
-            through(&[(5, 0), (10, 0), (10, 5)])
-        );
+        assert_eq!(between(&path, 5.0, 15.0), through(&[(5, 0), (10, 0), (10, 5)]));
         assert_eq!(between(&path, 15.0, 99.0), through(&[(10, 5), (10, 10)]));
-        assert_eq!(
-            spaced(&path, || 8.0),
-            through(&[(0, 0), (8, 0), (10, 6), (10, 10)])
-        );
+        assert_eq!(spaced(&path, || 8.0), through(&[(0, 0), (8, 0), (10, 6), (10, 10)]));
     }
 
     #[test]
@@ -165,21 +146,12 @@ mod tests {
     fn a_path_that_leaves_a_box_and_returns_is_cut_in_two() {
         let path = through(&[(2, 2), (18, 2), (18, 4), (2, 4), (2, 6)]);
         let parts = clipped(&path, (DVec2::ZERO, DVec2::splat(10.0)));
-        assert_eq!(
-            parts,
-            [
-                through(&[(2, 2), (10, 2)]),
-                through(&[(10, 4), (2, 4), (2, 6)])
-            ]
-        );
+        assert_eq!(parts, [through(&[(2, 2), (10, 2)]), through(&[(10, 4), (2, 4), (2, 6)])]);
     }
 
     #[test]
     fn a_hull_leaves_out_inner_points() {
         let points = through(&[(4, 4), (0, 0), (1, 2), (2, 0), (4, 0), (0, 4)]);
-        assert_eq!(
-            convex_hull(points),
-            through(&[(0, 0), (4, 0), (4, 4), (0, 4)])
-        );
+        assert_eq!(convex_hull(points), through(&[(0, 0), (4, 0), (4, 4), (0, 4)]));
     }
 }

@@ -123,10 +123,7 @@ impl Region {
     }
 
     fn combine(&self, other: &Self, rule: OverlayRule) -> Self {
-        Self::tidy(
-            self.shapes()
-                .overlay(&other.shapes(), rule, FillRule::NonZero),
-        )
+        Self::tidy(self.shapes().overlay(&other.shapes(), rule, FillRule::NonZero))
     }
 
     fn shapes(&self) -> Shapes {
@@ -157,9 +154,7 @@ pub fn self_crossing(ring: &[DVec2]) -> Option<DVec2> {
     edges.iter().enumerate().find_map(|(index, &edge)| {
         let (low, high) = edge.bounds();
         let splits = |one: Line, other: Line| one.side(other.a) * one.side(other.b) < -1e-12;
-        let overlapping = edges[index + 1..]
-            .iter()
-            .take_while(|other| other.bounds().0.x < high.x);
+        let overlapping = edges[index + 1..].iter().take_while(|other| other.bounds().0.x < high.x);
         overlapping
             .filter(|other| other.bounds().0.y < high.y && other.bounds().1.y > low.y)
             .filter(|&&other| splits(edge, other) && splits(other, edge))
@@ -169,9 +164,7 @@ pub fn self_crossing(ring: &[DVec2]) -> Option<DVec2> {
 }
 
 fn edges_of(ring: &[DVec2]) -> impl Iterator<Item = Line> {
-    ring.iter()
-        .zip(ring.iter().cycle().skip(1))
-        .map(|(&a, &b)| Line::new(a, b))
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| Line::new(a, b))
 }
 
 /// Measured from the first corner, so that huge coordinates do not swamp it.
@@ -224,10 +217,7 @@ mod tests {
         let east = 32_467_828.0;
         let left = Region::rect(east, 0.0, east + 2.4, 1.0);
         let right = Region::rect(east + 2.4, 0.0, east + 5.0, 1.0);
-        assert_eq!(
-            Region::union([&left, &right]),
-            Region::rect(east, 0.0, east + 5.0, 1.0)
-        );
+        assert_eq!(Region::union([&left, &right]), Region::rect(east, 0.0, east + 5.0, 1.0));
     }
 
     #[test]

@@ -19,25 +19,16 @@ pub struct Relief {
 impl Relief {
     /// Samples `height` over a box.
     pub fn new((low, high): (Vec2, Vec2), height: impl Fn(Vec2) -> f32) -> Self {
-        let spacing = ((high - low).element_product() / MOST_HEIGHTS)
-            .sqrt()
-            .max(SPACING);
+        let spacing = ((high - low).element_product() / MOST_HEIGHTS).sqrt().max(SPACING);
         let lattice = Lattice::covering((low, high), spacing);
-        let heights = lattice
-            .cells()
-            .map(|cell| height(lattice.centre(cell)))
-            .collect();
+        let heights = lattice.cells().map(|cell| height(lattice.centre(cell))).collect();
         Self { lattice, heights }
     }
 
     #[inline]
     pub fn height(&self, at: Vec2) -> f32 {
         let (heights, offset) = self.around(at);
-        heights
-            .iter()
-            .zip(blend_weights(offset))
-            .map(|(height, share)| height * share)
-            .sum()
+        heights.iter().zip(blend_weights(offset)).map(|(height, share)| height * share).sum()
     }
 
     /// Points uphill, and is as long as the rise in a metre.
@@ -52,11 +43,8 @@ impl Relief {
     #[inline]
     fn around(&self, at: Vec2) -> ([f32; 4], Vec2) {
         let (cell, offset) = self.lattice.split(self.lattice.clamp(at));
-        let height = |corner| {
-            self.lattice
-                .index(cell + corner)
-                .map_or(0.0, |index| self.heights[index])
-        };
+        let height =
+            |corner| self.lattice.index(cell + corner).map_or(0.0, |index| self.heights[index]);
         (CORNERS.map(height), offset)
     }
 }

@@ -13,10 +13,7 @@ pub const SAME_CORNER: f64 = 0.001;
 fn slip_after(ring: &[DVec2], corner: usize) -> Option<Line> {
     let [before, a, b, after] =
         [ring.len() - 1, 0, 1, 2].map(|step| ring[(corner + step) % ring.len()]);
-    let turns_back = (a - before)
-        .normalize_or_zero()
-        .dot((after - b).normalize_or_zero())
-        < -0.9;
+    let turns_back = (a - before).normalize_or_zero().dot((after - b).normalize_or_zero()) < -0.9;
     (a.distance(b) < SHORT_EDGE - SAME_CORNER && !turns_back).then_some(Line::new(a, b))
 }
 
@@ -36,11 +33,7 @@ pub fn without_slips(mut ring: Ring) -> Ring {
     while corner < ring.len() && ring.len() > 3 {
         if slip_after(&ring, corner).is_some() {
             let next = (corner + 1) % ring.len();
-            ring.remove(if loss(&ring, corner) < loss(&ring, next) {
-                corner
-            } else {
-                next
-            });
+            ring.remove(if loss(&ring, corner) < loss(&ring, next) { corner } else { next });
             corner = corner.saturating_sub(2);
         } else {
             corner += 1;
@@ -56,14 +49,8 @@ mod tests {
     #[test]
     fn a_step_of_two_centimetres_is_a_slip_and_the_end_of_a_thin_wall_is_not() {
         let step = [(0.0, 0.0), (3.0, 0.0), (3.0, 0.02), (4.0, 0.02), (4.0, 3.0)].map(DVec2::from);
-        assert_eq!(
-            slips(&step).map(|edge| edge.a).collect::<Vec<_>>(),
-            [step[1]]
-        );
-        assert_eq!(
-            without_slips(step.into()),
-            [step[0], step[1], step[3], step[4]]
-        );
+        assert_eq!(slips(&step).map(|edge| edge.a).collect::<Vec<_>>(), [step[1]]);
+        assert_eq!(without_slips(step.into()), [step[0], step[1], step[3], step[4]]);
         let wall = [(0.0, 0.0), (3.0, 0.0), (3.0, 0.02), (0.0, 0.02)].map(DVec2::from);
         assert_eq!(slips(&wall).count(), 0);
     }

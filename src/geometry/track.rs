@@ -42,21 +42,11 @@ impl Track {
             travelled.push(travelled[index] + length);
             top_speed = top_speed.max(length / (leg[1].time - leg[0].time));
         }
-        Self {
-            stops,
-            travelled,
-            ending,
-            half: size / 2.0,
-            rounding: 0.0,
-            top_speed,
-        }
+        Self { stops, travelled, ending, half: size / 2.0, rounding: 0.0, top_speed }
     }
 
     pub fn of_disc(stops: Vec<Stop>, ending: Ending, radius: f32) -> Self {
-        Self {
-            rounding: radius,
-            ..Self::of_box(stops, ending, Vec2::ZERO)
-        }
+        Self { rounding: radius, ..Self::of_box(stops, ending, Vec2::ZERO) }
     }
 
     pub fn top_speed(&self) -> f32 {
@@ -113,9 +103,8 @@ impl Track {
         let count = (self.top_speed * seconds).ceil().clamp(12.0, 64.0);
         let interval = seconds / count;
         let moments = (0..=count as u32).map(|index| index as f32 * interval);
-        let bodies: Vec<_> = moments
-            .filter_map(|ahead| Some((ahead, self.at(time + ahead)?.1)))
-            .collect();
+        let bodies: Vec<_> =
+            moments.filter_map(|ahead| Some((ahead, self.at(time + ahead)?.1))).collect();
         (!bodies.is_empty()).then_some(Forecast {
             surface: self.stops[0].surface,
             bodies,
@@ -137,10 +126,7 @@ impl Track {
     }
 
     fn along(&self, travelled: f32) -> Vec2 {
-        match self
-            .travelled
-            .partition_point(|&before| before <= travelled)
-        {
+        match self.travelled.partition_point(|&before| before <= travelled) {
             0 => self.stops[0].at,
             to if to == self.stops.len() => self.last().at,
             to => {
@@ -164,10 +150,8 @@ impl Forecast {
     /// The centre and radius of a circle around all of it.
     pub fn circle(&self) -> (Vec2, f32) {
         let centre = self.bodies[self.bodies.len() / 2].1.centre;
-        let reaches = self
-            .bodies
-            .iter()
-            .map(|(_, body)| body.centre.distance(centre) + body.reach());
+        let reaches =
+            self.bodies.iter().map(|(_, body)| body.centre.distance(centre) + body.reach());
         (centre, reaches.fold(0.0, f32::max))
     }
 }
@@ -179,27 +163,14 @@ mod tests {
 
     /// East for 10 m, a pause, then north for 10 m.
     fn van(ending: Ending) -> Track {
-        let stops = [
-            (5.0, 0.0, 0.0),
-            (10.0, 10.0, 0.0),
-            (12.0, 10.0, 0.0),
-            (17.0, 10.0, 10.0),
-        ];
-        let stops = stops.map(|(time, x, y)| Stop {
-            time,
-            at: vec2(x, y),
-            surface: 0,
-        });
+        let stops = [(5.0, 0.0, 0.0), (10.0, 10.0, 0.0), (12.0, 10.0, 0.0), (17.0, 10.0, 10.0)];
+        let stops = stops.map(|(time, x, y)| Stop { time, at: vec2(x, y), surface: 0 });
         Track::of_box(stops.to_vec(), ending, vec2(4.0, 2.0))
     }
 
     #[test]
     fn a_body_keeps_its_timetable_and_swings_round_corners() {
-        let at = |time| {
-            van(Ending::Leaves)
-                .at(time)
-                .map(|(_, body)| (body.centre, body.forward))
-        };
+        let at = |time| van(Ending::Leaves).at(time).map(|(_, body)| (body.centre, body.forward));
         assert_eq!(at(4.9), None);
         assert_eq!(at(7.5), Some((vec2(5.0, 0.0), Vec2::X)));
         assert_eq!(at(11.0), Some((vec2(10.0, 0.0), Vec2::ONE.normalize())));
@@ -211,10 +182,7 @@ mod tests {
     fn after_its_last_stop_a_body_stays_or_comes_again() {
         assert_eq!(van(Ending::Stays).at(99.0), van(Ending::Leaves).at(17.0));
         assert_eq!(van(Ending::Repeats(20.0)).at(22.0), None);
-        assert_eq!(
-            van(Ending::Repeats(20.0)).at(47.5),
-            van(Ending::Leaves).at(7.5)
-        );
+        assert_eq!(van(Ending::Repeats(20.0)).at(47.5), van(Ending::Leaves).at(7.5));
     }
 
     #[test]

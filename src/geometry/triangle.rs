@@ -48,11 +48,7 @@ impl Triangle {
             return point;
         }
         let nearer = |a: Vec2, b: Vec2| {
-            if a.distance_squared(point) <= b.distance_squared(point) {
-                a
-            } else {
-                b
-            }
+            if a.distance_squared(point) <= b.distance_squared(point) { a } else { b }
         };
         let [a, b, c] = self.sides();
         nearer(nearer(a.closest(point), b.closest(point)), c.closest(point))
@@ -69,11 +65,7 @@ impl Triangle {
 
     /// Maps two numbers from 0 to 1 evenly onto the triangle.
     pub fn spread(&self, u: f32, v: f32) -> Vec2 {
-        let (u, v) = if u + v > 1.0 {
-            (1.0 - u, 1.0 - v)
-        } else {
-            (u, v)
-        };
+        let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
         let [a, b, c] = self.0;
         a + (b - a) * u + (c - a) * v
     }

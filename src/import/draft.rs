@@ -30,15 +30,8 @@ impl Draft {
     /// Says what the scene holds, and what it lacks before it can run.
     pub(super) fn sum_up(&self, report: &mut Report) {
         let floor = self.floor();
-        let size = floor
-            .bounds()
-            .map(|(low, high)| high - low)
-            .unwrap_or_default();
-        let people: u64 = self
-            .starts
-            .iter()
-            .map(|start| u64::from(start.people))
-            .sum();
+        let size = floor.bounds().map(|(low, high)| high - low).unwrap_or_default();
+        let people: u64 = self.starts.iter().map(|start| u64::from(start.people)).sum();
         report.summary = format!(
             "{:.1} m² walkable within {:.1} × {:.1} m; doors: {}, exits: {}, people: {people}",
             floor.area(),
@@ -51,14 +44,11 @@ impl Draft {
             report.warn("that is an unlikely size for a plan; check `--units`");
         }
         if let parts @ 2.. = floor.polygons().len() {
-            report.warn(format!(
-                "the floor is in {parts} parts with no way between them"
-            ));
+            report.warn(format!("the floor is in {parts} parts with no way between them"));
         }
-        for (lacking, what) in [
-            (self.exits.is_empty(), "exits"),
-            (self.starts.is_empty(), "start areas"),
-        ] {
+        for (lacking, what) in
+            [(self.exits.is_empty(), "exits"), (self.starts.is_empty(), "start areas")]
+        {
             if lacking {
                 report.warn(format!("the file has no {what}; draw them in the editor"));
             }
@@ -74,12 +64,7 @@ impl Draft {
             walkable.push(Node::shape(&kept.to_vec()));
             obstacles.extend(holes.iter().map(|hole| Node::shape(&vec![hole.clone()])));
         }
-        obstacles.extend(
-            self.obstacles
-                .iter()
-                .flat_map(Region::polygons)
-                .map(Node::shape),
-        );
+        obstacles.extend(self.obstacles.iter().flat_map(Region::polygons).map(Node::shape));
         let named = |kind: &str, index: usize| Node::string(format!("{kind} {}", index + 1));
         let doors = self.doors.iter().enumerate().map(|(index, door)| {
             Node::record([
@@ -93,16 +78,11 @@ impl Draft {
             Node::record([("name", named("exit", index)), ("area", largest(exit))])
         });
         let groups = self.starts.iter().enumerate().map(|(index, start)| {
-            let place = Node::call(
-                "Scatter",
-                [Node::number(start.people.into()), largest(&start.area)],
-            );
-            let radius = start
-                .radius
-                .map(|radius| ("radius", Node::call("Fixed", [Node::number(radius)])));
-            let goal = start
-                .exit
-                .map(|exit| ("goal", Node::call("Exit", [named("exit", exit)])));
+            let place =
+                Node::call("Scatter", [Node::number(start.people.into()), largest(&start.area)]);
+            let radius =
+                start.radius.map(|radius| ("radius", Node::call("Fixed", [Node::number(radius)])));
+            let goal = start.exit.map(|exit| ("goal", Node::call("Exit", [named("exit", exit)])));
             Node::record(
                 [("name", named("group", index)), ("place", place)]
                     .into_iter()
@@ -137,9 +117,6 @@ pub(super) fn filled_in<'a>(fields: impl IntoIterator<Item = (&'a str, Node)>) -
 
 fn largest(region: &Region) -> Node {
     let area = |polygon: &Polygon| Region::new([polygon.clone()]).area();
-    let polygon = region
-        .polygons()
-        .iter()
-        .max_by(|a, b| area(a).total_cmp(&area(b)));
+    let polygon = region.polygons().iter().max_by(|a, b| area(a).total_cmp(&area(b)));
     polygon.map(Node::shape).unwrap_or_default()
 }

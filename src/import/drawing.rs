@@ -36,11 +36,7 @@ pub(super) struct Element {
 
 impl fmt::Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{} on layer `{}` (line {})",
-            self.kind, self.layer, self.line
-        )
+        write!(f, "{} on layer `{}` (line {})", self.kind, self.layer, self.line)
     }
 }
 

@@ -31,9 +31,8 @@ fn parse(bytes: &[u8]) -> Result<Vec<Vec<DVec2>>, String> {
                 let here = tag.position()?;
                 // Step by step, so that a long track is not stretched by one flat map.
                 let map = Projection::about(here)?;
-                let step = last
-                    .map(|last| -map.flatten(last))
-                    .filter(|step| step.length() <= longest);
+                let step =
+                    last.map(|last| -map.flatten(last)).filter(|step| step.length() <= longest);
                 match (step, tracks.last_mut()) {
                     (Some(DVec2::ZERO), _) => {}
                     (Some(step), Some(track)) => track.push(track[track.len() - 1] + step),
@@ -86,27 +85,15 @@ mod tests {
     #[test]
     fn a_bad_position_is_refused_with_its_line() {
         let error = |lat| parse(WALKS.replace("0.003", lat).as_bytes()).unwrap_err();
-        assert_eq!(
-            error("0,003"),
-            "line 9: `lat` is \"0,003\", which is not a number"
-        );
-        assert_eq!(
-            error("NaN"),
-            "line 9: latitude NaN is not between -90 and 90"
-        );
+        assert_eq!(error("0,003"), "line 9: `lat` is \"0,003\", which is not a number");
+        assert_eq!(error("NaN"), "line 9: latitude NaN is not between -90 and 90");
     }
 
     #[test]
     fn a_damaged_file_is_refused_or_gives_finite_tracks() {
-        let read: Vec<_> = xml::damaged(WALKS.as_bytes(), 5000)
-            .flat_map(|bytes| parse(&bytes))
-            .collect();
+        let read: Vec<_> =
+            xml::damaged(WALKS.as_bytes(), 5000).flat_map(|bytes| parse(&bytes)).collect();
         assert!((100..4900).contains(&read.len()), "{}", read.len());
-        assert!(
-            read.iter()
-                .flatten()
-                .flatten()
-                .all(|point| point.is_finite())
-        );
+        assert!(read.iter().flatten().flatten().all(|point| point.is_finite()));
     }
 }

@@ -57,27 +57,16 @@ impl Role {
             (Role::Journeys, &["journey"]),
             (Role::Exits, &["exit", "ausgang", "ausgäng"]),
             (Role::Starts, &["distribution", "start"]),
-            (
-                Role::Obstacles,
-                &["obstacle", "cols", "column", "hindernis", "pillar"],
-            ),
+            (Role::Obstacles, &["obstacle", "cols", "column", "hindernis", "pillar"]),
             (Role::Doors, &["door", "tuer", "tür"]),
             (Role::Walkable, &["walkable"]),
-            (
-                Role::Walls,
-                &[
-                    "wall", "glaz", "raum", "room", "waende", "wand", "wände", "window",
-                ],
-            ),
+            (Role::Walls, &["wall", "glaz", "raum", "room", "waende", "wand", "wände", "window"]),
         ];
         let layer = layer.to_lowercase();
         let words = || layer.split(|c: char| !c.is_alphabetic());
         let fits =
             |stems: &[&str]| words().any(|word| stems.iter().any(|stem| word.starts_with(stem)));
-        STEMS
-            .iter()
-            .find(|(_, stems)| fits(stems))
-            .map(|&(role, _)| role)
+        STEMS.iter().find(|(_, stems)| fits(stems)).map(|&(role, _)| role)
     }
 }
 
@@ -100,10 +89,7 @@ impl FromStr for LayerRule {
             let names: Vec<_> = roles.map(Role::name).collect();
             suggest(&role, &names.iter().map(String::as_str).collect::<Vec<_>>())
         })?;
-        Ok(Self {
-            pattern: pattern.trim().into(),
-            role,
-        })
+        Ok(Self { pattern: pattern.trim().into(), role })
     }
 }
 
@@ -114,13 +100,9 @@ impl LayerRule {
             return pattern == layer;
         };
         let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-        let inner = layer
-            .strip_prefix(first)
-            .and_then(|rest| rest.strip_suffix(last));
+        let inner = layer.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
         let found = |inner| {
-            middle
-                .split('*')
-                .try_fold(inner, |rest: &str, part| Some(rest.split_once(part)?.1))
+            middle.split('*').try_fold(inner, |rest: &str, part| Some(rest.split_once(part)?.1))
         };
         inner.and_then(found).is_some()
     }
@@ -132,23 +114,16 @@ pub(super) fn roles(
     layers: BTreeSet<&str>,
     rules: &[LayerRule],
 ) -> Result<BTreeMap<String, Role>, String> {
-    if let Some(rule) = rules
-        .iter()
-        .find(|rule| !layers.iter().any(|layer| rule.matches(layer)))
-    {
+    if let Some(rule) = rules.iter().find(|rule| !layers.iter().any(|layer| rule.matches(layer))) {
         let advice = suggest(&rule.pattern, &Vec::from_iter(layers));
-        return Err(format!(
-            "nothing is drawn on a layer `{}`; {advice}",
-            rule.pattern
-        ));
+        return Err(format!("nothing is drawn on a layer `{}`; {advice}", rule.pattern));
     }
     let known = |layer: &str| {
         let rule = rules.iter().rfind(|rule| rule.matches(layer));
         rule.map(|rule| rule.role).or_else(|| Role::guess(layer))
     };
-    let has_floor = layers
-        .iter()
-        .any(|layer| matches!(known(layer), Some(Role::Walkable | Role::Walls)));
+    let has_floor =
+        layers.iter().any(|layer| matches!(known(layer), Some(Role::Walkable | Role::Walls)));
     let otherwise = if has_floor { Role::Ignore } else { Role::Walls };
     let role_of = |layer: &str| (layer.to_owned(), known(layer).unwrap_or(otherwise));
     Ok(layers.into_iter().map(role_of).collect())
@@ -160,22 +135,9 @@ mod tests {
 
     #[test]
     fn names_are_understood_in_any_case_and_rules_override_them() {
-        let layers = [
-            "A-WALL",
-            "A-WALL-DIMS",
-            "JPS-WalkableArea",
-            "Lounge 1a",
-            "Tueren",
-            "trees",
-        ];
-        let rules = [
-            "lo*1*=Start".parse().unwrap(),
-            "TUEREN=ignore".parse().unwrap(),
-        ];
-        let found: Vec<_> = roles(layers.into(), &rules)
-            .unwrap()
-            .into_values()
-            .collect();
+        let layers = ["A-WALL", "A-WALL-DIMS", "JPS-WalkableArea", "Lounge 1a", "Tueren", "trees"];
+        let rules = ["lo*1*=Start".parse().unwrap(), "TUEREN=ignore".parse().unwrap()];
+        let found: Vec<_> = roles(layers.into(), &rules).unwrap().into_values().collect();
         use Role::*;
         assert_eq!(found, [Walls, Ignore, Walkable, Starts, Ignore, Ignore]);
     }
@@ -184,9 +146,6 @@ mod tests {
     fn a_misspelt_layer_or_role_is_refused_with_the_right_one() {
         let error = roles(["trees"].into(), &["tres=obstacles".parse().unwrap()]).unwrap_err();
         assert!(error.contains("did you mean `trees`?"), "{error}");
-        assert_eq!(
-            "a=wals".parse::<LayerRule>().unwrap_err(),
-            "did you mean `walls`?"
-        );
+        assert_eq!("a=wals".parse::<LayerRule>().unwrap_err(), "did you mean `walls`?");
     }
 }

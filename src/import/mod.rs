@@ -67,13 +67,7 @@ pub(crate) struct ImportOptions {
 
 impl Default for ImportOptions {
     fn default() -> Self {
-        Self {
-            unit: None,
-            layers: Vec::new(),
-            gap: 0.15,
-            people: None,
-            bounds: None,
-        }
+        Self { unit: None, layers: Vec::new(), gap: 0.15, people: None, bounds: None }
     }
 }
 
@@ -104,9 +98,8 @@ pub(crate) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, F
 
 fn check_extent<'a>(corners: impl Iterator<Item = &'a DVec2>) -> Result<(), String> {
     let boxes = corners.map(|&corner| (corner, corner));
-    let (low, high) = boxes
-        .reduce(|(low, high), (at, _)| (low.min(at), high.max(at)))
-        .unwrap_or_default();
+    let (low, high) =
+        boxes.reduce(|(low, high), (at, _)| (low.min(at), high.max(at))).unwrap_or_default();
     if (high - low).max_element() <= MAX_EXTENT && drawing::is_on_earth(low) {
         return Ok(());
     }
@@ -128,7 +121,5 @@ pub(crate) fn layers_of(
 ) -> Option<std::collections::BTreeMap<String, Role>> {
     let mut report = Report::default();
     let drawing = dxf::read(&read_bytes(path).ok()?, options.unit, &mut report).ok()?;
-    plan::interpret(drawing, options, &mut report)
-        .err()
-        .map(|_| report.layers)
+    plan::interpret(drawing, options, &mut report).err().map(|_| report.layers)
 }

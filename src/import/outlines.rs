@@ -33,21 +33,15 @@ impl Area {
             report.skipped(format!("{element} at {start}: it encloses nothing"));
             return None;
         }
-        Some(Self {
-            element: stroke.element,
-            region,
-        })
+        Some(Self { element: stroke.element, region })
     }
 }
 
 /// Joins strokes whose ends lie within `gap`, nearest first. Those that come round are closed.
 pub(super) fn join(strokes: Vec<Stroke>, gap: f64, report: &mut Report) -> Vec<Stroke> {
     // End `2 * n` starts stroke `n`, and end `2 * n + 1` finishes it.
-    let ends: Vec<DVec2> = strokes
-        .iter()
-        .map(Stroke::ends)
-        .flat_map(|ends| [ends.a, ends.b])
-        .collect();
+    let ends: Vec<DVec2> =
+        strokes.iter().map(Stroke::ends).flat_map(|ends| [ends.a, ends.b]).collect();
     let partners = pair_up(&strokes, &ends, gap.max(SAME_CORNER));
     let mut taken = vec![false; strokes.len()];
     let mut joined = Vec::new();
@@ -78,10 +72,7 @@ pub(super) fn join(strokes: Vec<Stroke>, gap: f64, report: &mut Report) -> Vec<S
         }
         if !corners.is_empty() {
             corners.extend(next.map(|_| corners[0]));
-            joined.push(Stroke {
-                element: strokes[first / 2].element.clone(),
-                corners,
-            });
+            joined.push(Stroke { element: strokes[first / 2].element.clone(), corners });
         }
     }
     joined
@@ -96,10 +87,7 @@ fn pair_up(strokes: &[Stroke], ends: &[DVec2], gap: f64) -> Vec<Option<usize>> {
     }
     let mut pairs = Vec::new();
     for (end, &at) in ends.iter().enumerate() {
-        let others = buckets
-            .near(at, gap)
-            .take(CANDIDATES)
-            .filter(|&other| other / 2 > end / 2);
+        let others = buckets.near(at, gap).take(CANDIDATES).filter(|&other| other / 2 > end / 2);
         let closing = (end % 2 == 0 && strokes[end / 2].corners.len() > 3).then_some(end + 1);
         for other in others.chain(closing) {
             let distance = at.distance(ends[other]);
@@ -127,11 +115,7 @@ pub(super) fn areas(joined: Vec<Stroke>, report: &mut Report) -> Vec<Area> {
     let mut areas = Vec::new();
     for stroke in joined {
         if stroke.corners.len() > 2 && stroke.ends().length() >= SAME_CORNER {
-            report.warn(left_open(
-                &stroke.element,
-                stroke.ends(),
-                "a straight line closes it",
-            ));
+            report.warn(left_open(&stroke.element, stroke.ends(), "a straight line closes it"));
         }
         areas.extend(Area::new(stroke, report));
     }
@@ -150,9 +134,8 @@ pub(super) fn drop_short_edges(
     report: &mut Report,
 ) {
     let edges = corners.array_windows().map(|&[a, b]| Line::new(a, b));
-    let short: Vec<_> = edges
-        .filter(|edge| (SAME_CORNER..SHORT_EDGE).contains(&edge.length()))
-        .collect();
+    let short: Vec<_> =
+        edges.filter(|edge| (SAME_CORNER..SHORT_EDGE).contains(&edge.length())).collect();
     let Some(first) = short.first() else { return };
     let more = match short.len() - 1 {
         0 => String::new(),

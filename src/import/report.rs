@@ -40,14 +40,8 @@ impl Report {
 
     /// All but the warnings.
     pub(crate) fn account(&self) -> impl Iterator<Item = String> {
-        let kinds = [
-            ("used", &self.used),
-            ("mended", &self.mended),
-            ("skipped", &self.skipped),
-        ];
-        kinds
-            .into_iter()
-            .flat_map(|(kind, lines)| listed(kind, lines))
+        let kinds = [("used", &self.used), ("mended", &self.mended), ("skipped", &self.skipped)];
+        kinds.into_iter().flat_map(|(kind, lines)| listed(kind, lines))
     }
 
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {

@@ -40,11 +40,7 @@ impl Walls {
                 MAX_LENGTH / 1e3
             ));
         }
-        let mut walls = Self {
-            lines: Vec::new(),
-            buckets: Buckets::new(BUCKET),
-            gap,
-        };
+        let mut walls = Self { lines: Vec::new(), buckets: Buckets::new(BUCKET), gap };
         lines().for_each(|line| walls.add(line));
         let mut first = 0;
         for stroke in strokes {
@@ -70,18 +66,13 @@ impl Walls {
         let pieces = (line.length() / BUCKET).ceil().max(1.0);
         for piece in 0..pieces as usize {
             let [from, to] = [piece, piece + 1].map(|end| line.at(end as f64 / pieces));
-            self.buckets
-                .insert(self.lines.len(), Line::new(from, to).bounds());
+            self.buckets.insert(self.lines.len(), Line::new(from, to).bounds());
         }
         self.lines.push(line);
     }
 
     fn nearest(&self, to: DVec2, among: impl Fn(usize) -> bool) -> Option<DVec2> {
-        let near = self
-            .buckets
-            .near(to, self.gap)
-            .take(MAX_NEARBY)
-            .filter(|&line| among(line));
+        let near = self.buckets.near(to, self.gap).take(MAX_NEARBY).filter(|&line| among(line));
         near.map(|line| self.lines[line].closest(to))
             .filter(|point| point.distance(to) <= self.gap.max(SAME_CORNER))
             .min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))
@@ -91,9 +82,7 @@ impl Walls {
     pub(super) fn doorway(&self, line: Line) -> Option<Line> {
         let [a, b] = [line.a, line.b].map(|end| self.nearest(end, |_| true));
         let doorway = Line::new(a?, b?);
-        self.nearest(doorway.at(0.5), |_| true)
-            .is_none()
-            .then_some(doorway)
+        self.nearest(doorway.at(0.5), |_| true).is_none().then_some(doorway)
     }
 
     pub(super) fn solid(&self) -> Region {
@@ -119,25 +108,18 @@ pub(super) fn envelope(shut: &Region, report: &mut Report) -> Region {
     if spanned.difference(&plain).offset(-reach).is_empty() && plain.area() > spanned.area() / 2.0 {
         return plain;
     }
-    report.mended(format!(
-        "closed the openings of up to {WIDEST_DOORWAY} m in the outer wall"
-    ));
+    report.mended(format!("closed the openings of up to {WIDEST_DOORWAY} m in the outer wall"));
     Region::union([&plain, &spanned])
 }
 
 /// As [`Region::offset`], but corners stay corners.
 fn offset_sharply(region: &Region, distance: f64) -> Region {
-    let rings: Vec<Vec<_>> = region
-        .rings()
-        .map(|ring| ring.iter().map(DVec2::to_array).collect())
-        .collect();
+    let rings: Vec<Vec<_>> =
+        region.rings().map(|ring| ring.iter().map(DVec2::to_array).collect()).collect();
     let style = OutlineStyle::new(distance).line_join(LineJoin::Miter(0.2));
     let corners = |ring: Vec<[f64; 2]>| ring.into_iter().map(DVec2::from).collect();
     Region::new(
-        rings
-            .outline(&style)
-            .into_iter()
-            .map(|shape| shape.into_iter().map(corners).collect()),
+        rings.outline(&style).into_iter().map(|shape| shape.into_iter().map(corners).collect()),
     )
 }
 
@@ -150,17 +132,11 @@ pub(super) fn rooms(open: &Region, doors: &[Line], report: &mut Report) -> Regio
             && !part.offset(-NARROWEST_ROOM / 2.0).is_empty()
     });
     if !solid.is_empty() {
-        report.used(format!(
-            "{} narrow or small enclosed spaces are taken to be solid",
-            solid.len()
-        ));
+        report
+            .used(format!("{} narrow or small enclosed spaces are taken to be solid", solid.len()));
     }
     // Where walls meet at a slant, their thickness leaves tiny notches.
-    Region::new(
-        rooms
-            .into_iter()
-            .map(|room| room.into_iter().map(without_slips).collect()),
-    )
+    Region::new(rooms.into_iter().map(|room| room.into_iter().map(without_slips).collect()))
 }
 
 /// The strip just inside a door, if the other side of that door is outdoors.
@@ -171,10 +147,5 @@ pub(super) fn exit_at(door: Line, floor: &Region, indoors: &Region) -> Option<Re
         floor.contains(door.at(0.5) + *step) && !indoors.contains(door.at(0.5) - *step)
     };
     let inward = [across, -across].into_iter().find(leads_in)?;
-    Some(Region::from_ring(vec![
-        door.a,
-        door.b,
-        door.b + inward,
-        door.a + inward,
-    ]))
+    Some(Region::from_ring(vec![door.a, door.b, door.b + inward, door.a + inward]))
 }

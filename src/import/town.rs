@@ -18,22 +18,12 @@ const STROLLERS: f64 = 500.0;
 const ROOM_EACH: f64 = 50.0;
 
 pub(super) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, FileError> {
-    let Extract {
-        mut map,
-        broken_streets,
-        open_areas,
-    } = osm::read(path, options.bounds)?;
+    let Extract { mut map, broken_streets, open_areas } = osm::read(path, options.bounds)?;
     let outlines = map.buildings.iter().map(|building| &building.outline);
-    let outlines = outlines
-        .chain(&map.squares)
-        .chain(&map.greens)
-        .chain(&map.waters)
-        .flatten();
+    let outlines = outlines.chain(&map.squares).chain(&map.greens).chain(&map.waters).flatten();
     let lines = map.streets.iter().map(|street| &street.along);
-    let too_wide = outlines
-        .chain(lines)
-        .flatten()
-        .any(|at| at.abs().max_element() > MAX_EXTENT / 2.0);
+    let too_wide =
+        outlines.chain(lines).flatten().any(|at| at.abs().max_element() > MAX_EXTENT / 2.0);
     if too_wide || map.street_length() > MAX_STREET_LENGTH {
         let (across, streets) = (MAX_EXTENT / 1e3, MAX_STREET_LENGTH / 1e3);
         let cause = format!(
@@ -46,9 +36,8 @@ pub(super) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, F
     let (low, high) = walkable
         .bounds()
         .ok_or_else(|| FileError::reading(path, "nothing in it is wide enough to walk on"))?;
-    let people = options
-        .people
-        .map_or(STROLLERS.min(walkable.area() / ROOM_EACH).ceil(), f64::from);
+    let people =
+        options.people.map_or(STROLLERS.min(walkable.area() / ROOM_EACH).ceil(), f64::from);
 
     let mut report = Report::default();
     report.used(format!(
@@ -81,17 +70,8 @@ pub(super) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, F
     let everywhere = Node::call("Rect", [low.floor(), high.ceil()].map(Node::point));
     let strollers = Node::record([
         ("name", Node::string("strollers")),
-        (
-            "place",
-            Node::call("Scatter", [Node::number(people), everywhere]),
-        ),
-        (
-            "goal",
-            Node::call(
-                "Stroll",
-                [Node::leaf(Kind::Word, "Feature").keyed("method")],
-            ),
-        ),
+        ("place", Node::call("Scatter", [Node::number(people), everywhere])),
+        ("goal", Node::call("Stroll", [Node::leaf(Kind::Word, "Feature").keyed("method")])),
     ]);
     let scene = Node::record([
         ("version", Node::number(1.0)),
@@ -99,10 +79,7 @@ pub(super) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, F
         ("groups", Node::list([strollers])),
         (
             "floors",
-            Node::list([Node::record([
-                ("name", Node::string("ground")),
-                ("town", outline(&map)),
-            ])]),
+            Node::list([Node::record([("name", Node::string("ground")), ("town", outline(&map))])]),
         ),
     ]);
     Ok(Imported { scene, report })
@@ -114,10 +91,7 @@ fn name_of(path: &Path) -> String {
     while osm::is_named(&name) {
         name.set_extension("");
     }
-    name.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into()
+    name.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 /// Mappers' outlines sometimes cross themselves or have no area, which a scene's shapes may not.
@@ -135,12 +109,7 @@ fn untangle(map: &mut Map) {
     }
     for building in std::mem::take(&mut map.buildings) {
         map.buildings.extend(
-            parts(&building.outline)
-                .into_iter()
-                .map(|outline| Building {
-                    outline,
-                    ..building
-                }),
+            parts(&building.outline).into_iter().map(|outline| Building { outline, ..building }),
         );
     }
 }
@@ -149,10 +118,7 @@ fn outline(map: &Map) -> Node {
     let points = |points: &[DVec2]| Node::list(points.iter().copied().map(Node::point));
     let shapes = |areas: &[Polygon]| Node::list(areas.iter().map(Node::shape));
     let streets = map.streets.iter().map(|street| {
-        Node::record([
-            ("width", Node::number(street.width)),
-            ("along", points(&street.along)),
-        ])
+        Node::record([("width", Node::number(street.width)), ("along", points(&street.along))])
     });
     let buildings = map.buildings.iter().map(|building| {
         Node::record([
@@ -160,15 +126,9 @@ fn outline(map: &Map) -> Node {
             ("area", Node::shape(&building.outline)),
         ])
     });
-    let places = Class::ALL
-        .into_iter()
-        .zip(&map.places)
-        .filter(|(_, at)| !at.is_empty());
+    let places = Class::ALL.into_iter().zip(&map.places).filter(|(_, at)| !at.is_empty());
     let places = places.map(|(class, at)| {
-        Node::record([
-            ("class", Node::leaf(Kind::Word, format!("{class:?}"))),
-            ("at", points(at)),
-        ])
+        Node::record([("class", Node::leaf(Kind::Word, format!("{class:?}"))), ("at", points(at))])
     });
     filled_in([
         ("credit", Node::string(&map.credit)),

@@ -10,12 +10,7 @@ use crate::scene::wkt;
 pub(super) fn read(text: &str, unit: Option<Unit>, report: &mut Report) -> Result<Draft, String> {
     let mut shapes = wkt::read(text)?;
     let metres = unit.map_or(1.0, Unit::metres);
-    shapes
-        .polygons
-        .iter_mut()
-        .flatten()
-        .flatten()
-        .for_each(|corner| *corner *= metres);
+    shapes.polygons.iter_mut().flatten().flatten().for_each(|corner| *corner *= metres);
     check_extent(shapes.polygons.iter().flatten().flatten())?;
     for (first, last) in shapes.left_open {
         let ends = Line::new(first * metres, last * metres);
@@ -38,11 +33,7 @@ pub(super) fn read(text: &str, unit: Option<Unit>, report: &mut Report) -> Resul
             }
         }
     }
-    let holes: usize = shapes
-        .polygons
-        .iter()
-        .map(|polygon| polygon.len() - 1)
-        .sum();
+    let holes: usize = shapes.polygons.iter().map(|polygon| polygon.len() - 1).sum();
     report.used(format!(
         "polygons: {}, holes: {holes}; one unit is {metres} m",
         shapes.polygons.len()
@@ -56,8 +47,5 @@ pub(super) fn read(text: &str, unit: Option<Unit>, report: &mut Report) -> Resul
     if walkable.is_empty() {
         return Err("it holds no polygon with an area in metres".into());
     }
-    Ok(Draft {
-        walkable,
-        ..Draft::default()
-    })
+    Ok(Draft { walkable, ..Draft::default() })
 }

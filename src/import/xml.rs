@@ -25,9 +25,7 @@ pub(super) fn unpack(decoder: impl Read, limit: usize) -> Result<Vec<u8>, String
     match decoder.take(limit as u64 + 1).read_to_end(&mut bytes) {
         Ok(size) if size > limit => Err(too_big()),
         Ok(_) => Ok(bytes),
-        Err(error) => Err(format!(
-            "its compressed data is damaged or cut short ({error})"
-        )),
+        Err(error) => Err(format!("its compressed data is damaged or cut short ({error})")),
     }
 }
 
@@ -56,10 +54,7 @@ impl Tag<'_> {
     }
 
     pub(super) fn optional(&self, key: &str) -> Result<Option<Cow<'_, str>>, String> {
-        let Some(found) = self
-            .start
-            .try_get_attribute(key)
-            .map_err(|error| error.to_string())?
+        let Some(found) = self.start.try_get_attribute(key).map_err(|error| error.to_string())?
         else {
             return Ok(None);
         };
@@ -68,15 +63,12 @@ impl Tag<'_> {
     }
 
     pub(super) fn text(&self, key: &str) -> Result<Cow<'_, str>, String> {
-        self.optional(key)?
-            .ok_or_else(|| format!("<{}> has no `{key}`", self.name()))
+        self.optional(key)?.ok_or_else(|| format!("<{}> has no `{key}`", self.name()))
     }
 
     pub(super) fn number<T: std::str::FromStr>(&self, key: &str) -> Result<T, String> {
         let text = self.text(key)?;
-        text.trim()
-            .parse()
-            .map_err(|_| format!("`{key}` is \"{text:.40}\", which is not a number"))
+        text.trim().parse().map_err(|_| format!("`{key}` is \"{text:.40}\", which is not a number"))
     }
 
     pub(super) fn position(&self) -> Result<LatLon, String> {
@@ -93,10 +85,7 @@ pub(super) fn walk(
     let mut reader = Reader::from_str(text);
     let (mut depth, mut roots) = (0, 0);
     let at = |position: u64, cause: String| {
-        let breaks = text
-            .bytes()
-            .take(position as usize)
-            .filter(|&byte| byte == b'\n');
+        let breaks = text.bytes().take(position as usize).filter(|&byte| byte == b'\n');
         format!("line {}: {cause}", breaks.count() + 1)
     };
     loop {
@@ -148,15 +137,7 @@ pub(super) fn damaged(bytes: &[u8], count: u64) -> impl Iterator<Item = Vec<u8>>
                 2 => drop(copy.drain(span)),
                 3 => drop(copy.splice(at..at, copy[span].to_vec())),
                 _ => {
-                    let words = [
-                        "e308",
-                        "NaN",
-                        "-",
-                        "99999999999999999999",
-                        "&#0;",
-                        "</",
-                        "é",
-                    ];
+                    let words = ["e308", "NaN", "-", "99999999999999999999", "&#0;", "</", "é"];
                     copy.splice(at..at, words[random.random_range(0..words.len())].bytes());
                 }
             }
@@ -178,10 +159,7 @@ mod tests {
     #[test]
     fn broken_xml_is_refused_with_its_line() {
         let error = |text: &str| walk(text, "osm", |_| Ok(())).unwrap_err();
-        assert_eq!(
-            error("<osm>\n<way>\n"),
-            "line 3: it is cut short before </osm>"
-        );
+        assert_eq!(error("<osm>\n<way>\n"), "line 3: it is cut short before </osm>");
         assert_eq!(error("\n<html/>"), "line 2: expected <osm>, found <html>");
         assert_eq!(error(""), "it has no <osm> element");
         assert!(error("<osm>\n</way>").starts_with("line 2"));

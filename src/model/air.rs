@@ -35,14 +35,8 @@ impl Default for Air {
 
 impl Air {
     /// Clean air at 20 °C.
-    pub const FRESH: Self = Self {
-        smoke: 0.0,
-        temperature: 20.0,
-        co: 0.0,
-        co2: 0.04,
-        o2: 20.9,
-        radiation: 0.0,
-    };
+    pub const FRESH: Self =
+        Self { smoke: 0.0, temperature: 20.0, co: 0.0, co2: 0.04, o2: 20.9, radiation: 0.0 };
 
     /// The worse of the two in every respect.
     pub(crate) fn worst(self, other: Self) -> Self {

@@ -48,10 +48,7 @@ impl Repertoire {
     pub fn with_costs(&self, factors: &[(usize, f32)]) -> Self {
         let mut repertoire = self.clone();
         for &(behaviour, factor) in factors {
-            repertoire.behaviours[behaviour]
-                .clips
-                .iter_mut()
-                .for_each(|clip| clip.cost *= factor);
+            repertoire.behaviours[behaviour].clips.iter_mut().for_each(|clip| clip.cost *= factor);
         }
         repertoire
     }
@@ -64,9 +61,7 @@ impl Behaviour {
     }
 
     pub fn leads_to(&self, other: &Self) -> bool {
-        self.next
-            .iter()
-            .any(|name| name.to_lowercase() == other.name.to_lowercase())
+        self.next.iter().any(|name| name.to_lowercase() == other.name.to_lowercase())
     }
 }
 

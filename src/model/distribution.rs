@@ -72,19 +72,12 @@ mod tests {
         ];
         for (distribution, mean, deviation) in cases {
             let mut stream = Stream::new(1, "test");
-            let draws: Vec<f32> = (0..40_000)
-                .map(|_| distribution.draw(&mut stream, 0.0..=1e3))
-                .collect();
+            let draws: Vec<f32> =
+                (0..40_000).map(|_| distribution.draw(&mut stream, 0.0..=1e3)).collect();
             let found = draws.iter().sum::<f32>() / 40_000.0;
             let spread = draws.iter().map(|x| (x - found).powi(2)).sum::<f32>() / 40_000.0;
-            assert!(
-                (found / mean - 1.0).abs() < 0.02,
-                "{distribution:?}: {found}"
-            );
-            assert!(
-                (spread.sqrt() / deviation - 1.0).abs() < 0.03,
-                "{distribution:?}"
-            );
+            assert!((found / mean - 1.0).abs() < 0.02, "{distribution:?}: {found}");
+            assert!((spread.sqrt() / deviation - 1.0).abs() < 0.03, "{distribution:?}");
         }
     }
 }

@@ -21,14 +21,8 @@ pub enum Emotion {
 
 impl Emotion {
     /// All six, each followed or preceded by its opposite.
-    pub const ALL: [Self; 6] = [
-        Self::Happy,
-        Self::Sad,
-        Self::Stressed,
-        Self::Relaxed,
-        Self::Angry,
-        Self::Calm,
-    ];
+    pub const ALL: [Self; 6] =
+        [Self::Happy, Self::Sad, Self::Stressed, Self::Relaxed, Self::Angry, Self::Calm];
 
     /// The word for it, in lower case.
     pub fn name(self) -> &'static str {
@@ -84,12 +78,7 @@ impl Emotions {
 
     /// Rebuilds what [`bits`](Self::bits) and the three values describe, as a recording holds them.
     pub(crate) fn from_parts([happiness, stress, anger]: [f32; 3], active: u8) -> Self {
-        Self {
-            happiness,
-            stress,
-            anger,
-            active,
-        }
+        Self { happiness, stress, anger, active }
     }
 
     /// The active emotions, one bit each in the order of [`Emotion::ALL`].

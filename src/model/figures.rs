@@ -40,8 +40,7 @@ impl Figures {
 
     pub(crate) fn get(&self, path: &[&str]) -> Option<&Value> {
         let (first, rest) = path.split_first()?;
-        rest.iter()
-            .try_fold(self.0.get(*first)?, |value, step| value.get(step))
+        rest.iter().try_fold(self.0.get(*first)?, |value, step| value.get(step))
     }
 
     pub(crate) fn remove(&mut self, name: &str) {
@@ -54,10 +53,7 @@ impl Figures {
             [] => Some(&self.0),
             _ => self.get(path).and_then(Value::as_object),
         };
-        map.into_iter()
-            .flat_map(Map::keys)
-            .map(String::as_str)
-            .collect()
+        map.into_iter().flat_map(Map::keys).map(String::as_str).collect()
     }
 
     /// Every value that has nothing under it, with its path.
@@ -88,9 +84,6 @@ mod tests {
         figures.set(&["groups", "a.b", "stress"], f64::NAN);
         assert_eq!(figures.number(&["groups", "a.b", "out"]), Some(3.0));
         assert_eq!(figures.names(&["groups", "a.b"]), ["out", "stress"]);
-        assert_eq!(
-            figures.leaves()[1],
-            (vec!["groups", "a.b", "stress"], &Value::Null)
-        );
+        assert_eq!(figures.leaves()[1], (vec!["groups", "a.b", "stress"], &Value::Null));
     }
 }

@@ -21,18 +21,11 @@ pub(crate) struct FileError {
 
 impl FileError {
     pub(crate) fn reading(path: &Path, cause: impl ToString) -> Self {
-        Self {
-            verb: "read",
-            path: path.into(),
-            cause: cause.to_string(),
-        }
+        Self { verb: "read", path: path.into(), cause: cause.to_string() }
     }
 
     pub(crate) fn writing(path: &Path, cause: impl ToString) -> Self {
-        Self {
-            verb: "write",
-            ..Self::reading(path, cause)
-        }
+        Self { verb: "write", ..Self::reading(path, cause) }
     }
 }
 
@@ -106,9 +99,7 @@ pub(crate) fn write_keeping_old(path: &Path, contents: &str) -> Result<Option<Pa
     if let Some(old) = old.filter(|old| !old.is_empty() && old != contents.as_bytes()) {
         let mut names = (1_u32..).map(|number| path.with_added_extension(format!("{number}.bak")));
         backup = names.find(|name| !name.exists());
-        backup
-            .iter()
-            .try_for_each(|backup| write_atomically(backup, &old))?;
+        backup.iter().try_for_each(|backup| write_atomically(backup, &old))?;
     }
     write_atomically(path, contents)?;
     Ok(backup)
@@ -151,10 +142,7 @@ impl StagedFile {
     }
 
     /// Where the contents lie until they are committed, for writers that want a path.
-    #[cfg_attr(
-        not(feature = "window"),
-        allow(dead_code, reason = "only the window uses it")
-    )]
+    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window uses it"))]
     pub(crate) fn path(&self) -> &Path {
         self.file.path()
     }
@@ -181,15 +169,12 @@ impl Write for StagedFile {
 
 /// The folder that holds a file: `.` for a bare file name.
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Whether a file's name ends in `.extension`, in any letter case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 #[cfg(test)]
@@ -219,11 +204,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let write = |text| write_keeping_old(&folder.path().join("a.ron"), text).unwrap();
         let kept = ["one", "one", "two", "three"].map(write);
-        let texts: Vec<_> = kept
-            .iter()
-            .flatten()
-            .map(|path| read_text(path).unwrap())
-            .collect();
+        let texts: Vec<_> = kept.iter().flatten().map(|path| read_text(path).unwrap()).collect();
         assert_eq!(texts, ["one", "two"]);
     }
 

@@ -15,9 +15,7 @@ impl PersonId {
     /// True once in every `interval` steps, and at different steps for different people.
     #[inline]
     pub(crate) fn is_turn(self, tick: u64, interval: u64) -> bool {
-        (tick as u32)
-            .wrapping_add(self.0)
-            .is_multiple_of(interval as u32)
+        (tick as u32).wrapping_add(self.0).is_multiple_of(interval as u32)
     }
 }
 

@@ -57,12 +57,9 @@ mod tests {
 
     #[test]
     fn the_design_fires_reach_1055_kilowatts_at_their_defining_times() {
-        for (name, time) in [
-            ("slow", 600.0),
-            ("medium", 300.0),
-            ("fast", 150.0),
-            ("ultra-fast", 75.0),
-        ] {
+        for (name, time) in
+            [("slow", 600.0), ("medium", 300.0), ("fast", 150.0), ("ultra-fast", 75.0)]
+        {
             let fuel = Fuel::presets()[name];
             assert!((fuel.power_at(time) - 1055.0).abs() < 1.0, "{name}");
             assert_eq!(fuel.power_at(1e4), fuel.peak);

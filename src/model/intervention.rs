@@ -242,15 +242,12 @@ impl fmt::Display for Intervention {
             Self::SoundAlarm { floor: Some(floor) } => write!(out, "Sound the alarm on {floor}"),
             Self::SilenceAlarm => write!(out, "Silence the alarm"),
             Self::Announce { exit: None, .. } => write!(out, "Announce: leave now"),
-            Self::Announce {
-                exit: Some(exit), ..
-            } => write!(out, "Announce: leave by {exit}"),
+            Self::Announce { exit: Some(exit), .. } => write!(out, "Announce: leave by {exit}"),
             Self::SendSteward { at, .. } => write!(out, "Send a steward to {at}"),
             Self::LimitFlow { door, rate: None } => write!(out, "Lift the limit on {door}"),
-            Self::LimitFlow {
-                door,
-                rate: Some(rate),
-            } => write!(out, "Limit {door} to {rate} a second"),
+            Self::LimitFlow { door, rate: Some(rate) } => {
+                write!(out, "Limit {door} to {rate} a second")
+            }
             Self::RunEscalator { name, speed } => write!(out, "Run {name} at {speed} m/s"),
             Self::Switch { name, on: true } => write!(out, "Switch {name} on"),
             Self::Switch { name, on: false } => write!(out, "Switch {name} off"),
@@ -263,12 +260,9 @@ impl fmt::Display for Intervention {
             ),
             Self::Accuse(id) => write!(out, "Accuse person {id}"),
             Self::Collapse(id) => write!(out, "Person {id} collapses"),
-            Self::Stir { emotion, group, .. } => write!(
-                out,
-                "Make {} {}",
-                group.as_deref().unwrap_or("people"),
-                emotion.name()
-            ),
+            Self::Stir { emotion, group, .. } => {
+                write!(out, "Make {} {}", group.as_deref().unwrap_or("people"), emotion.name())
+            }
             Self::BeginPhase(name) => write!(out, "Begin {name}"),
             Self::OpenLane(name, lane) => write!(out, "Open lane {lane} of {name}"),
             Self::CloseLane(name, lane) => write!(out, "Close lane {lane} of {name}"),

@@ -28,12 +28,7 @@ pub struct Prop {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     /// A box: `size` is along `heading` (radians from east), across it, and up from `lift`.
-    Block {
-        centre: Vec2,
-        size: Vec3,
-        heading: f32,
-        lift: f32,
-    },
+    Block { centre: Vec2, size: Vec3, heading: f32, lift: f32 },
     /// An area in plan coordinates, raised to `height`; paint on the floor if that is 0.
     Prism { area: Arc<Region>, height: f32 },
     /// A line painted on the floor.
@@ -43,38 +38,22 @@ pub enum Form {
     /// A level arrow at `lift`, such as a sign.
     Arrow { from: Vec2, to: Vec2, lift: f32 },
     /// Flames that fill a disc.
-    Flame {
-        centre: Vec2,
-        radius: f32,
-        height: f32,
-    },
+    Flame { centre: Vec2, radius: f32, height: f32 },
     /// A pin that marks a spot, usually with a label.
     Marker { at: Vec2 },
 }
 
 impl Prop {
     pub fn new(floor: u32, form: Form, colour: Rgb) -> Self {
-        Self {
-            floor,
-            form,
-            colour,
-            label: None,
-            overlay: None,
-        }
+        Self { floor, form, colour, label: None, overlay: None }
     }
 
     pub fn labelled(self, label: impl Into<String>) -> Self {
-        Self {
-            label: Some(label.into()),
-            ..self
-        }
+        Self { label: Some(label.into()), ..self }
     }
 
     pub fn in_overlay(self, name: &'static str) -> Self {
-        Self {
-            overlay: Some(name),
-            ..self
-        }
+        Self { overlay: Some(name), ..self }
     }
 }
 
@@ -118,11 +97,7 @@ impl Field {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Values {
     /// A colour map from `low`, which is left clear, to `high`. So are values that are not finite.
-    Scalar {
-        values: Vec<f32>,
-        low: f32,
-        high: f32,
-    },
+    Scalar { values: Vec<f32>, low: f32, high: f32 },
     /// Extinction a metre, which hides what is behind it. In view from the start.
     Smoke(Vec<f32>),
     /// Depth in metres of a liquid of this colour. In view from the start.

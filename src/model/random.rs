@@ -22,23 +22,15 @@ impl Digest {
     /// Mixes in the bits of some floats.
     #[must_use]
     pub fn with_floats(self, values: impl IntoIterator<Item = f32>) -> Self {
-        values
-            .into_iter()
-            .fold(self, |digest, value| digest.with(value.to_bits().into()))
+        values.into_iter().fold(self, |digest, value| digest.with(value.to_bits().into()))
     }
 
     /// Mixes in a word.
     #[must_use]
     #[inline]
     pub fn with_text(self, text: &str) -> Self {
-        let word = |bytes: &[u8]| {
-            bytes
-                .iter()
-                .fold(0, |word, &byte| word << 8 | u64::from(byte))
-        };
-        text.as_bytes()
-            .chunks(8)
-            .fold(self, |digest, bytes| digest.with(word(bytes)))
+        let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        text.as_bytes().chunks(8).fold(self, |digest, bytes| digest.with(word(bytes)))
     }
 }
 
@@ -49,9 +41,7 @@ pub struct Stream(Pcg64Mcg);
 impl Stream {
     /// The same `key` and `purpose` always give the same numbers.
     pub fn new(key: u64, purpose: &str) -> Self {
-        Self(Pcg64Mcg::seed_from_u64(
-            Digest::default().with(key).with_text(purpose).0,
-        ))
+        Self(Pcg64Mcg::seed_from_u64(Digest::default().with(key).with_text(purpose).0))
     }
 
     /// A number from 0 up to 1.
@@ -93,10 +83,7 @@ impl Stream {
         let mut so_far = 0.0;
         for (index, share) in (0..).zip(shares) {
             so_far += share;
-            dealt.resize(
-                ((so_far / total * count as f64 + offset) as usize).min(count),
-                index,
-            );
+            dealt.resize(((so_far / total * count as f64 + offset) as usize).min(count), index);
         }
         self.shuffle(&mut dealt);
         dealt

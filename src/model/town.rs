@@ -18,14 +18,8 @@ pub(crate) enum Class {
 }
 
 impl Class {
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Building,
-        Self::Amenity,
-        Self::Natural,
-        Self::Office,
-        Self::Shop,
-        Self::Sport,
-    ];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Building, Self::Amenity, Self::Natural, Self::Office, Self::Shop, Self::Sport];
 
     pub(crate) fn name(self) -> &'static str {
         ["building", "amenity", "natural", "office", "shop", "sport"][self as usize]
@@ -93,10 +87,7 @@ impl Map {
     pub(crate) const MAX_STREET_LENGTH: f64 = 10e6;
 
     pub(crate) fn street_length(&self) -> f64 {
-        self.streets
-            .iter()
-            .map(|street| crate::geometry::path::length(&street.along))
-            .sum()
+        self.streets.iter().map(|street| crate::geometry::path::length(&street.along)).sum()
     }
 }
 

@@ -136,9 +136,8 @@ impl Building {
         };
         let refuges = shelters("refuges", "refuge", &file.refuges);
         let assembly_points = shelters("assembly_points", ASSEMBLY_POINT, &file.assembly_points);
-        let lifts = check.each("lifts", &file.lifts, |check, lift| {
-            lift.check(check, &mut add_zone)
-        });
+        let lifts =
+            check.each("lifts", &file.lifts, |check, lift| lift.check(check, &mut add_zone));
         let detectors = check.each_repeated(
             "detectors",
             &file.detectors,
@@ -147,19 +146,10 @@ impl Building {
                 check.declare("detector", &raw.name);
                 let floor = check.floor(&raw.floor);
                 let at = check.walkable_point("at", raw.at, floor, floors);
-                Detector {
-                    floor,
-                    at,
-                    delay: check.seconds("delay", raw.delay),
-                }
+                Detector { floor, at, delay: check.seconds("delay", raw.delay) }
             },
         );
-        Self {
-            detectors,
-            refuges,
-            assembly_points,
-            lifts,
-        }
+        Self { detectors, refuges, assembly_points, lifts }
     }
 }
 
@@ -171,29 +161,20 @@ impl RawLift {
     ) -> Lift {
         check.declare(SWITCH, &self.name);
         let home = check.floor(&self.floor);
-        let served = check.each("serves", &self.serves, |check, name| {
-            check.find("", "floor", name)
-        });
-        let mut served: Vec<usize> = served
-            .into_iter()
-            .flatten()
-            .filter(|&floor| floor != home)
-            .collect();
+        let served =
+            check.each("serves", &self.serves, |check, name| check.find("", "floor", name));
+        let mut served: Vec<usize> =
+            served.into_iter().flatten().filter(|&floor| floor != home).collect();
         served.sort_unstable();
         served.dedup();
         if served.is_empty() {
-            check.error(
-                "serves",
-                "name at least one floor besides the one that it takes people to",
-            );
+            check
+                .error("serves", "name at least one floor besides the one that it takes people to");
         }
         Lift {
             name: self.name.clone(),
             home: add_zone(check, &self.area, home),
-            landings: served
-                .into_iter()
-                .map(|floor| add_zone(check, &self.area, floor))
-                .collect(),
+            landings: served.into_iter().map(|floor| add_zone(check, &self.area, floor)).collect(),
             capacity: check.within("capacity", self.capacity, 1..=100),
             speed: check.within("speed", self.speed, 0.1..=20.0),
             stop_time: check.seconds("stop_time", self.stop_time),

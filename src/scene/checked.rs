@@ -120,10 +120,7 @@ impl Scene {
     /// The same scene with other random draws.
     #[must_use]
     pub fn with_seed(&self, seed: u64) -> Self {
-        Self {
-            seed,
-            ..self.clone()
-        }
+        Self { seed, ..self.clone() }
     }
 
     /// A checker for what is added to the running scene.
@@ -142,31 +139,14 @@ fn check_groups(
     let mut check_group = |check: &mut Checker, group: &RawGroup| {
         group.check(check, &plan.floors, &populations, zones)
     };
-    let mut groups = check.each_repeated(
-        "groups",
-        &file.groups,
-        |group| group.repeat,
-        &mut check_group,
-    );
-    if groups
-        .iter()
-        .map(|group| u64::from(group.placement.count))
-        .sum::<u64>()
-        > MOST_PEOPLE.into()
+    let mut groups =
+        check.each_repeated("groups", &file.groups, |group| group.repeat, &mut check_group);
+    if groups.iter().map(|group| u64::from(group.placement.count)).sum::<u64>() > MOST_PEOPLE.into()
     {
-        check.error(
-            "groups",
-            format!("a scene holds at most {MOST_PEOPLE} people"),
-        );
+        check.error("groups", format!("a scene holds at most {MOST_PEOPLE} people"));
     }
-    let casts = groups
-        .iter()
-        .filter(|group| group.navigation == Navigation::Planner);
-    if casts
-        .map(|group| u64::from(group.placement.count))
-        .sum::<u64>()
-        > MOST_ACTORS.into()
-    {
+    let casts = groups.iter().filter(|group| group.navigation == Navigation::Planner);
+    if casts.map(|group| u64::from(group.placement.count)).sum::<u64>() > MOST_ACTORS.into() {
         check.error(
             "groups",
             format!("at most {MOST_ACTORS} people can have `navigation: Planner`"),
@@ -184,9 +164,7 @@ fn check_groups(
 fn check_parameters(check: &mut Checker, file: &SceneFile) -> Parameters {
     let mut parameters = Parameters::default();
     for (path, &value) in &file.parameters {
-        check.field("parameters", |check| {
-            check.field(path, |check| check.parameter(path, value))
-        });
+        check.field("parameters", |check| check.field(path, |check| check.parameter(path, value)));
         parameters.set(path, value);
     }
     parameters

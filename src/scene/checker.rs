@@ -103,10 +103,7 @@ impl Checker {
     }
 
     pub fn errors(&self) -> usize {
-        self.problems
-            .iter()
-            .filter(|problem| !problem.warning)
-            .count()
+        self.problems.iter().filter(|problem| !problem.warning).count()
     }
 
     /// `value`, if it is in `range`. NaN never is.
@@ -144,18 +141,11 @@ impl Checker {
             Distribution::Normal(_, spread) | Distribution::LogNormal(_, spread)
                 if !(spread >= 0.0 && spread.is_finite()) =>
             {
-                self.error(
-                    field,
-                    format!("the standard deviation {spread} must be 0 or more"),
-                );
+                self.error(field, format!("the standard deviation {spread} must be 0 or more"));
             }
             _ => _ = self.within(field, given.typical(), range.clone()),
         }
-        if self.problems.len() == before {
-            given
-        } else {
-            Distribution::Fixed(*range.start())
-        }
+        if self.problems.len() == before { given } else { Distribution::Fixed(*range.start()) }
     }
 
     /// The index of the thing called `name`, among those of its kind.
@@ -171,9 +161,7 @@ impl Checker {
 
     /// The index of the floor named in the field `floor`; by default the first.
     pub fn floor(&mut self, name: &Option<String>) -> usize {
-        name.as_ref()
-            .and_then(|name| self.find("floor", "floor", name))
-            .unwrap_or(0)
+        name.as_ref().and_then(|name| self.find("floor", "floor", name)).unwrap_or(0)
     }
 
     /// Notes the `name` field of the present value, which must be the only one of its kind.
@@ -181,12 +169,7 @@ impl Checker {
         let name = &self.numbered(name);
         if name.trim().is_empty() {
             self.error("name", format!("each {kind} needs a name"));
-        } else if self
-            .names
-            .of(kind)
-            .iter()
-            .any(|known| same_name(known, name))
-        {
+        } else if self.names.of(kind).iter().any(|known| same_name(known, name)) {
             self.error("name", format!("there is already a {kind} `{name}`"));
         }
         self.names.add(kind, name);

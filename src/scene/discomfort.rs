@@ -70,13 +70,7 @@ pub(super) fn check_all(
             check.zone("area", &raw.area, floor, floors),
             check.within("level", raw.level, 0.0..=1000.0),
         );
-        Discomfort {
-            zone,
-            level,
-            start,
-            length: end - start,
-            period,
-        }
+        Discomfort { zone, level, start, length: end - start, period }
     })
 }
 
@@ -96,13 +90,7 @@ mod tests {
         let levels =
             [20.0, 45.0, 48.0, 50.0, 59.9, 60.0, 79.0, 85.0].map(|time| light.level(time, 4.0));
         assert_eq!(levels, [0.0, 0.0, 4.0, 8.0, 8.0, 0.0, 6.0, 8.0]);
-        let once = Discomfort {
-            period: f64::INFINITY,
-            ..light
-        };
-        assert_eq!(
-            [49.0, 55.0, 85.0].map(|time| once.level(time, 0.0)),
-            [0.0, 8.0, 0.0]
-        );
+        let once = Discomfort { period: f64::INFINITY, ..light };
+        assert_eq!([49.0, 55.0, 85.0].map(|time| once.level(time, 0.0)), [0.0, 8.0, 0.0]);
     }
 }

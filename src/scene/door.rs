@@ -124,16 +124,10 @@ pub(super) fn check_all(
     );
     all.extend(check.each("barriers", barriers, |check, barrier| {
         check.declare(WAY, &barrier.name);
-        let (floor, line) = (
-            check.floor(&barrier.floor),
-            check.line(barrier.from, barrier.to),
-        );
+        let (floor, line) = (check.floor(&barrier.floor), check.line(barrier.from, barrier.to));
         let bottom = check.within("heights", barrier.heights.0, 0.0..=10.0);
         let top = check.within("heights", barrier.heights.1, bottom + 0.01..=20.0);
-        Door {
-            heights: [bottom, top],
-            ..Door::barrier(&barrier.name, floor, line)
-        }
+        Door { heights: [bottom, top], ..Door::barrier(&barrier.name, floor, line) }
     }));
     all
 }

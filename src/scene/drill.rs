@@ -99,9 +99,7 @@ pub(super) fn check_all(check: &mut Checker, file: &SceneFile, scene: &Scene) {
         if control.actions.is_empty() {
             check.error("do", "a control needs at least one intervention");
         }
-        check.each("do", &control.actions, |check, action| {
-            check.intervention(action, scene)
-        });
+        check.each("do", &control.actions, |check, action| check.intervention(action, scene));
     });
     if let Some(drill) = &file.drill {
         check.field("drill", |check| check_drill(check, drill));
@@ -112,36 +110,24 @@ fn check_drill(check: &mut Checker, drill: &Drill) {
     if drill.objectives.is_empty() {
         check.error("objectives", "a drill needs at least one objective");
     }
-    check.each(
-        "objectives",
-        &drill.objectives,
-        |check, objective| match objective.claim.parse::<Claim>() {
+    check.each("objectives", &drill.objectives, |check, objective| {
+        match objective.claim.parse::<Claim>() {
             Err(cause) => _ = check.error("claim", cause),
-            Ok(claim)
-                if claim
-                    .references()
-                    .iter()
-                    .any(|figure| figure.variant.is_some()) =>
-            {
+            Ok(claim) if claim.references().iter().any(|figure| figure.variant.is_some()) => {
                 check.error(
                     "claim",
                     "an objective is about the trainee's own run, so it cannot name a variant",
                 );
             }
-            Ok(claim)
-                if claim
-                    .references()
-                    .iter()
-                    .any(|figure| figure.path[0] == "measures") =>
-            {
+            Ok(claim) if claim.references().iter().any(|figure| figure.path[0] == "measures") => {
                 check.error(
                     "claim",
                     "the window does not take `measures`, so an objective cannot name one",
                 );
             }
             Ok(_) => {}
-        },
-    );
+        }
+    });
 }
 
 #[cfg(test)]
@@ -156,22 +142,10 @@ mod tests {
         for (fields, cause) in [
             (objective("down =="), "claim"),
             (objective("other:down == 0"), "cannot name a variant"),
-            (
-                objective("measures.pen.density < 4"),
-                "does not take `measures`",
-            ),
-            (
-                r#"drill: (briefing: "", objectives: [])"#.into(),
-                "at least one objective",
-            ),
-            (
-                r#"bookmarks: [(name: "late", at: 601)]"#.into(),
-                "not between 0 and 600",
-            ),
-            (
-                r#"controls: [(name: "a", do: [Open("hatch")])]"#.into(),
-                "`hatch`",
-            ),
+            (objective("measures.pen.density < 4"), "does not take `measures`"),
+            (r#"drill: (briefing: "", objectives: [])"#.into(), "at least one objective"),
+            (r#"bookmarks: [(name: "late", at: 601)]"#.into(), "not between 0 and 600"),
+            (r#"controls: [(name: "a", do: [Open("hatch")])]"#.into(), "`hatch`"),
         ] {
             let text =
                 format!("(version: 1, floors: [(walkable: [Rect((0, 0), (4, 4))])], {fields})");

@@ -12,25 +12,10 @@ use crate::model::intervention::Intervention;
 impl RawFire {
     /// The fire that an intervention lights at `start`, if it lights one.
     pub fn lit_by(intervention: &Intervention, start: f64) -> Option<Self> {
-        let Intervention::StartFire {
-            name,
-            at,
-            floor,
-            fuel,
-            age,
-        } = intervention.clone()
-        else {
+        let Intervention::StartFire { name, at, floor, fuel, age } = intervention.clone() else {
             return None;
         };
-        Some(Self {
-            name,
-            floor,
-            at,
-            start,
-            fuel,
-            age,
-            radius: None,
-        })
+        Some(Self { name, floor, at, start, fuel, age, radius: None })
     }
 }
 
@@ -43,38 +28,30 @@ impl Checker {
         match intervention {
             Intervention::PutOut(name) => _ = self.find("", "fire", name),
             Intervention::EndDanger(name) => _ = self.find("", "danger", name),
-            Intervention::Threat {
-                at, radius, floor, ..
-            } => {
+            Intervention::Threat { at, radius, floor, .. } => {
                 let floor = self.floor(floor);
                 self.walkable_point("at", *at, floor, floors);
                 self.within("radius", *radius, 0.1..=500.0);
             }
-            Intervention::Spill {
-                area, air, floor, ..
-            } => {
+            Intervention::Spill { area, air, floor, .. } => {
                 let floor = self.floor(floor);
                 self.zone("area", area, floor, floors);
                 self.field("air", |check| check.air(air));
             }
-            Intervention::Flood {
-                rise, depth, floor, ..
-            } => {
+            Intervention::Flood { rise, depth, floor, .. } => {
                 self.floor(floor);
                 self.within("rise", *rise, 1e-5..=10.0);
                 self.within("depth", *depth, 0.01..=100.0);
             }
             Intervention::Announce { area, floor, exit } => {
                 let floor = self.floor(floor);
-                area.iter()
-                    .for_each(|area| _ = self.zone("area", area, floor, floors));
+                area.iter().for_each(|area| _ = self.zone("area", area, floor, floors));
                 self.find_if_given("exit", exit);
             }
             Intervention::SoundAlarm { floor } => _ = self.floor(floor),
             Intervention::LimitFlow { door, rate } => {
                 self.find("door", "door", door);
-                rate.iter()
-                    .for_each(|&rate| _ = self.within("rate", rate, FLOW_LIMITS));
+                rate.iter().for_each(|&rate| _ = self.within("rate", rate, FLOW_LIMITS));
             }
             Intervention::RunEscalator { name, speed } => {
                 self.find("name", "escalator", name);

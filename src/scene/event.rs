@@ -28,10 +28,7 @@ pub(super) fn check_all(check: &mut Checker, events: &[Event], scene: &Scene) ->
     }
     let mut events = check.each("events", events, |check, event| {
         check.field("do", |check| check.intervention(&event.action, scene));
-        Event {
-            at: check.seconds("at", event.at),
-            action: event.action.clone(),
-        }
+        Event { at: check.seconds("at", event.at), action: event.action.clone() }
     });
     events.sort_by(|a, b| a.at.total_cmp(&b.at));
     events
@@ -54,9 +51,7 @@ impl Checker {
             Intervention::Open(name) | Intervention::Close(name) | Intervention::Lock(name) => {
                 self.find("", WAY, name);
             }
-            Intervention::AddBarrier {
-                from, to, floor, ..
-            } => {
+            Intervention::AddBarrier { from, to, floor, .. } => {
                 self.floor(floor);
                 let line = self.line(*from, *to);
                 let (low, high) = scene.plan.bounds();
@@ -64,12 +59,7 @@ impl Checker {
                     self.error("from", "this line lies outside the plan");
                 }
             }
-            Intervention::AddPeople {
-                count,
-                area,
-                group,
-                floor,
-            } => {
+            Intervention::AddPeople { count, area, group, floor } => {
                 let like = group
                     .as_ref()
                     .and_then(|name| scene.groups.get(self.names.index("group", name)?));
@@ -93,13 +83,7 @@ impl Checker {
             Intervention::Collapse(id) | Intervention::Accuse(id) => {
                 _ = self.within("", *id, 1..=MOST_PEOPLE)
             }
-            Intervention::Stir {
-                amount,
-                group,
-                area,
-                floor,
-                ..
-            } => {
+            Intervention::Stir { amount, group, area, floor, .. } => {
                 self.within("amount", *amount, 0.0..=1.0);
                 self.find_if_given("group", group);
                 let floor = self.floor(floor);
@@ -119,9 +103,8 @@ impl Checker {
 
     pub(super) fn parameter(&mut self, path: &str, value: f32) {
         let knobs = Parameters::default().list();
-        if let Some((knob, _)) = knobs
-            .iter()
-            .find(|(knob, _)| knob.path().eq_ignore_ascii_case(path))
+        if let Some((knob, _)) =
+            knobs.iter().find(|(knob, _)| knob.path().eq_ignore_ascii_case(path))
         {
             self.within("", value, knob.range.clone());
             return;

@@ -51,41 +51,29 @@ impl Quorum {
 impl RawExpectation {
     pub(crate) fn checked(&self) -> Result<Expectation, String> {
         let (claim, quorum) = match *self {
-            Self::AllOutWithin(seconds) if seconds.is_finite() && seconds > 0.0 => (
-                format!("out == people and last_out <= {seconds}"),
-                Quorum::Every,
-            ),
+            Self::AllOutWithin(seconds) if seconds.is_finite() && seconds > 0.0 => {
+                (format!("out == people and last_out <= {seconds}"), Quorum::Every)
+            }
             Self::AllOutWithin(_) => return Err("the time must be more than 0".into()),
             Self::Always(ref claim) => (claim.clone(), Quorum::Every),
             Self::OnAverage(seeds, ref claim) => (claim.clone(), Quorum::Mean { seeds }),
             Self::InSeeds(needed, seeds, _) if needed == 0 || needed > seeds => {
-                return Err(format!(
-                    "the first number must be from 1 to the second, {seeds}"
-                ));
+                return Err(format!("the first number must be from 1 to the second, {seeds}"));
             }
             Self::InSeeds(needed, seeds, ref claim) => {
                 (claim.clone(), Quorum::AtLeast { needed, seeds })
             }
         };
-        if quorum
-            .seeds()
-            .is_some_and(|seeds| !(1..=MAX_SEEDS).contains(&seeds))
-        {
+        if quorum.seeds().is_some_and(|seeds| !(1..=MAX_SEEDS).contains(&seeds)) {
             return Err(format!("the number of seeds must be from 1 to {MAX_SEEDS}"));
         }
-        Ok(Expectation {
-            written: self.clone(),
-            claim: claim.parse()?,
-            quorum,
-        })
+        Ok(Expectation { written: self.clone(), claim: claim.parse()?, quorum })
     }
 }
 
 pub(super) fn check_all(check: &mut Checker, expect: &[RawExpectation]) -> Vec<Expectation> {
     let checked = check.each("expect", expect, |check, written| {
-        written
-            .checked()
-            .map_err(|cause| _ = check.error("", cause))
+        written.checked().map_err(|cause| _ = check.error("", cause))
     });
     checked.into_iter().flatten().collect()
 }

@@ -111,10 +111,7 @@ pub(crate) struct Vent {
 impl FireSetting {
     pub(super) fn check(check: &mut Checker, file: &SceneFile, plan: &Plan) -> Self {
         let floors = &plan.floors;
-        let mut setting = Self {
-            fuels: check_fuels(check, &file.fuels),
-            ..Self::default()
-        };
+        let mut setting = Self { fuels: check_fuels(check, &file.fuels), ..Self::default() };
         setting.fires = check.each("fires", &file.fires, |check, fire| {
             check.declare("fire", &fire.name);
             setting.fire(check, fire, floors)
@@ -127,17 +124,10 @@ impl FireSetting {
                 check.declare("combustible", &raw.name);
                 let floor = check.floor(&raw.floor);
                 let zone = check.zone("area", &raw.area, floor, floors);
-                Combustible {
-                    zone,
-                    fuel: setting.fuel(check, &raw.fuel),
-                }
+                Combustible { zone, fuel: setting.fuel(check, &raw.fuel) }
             },
         );
-        let area: f64 = setting
-            .combustibles
-            .iter()
-            .map(|each| each.zone.walkable.area())
-            .sum();
+        let area: f64 = setting.combustibles.iter().map(|each| each.zone.walkable.area()).sum();
         if area > MOST_COMBUSTIBLE {
             check.error(
                 "combustibles",
@@ -168,10 +158,7 @@ impl FireSetting {
     pub fn fire(&self, check: &mut Checker, raw: &RawFire, floors: &[Floor]) -> Fire {
         let floor = check.floor(&raw.floor);
         let mut fuel = self.fuel(check, &raw.fuel);
-        if let Some(radius) = raw
-            .radius
-            .map(|radius| check.within("radius", radius, 0.1..=100.0))
-        {
+        if let Some(radius) = raw.radius.map(|radius| check.within("radius", radius, 0.1..=100.0)) {
             fuel.peak = PI * radius * radius * fuel.intensity;
         }
         Fire {
@@ -185,22 +172,16 @@ impl FireSetting {
     }
 
     fn fuel(&self, check: &mut Checker, name: &Option<String>) -> Fuel {
-        self.fuels[check
-            .find("fuel", "fuel", name.as_deref().unwrap_or(USUAL_FUEL))
-            .unwrap_or(0)]
+        self.fuels[check.find("fuel", "fuel", name.as_deref().unwrap_or(USUAL_FUEL)).unwrap_or(0)]
     }
 }
 
 /// A fuel of the scene's that has a preset's name takes its place.
 fn check_fuels(check: &mut Checker, own: &BTreeMap<String, Fuel>) -> Vec<Fuel> {
-    Fuel::presets()
-        .keys()
-        .for_each(|name| check.names.add("fuel", name));
+    Fuel::presets().keys().for_each(|name| check.names.add("fuel", name));
     let mut fuels: Vec<Fuel> = Fuel::presets().values().copied().collect();
     for (name, fuel) in own {
-        let fuel = check.field("fuels", |check| {
-            check.field(name, |check| check_fuel(check, fuel))
-        });
+        let fuel = check.field("fuels", |check| check.field(name, |check| check_fuel(check, fuel)));
         if let Some(preset) = check.names.index("fuel", name) {
             fuels[preset] = fuel;
         } else {

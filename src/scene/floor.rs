@@ -85,10 +85,7 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
             let storey = check.within("storey", floor.storey, 0.01..=100.0);
             let is_later_copy = check.number != floor.repeat.map(|Repeat(first, _)| first);
             let stacked = below.map_or(0.0, |below| below + storey);
-            let elevation = floor
-                .elevation
-                .filter(|_| !is_later_copy)
-                .unwrap_or(stacked);
+            let elevation = floor.elevation.filter(|_| !is_later_copy).unwrap_or(stacked);
             let elevation = *below.insert(check.within("elevation", elevation, -1e4..=1e4));
             let before = check.errors();
             let mut walkable = check.regions("walkable", &floor.walkable);
@@ -100,10 +97,7 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
             if bounds_fit(walkable.rings().chain(obstacles.rings())) {
                 walkable = walkable.difference(&obstacles);
             } else {
-                check.error(
-                    "obstacles",
-                    format!("these lie more than {WIDEST} m from the floor"),
-                );
+                check.error("obstacles", format!("these lie more than {WIDEST} m from the floor"));
             }
             if walkable.is_empty() && check.errors() == before {
                 check.error("walkable", "nothing is left to walk on");

@@ -101,9 +101,9 @@ impl RawGoal {
         });
         let ending = match ending {
             RawEnding::AnyExit => Ending::AnyExit,
-            RawEnding::Exit(name) => check
-                .find("", "exit", &name)
-                .map_or(Ending::Stay, |exit| Ending::Exit(exit as u32)),
+            RawEnding::Exit(name) => {
+                check.find("", "exit", &name).map_or(Ending::Stay, |exit| Ending::Exit(exit as u32))
+            }
             RawEnding::Repeat if !stops.is_empty() => Ending::Repeat,
             RawEnding::Stay | RawEnding::Repeat => Ending::Stay,
         };
@@ -111,10 +111,6 @@ impl RawGoal {
             Self::Stroll(stroll) => Some(stroll.check(check)),
             _ => None,
         };
-        Goal {
-            stops,
-            ending,
-            stroll,
-        }
+        Goal { stops, ending, stroll }
     }
 }

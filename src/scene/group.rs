@@ -115,9 +115,7 @@ impl RawGroup {
     ) -> Group {
         check.declare("group", &self.name);
         let floor = check.floor(&self.floor);
-        let radius = self
-            .radius
-            .map(|radius| check.distribution("radius", radius, RADII));
+        let radius = self.radius.map(|radius| check.distribution("radius", radius, RADII));
         let mut builds = Vec::new();
         for (population, share) in check.mix("population", &self.population) {
             let kinds = &populations[population].kinds;
@@ -128,10 +126,8 @@ impl RawGroup {
                 ..*kind
             }));
         }
-        let usual_radius = builds
-            .iter()
-            .map(|kind| kind.share as f32 * kind.radius.typical())
-            .sum();
+        let usual_radius =
+            builds.iter().map(|kind| kind.share as f32 * kind.radius.typical()).sum();
         Group {
             name: check.numbered(&self.name),
             response: Response::check(check, self, floor, floors, zones),
@@ -144,9 +140,7 @@ impl RawGroup {
             personalities: check.mix("personality", &self.personality),
             mind: Mind::check(check, self),
             builds,
-            speed: self
-                .speed
-                .map(|speed| check.distribution("speed", speed, SPEEDS)),
+            speed: self.speed.map(|speed| check.distribution("speed", speed, SPEEDS)),
         }
     }
 }
@@ -154,8 +148,7 @@ impl RawGroup {
 /// The presets, followed by the scene's own.
 pub(super) fn check_populations(check: &mut Checker, own: &[Population]) -> Vec<Population> {
     let mut all = Population::presets();
-    all.iter()
-        .for_each(|preset| check.names.add("population", &preset.name));
+    all.iter().for_each(|preset| check.names.add("population", &preset.name));
     all.extend(check.each("populations", own, |check, population| {
         check.declare("population", &population.name);
         if !(1..=100).contains(&population.kinds.len()) {
@@ -170,10 +163,7 @@ pub(super) fn check_populations(check: &mut Checker, own: &[Population]) -> Vec<
             stature: check.distribution("stature", kind.stature, 0.5..=2.5),
             wheelchair: kind.wheelchair,
         });
-        Population {
-            name: population.name.clone(),
-            kinds,
-        }
+        Population { name: population.name.clone(), kinds }
     }));
     all
 }
@@ -231,10 +221,7 @@ impl Checker {
         }
         let total: f64 = shares.iter().map(|(_, share)| share).sum();
         if total > 0.0 {
-            return shares
-                .into_iter()
-                .map(|(index, share)| (index, share / total))
-                .collect();
+            return shares.into_iter().map(|(index, share)| (index, share / total)).collect();
         }
         if self.errors() == before {
             self.error(kind, "at least one share must be above 0");

@@ -24,9 +24,7 @@ impl Scene {
 
     /// Reads a scene from text. Any file that it names is relative to the working folder.
     pub fn from_ron(text: &str) -> Result<Self, SceneError> {
-        Ok(SceneText::new(Origin::Memory, text)?
-            .load(&LoadOptions::default())?
-            .scene)
+        Ok(SceneText::new(Origin::Memory, text)?.load(&LoadOptions::default())?.scene)
     }
 
     /// A text that gives this scene without any other file: its base, variant, settings and seed
@@ -39,11 +37,9 @@ impl Scene {
     pub(crate) fn outline(&self) -> Result<Node, Complaint> {
         let mut root = outline_of(&*self.file)?;
         root.entry("seed").assign(Node::leaf(Kind::Word, self.seed));
-        root.items
-            .retain(|field| !field.is_group() || !field.items.is_empty());
+        root.items.retain(|field| !field.is_group() || !field.items.is_empty());
         root.walk(&mut |node| {
-            node.items
-                .retain(|item| item.key.is_none() || !item.is_keyword("None"))
+            node.items.retain(|item| item.key.is_none() || !item.is_keyword("None"))
         });
         for floor in &mut root.entry("floors").items {
             floor.take("picture");
@@ -74,9 +70,7 @@ fn load_outline(
         return Err(SceneError(complaints));
     };
     let checked = Scene::check(file, folder);
-    let problems = checked
-        .as_ref()
-        .map_or_else(|problems| problems, |scene| &scene.warnings);
+    let problems = checked.as_ref().map_or_else(|problems| problems, |scene| &scene.warnings);
     // What was made up to get past one error is not the author's to answer for.
     let about_stand_in = |trail: &[usize]| {
         mended
@@ -84,28 +78,19 @@ fn load_outline(
             .iter()
             .any(|made_up| trail.starts_with(made_up) || made_up.starts_with(trail))
     };
-    let mut placed: Vec<_> = problems
-        .iter()
-        .map(|problem| (trail_to(&root, problem), problem))
-        .collect();
+    let mut placed: Vec<_> =
+        problems.iter().map(|problem| (trail_to(&root, problem), problem)).collect();
     placed.retain(|(trail, _)| !about_stand_in(trail));
     placed.sort_by_key(|(_, problem)| problem.warning);
     let unsaid = placed.split_off(placed.len().min(MAX_COMPLAINTS));
-    complaints.extend(
-        placed
-            .iter()
-            .map(|(trail, problem)| complain(&root, trail, problem)),
-    );
+    complaints.extend(placed.iter().map(|(trail, problem)| complain(&root, trail, problem)));
     if let Some((_, first)) = unsaid.first() {
         let mut more = Complaint::placeless(format!("and {} more problems", unsaid.len()));
         more.warning = first.warning;
         complaints.push(more);
     }
     match checked {
-        Ok(scene) if readable => Ok(Loaded {
-            scene,
-            warnings: complaints,
-        }),
+        Ok(scene) if readable => Ok(Loaded { scene, warnings: complaints }),
         _ => Err(SceneError(complaints)),
     }
 }
@@ -152,22 +137,13 @@ groups: [(name: \"all\", place: Scatter(900, Rect((0, 0), (2, 2))), goal: Exit(\
             "scene:4:73: groups.all.goal: there is no exit `eats`; did you mean `east`?",
         ];
         assert_eq!(error.lines().count(), starts.len(), "{error}");
-        assert!(
-            error
-                .lines()
-                .zip(starts)
-                .all(|(line, start)| line.starts_with(start)),
-            "{error}"
-        );
+        assert!(error.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{error}");
     }
 
     #[test]
     fn a_mangled_scene_loads_or_has_an_error_with_a_place() {
         let lines = include_str!("../../assets/starter.ron").replace("// (at", "(at");
-        let sample: String = lines
-            .lines()
-            .filter(|line| !line.trim().starts_with("//"))
-            .collect();
+        let sample: String = lines.lines().filter(|line| !line.trim().starts_with("//")).collect();
         let words = [
             "0",
             "-0",
@@ -199,30 +175,19 @@ groups: [(name: \"all\", place: Scatter(900, Rect((0, 0), (2, 2))), goal: Exit(\
         for name in shipped::names() {
             let scene = Scene::load(name, &LoadOptions::default())
                 .unwrap_or_else(|error| panic!("{error}"));
-            let mut again = SceneText::new(Origin::Memory, &scene.to_ron().unwrap())
-                .unwrap()
-                .merged();
-            assert!(
-                mend(&mut again).value.as_ref() == Some(&*scene.file),
-                "{name}"
-            );
+            let mut again =
+                SceneText::new(Origin::Memory, &scene.to_ron().unwrap()).unwrap().merged();
+            assert!(mend(&mut again).value.as_ref() == Some(&*scene.file), "{name}");
         }
     }
 
     #[test]
     fn a_scenes_own_text_needs_no_other_file() {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(
-            folder.path().join("a.wkt"),
-            "POLYGON ((0 0, 4 0, 4 3, 0 0))",
-        )
-        .unwrap();
+        std::fs::write(folder.path().join("a.wkt"), "POLYGON ((0 0, 4 0, 4 3, 0 0))").unwrap();
         let text = r#"(version: 1, floors: [(walkable: [File("a.wkt")])], variants: [(name: "v", time_limit: 5)])"#;
         std::fs::write(folder.path().join("a.ron"), text).unwrap();
-        let options = LoadOptions {
-            variant: Some("v".into()),
-            ..LoadOptions::default()
-        };
+        let options = LoadOptions { variant: Some("v".into()), ..LoadOptions::default() };
         let text = Scene::load(folder.path().join("a.ron"), &options)
             .unwrap()
             .with_seed(9)
@@ -231,11 +196,7 @@ groups: [(name: \"all\", place: Scatter(900, Rect((0, 0), (2, 2))), goal: Exit(\
         drop(folder);
         let scene = Scene::from_ron(&text).unwrap();
         assert_eq!(
-            (
-                scene.plan.floors[0].walkable.area(),
-                scene.time_limit,
-                scene.seed
-            ),
+            (scene.plan.floors[0].walkable.area(), scene.time_limit, scene.seed),
             (6.0, 5.0, 9)
         );
     }

@@ -35,11 +35,7 @@ pub(crate) enum RawMeasure {
         area: Shape,
     },
     /// From first reaching one line or area to first reaching another.
-    Travel {
-        name: String,
-        from: String,
-        to: String,
-    },
+    Travel { name: String, from: String, to: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,23 +54,10 @@ pub(crate) struct Measure {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum MeasureKind {
-    Line {
-        floor: usize,
-        line: Line,
-    },
-    Area {
-        floor: usize,
-        region: Region,
-        period: Period,
-    },
-    Paths {
-        floor: usize,
-        region: Region,
-    },
-    Travel {
-        from: usize,
-        to: usize,
-    },
+    Line { floor: usize, line: Line },
+    Area { floor: usize, region: Region, period: Period },
+    Paths { floor: usize, region: Region },
+    Travel { from: usize, to: usize },
 }
 
 /// The time over which an area is averaged.
@@ -104,72 +87,36 @@ pub(crate) fn check_all(
     floors: &[Floor],
 ) -> Vec<Measure> {
     if measures.len() > MAX_MEASURES {
-        check.error(
-            "measures",
-            format!("a scene has at most {MAX_MEASURES} measures"),
-        );
+        check.error("measures", format!("a scene has at most {MAX_MEASURES} measures"));
         return Vec::new();
     }
-    check.each("measures", measures, |check, measure| {
-        check.declare("measure", measure.name())
-    });
+    check.each("measures", measures, |check, measure| check.declare("measure", measure.name()));
     check.each("measures", measures, |check, measure| {
         let kind = match measure {
-            RawMeasure::Line {
-                floor, from, to, ..
-            } => MeasureKind::Line {
-                floor: check.floor(floor),
-                line: check.line(*from, *to),
-            },
-            RawMeasure::Area {
-                floor,
-                area,
-                during,
-                ..
-            } => {
+            RawMeasure::Line { floor, from, to, .. } => {
+                MeasureKind::Line { floor: check.floor(floor), line: check.line(*from, *to) }
+            }
+            RawMeasure::Area { floor, area, during, .. } => {
                 let floor = check.floor(floor);
                 let zone = check.zone("area", area, floor, floors);
-                let region = if floors.is_empty() {
-                    zone.whole
-                } else {
-                    zone.walkable
-                };
-                MeasureKind::Area {
-                    floor,
-                    region,
-                    period: check_period(check, during, measures),
-                }
+                let region = if floors.is_empty() { zone.whole } else { zone.walkable };
+                MeasureKind::Area { floor, region, period: check_period(check, during, measures) }
             }
             RawMeasure::Paths { floor, area, .. } => {
                 let floor = check.floor(floor);
-                MeasureKind::Paths {
-                    floor,
-                    region: check.zone("area", area, floor, floors).whole,
-                }
+                MeasureKind::Paths { floor, region: check.zone("area", area, floor, floors).whole }
             }
             RawMeasure::Travel { from, to, .. } => {
                 let is_place = |measure: &RawMeasure| {
                     matches!(measure, RawMeasure::Line { .. } | RawMeasure::Area { .. })
                 };
                 let mut end = |field, name| {
-                    refer(
-                        check,
-                        field,
-                        name,
-                        measures,
-                        ("a line or an area", is_place),
-                    )
+                    refer(check, field, name, measures, ("a line or an area", is_place))
                 };
-                MeasureKind::Travel {
-                    from: end("from", from),
-                    to: end("to", to),
-                }
+                MeasureKind::Travel { from: end("from", from), to: end("to", to) }
             }
         };
-        Measure {
-            name: measure.name().into(),
-            kind,
-        }
+        Measure { name: measure.name().into(), kind }
     })
 }
 

@@ -50,23 +50,12 @@ pub(crate) struct Mind {
 
 impl Mind {
     pub(super) fn check(check: &mut Checker, group: &RawGroup) -> Self {
-        let Mood {
-            happiness,
-            stress,
-            anger,
-        } = group.mood;
-        let values = [
-            ("happiness", happiness),
-            ("stress", stress),
-            ("anger", anger),
-        ];
+        let Mood { happiness, stress, anger } = group.mood;
+        let values = [("happiness", happiness), ("stress", stress), ("anger", anger)];
         if group.mingles
             && !matches!(&group.goal, RawGoal::Visit { stops, .. } if !stops.is_empty())
         {
-            check.error(
-                "mingles",
-                "people mingle at their stops, so the goal must be `Visit`",
-            );
+            check.error("mingles", "people mingle at their stops, so the goal must be `Visit`");
         }
         Self {
             mood: check.field("mood", |check| {

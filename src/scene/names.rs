@@ -25,16 +25,12 @@ impl Names {
     }
 
     pub fn index(&self, kind: Kind, name: &str) -> Option<usize> {
-        self.of(kind)
-            .iter()
-            .position(|known| same_name(known, name))
+        self.of(kind).iter().position(|known| same_name(known, name))
     }
 
     /// The index of a floor; by default the first.
     pub fn floor(&self, name: &Option<String>) -> usize {
-        name.as_ref()
-            .and_then(|name| self.index("floor", name))
-            .unwrap_or(0)
+        name.as_ref().and_then(|name| self.index("floor", name)).unwrap_or(0)
     }
 
     /// Adds the name of anything that `intervention` brings into being.

@@ -47,29 +47,21 @@ pub(super) fn check_behaviours(check: &mut Checker, own: &[Behaviour]) -> Repert
         }
         names.push(&behaviour.name);
         check_behaviour(check, behaviour);
-        match repertoire
-            .behaviours
-            .iter_mut()
-            .find(|known| same_name(&known.name, &behaviour.name))
+        match repertoire.behaviours.iter_mut().find(|known| same_name(&known.name, &behaviour.name))
         {
             Some(known) => *known = behaviour.clone(),
             None => repertoire.behaviours.push(behaviour.clone()),
         }
     });
     if repertoire.behaviours.len() > MOST_BEHAVIOURS {
-        check.error(
-            "behaviours",
-            format!("there can be at most {MOST_BEHAVIOURS} behaviours"),
-        );
+        check.error("behaviours", format!("there can be at most {MOST_BEHAVIOURS} behaviours"));
     }
     repertoire
         .behaviours
         .iter()
         .for_each(|behaviour| check.names.add("behaviour", &behaviour.name));
     check.each("behaviours", own, |check, behaviour| {
-        check.each("next", &behaviour.next, |check, name| {
-            check.find("", "behaviour", name)
-        });
+        check.each("next", &behaviour.next, |check, name| check.find("", "behaviour", name));
         let follows =
             |before: &Behaviour| before.name != behaviour.name && before.leads_to(behaviour);
         if !repertoire.behaviours.iter().any(follows) {
@@ -84,45 +76,25 @@ pub(super) fn check_behaviours(check: &mut Checker, own: &[Behaviour]) -> Repert
 
 fn check_behaviour(check: &mut Checker, behaviour: &Behaviour) {
     if behaviour.posture == Posture::Down {
-        check.error(
-            "posture",
-            "`Down` is for those who cannot go on; use `Crawl`",
-        );
+        check.error("posture", "`Down` is for those who cannot go on; use `Crawl`");
     }
     check.within("lift", behaviour.lift, 0.0..=5.0);
     check.within("height", behaviour.height, 0.1..=5.0);
     if behaviour.clips.len() > MOST_CLIPS {
-        check.error(
-            "clips",
-            format!("a behaviour has at most {MOST_CLIPS} clips"),
-        );
+        check.error("clips", format!("a behaviour has at most {MOST_CLIPS} clips"));
     }
-    check.each(
-        "clips",
-        &behaviour.clips,
-        |check,
-         &Clip {
-             forward,
-             left,
-             turn,
-             seconds,
-             cost,
-         }| {
-            check.within("forward", forward, -10.0..=10.0);
-            check.within("left", left, -10.0..=10.0);
-            check.within("seconds", seconds, 0.25..=60.0);
-            check.within("cost", cost, 0.01..=100.0);
-            if check.within("turn", turn, -180.0..=180.0) % 45.0 != 0.0 {
-                check.error("turn", format!("{turn} is not a multiple of 45 degrees"));
-            }
-            if (1e-6..0.0625).contains(&(forward * forward + left * left)) {
-                check.error(
-                    "forward",
-                    "a clip stays on the spot or goes at least 0.25 m",
-                );
-            }
-        },
-    );
+    check.each("clips", &behaviour.clips, |check, &Clip { forward, left, turn, seconds, cost }| {
+        check.within("forward", forward, -10.0..=10.0);
+        check.within("left", left, -10.0..=10.0);
+        check.within("seconds", seconds, 0.25..=60.0);
+        check.within("cost", cost, 0.01..=100.0);
+        if check.within("turn", turn, -180.0..=180.0) % 45.0 != 0.0 {
+            check.error("turn", format!("{turn} is not a multiple of 45 degrees"));
+        }
+        if (1e-6..0.0625).contains(&(forward * forward + left * left)) {
+            check.error("forward", "a clip stays on the spot or goes at least 0.25 m");
+        }
+    });
 }
 
 /// What each behaviour's costs are multiplied by, from a group's `costs`.
@@ -136,10 +108,7 @@ pub(super) fn check_costs(
     }
     check.field("costs", |check| {
         let factor = |(name, &factor): (&String, _)| {
-            Some((
-                check.find(name, "behaviour", name)?,
-                check.within(name, factor, 0.01..=100.0),
-            ))
+            Some((check.find(name, "behaviour", name)?, check.within(name, factor, 0.01..=100.0)))
         };
         costs.iter().filter_map(factor).collect()
     })

@@ -11,14 +11,7 @@ use crate::model::emotion::Emotion;
 use crate::model::personality::{Choice, Ocean, Personality, PersonalitySet, Temperament};
 
 const MOST_PERSONALITIES: usize = 200;
-const TRAITS: [&str; 6] = [
-    "aggressive",
-    "assertive",
-    "shy",
-    "active",
-    "tense",
-    "impulsive",
-];
+const TRAITS: [&str; 6] = ["aggressive", "assertive", "shy", "active", "tense", "impulsive"];
 const PEN: [&str; 3] = ["psychoticism", "extraversion", "neuroticism"];
 
 /// At most one of `like`, `traits`, `pen` and `ocean` gives the start; the rest overrides it.

@@ -31,17 +31,9 @@ pub(crate) enum RawPlacement {
     /// As `Source`, but each at a random time.
     Random { count: u32, area: Shape, rate: f64 },
     /// At random times, in proportion to a line through `levels`: each a time and a relative rate.
-    Profile {
-        count: u32,
-        area: Shape,
-        levels: Vec<(f64, f64)>,
-    },
+    Profile { count: u32, area: Shape, levels: Vec<(f64, f64)> },
     /// `loads` has each train's time and passengers, who step off at `rate` people a second.
-    Trains {
-        area: Shape,
-        loads: Vec<(f64, u32)>,
-        rate: f64,
-    },
+    Trains { area: Shape, loads: Vec<(f64, u32)>, rate: f64 },
 }
 
 #[derive(Clone, Debug)]
@@ -71,10 +63,7 @@ impl RawPlacement {
         let (count, spots) = match self {
             Self::At(points) => {
                 let walkable = |&point| check.walkable_point("place", point, floor, floors);
-                (
-                    points.len() as u32,
-                    Spots::Given(points.iter().map(walkable).collect()),
-                )
+                (points.len() as u32, Spots::Given(points.iter().map(walkable).collect()))
             }
             Self::Scatter(count, shape) => {
                 let zone = check.zone("place", shape, floor, floors);
@@ -87,18 +76,10 @@ impl RawPlacement {
             | Self::Trains { area, .. } => check.field("place", |check| {
                 let count;
                 (count, timing) = self.check_timing(check);
-                (
-                    count,
-                    Spots::Within(Arc::new(check.zone("area", area, floor, floors))),
-                )
+                (count, Spots::Within(Arc::new(check.zone("area", area, floor, floors))))
             }),
         };
-        Placement {
-            count: check.within("place", count, 0..=MOST_PEOPLE),
-            floor,
-            spots,
-            timing,
-        }
+        Placement { count: check.within("place", count, 0..=MOST_PEOPLE), floor, spots, timing }
     }
 
     /// How many come over time, and when.
@@ -109,13 +90,9 @@ impl RawPlacement {
             Self::Random { count, rate, .. } => (*count, Timing::Random(check.rate(*rate))),
             Self::Profile { count, levels, .. } => (*count, check.profile(levels)),
             Self::Trains { loads, rate, .. } => {
-                let loads = check.each("loads", loads, |check, &(at, load)| {
-                    (check.seconds("", at), load)
-                });
-                let count = loads
-                    .iter()
-                    .map(|&(_, load)| load)
-                    .fold(0, u32::saturating_add);
+                let loads =
+                    check.each("loads", loads, |check, &(at, load)| (check.seconds("", at), load));
+                let count = loads.iter().map(|&(_, load)| load).fold(0, u32::saturating_add);
                 (count, Timing::Trains(loads.into(), check.rate(*rate)))
             }
         }
@@ -126,9 +103,7 @@ fn check_room(check: &mut Checker, count: u32, zone: &Zone, radius: f32) {
     let area = zone.walkable.area();
     let core = std::f64::consts::PI * f64::from(radius * CORE).powi(2);
     // Corners are rounded, so an exact fit needs a little slack.
-    let room = (area * DENSEST_SCATTER.min(RANDOM_PACKING / core) + 0.01)
-        .floor()
-        .max(1.0);
+    let room = (area * DENSEST_SCATTER.min(RANDOM_PACKING / core) + 0.01).floor().max(1.0);
     if f64::from(count) > room && !zone.reachable.is_empty() {
         let message =
             format!("{count} people do not fit in {area:.1} m² of walkable ground; {room} do");

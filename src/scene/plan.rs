@@ -59,19 +59,11 @@ impl Plan {
     }
 
     fn check_mesh(&self, check: &mut Checker) {
-        for (index, _) in self
-            .mesh
-            .joins
-            .iter()
-            .enumerate()
-            .filter(|(_, join)| join.is_none())
-        {
+        for (index, _) in self.mesh.joins.iter().enumerate().filter(|(_, join)| join.is_none()) {
             let (stair, end) = (&self.stairs[index / 2], index % 2);
             let floor = stair.floors[end];
-            let message = format!(
-                "the whole width of this end must meet `{}`",
-                self.floors[floor].name
-            );
+            let message =
+                format!("the whole width of this end must meet `{}`", self.floors[floor].name);
             check.source_of("stairs", index / 2, |check| {
                 check.error(["foot", "head"][end], message).place =
                     Some((floor, stair.axis.at(end as f64)));
@@ -82,46 +74,26 @@ impl Plan {
             used[gate as usize] = true;
         }
         let true_doors = self.doors.iter().filter(|door| !door.low).count();
-        for (index, door) in self
-            .doors
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| !used[index])
-        {
-            let (list, index) = if door.low {
-                ("barriers", index - true_doors)
-            } else {
-                ("doors", index)
-            };
+        for (index, door) in self.doors.iter().enumerate().filter(|&(index, _)| !used[index]) {
+            let (list, index) =
+                if door.low { ("barriers", index - true_doors) } else { ("doors", index) };
             check.source_of(list, index, |check| {
-                check
-                    .error("", "this line crosses no walkable ground")
-                    .place = Some((door.floor, door.line.at(0.5)));
+                check.error("", "this line crosses no walkable ground").place =
+                    Some((door.floor, door.line.at(0.5)));
             });
         }
     }
 
     /// The mesh of these surfaces, with a gate for each of `doors`.
     pub fn mesh_with(&self, doors: &[Door]) -> Mesh {
-        let joins = (self.floors.len()..)
-            .zip(&self.stairs)
-            .flat_map(|(surface, stair)| {
-                let ends = stair.floors.into_iter().zip(stair.ends());
-                ends.map(move |(floor, line)| Join {
-                    surfaces: [floor, surface],
-                    line,
-                })
-            });
+        let joins = (self.floors.len()..).zip(&self.stairs).flat_map(|(surface, stair)| {
+            let ends = stair.floors.into_iter().zip(stair.ends());
+            ends.map(move |(floor, line)| Join { surfaces: [floor, surface], line })
+        });
         Mesh::new(&Layout {
             origin: self.origin,
             surfaces: self.surfaces().collect(),
-            gates: doors
-                .iter()
-                .map(|door| Gate {
-                    surface: door.floor,
-                    line: door.line,
-                })
-                .collect(),
+            gates: doors.iter().map(|door| Gate { surface: door.floor, line: door.line }).collect(),
             joins: joins.collect(),
         })
     }
@@ -134,9 +106,7 @@ impl Plan {
     /// The lower left and upper right corners of the box around every surface.
     pub fn bounds(&self) -> (DVec2, DVec2) {
         let boxes = self.surfaces().filter_map(Region::bounds);
-        boxes
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-            .unwrap_or_default()
+        boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
     }
 
     #[inline]
@@ -154,18 +124,13 @@ impl Plan {
         let ground = |floor: usize, at: DVec2| {
             let floor = &self.floors[floor];
             floor.elevation
-                + floor
-                    .relief
-                    .as_ref()
-                    .map_or(0.0, |relief| relief.height(self.local(at)))
+                + floor.relief.as_ref().map_or(0.0, |relief| relief.height(self.local(at)))
         };
         let Some(stair) = self.stair(surface) else {
             return ground(surface, at);
         };
-        let (low, high) = (
-            ground(stair.floors[0], stair.axis.a),
-            ground(stair.floors[1], stair.axis.b),
-        );
+        let (low, high) =
+            (ground(stair.floors[0], stair.axis.a), ground(stair.floors[1], stair.axis.b));
         low + (high - low) * stair.axis.closest_fraction(at) as f32
     }
 

@@ -33,11 +33,7 @@ pub(super) fn warn_of_no_way(check: &mut Checker, scene: &Scene) {
         {
             return;
         }
-        let radius = group
-            .builds
-            .iter()
-            .map(|kind| kind.radius.typical())
-            .fold(0.0, f32::max);
+        let radius = group.builds.iter().map(|kind| kind.radius.typical()).fold(0.0, f32::max);
         let gap = passable_gap(radius * CORE);
         let Some(spot) = reaches(group, gap) else {
             return;
@@ -63,13 +59,8 @@ pub(super) fn cells_that_reach(scene: &Scene, ending: Ending, gap: f32) -> Vec<b
     for (_, exit) in
         exits.filter(|&(index, _)| ending == Ending::AnyExit || ending == Ending::Exit(index))
     {
-        for piece in Patch::new(
-            &plan.mesh,
-            exit.zone.floor,
-            &exit.zone.reachable,
-            plan.origin,
-        )
-        .pieces
+        for piece in
+            Patch::new(&plan.mesh, exit.zone.floor, &exit.zone.reachable, plan.origin).pieces
         {
             if !reached[piece.cell as usize] {
                 for cell in plan.mesh.flood(piece.cell, |portal| portal.gap >= gap) {
@@ -87,18 +78,14 @@ fn stranded_spot(scene: &Scene, group: &Group, reached: &[bool]) -> Option<Vec2>
     match &group.placement.spots {
         Spots::Given(points) => {
             let mut places = points.iter().filter_map(|&point| plan.locate(floor, point));
-            places
-                .find(|place| is_cut_off(place.cell))
-                .map(|place| place.at)
+            places.find(|place| is_cut_off(place.cell)).map(|place| place.at)
         }
         Spots::Within(zone) => {
             let mut pieces = Patch::new(&plan.mesh, floor, &zone.reachable, plan.origin).pieces;
             let all = pieces.len();
             pieces.retain(|piece| is_cut_off(piece.cell));
             let area: f32 = pieces.iter().map(|piece| piece.shape.area()).sum();
-            let largest = pieces
-                .iter()
-                .max_by(|a, b| a.shape.area().total_cmp(&b.shape.area()));
+            let largest = pieces.iter().max_by(|a, b| a.shape.area().total_cmp(&b.shape.area()));
             largest
                 .filter(|_| area > SMALLEST_ROOM || pieces.len() == all)
                 .map(|piece| piece.shape.centre())

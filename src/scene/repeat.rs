@@ -24,10 +24,8 @@ impl Checker {
             None => vec![check(this, item)],
             Some(repeat) => this.copies(repeat, |this| check(this, item)),
         });
-        let sources = copies
-            .iter()
-            .enumerate()
-            .flat_map(|(item, copies)| copies.iter().map(move |_| item));
+        let sources =
+            copies.iter().enumerate().flat_map(|(item, copies)| copies.iter().map(move |_| item));
         self.sources.insert(field, sources.collect());
         copies.into_iter().flatten().collect()
     }
@@ -55,10 +53,7 @@ impl Checker {
         self.number = None;
         // One fault in the text is one problem, however many copies have it.
         for problem in self.problems.split_off(before) {
-            if !self.problems[before..]
-                .iter()
-                .any(|earlier| earlier.path == problem.path)
-            {
+            if !self.problems[before..].iter().any(|earlier| earlier.path == problem.path) {
                 self.problems.push(problem);
             }
         }
@@ -72,29 +67,20 @@ impl Checker {
         index: usize,
         check: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let source = self
-            .sources
-            .get(field)
-            .and_then(|sources| sources.get(index))
-            .copied();
-        self.field(field, |this| {
-            this.at(Step::Index(source.unwrap_or(index)), check)
-        })
+        let source = self.sources.get(field).and_then(|sources| sources.get(index)).copied();
+        self.field(field, |this| this.at(Step::Index(source.unwrap_or(index)), check))
     }
 
     /// `name` as the present copy has it.
     pub fn numbered(&self, name: &str) -> String {
-        self.number
-            .map_or_else(|| name.into(), |number| numbered(name, number))
+        self.number.map_or_else(|| name.into(), |number| numbered(name, number))
     }
 }
 
 /// `name` with `{n}`, `{n-1}` and `{n+1}` filled in.
 pub(crate) fn numbered(name: &str, number: i32) -> String {
     let marks = [("{n}", 0), ("{n-1}", -1), ("{n+1}", 1)];
-    marks
-        .iter()
-        .fold(name.into(), |name: String, (mark, step)| {
-            name.replace(mark, &(i64::from(number) + step).to_string())
-        })
+    marks.iter().fold(name.into(), |name: String, (mark, step)| {
+        name.replace(mark, &(i64::from(number) + step).to_string())
+    })
 }

@@ -41,11 +41,7 @@ impl Response {
         zones: &mut Vec<Zone>,
     ) -> Self {
         let sweep = check.each("sweep", &group.sweep, |check, room| {
-            let floor = if room.floor.is_some() {
-                check.floor(&room.floor)
-            } else {
-                floor
-            };
+            let floor = if room.floor.is_some() { check.floor(&room.floor) } else { floor };
             zones.push(check.zone("area", &room.area, floor, floors));
             zones.len() as u32 - 1
         });

@@ -20,10 +20,7 @@ impl Checker {
             if value.abs() <= FARTHEST {
                 return value;
             }
-            self.error(
-                field,
-                format!("{value} is not a coordinate; the limit is ±{FARTHEST} m"),
-            );
+            self.error(field, format!("{value} is not a coordinate; the limit is ±{FARTHEST} m"));
             0.0
         });
         dvec2(x, y)
@@ -34,16 +31,9 @@ impl Checker {
         let before = self.problems.len();
         let line = Line::new(self.point("from", from), self.point("to", to));
         if self.problems.len() == before && !(0.05..=WIDEST).contains(&line.length()) {
-            self.error(
-                "to",
-                format!("the line must be between 0.05 and {WIDEST} m long"),
-            );
+            self.error("to", format!("the line must be between 0.05 and {WIDEST} m long"));
         }
-        if self.problems.len() == before {
-            line
-        } else {
-            Line::new(DVec2::ZERO, DVec2::X)
-        }
+        if self.problems.len() == before { line } else { Line::new(DVec2::ZERO, DVec2::X) }
     }
 
     /// The area of a shape; empty if, and only if, an error has been reported.
@@ -63,10 +53,7 @@ impl Checker {
         let rings = polygons.iter().flatten().filter(|_| is_drawn);
         if let Some(slip) = rings.flat_map(|ring| slips(ring)).next() {
             let (length, at) = (slip.length() * 100.0, Point::from(slip.a));
-            self.warn(
-                field,
-                format!("the segment at {at} is only {length:.1} cm long"),
-            );
+            self.warn(field, format!("the segment at {at} is only {length:.1} cm long"));
         }
     }
 
@@ -76,19 +63,14 @@ impl Checker {
         if bounds_fit(regions.iter().flat_map(Region::rings)) {
             return Region::union(&regions);
         }
-        self.error(
-            field,
-            format!("these shapes lie more than {WIDEST} m apart"),
-        );
+        self.error(field, format!("these shapes lie more than {WIDEST} m apart"));
         Region::default()
     }
 }
 
 fn region_of(polygons: Vec<Polygon>, shape: &Shape) -> Result<Region, String> {
     let rings = || polygons.iter().flatten();
-    if let Some(wrong) = rings()
-        .flatten()
-        .find(|at| !at.abs().cmple(DVec2::splat(FARTHEST)).all())
+    if let Some(wrong) = rings().flatten().find(|at| !at.abs().cmple(DVec2::splat(FARTHEST)).all())
     {
         return Err(format!(
             "({}, {}) is not a point; the limit is ±{FARTHEST} m",
@@ -96,15 +78,10 @@ fn region_of(polygons: Vec<Polygon>, shape: &Shape) -> Result<Region, String> {
         ));
     }
     if !bounds_fit(rings()) {
-        return Err(format!(
-            "this shape is more than {WIDEST} m across; are its units metres?"
-        ));
+        return Err(format!("this shape is more than {WIDEST} m across; are its units metres?"));
     }
     if let Some(knot) = rings().find_map(|ring| self_crossing(ring)) {
-        return Err(format!(
-            "the outline crosses itself at {}",
-            Point::from(knot)
-        ));
+        return Err(format!("the outline crosses itself at {}", Point::from(knot)));
     }
     match (Region::new(polygons), shape) {
         (region, _) if !region.is_empty() => Ok(region),
@@ -120,17 +97,11 @@ pub(super) fn bounds_fit<'a>(rings: impl Iterator<Item = &'a Ring>) -> bool {
 }
 
 fn polygons(shape: &Shape, check: &Checker) -> Result<Vec<Polygon>, String> {
-    let corners = |points: &[Point]| {
-        points
-            .iter()
-            .map(|&point| DVec2::from(point))
-            .collect::<Ring>()
-    };
+    let corners =
+        |points: &[Point]| points.iter().map(|&point| DVec2::from(point)).collect::<Ring>();
     let size = |what: &str, value: f64| match value > 0.0 && value <= WIDEST {
         true => Ok(value),
-        false => Err(format!(
-            "the {what} {value} must be above 0 and at most {WIDEST} m"
-        )),
+        false => Err(format!("the {what} {value} must be above 0 and at most {WIDEST} m")),
     };
     let ring = match shape {
         &Shape::Rect(a, b) => corners(&[a, Point(b.0, a.1), b, Point(a.0, b.1)]),
@@ -180,22 +151,9 @@ fn wall(points: &[DVec2], thickness: f64) -> Vec<Polygon> {
     let closed = points.first() == points.last();
     let leg = |(index, ends): (usize, &[DVec2])| {
         let along = (ends[1] - ends[0]).normalize_or_zero() * thickness / 2.0;
-        let from = if index > 0 || closed {
-            ends[0] - along
-        } else {
-            ends[0]
-        };
-        let to = if index + 2 < points.len() || closed {
-            ends[1] + along
-        } else {
-            ends[1]
-        };
-        vec![vec![
-            from - along.perp(),
-            to - along.perp(),
-            to + along.perp(),
-            from + along.perp(),
-        ]]
+        let from = if index > 0 || closed { ends[0] - along } else { ends[0] };
+        let to = if index + 2 < points.len() || closed { ends[1] + along } else { ends[1] };
+        vec![vec![from - along.perp(), to - along.perp(), to + along.perp(), from + along.perp()]]
     };
     points.windows(2).enumerate().map(leg).collect()
 }

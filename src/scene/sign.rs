@@ -43,23 +43,14 @@ pub(super) fn check_all(check: &mut Checker, signs: &[RawSign], floors: &[Floor]
         |sign| sign.repeat,
         |check, sign| {
             let floor = check.floor(&sign.floor);
-            let other = sign
-                .to_floor
-                .as_ref()
-                .map(|name| check.find("to_floor", "floor", name));
+            let other = sign.to_floor.as_ref().map(|name| check.find("to_floor", "floor", name));
             let to_floor = other.flatten().unwrap_or(floor);
             if (floor, sign.at) == (to_floor, sign.to) {
-                check.error(
-                    "to",
-                    "a sign must point somewhere else than where it stands",
-                );
+                check.error("to", "a sign must point somewhere else than where it stands");
             }
             Sign {
                 at: (floor, check.walkable_point("at", sign.at, floor, floors)),
-                to: (
-                    to_floor,
-                    check.walkable_point("to", sign.to, to_floor, floors),
-                ),
+                to: (to_floor, check.walkable_point("to", sign.to, to_floor, floors)),
             }
         },
     )

@@ -82,38 +82,22 @@ pub(super) fn check_all(
             }
             let lower = check.find("lower", "floor", &stair.lower);
             let upper = check.find("upper", "floor", &stair.upper);
-            let axis = Line::new(
-                check.point("foot", stair.foot),
-                check.point("head", stair.head),
-            );
+            let axis = Line::new(check.point("foot", stair.foot), check.point("head", stair.head));
             let width = check.within("width", stair.width, 0.5..=100.0);
             let [lower, upper] = [lower?, upper?];
             if floors[lower].elevation >= floors[upper].elevation {
                 check.error(
                     "upper",
-                    format!(
-                        "`{}` is not above `{}`",
-                        floors[upper].name, floors[lower].name
-                    ),
+                    format!("`{}` is not above `{}`", floors[upper].name, floors[lower].name),
                 );
             }
             if !(0.5..=500.0).contains(&axis.length()) {
-                check.error(
-                    "head",
-                    "the head must be between 0.5 and 500 m from the foot",
-                );
+                check.error("head", "the head must be between 0.5 and 500 m from the foot");
                 return None;
             }
             let [bottom, top] = ends(axis, width);
             let walkable = Region::from_ring(vec![bottom.a, top.a, top.b, bottom.b]);
-            Some(Stair {
-                name,
-                kind: stair.kind,
-                floors: [lower, upper],
-                axis,
-                width,
-                walkable,
-            })
+            Some(Stair { name, kind: stair.kind, floors: [lower, upper], axis, width, walkable })
         },
     );
     let stairs: Vec<Stair> = stairs.into_iter().flatten().collect();

@@ -81,10 +81,7 @@ impl Checker {
         if !levels.is_sorted_by_key(|&(at, _)| at) {
             self.error("levels", "the times must be in order");
         } else if !levels.windows(2).any(|ends| area(ends[0], ends[1]) > 1e-9) {
-            self.error(
-                "levels",
-                "a profile needs two different times, and a level above 0",
-            );
+            self.error("levels", "a profile needs two different times, and a level above 0");
         }
         Timing::Profile(levels.into())
     }
@@ -100,36 +97,20 @@ mod tests {
 
     #[test]
     fn arrivals_follow_a_profile_through_its_slopes_and_its_pause() {
-        let levels = [
-            (0.0, 0.0),
-            (100.0, 2.0),
-            (100.0, 0.0),
-            (200.0, 0.0),
-            (200.0, 1.0),
-            (300.0, 1.0),
-        ];
+        let levels =
+            [(0.0, 0.0), (100.0, 2.0), (100.0, 0.0), (200.0, 0.0), (200.0, 1.0), (300.0, 1.0)];
         let times = Timing::Profile(levels.into()).times(20_000, &mut Stream::new(1, "test"));
-        for (time, share) in [
-            (50.0, 0.125),
-            (100.0, 0.5),
-            (200.0, 0.5),
-            (250.0, 0.75),
-            (300.0, 1.0),
-        ] {
-            assert!(
-                (share_before(&times, time) - share).abs() < 0.01,
-                "at {time}"
-            );
+        for (time, share) in
+            [(50.0, 0.125), (100.0, 0.5), (200.0, 0.5), (250.0, 0.75), (300.0, 1.0)]
+        {
+            assert!((share_before(&times, time) - share).abs() < 0.01, "at {time}");
         }
     }
 
     #[test]
     fn random_arrivals_have_exponential_gaps() {
         let times = Timing::Random(2.0).times(20_000, &mut Stream::new(1, "test"));
-        let long = times
-            .windows(2)
-            .filter(|pair| pair[1] - pair[0] > 0.5)
-            .count();
+        let long = times.windows(2).filter(|pair| pair[1] - pair[0] > 0.5).count();
         assert!((times[19_999] / 10_000.0 - 1.0).abs() < 0.02);
         assert!((long as f64 / 20_000.0 - 0.368).abs() < 0.01);
     }
@@ -137,9 +118,6 @@ mod tests {
     #[test]
     fn trains_that_overlap_unload_together() {
         let trains = Timing::Trains([(10.0, 2), (0.0, 1), (10.25, 2)].into(), 2.0);
-        assert_eq!(
-            trains.times(5, &mut Stream::new(1, "test")),
-            [0.0, 10.0, 10.25, 10.5, 10.75]
-        );
+        assert_eq!(trains.times(5, &mut Stream::new(1, "test")), [0.0, 10.0, 10.25, 10.5, 10.75]);
     }
 }

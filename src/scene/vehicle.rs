@@ -56,9 +56,7 @@ pub(crate) struct Vehicle {
 
 pub(super) fn check_all(check: &mut Checker, vehicles: &[RawVehicle], plan: &Plan) -> Vec<Vehicle> {
     check
-        .each("vehicles", vehicles, |check, vehicle| {
-            vehicle.check(check, plan)
-        })
+        .each("vehicles", vehicles, |check, vehicle| vehicle.check(check, plan))
         .into_iter()
         .flatten()
         .collect()
@@ -70,15 +68,9 @@ impl RawVehicle {
         let [length, width, height] =
             <[f32; 3]>::from(self.size).map(|side| check.within("size", side, 0.1..=500.0));
         let stops = self.check_path(check, plan);
-        let takes = stops
-            .last()
-            .zip(stops.first())
-            .map(|(last, first)| last.time - first.time);
+        let takes = stops.last().zip(stops.first()).map(|(last, first)| last.time - first.time);
         if stops.len() < if self.then == RawEnding::Stay { 1 } else { 2 } {
-            check.error(
-                "path",
-                "a path needs two stops, or one if the vehicle stays",
-            );
+            check.error("path", "a path needs two stops, or one if the vehicle stays");
         }
         let ending = match self.then {
             RawEnding::Leave => Ending::Leaves,
@@ -115,10 +107,7 @@ impl RawVehicle {
                 surface,
             };
             if f64::from(stop.at.length()) > 2.0 * WIDEST && !plan.mesh.cells.is_empty() {
-                check.error(
-                    "at",
-                    format!("this stop is more than {WIDEST} m from the plan"),
-                );
+                check.error("at", format!("this stop is more than {WIDEST} m from the plan"));
             }
             if let Some(before) = before.replace(stop).filter(|_| check.errors() == errors) {
                 let speed = stop.at.distance(before.at) / (stop.time - before.time);

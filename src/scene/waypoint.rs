@@ -37,17 +37,10 @@ pub(super) fn check_all(
         check.declare("waypoint", &waypoint.name);
         let floor = check.floor(&waypoint.floor);
         let at = check.walkable_point("at", waypoint.at, floor, floors);
-        Waypoint {
-            name: waypoint.name.clone(),
-            floor,
-            at,
-            links: Vec::new(),
-        }
+        Waypoint { name: waypoint.name.clone(), floor, at, links: Vec::new() }
     });
     let links = check.each("waypoints", raw, |check, waypoint| {
-        check.each("links", &waypoint.links, |check, name| {
-            check.find("", "waypoint", name)
-        })
+        check.each("links", &waypoint.links, |check, name| check.find("", "waypoint", name))
     });
     for (from, links) in links.into_iter().enumerate() {
         for to in links.into_iter().flatten().filter(|&to| to != from) {

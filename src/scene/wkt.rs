@@ -146,16 +146,12 @@ impl Shapes {
             Wkt::MultiPoint(many) => self.points += many.points().len(),
             Wkt::LineString(line) => self.lines.push(corners_of(&line)),
             Wkt::MultiLineString(many) => {
-                self.lines
-                    .extend(many.line_strings().iter().map(corners_of));
+                self.lines.extend(many.line_strings().iter().map(corners_of));
             }
             Wkt::Polygon(polygon) => self.add_polygon(&polygon),
             Wkt::MultiPolygon(many) => many.polygons().iter().for_each(|one| self.add_polygon(one)),
             Wkt::GeometryCollection(many) => {
-                many.into_inner()
-                    .0
-                    .into_iter()
-                    .for_each(|one| self.add(one));
+                many.into_inner().0.into_iter().for_each(|one| self.add(one));
             }
         }
     }
@@ -208,14 +204,8 @@ mod tests {
     #[test]
     fn an_error_names_its_place_and_cause() {
         for (text, cause) in [
-            (
-                "POLYGON ((0 0,\n4 NaN))",
-                "line 2, column 3: expected a finite number",
-            ),
-            (
-                "POLYGON ((0 0, 4,5 0))",
-                "decimals are written with a point",
-            ),
+            ("POLYGON ((0 0,\n4 NaN))", "line 2, column 3: expected a finite number"),
+            ("POLYGON ((0 0, 4,5 0))", "decimals are written with a point"),
             ("POLYGON ((0 0, 4 0 4 3, 0 0))", "more or fewer numbers"),
             ("POLYGON ((0 0, 4 0", "line 1, column 1: the text ends"),
             ("POLYGON (0 0, 4 0)", "malformed"),
@@ -238,9 +228,7 @@ mod tests {
         let texts = crate::scene::text::fuzz::mangled(&sample, &words, 20_000);
         let accepted: Vec<_> = texts.filter_map(|text| read(&text).ok()).collect();
         assert!(accepted.len() > 200);
-        let rings = accepted
-            .iter()
-            .flat_map(|shapes| shapes.polygons.iter().flatten());
+        let rings = accepted.iter().flat_map(|shapes| shapes.polygons.iter().flatten());
         assert!(rings.flatten().all(|corner| corner.is_finite()));
     }
 }

@@ -36,11 +36,7 @@ impl Zone {
 impl Checker {
     /// The zone in `field`, in which a person must have room to stand.
     pub fn zone(&mut self, field: &str, shape: &Shape, floor: usize, floors: &[Floor]) -> Zone {
-        let mut zone = Zone {
-            floor,
-            whole: self.region(field, shape),
-            ..Zone::default()
-        };
+        let mut zone = Zone { floor, whole: self.region(field, shape), ..Zone::default() };
         let Some(ground) = floors.get(floor).map(|floor| &floor.walkable) else {
             return zone;
         };

@@ -23,9 +23,8 @@ impl Simulation {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
         let view = |entity: EntityRef| {
-            let (person, body, motion, carriage) = entity
-                .get_components::<(&Person, &Body, &Motion, &Carriage)>()
-                .ok()?;
+            let (person, body, motion, carriage) =
+                entity.get_components::<(&Person, &Body, &Motion, &Carriage)>().ok()?;
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -42,15 +41,10 @@ impl Simulation {
                 posture: carriage.posture,
                 ..default()
             };
-            fills
-                .iter()
-                .for_each(|fill| fill(&self.world, entity, &mut view));
+            fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));
             Some(view)
         };
-        Frame {
-            time: self.time(),
-            people: self.people().filter_map(view).collect(),
-        }
+        Frame { time: self.time(), people: self.people().filter_map(view).collect() }
     }
 
     /// The head counts and results so far.
@@ -66,10 +60,8 @@ impl Simulation {
             inside: self.world.resource::<Roster>().len() as u64 - down,
             out: ledger.departures.len() as u64,
             down,
-            stranded: self
-                .people()
-                .filter(|person| is_stranded(person) && !is_down(person))
-                .count() as u64,
+            stranded: self.people().filter(|person| is_stranded(person) && !is_down(person)).count()
+                as u64,
             time: self.time(),
             last_out: ledger.departures.last().map(|departure| departure.time),
             person_steps: ledger.person_steps,
@@ -90,15 +82,10 @@ impl Simulation {
         let not_out = inside
             .map(|person| (person.group, person.personality))
             .chain(self.world.resource::<Arrivals>().still_to_come());
-        let out = self
-            .departures()
-            .iter()
-            .map(|left| ((left.group, left.personality), Some(left.time)));
+        let out =
+            self.departures().iter().map(|left| ((left.group, left.personality), Some(left.time)));
         for ((group, personality), time) in not_out.map(|kinds| (kinds, None)).chain(out) {
-            for tally in [
-                &mut groups[group as usize],
-                &mut personalities[personality as usize],
-            ] {
+            for tally in [&mut groups[group as usize], &mut personalities[personality as usize]] {
                 tally.people += 1;
                 if let Some(time) = time {
                     tally.out += 1;
@@ -111,38 +98,18 @@ impl Simulation {
             exits[departure.exit as usize].count += 1;
         }
         groups.pop_if(|added| added.people == 0);
-        summary.groups = scene
-            .groups
-            .iter()
-            .map(|group| group.name.clone())
-            .zip(groups)
-            .collect();
-        summary.exits = scene
-            .plan
-            .exits
-            .iter()
-            .map(|exit| exit.name.clone())
-            .zip(exits)
-            .collect();
-        let names = scene
-            .personalities
-            .iter()
-            .map(|personality| personality.name.clone());
-        summary.personalities = names
-            .zip(personalities)
-            .filter(|(_, tally)| tally.people > 0)
-            .collect();
+        summary.groups = scene.groups.iter().map(|group| group.name.clone()).zip(groups).collect();
+        summary.exits = scene.plan.exits.iter().map(|exit| exit.name.clone()).zip(exits).collect();
+        let names = scene.personalities.iter().map(|personality| personality.name.clone());
+        summary.personalities =
+            names.zip(personalities).filter(|(_, tally)| tally.people > 0).collect();
     }
 
     /// Differs if anyone's state differs now, or did when they left.
     pub fn state_hash(&self) -> u64 {
         let departed = self.world.resource::<Ledger>().digest;
         let people = self.world.resource::<Roster>().entities();
-        people
-            .fold(departed, |digest, person| {
-                snapshot::digest(&self.world, person, digest)
-            })
-            .0
+        people.fold(departed, |digest, person| snapshot::digest(&self.world, person, digest)).0
     }
 
     pub(super) fn anyone_standing(&self) -> bool {
@@ -153,25 +120,17 @@ impl Simulation {
                 errand.is_done() && (is_safe || !matches!(errand, Errand::InRefuge(..)))
             })
         };
-        !self
-            .people()
-            .all(|person| is_down(&person) || is_settled(&person))
+        !self.people().all(|person| is_down(&person) || is_settled(&person))
     }
 
     fn people(&self) -> impl Iterator<Item = EntityRef<'_>> {
-        self.world
-            .resource::<Roster>()
-            .entities()
-            .map(|entity| self.world.entity(entity))
+        self.world.resource::<Roster>().entities().map(|entity| self.world.entity(entity))
     }
 
     /// Who somebody is, and their last few reasons. None unless they are in the place.
     pub(crate) fn notes(&self, id: PersonId) -> Option<(&Person, &[Note])> {
         let person = self.world.resource::<Roster>().find(id)?;
-        Some((
-            self.world.get(person)?,
-            self.world.get::<Reasons>(person)?.notes(),
-        ))
+        Some((self.world.get(person)?, self.world.get::<Reasons>(person)?.notes()))
     }
 
     /// None unless the person is in the place.
@@ -219,15 +178,11 @@ impl Simulation {
 
     fn gather<T: Default>(&self, list: fn(&Hooks) -> &Vec<Gather<T>>) -> T {
         let mut gathered = T::default();
-        list(self.world.resource())
-            .iter()
-            .for_each(|add| add(&self.world, &mut gathered));
+        list(self.world.resource()).iter().for_each(|add| add(&self.world, &mut gathered));
         gathered
     }
 }
 
 fn is_down(person: &EntityRef) -> bool {
-    person
-        .get::<Carriage>()
-        .is_some_and(|carriage| carriage.posture == Posture::Down)
+    person.get::<Carriage>().is_some_and(|carriage| carriage.posture == Posture::Down)
 }

@@ -16,18 +16,9 @@ use crate::model::frame::{PersonId, Posture};
 use crate::model::random::Stream;
 use crate::scene::placement::{Placement, Spots, Timing};
 
-type Traits = (
-    &'static Person,
-    &'static Body,
-    &'static Motion,
-    &'static Feelings,
-);
-type Controls = (
-    &'static mut Carriage,
-    &'static mut Destination,
-    &'static mut Intent,
-    &'static mut Reasons,
-);
+type Traits = (&'static Person, &'static Body, &'static Motion, &'static Feelings);
+type Controls =
+    (&'static mut Carriage, &'static mut Destination, &'static mut Intent, &'static mut Reasons);
 
 /// The people of a simulation, for systems in [`Stage::Decide`](super::Stage::Decide).
 ///
@@ -67,24 +58,17 @@ pub struct Somebody {
 impl People<'_, '_> {
     /// Everyone who is in the place and not down, in order of id.
     pub fn everyone(&self) -> Vec<Somebody> {
-        self.roster
-            .entities()
-            .filter_map(|entity| self.standing(entity))
-            .collect()
+        self.roster.entities().filter_map(|entity| self.standing(entity)).collect()
     }
 
     /// Those of them whom somebody sees within `range` metres, in order of id.
     pub fn seen_by(&self, viewer: &Somebody, range: f32) -> Vec<Somebody> {
         let here = viewer.motion.place;
-        let near = self
-            .crowd
-            .within(self.site.spot(here), range)
-            .map(|slot| &self.crowd.members[slot]);
+        let near =
+            self.crowd.within(self.site.spot(here), range).map(|slot| &self.crowd.members[slot]);
         let in_view =
             near.filter(|other| other.id != viewer.id && self.site.sees(here, other.spot()));
-        let mut seen: Vec<_> = in_view
-            .filter_map(|other| self.standing(other.entity))
-            .collect();
+        let mut seen: Vec<_> = in_view.filter_map(|other| self.standing(other.entity)).collect();
         seen.sort_unstable_by_key(|other| other.id);
         seen
     }
@@ -93,13 +77,9 @@ impl People<'_, '_> {
     pub fn is_clear(&self, from: &Somebody, to: DVec2) -> bool {
         let here = from.motion.place;
         to.is_finite()
-            && self.site.is_clear(
-                here,
-                Spot {
-                    at: self.site.plan.local(to),
-                    ..self.site.spot(here)
-                },
-            )
+            && self
+                .site
+                .is_clear(here, Spot { at: self.site.plan.local(to), ..self.site.spot(here) })
     }
 
     /// Random numbers that depend on the seed, the person, the purpose and the step alone.
@@ -115,11 +95,7 @@ impl People<'_, '_> {
             *destination = Destination::Own;
             *intent = Intent {
                 direction,
-                effort: if direction == Vec2::ZERO {
-                    0.0
-                } else {
-                    wish.length().min(1.0)
-                },
+                effort: if direction == Vec2::ZERO { 0.0 } else { wish.length().min(1.0) },
                 remaining: 0.0,
             };
         }
@@ -136,19 +112,14 @@ impl People<'_, '_> {
     pub fn add_beside(&mut self, who: &Somebody) {
         let surface = self.site.mesh().surface_of(who.motion.place.cell);
         let beside = who.position + (who.heading.perp() * 2.0 * who.radius).as_dvec2();
-        let at = if self.is_clear(who, beside) {
-            beside
-        } else {
-            who.position
-        };
+        let at = if self.is_clear(who, beside) { beside } else { who.position };
         let placement = Placement {
             count: 1,
             floor: surface,
             spots: Spots::Given([at].into()),
             timing: Timing::AtOnce,
         };
-        self.arrivals
-            .add(&self.scene, who.person.group, placement, self.clock.time());
+        self.arrivals.add(&self.scene, who.person.group, placement, self.clock.time());
     }
 
     /// Adds to somebody's reasons, which the window and `throng run --explain` show.

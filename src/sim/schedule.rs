@@ -113,24 +113,11 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..default()
     });
-    let spawn = (
-        Pass::Arrive,
-        Pass::Awaken,
-        Pass::Welcome,
-        Pass::Appoint,
-        Pass::Cast,
-    )
-        .chain();
+    let spawn = (Pass::Arrive, Pass::Awaken, Pass::Welcome, Pass::Appoint, Pass::Cast).chain();
     let the_rest = (
         Stage::Spawn,
         (Pass::Clear, Pass::Fire, Stage::Hazards).chain(),
-        (
-            Pass::Neighbours,
-            Pass::Tell,
-            Pass::TurnBack,
-            Stage::Perceive,
-        )
-            .chain(),
+        (Pass::Neighbours, Pass::Tell, Pass::TurnBack, Stage::Perceive).chain(),
         (Pass::Feel, Stage::Feel).chain(),
         (
             Pass::Respond,
@@ -162,11 +149,7 @@ pub(super) fn plugin(app: &mut App) {
         (Pass::Leave, Stage::Measure).chain(),
     );
     step.configure_sets(
-        (
-            spawn,
-            the_rest.chain().run_if(not(resource_exists::<OnlySpawn>)),
-        )
-            .chain(),
+        (spawn, the_rest.chain().run_if(not(resource_exists::<OnlySpawn>))).chain(),
     );
     app.add_schedule(step);
 }

@@ -62,22 +62,19 @@ impl Simulation {
     pub fn with_plugins<M>(scene: impl Into<Arc<Scene>>, plugins: impl Plugins<M>) -> Self {
         let scene = scene.into();
         let mut app = App::empty();
-        app.insert_resource(Clock {
-            tick: 0,
-            step: scene.time_step,
-        })
-        .insert_resource(scene.parameters.clone())
-        .insert_resource(Script(scene))
-        .insert_resource(OnlySpawn)
-        .init_resource::<Arithmetic>()
-        .init_resource::<History>()
-        .snapshot_resource::<Script>(|_| 0)
-        .snapshot_resource::<Clock>(|_| 0)
-        .snapshot_resource::<Parameters>(|_| 0)
-        .snapshot_resource::<History>(|_| 0)
-        .on_intervention(set_parameter)
-        .add_plugins(super::plugin)
-        .add_plugins(plugins);
+        app.insert_resource(Clock { tick: 0, step: scene.time_step })
+            .insert_resource(scene.parameters.clone())
+            .insert_resource(Script(scene))
+            .insert_resource(OnlySpawn)
+            .init_resource::<Arithmetic>()
+            .init_resource::<History>()
+            .snapshot_resource::<Script>(|_| 0)
+            .snapshot_resource::<Clock>(|_| 0)
+            .snapshot_resource::<Parameters>(|_| 0)
+            .snapshot_resource::<History>(|_| 0)
+            .on_intervention(set_parameter)
+            .add_plugins(super::plugin)
+            .add_plugins(plugins);
         app.finish();
         let mut world = std::mem::take(app.world_mut());
         world.run_schedule(Step);
@@ -88,9 +85,7 @@ impl Simulation {
     /// Applies the scene's events that are due, and advances by one time step.
     pub fn step(&mut self) {
         let scene = self.scene().clone();
-        while let Some(event) = scene
-            .events
-            .get(self.world.resource::<History>().events_done)
+        while let Some(event) = scene.events.get(self.world.resource::<History>().events_done)
             && event.at <= self.time()
         {
             self.world.resource_mut::<History>().events_done += 1;
@@ -126,21 +121,15 @@ impl Simulation {
         for apply in self.world.resource::<Hooks>().interventions.clone() {
             apply(&mut self.world, &intervention);
         }
-        let applied = Applied {
-            step: self.steps(),
-            time: self.time(),
-            intervention,
-            scripted,
-        };
+        let applied = Applied { step: self.steps(), time: self.time(), intervention, scripted };
         Arc::make_mut(&mut self.world.resource_mut::<History>().applied).push(applied);
     }
 
     /// Whether the time limit has come, or nobody is inside or still to come.
     pub fn finished(&self) -> bool {
         let events = &self.scene().events[self.world.resource::<History>().events_done..];
-        let more_come = events
-            .iter()
-            .any(|event| matches!(event.action, Intervention::AddPeople { .. }));
+        let more_come =
+            events.iter().any(|event| matches!(event.action, Intervention::AddPeople { .. }));
         let anyone_left = self.world.resource::<Arrivals>().waiting() > 0 || self.anyone_standing();
         self.time() >= self.scene().time_limit || !(more_come || anyone_left)
     }

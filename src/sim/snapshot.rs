@@ -58,30 +58,21 @@ impl SnapshotApp for App {
             save: Arc::new(save_component::<T>),
             restore: restore_component::<T>,
         };
-        self.world_mut()
-            .get_resource_or_init::<Registry>()
-            .entries
-            .push(entry);
+        self.world_mut().get_resource_or_init::<Registry>().entries.push(entry);
         self
     }
 
     fn snapshot_resource<T: Resource + Clone>(&mut self, heap: fn(&T) -> usize) -> &mut Self {
         let save = move |world: &World| {
             let value = world.get_resource::<T>();
-            (
-                Arc::new(value.cloned()) as Part,
-                size_of::<T>() + value.map_or(0, heap),
-            )
+            (Arc::new(value.cloned()) as Part, size_of::<T>() + value.map_or(0, heap))
         };
         let entry = Entry {
             name: std::any::type_name::<T>(),
             save: Arc::new(save),
             restore: restore_resource::<T>,
         };
-        self.world_mut()
-            .get_resource_or_init::<Registry>()
-            .entries
-            .push(entry);
+        self.world_mut().get_resource_or_init::<Registry>().entries.push(entry);
         self
     }
 
@@ -89,10 +80,7 @@ impl SnapshotApp for App {
         let digest = move |person: EntityRef, digest| {
             person.get().map_or(digest, |value| mix(value, digest))
         };
-        self.world_mut()
-            .get_resource_or_init::<Registry>()
-            .digests
-            .push(Arc::new(digest));
+        self.world_mut().get_resource_or_init::<Registry>().digests.push(Arc::new(digest));
         self
     }
 }
@@ -122,16 +110,10 @@ fn restore_component<T: Component + Clone>(world: &mut World, part: &Part) {
         return;
     };
     let entities: Vec<Entity> = world.resource::<Roster>().entities().collect();
-    let owner = |index: usize| {
-        entities[owners
-            .as_ref()
-            .map_or(index, |owners| owners[index] as usize)]
-    };
+    let owner =
+        |index: usize| entities[owners.as_ref().map_or(index, |owners| owners[index] as usize)];
     world.insert_batch(
-        values
-            .iter()
-            .enumerate()
-            .map(|(index, value)| (owner(index), value.clone())),
+        values.iter().enumerate().map(|(index, value)| (owner(index), value.clone())),
     );
 }
 
@@ -144,14 +126,8 @@ fn restore_resource<T: Resource + Clone>(world: &mut World, part: &Part) {
 
 pub(super) fn take(world: &World) -> Snapshot {
     let entities = world.resource::<Roster>().entities();
-    let people: Arc<[Person]> = entities
-        .filter_map(|entity| world.get(entity).copied())
-        .collect();
-    let mut snapshot = Snapshot {
-        size: size_of_val(&*people),
-        people,
-        parts: Vec::new(),
-    };
+    let people: Arc<[Person]> = entities.filter_map(|entity| world.get(entity).copied()).collect();
+    let mut snapshot = Snapshot { size: size_of_val(&*people), people, parts: Vec::new() };
     for entry in &world.resource::<Registry>().entries {
         let (part, size) = (entry.save)(world);
         snapshot.parts.push((entry.name, part));
@@ -162,9 +138,7 @@ pub(super) fn take(world: &World) -> Snapshot {
 
 pub(super) fn restore(world: &mut World, snapshot: &Snapshot) {
     let present = std::mem::take(&mut *world.resource_mut::<Roster>());
-    present
-        .entities()
-        .for_each(|entity| _ = world.despawn(entity));
+    present.entities().for_each(|entity| _ = world.despawn(entity));
     let entities: Vec<Entity> = world.spawn_batch(snapshot.people.iter().copied()).collect();
     world
         .resource_mut::<Roster>()

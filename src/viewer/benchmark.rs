@@ -30,11 +30,7 @@ impl Parade {
     /// With `stock`, each person is an entity with a `StandardMaterial`, which does not move its
     /// limbs or cast a shadow. With `finest`, no figure is simplified for being far away.
     pub fn new(count: usize, stock: bool, finest: bool) -> miette::Result<Self> {
-        let plugins = if stock {
-            host::stock_plugins()
-        } else {
-            host::plugins()
-        };
+        let plugins = if stock { host::stock_plugins() } else { host::plugins() };
         let side = count.isqrt();
         let spots: Vec<_> = (0..count)
             .map(|index| Vec3::new((index % side) as f32, (index / side) as f32, 0.0) * 0.8)
@@ -68,25 +64,17 @@ impl Parade {
     fn spawn_entities(&mut self) {
         let (world, lens) = (self.studio.app.world_mut(), self.orbit.lens(screen()));
         let meshes = Detail::ALL.map(figure).map(|figure| {
-            let (points, normals): (Vec<_>, Vec<_>) = figure
-                .corners
-                .iter()
-                .map(|corner| (corner.point, corner.normal))
-                .unzip();
-            let mesh = Mesh::new(
-                PrimitiveTopology::TriangleList,
-                RenderAssetUsages::default(),
-            )
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, points)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
-            .with_inserted_indices(Indices::U16(figure.indices));
+            let (points, normals): (Vec<_>, Vec<_>) =
+                figure.corners.iter().map(|corner| (corner.point, corner.normal)).unzip();
+            let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, points)
+                .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+                .with_inserted_indices(Indices::U16(figure.indices));
             world.resource_mut::<Assets<Mesh>>().add(mesh)
         });
         let materials = [0, 1, 2, 3].map(|kind| {
             let [red, green, blue] = Palette::Usual.kind(kind);
-            world
-                .resource_mut::<Assets<StandardMaterial>>()
-                .add(Color::srgb_u8(red, green, blue))
+            world.resource_mut::<Assets<StandardMaterial>>().add(Color::srgb_u8(red, green, blue))
         });
         let spawn = |(index, &(spot, detail)): (usize, &(Vec3, Detail))| {
             (
@@ -95,14 +83,9 @@ impl Parade {
                 Transform::from_translation(spot),
             )
         };
-        self.entities = world
-            .spawn_batch(self.people.iter().enumerate().map(spawn))
-            .collect();
+        self.entities = world.spawn_batch(self.people.iter().enumerate().map(spawn)).collect();
         world.spawn((
-            DirectionalLight {
-                illuminance: 3000.0,
-                ..default()
-            },
+            DirectionalLight { illuminance: 3000.0, ..default() },
             Transform::default().looking_to(-super::gpu::SUN, Vec3::Z),
         ));
         let projection = Projection::Perspective(PerspectiveProjection {
@@ -111,9 +94,7 @@ impl Parade {
             ..default()
         });
         let pose = Transform::from_translation(lens.eye).looking_at(self.orbit.focus, Vec3::Z);
-        world
-            .entity_mut(self.studio.camera)
-            .insert((projection, pose));
+        world.entity_mut(self.studio.camera).insert((projection, pose));
     }
 
     /// Moves everyone, and draws one frame to its end.
@@ -121,9 +102,7 @@ impl Parade {
         self.frame += 1;
         let (walked, world) = (self.frame as f32 * 0.02, self.studio.app.world_mut());
         for (&entity, (spot, _)) in self.entities.iter().zip(&self.people) {
-            world
-                .entity_mut(entity)
-                .insert(Transform::from_translation(*spot + Vec3::X * walked));
+            world.entity_mut(entity).insert(Transform::from_translation(*spot + Vec3::X * walked));
         }
         if self.entities.is_empty() {
             let lens = self.orbit.lens(screen());
@@ -160,10 +139,7 @@ impl Parade {
         let photo = self.studio.take()?;
         let pixels = photo.pixels.as_chunks::<3>().0;
         let differs = |pixel: &&[u8; 3]| {
-            pixel
-                .iter()
-                .zip(pixels[0])
-                .any(|(own, backdrop)| own.abs_diff(backdrop) > 40)
+            pixel.iter().zip(pixels[0]).any(|(own, backdrop)| own.abs_diff(backdrop) > 40)
         };
         Ok(pixels.iter().filter(differs).count() as f64 / pixels.len() as f64)
     }

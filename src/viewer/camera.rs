@@ -38,44 +38,23 @@ impl Default for Orbit {
 impl Orbit {
     /// The same spot from straight above, with north up.
     pub fn plan(self) -> Self {
-        Self {
-            heading: FRAC_PI_2,
-            pitch: FRAC_PI_2,
-            lens: PLAN_LENS,
-            ..self
-        }
+        Self { heading: FRAC_PI_2, pitch: FRAC_PI_2, lens: PLAN_LENS, ..self }
     }
 
     /// The same spot from the south and high up, which suits things in rows.
     pub fn square_on(self) -> Self {
-        Self {
-            heading: FRAC_PI_2,
-            pitch: 1.05,
-            ..self
-        }
+        Self { heading: FRAC_PI_2, pitch: 1.05, ..self }
     }
 
     /// The same spot from low enough to see in between floors.
     pub fn lowered(self) -> Self {
-        Self {
-            pitch: 0.55,
-            ..self
-        }
+        Self { pitch: 0.55, ..self }
     }
 
     /// What someone sees whose eyes are at `eye`.
     pub fn from_eyes(eye: Vec3, heading: f32) -> Self {
-        let orbit = Self {
-            focus: eye,
-            heading,
-            pitch: 0.12,
-            span: 2.0 * EYE_LENS,
-            lens: EYE_LENS,
-        };
-        Self {
-            focus: eye + orbit.forward(),
-            ..orbit
-        }
+        let orbit = Self { focus: eye, heading, pitch: 0.12, span: 2.0 * EYE_LENS, lens: EYE_LENS };
+        Self { focus: eye + orbit.forward(), ..orbit }
     }
 
     pub fn turn(&mut self, drag: egui::Vec2) {
@@ -101,9 +80,7 @@ impl Orbit {
     pub fn fit(&mut self, points: &[Vec3], rect: Rect) {
         let (low, high) = points
             .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| {
-                (low.min(point), high.max(point))
-            });
+            .fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| (low.min(point), high.max(point)));
         (self.focus, self.span) = (low.midpoint(high), 2.0 * low.distance(high).max(2.0));
         // Perspective makes the size on screen depend on the distance, so close in by steps.
         for _ in 0..12 {
@@ -228,25 +205,16 @@ mod tests {
 
     #[test]
     fn fitting_shows_all_of_a_place_of_any_shape_and_fills_the_view() {
-        for size in [
-            vec3(20.0, 10.0, 3.0),
-            vec3(2000.0, 30.0, 3.0),
-            vec3(30.0, 20.0, 200.0),
-        ] {
+        for size in [vec3(20.0, 10.0, 3.0), vec3(2000.0, 30.0, 3.0), vec3(30.0, 20.0, 200.0)] {
             let corner = |n: u8| size * Vec3::from([1, 2, 4].map(|bit| f32::from(n & bit != 0)));
             let corners: Vec<_> = (0..8).map(corner).collect();
             let mut orbit = Orbit::default();
             orbit.fit(&corners, RECT);
-            let spots: Vec<_> = corners
-                .iter()
-                .map(|&point| orbit.lens(RECT).project(point).unwrap())
-                .collect();
+            let spots: Vec<_> =
+                corners.iter().map(|&point| orbit.lens(RECT).project(point).unwrap()).collect();
             let seen = Rect::from_points(&spots);
             assert!(RECT.contains_rect(seen), "{size}: {seen}");
-            assert!(
-                (seen.size() / RECT.size()).max_elem() > 0.75,
-                "{size}: {seen}"
-            );
+            assert!((seen.size() / RECT.size()).max_elem() > 0.75, "{size}: {seen}");
         }
     }
 

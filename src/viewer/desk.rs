@@ -40,29 +40,20 @@ pub struct Notice {
 
 impl Desk {
     pub fn new(source: Source) -> Self {
-        Self {
-            text: source.text,
-            options: source.options,
-            notices: Vec::new(),
-            loading: None,
-        }
+        Self { text: source.text, options: source.options, notices: Vec::new(), loading: None }
     }
 
     /// Runs a new version of the open scene, from its start.
     pub fn load(&mut self, text: SceneText) {
         self.text = text.clone();
         let source = Source::new(text, self.options.clone());
-        self.start(Arrival::Revision, move || {
-            Ok((Session::new(&source)?, source))
-        });
+        self.start(Arrival::Revision, move || Ok((Session::new(&source)?, source)));
     }
 
     /// Runs another scene, as it is written.
     pub fn open_text(&mut self, text: SceneText) {
         let source = Source::new(text, LoadOptions::default());
-        self.start(Arrival::Another, move || {
-            Ok((Session::new(&source)?, source))
-        });
+        self.start(Arrival::Another, move || Ok((Session::new(&source)?, source)));
     }
 
     /// Opens a shipped scene, a scene file or a recording.
@@ -101,9 +92,8 @@ impl Desk {
     /// The scene that has just finished loading. If it failed, the user is told.
     pub fn arrival(&mut self) -> Option<(Session, Arrival)> {
         let (thread, arrival) = self.loading.take_if(|(thread, _)| thread.is_finished())?;
-        let loaded = thread
-            .join()
-            .unwrap_or_else(|_| Err("Loading stopped on an internal error.".into()));
+        let loaded =
+            thread.join().unwrap_or_else(|_| Err("Loading stopped on an internal error.".into()));
         let (session, source) = loaded.map_err(|cause| self.warn(cause)).ok()?;
         (self.text, self.options) = (source.text, source.options);
         Some((session, arrival))
@@ -119,25 +109,13 @@ impl Desk {
 
     fn post(&mut self, text: String, is_problem: bool) {
         self.notices.retain(|notice| notice.text != text);
-        self.notices.push(Notice {
-            text,
-            is_problem,
-            since: Instant::now(),
-        });
-        self.notices
-            .drain(..self.notices.len().saturating_sub(MOST_NOTICES));
+        self.notices.push(Notice { text, is_problem, since: Instant::now() });
+        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
     }
 }
 
 /// An error with its advice, short enough for a notice.
 pub fn describe(error: &miette::Report) -> String {
-    let help = error
-        .help()
-        .map(|help| format!("\n{help}"))
-        .unwrap_or_default();
-    format!("{error}{help}")
-        .lines()
-        .take(6)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let help = error.help().map(|help| format!("\n{help}")).unwrap_or_default();
+    format!("{error}{help}").lines().take(6).collect::<Vec<_>>().join("\n")
 }

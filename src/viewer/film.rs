@@ -18,10 +18,7 @@ pub struct Photo {
 impl Photo {
     pub fn of(image: Image) -> Result<Self> {
         let image = image.try_into_dynamic().into_diagnostic()?.into_rgb8();
-        Ok(Self {
-            size: image.dimensions().into(),
-            pixels: image.into_raw(),
-        })
+        Ok(Self { size: image.dimensions().into(), pixels: image.into_raw() })
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -47,9 +44,7 @@ impl Film {
     pub const KINDS: [&str; 3] = ["mp4", "webm", "gif"];
 
     pub fn start(path: &Path, [width, height]: [u32; 2], frames_a_second: u32) -> Result<Self> {
-        let kind = Self::KINDS
-            .into_iter()
-            .find(|kind| has_extension(path, kind));
+        let kind = Self::KINDS.into_iter().find(|kind| has_extension(path, kind));
         let kind = kind
             .ok_or_else(|| miette!("`{}` must end in .png, .mp4, .webm or .gif", path.display()))?;
         let filter = match kind {
@@ -77,20 +72,11 @@ impl Film {
                 }
                 _ => miette!("cannot start ffmpeg: {error}"),
             })?;
-        Ok(Self {
-            ffmpeg,
-            complaints,
-            file: Some(file),
-        })
+        Ok(Self { ffmpeg, complaints, file: Some(file) })
     }
 
     pub fn add(&mut self, photo: &Photo) -> Result<()> {
-        match self
-            .ffmpeg
-            .stdin
-            .as_mut()
-            .map(|input| input.write_all(&photo.pixels))
-        {
+        match self.ffmpeg.stdin.as_mut().map(|input| input.write_all(&photo.pixels)) {
             Some(Ok(())) => Ok(()),
             _ => Err(self.failure()),
         }
@@ -100,19 +86,13 @@ impl Film {
         if !self.ffmpeg.wait().into_diagnostic()?.success() {
             return Err(self.failure());
         }
-        self.file
-            .take()
-            .map_or(Ok::<_, FileError>(()), StagedFile::commit)
-            .into_diagnostic()
+        self.file.take().map_or(Ok::<_, FileError>(()), StagedFile::commit).into_diagnostic()
     }
 
     fn failure(&mut self) -> miette::Report {
         let mut said = String::new();
         let _ = self.ffmpeg.wait();
-        let _ = self
-            .complaints
-            .rewind()
-            .and_then(|()| self.complaints.read_to_string(&mut said));
+        let _ = self.complaints.rewind().and_then(|()| self.complaints.read_to_string(&mut said));
         miette!("ffmpeg failed: {}", said.trim())
     }
 }

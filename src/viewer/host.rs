@@ -21,10 +21,7 @@ use super::gpu;
 /// Bevy's plugins, with its stock lit materials.
 pub fn stock_plugins() -> PluginGroupBuilder {
     DefaultPlugins
-        .set(RenderPlugin {
-            synchronous_pipeline_compilation: true,
-            ..default()
-        })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<PanicHandlerPlugin>()
         .disable::<LogPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()
@@ -52,12 +49,7 @@ pub fn app(plugins: PluginGroupBuilder) -> Result<App> {
     panic::set_hook(hook);
     started.map_err(|cause| explain(cause.downcast_ref::<String>().map_or("", String::as_str)))?;
 
-    app.add_plugins((
-        EguiPlugin {
-            bindless_mode_array_size: None,
-        },
-        gpu::plugin,
-    ));
+    app.add_plugins((EguiPlugin { bindless_mode_array_size: None }, gpu::plugin));
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     settings.auto_create_primary_context = false;
     Ok(app)
@@ -92,8 +84,6 @@ pub fn draws_in_software(adapter: &RenderAdapterInfo) -> bool {
 
 /// A `Ui` that covers the whole target.
 pub fn root_ui(context: &egui::Context) -> Ui {
-    let whole = UiBuilder::new()
-        .layer_id(LayerId::background())
-        .max_rect(context.viewport_rect());
+    let whole = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
     Ui::new(context.clone(), "root".into(), whole)
 }

@@ -42,9 +42,7 @@ impl Moment {
     /// `fields` are given, as they are dear enough to use for several moments.
     pub fn of(timeline: &Timeline, fields: Arc<Vec<Field>>, inspected: Option<PersonId>) -> Self {
         let simulation = timeline.simulation();
-        let abreast = timeline
-            .other()
-            .filter(|(_, other)| other.steps() == simulation.steps());
+        let abreast = timeline.other().filter(|(_, other)| other.steps() == simulation.steps());
         Self {
             step: simulation.steps(),
             ended: simulation.finished(),
@@ -76,16 +74,8 @@ impl Moment {
 
 fn fires(simulation: &Simulation) -> Vec<(String, usize, Vec2)> {
     let hazards = simulation.world().get_resource::<Hazards>();
-    let burning = hazards
-        .into_iter()
-        .flat_map(|hazards| hazards.burning(simulation.time()));
+    let burning = hazards.into_iter().flat_map(|hazards| hazards.burning(simulation.time()));
     burning
-        .map(|fire| {
-            (
-                fire.name.clone(),
-                fire.floor,
-                simulation.scene().plan.local(fire.at),
-            )
-        })
+        .map(|fire| (fire.name.clone(), fire.floor, simulation.scene().plan.local(fire.at)))
         .collect()
 }

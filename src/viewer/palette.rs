@@ -52,31 +52,18 @@ const COLOUR_BLIND: [Rgb; 10] = [
     [250, 250, 250],
     [102, 51, 128],
 ];
-const USUAL_RAMP: [Rgb; 4] = [
-    [52, 120, 230],
-    [60, 190, 150],
-    [246, 196, 32],
-    [220, 40, 44],
-];
+const USUAL_RAMP: [Rgb; 4] = [[52, 120, 230], [60, 190, 150], [246, 196, 32], [220, 40, 44]];
 const COLOUR_BLIND_RAMP: [Rgb; 4] = [[250, 226, 70], [90, 190, 120], [44, 116, 150], [70, 16, 96]];
 
 impl Palette {
     pub fn kind(self, index: usize) -> Rgb {
-        let colours = if self == Self::Usual {
-            &USUAL
-        } else {
-            &COLOUR_BLIND
-        };
+        let colours = if self == Self::Usual { &USUAL } else { &COLOUR_BLIND };
         colours[index % colours.len()]
     }
 
     /// The colour of an amount from 0 to 1.
     pub fn amount(self, share: f32) -> Rgb {
-        let stops = if self == Self::Usual {
-            &USUAL_RAMP
-        } else {
-            &COLOUR_BLIND_RAMP
-        };
+        let stops = if self == Self::Usual { &USUAL_RAMP } else { &COLOUR_BLIND_RAMP };
         let place = share.clamp(0.0, 1.0) * 3.0;
         let below = (place as usize).min(2);
         mix(stops[below], stops[below + 1], place - below as f32)

@@ -34,18 +34,11 @@ pub struct Recorded {
 
 impl Recorded {
     pub fn of(recording: &Recording, path: &Path) -> Self {
-        let action = |act: &Act| {
-            Some(Action {
-                step: act.step?,
-                what: ron::from_str(&act.written).ok()?,
-            })
-        };
+        let action =
+            |act: &Act| Some(Action { step: act.step?, what: ron::from_str(&act.written).ok()? });
         let mut actions: Vec<_> = recording.acts.iter().filter_map(action).collect();
         actions.sort_by_key(|action| action.step);
-        let hash = recording
-            .results
-            .get(&["state_hash"])
-            .and_then(|hash| hash.as_str());
+        let hash = recording.results.get(&["state_hash"]).and_then(|hash| hash.as_str());
         let last_frame = f64::from(recording.frames.saturating_sub(1)) / recording.fps;
         Self {
             path: path.into(),
@@ -93,18 +86,9 @@ impl Reel {
         let departures = recording.departures().into_diagnostic()?;
         let reached = (recorded.length / scene.time_step).round() as u64;
         let outcome = Some(Arc::new(recording.results.clone()));
-        let mut branch = Branch {
-            actions: recorded.actions.clone(),
-            reached,
-            outcome,
-            ..Branch::default()
-        };
-        let mut reel = Self {
-            recording,
-            scene,
-            branch: Arc::default(),
-            departures,
-        };
+        let mut branch =
+            Branch { actions: recorded.actions.clone(), reached, outcome, ..Branch::default() };
+        let mut reel = Self { recording, scene, branch: Arc::default(), departures };
         let every = (reached / u64::from(MOST_SAMPLES)).max((1.0 / reel.scene.time_step) as u64);
         for step in (0..reached).step_by(every as usize).chain([reached]) {
             let frame = reel.frame(step)?;
@@ -123,10 +107,8 @@ impl Reel {
 
     pub fn moment(&self, step: u64) -> Result<Moment> {
         let (frame, plan) = (self.frame(step)?, &self.scene.plan);
-        let (props, fields) = self
-            .recording
-            .shown(frame.time as u32, plan.origin)
-            .into_diagnostic()?;
+        let (props, fields) =
+            self.recording.shown(frame.time as u32, plan.origin).into_diagnostic()?;
         let mut moment = Moment {
             step,
             ended: step >= self.branch.reached,
@@ -163,30 +145,21 @@ impl Reel {
                 && (person.personality as usize) < scene.personalities.len()
         });
         // Some have left since the frame was taken.
-        let until = |time: f64| {
-            self.departures
-                .partition_point(|left| left.time <= time + 1e-6)
-        };
+        let until = |time: f64| self.departures.partition_point(|left| left.time <= time + 1e-6);
         let gone = self
             .departures
             .get(until(frame.time)..until(step as f64 * scene.time_step))
             .unwrap_or_default();
-        frame
-            .people
-            .retain(|person| gone.iter().all(|left| left.id != person.id));
+        frame.people.retain(|person| gone.iter().all(|left| left.id != person.id));
         Ok(frame)
     }
 
     fn summary(&self, step: u64, frame: &Frame) -> Summary {
         let time = step as f64 * self.scene.time_step;
-        let left = &self.departures[..self
-            .departures
-            .partition_point(|left| left.time <= time + 1e-6)];
-        let down = frame
-            .people
-            .iter()
-            .filter(|person| person.posture == Posture::Down)
-            .count() as u64;
+        let left =
+            &self.departures[..self.departures.partition_point(|left| left.time <= time + 1e-6)];
+        let down =
+            frame.people.iter().filter(|person| person.posture == Posture::Down).count() as u64;
         let mut summary = Summary {
             time,
             out: left.len() as u64,
@@ -207,16 +180,9 @@ impl Reel {
             Intervention::Open(name) => (name, DoorState::Open),
             Intervention::Close(name) => (name, DoorState::Closed),
             Intervention::Lock(name) => (name, DoorState::Locked),
-            Intervention::AddBarrier {
-                name,
-                from,
-                to,
-                floor,
-            } => {
+            Intervention::AddBarrier { name, from, to, floor } => {
                 let line = Line::new((*from).into(), (*to).into());
-                return moment
-                    .doors
-                    .push(Door::barrier(name, self.scene.names.floor(floor), line));
+                return moment.doors.push(Door::barrier(name, self.scene.names.floor(floor), line));
             }
             _ => return,
         };

@@ -49,10 +49,7 @@ impl Session {
         };
         let site = Site::of(&source.simulation()?);
         let runner = Runner::of_reel(Reel::open(recorded, site.scene.clone())?)?;
-        Ok(Self {
-            recorded: Some(recorded.clone()),
-            ..Self::of(site, runner)
-        })
+        Ok(Self { recorded: Some(recorded.clone()), ..Self::of(site, runner) })
     }
 
     /// Runs a recording's run again, so that it can be changed, and goes to `step`.
@@ -72,10 +69,7 @@ impl Session {
             );
         }
         timeline.seek(step, || true);
-        Ok(Self::of(
-            Site::of(timeline.simulation()),
-            Runner::new(timeline),
-        ))
+        Ok(Self::of(Site::of(timeline.simulation()), Runner::new(timeline)))
     }
 
     fn of(site: Site, runner: Runner) -> Self {
@@ -110,9 +104,7 @@ impl Session {
 
     pub fn allows(&self, tool: Tool) -> bool {
         self.recorded.is_none()
-            && self
-                .drill_in_force()
-                .is_none_or(|drill| drill.tools.contains(&tool))
+            && self.drill_in_force().is_none_or(|drill| drill.tools.contains(&tool))
     }
 
     pub fn act(&mut self, what: Intervention) {
@@ -122,9 +114,7 @@ impl Session {
     /// Goes to a time, unless a drill is under way.
     pub fn seek(&mut self, seconds: f64) {
         if self.drill_in_force().is_none() {
-            self.runner.send(Command::Seek(
-                (seconds / self.scene.time_step).round() as u64
-            ));
+            self.runner.send(Command::Seek((seconds / self.scene.time_step).round() as u64));
         }
     }
 
@@ -156,20 +146,12 @@ impl Session {
 
     /// Marks the present moment, unless it has a mark. Gives the mark's name.
     pub fn bookmark(&mut self) -> String {
-        let at = self
-            .time_of(self.runner.moment.step)
-            .min(self.scene.time_limit);
+        let at = self.time_of(self.runner.moment.step).min(self.scene.time_limit);
         if let Some(known) = self.bookmarks.iter().find(|known| known.at == at) {
             return known.name.clone();
         }
-        let name = fresh_name(
-            "mark",
-            self.bookmarks.iter().map(|known| known.name.as_str()),
-        );
-        self.bookmarks.push(Bookmark {
-            name: name.clone(),
-            at,
-        });
+        let name = fresh_name("mark", self.bookmarks.iter().map(|known| known.name.as_str()));
+        self.bookmarks.push(Bookmark { name: name.clone(), at });
         name
     }
 
@@ -177,11 +159,7 @@ impl Session {
     pub fn debrief(&mut self) {
         self.phase = Phase::Debrief;
         self.stage.look.set(DEBRIEF, false, true);
-        for command in [
-            Command::Play(false),
-            Command::CompareWithNothingDone,
-            Command::RunOut,
-        ] {
+        for command in [Command::Play(false), Command::CompareWithNothingDone, Command::RunOut] {
             self.runner.send(command);
         }
     }
@@ -190,8 +168,5 @@ impl Session {
 /// The first of `stem 1`, `stem 2` and so on that is not taken.
 pub fn fresh_name<'a>(stem: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
     let is_free = |name: &String| !taken.clone().any(|taken| taken.eq_ignore_ascii_case(name));
-    (1..)
-        .map(|number| format!("{stem} {number}"))
-        .find(is_free)
-        .unwrap_or_default()
+    (1..).map(|number| format!("{stem} {number}")).find(is_free).unwrap_or_default()
 }

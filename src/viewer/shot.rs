@@ -51,65 +51,37 @@ pub fn shoot(
     report: &mut dyn FnMut(f64) -> bool,
 ) -> miette::Result<()> {
     let is_still = has_extension(shoot.path, "png");
-    let film = (!is_still)
-        .then(|| Film::start(shoot.path, shoot.size, FRAMES_A_SECOND))
-        .transpose()?;
+    let film =
+        (!is_still).then(|| Film::start(shoot.path, shoot.size, FRAMES_A_SECOND)).transpose()?;
     let (time_step, limit) = (stage.site.scene.time_step, stage.site.scene.time_limit);
-    let until = if is_still {
-        shoot.from
-    } else {
-        shoot.until.unwrap_or(limit)
-    }
-    .min(limit);
-    let lead_in = if stage.look.shows(TRAILS, false) {
-        TRAIL_SECONDS
-    } else {
-        0.0
-    };
+    let until = if is_still { shoot.from } else { shoot.until.unwrap_or(limit) }.min(limit);
+    let lead_in = if stage.look.shows(TRAILS, false) { TRAIL_SECONDS } else { 0.0 };
 
     let mut studio = Studio::new(host::plugins(), shoot.size, Msaa::Sample4)?;
-    studio.app.insert_resource(Sitting {
-        stage,
-        moment: Moment::plain(&timeline),
-    });
+    studio.app.insert_resource(Sitting { stage, moment: Moment::plain(&timeline) });
     studio.app.add_systems(EguiPrimaryContextPass, compose);
     let mut egui = EguiContext::default();
     theme::apply(egui.get_mut());
-    egui.get_mut()
-        .set_zoom_factor((shoot.size[1] as f32 / 720.0).max(1.0));
-    studio
-        .app
-        .world_mut()
-        .entity_mut(studio.camera)
-        .insert((egui, PrimaryEguiContext));
+    egui.get_mut().set_zoom_factor((shoot.size[1] as f32 / 720.0).max(1.0));
+    studio.app.world_mut().entity_mut(studio.camera).insert((egui, PrimaryEguiContext));
 
     // Says whether the run goes on after `time`.
     let mut advance = |studio: &mut Studio, time: f64, seconds: f64| {
-        let (first, step) = (
-            timeline.simulation().steps(),
-            (time / time_step - 1e-6).ceil() as u64,
-        );
+        let (first, step) =
+            (timeline.simulation().steps(), (time / time_step - 1e-6).ceil() as u64);
         let mut steps = first..;
         if !timeline.seek(step, || {
             report(steps.next().unwrap_or(0) as f64 * time_step / until.max(time_step))
         }) {
             bail!("cancelled; nothing was saved");
         }
-        let sitting = studio
-            .app
-            .world_mut()
-            .resource_mut::<Sitting>()
-            .into_inner();
+        let sitting = studio.app.world_mut().resource_mut::<Sitting>().into_inner();
         sitting.moment = Moment::plain(&timeline);
         sitting.stage.follow(&sitting.moment, seconds);
         Ok(!sitting.moment.ended)
     };
     for back in (0..=(lead_in * 4.0) as u32).rev() {
-        advance(
-            &mut studio,
-            (shoot.from - f64::from(back) / 4.0).max(0.0),
-            1.0,
-        )?;
+        advance(&mut studio, (shoot.from - f64::from(back) / 4.0).max(0.0), 1.0)?;
     }
     studio.warm_up();
     let Some(mut film) = film else {
@@ -134,11 +106,7 @@ fn compose(mut egui: Single<&mut EguiContext>, sitting: ResMut<Sitting>, mut eas
     easel.picture = Arc::new(stage.compose(&mut ui, moment, Sketch::default()));
 
     let summary = &moment.summary;
-    let down = if summary.down > 0 {
-        format!(", {} down", summary.down)
-    } else {
-        String::new()
-    };
+    let down = if summary.down > 0 { format!(", {} down", summary.down) } else { String::new() };
     theme::card().show(
         &mut corner(&mut ui, view, egui::Layout::top_down(egui::Align::Min)),
         |ui| {

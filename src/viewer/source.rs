@@ -23,11 +23,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(text: SceneText, options: LoadOptions) -> Self {
-        Self {
-            text,
-            options,
-            recorded: None,
-        }
+        Self { text, options, recorded: None }
     }
 
     pub fn open(name: &Path, options: LoadOptions) -> Result<Self> {
@@ -39,11 +35,7 @@ impl Source {
         }
         let recording = Recording::open(name).into_diagnostic()?;
         let text = SceneText::new(Origin::Memory, &recording.scene)?;
-        Ok(Self {
-            text,
-            options,
-            recorded: Some(Recorded::of(&recording, name)),
-        })
+        Ok(Self { text, options, recorded: Some(Recorded::of(&recording, name)) })
     }
 
     pub fn simulation(&self) -> Result<Simulation> {
@@ -53,10 +45,9 @@ impl Source {
     /// A run from the start, in which whatever was done in a recording is done again.
     pub fn timeline(&self) -> Result<Timeline> {
         let actions = match &self.recorded {
-            Some(recorded) if !recorded.is_repeatable() => bail!(
-                "only Throng {} can run this recording again",
-                recorded.version
-            ),
+            Some(recorded) if !recorded.is_repeatable() => {
+                bail!("only Throng {} can run this recording again", recorded.version)
+            }
             Some(recorded) => recorded.actions.clone(),
             None => Vec::new(),
         };
@@ -67,15 +58,9 @@ impl Source {
 /// The time that `text` means: a bookmark's name, or seconds.
 pub fn time_named(text: &str, scene: &Scene) -> Result<f64> {
     let bookmarks = &scene.file.bookmarks;
-    let marked = bookmarks
-        .iter()
-        .find(|mark| same_name(&mark.name, text))
-        .map(|mark| mark.at);
-    let seconds = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    let marked = bookmarks.iter().find(|mark| same_name(&mark.name, text)).map(|mark| mark.at);
+    let seconds =
+        text.trim().parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
     marked.or(seconds).ok_or_else(|| {
         let names: Vec<_> = bookmarks.iter().map(|mark| mark.name.as_str()).collect();
         miette!(

@@ -29,21 +29,13 @@ pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
     let mut all = Vec::new();
     let mut add = |time, cause, text| all.push(Happening { time, cause, text });
     for fire in &scene.fire.fires {
-        add(
-            fire.start,
-            Cause::Scene,
-            format!("Fire breaks out: {}", fire.name),
-        );
+        add(fire.start, Cause::Scene, format!("Fire breaks out: {}", fire.name));
     }
     for event in &scene.events {
         add(event.at, Cause::Scene, event.action.to_string());
     }
     for action in &branch.actions {
-        add(
-            action.step as f64 * scene.time_step,
-            Cause::Trainer,
-            action.what.to_string(),
-        );
+        add(action.step as f64 * scene.time_step, Cause::Trainer, action.what.to_string());
     }
     let milestones: [Milestone; 2] = [
         ("The first person is out", |sample| sample.out > 0),
@@ -58,10 +50,7 @@ pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
         add(
             end.time,
             Cause::Outcome,
-            format!(
-                "The end: {} out, {} down, {} inside",
-                end.out, end.down, end.inside
-            ),
+            format!("The end: {} out, {} down, {} inside", end.out, end.down, end.inside),
         );
     }
     all.sort_by(|a, b| a.time.total_cmp(&b.time));
@@ -70,9 +59,7 @@ pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
 
 /// A, B and so on; numbers, once the letters run out.
 pub fn branch_name(index: usize) -> String {
-    ('A'..='Z')
-        .nth(index)
-        .map_or_else(|| (index + 1).to_string(), String::from)
+    ('A'..='Z').nth(index).map_or_else(|| (index + 1).to_string(), String::from)
 }
 
 pub fn branch_colour(index: usize) -> Rgb {
@@ -84,14 +71,6 @@ pub fn branch_title(scene: &Scene, branch: &Branch) -> String {
     let Some((first, rest)) = branch.own_actions().split_first() else {
         return "Nothing done".into();
     };
-    let more = if rest.is_empty() {
-        String::new()
-    } else {
-        format!(", and {} more", rest.len())
-    };
-    format!(
-        "{} at {}{more}",
-        first.what,
-        clock(first.step as f64 * scene.time_step)
-    )
+    let more = if rest.is_empty() { String::new() } else { format!(", and {} more", rest.len()) };
+    format!("{} at {}{more}", first.what, clock(first.step as f64 * scene.time_step))
 }

@@ -39,16 +39,9 @@ impl Studio {
         app.cleanup();
         let image = Image::new_target_texture(width, height, TextureFormat::Rgba8UnormSrgb, None);
         let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
-        let camera = (
-            gpu::camera(smooth_edges),
-            RenderTarget::Image(target.clone().into()),
-        );
+        let camera = (gpu::camera(smooth_edges), RenderTarget::Image(target.clone().into()));
         let camera = app.world_mut().spawn(camera).id();
-        Ok(Self {
-            app,
-            camera,
-            target,
-        })
+        Ok(Self { app, camera, target })
     }
 
     /// Runs the frames in which shaders load and egui lays itself out.
@@ -60,10 +53,7 @@ impl Studio {
 
     pub fn take(&mut self) -> Result<Photo> {
         let (send, taken) = mpsc::channel();
-        let mut request = self
-            .app
-            .world_mut()
-            .spawn(Screenshot::image(self.target.clone()));
+        let mut request = self.app.world_mut().spawn(Screenshot::image(self.target.clone()));
         request.observe(move |shot: On<ScreenshotCaptured>| drop(send.send(shot.image.clone())));
         let start = Instant::now();
         while start.elapsed() < PATIENCE && self.app.should_exit().is_none() {
@@ -73,16 +63,11 @@ impl Studio {
                 return Photo::of(image);
             }
         }
-        Err(miette!(
-            "the graphics device gave no picture; a smaller size may help"
-        ))
+        Err(miette!("the graphics device gave no picture; a smaller size may help"))
     }
 
     pub fn wait_for_device(&self) {
-        let device = self
-            .app
-            .world()
-            .resource::<bevy::render::renderer::RenderDevice>();
+        let device = self.app.world().resource::<bevy::render::renderer::RenderDevice>();
         // A lost device ends the app, which is noticed there.
         let _ = device.poll(bevy::render::render_resource::PollType::wait_indefinitely());
     }

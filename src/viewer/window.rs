@@ -38,10 +38,7 @@ pub fn open(mut viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> mie
         resolution: size.into(),
         ..default()
     };
-    (
-        window.resize_constraints.min_width,
-        window.resize_constraints.min_height,
-    ) = (900.0, 560.0);
+    (window.resize_constraints.min_width, window.resize_constraints.min_height) = (900.0, 560.0);
     let mut app = host::app(host::plugins().set(WindowPlugin {
         primary_window: Some(window),
         close_when_requested: false,
@@ -58,10 +55,9 @@ pub fn open(mut viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> mie
     }
     match app.run() {
         AppExit::Success => Ok(()),
-        AppExit::Error(_) => Err(miette!(
-            help = "Updating its driver may help.",
-            "the graphics device failed"
-        )),
+        AppExit::Error(_) => {
+            Err(miette!(help = "Updating its driver may help.", "the graphics device failed"))
+        }
     }
 }
 
@@ -115,11 +111,7 @@ fn fill_screen(
 ) {
     if std::mem::replace(&mut *was_presenting, viewer.presenting) != viewer.presenting {
         let full = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
-        window.mode = if viewer.presenting {
-            full
-        } else {
-            WindowMode::Windowed
-        };
+        window.mode = if viewer.presenting { full } else { WindowMode::Windowed };
     }
 }
 
@@ -148,8 +140,5 @@ fn pace(
     let is_hurried = wait == SOFTWARE_FRAME && !viewer.wants_screenshot;
     smoothing.set_if_neq(if is_hurried { Msaa::Off } else { Msaa::Sample4 });
     let mode = UpdateMode::reactive_low_power(wait);
-    *settings = WinitSettings {
-        focused_mode: mode,
-        unfocused_mode: mode,
-    };
+    *settings = WinitSettings { focused_mode: mode, unfocused_mode: mode };
 }

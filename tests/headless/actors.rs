@@ -20,19 +20,14 @@ fn run(scene: &Scene) -> Figures {
 }
 
 fn figure(figures: &Figures, path: &[&str]) -> f64 {
-    figures
-        .number(&[&["groups", "actor"], path].concat())
-        .unwrap()
+    figures.number(&[&["groups", "actor"], path].concat()).unwrap()
 }
 
 #[test]
 fn a_groups_costs_decide_between_the_jump_and_the_detour() {
     let barrier = r#"barriers: [(name: "low", from: (15, 0), to: (15, 6), heights: (0, 0.5))]"#;
     let [cheap, dear] = ["", r#"costs: {"jump": 4}"#].map(|costs| run(&hall(costs, "", barrier)));
-    assert_eq!(
-        [&cheap, &dear].map(|figures| figure(figures, &["seconds", "jump"])),
-        [0.75, 0.0]
-    );
+    assert_eq!([&cheap, &dear].map(|figures| figure(figures, &["seconds", "jump"])), [0.75, 0.0]);
     assert!(figure(&cheap, &["mean_time_out"]) < figure(&dear, &["mean_time_out"]));
 }
 
@@ -45,43 +40,25 @@ fn a_scene_can_teach_a_new_behaviour() {
     ]"#;
     assert_eq!(figure(&run(&hall("", "", fence)), &["out"]), 0.0);
     let taught = run(&hall("", "", &format!("{fence} {vault}")));
-    assert_eq!(
-        [
-            figure(&taught, &["out"]),
-            figure(&taught, &["seconds", "vault"])
-        ],
-        [1.0, 2.0]
-    );
+    assert_eq!([figure(&taught, &["out"]), figure(&taught, &["seconds", "vault"])], [1.0, 2.0]);
 }
 
 #[test]
 fn an_actor_with_no_plan_says_so_once_and_sets_off_when_the_door_opens() {
     let door = r#"doors: [(name: "door", from: (15, 0), to: (15, 8), state: Locked)], events: [(at: 20, do: Open("door"))]"#;
     let figures = run(&hall("", "", door));
-    assert_eq!(
-        [
-            figure(&figures, &["no_plan"]),
-            figure(&figures, &["searches"])
-        ],
-        [1.0, 2.0]
-    );
+    assert_eq!([figure(&figures, &["no_plan"]), figure(&figures, &["searches"])], [1.0, 2.0]);
     assert!((30.0..33.0).contains(&figure(&figures, &["mean_time_out"])));
 }
 
 #[test]
 fn a_door_locked_at_any_moment_before_an_actor_is_through_stops_them() {
     for tenths in (40..60).step_by(2) {
-        let mut audit = Audit::new(hall(
-            "",
-            "",
-            r#"doors: [(name: "door", from: (15, 0), to: (15, 8))]"#,
-        ));
+        let mut audit =
+            Audit::new(hall("", "", r#"doors: [(name: "door", from: (15, 0), to: (15, 8))]"#));
         audit.play_until(f64::from(tenths + 6) / 10.0);
         let is_through = audit.simulation.frame().people[0].position.x > 15.0;
-        audit
-            .simulation
-            .intervene(Intervention::Lock("door".into()))
-            .unwrap();
+        audit.simulation.intervene(Intervention::Lock("door".into())).unwrap();
         assert_eq!(audit.play_until(20.0).out, u64::from(is_through));
     }
 }
@@ -114,22 +91,10 @@ fn an_actor_gets_through_an_oncoming_crowd_and_presses_nobody_past_their_core() 
 
 #[test]
 fn actors_who_cross_in_a_ring_keep_clear_of_each_other_by_plan_alone() {
-    let spots = [
-        (1, 1),
-        (8, 1),
-        (15, 1),
-        (15, 8),
-        (15, 15),
-        (8, 15),
-        (1, 15),
-        (1, 8),
-    ];
+    let spots = [(1, 1), (8, 1), (15, 1), (15, 8), (15, 15), (8, 15), (1, 15), (1, 8)];
     let group = |(x, y): (i32, i32)| {
-        let goal = format!(
-            "Visit(stops: [(area: Circle(({}, {}), 0.5))], then: Stay)",
-            16 - x,
-            16 - y
-        );
+        let goal =
+            format!("Visit(stops: [(area: Circle(({}, {}), 0.5))], then: Stay)", 16 - x, 16 - y);
         format!(r#"(name: "{x} {y}", place: At([({x}, {y})]), navigation: Planner, goal: {goal})"#)
     };
     let mut audit = Audit::new(scene(&format!(
@@ -140,9 +105,7 @@ fn actors_who_cross_in_a_ring_keep_clear_of_each_other_by_plan_alone() {
     let paths: Vec<_> = audit.paths.values().collect();
     for (index, path) in paths.iter().enumerate() {
         assert!((path[0].position + path[path.len() - 1].position - 16.0).length() < 1.0);
-        let mut meetings = paths[..index]
-            .iter()
-            .flat_map(|other| other.iter().zip(*path));
+        let mut meetings = paths[..index].iter().flat_map(|other| other.iter().zip(*path));
         assert!(meetings.all(|(a, b)| a.position.distance(b.position) > 0.45));
     }
 }
@@ -151,19 +114,10 @@ fn actors_who_cross_in_a_ring_keep_clear_of_each_other_by_plan_alone() {
 fn the_firefighters_of_the_rescue_jump_duck_and_crawl_in_that_order() {
     let mut audit = Audit::new(Scene::load("rescue", &LoadOptions::default()).unwrap());
     audit.empty();
-    let firefighters: Vec<_> = audit
-        .paths
-        .values()
-        .filter(|path| path[0].group == 1)
-        .collect();
+    let firefighters: Vec<_> = audit.paths.values().filter(|path| path[0].group == 1).collect();
     assert_eq!(firefighters.len(), 2);
     for path in firefighters {
-        let posture_at = |x| {
-            path.iter()
-                .find(|view| view.position.x > x)
-                .unwrap()
-                .posture
-        };
+        let posture_at = |x| path.iter().find(|view| view.position.x > x).unwrap().posture;
         assert_eq!(
             [38.0, 42.0, 45.5].map(posture_at),
             [Posture::Jump, Posture::Duck, Posture::Crawl]

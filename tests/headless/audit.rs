@@ -40,10 +40,7 @@ impl Audit {
     }
 
     pub fn with_stairs(self) -> Self {
-        Self {
-            watches_walls: false,
-            ..self
-        }
+        Self { watches_walls: false, ..self }
     }
 
     /// Plays to the end.
@@ -61,10 +58,7 @@ impl Audit {
         }
         let summary = self.simulation.summary();
         assert!(summary.people >= people, "somebody vanished");
-        assert_eq!(
-            summary.inside + summary.down,
-            self.before.people.len() as u64
-        );
+        assert_eq!(summary.inside + summary.down, self.before.people.len() as u64);
         summary
     }
 
@@ -78,30 +72,20 @@ impl Audit {
             .take(8)
             .map(|person| (person.id.0, person.position))
             .collect();
-        assert_eq!(
-            summary.out, summary.people,
-            "seed {}, still inside: {left:.2?}",
-            summary.seed
-        );
+        assert_eq!(summary.out, summary.people, "seed {}, still inside: {left:.2?}", summary.seed);
         summary
     }
 
     fn earlier(&self, person: &PersonView) -> Option<&PersonView> {
         let people = &self.before.people;
-        people
-            .binary_search_by_key(&person.id, |other| other.id)
-            .ok()
-            .map(|index| &people[index])
+        people.binary_search_by_key(&person.id, |other| other.id).ok().map(|index| &people[index])
     }
 
     fn check(&mut self, frame: &Frame) {
         let mut by_square: HashMap<(u32, IVec2), Vec<&PersonView>> = HashMap::new();
         for person in &frame.people {
             let (at, time) = (person.position, frame.time);
-            assert!(
-                at.is_finite() && person.velocity.is_finite(),
-                "{person:?} at {time} s"
-            );
+            assert!(at.is_finite() && person.velocity.is_finite(), "{person:?} at {time} s");
             let from = self.earlier(person).map_or(at, |earlier| earlier.position);
             let core = f64::from(person.radius) * CORE;
             let walls = self
@@ -127,9 +111,8 @@ impl Audit {
             {
                 let cores = core + f64::from(other.radius) * CORE;
                 let earlier = self.earlier(person).zip(self.earlier(other));
-                let allowed = earlier.map_or(cores, |(a, b)| {
-                    least(cores, a.position.distance(b.position))
-                });
+                let allowed =
+                    earlier.map_or(cores, |(a, b)| least(cores, a.position.distance(b.position)));
                 assert!(
                     at.distance(other.position) >= allowed,
                     "{} is pressed into {} at {at} at {time} s",
@@ -137,10 +120,7 @@ impl Audit {
                     other.id
                 );
             }
-            by_square
-                .entry((person.surface, at.floor().as_ivec2()))
-                .or_default()
-                .push(person);
+            by_square.entry((person.surface, at.floor().as_ivec2())).or_default().push(person);
         }
         if frame.people.len() <= 300 {
             frame
@@ -153,9 +133,7 @@ impl Audit {
     /// The y at which each person first passes `x`, going east.
     pub fn crossings(&self, x: f64) -> Vec<f64> {
         let first = |path: &Vec<PersonView>| {
-            path.iter()
-                .find(|view| view.position.x >= x)
-                .map(|view| view.position.y)
+            path.iter().find(|view| view.position.x >= x).map(|view| view.position.y)
         };
         self.paths.values().filter_map(first).collect()
     }
@@ -163,17 +141,11 @@ impl Audit {
 
 /// Those who were placed too close may stay so, but come no closer.
 fn least(limit: f64, before: f64) -> f64 {
-    if before >= limit {
-        limit
-    } else {
-        before - 1e-4
-    }
+    if before >= limit { limit } else { before - 1e-4 }
 }
 
 pub fn length(path: &[PersonView]) -> f64 {
-    path.windows(2)
-        .map(|pair| pair[0].position.distance(pair[1].position))
-        .sum()
+    path.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum()
 }
 
 fn squares(low: DVec2, high: DVec2) -> impl Iterator<Item = IVec2> {

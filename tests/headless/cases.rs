@@ -27,20 +27,14 @@ fn eight_people_on_a_circle_cross_to_the_far_side() {
         (0..8).map(|index| DVec2::from_angle(f64::from(index) * std::f64::consts::FRAC_PI_4) * 5.0);
     let (mut exits, mut groups) = (String::new(), String::new());
     for (index, DVec2 { x, y }) in rim.enumerate() {
-        exits += &format!(
-            r#"(name: "{index}", area: Circle(({}, {}), 0.3)),"#,
-            -1.2 * x,
-            -1.2 * y
-        );
+        exits += &format!(r#"(name: "{index}", area: Circle(({}, {}), 0.3)),"#, -1.2 * x, -1.2 * y);
         groups += &format!(
             r#"(name: "{index}", place: At([({x}, {y})]), speed: Fixed(1.3), goal: Exit("{index}")),"#
         );
     }
     let floors = "floors: [(walkable: [Rect((-8, -8), (8, 8))])]";
-    let summary = audit(&format!(
-        "time_limit: 20, {floors}, exits: [{exits}], groups: [{groups}]"
-    ))
-    .empty();
+    let summary =
+        audit(&format!("time_limit: 20, {floors}, exits: [{exits}], groups: [{groups}]")).empty();
     assert!(summary.exits.values().all(|exit| exit.count == 1));
 }
 
@@ -76,10 +70,7 @@ fn somebody_carried_behind_a_wall_by_a_stream_still_arrives() {
 /// The share of people in the least used quarter of a width.
 fn emptiest_quarter(places: &[f64], low: f64, width: f64) -> f64 {
     let count = |quarter: usize| {
-        places
-            .iter()
-            .filter(|&&at| ((at - low) / width * 4.0) as usize == quarter)
-            .count()
+        places.iter().filter(|&&at| ((at - low) / width * 4.0) as usize == quarter).count()
     };
     (0..4).map(count).min().unwrap() as f64 / places.len() as f64
 }
@@ -125,10 +116,7 @@ fn nobody_dithers_on_a_threshold_before_a_sharp_turn() {
             .windows(2)
             .filter(|pair| (pair[0].position.x < 10.05) != (pair[1].position.x < 10.05));
         assert_eq!(passes.count(), 1);
-        assert!(
-            path[20..].iter().all(|view| view.velocity.length() > 0.3),
-            "they stop, from {y}"
-        );
+        assert!(path[20..].iter().all(|view| view.velocity.length() > 0.3), "they stop, from {y}");
     }
 }
 
@@ -154,15 +142,9 @@ fn hall_with(obstacles: &str) -> String {
 
 #[test]
 fn the_winding_of_an_obstacle_does_not_change_the_run() {
-    let hash = |corners: &str| {
-        audit(&hall_with(&format!("Polygon([{corners}])")))
-            .empty()
-            .state_hash
-    };
-    assert_eq!(
-        hash("(9, 3), (12, 4), (11, 7), (8, 6)"),
-        hash("(8, 6), (11, 7), (12, 4), (9, 3)")
-    );
+    let hash =
+        |corners: &str| audit(&hall_with(&format!("Polygon([{corners}])"))).empty().state_hash;
+    assert_eq!(hash("(9, 3), (12, 4), (11, 7), (8, 6)"), hash("(8, 6), (11, 7), (12, 4), (9, 3)"));
 }
 
 #[test]
@@ -173,9 +155,7 @@ fn boxes_that_touch_merge_and_a_bow_tie_is_refused_with_its_place() {
         hash("Rect((8, 3), (12, 5)), Rect((14, 8), (16, 10))")
     );
     let bow_tie = hall_with("Polygon([(8, 2), (12, 6), (12, 2), (8, 6)])");
-    let error = Scene::from_ron(&format!("(version: 1, {bow_tie})"))
-        .unwrap_err()
-        .to_string();
+    let error = Scene::from_ron(&format!("(version: 1, {bow_tie})")).unwrap_err().to_string();
     assert!(error.contains("crosses itself at (10, 4)"), "{error}");
 }
 
@@ -198,13 +178,8 @@ fn people_reroute_wait_and_leave_as_exits_shut_and_open() {
         events: [(at: 1, do: Close("west")), (at: 10, do: Close("east")), (at: 70, do: Open("west"))]"#,
     );
     audit.play_until(25.0);
-    let turned = audit
-        .simulation
-        .frame()
-        .people
-        .iter()
-        .filter(|person| person.position.x > 20.0)
-        .count();
+    let turned =
+        audit.simulation.frame().people.iter().filter(|person| person.position.x > 20.0).count();
     assert!(turned > 20, "{turned}");
     let shut_in = audit.play_until(69.0);
     assert_eq!((shut_in.inside, shut_in.out), (30, 0));
@@ -219,8 +194,9 @@ fn people_go_round_a_fire_on_the_straight_line_to_the_exit() {
         time_limit: 120,
         floors: [(walkable: [Rect((0, 0), (30, 12))])],
         exits: [(name: "east", area: Rect((29, 5), (30, 7)))],
-        fires: [(name: "fire", at: (18, 6))],
-        groups: [(name: "crowd", place: Scatter(20, Rect((1, 4), (5, 8))), start: 30)]"#,
+        fires: [(name: "fire", at: (18, 6), age: 600, radius: 2)],
+        vents: [(name: "sky", area: Rect((0, 0), (30, 12)))],
+        groups: [(name: "crowd", place: Scatter(20, Rect((1, 4), (5, 8))))]"#,
     );
     assert_eq!(audit.empty().down, 0);
     let nearest = audit
@@ -229,7 +205,7 @@ fn people_go_round_a_fire_on_the_straight_line_to_the_exit() {
         .flatten()
         .map(|view| view.position.distance(dvec2(18.0, 6.0)))
         .fold(f64::MAX, f64::min);
-    assert!(nearest > 1.5, "{nearest}");
+    assert!(nearest > 2.0, "{nearest}");
 }
 
 #[test]
@@ -242,15 +218,9 @@ fn a_walker_gets_through_people_who_stand_and_they_stay_near_their_places() {
         groups: [(name: "waiting", place: Scatter(30, Rect((8, 0), (12, 3))), goal: Stay), (name: "walker", place: At([(2, 1.5)]))]"#,
     );
     let summary = audit.finish();
-    assert!(
-        summary.last_out.is_some_and(|time| time < 30.0),
-        "{summary:?}"
-    );
+    assert!(summary.last_out.is_some_and(|time| time < 30.0), "{summary:?}");
     for path in audit.paths.values().take(30) {
-        assert!(
-            path.iter()
-                .all(|view| view.position.distance(path[0].position) < 1.0)
-        );
+        assert!(path.iter().all(|view| view.position.distance(path[0].position) < 1.0));
     }
 }
 
@@ -302,11 +272,8 @@ fn nobody_is_routed_through_a_gap_that_their_body_cannot_pass() {
 
 #[test]
 fn somebody_with_no_way_out_is_reported() {
-    let summary = audit(&format!(
-        "time_limit: 30, {}",
-        hall_with("Rect((10, 0), (10.2, 9.8))")
-    ))
-    .finish();
+    let summary =
+        audit(&format!("time_limit: 30, {}", hall_with("Rect((10, 0), (10.2, 9.8))"))).finish();
     assert_eq!((summary.inside, summary.stranded), (30, 30));
 }
 
@@ -319,18 +286,11 @@ fn a_scatter_of_six_a_square_metre_fits_and_one_more_is_refused() {
     };
     for seed in 1..=5 {
         assert_eq!(
-            Simulation::new(Scene::from_ron(&text(150)).unwrap().with_seed(seed))
-                .summary()
-                .inside,
+            Simulation::new(Scene::from_ron(&text(150)).unwrap().with_seed(seed)).summary().inside,
             150
         );
     }
-    assert!(
-        Scene::from_ron(&text(151))
-            .unwrap_err()
-            .to_string()
-            .contains("do not fit")
-    );
+    assert!(Scene::from_ron(&text(151)).unwrap_err().to_string().contains("do not fit"));
 }
 
 #[test]
@@ -344,15 +304,9 @@ fn people_see_each_other_across_the_end_of_a_stair() {
     while !audit.simulation.finished() {
         audit.play_until(audit.simulation.time() + 0.2);
         let people = audit.simulation.frame().people;
-        for (a, b) in people
-            .iter()
-            .flat_map(|a| people.iter().map(move |b| (a, b)))
-        {
+        for (a, b) in people.iter().flat_map(|a| people.iter().map(move |b| (a, b))) {
             let is_level = a.id < b.id && (a.height - b.height).abs() < 0.5;
-            assert!(
-                !is_level || a.position.distance(b.position) > 0.299,
-                "{a:?} {b:?}"
-            );
+            assert!(!is_level || a.position.distance(b.position) > 0.299, "{a:?} {b:?}");
         }
     }
     audit.empty();
@@ -385,9 +339,7 @@ fn people_follow_waypoints_placed_by_hand_and_go_back_from_a_locked_door() {
     );
     audit.empty();
     let passes = |x, y| {
-        audit.paths[&PersonId(1)]
-            .iter()
-            .position(|view| view.position.distance(dvec2(x, y)) < 1.6)
+        audit.paths[&PersonId(1)].iter().position(|view| view.position.distance(dvec2(x, y)) < 1.6)
     };
     assert!(
         passes(4.0, 6.0).is_some()

@@ -25,11 +25,7 @@ fn through_the_middle(mut audit: Audit) -> usize {
     let summary = audit.play_until(70.0);
     assert_eq!(summary.groups["crowd"].out, 30);
     audit.paths.retain(|_, path| path[0].group == 0);
-    audit
-        .crossings(20.0)
-        .iter()
-        .filter(|&&y| (y - 12.0).abs() < 4.0)
-        .count()
+    audit.crossings(20.0).iter().filter(|&&y| (y - 12.0).abs() < 4.0).count()
 }
 
 /// The mean over people of ((with − against)/(with + against))², among the others in a strip 1 m wide
@@ -43,13 +39,7 @@ fn lane_order(people: &[PersonView], group: impl Fn(&PersonView) -> u32) -> f64 
         let signs: Vec<f64> = people
             .iter()
             .filter(is_near)
-            .map(|other| {
-                if group(other) == group(own) {
-                    1.0
-                } else {
-                    -1.0
-                }
-            })
+            .map(|other| if group(other) == group(own) { 1.0 } else { -1.0 })
             .collect();
         (!signs.is_empty()).then(|| (signs.iter().sum::<f64>() / signs.len() as f64).powi(2))
     };
@@ -63,9 +53,8 @@ fn lane_order(people: &[PersonView], group: impl Fn(&PersonView) -> u32) -> f64 
 
 #[test]
 fn a_mixed_counterflow_sorts_itself_into_lanes() {
-    for (navigation, seed) in BOTH
-        .into_iter()
-        .flat_map(|navigation| [1, 2].map(|seed| (navigation, seed)))
+    for (navigation, seed) in
+        BOTH.into_iter().flat_map(|navigation| [1, 2].map(|seed| (navigation, seed)))
     {
         let group = |name| {
             format!(
@@ -85,10 +74,7 @@ fn a_mixed_counterflow_sorts_itself_into_lanes() {
         let after = lane_order(&people, |person| person.group);
         // The same places with the groups dealt out afresh: bunching alone would not score.
         let shuffled = lane_order(&people, |person| person.id.0 % 2);
-        let speed = people
-            .iter()
-            .map(|person| f64::from(person.velocity.x.abs()))
-            .sum::<f64>()
+        let speed = people.iter().map(|person| f64::from(person.velocity.x.abs())).sum::<f64>()
             / people.len() as f64;
         println!(
             "{navigation}, seed {seed}: {before:.2} to {after:.2}, shuffled {shuffled:.2}, at {speed:.2} m/s"
@@ -155,10 +141,7 @@ fn a_crowd_shuns_a_smoky_passage_unless_it_does_not_mind_smoke() {
         audit.play_until(60.0);
         audit.crossings(20.0).iter().filter(|&&y| y < 14.0).count()
     });
-    assert!(
-        through_the_smoke[0] == 0 && through_the_smoke[1] > 25,
-        "{through_the_smoke:?}"
-    );
+    assert!(through_the_smoke[0] == 0 && through_the_smoke[1] > 25, "{through_the_smoke:?}");
 }
 
 #[test]
@@ -191,17 +174,11 @@ fn a_thin_wall_holds_at_any_cell_size_and_everyone_finds_its_door() {
         let mut audit = field("Continuum", wall, "", "");
         audit
             .simulation
-            .intervene(Intervention::SetParameter(
-                "continuum.cell_size".into(),
-                cell,
-            ))
+            .intervene(Intervention::SetParameter("continuum.cell_size".into(), cell))
             .unwrap();
         audit.empty();
         assert!(
-            audit
-                .crossings(20.0)
-                .iter()
-                .all(|y| (20.0..21.0).contains(y)),
+            audit.crossings(20.0).iter().all(|y| (20.0..21.0).contains(y)),
             "cells of {cell} m"
         );
     }
@@ -223,10 +200,7 @@ fn a_crowd_turns_at_once_from_a_locked_door_and_from_a_new_barrier() {
         audit.simulation.intervene(change).unwrap();
         audit.empty();
         assert!(
-            audit
-                .crossings(if highest < 5.0 { 20.0 } else { 19.0 })
-                .iter()
-                .all(|&y| y < highest)
+            audit.crossings(if highest < 5.0 { 20.0 } else { 19.0 }).iter().all(|&y| y < highest)
         );
     }
 }
@@ -242,8 +216,10 @@ fn a_continuum_crowd_takes_the_stairs_and_makes_its_stops() {
     ))
     .with_stairs();
     audit.empty();
-    assert!(audit.paths.values().all(|path| {
-        path.iter()
-            .any(|view| view.surface == 1 && view.position.x < 4.0)
-    }));
+    assert!(
+        audit
+            .paths
+            .values()
+            .all(|path| { path.iter().any(|view| view.surface == 1 && view.position.x < 4.0) })
+    );
 }

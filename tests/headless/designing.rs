@@ -20,20 +20,16 @@ fn check_goes_through_every_scene_and_variant() {
     let desk = Desk::new();
     desk.write(
         "bad.ron",
-        ROOM.replace("Fixed(0.5)", "Fixed(-1)")
-            .replace("time_limit", "time_limt"),
+        ROOM.replace("Fixed(0.5)", "Fixed(-1)").replace("time_limit", "time_limt"),
     );
     let said = desk.ends_with(2, "check bad.ron room.ron absent");
     assert_eq!(
         said.out,
         "bad.ron: 2 errors, 0 warnings\nroom.ron: ok\nabsent: 1 error, 0 warnings\n"
     );
-    for part in [
-        "bad.ron:4:5",
-        "did you mean `time_limit`?",
-        "In the variant `slow`",
-        "bad.ron:12:",
-    ] {
+    for part in
+        ["bad.ron:4:5", "did you mean `time_limit`?", "In the variant `slow`", "bad.ron:12:"]
+    {
         assert!(said.err.contains(part), "{}", said.err);
     }
 }
@@ -72,16 +68,11 @@ fn an_architects_drawing_runs_as_soon_as_it_is_imported() {
         desk.run("import office.dxf -o office.ron --layer Desks=obstacles --layer Staff=starts");
     assert!(said.contains("doors: 2, exits: 1, people: 24"), "{said}");
     let result = desk.json("run office.ron");
-    assert_eq!(
-        (&result["people"], &result["out"]),
-        (&24.into(), &24.into())
-    );
+    assert_eq!((&result["people"], &result["out"]), (&24.into(), &24.into()));
 
     let first = desk.read("office.ron");
-    let said = desk.ends_with(
-        2,
-        "import office.dxf -o office.ron --layer Staff=starts --people 900",
-    );
+    let said =
+        desk.ends_with(2, "import office.dxf -o office.ron --layer Staff=starts --people 900");
     assert!(said.err.contains("900 people do not fit"), "{}", said.err);
     assert_eq!(desk.read("office.ron.1.bak"), first);
 }
@@ -90,10 +81,7 @@ fn an_architects_drawing_runs_as_soon_as_it_is_imported() {
 fn evacuate(plan: &str, fields: &str) -> f64 {
     let desk = Desk::new();
     let name = plan.rsplit('/').next().unwrap();
-    desk.write(
-        name,
-        std::fs::read(data(&format!("data/floorplans/{plan}"))).unwrap(),
-    );
+    desk.write(name, std::fs::read(data(&format!("data/floorplans/{plan}"))).unwrap());
     let said = desk.run(&format!("import {name} -o plan.ron"));
     desk.write("run.ron", format!("(base: \"plan.ron\", {fields})"));
     assert_eq!(desk.run("check run.ron"), "run.ron: ok\n");
@@ -117,22 +105,12 @@ fn exit(area: &str) -> String {
 #[test]
 #[ignore = "needs THRONG_DATA"]
 fn real_plans_import_and_everyone_gets_out() {
-    for plan in [
-        "dxf/Gallery.dxf",
-        "dxf/ISO-Bottleneck.dxf",
-        "dxf/ISO-Office.dxf",
-    ] {
+    for plan in ["dxf/Gallery.dxf", "dxf/ISO-Bottleneck.dxf", "dxf/ISO-Office.dxf"] {
         evacuate(plan, "");
     }
     evacuate("dxf/bateau.dxf", &crowd("(-23, 128), (50, 137)"));
-    evacuate(
-        "wkt/BUW.wkt",
-        &(crowd("(12, 12), (55, 37)") + &exit("(8.5, 8.5), (58.5, 9.5)")),
-    );
-    evacuate(
-        "wkt/arena.wkt",
-        &(crowd("(41, 43), (63, 66)") + &exit("(50.9, 54.8), (53.1, 55.5)")),
-    );
+    evacuate("wkt/BUW.wkt", &(crowd("(12, 12), (55, 37)") + &exit("(8.5, 8.5), (58.5, 9.5)")));
+    evacuate("wkt/arena.wkt", &(crowd("(41, 43), (63, 66)") + &exit("(50.9, 54.8), (53.1, 55.5)")));
     let market = crowd("(32467835, 5763395), (32467908, 5763425)")
         + &exit("(32467931, 5763406), (32467933, 5763415)");
     evacuate("wkt/Aufbau_Alter_Markt_JuPedSim.wkt", &market);
@@ -144,8 +122,5 @@ fn the_drawing_and_the_wkt_of_one_stadium_give_the_same_area() {
     let fields = crowd("(-1770, -170), (-1740, -100)") + &exit("(-1900, -80), (-1860, -60)");
     let [drawn, written] = ["dxf", "wkt"]
         .map(|kind| evacuate(&format!("{kind}/SiB2023_entrance_jupedsim.{kind}"), &fields));
-    assert!(
-        (drawn / written - 1.0).abs() < 0.02,
-        "{drawn} m² against {written} m²"
-    );
+    assert!((drawn / written - 1.0).abs() < 0.02, "{drawn} m² against {written} m²");
 }

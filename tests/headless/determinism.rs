@@ -46,10 +46,7 @@ fn one_and_two_threads_give_the_same_state() {
         serde_json::from_str::<serde_json::Value>(&json).unwrap()["state_hash"].clone()
     };
     assert_eq!(hash("1"), hash("2"));
-    assert_eq!(
-        hash("3"),
-        format!("{:016x}", hash_at(&mut Simulation::new(scene(BUSY)), 10.0))
-    );
+    assert_eq!(hash("3"), format!("{:016x}", hash_at(&mut Simulation::new(scene(BUSY)), 10.0)));
 }
 
 #[test]
@@ -70,9 +67,7 @@ fn assert_rewinds(scene: Scene, seconds: f64, name: &str) {
     let snapshot = simulation.snapshot();
     let hash = hash_at(&mut simulation, seconds + 4.0);
     let mut fresh = Simulation::new(scene);
-    simulation
-        .intervene(Intervention::SetParameter("walking.time_gap".into(), 2.0))
-        .unwrap();
+    simulation.intervene(Intervention::SetParameter("walking.time_gap".into(), 2.0)).unwrap();
     for simulation in [&mut simulation, &mut fresh] {
         simulation.restore(&snapshot);
         assert_eq!(hash_at(simulation, seconds + 4.0), hash, "{name}");

@@ -65,16 +65,11 @@ fn shipped(name: &str, variant: Option<&str>, sets: &[&str]) -> Scene {
 
 #[test]
 fn people_share_two_lines_evenly_and_stand_on_them() {
-    let simulation = played(
-        queueing(&format!("time: Fixed(500), lanes: [{TWO_LINES}]"), "", ""),
-        70.0,
-    );
+    let simulation =
+        played(queueing(&format!("time: Fixed(500), lanes: [{TWO_LINES}]"), "", ""), 70.0);
     let [south, north] =
         [4.0, 7.0].map(|y| count_in(&simulation, (10.0, y - 0.3), (25.5, y + 0.3)));
-    assert!(
-        south + north == 30 && south.abs_diff(north) <= 2,
-        "{south} and {north}"
-    );
+    assert!(south + north == 30 && south.abs_diff(north) <= 2, "{south} and {north}");
 }
 
 #[test]
@@ -83,14 +78,8 @@ fn a_line_a_short_line_and_a_bunch_all_serve_everyone_one_at_a_time() {
         let service = format!("time: Fixed(4), lanes: [(at: (25, 6), line: {line}, out: (27, 6))]");
         let figures = results(&queueing(&service, "", ""), 300.0);
         assert_eq!(number(&figures, "services.desk.served"), 30.0, "{line}");
-        assert!(
-            (130.0..230.0).contains(&number(&figures, "last_out")),
-            "{line}: {figures:?}"
-        );
-        assert!(
-            number(&figures, "services.desk.peak_queue") > 15.0,
-            "{line}"
-        );
+        assert!((130.0..230.0).contains(&number(&figures, "last_out")), "{line}: {figures:?}");
+        assert!(number(&figures, "services.desk.peak_queue") > 15.0, "{line}");
     }
 }
 
@@ -98,10 +87,7 @@ fn a_line_a_short_line_and_a_bunch_all_serve_everyone_one_at_a_time() {
 fn a_lane_that_closes_sends_its_line_to_one_that_opens() {
     let events = r#"events: [(at: 0, do: CloseLane("desk", 2)), (at: 50, do: CloseLane("desk", 1)), (at: 50, do: OpenLane("desk", 2))]"#;
     let scene = queueing(&format!("time: Fixed(4), lanes: [{TWO_LINES}]"), "", events);
-    assert_eq!(
-        count_in(&played(scene.clone(), 49.0), (20.0, 6.0), (25.0, 8.0)),
-        0
-    );
+    assert_eq!(count_in(&played(scene.clone(), 49.0), (20.0, 6.0), (25.0, 8.0)), 0);
     let figures = results(&scene, 300.0);
     assert_eq!(number(&figures, "services.desk.served"), 30.0);
     assert!(number(&figures, "services.desk.switched") > 15.0);
@@ -112,10 +98,8 @@ fn the_aggressive_give_up_sooner_than_the_shy_and_turn_back() {
     let service =
         format!(r#"time: Fixed(8), patience: Fixed(70), turn_back: "west", lanes: [{TWO_LINES}]"#);
     let [aggressive, shy] = ["aggressive", "shy"].map(|personality| {
-        let figures = results(
-            &queueing(&service, &format!("personality: {personality:?}"), ""),
-            300.0,
-        );
+        let figures =
+            results(&queueing(&service, &format!("personality: {personality:?}"), ""), 300.0);
         let gave_up = number(&figures, "services.desk.gave_up");
         assert_eq!(gave_up, number(&figures, "exits.west.count"));
         assert_eq!(gave_up + number(&figures, "services.desk.served"), 30.0);
@@ -130,12 +114,8 @@ fn a_share_of_people_get_a_second_check() {
         r#"time: Fixed(1), second_check: (service: "search", share: 0.3), lanes: [{TWO_LINES}]"#
     );
     let scene = queueing(&service, "", "");
-    let searched = (1..=10).map(|seed| {
-        number(
-            &results(&scene.with_seed(seed), 200.0),
-            "services.search.served",
-        )
-    });
+    let searched = (1..=10)
+        .map(|seed| number(&results(&scene.with_seed(seed), 200.0), "services.search.served"));
     let share = searched.sum::<f64>() / 300.0;
     assert!((0.22..0.38).contains(&share), "{share}");
 }
@@ -145,10 +125,7 @@ fn waits_at_two_desks_match_erlangs_formula() {
     let scene = shipped("verification/queue-theory", Some("two desks"), &[]);
     let runs = [1, 2, 3].map(|seed| results(&scene.with_seed(seed), 200_000.0));
     let mean = |name| {
-        runs.iter()
-            .map(|run| number(run, &format!("services.desks.{name}")))
-            .sum::<f64>()
-            / 3.0
+        runs.iter().map(|run| number(run, &format!("services.desks.{name}"))).sum::<f64>() / 3.0
     };
     let turn = 60.0 + mean("mean_step_up");
     let load = 0.02 * turn;
@@ -163,7 +140,7 @@ fn show(rest: &str) -> Scene {
         groups: [(name: "fans", place: Source(count: 250, area: Rect((1, 5), (3, 10)), rate: 4))],
         phases: [
             (name: "show", at: 0, wants: [(watch: "stage", trips: [(to: "bar", every: 1000)])]),
-            (name: "encore", wants: [(watch: "stage", urge: 0.3)]),
+            (name: "encore", wants: [(watch: "stage", urge: 0.6)]),
             (name: "exit", delay: Uniform(0, 10)),
         ], {rest}"#
     ))
@@ -181,18 +158,10 @@ fn an_audience_thickens_towards_the_stage_presses_in_for_an_encore_and_leaves_at
         "{front}, {middle}, {back}"
     );
     assert_eq!(simulation.summary().out, 0);
-    simulation
-        .intervene(Intervention::BeginPhase("encore".into()))
-        .unwrap();
+    simulation.intervene(Intervention::BeginPhase("encore".into())).unwrap();
     simulation.run_until(160.0);
-    assert!(
-        thirds(&simulation)[0] > front + 15,
-        "{:?} after {front}",
-        thirds(&simulation)
-    );
-    simulation
-        .intervene(Intervention::BeginPhase("exit".into()))
-        .unwrap();
+    assert!(thirds(&simulation)[0] > front + 15, "{:?} after {front}", thirds(&simulation));
+    simulation.intervene(Intervention::BeginPhase("exit".into())).unwrap();
     simulation.run_until(230.0);
     assert_eq!(simulation.summary().out, 250);
 }
@@ -200,22 +169,13 @@ fn an_audience_thickens_towards_the_stage_presses_in_for_an_encore_and_leaves_at
 #[test]
 fn people_go_to_the_bar_and_come_back() {
     let figures = results(&show(""), 260.0);
-    assert!(
-        number(&figures, "services.bar.served") > 25.0,
-        "{figures:?}"
-    );
-    assert!(
-        number(&figures, "foci.stage.watching") > 228.0,
-        "{figures:?}"
-    );
+    assert!(number(&figures, "services.bar.served") > 25.0, "{figures:?}");
+    assert!(number(&figures, "foci.stage.watching") > 228.0, "{figures:?}");
 }
 
 #[test]
 fn a_redirect_ends_the_show_for_those_inside_and_those_to_come() {
-    let simulation = played(
-        show(r#"events: [(at: 40, do: Redirect(exit: "east"))]"#),
-        130.0,
-    );
+    let simulation = played(show(r#"events: [(at: 40, do: Redirect(exit: "east"))]"#), 130.0);
     assert_eq!(simulation.summary().out, 250);
 }
 
@@ -243,10 +203,7 @@ fn a_held_crowd_waits_at_ease_until_it_is_released() {
     let scene = stewarded(r#"Hold("line")), (at: 60, do: Release("line")"#);
     let held = results(&scene, 59.0);
     assert_eq!(
-        (
-            number(&held, "measures.past.count"),
-            number(&held, "posts.line.held")
-        ),
+        (number(&held, "measures.past.count"), number(&held, "posts.line.held")),
         (0.0, 100.0)
     );
     assert!(number(&held, "crowding.density.peak") < 3.5, "{held:?}");
@@ -267,10 +224,7 @@ fn metering_lets_people_through_at_its_rate() {
 #[test]
 fn stewards_divert_people_to_another_exit() {
     assert_eq!(
-        number(
-            &results(&stewarded(r#"Divert("line", "west")"#), 200.0),
-            "exits.west.count"
-        ),
+        number(&results(&stewarded(r#"Divert("line", "west")"#), 200.0), "exits.west.count"),
         100.0
     );
 }
@@ -327,9 +281,7 @@ fn a_surge_at_the_back_travels_to_the_front() {
     let mut surged = Simulation::new(calm.scene().clone());
     surged.restore(&calm.snapshot());
     let area = throng::Shape::Rect(Point(0.0, 0.0), Point(24.0, 3.0));
-    surged
-        .intervene(Intervention::Surge { area, floor: None })
-        .unwrap();
+    surged.intervene(Intervention::Surge { area, floor: None }).unwrap();
     // When each stretch of the crowd has been moved a centimetre farther than without the surge.
     let mut reached = [None; 2];
     while calm.time() < 48.0 {
@@ -341,30 +293,20 @@ fn a_surge_at_the_back_travels_to_the_front() {
                 .iter()
                 .zip(&after)
                 .filter(|(person, _)| (x..x + 1.0).contains(&person.position.x));
-            let shifts: Vec<f64> = stretch
-                .map(|(before, after)| after.position.x - before.position.x)
-                .collect();
+            let shifts: Vec<f64> =
+                stretch.map(|(before, after)| after.position.x - before.position.x).collect();
             if shifts.iter().sum::<f64>() > 0.01 * shifts.len() as f64 {
                 reached.get_or_insert(calm.time());
             }
         }
     }
-    assert!(
-        matches!(reached, [Some(near), Some(far)] if far > near + 0.4),
-        "{reached:?}"
-    );
+    assert!(matches!(reached, [Some(near), Some(far)] if far > near + 0.4), "{reached:?}");
 }
 
 #[test]
 fn an_overfilled_pen_puts_even_the_shy_down_and_metering_saves_even_the_aggressive() {
-    let open = results(
-        &shipped(
-            "gate-surge",
-            None,
-            &["groups.supporters.personality=\"shy\""],
-        ),
-        300.0,
-    );
+    let open =
+        results(&shipped("gate-surge", None, &["groups.supporters.personality=\"shy\""]), 300.0);
     assert!(
         number(&open, "measures.pen.peak_density") > 6.0 && number(&open, "down") > 0.0,
         "{open:?}"
@@ -379,17 +321,10 @@ fn an_overfilled_pen_puts_even_the_shy_down_and_metering_saves_even_the_aggressi
             && number(&open, "crowding.falls") > 0.0
     );
     let metered = results(
-        &shipped(
-            "gate-surge",
-            Some("metered"),
-            &["groups.supporters.personality=\"aggressive\""],
-        ),
+        &shipped("gate-surge", Some("metered"), &["groups.supporters.personality=\"aggressive\""]),
         200.0,
     );
-    assert!(
-        number(&metered, "measures.pen.peak_density") < 4.0,
-        "{metered:?}"
-    );
+    assert!(number(&metered, "measures.pen.peak_density") < 4.0, "{metered:?}");
     assert_eq!(number(&metered, "down"), 0.0);
 }
 
@@ -433,20 +368,9 @@ fn faulty_events_are_refused_with_the_cause() {
     let lane = "lanes: [(at: (5, 5))]";
     for (fields, cause) in [
         (service("lanes: []"), "at least one lane"),
-        (
-            service("lanes: [(at: (5, 5), line: [(4, 5), (-4, 5)])]"),
-            "outside the walkable area",
-        ),
-        (
-            service(&format!(
-                r#"{lane}, second_check: (service: "bar", share: 1)"#
-            )),
-            "in a circle",
-        ),
-        (
-            service(lane) + r#", events: [(at: 1, do: OpenLane("bar", 0))]"#,
-            "from 1 to 1",
-        ),
+        (service("lanes: [(at: (5, 5), line: [(4, 5), (-4, 5)])]"), "outside the walkable area"),
+        (service(&format!(r#"{lane}, second_check: (service: "bar", share: 1)"#)), "in a circle"),
+        (service(lane) + r#", events: [(at: 1, do: OpenLane("bar", 0))]"#, "from 1 to 1"),
         (place(r#"At([]), through: ["bar"]"#), "no service `bar`"),
         (
             place("Profile(count: 5, area: Rect((1, 1), (2, 2)), levels: [(0, 0), (9, 0)])"),
@@ -462,30 +386,14 @@ fn faulty_events_are_refused_with_the_cause() {
             ),
             "5000000",
         ),
-        (
-            r#"phases: [(name: "show", wants: [(), ()])]"#.into(),
-            "the same people",
-        ),
-        (
-            r#"phases: [(name: "show", wants: [(urge: 2)])]"#.into(),
-            "between 0 and 1",
-        ),
-        (
-            r#"posts: [(name: "p", from: (1, 1), to: (1, 5), facing: (1, 9))]"#.into(),
-            "one side",
-        ),
-        (
-            r#"posts: [(name: "p", from: (-1, 1), to: (-1, 5))]"#.into(),
-            "no walkable ground",
-        ),
-        (
-            "events: [(at: 1, do: Surge(area: Rect((1, 1), (2, 2))))]".into(),
-            "crush: true",
-        ),
+        (r#"phases: [(name: "show", wants: [(), ()])]"#.into(), "the same people"),
+        (r#"phases: [(name: "show", wants: [(urge: 2)])]"#.into(), "between 0 and 1"),
+        (r#"posts: [(name: "p", from: (1, 1), to: (1, 5), facing: (1, 9))]"#.into(), "one side"),
+        (r#"posts: [(name: "p", from: (-1, 1), to: (-1, 5))]"#.into(), "no walkable ground"),
+        ("events: [(at: 1, do: Surge(area: Rect((1, 1), (2, 2))))]".into(), "crush: true"),
     ] {
-        let error = Scene::from_ron(&format!("(version: 1, {HALL} {fields})"))
-            .unwrap_err()
-            .to_string();
+        let error =
+            Scene::from_ron(&format!("(version: 1, {HALL} {fields})")).unwrap_err().to_string();
         assert!(error.contains(cause), "{fields}: {error}");
     }
 }

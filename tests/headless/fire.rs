@@ -39,17 +39,12 @@ fn figure(scene: &Scene, until: f64, path: &str) -> f64 {
 }
 
 fn shipped(name: &str, variant: Option<&str>) -> Scene {
-    let options = LoadOptions {
-        variant: variant.map(String::from),
-        ..LoadOptions::default()
-    };
+    let options = LoadOptions { variant: variant.map(String::from), ..LoadOptions::default() };
     Scene::load(name, &options).unwrap()
 }
 
 fn error(fields: &str) -> String {
-    Scene::from_ron(&format!("(version: 1, {fields})"))
-        .unwrap_err()
-        .to_string()
+    Scene::from_ron(&format!("(version: 1, {fields})")).unwrap_err().to_string()
 }
 
 #[test]
@@ -63,10 +58,7 @@ fn shutting_a_fire_door_lowers_the_dose_beyond_it() {
     };
     let (open, shut) = (dose(""), dose(r#"(at: 60, do: Close("door"))"#));
 
-    assert!(
-        open > 0.1 && shut > 0.0 && shut < open / 10.0,
-        "{open} against {shut}"
-    );
+    assert!(open > 0.1 && shut > 0.0 && shut < open / 10.0, "{open} against {shut}");
 }
 
 #[test]
@@ -146,25 +138,14 @@ fn each_cue_starts_people_and_without_one_they_stay() {
             r#"(at: 10, do: Spill(name: "haze", area: Rect((14, 0), (16, 6)), air: (smoke: 0.2)))"#,
             22.0,
         ),
-        (
-            "",
-            r#"(at: 10, do: Threat(name: "dog", at: (13, 3), radius: 0.5))"#,
-            9.0,
-        ),
+        ("", r#"(at: 10, do: Threat(name: "dog", at: (13, 3), radius: 0.5))"#, 9.0),
         ("", "(at: 10, do: SendSteward(at: (12, 3)))", 14.0),
-        (
-            near,
-            "(at: 10, do: Announce(area: Rect((12, 0), (14, 6))))",
-            50.0,
-        ),
+        (near, "(at: 10, do: Announce(area: Rect((12, 0), (14, 6))))", 50.0),
     ] {
         let out = left(more, events).unwrap_or(f64::NAN);
         assert!(walk.contains(&(out - starts)), "{events}: out at {out} s");
     }
-    assert_eq!(
-        left("", "(at: 10, do: Announce(area: Circle((5, 3), 2)))"),
-        None
-    );
+    assert_eq!(left("", "(at: 10, do: Announce(area: Circle((5, 3), 2)))"), None);
 }
 
 #[test]
@@ -228,16 +209,10 @@ fn an_escalator_carries_everyone_at_its_speed_and_only_its_way() {
         let ride = figure(&storeys("Escalator(-0.5)", fields), 60.0, path);
         assert!((ride - 10.0).abs() < 0.4, "{ride} s for 5 m");
     }
-    assert_eq!(
-        figure(&storeys("Escalator(0.5)", fields), 60.0, "stranded"),
-        2.0
-    );
+    assert_eq!(figure(&storeys("Escalator(0.5)", fields), 60.0, "stranded"), 2.0);
     let reversed =
         format!(r#"{fields}, events: [(at: 25, do: RunEscalator(name: "flight", speed: -0.5))]"#);
-    assert_eq!(
-        figure(&storeys("Escalator(0.5)", &reversed), 90.0, "out"),
-        2.0
-    );
+    assert_eq!(figure(&storeys("Escalator(0.5)", &reversed), 90.0, "out"), 2.0);
 }
 
 #[test]
@@ -252,16 +227,8 @@ fn wheelchair_users_take_a_ramp_or_else_a_lift_or_else_a_refuge() {
         ("Steps", &broken, [0.0, 0.0, 3.0]),
     ] {
         let figures = results(&storeys(kind, fields), 200.0);
-        let paths = [
-            &["out"][..],
-            &["lifts", "lift", "count"],
-            &["refuges", "refuge", "count"],
-        ];
-        assert_eq!(
-            paths.map(|path| figures.number(path).unwrap()),
-            expected,
-            "{kind}"
-        );
+        let paths = [&["out"][..], &["lifts", "lift", "count"], &["refuges", "refuge", "count"]];
+        assert_eq!(paths.map(|path| figures.number(path).unwrap()), expected, "{kind}");
     }
 }
 
@@ -269,10 +236,7 @@ fn wheelchair_users_take_a_ramp_or_else_a_lift_or_else_a_refuge() {
 fn people_gather_at_their_assembly_point_and_the_run_ends_there() {
     let fields = r#"assembly_points: [(name: "yard", area: Rect((14, 0), (20, 6)))], events: [(at: 0, do: SoundAlarm())],
         groups: [(name: "staff", place: Scatter(20, Rect((0, 0), (8, 6))), pre_movement: Fixed(5), assembly: "yard")]"#;
-    assert_eq!(
-        figure(&rooms(fields), 300.0, "assembly_points.yard.count"),
-        20.0
-    );
+    assert_eq!(figure(&rooms(fields), 300.0, "assembly_points.yard.count"), 20.0);
     assert!(figure(&rooms(fields), 300.0, "time") < 60.0);
 }
 
@@ -296,12 +260,8 @@ fn a_rewound_emergency_plays_out_the_same() {
     run.run_until(70.0);
     let end = run.state_hash();
     for snapshot in [midway, before] {
-        run.intervene(Intervention::SendSteward {
-            at: Point(10.0, 5.0),
-            floor: None,
-            exit: None,
-        })
-        .unwrap();
+        run.intervene(Intervention::SendSteward { at: Point(10.0, 5.0), floor: None, exit: None })
+            .unwrap();
         run.step();
         run.restore(&snapshot);
         run.run_until(70.0);
@@ -316,10 +276,7 @@ fn a_fault_in_a_repeated_item_is_reported_once_with_the_copys_name() {
     let message = error(&format!(
         r#"{floors} groups: [(name: "g{{n}}", repeat: (1, 6), floor: "level {{n}}", place: At([(1, 1)]))]"#
     ));
-    assert!(
-        message.contains("`level 4`") && !message.contains("`level 5`"),
-        "{message}"
-    );
+    assert!(message.contains("`level 4`") && !message.contains("`level 5`"), "{message}");
     assert!(error(&floors.replace("(1, 3)", "(1, 2000000000)")).contains("1 to 200"));
 }
 

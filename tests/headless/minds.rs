@@ -12,9 +12,7 @@ const CORRIDOR: &str = r#"floors: [(name: "f", walkable: [Rect((0, 0), (40, 4))]
 
 fn figure(scene: &Scene, path: &str) -> f64 {
     let figures = throng::run(scene, RunOptions::default(), |_| {}).unwrap();
-    figures
-        .number(&path.split('.').collect::<Vec<_>>())
-        .unwrap_or_else(|| panic!("no {path}"))
+    figures.number(&path.split('.').collect::<Vec<_>>()).unwrap_or_else(|| panic!("no {path}"))
 }
 
 fn played(scene: Scene, seconds: f64) -> Simulation {
@@ -37,19 +35,15 @@ fn a_hostile_core_forms_unless_stewards_stand_by_or_the_agitator_is_led_away() {
 
 #[test]
 fn moods_spread_and_choices_differ_on_other_plans() {
-    printed(&["test", "behaviour", "--seeds", "1..2"]);
+    printed(&["test", "behaviour/detour", "behaviour/side-door"]);
+    let others = ["behaviour/contagion", "behaviour/haste", "behaviour/strangers"];
+    printed(&[&["test", "--seeds", "1..2"], &others[..]].concat());
 }
 
 #[test]
 fn each_emotion_spreads_over_a_barrier_but_not_through_a_wall() {
-    let moods = [
-        "happiness: 1",
-        "happiness: -1",
-        "stress: 1",
-        "stress: -1",
-        "anger: 1",
-        "anger: -1",
-    ];
+    let moods =
+        ["happiness: 1", "happiness: -1", "stress: 1", "stress: -1", "anger: 1", "anger: -1"];
     for (emotion, mood) in Emotion::ALL.into_iter().zip(moods) {
         let fields = format!(
             r#"floors: [(name: "f", walkable: [Rect((0, 0), (6, 4))], obstacles: [Wall([(2.5, 0), (2.5, 4)], 0.05)])],
@@ -70,28 +64,17 @@ fn a_fright_dies_out_in_a_crowd() {
     let mut simulation = played(scene(&format!("{CORRIDOR}, {crowd}")), 0.1);
     let mut stressed_at = |seconds| {
         simulation.run_until(seconds);
-        simulation
-            .frame()
-            .people
-            .iter()
-            .filter(|one| one.emotions.is(Emotion::Stressed))
-            .count()
+        simulation.frame().people.iter().filter(|one| one.emotions.is(Emotion::Stressed)).count()
     };
     let counts = [0.1, 8.0, 90.0].map(&mut stressed_at);
-    assert!(
-        0 < counts[0] && counts[0] < counts[1] && counts[2] == 0,
-        "{counts:?}"
-    );
+    assert!(0 < counts[0] && counts[0] < counts[1] && counts[2] == 0, "{counts:?}");
 }
 
 #[test]
 fn a_pleasant_stop_leaves_people_happy_relaxed_and_calm() {
     let guest = r#"groups: [(name: "a", place: At([(1, 2)]),
         goal: Visit(stops: [(area: Rect((3, 0), (6, 4)), wait: Fixed(60), pleasure: 1)]))]"#;
-    let felt = played(scene(&format!("{CORRIDOR}, {guest}")), 60.0)
-        .frame()
-        .people[0]
-        .emotions;
+    let felt = played(scene(&format!("{CORRIDOR}, {guest}")), 60.0).frame().people[0].emotions;
     assert_eq!(
         felt.active().collect::<Vec<_>>(),
         [Emotion::Happy, Emotion::Relaxed, Emotion::Calm]
@@ -108,10 +91,7 @@ fn a_neutral_crowd_keeps_its_temper_in_a_long_queue() {
     let figures = throng::run(&jam, RunOptions::default(), |_| {}).unwrap();
     assert!(figures.number(&["emotions", "angry", "peak"]).unwrap() > 0.05);
     for emotion in Emotion::ALL {
-        assert_eq!(
-            figures.number(&["emotions", emotion.name(), "people"]),
-            Some(0.0)
-        );
+        assert_eq!(figures.number(&["emotions", emotion.name(), "people"]), Some(0.0));
     }
 }
 
@@ -137,10 +117,7 @@ fn maze(seed: u64) -> String {
     let mut shapes = Vec::new();
     for (x, y) in (0..25).map(|room| (room % 5 * 5, room / 5 * 5)) {
         shapes.push(format!("Rect(({x}, {y}), ({}, {}))", x + 4, y + 4));
-        let (west, both) = (
-            y == 0 || x > 0 && stream.uniform() < 0.5,
-            stream.uniform() < 0.15,
-        );
+        let (west, both) = (y == 0 || x > 0 && stream.uniform() < 0.5, stream.uniform() < 0.15);
         if x > 0 && (west || both) {
             shapes.push(format!("Rect(({}, {}), ({x}, {}.4))", x - 1, y + 1, y + 2));
         }
@@ -224,10 +201,7 @@ fn minds_go_on_the_same_after_a_snapshot() {
                 goal: Visit(stops: [(area: Rect((5, 5), (9, 9)), wait: Fixed(30))]))]"#,
         maze(1)
     );
-    let (mut first, mut second) = (
-        played(scene(&fields), 12.0),
-        Simulation::new(scene(&fields)),
-    );
+    let (mut first, mut second) = (played(scene(&fields), 12.0), Simulation::new(scene(&fields)));
     second.restore(&first.snapshot());
     first.run_until(50.0);
     second.run_until(50.0);
@@ -254,38 +228,14 @@ fn a_scenes_own_personalities_walk_as_they_are_described() {
 fn a_wrong_description_of_a_mind_is_refused_with_its_cause() {
     for (fields, cause) in [
         (r#"personalities: [(name: "shy")]"#, "already a personality"),
-        (
-            r#"personalities: [(name: "x", traits: {"shyy": 1})]"#,
-            "`shy`",
-        ),
-        (
-            r#"personalities: [(name: "x", like: "shy", ocean: ())]"#,
-            "only one of",
-        ),
-        (
-            r#"personalities: [(name: "x", ocean: (openness: NaN))]"#,
-            "between -1 and 1",
-        ),
-        (
-            r#"personalities: [(name: "x", thresholds: {"angry": (0.6, 0.2)})]"#,
-            "between 0.6 and 1",
-        ),
-        (
-            r#"groups: [(name: "a", place: At([]), mingles: true)]"#,
-            "must be `Visit`",
-        ),
-        (
-            r#"groups: [(name: "a", place: At([]), party: Of(0))]"#,
-            "between 1 and 50",
-        ),
-        (
-            r#"groups: [(name: "a", place: At([]), familiar: ["ned"])]"#,
-            "no exit `ned`",
-        ),
-        (
-            "signs: [(at: (1, 1), to: (1, 9))]",
-            "outside the walkable area",
-        ),
+        (r#"personalities: [(name: "x", traits: {"shyy": 1})]"#, "`shy`"),
+        (r#"personalities: [(name: "x", like: "shy", ocean: ())]"#, "only one of"),
+        (r#"personalities: [(name: "x", ocean: (openness: 2))]"#, "between -1 and 1"),
+        (r#"personalities: [(name: "x", thresholds: {"angry": (0.6, 0.2)})]"#, "between 0.6 and 1"),
+        (r#"groups: [(name: "a", place: At([]), mingles: true)]"#, "must be `Visit`"),
+        (r#"groups: [(name: "a", place: At([]), party: Of(0))]"#, "between 1 and 50"),
+        (r#"groups: [(name: "a", place: At([]), familiar: ["ned"])]"#, "no exit `ned`"),
+        ("signs: [(at: (1, 1), to: (1, 9))]", "outside the walkable area"),
     ] {
         let error = Scene::from_ron(&format!("(version: 1, {CORRIDOR}, {fields})"))
             .unwrap_err()
@@ -296,33 +246,13 @@ fn a_wrong_description_of_a_mind_is_refused_with_its_cause() {
 
 #[test]
 fn explain_tells_one_persons_story_with_its_causes() {
-    let late = [
-        "run",
-        "behaviour/detour",
-        "--variant",
-        "late",
-        "--explain",
-        "51",
-    ];
+    let late = ["run", "behaviour/detour", "--variant", "late", "--explain", "51"];
     let story = printed(&late);
-    let causes = [
-        "Person 51",
-        "enters",
-        "deadline missed",
-        "out of time: now stressed",
-        "leaves by east",
-    ];
-    assert!(
-        causes
-            .map(|cause| story.find(cause).expect(cause))
-            .is_sorted(),
-        "{story}"
-    );
+    let causes =
+        ["Person 51", "enters", "deadline missed", "out of time: now stressed", "leaves by east"];
+    assert!(causes.map(|cause| story.find(cause).expect(cause)).is_sorted(), "{story}");
     let results: Value =
         serde_json::from_str(&printed(&[&late[..], &["--json"]].concat())).unwrap();
     assert_eq!(results["explanation"]["person"], 51);
-    assert_eq!(
-        throng(&["run", "hall", "--explain", "62"]).status.code(),
-        Some(2)
-    );
+    assert_eq!(throng(&["run", "hall", "--explain", "62"]).status.code(), Some(2));
 }

@@ -18,9 +18,8 @@ fn everybody_steps_aside_before_a_vehicle_comes_and_continuum_crowds_do_so_earli
             let meeting = (0..)
                 .zip(path)
                 .position(|(step, view)| view.position.x > 77.5 - 0.2 * f64::from(step + 1))?;
-            let last_in_its_way = path[..=meeting]
-                .iter()
-                .rposition(|view| (view.position.y - 12.0).abs() < 1.2)?;
+            let last_in_its_way =
+                path[..=meeting].iter().rposition(|view| (view.position.y - 12.0).abs() < 1.2)?;
             Some((meeting - last_in_its_way) as f64 * 0.05)
         });
         let spare: Vec<f64> = spare.collect();
@@ -30,9 +29,7 @@ fn everybody_steps_aside_before_a_vehicle_comes_and_continuum_crowds_do_so_earli
     });
     println!("{seconds_to_spare:.1?}");
     assert!(
-        seconds_to_spare[1..]
-            .iter()
-            .all(|&seconds| seconds > 2.0 && seconds > seconds_to_spare[0])
+        seconds_to_spare[1..].iter().all(|&seconds| seconds > 2.0 && seconds > seconds_to_spare[0])
     );
 }
 
@@ -56,47 +53,30 @@ fn most_bystanders_get_clear_of_a_cart_and_it_shoves_the_rest_aside() {
     let [watchful, heedless] = [(4.0, 0.5), (0.5, 0.0)].map(|(horizon, margin)| {
         let mut audit = field("Waypoints", "", bystanders, cart);
         for (path, value) in [("traffic.horizon", horizon), ("traffic.margin", margin)] {
-            audit
-                .simulation
-                .intervene(Intervention::SetParameter(path.into(), value))
-                .unwrap();
+            audit.simulation.intervene(Intervention::SetParameter(path.into(), value)).unwrap();
         }
         audit.play_until(16.0);
         let clearance = |(step, view): (i32, &PersonView)| {
             let centre = dvec2(15.0, -9.0 + 2.5 * 0.05 * f64::from(step));
-            ((view.position - centre).abs() - dvec2(0.6, 1.0))
-                .max(DVec2::ZERO)
-                .length()
+            ((view.position - centre).abs() - dvec2(0.6, 1.0)).max(DVec2::ZERO).length()
         };
-        let least = audit
-            .paths
-            .values()
-            .map(|path| (1..).zip(path).map(clearance).fold(9.0, f64::min));
+        let least =
+            audit.paths.values().map(|path| (1..).zip(path).map(clearance).fold(9.0, f64::min));
         let touched: Vec<f64> = least.filter(|&clearance| clearance < 0.21).collect();
         println!("{horizon} s ahead: {touched:.2?}");
         touched
     });
     assert!(watchful.len() * 3 < heedless.len());
-    assert!(
-        watchful.iter().all(|&clearance| clearance > 0.0),
-        "somebody was run over"
-    );
+    assert!(watchful.iter().all(|&clearance| clearance > 0.0), "somebody was run over");
 }
 
 #[test]
 fn a_slope_slows_everyone_and_more_going_up_than_down() {
     let folder = tempfile::tempdir().unwrap();
-    let mut picture = png::Encoder::new(
-        std::fs::File::create(folder.path().join("ramp.png")).unwrap(),
-        2,
-        1,
-    );
+    let mut picture =
+        png::Encoder::new(std::fs::File::create(folder.path().join("ramp.png")).unwrap(), 2, 1);
     picture.set_color(png::ColorType::Grayscale);
-    picture
-        .write_header()
-        .unwrap()
-        .write_image_data(&[0, 255])
-        .unwrap();
+    picture.write_header().unwrap().write_image_data(&[0, 255]).unwrap();
     let walk = |navigation: &str, rise: f64| {
         let path = folder.path().join("ramp.ron");
         let text = format!(
@@ -130,26 +110,10 @@ fn a_slope_slows_everyone_and_more_going_up_than_down() {
 fn bad_terrain_vehicles_discomfort_and_behaviours_are_refused_with_their_cause() {
     for (floor, fields, cause) in [
         ("terrain: [Noise(height: NaN, spacing: 5)]", "", "height"),
-        (
-            "terrain: [Hill(at: (1, 1), radius: 0, height: 1)]",
-            "",
-            "0 is not between 1",
-        ),
-        (
-            r#"terrain: [Image(picture: File("none.png"), high: 1)]"#,
-            "",
-            "none.png",
-        ),
-        (
-            r#"terrain: [Image(picture: Png("89504"), high: 1)]"#,
-            "",
-            "hexadecimal",
-        ),
-        (
-            "",
-            r#"vehicles: [(name: "v", path: [], then: Repeat(5))]"#,
-            "needs two stops",
-        ),
+        ("terrain: [Hill(at: (1, 1), radius: 0, height: 1)]", "", "0 is not between 1"),
+        (r#"terrain: [Image(picture: File("none.png"), high: 1)]"#, "", "none.png"),
+        (r#"terrain: [Image(picture: Png("89504"), high: 1)]"#, "", "hexadecimal"),
+        ("", r#"vehicles: [(name: "v", path: [], then: Repeat(5))]"#, "needs two stops"),
         (
             "",
             r#"vehicles: [(name: "v", path: [(time: 1, at: (0, 0)), (time: 1, at: (1, 0))])]"#,
@@ -165,11 +129,7 @@ fn bad_terrain_vehicles_discomfort_and_behaviours_are_refused_with_their_cause()
             r#"vehicles: [(name: "v", path: [(time: 0, at: (0, 0)), (time: 9, at: (9, 0))], then: Repeat(5))]"#,
             "takes 9 s",
         ),
-        (
-            "",
-            "discomfort: [(area: Circle((5, 5), 1), level: -1)]",
-            "-1 is not between",
-        ),
+        ("", "discomfort: [(area: Circle((5, 5), 1), level: -1)]", "-1 is not between"),
         (
             "",
             "discomfort: [(area: Circle((5, 5), 1), level: 1, every: 5)]",
@@ -180,11 +140,7 @@ fn bad_terrain_vehicles_discomfort_and_behaviours_are_refused_with_their_cause()
             r#"barriers: [(name: "b", from: (5, 0), to: (5, 5), heights: (2, 1))]"#,
             "1 is not between",
         ),
-        (
-            "",
-            r#"behaviours: [(name: "walk", next: ["jgo"], clips: [])]"#,
-            "no behaviour `jgo`",
-        ),
+        ("", r#"behaviours: [(name: "walk", next: ["jgo"], clips: [])]"#, "no behaviour `jgo`"),
         (
             "",
             r#"behaviours: [(name: "walk", next: [], clips: [(turn: 30, seconds: 1, cost: 1)])]"#,
@@ -214,17 +170,10 @@ fn a_scene_that_mixes_every_way_of_moving_rewinds_exactly_and_ignores_the_thread
         barriers: [(name: "kerb", from: (22, 4), to: (22, 24), heights: (0, 0.4))],
         events: [(at: 6, do: AddBarrier(name: "tape", from: (30, 10), to: (30, 20)))]"#;
     let play = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            let mut audit = field(
-                "Continuum",
-                "terrain: [Noise(height: 2, spacing: 15)]",
-                others,
-                fields,
-            );
+            let mut audit =
+                field("Continuum", "terrain: [Noise(height: 2, spacing: 15)]", others, fields);
             audit.play_until(4.12);
             let snapshot = audit.simulation.snapshot();
             let end = audit.play_until(14.0);
@@ -235,13 +184,7 @@ fn a_scene_that_mixes_every_way_of_moving_rewinds_exactly_and_ignores_the_thread
                 (audit.simulation.summary(), audit.simulation.frame()),
                 (end.clone(), frame)
             );
-            assert!(
-                audit
-                    .paths
-                    .values()
-                    .flatten()
-                    .any(|view| view.posture == Posture::Jump)
-            );
+            assert!(audit.paths.values().flatten().any(|view| view.posture == Posture::Jump));
             end
         })
     };

@@ -10,15 +10,8 @@ use crate::support::scene;
 
 /// By this time the commands have stopped and every way is open again.
 const ALL_OPEN: f64 = 40.0;
-const PERSONALITIES: [&str; 7] = [
-    "neutral",
-    "neutral",
-    "aggressive",
-    "impulsive",
-    "shy",
-    "tense",
-    "active",
-];
+const PERSONALITIES: [&str; 7] =
+    ["neutral", "neutral", "aggressive", "impulsive", "shy", "tense", "active"];
 const POPULATIONS: [&str; 5] = ["adults", "adults", "children", "elderly", "imo"];
 
 /// Rooms on a grid, joined by the doorways of a spanning tree and a few more, at any angle and place.
@@ -38,15 +31,7 @@ impl Builder {
         let origin = [DVec2::ZERO, dvec2(32_467_828.0, 5_763_400.0)][stream.below(2)];
         let east = DVec2::from_angle([0.0, f64::from(stream.between(0.0, 6.0))][stream.below(2)]);
         let (rooms, walkable, obstacles, doors) = Default::default();
-        let mut builder = Self {
-            stream,
-            origin,
-            east,
-            rooms,
-            walkable,
-            obstacles,
-            doors,
-        };
+        let mut builder = Self { stream, origin, east, rooms, walkable, obstacles, doors };
         builder.add_rooms();
         builder
     }
@@ -104,14 +89,10 @@ impl Builder {
         let (width, inwards) = (self.draw(0.55, 1.8), DVec2::ONE - along);
         let from = low + along * self.draw(0.0, (high - low).dot(along) - width);
         let to = from + along * width;
-        self.walkable
-            .push(self.shape([from - inwards * (wall + 0.1), to + inwards * 0.1]));
+        self.walkable.push(self.shape([from - inwards * (wall + 0.1), to + inwards * 0.1]));
         let [a, b] = [from - along * 0.02, to + along * 0.02]
             .map(|end| self.point(end - inwards * wall / 2.0));
-        self.doors.push(format!(
-            r#"(name: "door {}", from: {a}, to: {b})"#,
-            self.doors.len()
-        ));
+        self.doors.push(format!(r#"(name: "door {}", from: {a}, to: {b})"#, self.doors.len()));
     }
 
     fn group(&mut self, index: usize, exits: usize) -> String {
@@ -125,16 +106,11 @@ impl Builder {
         let stop = self.any_room();
         let goal = match self.stream.below(4) {
             0 => "AnyExit".into(),
-            1 => format!(
-                "Visit(stops: [(area: {}, wait: Uniform(0, 10))])",
-                self.shape(stop)
-            ),
+            1 => format!("Visit(stops: [(area: {}, wait: Uniform(0, 10))])", self.shape(stop)),
             _ => format!(r#"Exit("exit {}")"#, self.stream.below(exits)),
         };
-        let (personality, population) = (
-            PERSONALITIES[self.stream.below(7)],
-            POPULATIONS[self.stream.below(5)],
-        );
+        let (personality, population) =
+            (PERSONALITIES[self.stream.below(7)], POPULATIONS[self.stream.below(5)]);
         format!(
             r#"(name: "group {index}", place: {place}, goal: {goal}, personality: "{personality}", population: "{population}")"#
         )
@@ -143,10 +119,7 @@ impl Builder {
     /// A command, and what undoes it.
     fn events(&mut self, index: usize, exits: usize) -> String {
         let (at, room) = (self.draw(0.0, ALL_OPEN), self.any_room());
-        let (door, exit) = (
-            self.stream.below(self.doors.len()),
-            self.stream.below(exits),
-        );
+        let (door, exit) = (self.stream.below(self.doors.len()), self.stream.below(exits));
         let (action, shut) = match self.stream.below(5) {
             0 => (format!(r#"Lock("door {door}")"#), format!("door {door}")),
             1 => (format!(r#"Close("exit {exit}")"#), format!("exit {exit}")),
@@ -159,10 +132,7 @@ impl Builder {
                 )
             }
             3 => {
-                return format!(
-                    "(at: {at}, do: AddPeople(count: 10, area: {}))",
-                    self.shape(room)
-                );
+                return format!("(at: {at}, do: AddPeople(count: 10, area: {}))", self.shape(room));
             }
             _ => return format!(r#"(at: {at}, do: Redirect(exit: "exit {exit}"))"#),
         };
@@ -179,22 +149,14 @@ impl Builder {
                 self.shape([corner - 0.8, corner])
             ));
         }
-        let groups: Vec<_> = (0..=self.stream.below(4))
-            .map(|index| self.group(index, count))
-            .collect();
-        let events: Vec<_> = (0..self.stream.below(5))
-            .map(|index| self.events(index, count))
-            .collect();
+        let groups: Vec<_> =
+            (0..=self.stream.below(4)).map(|index| self.group(index, count)).collect();
+        let events: Vec<_> =
+            (0..self.stream.below(5)).map(|index| self.events(index, count)).collect();
         let step = [0.05, 0.05, 0.1, 0.2][self.stream.below(4)];
-        let [walkable, obstacles, doors, exits, groups, events] = [
-            self.walkable,
-            self.obstacles,
-            self.doors,
-            exits,
-            groups,
-            events,
-        ]
-        .map(|list| list.join(",\n"));
+        let [walkable, obstacles, doors, exits, groups, events] =
+            [self.walkable, self.obstacles, self.doors, exits, groups, events]
+                .map(|list| list.join(",\n"));
         format!(
             "seed: {seed}, time_limit: 1500, time_step: {step},\nfloors: [(walkable: [{walkable}], obstacles: [{obstacles}])],\n\
              doors: [{doors}],\nexits: [{exits}],\ngroups: [{groups}],\nevents: [{events}]"
@@ -224,9 +186,8 @@ fn no_parameter_at_either_end_of_its_range_breaks_a_run() {
     let fields = Builder::new(3).fields(3);
     for (path, range) in throng::internals::parameter_ranges() {
         for value in [range.start(), range.end()] {
-            let mut audit = Audit::new(scene(&format!(
-                r#"{fields}, parameters: {{"{path}": {value}}}"#
-            )));
+            let mut audit =
+                Audit::new(scene(&format!(r#"{fields}, parameters: {{"{path}": {value}}}"#)));
             assert!(audit.play_until(6.0).person_steps > 0, "{path}");
         }
     }

@@ -37,11 +37,7 @@ pub struct Said {
 impl From<Output> for Said {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self {
-            status: output.status.code(),
-            out: text(output.stdout),
-            err: text(output.stderr),
-        }
+        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }
 }
 
@@ -72,23 +68,13 @@ impl Desk {
         if !line.contains("--threads") {
             command.args(["--threads", "1"]);
         }
-        command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
     #[track_caller]
     pub fn ends_with(&self, status: i32, line: &str) -> Said {
         let said = Said::from(self.start(line).wait_with_output().unwrap());
-        assert_eq!(
-            said.status,
-            Some(status),
-            "throng {line}\n{}{}",
-            said.out,
-            said.err
-        );
+        assert_eq!(said.status, Some(status), "throng {line}\n{}{}", said.out, said.err);
         said
     }
 
@@ -113,10 +99,7 @@ impl Desk {
         let mut child = self.start(line);
         let deadline = Instant::now() + Duration::from_secs(120);
         while !ready() && Instant::now() < deadline {
-            assert!(
-                child.try_wait().unwrap().is_none(),
-                "throng {line} ended too soon"
-            );
+            assert!(child.try_wait().unwrap().is_none(), "throng {line} ended too soon");
             std::thread::sleep(Duration::from_millis(2));
         }
         child.kill().unwrap();

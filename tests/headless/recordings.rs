@@ -42,10 +42,7 @@ fn the_scene_in_a_recording_repeats_the_run() {
         )
         .unwrap(),
     );
-    assert_eq!(
-        desk.json("run again.ron")["state_hash"],
-        first["state_hash"]
-    );
+    assert_eq!(desk.json("run again.ron")["state_hash"], first["state_hash"]);
 }
 
 #[test]
@@ -53,18 +50,12 @@ fn a_killed_run_leaves_whole_frames_and_a_report_that_says_so() {
     let desk = Desk::new();
     let file = desk.path("a.sqlite");
     desk.kill_when(ENDLESS, || has_frames(&file));
-    assert!(
-        desk.run("report a.sqlite -o a.html")
-            .starts_with("This recording was cut off")
-    );
+    assert!(desk.run("report a.sqlite -o a.html").starts_with("This recording was cut off"));
     let whole = "SELECT count(*) = 12 * (SELECT count(*) FROM frame_data) AND count(*) = 12 * (max(frame) + 1) FROM trajectory_data";
     assert_eq!(ask(&file, whole), Ok(true));
     // What the killed run left beside the file must not spoil the next one.
     desk.run("run room.ron --record a.sqlite");
-    assert!(
-        desk.run("report a.sqlite -o a.html")
-            .starts_with("Everyone, 12 people")
-    );
+    assert!(desk.run("report a.sqlite -o a.html").starts_with("Everyone, 12 people"));
 }
 
 #[test]
@@ -89,14 +80,8 @@ fn with_fixtures() -> Desk {
 fn a_scene_and_a_recording_of_format_1_still_open() {
     let desk = with_fixtures();
     desk.run("test format-1.ron");
-    assert_eq!(
-        desk.json("measure format-1.sqlite")["measures"]["door"]["count"],
-        6
-    );
-    assert!(
-        desk.run("report format-1.sqlite -o a.html")
-            .starts_with("Everyone, 6 people")
-    );
+    assert_eq!(desk.json("measure format-1.sqlite")["measures"]["door"]["count"], 6);
+    assert!(desk.run("report format-1.sqlite -o a.html").starts_with("Everyone, 6 people"));
     assert!(desk.read("a.html").contains("Open hall door"));
 }
 
@@ -107,22 +92,13 @@ fn an_export_of_one_floor_holds_only_that_floor() {
     desk.run("export format-1.sqlite --floor gallery -o up.sqlite");
     let table = desk.read("up.csv");
     assert!(table.lines().skip(1).all(|row| row.contains(",gallery,")));
-    let rows = ask::<u32>(
-        &desk.path("up.sqlite"),
-        "SELECT count(*) FROM trajectory_data",
-    );
+    let rows = ask::<u32>(&desk.path("up.sqlite"), "SELECT count(*) FROM trajectory_data");
     assert_eq!(rows, Ok(table.lines().count() as u32 - 1));
     assert_eq!(
-        ask(
-            &desk.path("up.sqlite"),
-            "SELECT count(DISTINCT id) FROM trajectory_data"
-        ),
+        ask(&desk.path("up.sqlite"), "SELECT count(DISTINCT id) FROM trajectory_data"),
         Ok(2)
     );
-    desk.refuses(
-        "export format-1.sqlite --floor galery -o up.txt",
-        "did you mean `gallery`?",
-    );
+    desk.refuses("export format-1.sqlite --floor galery -o up.txt", "did you mean `gallery`?");
 }
 
 #[test]
@@ -133,21 +109,12 @@ fn a_damaged_or_newer_recording_is_refused() {
     desk.refuses("report cut.sqlite -o a.html", "cannot read cut.sqlite");
     desk.refuses("report room.ron -o a.html", "not a recording");
     for (change, cause) in [
-        (
-            "UPDATE throng_metadata SET value = '2' WHERE key = 'format'",
-            "a newer Throng is needed",
-        ),
-        (
-            "UPDATE metadata SET value = '0' WHERE key = 'fps'",
-            "its frame rate is 0",
-        ),
+        ("UPDATE throng_metadata SET value = '2' WHERE key = 'format'", "a newer Throng is needed"),
+        ("UPDATE metadata SET value = '0' WHERE key = 'fps'", "its frame rate is 0"),
         ("UPDATE trajectory_data SET pos_x = 'far'", "pos_x"),
     ] {
         desk.write("bad.sqlite", &bytes);
-        Connection::open(desk.path("bad.sqlite"))
-            .unwrap()
-            .execute(change, [])
-            .unwrap();
+        Connection::open(desk.path("bad.sqlite")).unwrap().execute(change, []).unwrap();
         desk.refuses("report bad.sqlite -o a.html", cause);
     }
 }
@@ -161,41 +128,19 @@ fn pedpy_agrees_with_our_flow_and_density_and_jupedsim_opens_the_recording() {
     desk.run("export format-1.sqlite --floor ground -o floor.sqlite");
     let mut python =
         Command::new(std::env::var_os("THRONG_PYTHON").expect("THRONG_PYTHON is not set"));
-    let output = python
-        .arg(in_repository("tests/peers.py"))
-        .current_dir(desk.path(""))
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let output =
+        python.arg(in_repository("tests/peers.py")).current_dir(desk.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let theirs: Value = serde_json::from_slice(&output.stdout).unwrap();
     println!("ours {}\ntheirs {theirs}", ours["measures"]);
     for format in ["text", "sqlite"] {
-        assert_close(
-            &ours["measures"]["door"]["flow"],
-            &theirs[format]["flow"],
-            0.02,
-        );
-        assert_close(
-            &ours["measures"]["corridor"]["density"],
-            &theirs[format]["density"],
-            0.02,
-        );
-        assert_close(
-            &ours["measures"]["corridor"]["speed"],
-            &theirs[format]["speed"],
-            0.02,
-        );
+        assert_close(&ours["measures"]["door"]["flow"], &theirs[format]["flow"], 0.02);
+        assert_close(&ours["measures"]["corridor"]["density"], &theirs[format]["density"], 0.02);
+        assert_close(&ours["measures"]["corridor"]["speed"], &theirs[format]["speed"], 0.02);
     }
     assert_close(&theirs["walkable_area"], &24.8.into(), 1e-9);
     assert_close(&theirs["jupedsim"]["seconds"], &ours["time"], 0.01);
-    assert_eq!(
-        (&theirs["jupedsim"]["people"], &theirs["floor_people"]),
-        (&50.into(), &6.into())
-    );
+    assert_eq!((&theirs["jupedsim"]["people"], &theirs["floor_people"]), (&50.into(), &6.into()));
 }
 
 #[test]
@@ -207,17 +152,10 @@ fn real_trajectories_measure_as_their_reference_figures() {
     let desk = Desk::new();
     assert!(!runs.is_empty());
     for run in runs {
-        std::fs::copy(
-            folder.join(run["file"].as_str().unwrap()),
-            desk.path("run.txt"),
-        )
-        .unwrap();
+        std::fs::copy(folder.join(run["file"].as_str().unwrap()), desk.path("run.txt")).unwrap();
         let [line, area] = ["line_wkt", "area_wkt"].map(|key| {
             let words = run[key].as_str().unwrap().split([' ', ',', '(', ')']);
-            words
-                .filter(|word| word.parse::<f64>().is_ok())
-                .collect::<Vec<_>>()
-                .join(",")
+            words.filter(|word| word.parse::<f64>().is_ok()).collect::<Vec<_>>().join(",")
         });
         let ours = desk.json(&format!(
             "measure run.txt --fps {} --line {line} --area {area} --during line",
@@ -225,11 +163,7 @@ fn real_trajectories_measure_as_their_reference_figures() {
         ));
         println!("{} {}", run["file"], ours["measures"]);
         assert_close(&ours["measures"]["line"]["flow"], &run["flow_per_s"], 0.02);
-        assert_close(
-            &ours["measures"]["area"]["density"],
-            &run["density_per_m2"],
-            0.02,
-        );
+        assert_close(&ours["measures"]["area"]["density"], &run["density_per_m2"], 0.02);
         assert_close(&ours["measures"]["area"]["speed"], &run["speed_m_s"], 0.05);
     }
 }

@@ -10,18 +10,10 @@ use crate::support::scene;
 fn obstacles(stream: &mut Stream) -> Vec<[DVec2; 4]> {
     let mut draw = |low, high| f64::from(stream.between(low, high));
     let plot = |plot: u32| {
-        let centre = dvec2(
-            f64::from(plot % 5) * 8.0 + 8.0,
-            f64::from(plot / 5) * 8.0 + 4.0,
-        );
+        let centre = dvec2(f64::from(plot % 5) * 8.0 + 8.0, f64::from(plot / 5) * 8.0 + 4.0);
         let along = DVec2::from_angle(draw(0.0, std::f32::consts::PI));
         let (long, short) = (along * draw(1.5, 3.0), along.perp() * draw(0.05, 1.8));
-        [
-            centre - long - short,
-            centre + long - short,
-            centre + long + short,
-            centre - long + short,
-        ]
+        [centre - long - short, centre + long - short, centre + long + short, centre - long + short]
     };
     (0..20).map(plot).collect()
 }
@@ -44,10 +36,7 @@ fn shortest(from: DVec2, to: DVec2, boxes: &[[DVec2; 4]]) -> f64 {
         (0..open.len()).min_by(|&a, &b| costs[open[a]].total_cmp(&costs[open[b]]))
     {
         let here = open.swap_remove(best);
-        for &next in open
-            .iter()
-            .filter(|&&next| is_free([points[here], points[next]]))
-        {
+        for &next in open.iter().filter(|&&next| is_free([points[here], points[next]])) {
             costs[next] = costs[next].min(costs[here] + points[here].distance(points[next]));
         }
     }

@@ -8,17 +8,8 @@ const STUDY: &str =
     "study room.ron --seeds 1..6 --vary groups.guests.speed=Fixed(0.6),Fixed(1.3) --out";
 
 fn runs_in(desk: &Desk, study: &str) -> usize {
-    let files = fs::read_dir(desk.path(study).join("runs"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    files
-        .filter(|file| {
-            file.path()
-                .extension()
-                .is_some_and(|ending| ending == "json")
-        })
-        .count()
+    let files = fs::read_dir(desk.path(study).join("runs")).into_iter().flatten().flatten();
+    files.filter(|file| file.path().extension().is_some_and(|ending| ending == "json")).count()
 }
 
 #[test]
@@ -27,10 +18,7 @@ fn sharded_killed_or_straight_through_a_study_gives_the_same_table() {
     desk.run(&format!("{STUDY} whole --threads 2"));
     let table = desk.read("whole/results.csv");
     assert_eq!(table.lines().count(), 1 + 12);
-    assert!(
-        table.starts_with("scene,groups.guests.speed,seed,people,out,"),
-        "{table}"
-    );
+    assert!(table.starts_with("scene,groups.guests.speed,seed,people,out,"), "{table}");
 
     for shard in ["3/3", "1/3", "2/3"] {
         assert!(!desk.path("split/results.csv").exists());
@@ -40,10 +28,7 @@ fn sharded_killed_or_straight_through_a_study_gives_the_same_table() {
 
     desk.kill_when(&format!("{STUDY} killed"), || runs_in(&desk, "killed") >= 2);
     assert!(!desk.path("killed/results.csv").exists());
-    assert!(
-        desk.run("report killed -o a.html")
-            .starts_with("This study is incomplete")
-    );
+    assert!(desk.run("report killed -o a.html").starts_with("This study is incomplete"));
     desk.run(&format!("{STUDY} killed"));
     assert_eq!(desk.read("killed/results.csv"), table);
 }
@@ -55,26 +40,19 @@ fn a_study_takes_more_seeds_but_no_other_scene_or_version() {
     desk.run("study room.ron --seeds 1..3 --out a");
     let table = desk.read("a/results.csv");
     assert!(
-        table.lines().last().unwrap().contains(
-            desk.json("run room.ron --seed 3")["state_hash"]
-                .as_str()
-                .unwrap()
-        )
+        table
+            .lines()
+            .last()
+            .unwrap()
+            .contains(desk.json("run room.ron --seed 3")["state_hash"].as_str().unwrap())
     );
-    desk.refuses(
-        "study room.ron --seeds 1..3 --out a --set time_limit=59",
-        "a different scene",
-    );
+    desk.refuses("study room.ron --seeds 1..3 --out a --set time_limit=59", "a different scene");
     let version = format!("\"version\":\"{}\"", env!("CARGO_PKG_VERSION"));
     desk.write(
         "a/study.json",
-        desk.read("a/study.json")
-            .replace(&version, "\"version\":\"0.0.1\""),
+        desk.read("a/study.json").replace(&version, "\"version\":\"0.0.1\""),
     );
-    desk.refuses(
-        "study room.ron --seeds 1..3 --out a",
-        "made by Throng 0.0.1",
-    );
+    desk.refuses("study room.ron --seeds 1..3 --out a", "made by Throng 0.0.1");
     assert_eq!(desk.read("a/results.csv"), table);
 }
 
@@ -82,13 +60,7 @@ fn a_study_takes_more_seeds_but_no_other_scene_or_version() {
 fn a_study_stops_once_its_interval_is_narrow_enough() {
     let desk = Desk::new();
     desk.run("study room.ron --seeds 1..500 --within 3 --out loose");
-    assert_eq!(
-        (
-            runs_in(&desk, "loose"),
-            desk.read("loose/results.csv").lines().count()
-        ),
-        (10, 11)
-    );
+    assert_eq!((runs_in(&desk, "loose"), desk.read("loose/results.csv").lines().count()), (10, 11));
     let said = desk.ends_with(0, "study room.ron --seeds 1..12 --within 0.001 --out tight");
     assert!(said.err.contains("the seeds ran out") && runs_in(&desk, "tight") == 12);
 }
@@ -97,10 +69,7 @@ fn a_study_stops_once_its_interval_is_narrow_enough() {
 fn a_report_finds_a_real_difference_and_invents_none() {
     let desk = Desk::new();
     let answer = desk.run(&format!("{STUDY} speeds"));
-    assert!(
-        answer.contains("quicker than “groups.guests.speed = Fixed(0.6)”"),
-        "{answer}"
-    );
+    assert!(answer.contains("quicker than “groups.guests.speed = Fixed(0.6)”"), "{answer}");
     let answer = desk.run("study room.ron --seeds 1..3 --vary time_limit=60,70 --out same");
     assert!(answer.contains("no clear difference"), "{answer}");
 }
@@ -134,35 +103,20 @@ fn runs_that_leave_people_inside_are_listed_and_leave_no_mean() {
 #[test]
 fn names_stay_text_in_pages_and_tables() {
     let desk = Desk::new();
-    let scene = ROOM
-        .replace("\"Room\"", "\"</title><script>\"")
-        .replace("\"east\"", "\"<script>\"");
-    desk.write(
-        "odd.ron",
-        scene
-            .replace("\"ground\"", "\"=1+1\"")
-            .replace("\"slow\"", "\"=2+2\""),
-    );
+    let scene =
+        ROOM.replace("\"Room\"", "\"</title><script>\"").replace("\"east\"", "\"<script>\"");
+    desk.write("odd.ron", scene.replace("\"ground\"", "\"=1+1\"").replace("\"slow\"", "\"=2+2\""));
     desk.run(
         "study odd.ron --seeds 1..2 --vary variant==2+2 --vary description=<script>,x --out study",
     );
     desk.run("run odd.ron --record a.sqlite --trajectories a.csv");
-    assert!(
-        desk.read("study/results.csv")
-            .contains("\nodd,'=2+2,<script>,1,")
-    );
+    assert!(desk.read("study/results.csv").contains("\nodd,'=2+2,<script>,1,"));
     assert!(desk.read("a.csv").contains(",'=1+1,"));
     for source in ["study", "a.sqlite"] {
         desk.run(&format!("report {source} -o a.html"));
         let page = desk.read("a.html");
-        assert!(
-            !page.contains("<script") && page.contains("&lt;script&gt;</text>"),
-            "{source}"
-        );
-        assert!(
-            !page.contains("src=") && !page.contains("href="),
-            "{source}"
-        );
+        assert!(!page.contains("<script") && page.contains("&lt;script&gt;</text>"), "{source}");
+        assert!(!page.contains("src=") && !page.contains("href="), "{source}");
     }
 }
 
@@ -171,10 +125,7 @@ fn a_run_and_its_recording_report_the_same_figures() {
     let desk = Desk::new();
     desk.write(
         "fire.ron",
-        ROOM.replace(
-            "    expect:",
-            "    fires: [(name: \"bin\", at: (0.5, 0.5))],\n    expect:",
-        ),
+        ROOM.replace("    expect:", "    fires: [(name: \"bin\", at: (0.5, 0.5))],\n    expect:"),
     );
     desk.run("study fire.ron --seeds 1..1 --out study");
     desk.run("run fire.ron --record a.sqlite");

@@ -12,21 +12,14 @@ pub fn scene(fields: &str) -> Scene {
 
 /// Runs the program.
 pub fn throng(arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_throng"))
-        .args(arguments)
-        .output()
-        .unwrap()
+    Command::new(env!("CARGO_BIN_EXE_throng")).args(arguments).output().unwrap()
 }
 
 /// Runs the program, which must succeed, and gives what it printed.
 pub fn printed(arguments: &[&str]) -> String {
     let output = throng(arguments);
     let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(
-        output.status.success(),
-        "{text}{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{text}{}", String::from_utf8_lossy(&output.stderr));
     text
 }
 

@@ -59,15 +59,9 @@ fn trips_writes_a_track_each_and_the_same_ones_at_any_thread_count() {
 fn trips_says_why_it_cannot() {
     let desk = Desk::new();
     desk.refuses("trips town --length 90000 -o a.gpx", "of streets connect");
-    desk.refuses(
-        "trips town --length 500 --from 60,25 -o a.gpx",
-        "latitude first",
-    );
+    desk.refuses("trips town --length 500 --from 60,25 -o a.gpx", "latitude first");
     desk.refuses("trips hall --length 500 -o a.gpx", "no town");
-    desk.refuses(
-        "trips town --length 500 --taste pub=3 -o a.gpx",
-        "the classes are",
-    );
+    desk.refuses("trips town --length 500 --taste pub=3 -o a.gpx", "the classes are");
     desk.refuses("trips town --length 500 -o a.kml", ".geojson");
 }
 
@@ -102,14 +96,18 @@ fn strollers_turn_back_from_a_barrier_and_keep_clear_of_a_threat() {
             .map(|at| at.distance(spot))
             .fold(f64::INFINITY, f64::min)
     };
-    assert!((5.0..40.0).contains(&nearest(DVec2::new(200.0, 50.0))));
+    let dog = DVec2::new(200.0, 50.0);
+    assert!(nearest(dog) > 5.0);
+    let mut untroubled = Simulation::new(strollers(40, "pause: Fixed(0), tastes: (shop: 100)", ""));
+    assert!(
+        play(&mut untroubled, 240)
+            .values()
+            .flat_map(|path| &path[30..])
+            .any(|at| at.distance(dog) < 5.0)
+    );
     assert!(nearest(DVec2::new(100.0, 50.0)) < 40.0);
     assert!(figure(&simulation, "strolling.longest_stall") < 20.0);
-    assert!(
-        paths
-            .values()
-            .all(|path| path[180..].iter().any(|at| at.distance(path[180]) > 10.0))
-    );
+    assert!(paths.values().all(|path| path[180..].iter().any(|at| at.distance(path[180]) > 10.0)));
 }
 
 #[test]
@@ -121,32 +119,17 @@ fn a_stroll_is_the_same_after_rewinding() {
     ));
     play(&mut simulation, 20);
     let snapshot = simulation.snapshot();
-    let first = (
-        play(&mut simulation, 60),
-        figure(&simulation, "paths.others.length"),
-    );
+    let first = (play(&mut simulation, 60), figure(&simulation, "paths.others.length"));
     simulation.restore(&snapshot);
-    assert_eq!(
-        (
-            play(&mut simulation, 60),
-            figure(&simulation, "paths.others.length")
-        ),
-        first
-    );
+    assert_eq!((play(&mut simulation, 60), figure(&simulation, "paths.others.length")), first);
 }
 
 #[test]
 fn each_kind_of_stranger_shows_in_one_feature_of_their_path() {
-    for (oddity, feature) in [
-        ("Follow", "company"),
-        ("Loiter", "standing"),
-        ("Circle", "retraced"),
-    ] {
-        let mut simulation = Simulation::new(strollers(
-            20,
-            &format!("stranger: [{oddity}]"),
-            "time_limit: 900",
-        ));
+    for (oddity, feature) in [("Follow", "company"), ("Loiter", "standing"), ("Circle", "retraced")]
+    {
+        let mut simulation =
+            Simulation::new(strollers(20, &format!("stranger: [{oddity}]"), "time_limit: 900"));
         play(&mut simulation, 900);
         let [stranger, others] = ["stranger", "others"]
             .map(|who| figure(&simulation, &format!("paths.{who}.{feature}")));
@@ -163,13 +146,7 @@ fn the_stranger_changes_with_the_seed_and_wrong_accusations_cost_points() {
         let id = figure(&simulation, "stranger.id") as u32;
         (simulation, id)
     };
-    assert!(
-        (1..=8)
-            .map(|seed| start(seed).1)
-            .collect::<BTreeSet<_>>()
-            .len()
-            >= 7
-    );
+    assert!((1..=8).map(|seed| start(seed).1).collect::<BTreeSet<_>>().len() >= 7);
     let (mut simulation, id) = start(1);
     let innocent = id % 200 + 1;
     let scores = [innocent, innocent, id].map(|accused| {
@@ -189,9 +166,7 @@ fn an_aesthetic_walker_keeps_off_the_wall_that_the_shortest_way_hugs() {
         )));
         let path = play(&mut simulation, 60).remove(&1).unwrap();
         assert_eq!(simulation.summary().out, 1);
-        path.iter()
-            .filter(|at| (8.0..28.0).contains(&at.x) && at.y < 10.6)
-            .count()
+        path.iter().filter(|at| (8.0..28.0).contains(&at.x) && at.y < 10.6).count()
     };
     let (plain, aesthetic) = (seconds_by_wall("Waypoints"), seconds_by_wall("Aesthetic"));
     assert!(plain > 10 && aesthetic < plain / 2, "{plain} {aesthetic}");
@@ -205,11 +180,7 @@ fn measure_gives_the_memory_of_paths_from_text_and_recordings() {
         .map(|file| desk.json(&format!("measure {file} --paths"))["paths"].clone());
     assert_eq!(text["measured"], 200);
     assert!(text["hurst_sway"].as_f64() > text["hurst_sway_shuffled"].as_f64());
-    crate::program::assert_close(
-        &text["fractal_dimension"],
-        &recording["fractal_dimension"],
-        0.01,
-    );
+    crate::program::assert_close(&text["fractal_dimension"], &recording["fractal_dimension"], 0.01);
 }
 
 #[test]
@@ -218,10 +189,7 @@ fn helsinki_is_one_scene_in_both_formats_and_five_thousand_walk_it() {
     let desk = Desk::new();
     for (ending, name) in [("pbf", "a.ron"), ("gz", "b.ron")] {
         let file = format!("Helsinki.osm.{ending}");
-        desk.write(
-            &file,
-            std::fs::read(data(&format!("data/osm/{file}"))).unwrap(),
-        );
+        desk.write(&file, std::fs::read(data(&format!("data/osm/{file}"))).unwrap());
         assert!(
             desk.run(&format!("import {file} -o {name} --people 5000"))
                 .contains("OpenStreetMap contributors")
@@ -229,10 +197,7 @@ fn helsinki_is_one_scene_in_both_formats_and_five_thousand_walk_it() {
     }
     assert!(desk.read("a.ron") == desk.read("b.ron"));
     let results = desk.json("run a.ron");
-    assert_eq!(
-        (results["inside"].as_u64(), results["time"].as_f64()),
-        (Some(5000), Some(600.0))
-    );
+    assert_eq!((results["inside"].as_u64(), results["time"].as_f64()), (Some(5000), Some(600.0)));
     assert!(
         results["strolling"]["longest_stall"].as_f64().unwrap() < 60.0,
         "{}",

@@ -40,9 +40,7 @@ pub struct Widget {
 impl Sight {
     /// The rest of the first name that starts so.
     pub fn after(&self, start: &str) -> Option<&str> {
-        self.widgets
-            .iter()
-            .find_map(|widget| widget.name.strip_prefix(start))
+        self.widgets.iter().find_map(|widget| widget.name.strip_prefix(start))
     }
 
     /// The simulated seconds on the clock.
@@ -53,9 +51,7 @@ impl Sight {
 
 /// Reads `1:05`.
 pub fn seconds(clock: &str) -> u32 {
-    clock
-        .split(':')
-        .fold(0, |sum, part| sum * 60 + part.parse::<u32>().unwrap())
+    clock.split(':').fold(0, |sum, part| sum * 60 + part.parse::<u32>().unwrap())
 }
 
 impl Widget {
@@ -94,15 +90,10 @@ impl Desktop {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24".split(' '));
         let mut xvfb = Running(
-            xvfb.stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb is installed"),
+            xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"),
         );
         let mut number = String::new();
-        BufReader::new(xvfb.0.stdout.take().unwrap())
-            .read_line(&mut number)
-            .unwrap();
+        BufReader::new(xvfb.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (display, folder) = (format!(":{}", number.trim()), tempfile::tempdir().unwrap());
         let mut command = throng(folder.path());
         command
@@ -141,22 +132,13 @@ impl Desktop {
                 "the program ended, waiting for {what}"
             );
             let names: Vec<_> = sight.widgets.iter().map(|widget| &widget.name).collect();
-            assert!(
-                start.elapsed() < PATIENCE,
-                "waited in vain for {what}, among {names:?}"
-            );
+            assert!(start.elapsed() < PATIENCE, "waited in vain for {what}, among {names:?}");
             std::thread::sleep(Duration::from_millis(50));
         }
     }
 
     pub fn find(&mut self, name: &str) -> Widget {
-        self.until(name, |sight| {
-            sight
-                .widgets
-                .iter()
-                .find(|widget| widget.name == name)
-                .cloned()
-        })
+        self.until(name, |sight| sight.widgets.iter().find(|widget| widget.name == name).cloned())
     }
 
     /// Waits for a name that starts so, and gives the rest of it.
@@ -166,14 +148,9 @@ impl Desktop {
 
     /// Runs xdotool, and waits until the window has had frames to answer in.
     pub fn xdotool(&mut self, words: &str) {
-        let status = Command::new("xdotool")
-            .args(words.split(' '))
-            .env("DISPLAY", &self.display)
-            .status();
-        assert!(
-            status.expect("xdotool is installed").success(),
-            "xdotool {words}"
-        );
+        let status =
+            Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool is installed").success(), "xdotool {words}");
         let frame = self.look().frame;
         self.until("a frame", |sight| (sight.frame > frame + 2).then_some(()));
     }
@@ -200,10 +177,7 @@ impl Desktop {
         self.press("F12");
         let folder = self.folder.path().to_owned();
         let taken = self.until("the screenshot", |_| {
-            let mut files = std::fs::read_dir(&folder)
-                .unwrap()
-                .flatten()
-                .map(|file| file.path());
+            let mut files = std::fs::read_dir(&folder).unwrap().flatten().map(|file| file.path());
             files.find(|path| path.extension().is_some_and(|extension| extension == "png"))
         });
         let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -215,9 +189,8 @@ impl Desktop {
 
 /// The size of a PNG file, and its pixels.
 pub fn pixels(path: &Path) -> ([u32; 2], Vec<[u8; 3]>) {
-    let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap()))
-        .read_info()
-        .unwrap();
+    let mut reader =
+        png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut bytes).unwrap();
     ([info.width, info.height], bytes.as_chunks().0.into())

@@ -13,10 +13,7 @@ fn shot(folder: &Path, arguments: &str) -> Command {
 
 fn refusal(output: &Output) -> String {
     let said = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(
-        output.status.code() == Some(2) && !said.contains("panic"),
-        "{said}"
-    );
+    assert!(output.status.code() == Some(2) && !said.contains("panic"), "{said}");
     said
 }
 
@@ -44,11 +41,8 @@ fn a_video_and_a_gif_have_twenty_frames_a_second() {
         assert!(shot(folder.path(), &arguments).status().unwrap().success());
         let count =
             "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0".split(' ');
-        let probe = Command::new("ffprobe")
-            .args(count)
-            .arg(folder.path().join(name))
-            .output()
-            .unwrap();
+        let probe =
+            Command::new("ffprobe").args(count).arg(folder.path().join(name)).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&probe.stdout).trim(), "11");
     }
 }
@@ -61,20 +55,12 @@ fn what_cannot_be_shot_is_refused_with_the_cause_and_leaves_no_file() {
         ("-o a.png --size 0x0", "from 200 to 8192"),
         ("-o a.png --floor attic", "no floor `attic`"),
         ("-o a.png --show densty", "did you mean `Density`"),
-        (
-            "-o a.png --camera eyes --person 99",
-            "person 99 is not in the place",
-        ),
+        ("-o a.png --camera eyes --person 99", "person 99 is not in the place"),
         ("-o a.png --until 5", "is for a video"),
         ("-o a.jpg", "must end in .png"),
         ("-o a.mp4", "a video needs ffmpeg"),
     ] {
-        let said = refusal(
-            &shot(folder.path(), arguments)
-                .env("PATH", "")
-                .output()
-                .unwrap(),
-        );
+        let said = refusal(&shot(folder.path(), arguments).env("PATH", "").output().unwrap());
         assert!(said.contains(cause), "{said}");
     }
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
@@ -84,12 +70,8 @@ fn what_cannot_be_shot_is_refused_with_the_cause_and_leaves_no_file() {
 #[cfg(target_os = "linux")]
 fn with_no_graphics_adapter_the_message_says_what_to_install() {
     let folder = tempfile::tempdir().unwrap();
-    let said = refusal(
-        &shot(folder.path(), "-o a.png")
-            .env("WGPU_BACKEND", "metal")
-            .output()
-            .unwrap(),
-    );
+    let said =
+        refusal(&shot(folder.path(), "-o a.png").env("WGPU_BACKEND", "metal").output().unwrap());
     assert!(
         said.contains("no usable graphics adapter") && said.contains("mesa-vulkan-drivers"),
         "{said}"

@@ -25,10 +25,7 @@ fn opening_the_door_a_minute_earlier_is_a_branch_that_ends_a_minute_earlier() {
     desktop.find("Out: 15 against 15");
     let times = desktop.read("Last out: ");
     let (late, early) = times.split_once(" against ").unwrap();
-    assert!(
-        (50..=70).contains(&(seconds(late) - seconds(early))),
-        "{times}"
-    );
+    assert!((50..=70).contains(&(seconds(late) - seconds(early))), "{times}");
     desktop.screenshot("door-story.png");
 
     // The same run without the window.
@@ -38,10 +35,8 @@ fn opening_the_door_a_minute_earlier_is_a_branch_that_ends_a_minute_earlier() {
     }
     let saved = desktop.folder.path().join("two-rooms-1.ron");
     desktop.until("the scene's file", |_| saved.exists().then_some(()));
-    let run = throng(desktop.folder.path())
-        .args(["run", "two-rooms-1.ron", "--json"])
-        .output()
-        .unwrap();
+    let run =
+        throng(desktop.folder.path()).args(["run", "two-rooms-1.ron", "--json"]).output().unwrap();
     let results: serde_json::Value = serde_json::from_slice(&run.stdout).unwrap();
     assert_eq!(results["state_hash"], hash);
 }
@@ -51,10 +46,7 @@ fn opening_the_door_a_minute_earlier_is_a_branch_that_ends_a_minute_earlier() {
 fn a_longer_gap_on_the_slider_makes_the_crowd_leave_later() {
     let mut desktop = Desktop::open(&[TWO_ROOMS, "--at", "0", "--set", "doors.door.state=Open"]);
     let (size, before) = pixels(&desktop.screenshot("window.png"));
-    assert!(
-        size == [1280, 720] && count_of_hue(&before, 1) > 500,
-        "the exit is drawn"
-    );
+    assert!(size == [1280, 720] && count_of_hue(&before, 1) > 500, "the exit is drawn");
 
     desktop.click("Model");
     let slider = desktop.find("walking.time_gap");

@@ -22,17 +22,10 @@ impl Grid {
     pub(crate) fn over(walkable: &Region) -> Self {
         let (low, high) = walkable.bounds().unwrap_or_default();
         let size = high - low;
-        let cell = (size.max_element() / MAX_CELLS_A_SIDE / FINEST_CELL)
-            .ceil()
-            .max(1.0)
-            * FINEST_CELL;
+        let cell =
+            (size.max_element() / MAX_CELLS_A_SIDE / FINEST_CELL).ceil().max(1.0) * FINEST_CELL;
         let count = |length: f64| (length / cell).ceil().max(1.0) as usize;
-        Self {
-            corner: low,
-            cell,
-            columns: count(size.x),
-            rows: count(size.y),
-        }
+        Self { corner: low, cell, columns: count(size.x), rows: count(size.y) }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -67,9 +60,7 @@ impl Grid {
         for scan in 0..self.rows * SCANS_A_ROW {
             let thickness = self.cell / SCANS_A_ROW as f64;
             let y = self.corner.y + (scan as f64 + 0.5) * thickness;
-            let cut = walkable
-                .edges()
-                .filter(|edge| (edge.a.y > y) != (edge.b.y > y));
+            let cut = walkable.edges().filter(|edge| (edge.a.y > y) != (edge.b.y > y));
             let mut ends: Vec<_> = cut
                 .map(|edge| {
                     (edge.at((y - edge.a.y) / (edge.b.y - edge.a.y)).x - self.corner.x) / self.cell

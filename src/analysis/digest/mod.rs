@@ -34,10 +34,7 @@ pub(super) struct Digest {
 impl Digest {
     /// A whole number at the top of the results.
     pub(super) fn count(&self, name: &str) -> usize {
-        self.results
-            .get(&[name])
-            .and_then(|value| value.as_u64())
-            .unwrap_or(0) as usize
+        self.results.get(&[name]).and_then(|value| value.as_u64()).unwrap_or(0) as usize
     }
 
     pub(super) fn end(&self) -> f64 {
@@ -63,11 +60,8 @@ pub(super) struct Digester<'a> {
 
 impl<'a> Digester<'a> {
     pub(super) fn new(sketch: &'a Sketch) -> Self {
-        let surveys = sketch
-            .floors
-            .iter()
-            .map(|floor| Survey::new(&floor.walkable.region()))
-            .collect();
+        let surveys =
+            sketch.floors.iter().map(|floor| Survey::new(&floor.walkable.region())).collect();
         Self {
             sketch,
             surveys,
@@ -92,11 +86,8 @@ impl<'a> Digester<'a> {
             }
             if person.posture != Posture::Down {
                 let (sums, count) = felt.entry(person.personality).or_default();
-                let emotions = [
-                    person.emotions.happiness,
-                    person.emotions.stress,
-                    person.emotions.anger,
-                ];
+                let emotions =
+                    [person.emotions.happiness, person.emotions.stress, person.emotions.anger];
                 *sums = std::array::from_fn(|scale| sums[scale] + emotions[scale]);
                 *count += 1.0;
             }
@@ -125,11 +116,7 @@ impl<'a> Digester<'a> {
         let mut digest = self.digest;
         for departure in departures {
             if let Some(exit) = self.sketch.exits.get(departure.exit as usize) {
-                digest
-                    .exits
-                    .entry(exit.name.clone())
-                    .or_default()
-                    .push(departure.time);
+                digest.exits.entry(exit.name.clone()).or_default().push(departure.time);
             }
         }
         digest.doses = self.doses.into_values().collect();
@@ -142,9 +129,7 @@ impl<'a> Digester<'a> {
         results.set(&["maps", "peak_density"], rounded(peak.into()));
         results.set(&["maps", "mean_queue_time"], rounded(queue));
         if digest.had_fire {
-            let least = cells()
-                .filter_map(Cell::margin)
-                .fold(f32::INFINITY, f32::min);
+            let least = cells().filter_map(Cell::margin).fold(f32::INFINITY, f32::min);
             results.set(&["maps", "least_margin"], rounded(least.into()));
         }
         Digest { results, ..digest }

@@ -50,21 +50,13 @@ impl Survey {
         let grid = Grid::over(walkable);
         let areas = grid.areas(walkable);
         let window_area = |index: usize| match areas[index] > 0.0 {
-            true => grid
-                .window(index)
-                .map(|cell| areas[cell])
-                .sum::<f64>()
-                .max(LEAST_WINDOW_AREA) as f32,
+            true => grid.window(index).map(|cell| areas[cell]).sum::<f64>().max(LEAST_WINDOW_AREA)
+                as f32,
             false => 0.0,
         };
         Self {
             window_areas: (0..grid.len()).map(window_area).collect(),
-            cells: (0..grid.len())
-                .map(|index| Cell {
-                    index,
-                    ..Cell::default()
-                })
-                .collect(),
+            cells: (0..grid.len()).map(|index| Cell { index, ..Cell::default() }).collect(),
             near: vec![(0.0, 0.0); grid.len()],
             grid,
         }
@@ -76,11 +68,7 @@ impl Survey {
         for &(at, speed) in people {
             let index = self.grid.index(at);
             self.cells[index].needed = Some(time);
-            for cell in self
-                .grid
-                .window(index)
-                .filter(|&cell| self.window_areas[cell] > 0.0)
-            {
+            for cell in self.grid.window(index).filter(|&cell| self.window_areas[cell] > 0.0) {
                 let (count, speeds) = &mut self.near[cell];
                 if *count == 0.0 {
                     touched.push(cell);
@@ -89,10 +77,8 @@ impl Survey {
                 *speeds += speed;
             }
         }
-        let queueing = people
-            .iter()
-            .filter(|&&(at, _)| self.has_queue(self.grid.index(at)))
-            .count();
+        let queueing =
+            people.iter().filter(|&&(at, _)| self.has_queue(self.grid.index(at))).count();
         for index in touched {
             let queue = if self.has_queue(index) { seconds } else { 0.0 };
             let density = std::mem::take(&mut self.near[index]).0 / self.window_areas[index];
@@ -111,11 +97,7 @@ impl Survey {
     }
 
     pub(super) fn mark_untenable(&mut self, time: f32, is_untenable: impl Fn(DVec2) -> bool) {
-        for cell in self
-            .cells
-            .iter_mut()
-            .filter(|cell| cell.available.is_none())
-        {
+        for cell in self.cells.iter_mut().filter(|cell| cell.available.is_none()) {
             if self.window_areas[cell.index] > 0.0 && is_untenable(self.grid.centre(cell.index)) {
                 cell.available = Some(time);
             }
@@ -149,10 +131,7 @@ mod tests {
     #[test]
     fn density_is_taken_over_the_walkable_part_of_the_window() {
         let (_, cells) = corridor(0.0);
-        assert_eq!(
-            (cells[9].peak_density, cells[9].density_seconds),
-            (4.0, 40.0)
-        );
+        assert_eq!((cells[9].peak_density, cells[9].density_seconds), (4.0, 40.0));
     }
 
     #[test]
@@ -165,10 +144,7 @@ mod tests {
     #[test]
     fn a_cell_keeps_its_first_untenable_time_and_its_last_use() {
         let (_, cells) = corridor(0.0);
-        assert_eq!(
-            (cells[9].available, cells[9].needed),
-            (Some(4.0), Some(10.0))
-        );
+        assert_eq!((cells[9].available, cells[9].needed), (Some(4.0), Some(10.0)));
         assert_eq!(cells[10].available, None);
     }
 }

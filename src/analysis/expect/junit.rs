@@ -21,42 +21,25 @@ pub(crate) fn junit(outcomes: &[SceneOutcome]) -> String {
 fn suite(outcome: &SceneOutcome) -> String {
     let scene = text(&outcome.scene);
     let case = |name: &str, body: String| {
-        format!(
-            "    <testcase classname=\"{scene}\" name=\"{}\">{body}</testcase>\n",
-            text(name)
-        )
+        format!("    <testcase classname=\"{scene}\" name=\"{}\">{body}</testcase>\n", text(name))
     };
     let problem = |tag: &str, details: &str| {
         let first_line = details.lines().next().unwrap_or_default();
-        format!(
-            "<{tag} message=\"{}\">{}</{tag}>",
-            text(first_line),
-            text(details)
-        )
+        format!("<{tag} message=\"{}\">{}</{tag}>", text(first_line), text(details))
     };
     let mut cases = Vec::from_iter(
-        outcome
-            .error
-            .iter()
-            .map(|error| case("the scene can be tested", problem("error", error))),
+        outcome.error.iter().map(|error| case("the scene can be tested", problem("error", error))),
     );
     let errors = cases.len();
     for verdict in &outcome.expectations {
         let details: Vec<_> = verdict.failures.iter().map(ToString::to_string).collect();
         let body = match verdict.passed {
-            true => format!(
-                "<system-out>{}</system-out>",
-                text(&list_values(&verdict.values))
-            ),
+            true => format!("<system-out>{}</system-out>", text(&list_values(&verdict.values))),
             false => problem("failure", &details.join("\n")),
         };
         cases.push(case(&verdict.name(), body));
     }
-    let failures = outcome
-        .expectations
-        .iter()
-        .filter(|verdict| !verdict.passed)
-        .count();
+    let failures = outcome.expectations.iter().filter(|verdict| !verdict.passed).count();
     format!(
         "  <testsuite name=\"{scene}\" tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\">\n{}  </testsuite>\n",
         cases.len(),

@@ -59,17 +59,10 @@ impl Trial {
             scenes: Vec::new(),
             checks: Vec::new(),
         };
-        let variants = text
-            .own
-            .field("variants")
-            .into_iter()
-            .flat_map(|list| &list.items);
+        let variants = text.own.field("variants").into_iter().flat_map(|list| &list.items);
         let with_lists = variants
             .filter(|variant| options.variant.is_none() && variant.field("expect").is_some());
-        for variant in [options.variant.as_deref()]
-            .into_iter()
-            .chain(with_lists.map(Node::name))
-        {
+        for variant in [options.variant.as_deref()].into_iter().chain(with_lists.map(Node::name)) {
             let owner = trial.load(text, variant)?;
             let scene = &trial.scenes[owner].1;
             let (first, expect) = (scene.seed, scene.expect.clone());
@@ -90,45 +83,31 @@ impl Trial {
                     trial.load(text, Some(variant).filter(|_| !is_base))?;
                 }
                 let count = expectation.quorum.seeds().unwrap_or(most);
-                let seeds = seeds
-                    .clone()
-                    .unwrap_or(first..=first.saturating_add(u64::from(count) - 1));
-                trial.checks.push(Check {
-                    owner,
-                    expectation,
-                    seeds,
-                });
+                let seeds =
+                    seeds.clone().unwrap_or(first..=first.saturating_add(u64::from(count) - 1));
+                trial.checks.push(Check { owner, expectation, seeds });
             }
         }
         if trial.checks.is_empty() {
             let help = "add one, such as `expect: [AllOutWithin(120)]`";
-            return Err(miette!(
-                help = help,
-                "{} has no expectation to test",
-                trial.name
-            ));
+            return Err(miette!(help = help, "{} has no expectation to test", trial.name));
         }
         Ok(trial)
     }
 
     fn find(&self, variant: Option<&str>) -> Option<usize> {
-        self.scenes
-            .iter()
-            .position(|(known, _)| match (known, variant) {
-                (Some(known), Some(variant)) => same_name(known, variant),
-                (known, variant) => known.is_none() && variant.is_none(),
-            })
+        self.scenes.iter().position(|(known, _)| match (known, variant) {
+            (Some(known), Some(variant)) => same_name(known, variant),
+            (known, variant) => known.is_none() && variant.is_none(),
+        })
     }
 
     fn load(&mut self, text: &SceneText, variant: Option<&str>) -> Result<usize> {
         if let Some(index) = self.find(variant) {
             return Ok(index);
         }
-        let options = LoadOptions {
-            variant: variant.map(Into::into),
-            sets: self.sets.clone(),
-            seed: None,
-        };
+        let options =
+            LoadOptions { variant: variant.map(Into::into), sets: self.sets.clone(), seed: None };
         let scene = text.load(&options)?.scene;
         self.scenes.push((options.variant, scene));
         Ok(self.scenes.len() - 1)
@@ -136,10 +115,8 @@ impl Trial {
 
     /// The index of the scene that a figure of a check is read from.
     fn source(&self, check: &Check, figure: &Reference) -> usize {
-        let named = figure
-            .variant
-            .as_deref()
-            .and_then(|name| self.find(Some(name)).or(self.find(None)));
+        let named =
+            figure.variant.as_deref().and_then(|name| self.find(Some(name)).or(self.find(None)));
         named.unwrap_or(check.owner)
     }
 
@@ -167,12 +144,8 @@ impl Trial {
     pub(crate) fn run(&self, after_each_run: impl Fn() + Sync) -> Result<Vec<Verdict>> {
         let runs = self.runs();
         let results = parallel::each(&runs, |&(source, seed)| {
-            run(
-                &self.scenes[source].1.with_seed(seed),
-                RunOptions::default(),
-                |_| {},
-            )
-            .inspect(|_| after_each_run())
+            run(&self.scenes[source].1.with_seed(seed), RunOptions::default(), |_| {})
+                .inspect(|_| after_each_run())
         })?;
         let results: BTreeMap<_, _> = runs.into_iter().zip(results).collect();
         let judge = |check: &Check| {
@@ -200,14 +173,9 @@ impl Trial {
     }
 
     fn command(&self, verb: &str, scene: usize, seeds: String) -> String {
-        let variant = self.scenes[scene]
-            .0
-            .iter()
-            .map(|variant| format!(" --variant {}", quoted(variant)));
-        let sets = self
-            .sets
-            .iter()
-            .map(|set| format!(" --set {}", quoted(set)));
+        let variant =
+            self.scenes[scene].0.iter().map(|variant| format!(" --variant {}", quoted(variant)));
+        let sets = self.sets.iter().map(|set| format!(" --set {}", quoted(set)));
         format!(
             "throng {verb} {} {seeds}{}",
             quoted(&self.name),
@@ -218,10 +186,7 @@ impl Trial {
 
 /// A word as a POSIX shell needs it.
 fn quoted(word: &str) -> String {
-    match word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "_-./=:,".contains(c))
-    {
+    match word.chars().all(|c| c.is_alphanumeric() || "_-./=:,".contains(c)) {
         true => word.into(),
         false => format!("'{}'", word.replace('\'', r"'\''")),
     }

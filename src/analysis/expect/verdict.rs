@@ -52,13 +52,9 @@ impl Verdict {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let when = self
-            .seed
-            .map_or("on average".into(), |seed| format!("seed {seed}"));
+        let when = self.seed.map_or("on average".into(), |seed| format!("seed {seed}"));
         write!(f, "{when}: {} ({})", self.cause, list_values(&self.values))?;
-        self.repeat
-            .iter()
-            .try_for_each(|command| write!(f, "\n  repeat: {command}"))
+        self.repeat.iter().try_for_each(|command| write!(f, "\n  repeat: {command}"))
     }
 }
 
@@ -80,27 +76,20 @@ fn look_up(figures: &Figures, path: &[String]) -> Result<Option<f64>, String> {
         match exact.or_else(|| names.iter().find(|name| same_name(name, step))) {
             Some(name) => found.push(name),
             None if names.is_empty() => return Err(format!("`{}` has no parts", found.join("."))),
-            None if names
-                .iter()
-                .any(|name| step.starts_with(&format!("{name}-"))) =>
-            {
+            None if names.iter().any(|name| step.starts_with(&format!("{name}-"))) => {
                 return Err("put spaces around a minus sign".into());
             }
             None => {
-                return Err(format!(
-                    "nothing is named `{step}`; {}",
-                    suggest(step, &names)
-                ));
+                return Err(format!("nothing is named `{step}`; {}", suggest(step, &names)));
             }
         }
     }
     match figures.get(&found) {
         Some(Value::Number(number)) => Ok(number.as_f64()),
         Some(Value::Null) => Ok(None),
-        Some(Value::Object(_)) => Err(format!(
-            "add one of `{}`",
-            figures.names(&found).join("`, `")
-        )),
+        Some(Value::Object(_)) => {
+            Err(format!("add one of `{}`", figures.names(&found).join("`, `")))
+        }
         _ => Err("it is not a number".into()),
     }
 }
@@ -114,14 +103,9 @@ pub(super) fn judge(
     let claim = &expectation.claim;
     let read = |reference: &Reference, seed| look_up(results(reference, seed), &reference.path);
     for reference in claim.references() {
-        let found = seeds
-            .clone()
-            .map(|seed| read(reference, seed))
-            .reduce(Result::or);
+        let found = seeds.clone().map(|seed| read(reference, seed)).reduce(Result::or);
         if let Some(Err(advice)) = found {
-            return Err(format!(
-                "{expectation}: there is no figure `{reference}`: {advice}"
-            ));
+            return Err(format!("{expectation}: there is no figure `{reference}`: {advice}"));
         }
     }
     // A seed without a value leaves the mean without one: it is never averaged away.
@@ -137,21 +121,13 @@ pub(super) fn judge(
     let failure = |seed: Option<u64>| {
         let seeds = seed.map_or(seeds.clone(), |seed| seed..=seed);
         let cause = claim.breach(&|reference| mean_over(seeds.clone(), reference))?;
-        Some(Failure {
-            seed,
-            cause,
-            values: values(seeds),
-            repeat: Vec::new(),
-        })
+        Some(Failure { seed, cause, values: values(seeds), repeat: Vec::new() })
     };
     let count = seeds.end() - seeds.start() + 1;
     let (failures, held): (Vec<_>, _) = match expectation.quorum {
         Quorum::Mean { .. } => (failure(None).into_iter().collect(), None),
         _ => {
-            let failures: Vec<_> = seeds
-                .clone()
-                .filter_map(|seed| failure(Some(seed)))
-                .collect();
+            let failures: Vec<_> = seeds.clone().filter_map(|seed| failure(Some(seed))).collect();
             let held = count - failures.len() as u64;
             (failures, Some(held))
         }
@@ -189,35 +165,21 @@ mod tests {
             figures
         };
         let runs: Vec<_> = times.iter().map(run).collect();
-        judge(
-            &written.checked()?,
-            0..=runs.len() as u64 - 1,
-            &|_, seed| &runs[seed as usize],
-        )
+        judge(&written.checked()?, 0..=runs.len() as u64 - 1, &|_, seed| &runs[seed as usize])
     }
 
     #[test]
     fn all_out_fails_in_each_seed_that_is_late_or_leaves_someone() {
         let verdict = verdict(AllOutWithin(20.0), &[Some(20.0), Some(21.0), None]).unwrap();
-        let failures: Vec<_> = verdict
-            .failures
-            .iter()
-            .map(|failure| (failure.seed, &*failure.cause))
-            .collect();
+        let failures: Vec<_> =
+            verdict.failures.iter().map(|failure| (failure.seed, &*failure.cause)).collect();
         assert!(!verdict.passed);
-        assert_eq!(
-            failures,
-            [(Some(1), "21 is more than 20"), (Some(2), "0 is not 1")]
-        );
+        assert_eq!(failures, [(Some(1), "21 is more than 20"), (Some(2), "0 is not 1")]);
     }
 
     #[test]
     fn a_mean_forgives_one_slow_run_but_not_one_without_a_value() {
-        let passes = |times| {
-            verdict(OnAverage(2, "last_out < 20".into()), times)
-                .unwrap()
-                .passed
-        };
+        let passes = |times| verdict(OnAverage(2, "last_out < 20".into()), times).unwrap().passed;
         assert!(passes(&[Some(10.0), Some(29.0)]));
         assert!(!passes(&[Some(10.0), Some(31.0)]));
         assert!(!passes(&[Some(10.0), None]));
@@ -227,9 +189,7 @@ mod tests {
     fn a_share_of_seeds_scales_to_the_seeds_that_were_run() {
         let passes = |late: usize| {
             let times = [vec![Some(30.0); late], vec![Some(10.0); 10 - late]].concat();
-            verdict(InSeeds(18, 20, "last_out < 20".into()), &times)
-                .unwrap()
-                .passed
+            verdict(InSeeds(18, 20, "last_out < 20".into()), &times).unwrap().passed
         };
         assert_eq!([0, 1, 2].map(passes), [true, true, false]);
     }

@@ -54,10 +54,7 @@ impl AreaGauge {
         for step in steps {
             if step.to.floor == Some(self.floor) && self.holds(step.to.at) {
                 count += 1;
-                let visit = Visit {
-                    arrival: time,
-                    stay: 0.0,
-                };
+                let visit = Visit { arrival: time, stay: 0.0 };
                 self.visits.entry(step.id).or_insert(visit).stay += time - step.from.time;
             }
         }
@@ -77,34 +74,19 @@ impl AreaGauge {
                     pace.speed_sum += speed;
                     pace.strides += 1.0;
                 }
-                _ => self.paces.push(Pace {
-                    time,
-                    speed_sum: speed,
-                    strides: 1.0,
-                }),
+                _ => self.paces.push(Pace { time, speed_sum: speed, strides: 1.0 }),
             }
         }
     }
 
     pub(super) fn arrivals(&self) -> Vec<(u32, f64)> {
-        self.visits
-            .iter()
-            .map(|(&id, visit)| (id, visit.arrival))
-            .collect()
+        self.visits.iter().map(|(&id, visit)| (id, visit.arrival)).collect()
     }
 
     /// Each head count, with the times from and to which it held.
     fn spells(&self) -> impl Iterator<Item = (f64, f64, usize)> {
-        let ends = self
-            .counts
-            .iter()
-            .skip(1)
-            .map(|&(time, _)| time)
-            .chain([self.now]);
-        self.counts
-            .iter()
-            .zip(ends)
-            .map(|(&(start, count), end)| (start, end, count))
+        let ends = self.counts.iter().skip(1).map(|&(time, _)| time).chain([self.now]);
+        self.counts.iter().zip(ends).map(|(&(start, count), end)| (start, end, count))
     }
 
     pub(super) fn time_in_use(&self) -> Option<(f64, f64)> {
@@ -122,22 +104,14 @@ impl AreaGauge {
             seconds += overlap;
             person_seconds += overlap * count as f64;
         }
-        let paces = self
-            .paces
-            .iter()
-            .filter(|pace| (from..=to).contains(&pace.time));
+        let paces = self.paces.iter().filter(|pace| (from..=to).contains(&pace.time));
         let (speed_sum, strides) = paces.fold((0.0, 0.0), |(speed_sum, strides), pace| {
             (speed_sum + pace.speed_sum, strides + pace.strides)
         });
         let size = self.region.area();
         // With nothing observed these are NaN, which is stored as null.
         let (density, speed) = (person_seconds / seconds / size, speed_sum / strides);
-        let peak = self
-            .counts
-            .iter()
-            .map(|&(_, count)| count)
-            .max()
-            .unwrap_or(0);
+        let peak = self.counts.iter().map(|&(_, count)| count).max().unwrap_or(0);
         vec![
             ("density", density.into()),
             ("speed", speed.into()),
@@ -150,10 +124,7 @@ impl AreaGauge {
         let visits = || self.visits.iter().filter(|&(&id, _)| among(id));
         vec![
             ("people", visits().count().into()),
-            (
-                "mean_stay",
-                mean(visits().map(|(_, visit)| visit.stay)).into(),
-            ),
+            ("mean_stay", mean(visits().map(|(_, visit)| visit.stay)).into()),
         ]
     }
 }

@@ -35,11 +35,7 @@ pub(crate) fn steady_flow(times: &[f64]) -> Option<f64> {
 
 impl LineGauge {
     pub(super) fn new(floor: usize, line: Line) -> Self {
-        Self {
-            floor,
-            line,
-            first_crossings: BTreeMap::new(),
-        }
+        Self { floor, line, first_crossings: BTreeMap::new() }
     }
 
     pub(super) fn observe(&mut self, steps: &[Move]) {
@@ -57,9 +53,7 @@ impl LineGauge {
 
     pub(super) fn arrivals(&self) -> Vec<(u32, f64)> {
         let crossings = self.first_crossings.iter();
-        crossings
-            .map(|(&id, crossing)| (id, crossing.time))
-            .collect()
+        crossings.map(|(&id, crossing)| (id, crossing.time)).collect()
     }
 
     fn times(&self) -> Vec<f64> {

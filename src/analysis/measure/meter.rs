@@ -33,9 +33,7 @@ impl<'a> Meter<'a> {
     pub(crate) fn observe(&mut self, frame: &Frame, departures: &[Departure]) {
         let mut people = Vec::with_capacity(frame.people.len());
         for person in &frame.people {
-            self.kinds
-                .entry(person.id.0)
-                .or_insert([person.group, person.personality]);
+            self.kinds.entry(person.id.0).or_insert([person.group, person.personality]);
             people.push(Sighting {
                 id: person.id.0,
                 floor: self.sketch.floor(person.surface),
@@ -58,24 +56,12 @@ impl<'a> Meter<'a> {
 
     pub(crate) fn report(&self, figures: &mut Figures) {
         self.gauges.report(figures);
-        let branches = [
-            ("groups", &self.sketch.groups),
-            ("personalities", &self.sketch.personalities),
-        ];
+        let branches =
+            [("groups", &self.sketch.groups), ("personalities", &self.sketch.personalities)];
         for (kind, (branch, names)) in branches.into_iter().enumerate() {
-            for index in self
-                .kinds
-                .values()
-                .map(|kinds| kinds[kind])
-                .collect::<BTreeSet<_>>()
-            {
-                let among = |id| {
-                    self.kinds
-                        .get(&id)
-                        .is_some_and(|kinds| kinds[kind] == index)
-                };
-                self.gauges
-                    .report_among(&[branch, name_in(names, index)], &among, figures);
+            for index in self.kinds.values().map(|kinds| kinds[kind]).collect::<BTreeSet<_>>() {
+                let among = |id| self.kinds.get(&id).is_some_and(|kinds| kinds[kind] == index);
+                self.gauges.report_among(&[branch, name_in(names, index)], &among, figures);
             }
         }
     }

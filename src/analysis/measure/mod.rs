@@ -81,21 +81,16 @@ impl Gauges {
     pub(crate) fn new(measures: &[Measure]) -> Self {
         let gauge = |measure: &Measure| match measure.kind {
             MeasureKind::Line { floor, line } => Gauge::Line(LineGauge::new(floor, line)),
-            MeasureKind::Area {
-                floor,
-                ref region,
-                period,
-            } => Gauge::Area(AreaGauge::new(floor, region.clone()), period),
+            MeasureKind::Area { floor, ref region, period } => {
+                Gauge::Area(AreaGauge::new(floor, region.clone()), period)
+            }
             MeasureKind::Paths { floor, ref region } => {
                 Gauge::Paths(PathGauge::new(floor, region.clone()))
             }
             MeasureKind::Travel { from, to } => Gauge::Travel { from, to },
         };
         Self {
-            names: measures
-                .iter()
-                .map(|measure| measure.name.clone())
-                .collect(),
+            names: measures.iter().map(|measure| measure.name.clone()).collect(),
             gauges: measures.iter().map(gauge).collect(),
             trails: HashMap::default(),
         }
@@ -106,10 +101,7 @@ impl Gauges {
         let (mut steps, mut strides) = (Vec::with_capacity(people.len()), Vec::new());
         for &Sighting { id, floor, at } in people {
             let to = Moment { time, floor, at };
-            let trail = self.trails.entry(id).or_insert(Trail {
-                last: to,
-                stride_start: to,
-            });
+            let trail = self.trails.entry(id).or_insert(Trail { last: to, stride_start: to });
             let from = std::mem::replace(&mut trail.last, to);
             steps.push(Move { id, from, to });
             if time - trail.stride_start.time > STRIDE - 1e-4 {

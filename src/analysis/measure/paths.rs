@@ -30,11 +30,7 @@ struct Path {
 
 impl PathGauge {
     pub(super) fn new(floor: usize, region: Region) -> Self {
-        Self {
-            floor,
-            region,
-            paths: BTreeMap::new(),
-        }
+        Self { floor, region, paths: BTreeMap::new() }
     }
 
     /// `steps` has everyone's last move, and `strides` those who have just finished a stride.
@@ -56,9 +52,8 @@ impl PathGauge {
             path.points.push(at);
             if length >= SHORTEST_STRIDE {
                 let first = others.partition_point(|other| other.0.x < at.x - IN_LINE.length());
-                let mut near = others[first..]
-                    .iter()
-                    .take_while(|other| other.0.x < at.x + IN_LINE.length());
+                let mut near =
+                    others[first..].iter().take_while(|other| other.0.x < at.x + IN_LINE.length());
                 path.walking += 1;
                 path.following += u32::from(near.any(|&(other, theirs)| {
                     let (ahead, aside) =
@@ -96,16 +91,10 @@ impl Path {
     /// The farthest that it strays from the straight line between its ends.
     fn deviation(&self) -> f64 {
         let chord = crate::geometry::Line::new(self.points[0], self.points[self.points.len() - 1]);
-        self.points
-            .iter()
-            .map(|&point| chord.distance(point))
-            .fold(0.0, f64::max)
+        self.points.iter().map(|&point| chord.distance(point)).fold(0.0, f64::max)
     }
 
     fn length(&self) -> f64 {
-        self.points
-            .windows(2)
-            .map(|pair| pair[0].distance(pair[1]))
-            .sum()
+        self.points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
     }
 }

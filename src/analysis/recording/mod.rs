@@ -41,10 +41,8 @@ pub(crate) fn is_recording(path: &Path) -> bool {
 pub(super) fn is_sqlite(path: &Path) -> bool {
     let mut start = [0; 16];
     // Reading from a pipe would use up its start.
-    let read = path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut start))
-            .is_ok();
+    let read =
+        path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
     read && start == *b"SQLite format 3\0"
 }
 
@@ -62,10 +60,7 @@ fn connect(path: &Path) -> Fallible<Connection> {
     let connection =
         Connection::open_with_flags(plain_path(path), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // A view could run without end, and no recording has one.
-    connection.set_db_config(
-        rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW,
-        false,
-    )?;
+    connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
     connection.execute_batch("BEGIN")?;
     Ok(connection)
 }
@@ -93,11 +88,7 @@ pub(super) fn read_tracks(path: &Path) -> Result<Tracks, String> {
             })
         };
         let rows = query.query_map([], row)?.collect::<Result<_, _>>()?;
-        Ok(Tracks {
-            fps: Some(frame_rate(&connection)?),
-            unit: Some(Unit::Metres),
-            rows,
-        })
+        Ok(Tracks { fps: Some(frame_rate(&connection)?), unit: Some(Unit::Metres), rows })
     };
     read().map_err(|cause| cause.to_string())
 }

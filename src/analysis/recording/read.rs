@@ -44,10 +44,7 @@ fn all<T>(
     with: impl Params,
     read: impl FnMut(&Row) -> rusqlite::Result<T>,
 ) -> Fallible<Vec<T>> {
-    Ok(connection
-        .prepare_cached(query)?
-        .query_map(with, read)?
-        .collect::<Result<_, _>>()?)
+    Ok(connection.prepare_cached(query)?.query_map(with, read)?.collect::<Result<_, _>>()?)
 }
 
 impl Recording {
@@ -62,11 +59,9 @@ impl Recording {
         }
         let optional = |key: &str| -> rusqlite::Result<Option<String>> {
             connection
-                .query_row(
-                    "SELECT value FROM throng_metadata WHERE key = ?",
-                    [key],
-                    |row| row.get(0),
-                )
+                .query_row("SELECT value FROM throng_metadata WHERE key = ?", [key], |row| {
+                    row.get(0)
+                })
                 .optional()
         };
         let text = |key: &str| -> Fallible<String> {
@@ -78,12 +73,7 @@ impl Recording {
         }
         let act = |row: &Row| {
             let step = row.get::<_, Option<i64>>(1)?.map(|step| step as u64);
-            Ok(Act {
-                time: row.get(0)?,
-                step,
-                written: row.get(2)?,
-                description: row.get(3)?,
-            })
+            Ok(Act { time: row.get(0)?, step, written: row.get(2)?, description: row.get(3)? })
         };
         let recording = Self {
             path: path.into(),
@@ -95,12 +85,7 @@ impl Recording {
                 .query_row("SELECT count(*) FROM frame_data", [], |row| row.get(0))?,
             finished: optional("finished")?.is_some(),
             results: serde_json::from_str(&text("results")?)?,
-            acts: all(
-                &connection,
-                "SELECT * FROM throng_interventions ORDER BY rowid",
-                [],
-                act,
-            )?,
+            acts: all(&connection, "SELECT * FROM throng_interventions ORDER BY rowid", [], act)?,
             connection,
         };
         match f64::from(recording.frames.saturating_sub(1)) / recording.fps <= LATEST {
@@ -120,9 +105,8 @@ impl Recording {
             FROM trajectory_data JOIN throng_states USING (frame, id) JOIN throng_people USING (id)
             WHERE frame = ? ORDER BY id";
         let person = |row: &Row| {
-            let posture = row
-                .get::<_, Option<String>>(18)?
-                .and_then(|word| ron::from_str(&word).ok());
+            let posture =
+                row.get::<_, Option<String>>(18)?.and_then(|word| ron::from_str(&word).ok());
             Ok(PersonView {
                 id: PersonId(row.get(0)?),
                 group: row.get(1)?,
@@ -144,10 +128,7 @@ impl Recording {
         };
         let people =
             all(&self.connection, query, [index], person).map_err(|cause| self.failed(cause))?;
-        Ok(Frame {
-            time: f64::from(index) / self.fps,
-            people,
-        })
+        Ok(Frame { time: f64::from(index) / self.fps, people })
     }
 
     /// In order of time.
@@ -181,16 +162,13 @@ impl Recording {
     pub(in crate::analysis) fn hazards(&self, second: u32) -> Result<Hazards, FileError> {
         let read = || -> Fallible<_> {
             let query = "SELECT hazards FROM throng_hazards WHERE second = ?";
-            let Some(packed) = all(&self.connection, query, [second], |row| {
-                row.get::<_, Vec<u8>>(0)
-            })?
-            .pop() else {
+            let Some(packed) =
+                all(&self.connection, query, [second], |row| row.get::<_, Vec<u8>>(0))?.pop()
+            else {
                 return Ok(Hazards::default());
             };
             let mut json = Vec::new();
-            ZlibDecoder::new(&packed[..])
-                .take(MAX_UNPACKED_BYTES)
-                .read_to_end(&mut json)?;
+            ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED_BYTES).read_to_end(&mut json)?;
             Ok(serde_json::from_slice(&json)?)
         };
         read().map_err(|cause| self.failed(cause))

@@ -47,10 +47,7 @@ impl Recording {
         case.add(digester.finish(self.results.clone(), &self.departures()?));
         let caveat =
             (!self.finished).then(|| "This recording was cut off before its run ended.".into());
-        Ok(Report {
-            caveat,
-            ..Report::of_one(&self.version, case, &self.acts)
-        })
+        Ok(Report { caveat, ..Report::of_one(&self.version, case, &self.acts) })
     }
 
     /// Writes the people on one floor, or on all, as text, CSV or SQLite in JuPedSim's format alone.
@@ -77,9 +74,7 @@ impl Recording {
         };
         let store = Store::create(path, &Region::union(&outlines), self.fps)?;
         for index in 0..self.frames {
-            store
-                .write(index, &picked(index)?)
-                .map_err(|cause| store.failed(cause))?;
+            store.write(index, &picked(index)?).map_err(|cause| store.failed(cause))?;
         }
         store.finish()
     }

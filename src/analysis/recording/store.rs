@@ -64,23 +64,14 @@ impl Store {
                 ("ymin", low.y),
                 ("ymax", high.y),
             ] {
-                connection.execute(
-                    "INSERT INTO metadata VALUES (?, ?)",
-                    [key, &value.to_string()],
-                )?;
+                connection
+                    .execute("INSERT INTO metadata VALUES (?, ?)", [key, &value.to_string()])?;
             }
-            connection.execute(
-                "INSERT INTO geometry VALUES (1, ?)",
-                [one_polygon(walkable)],
-            )?;
+            connection.execute("INSERT INTO geometry VALUES (1, ?)", [one_polygon(walkable)])?;
             Ok(connection)
         };
         let connection = open().map_err(|cause| FileError::writing(path, cause))?;
-        Ok(Self {
-            connection,
-            destination,
-            working,
-        })
+        Ok(Self { connection, destination, working })
     }
 
     pub(super) fn failed(&self, cause: impl ToString) -> FileError {
@@ -103,20 +94,13 @@ impl Store {
 
     /// Makes all that is written so far survive, in the one file. Call it between frames only.
     pub(super) fn commit(&self) -> rusqlite::Result<()> {
-        self.connection
-            .execute_batch("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN")
+        self.connection.execute_batch("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN")
     }
 
     pub(super) fn finish(self) -> Result<(), FileError> {
-        let Self {
-            connection,
-            destination,
-            working,
-        } = self;
+        let Self { connection, destination, working } = self;
         let failed = |cause: &dyn ToString| FileError::writing(&destination, cause.to_string());
-        connection
-            .execute_batch("COMMIT")
-            .map_err(|cause| failed(&cause))?;
+        connection.execute_batch("COMMIT").map_err(|cause| failed(&cause))?;
         // Lets it open on read-only media. It fails, harmlessly, while another program is reading.
         let _ = connection.execute_batch("PRAGMA journal_mode = DELETE");
         connection.close().map_err(|(_, cause)| failed(&cause))?;
@@ -130,18 +114,12 @@ impl Store {
 
 /// The well-known text of one connected polygon, which is all that PedPy takes.
 fn one_polygon(walkable: &Region) -> String {
-    let outlines: Vec<_> = walkable
-        .polygons()
-        .iter()
-        .map(|polygon| &polygon[0])
-        .collect();
+    let outlines: Vec<_> = walkable.polygons().iter().map(|polygon| &polygon[0]).collect();
     let bridges = (1..outlines.len()).filter_map(|index| {
         let from = outlines[index][0];
         let earlier = walkable.polygons()[..index].iter().flatten().flatten();
-        let to = earlier.min_by(|a, b| {
-            a.distance_squared(from)
-                .total_cmp(&b.distance_squared(from))
-        })?;
+        let to =
+            earlier.min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))?;
         Some(vec![strip(from, *to, BRIDGE)])
     });
     let joined = Region::new(walkable.polygons().iter().cloned().chain(bridges));
@@ -149,21 +127,12 @@ fn one_polygon(walkable: &Region) -> String {
         ordered_float::OrderedFloat(Region::from_ring(polygon[0].clone()).area())
     };
     let ring = |ring: &Ring| {
-        let corners: Vec<_> = ring
-            .iter()
-            .chain(ring.first())
-            .map(|at| format!("{} {}", at.x, at.y))
-            .collect();
+        let corners: Vec<_> =
+            ring.iter().chain(ring.first()).map(|at| format!("{} {}", at.x, at.y)).collect();
         format!("({})", corners.join(", "))
     };
-    let rings: Vec<_> = joined
-        .polygons()
-        .iter()
-        .max_by_key(size)
-        .into_iter()
-        .flatten()
-        .map(ring)
-        .collect();
+    let rings: Vec<_> =
+        joined.polygons().iter().max_by_key(size).into_iter().flatten().map(ring).collect();
     format!("POLYGON ({})", rings.join(", "))
 }
 
@@ -175,9 +144,7 @@ mod tests {
     #[test]
     fn rooms_that_do_not_touch_become_one_polygon_of_nearly_their_area() {
         let rooms = [0.0, 5.0, 20.0].map(|x| Region::rect(x, 0.0, x + 4.0, 4.0));
-        let polygons = wkt::read(&one_polygon(&Region::union(&rooms)))
-            .unwrap()
-            .polygons;
+        let polygons = wkt::read(&one_polygon(&Region::union(&rooms))).unwrap().polygons;
         assert_eq!(polygons.len(), 1);
         assert!((Region::new(polygons).area() - 48.0).abs() < 0.2);
     }

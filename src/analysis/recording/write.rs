@@ -49,11 +49,7 @@ impl Recorder {
         fps: f64,
     ) -> Result<Self, FileError> {
         let store = Store::create(path, &Region::union(scene.plan.surfaces()), fps)?;
-        let mut recorder = Self {
-            store,
-            known: HashSet::default(),
-            departures_written: 0,
-        };
+        let mut recorder = Self { store, known: HashSet::default(), departures_written: 0 };
         recorder.attempt(|this| {
             this.store.connection.execute_batch(TABLES)?;
             this.set("format", &FORMAT.to_string())?;
@@ -78,9 +74,8 @@ impl Recorder {
     pub(crate) fn write(&mut self, index: u32, frame: &Frame) -> Result<(), FileError> {
         self.attempt(|Self { store, known, .. }| {
             store.write(index, frame)?;
-            let mut introduce = store
-                .connection
-                .prepare_cached("INSERT INTO throng_people VALUES (?, ?, ?, ?)")?;
+            let mut introduce =
+                store.connection.prepare_cached("INSERT INTO throng_people VALUES (?, ?, ?, ?)")?;
             let mut insert = store.connection.prepare_cached(
                 "INSERT INTO throng_states VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
@@ -150,14 +145,7 @@ impl Recorder {
         self.store.finish()
     }
 
-    fn write_standing(
-        &mut self,
-        Standing {
-            results,
-            departures,
-            acts,
-        }: Standing,
-    ) -> Fallible<()> {
+    fn write_standing(&mut self, Standing { results, departures, acts }: Standing) -> Fallible<()> {
         let connection = &self.store.connection;
         let mut insert =
             connection.prepare_cached("INSERT INTO throng_departures VALUES (?, ?, ?, ?, ?)")?;
@@ -173,12 +161,8 @@ impl Recorder {
         }
         connection.execute("DELETE FROM throng_interventions", [])?;
         for act in acts {
-            let row = params![
-                act.time,
-                act.step.map(|step| step as i64),
-                act.written,
-                act.description
-            ];
+            let row =
+                params![act.time, act.step.map(|step| step as i64), act.written, act.description];
             connection.execute("INSERT INTO throng_interventions VALUES (?, ?, ?, ?)", row)?;
         }
         self.set("results", &serde_json::to_string(results)?)

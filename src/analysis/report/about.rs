@@ -21,11 +21,7 @@ pub(super) fn section(cases: &[Case]) -> Section {
         Block::Heading("The model's limits".into()),
         Block::List(LIMITS.map(Into::into).into()),
     ];
-    let first: BTreeSet<_> = cases
-        .iter()
-        .take(1)
-        .flat_map(|case| case.scene.lines())
-        .collect();
+    let first: BTreeSet<_> = cases.iter().take(1).flat_map(|case| case.scene.lines()).collect();
     for (index, case) in cases.iter().enumerate() {
         let (heading, text) = match index {
             0 if cases.len() == 1 => ("The scene".into(), case.scene.clone()),
@@ -37,18 +33,12 @@ pub(super) fn section(cases: &[Case]) -> Section {
                     .filter(|line| !first.contains(line))
                     .map(str::trim)
                     .collect();
-                (
-                    format!("The lines that are new in “{}”", case.label),
-                    changed.join("\n"),
-                )
+                (format!("The lines that are new in “{}”", case.label), changed.join("\n"))
             }
         };
         blocks.extend([Block::Heading(heading), Block::Code(abridged(&text))]);
     }
-    Section {
-        title: "About these runs",
-        blocks,
-    }
+    Section { title: "About these runs", blocks }
 }
 
 /// A plan's corners would fill pages. The recording or the study holds the whole text.

@@ -53,16 +53,10 @@ fn of_run(run: &Digest) -> String {
 fn of_runs(case: &Case) -> String {
     let times = case.times();
     let (count, unfinished) = (times.len(), case.unfinished().len());
-    let at = |share| {
-        quantile(&times, share)
-            .filter(|time| time.is_finite())
-            .map(seconds)
-    };
+    let at = |share| quantile(&times, share).filter(|time| time.is_finite()).map(seconds);
     let mut parts = Vec::new();
     if unfinished > 0 {
-        parts.push(format!(
-            "In {unfinished} of {count} runs, someone did not get out."
-        ));
+        parts.push(format!("In {unfinished} of {count} runs, someone did not get out."));
     }
     parts.extend(match (at(0.95), at(0.5)) {
         (Some(slow), Some(usual)) if count >= RUNS_FOR_A_PERCENTILE => {
@@ -79,12 +73,7 @@ fn of_runs(case: &Case) -> String {
 }
 
 fn harm(case: &Case) -> Option<String> {
-    let most = case
-        .runs
-        .iter()
-        .map(|run| run.count("down"))
-        .max()
-        .filter(|&most| most > 0)?;
+    let most = case.runs.iter().map(|run| run.count("down")).max().filter(|&most| most > 0)?;
     let people = counted(most, "person", "people");
     Some(match case.runs.len() {
         1 => format!("{people} went down."),
@@ -93,24 +82,17 @@ fn harm(case: &Case) -> Option<String> {
 }
 
 fn margin(case: &Case) -> Option<String> {
-    let least = case
-        .values(&["maps", "least_margin"])
-        .into_iter()
-        .reduce(f64::min);
-    case.runs
-        .iter()
-        .any(|run| run.had_fire)
-        .then(|| match least {
-            None => "No place that anyone used became untenable.".into(),
-            Some(least) if least < 0.0 => format!(
-                "People were in places that had been untenable for up to {}.",
-                seconds(-least)
-            ),
-            Some(least) => format!(
-                "Everyone had left each place at least {} before it became untenable.",
-                seconds(least)
-            ),
-        })
+    let least = case.values(&["maps", "least_margin"]).into_iter().reduce(f64::min);
+    case.runs.iter().any(|run| run.had_fire).then(|| match least {
+        None => "No place that anyone used became untenable.".into(),
+        Some(least) if least < 0.0 => {
+            format!("People were in places that had been untenable for up to {}.", seconds(-least))
+        }
+        Some(least) => format!(
+            "Everyone had left each place at least {} before it became untenable.",
+            seconds(least)
+        ),
+    })
 }
 
 fn comparison(first: &Case, case: &Case) -> Option<String> {

@@ -32,34 +32,19 @@ impl CellTotal {
         self.used += cell.used;
         self.density_seconds += cell.density_seconds;
         self.queue += cell.queue;
-        self.margin = self
-            .margin
-            .into_iter()
-            .chain(cell.margin())
-            .reduce(f32::min);
+        self.margin = self.margin.into_iter().chain(cell.margin()).reduce(f32::min);
     }
 }
 
 impl Case {
     pub(crate) fn new(label: String, plan: Sketch, scene: String) -> Self {
-        Self {
-            label,
-            plan,
-            scene,
-            runs: Vec::new(),
-            cells: BTreeMap::new(),
-        }
+        Self { label, plan, scene, runs: Vec::new(), cells: BTreeMap::new() }
     }
 
     pub(crate) fn add(&mut self, mut run: Digest) {
         for (floor, cells) in std::mem::take(&mut run.maps).iter().enumerate() {
             for cell in cells {
-                self.cells
-                    .entry(floor)
-                    .or_default()
-                    .entry(cell.index)
-                    .or_default()
-                    .add(cell);
+                self.cells.entry(floor).or_default().entry(cell.index).or_default().add(cell);
             }
         }
         self.runs.push(run);
@@ -67,19 +52,12 @@ impl Case {
 
     /// A figure of each run that has it.
     pub(super) fn values(&self, path: &[&str]) -> Vec<f64> {
-        self.runs
-            .iter()
-            .filter_map(|run| run.results.number(path))
-            .collect()
+        self.runs.iter().filter_map(|run| run.results.number(path)).collect()
     }
 
     /// When everyone was out in each run, in order; infinite where someone was not.
     pub(super) fn times(&self) -> Vec<f64> {
-        sorted(
-            self.runs
-                .iter()
-                .map(|run| run.all_out().unwrap_or(f64::INFINITY)),
-        )
+        sorted(self.runs.iter().map(|run| run.all_out().unwrap_or(f64::INFINITY)))
     }
 
     /// The runs in which someone did not get out of a place that has exits.

@@ -29,12 +29,7 @@ impl Spread {
     pub(super) fn of(time: f64, values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let values = sorted(values);
         let at = |share| quantile(&values, share);
-        Some(Self {
-            time,
-            low: at(0.05)?,
-            median: at(0.5)?,
-            high: at(0.95)?,
-        })
+        Some(Self { time, low: at(0.05)?, median: at(0.5)?, high: at(0.95)? })
     }
 }
 
@@ -49,19 +44,13 @@ pub(super) struct Chart<'a> {
 impl Chart<'_> {
     pub(super) fn svg(&self) -> String {
         let mut svg = String::new();
-        self.draw(&mut svg)
-            .expect("drawing into a string cannot fail");
+        self.draw(&mut svg).expect("drawing into a string cannot fail");
         svg
     }
 
     fn draw(&self, svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
         let area = SVGBackend::with_string(svg, self.size).into_drawing_area();
-        let end = self
-            .curves
-            .iter()
-            .flatten()
-            .map(|point| point.time)
-            .fold(1.0, f64::max);
+        let end = self.curves.iter().flatten().map(|point| point.time).fold(1.0, f64::max);
         let mut chart = ChartBuilder::on(&area)
             .margin(12)
             .x_label_area_size(38)
@@ -84,9 +73,8 @@ impl Chart<'_> {
             let [_, red, green, blue] = u32::from_str_radix(&colour(index)[1..], 16)?.to_be_bytes();
             let ink = RGBColor(red, green, blue);
             let upper = curve.iter().map(|point| (point.time, point.high));
-            let band: Vec<_> = upper
-                .chain(curve.iter().rev().map(|point| (point.time, point.low)))
-                .collect();
+            let band: Vec<_> =
+                upper.chain(curve.iter().rev().map(|point| (point.time, point.low))).collect();
             chart.draw_series([Polygon::new(band, ink.mix(0.2))])?;
             let middle = curve.iter().map(|point| (point.time, point.median));
             chart.draw_series(LineSeries::new(middle, ink.stroke_width(2)))?;

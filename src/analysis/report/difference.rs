@@ -21,9 +21,7 @@ impl Difference {
     pub(super) fn between(first: &Case, case: &Case) -> Self {
         let paired = |figure: fn(&Digest) -> Option<f64>| -> Vec<f64> {
             let pairs = first.runs.iter().zip(&case.runs);
-            pairs
-                .filter_map(|(a, b)| Some(figure(b)? - figure(a)?))
-                .collect()
+            pairs.filter_map(|(a, b)| Some(figure(b)? - figure(a)?)).collect()
         };
         let times = paired(Digest::all_out);
         let stranded = paired(|run| Some(run.count("people") as f64 - run.count("out") as f64));
@@ -66,17 +64,9 @@ pub(super) fn section(cases: &[Case]) -> Section {
             "Each variation less “{}”, seed by seed, so that the luck of the draw largely cancels. A time is compared only where everyone got out of both. The intervals are not widened for the number of comparisons.",
             first.label
         )));
-        let head = [
-            "Variation",
-            "Time until all are out",
-            "Finding",
-            "Seeds compared",
-            "People not out",
-        ];
+        let head =
+            ["Variation", "Time until all are out", "Finding", "Seeds compared", "People not out"];
         blocks.push(Block::table(&head, others.iter().map(row)));
     }
-    Section {
-        title: "Differences between variations",
-        blocks,
-    }
+    Section { title: "Differences between variations", blocks }
 }

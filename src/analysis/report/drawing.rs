@@ -25,20 +25,11 @@ pub(super) struct Drawing<'a> {
 
 impl<'a> Drawing<'a> {
     pub(super) fn new(plan: &'a Sketch, floor: usize) -> Self {
-        let outlines = plan
-            .stairs
-            .iter()
-            .filter(|stair| stair.floor == floor)
-            .map(|stair| &stair.outline);
+        let outlines =
+            plan.stairs.iter().filter(|stair| stair.floor == floor).map(|stair| &stair.outline);
         let (low, high) = Outline::bounds(outlines.chain([&plan.floors[floor].walkable]));
         let north_west = DVec2::new(low.x, high.y);
-        let mut drawing = Self {
-            plan,
-            floor,
-            north_west,
-            size: high - low,
-            body: String::new(),
-        };
+        let mut drawing = Self { plan, floor, north_west, size: high - low, body: String::new() };
         drawing.body = format!(
             r##"<path d="{}" fill="#f3f5f7"/>"##,
             drawing.path(&plan.floors[floor].walkable)
@@ -58,9 +49,7 @@ impl<'a> Drawing<'a> {
     fn path(&self, outline: &Outline) -> String {
         let ring = |ring: &Vec<[f64; 2]>| {
             let corners = ring.iter().map(|&corner| self.place(corner.into()));
-            let corners: Vec<_> = corners
-                .map(|at| format!("{:.2} {:.2}", at.x, at.y))
-                .collect();
+            let corners: Vec<_> = corners.map(|at| format!("{:.2} {:.2}", at.x, at.y)).collect();
             format!("M{}Z", corners.join(" "))
         };
         outline.0.iter().flatten().map(ring).collect()
@@ -96,11 +85,7 @@ impl<'a> Drawing<'a> {
     pub(super) fn with_parts(mut self) -> Self {
         let (plan, floor, unit) = (self.plan, self.floor, self.unit());
         let here = |parts: &'a [Part]| parts.iter().filter(move |part| part.floor == floor);
-        for (parts, colour) in [
-            (&plan.stairs, STAIR),
-            (&plan.exits, EXIT),
-            (&plan.doors, DOOR),
-        ] {
+        for (parts, colour) in [(&plan.stairs, STAIR), (&plan.exits, EXIT), (&plan.doors, DOOR)] {
             let path: String = here(parts).map(|part| self.path(&part.outline)).collect();
             self.body += &format!(
                 r#"<path d="{path}" fill="{colour}" stroke="{colour}" stroke-width="{:.3}"/>"#,
@@ -119,33 +104,18 @@ impl<'a> Drawing<'a> {
             .into_iter()
             .find(|&bar| bar <= size.x / 4.0)
             .unwrap_or(decade);
-        let (walls, below) = (
-            self.path(&self.plan.floors[self.floor].walkable),
-            size.y + unit * 1.2,
-        );
+        let (walls, below) =
+            (self.path(&self.plan.floors[self.floor].walkable), size.y + unit * 1.2);
         self.body += &format!(
             r#"<path d="{walls}M0 {below:.2}h{bar}" fill="none" stroke="{INK}" vector-effect="non-scaling-stroke"/>"#
         );
-        self.write(
-            DVec2::new(bar + unit / 2.0, below),
-            "start",
-            &format!("{} m", brief(bar)),
-        );
+        self.write(DVec2::new(bar + unit / 2.0, below), "start", &format!("{} m", brief(bar)));
         let floor = self.floor;
-        for exit in self
-            .plan
-            .exits
-            .iter()
-            .filter(|exit| name_exits && exit.floor == floor)
-        {
+        for exit in self.plan.exits.iter().filter(|exit| name_exits && exit.floor == floor) {
             let (low, high) = Outline::bounds([&exit.outline]);
             let mut at = self.place(low.midpoint(high));
             let clearance = (high.y - low.y) / 2.0 + unit * 0.8;
-            at.y += if at.y < clearance {
-                clearance.min(size.y / 2.0)
-            } else {
-                -clearance
-            };
+            at.y += if at.y < clearance { clearance.min(size.y / 2.0) } else { -clearance };
             let anchor = ["start", "middle", "middle", "middle", "end"]
                 [((at.x / size.x * 5.0) as usize).min(4)];
             self.write(at, anchor, &exit.name);

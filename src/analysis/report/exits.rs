@@ -19,42 +19,26 @@ pub(super) fn section(cases: &[Case]) -> Section {
     }
     let mut blocks = Vec::new();
     if !rows.is_empty() {
-        let head = [
-            "Exit",
-            "People",
-            "Share",
-            "Flow, persons a second",
-            "Last one out",
-        ];
+        let head = ["Exit", "People", "Share", "Flow, persons a second", "Last one out"];
         blocks.push(Block::text(
             "Flow is taken between the 20th and the 80th percentile of those who leave by an exit.",
         ));
         blocks.push(Block::table(&head, rows));
     }
-    Section {
-        title: "Exits",
-        blocks,
-    }
+    Section { title: "Exits", blocks }
 }
 
 fn cells(case: &Case, exit: &str) -> [String; 4] {
     let over_runs = |figure: fn(&[f64]) -> Option<f64>| {
-        let times = case
-            .runs
-            .iter()
-            .map(|run| run.exits.get(exit).map_or(&[][..], Vec::as_slice));
+        let times = case.runs.iter().map(|run| run.exits.get(exit).map_or(&[][..], Vec::as_slice));
         Estimate::mean(&times.filter_map(figure).collect::<Vec<_>>())
     };
     let count = over_runs(|times| Some(times.len() as f64));
     let out = mean(case.values(&["out"])).filter(|&out| out > 0.0);
     [
         estimate(count, people),
-        count
-            .zip(out)
-            .map_or(NONE.into(), |(count, out)| percent(count.value / out)),
-        estimate(over_runs(steady_flow), |flow| {
-            format!("{:.2}", flow.max(0.0))
-        }),
+        count.zip(out).map_or(NONE.into(), |(count, out)| percent(count.value / out)),
+        estimate(over_runs(steady_flow), |flow| format!("{:.2}", flow.max(0.0))),
         estimate(over_runs(|times| times.last().copied()), seconds),
     ]
 }

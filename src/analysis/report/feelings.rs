@@ -7,24 +7,15 @@ use super::chart::{Chart, Spread, colour};
 use super::page::{Block, Picture, Section};
 
 const MAX_POINTS: usize = 120;
-const SCALES: [&str; 3] = [
-    "Sad (−1) to happy (1)",
-    "Relaxed (−1) to stressed (1)",
-    "Calm (−1) to angry (1)",
-];
+const SCALES: [&str; 3] =
+    ["Sad (−1) to happy (1)", "Relaxed (−1) to stressed (1)", "Calm (−1) to angry (1)"];
 
 pub(super) fn section(cases: &[Case]) -> Section {
-    let moods = || {
-        cases
-            .iter()
-            .flat_map(|case| &case.runs)
-            .flat_map(|run| &run.moods)
-    };
+    let moods = || cases.iter().flat_map(|case| &case.runs).flat_map(|run| &run.moods);
     let names: BTreeSet<_> = moods().map(|(name, _)| name).collect();
     let seconds = moods().map(|(_, series)| series.len()).max().unwrap_or(0);
-    let mut blocks = vec![Block::text(
-        "The mean of the people of each personality who are inside.",
-    )];
+    let mut blocks =
+        vec![Block::text("The mean of the people of each personality who are inside.")];
     for case in cases {
         if cases.len() > 1 {
             blocks.push(Block::Heading(case.label.clone()));
@@ -32,19 +23,14 @@ pub(super) fn section(cases: &[Case]) -> Section {
         let picture = |(scale, caption): (usize, &&str)| {
             let curve = |name: &&String| {
                 let spread = |second: usize| {
-                    let felt = case
-                        .runs
-                        .iter()
-                        .filter_map(|run| *run.moods.get(*name)?.get(second)?);
+                    let felt =
+                        case.runs.iter().filter_map(|run| *run.moods.get(*name)?.get(second)?);
                     // The last few runs alone would make the curve's end jump about.
                     let is_usual = 2 * felt.clone().count() >= case.runs.len();
                     Spread::of(second as f64, felt.map(|mood| mood[scale].into()))
                         .filter(|_| is_usual)
                 };
-                (0..seconds)
-                    .step_by(seconds / MAX_POINTS + 1)
-                    .filter_map(spread)
-                    .collect()
+                (0..seconds).step_by(seconds / MAX_POINTS + 1).filter_map(spread).collect()
             };
             let chart = Chart {
                 size: (360, 250),
@@ -52,22 +38,13 @@ pub(super) fn section(cases: &[Case]) -> Section {
                 values: -1.0..1.0,
                 curves: names.iter().map(curve).collect(),
             };
-            Picture {
-                caption: (*caption).into(),
-                svg: chart.svg(),
-            }
+            Picture { caption: (*caption).into(), svg: chart.svg() }
         };
-        let legend = names
-            .iter()
-            .enumerate()
-            .map(|(index, name)| (colour(index), (*name).clone()));
+        let legend = names.iter().enumerate().map(|(index, name)| (colour(index), (*name).clone()));
         blocks.push(Block::Pictures(
             SCALES.iter().enumerate().map(picture).collect(),
             legend.collect(),
         ));
     }
-    Section {
-        title: "Emotion by personality",
-        blocks,
-    }
+    Section { title: "Emotion by personality", blocks }
 }

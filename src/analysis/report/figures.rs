@@ -14,17 +14,8 @@ const COLUMNS: usize = 3;
 
 /// Leaves out what other sections tell, and the breakdowns by group and by personality.
 fn is_wanted(path: &[&str]) -> bool {
-    const TOLD: [&str; 9] = [
-        "seed",
-        "person_steps",
-        "last_out",
-        "time",
-        "people",
-        "out",
-        "down",
-        "inside",
-        "waiting",
-    ];
+    const TOLD: [&str; 9] =
+        ["seed", "person_steps", "last_out", "time", "people", "out", "down", "inside", "waiting"];
     match path {
         [name] => !TOLD.contains(name),
         ["exits", _, "count"] | ["measures", _, _, _, ..] => false,
@@ -34,10 +25,7 @@ fn is_wanted(path: &[&str]) -> bool {
 }
 
 pub(super) fn section(cases: &[Case]) -> Section {
-    let leaves = cases
-        .iter()
-        .flat_map(|case| &case.runs)
-        .flat_map(|run| run.results.leaves());
+    let leaves = cases.iter().flat_map(|case| &case.runs).flat_map(|run| run.results.leaves());
     let telling = leaves.filter(|(path, value)| {
         value.as_f64().is_some_and(|value| value != 0.0) && is_wanted(path)
     });
@@ -46,19 +34,12 @@ pub(super) fn section(cases: &[Case]) -> Section {
         "By their names in the results, in seconds and metres. Those that are always zero are left out.",
     )];
     for cases in cases.chunks(COLUMNS) {
-        let head = ["Figure".into()]
-            .into_iter()
-            .chain(cases.iter().map(|case| case.label.clone()));
+        let head = ["Figure".into()].into_iter().chain(cases.iter().map(|case| case.label.clone()));
         let row = |path: &Vec<&str>| {
-            [path.join(".")]
-                .into_iter()
-                .chain(cases.iter().map(|case| cell(case, path)))
-                .collect()
+            [path.join(".")].into_iter().chain(cases.iter().map(|case| cell(case, path))).collect()
         };
-        blocks.push(Block::Table(
-            head.collect(),
-            paths.iter().take(MAX_FIGURES).map(row).collect(),
-        ));
+        blocks
+            .push(Block::Table(head.collect(), paths.iter().take(MAX_FIGURES).map(row).collect()));
     }
     if paths.len() > MAX_FIGURES {
         blocks.push(Block::text(format!(
@@ -66,10 +47,7 @@ pub(super) fn section(cases: &[Case]) -> Section {
             paths.len()
         )));
     }
-    Section {
-        title: "Measures and other figures",
-        blocks,
-    }
+    Section { title: "Measures and other figures", blocks }
 }
 
 /// The mean, give or take its interval.

@@ -24,11 +24,7 @@ const MARGIN: Map = Map {
 
 pub(super) fn section(cases: &[Case]) -> Section {
     let mut blocks = Vec::new();
-    if cases
-        .iter()
-        .flat_map(|case| &case.runs)
-        .any(|run| run.had_fire || !run.doses.is_empty())
-    {
+    if cases.iter().flat_map(|case| &case.runs).any(|run| run.had_fire || !run.doses.is_empty()) {
         blocks.push(Block::text(format!(
             "The time available at a place ends when flames reach it, sight falls under {UNTENABLE_SIGHT}\u{a0}m or the air passes {UNTENABLE_HEAT}\u{a0}°C. The time needed ends when the last person leaves it. The map shows the least margin of any run, and knows nothing after a run's end."
         )));
@@ -46,28 +42,16 @@ pub(super) fn section(cases: &[Case]) -> Section {
         ];
         blocks.push(Block::table(&head, cases.iter().map(row)));
     }
-    Section {
-        title: "Fire",
-        blocks,
-    }
+    Section { title: "Fire", blocks }
 }
 
 fn row(case: &Case) -> Vec<String> {
-    let margins = case
-        .runs
-        .iter()
-        .map(|run| run.results.number(&["maps", "least_margin"]));
+    let margins = case.runs.iter().map(|run| run.results.number(&["maps", "least_margin"]));
     let margins = sorted(margins.map(|margin| margin.unwrap_or(f64::INFINITY)));
     let margin = |share| {
-        quantile(&margins, share)
-            .filter(|margin| margin.is_finite())
-            .map_or(NONE.into(), seconds)
+        quantile(&margins, share).filter(|margin| margin.is_finite()).map_or(NONE.into(), seconds)
     };
-    let highest = case
-        .runs
-        .iter()
-        .flat_map(|run| run.doses.iter().copied())
-        .fold(0.0, f32::max);
+    let highest = case.runs.iter().flat_map(|run| run.doses.iter().copied()).fold(0.0, f32::max);
     let past_limit = case
         .runs
         .iter()

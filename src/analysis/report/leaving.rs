@@ -30,21 +30,10 @@ pub(super) fn unfinished(cases: &[Case]) -> Section {
                 .map(|name| run.count(name).to_string());
             counts.into_iter().chain([seconds(run.end())]).collect()
         };
-        let head = [
-            "Seed",
-            "People",
-            "Out",
-            "Down",
-            "Still inside",
-            "Not yet in",
-            "Ended at",
-        ];
+        let head = ["Seed", "People", "Out", "Down", "Still inside", "Not yet in", "Ended at"];
         blocks.push(Block::table(&head, runs.into_iter().map(row)));
     }
-    Section {
-        title: "Runs in which people did not get out",
-        blocks,
-    }
+    Section { title: "Runs in which people did not get out", blocks }
 }
 
 fn leaving_times(run: &Digest) -> Vec<f64> {
@@ -60,28 +49,20 @@ pub(super) fn times(cases: &[Case]) -> Section {
             false => percentiles(cases),
         });
     }
-    Section {
-        title: "Time to get out",
-        blocks,
-    }
+    Section { title: "Time to get out", blocks }
 }
 
 fn curves(cases: &[Case]) -> Block {
     let runs = || cases.iter().flat_map(|case| &case.runs);
     let end = runs().map(Digest::end).fold(1.0, f64::max) * 1.02;
-    let people = runs()
-        .map(|run| run.count("people"))
-        .max()
-        .unwrap_or(0)
-        .max(1);
+    let people = runs().map(|run| run.count("people")).max().unwrap_or(0).max(1);
     let curve = |case: &Case| {
         let runs: Vec<_> = case.runs.iter().map(leaving_times).collect();
         let spread = |point| {
             let time = end * f64::from(point) / f64::from(CURVE_POINTS);
             Spread::of(
                 time,
-                runs.iter()
-                    .map(|times| times.partition_point(|&left| left <= time) as f64),
+                runs.iter().map(|times| times.partition_point(|&left| left <= time) as f64),
             )
         };
         (0..=CURVE_POINTS).filter_map(spread).collect()
@@ -97,41 +78,21 @@ fn curves(cases: &[Case]) -> Block {
         false => "People out over time.",
     };
     let named = cases.iter().enumerate().filter(|_| cases.len() > 1);
-    let legend = named
-        .map(|(index, case)| (colour(index), case.label.clone()))
-        .collect();
-    Block::Pictures(
-        vec![Picture {
-            caption: caption.into(),
-            svg: chart.svg(),
-        }],
-        legend,
-    )
+    let legend = named.map(|(index, case)| (colour(index), case.label.clone())).collect();
+    Block::Pictures(vec![Picture { caption: caption.into(), svg: chart.svg() }], legend)
 }
 
 fn shares_of_people(cases: &[Case]) -> Vec<Block> {
     let row = |(case, run): (&Case, &Digest)| {
         let times = leaving_times(run);
         let when = |percent: usize| {
-            let rank = (run.count("people") * percent)
-                .div_ceil(100)
-                .saturating_sub(1);
-            times
-                .get(rank)
-                .map_or("not reached".into(), |&time| seconds(time))
+            let rank = (run.count("people") * percent).div_ceil(100).saturating_sub(1);
+            times.get(rank).map_or("not reached".into(), |&time| seconds(time))
         };
-        [case.label.clone()]
-            .into_iter()
-            .chain([0, 50, 95, 100].map(when))
-            .collect()
+        [case.label.clone()].into_iter().chain([0, 50, 95, 100].map(when)).collect()
     };
-    let runs = cases
-        .iter()
-        .flat_map(|case| case.runs.iter().map(move |run| (case, run)));
-    vec![Block::table(
-        &["", "First out", "Half out", "95\u{a0}% out", "All out"],
-        runs.map(row),
-    )]
+    let runs = cases.iter().flat_map(|case| case.runs.iter().map(move |run| (case, run)));
+    vec![Block::table(&["", "First out", "Half out", "95\u{a0}% out", "All out"], runs.map(row))]
 }
 
 fn percentiles(cases: &[Case]) -> Vec<Block> {
@@ -140,21 +101,12 @@ fn percentiles(cases: &[Case]) -> Vec<Block> {
         let mean = Estimate::mean(&times).filter(|mean| mean.value.is_finite());
         let at = |share| estimate(Estimate::quantile(&times, share), seconds);
         let slowest = times.last().map_or(NONE.into(), |&time| seconds(time));
-        vec![
-            case.label.clone(),
-            estimate(mean, seconds),
-            at(0.5),
-            at(0.95),
-            slowest,
-        ]
+        vec![case.label.clone(), estimate(mean, seconds), at(0.5), at(0.95), slowest]
     };
     vec![
         Block::text(
             "The time until everyone is out. A run that left someone inside ranks as slower than all others, and leaves no mean. An upper bound on the 95th percentile takes 72 runs or more.",
         ),
-        Block::table(
-            &["", "Mean", "Median", "95th percentile", "Slowest"],
-            cases.iter().map(row),
-        ),
+        Block::table(&["", "Mean", "Median", "95th percentile", "Slowest"], cases.iter().map(row)),
     ]
 }

@@ -59,11 +59,7 @@ const SERVICE: Map = Map {
 fn caption(cases: &[Case], case: &Case, floor: usize) -> String {
     let label = (cases.len() > 1).then_some(case.label.as_str());
     let floor = (case.plan.floors.len() > 1).then_some(case.plan.floors[floor].name.as_str());
-    label
-        .into_iter()
-        .chain(floor)
-        .collect::<Vec<_>>()
-        .join(", ")
+    label.into_iter().chain(floor).collect::<Vec<_>>().join(", ")
 }
 
 fn limited(
@@ -81,20 +77,14 @@ impl Map {
     /// A picture for each floor that was used, in each case.
     pub(super) fn blocks(&self, cases: &[Case]) -> Vec<Block> {
         let floors = cases.iter().flat_map(|case| {
-            let known = case
-                .cells
-                .iter()
-                .filter(|(floor, _)| **floor < case.plan.floors.len());
+            let known = case.cells.iter().filter(|(floor, _)| **floor < case.plan.floors.len());
             known.map(move |(&floor, cells)| (case, floor, cells))
         });
         let pictures = floors.enumerate().map(|(number, (case, floor, cells))| {
             let coloured = cells.iter().filter_map(|(&index, cell)| {
                 let value = (self.value)(cell, case.runs.len() as f32)?;
-                let class = self
-                    .classes
-                    .iter()
-                    .find(|class| value < class.0)
-                    .or(self.classes.last())?;
+                let class =
+                    self.classes.iter().find(|class| value < class.0).or(self.classes.last())?;
                 Some((index, class.1))
             });
             let grid = Grid::over(&case.plan.floors[floor].walkable.region());
@@ -103,31 +93,20 @@ impl Map {
                 &coloured.collect::<Vec<_>>(),
                 self.id * MAX_PICTURES + number,
             );
-            Picture {
-                caption: caption(cases, case, floor),
-                svg: drawing.svg(false),
-            }
+            Picture { caption: caption(cases, case, floor), svg: drawing.svg(false) }
         });
         limited(
             pictures,
-            self.classes
-                .iter()
-                .map(|&(_, colour, meaning)| (colour, meaning.into()))
-                .collect(),
+            self.classes.iter().map(|&(_, colour, meaning)| (colour, meaning.into())).collect(),
         )
     }
 }
 
 pub(super) fn plans(cases: &[Case]) -> Section {
     let shared = cases.iter().all(|case| case.plan == cases[0].plan);
-    let cases = if shared {
-        &cases[..cases.len().min(1)]
-    } else {
-        cases
-    };
-    let floors = cases
-        .iter()
-        .flat_map(|case| (0..case.plan.floors.len()).map(move |floor| (case, floor)));
+    let cases = if shared { &cases[..cases.len().min(1)] } else { cases };
+    let floors =
+        cases.iter().flat_map(|case| (0..case.plan.floors.len()).map(move |floor| (case, floor)));
     let pictures = floors.map(|(case, floor)| Picture {
         caption: caption(cases, case, floor),
         svg: Drawing::new(&case.plan, floor).with_parts().svg(true),
@@ -144,10 +123,7 @@ pub(super) fn plans(cases: &[Case]) -> Section {
             }
         }
     }
-    Section {
-        title: "The plan",
-        blocks: limited(pictures, legend),
-    }
+    Section { title: "The plan", blocks: limited(pictures, legend) }
 }
 
 pub(super) fn crowding(cases: &[Case]) -> Section {
@@ -160,11 +136,7 @@ pub(super) fn crowding(cases: &[Case]) -> Section {
         "Density is the head count over the walkable part of a square about {WINDOW}\u{a0}m wide, taken once a second. Stairs are not mapped.{averaged}"
     ))];
     for (heading, meaning, map) in [
-        (
-            "Peak density",
-            "The highest density that each place reached.".into(),
-            PEAK_DENSITY,
-        ),
+        ("Peak density", "The highest density that each place reached.".into(), PEAK_DENSITY),
         (
             "Time spent in queues",
             format!(
@@ -181,8 +153,5 @@ pub(super) fn crowding(cases: &[Case]) -> Section {
         blocks.extend([Block::Heading(heading.into()), Block::Text(meaning)]);
         blocks.extend(map.blocks(cases));
     }
-    Section {
-        title: "Crowding",
-        blocks,
-    }
+    Section { title: "Crowding", blocks }
 }

@@ -34,25 +34,13 @@ pub(crate) struct Report {
 
 impl Report {
     pub(super) fn of_one(version: &str, case: Case, acts: &[Act]) -> Self {
-        let timeline = acts
-            .iter()
-            .map(|act| (act.time, act.description.clone()))
-            .collect();
-        Self {
-            version: version.into(),
-            cases: vec![case],
-            caveat: None,
-            timeline,
-        }
+        let timeline = acts.iter().map(|act| (act.time, act.description.clone())).collect();
+        Self { version: version.into(), cases: vec![case], caveat: None, timeline }
     }
 
     /// The findings in plain words.
     pub(crate) fn answer(&self) -> Vec<String> {
-        self.caveat
-            .iter()
-            .cloned()
-            .chain(answer::sentences(&self.cases))
-            .collect()
+        self.caveat.iter().cloned().chain(answer::sentences(&self.cases)).collect()
     }
 
     pub(crate) fn html(&self) -> String {
@@ -72,12 +60,7 @@ impl Report {
             figures::section(cases),
             about::section(cases),
         ];
-        page::render(
-            &titles.join(", "),
-            &self.subtitle(),
-            self.answer(),
-            sections,
-        )
+        page::render(&titles.join(", "), &self.subtitle(), self.answer(), sections)
     }
 
     fn subtitle(&self) -> String {
@@ -103,9 +86,6 @@ impl Report {
             .map(|(time, what)| format!("{}: {what}", seconds(*time)))
             .collect();
         let blocks = Vec::from_iter((!entries.is_empty()).then_some(Block::List(entries)));
-        Section {
-            title: "What was done",
-            blocks,
-        }
+        Section { title: "What was done", blocks }
     }
 }

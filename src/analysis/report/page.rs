@@ -31,10 +31,7 @@ impl Block {
     }
 
     pub(super) fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        Self::Table(
-            head.iter().map(|&name| name.into()).collect(),
-            rows.into_iter().collect(),
-        )
+        Self::Table(head.iter().map(|&name| name.into()).collect(), rows.into_iter().collect())
     }
 
     fn into_value(self) -> Value {
@@ -47,10 +44,8 @@ impl Block {
             Self::Pictures(pictures, legend) => {
                 let picture = |Picture { caption, svg }| context!(caption, svg => Value::from_safe_string(svg));
                 let pictures: Vec<_> = pictures.into_iter().map(picture).collect();
-                let legend: Vec<_> = legend
-                    .into_iter()
-                    .map(|(colour, meaning)| context!(colour, meaning))
-                    .collect();
+                let legend: Vec<_> =
+                    legend.into_iter().map(|(colour, meaning)| context!(colour, meaning)).collect();
                 context!(pictures, legend)
             }
         }
@@ -68,17 +63,10 @@ pub(super) fn render(
         let blocks: Vec<_> = blocks.into_iter().map(Block::into_value).collect();
         context!(title, blocks)
     };
-    let sections: Vec<_> = sections
-        .into_iter()
-        .filter(|section| !section.blocks.is_empty())
-        .map(section)
-        .collect();
+    let sections: Vec<_> =
+        sections.into_iter().filter(|section| !section.blocks.is_empty()).map(section).collect();
     // The name's ending turns escaping on.
     Environment::new()
-        .render_named_str(
-            "page.html",
-            TEMPLATE,
-            context!(title, subtitle, answer, sections),
-        )
+        .render_named_str("page.html", TEMPLATE, context!(title, subtitle, answer, sections))
         .expect("the template is part of the program, and is tested")
 }

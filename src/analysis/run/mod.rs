@@ -80,22 +80,14 @@ pub fn run(
 /// Runs a scene and keeps what a report needs.
 pub(super) fn digest(scene: &Scene, sketch: &Sketch) -> Result<Digest, RunError> {
     let mut digester = Digester::new(sketch);
-    let (results, simulation) = drive(
-        scene,
-        sketch,
-        RunOptions::default(),
-        Some(&mut digester),
-        |_| {},
-    )?;
+    let (results, simulation) =
+        drive(scene, sketch, RunOptions::default(), Some(&mut digester), |_| {})?;
     Ok(digester.finish(results, simulation.departures()))
 }
 
 impl Report {
     /// Runs a scene and reports on it, as `throng report` would on its recording.
-    #[cfg_attr(
-        not(feature = "window"),
-        allow(dead_code, reason = "the debrief exports it")
-    )]
+    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "the debrief exports it"))]
     pub(crate) fn of_run(
         scene: &Scene,
         options: RunOptions,
@@ -104,16 +96,10 @@ impl Report {
         let sketch = Sketch::of(scene);
         let mut digester = Digester::new(&sketch);
         let (results, simulation) = drive(scene, &sketch, options, Some(&mut digester), progress)?;
-        let text = scene
-            .to_ron()
-            .map_err(|cause| RunError(cause.to_string()))?;
+        let text = scene.to_ron().map_err(|cause| RunError(cause.to_string()))?;
         let mut case = Case::new("This run".into(), sketch.clone(), text);
         case.add(digester.finish(results, simulation.departures()));
-        Ok(Self::of_one(
-            env!("CARGO_PKG_VERSION"),
-            case,
-            &acts(&simulation),
-        ))
+        Ok(Self::of_one(env!("CARGO_PKG_VERSION"), case, &acts(&simulation)))
     }
 }
 
@@ -124,10 +110,7 @@ fn drive<'a>(
     digester: Option<&mut Digester<'a>>,
     mut progress: impl FnMut(&Summary),
 ) -> Result<(Figures, Simulation), RunError> {
-    let scene = Scene {
-        time_limit: options.until.unwrap_or(scene.time_limit),
-        ..scene.clone()
-    };
+    let scene = Scene { time_limit: options.until.unwrap_or(scene.time_limit), ..scene.clone() };
     if !(0.0..=LATEST).contains(&scene.time_limit) {
         return Err(RunError(format!("a run must end within 0 to {LATEST} s")));
     }

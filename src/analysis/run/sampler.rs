@@ -15,12 +15,7 @@ pub(super) struct Sampler {
 
 impl Sampler {
     pub(super) fn new(fps: f64, time_step: f64) -> Self {
-        Self {
-            fps,
-            time_step,
-            next: 0,
-            before: None,
-        }
+        Self { fps, time_step, next: 0, before: None }
     }
 
     fn due(&self) -> f64 {
@@ -38,11 +33,9 @@ impl Sampler {
         while self.due() < frame.time + INSTANT {
             let time = self.due();
             let people = match self.before.as_ref().filter(|_| time < frame.time - INSTANT) {
-                Some(before) => between(
-                    before,
-                    frame,
-                    (time - before.time) / (frame.time - before.time),
-                ),
+                Some(before) => {
+                    between(before, frame, (time - before.time) / (frame.time - before.time))
+                }
                 None => frame.people.clone(),
             };
             samples.push((self.next, Frame { time, people }));
@@ -56,10 +49,8 @@ impl Sampler {
 /// Those in both frames, part of the way along their step.
 fn between(before: &Frame, after: &Frame, share: f64) -> Vec<PersonView> {
     let moved = |person: &PersonView| {
-        let earlier = before.people[before
-            .people
-            .binary_search_by_key(&person.id, |other| other.id)
-            .ok()?];
+        let earlier =
+            before.people[before.people.binary_search_by_key(&person.id, |other| other.id).ok()?];
         Some(PersonView {
             position: earlier.position.lerp(person.position, share),
             height: earlier.height + (person.height - earlier.height) * share as f32,
@@ -82,14 +73,8 @@ mod tests {
             let mut samples = Vec::new();
             for time in (0..=40).map(|step| f64::from(step) * 0.05) {
                 if sampler.wants(time) {
-                    let person = PersonView {
-                        position: DVec2::X * time,
-                        ..PersonView::default()
-                    };
-                    samples.extend(sampler.take(&Frame {
-                        time,
-                        people: vec![person],
-                    }));
+                    let person = PersonView { position: DVec2::X * time, ..PersonView::default() };
+                    samples.extend(sampler.take(&Frame { time, people: vec![person] }));
                 }
             }
             assert_eq!(samples.len() as f64, 2.0 * fps + 1.0);

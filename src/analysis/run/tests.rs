@@ -19,19 +19,8 @@ fn opening_the_exit() -> RunOptions {
 }
 
 fn recorded(folder: &tempfile::TempDir) -> (Scene, Recording) {
-    let (scene, path) = (
-        Scene::from_ron(SCENE).unwrap(),
-        folder.path().join("a.sqlite"),
-    );
-    run(
-        &scene,
-        RunOptions {
-            record: Some(path.clone()),
-            ..opening_the_exit()
-        },
-        |_| {},
-    )
-    .unwrap();
+    let (scene, path) = (Scene::from_ron(SCENE).unwrap(), folder.path().join("a.sqlite"));
+    run(&scene, RunOptions { record: Some(path.clone()), ..opening_the_exit() }, |_| {}).unwrap();
     (scene, Recording::open(&path).unwrap())
 }
 
@@ -53,27 +42,16 @@ fn a_recordings_scene_and_interventions_repeat_its_run() {
         .acts
         .iter()
         .filter_map(|act| Some((act.step?, ron::from_str(&act.written).unwrap())));
-    let options = RunOptions {
-        interventions: done.collect(),
-        ..RunOptions::default()
-    };
+    let options = RunOptions { interventions: done.collect(), ..RunOptions::default() };
     let again = run(&Scene::from_ron(&recording.scene).unwrap(), options, |_| {}).unwrap();
-    assert_eq!(
-        (recording.acts.len(), again.number(&["out"])),
-        (2, Some(6.0))
-    );
-    assert_eq!(
-        again.get(&["state_hash"]),
-        recording.results.get(&["state_hash"])
-    );
+    assert_eq!((recording.acts.len(), again.number(&["out"])), (2, Some(6.0)));
+    assert_eq!(again.get(&["state_hash"]), recording.results.get(&["state_hash"]));
 }
 
 #[test]
 fn the_debrief_exports_the_same_page_as_the_recording_gives() {
     let folder = tempfile::tempdir().unwrap();
     let (scene, recording) = recorded(&folder);
-    let page = Report::of_run(&scene, opening_the_exit(), |_| {})
-        .unwrap()
-        .html();
+    let page = Report::of_run(&scene, opening_the_exit(), |_| {}).unwrap().html();
     assert!(page.contains("Open east") && page == recording.report().unwrap().html());
 }

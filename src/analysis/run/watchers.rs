@@ -38,12 +38,7 @@ impl<'a, 'b> Watchers<'a, 'b> {
         options: &RunOptions,
         digester: Option<&'b mut Digester<'a>>,
     ) -> Result<Self, FileError> {
-        let RunOptions {
-            trajectories,
-            record,
-            fps,
-            ..
-        } = options;
+        let RunOptions { trajectories, record, fps, .. } = options;
         Ok(Self {
             meter: (!scene.measures.is_empty()).then(|| Meter::new(&scene.measures, sketch)),
             sampler: (trajectories.is_some() || record.is_some())
@@ -99,11 +94,7 @@ impl<'a, 'b> Watchers<'a, 'b> {
             && self.saved.is_none_or(|saved| saved.elapsed() > SAVE_EVERY)
         {
             let (results, acts) = (&simulation.figures(), &acts(simulation));
-            recorder.commit(Standing {
-                results,
-                departures: simulation.departures(),
-                acts,
-            })?;
+            recorder.commit(Standing { results, departures: simulation.departures(), acts })?;
             self.saved = Some(Instant::now());
         }
         Ok(())

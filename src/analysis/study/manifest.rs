@@ -52,11 +52,8 @@ impl Manifest {
     /// How an earlier study differs, if its runs cannot serve this one.
     pub(super) fn clash(&self, earlier: &Self) -> Option<String> {
         let fingerprint = |entry: &Entry| entry.fingerprint;
-        let same = earlier
-            .variations
-            .iter()
-            .map(fingerprint)
-            .eq(self.variations.iter().map(fingerprint));
+        let same =
+            earlier.variations.iter().map(fingerprint).eq(self.variations.iter().map(fingerprint));
         match earlier.version == self.version {
             false => Some(format!("made by Throng {}", earlier.version)),
             true => (!same).then(|| "of a different scene, or of different variations".into()),

@@ -48,24 +48,13 @@ impl Study {
         variations: &[Variation],
         seeds: RangeInclusive<u64>,
     ) -> Result<Self> {
-        let variations = variations
-            .iter()
-            .map(|variation| variation.entry.clone())
-            .collect();
-        let manifest = Manifest {
-            version: env!("CARGO_PKG_VERSION").into(),
-            seeds,
-            variations,
-        }
-        .checked()?;
+        let variations = variations.iter().map(|variation| variation.entry.clone()).collect();
+        let manifest =
+            Manifest { version: env!("CARGO_PKG_VERSION").into(), seeds, variations }.checked()?;
         if folder.join(MANIFEST).exists() {
             if let Some(other) = manifest.clash(&Self::open(folder)?.manifest) {
                 let help = "give another --out, or delete that folder";
-                return Err(miette!(
-                    help = help,
-                    "{} holds a study {other}",
-                    folder.display()
-                ));
+                return Err(miette!(help = help, "{} holds a study {other}", folder.display()));
             }
         } else if folder.join(TABLE).exists() {
             bail!(
@@ -76,10 +65,7 @@ impl Study {
         fs::create_dir_all(folder.join("runs"))
             .map_err(|cause| FileError::writing(folder, cause))?;
         write_json(&folder.join(MANIFEST), &manifest)?;
-        let study = Self {
-            folder: folder.into(),
-            manifest,
-        };
+        let study = Self { folder: folder.into(), manifest };
         if !study.missing(Shard::default()).is_empty() {
             // A table from fewer seeds would pass for this study's. There is usually none.
             let _ = fs::remove_file(folder.join(TABLE));
@@ -90,9 +76,7 @@ impl Study {
     /// The name holds the fingerprint, so a run of another scene or version is never read.
     fn file(&self, variation: usize, seed: u64) -> PathBuf {
         let fingerprint = self.manifest.variations[variation].fingerprint;
-        self.folder
-            .join("runs")
-            .join(format!("{fingerprint:016x}-{seed}.json"))
+        self.folder.join("runs").join(format!("{fingerprint:016x}-{seed}.json"))
     }
 
     fn digest(&self, variation: usize, seed: u64) -> Result<Digest, FileError> {
@@ -101,19 +85,13 @@ impl Study {
 
     /// The variation and seed of each run that a shard has yet to do, earliest seed first.
     pub(crate) fn missing(&self, shard: Shard) -> Vec<(usize, u64)> {
-        let Manifest {
-            seeds, variations, ..
-        } = &self.manifest;
+        let Manifest { seeds, variations, .. } = &self.manifest;
         // Numbered seed by seed within a variation, so that no shard gets all of a slow one.
         let runs = (0..variations.len())
             .flat_map(|variation| seeds.clone().map(move |seed| (variation, seed)));
-        let own = (0..)
-            .zip(runs)
-            .filter(|&(number, _)| shard.holds(number))
-            .map(|(_, run)| run);
-        let mut missing: Vec<_> = own
-            .filter(|&(variation, seed)| !self.file(variation, seed).is_file())
-            .collect();
+        let own = (0..).zip(runs).filter(|&(number, _)| shard.holds(number)).map(|(_, run)| run);
+        let mut missing: Vec<_> =
+            own.filter(|&(variation, seed)| !self.file(variation, seed).is_file()).collect();
         missing.sort_by_key(|&(variation, seed)| (seed, variation));
         missing
     }
@@ -147,19 +125,13 @@ impl Study {
         let all = self.manifest.seeds.clone();
         let mut times = vec![Vec::new(); variations.len()];
         for first in all.clone().step_by(SEEDS_A_ROUND) {
-            let last = first
-                .saturating_add(SEEDS_A_ROUND as u64 - 1)
-                .min(*all.end());
+            let last = first.saturating_add(SEEDS_A_ROUND as u64 - 1).min(*all.end());
             self.manifest.seeds = first..=last;
             self.run(Shard::default(), variations, &after_each_run)?;
             self.manifest.seeds = *all.start()..=last;
             for (variation, times) in times.iter_mut().enumerate() {
                 for seed in first..=last {
-                    times.push(
-                        self.digest(variation, seed)?
-                            .all_out()
-                            .unwrap_or(f64::INFINITY),
-                    );
+                    times.push(self.digest(variation, seed)?.all_out().unwrap_or(f64::INFINITY));
                 }
             }
             if times.iter().all(|times| {
@@ -187,11 +159,7 @@ impl Study {
 
     /// Of an incomplete study, it takes the seeds that every variation has run.
     pub(crate) fn report(&self) -> Result<Report> {
-        let Manifest {
-            version,
-            seeds,
-            variations,
-        } = &self.manifest;
+        let Manifest { version, seeds, variations } = &self.manifest;
         let is_in = |&seed: &u64| {
             (0..variations.len()).all(|variation| self.file(variation, seed).is_file())
         };
@@ -205,27 +173,16 @@ impl Study {
         }
         let mut cases = Vec::new();
         for (variation, entry) in variations.iter().enumerate() {
-            let mut case = Case::new(
-                entry.label.clone(),
-                entry.sketch.clone(),
-                entry.scene.clone(),
-            );
+            let mut case =
+                Case::new(entry.label.clone(), entry.sketch.clone(), entry.scene.clone());
             for &seed in &done {
                 case.add(self.digest(variation, seed)?);
             }
             cases.push(case);
         }
         let caveat = (done.len() < planned).then(|| {
-            format!(
-                "This study is incomplete: {} of its {planned} seeds are in.",
-                done.len()
-            )
+            format!("This study is incomplete: {} of its {planned} seeds are in.", done.len())
         });
-        Ok(Report {
-            version: version.clone(),
-            cases,
-            caveat,
-            timeline: Vec::new(),
-        })
+        Ok(Report { version: version.clone(), cases, caveat, timeline: Vec::new() })
     }
 }

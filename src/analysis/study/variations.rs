@@ -44,10 +44,8 @@ impl FromStr for Axis {
             }
             c == ',' && depth == 0 && !quoted
         };
-        let values: Vec<String> = list
-            .split(ends_a_value)
-            .map(|value| value.trim().into())
-            .collect();
+        let values: Vec<String> =
+            list.split(ends_a_value).map(|value| value.trim().into()).collect();
         for (index, value) in values.iter().enumerate() {
             if value.is_empty() {
                 return Err("a value is missing".into());
@@ -55,10 +53,7 @@ impl FromStr for Axis {
                 return Err(format!("`{value}` is given twice"));
             }
         }
-        Ok(Self {
-            path: path.trim().into(),
-            values,
-        })
+        Ok(Self { path: path.trim().into(), values })
     }
 }
 
@@ -86,9 +81,8 @@ pub(crate) fn variations(
     options: &LoadOptions,
     axes: &[Axis],
 ) -> Result<Vec<Variation>> {
-    let count = axes.iter().try_fold(scenes.len(), |count, axis| {
-        count.checked_mul(axis.values.len())
-    });
+    let count =
+        axes.iter().try_fold(scenes.len(), |count, axis| count.checked_mul(axis.values.len()));
     if count.is_none_or(|count| count > MAX_VARIATIONS) {
         bail!("a study has at most {MAX_VARIATIONS} variations");
     }
@@ -100,48 +94,27 @@ pub(crate) fn variations(
             bail!("`{}` is varied twice", axis.path);
         }
         let extended = combinations.iter().flat_map(|start| {
-            axis.values
-                .iter()
-                .map(move |value| [start, &[(axis, value.as_str())][..]].concat())
+            axis.values.iter().map(move |value| [start, &[(axis, value.as_str())][..]].concat())
         });
         combinations = extended.collect();
     }
-    let stem = |path: &PathBuf| {
-        path.file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
+    let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut found = Vec::new();
     for path in scenes {
         let text = SceneText::open(path)?;
-        let is_ambiguous = scenes
-            .iter()
-            .filter(|other| stem(other) == stem(path))
-            .count()
-            > 1;
-        let source = if is_ambiguous {
-            path.display().to_string()
-        } else {
-            stem(path)
-        };
+        let is_ambiguous = scenes.iter().filter(|other| stem(other) == stem(path)).count() > 1;
+        let source = if is_ambiguous { path.display().to_string() } else { stem(path) };
         for combination in &combinations {
             let named = (scenes.len() > 1 || axes.is_empty()).then(|| source.clone());
-            let parts = combination
-                .iter()
-                .map(|&(axis, value)| match axis.is_variant() {
-                    true => value.into(),
-                    false => format!("{} = {value}", axis.path),
-                });
+            let parts = combination.iter().map(|&(axis, value)| match axis.is_variant() {
+                true => value.into(),
+                false => format!("{} = {value}", axis.path),
+            });
             let scene = text.load(&with(options, combination))?.scene;
             // The study's seeds take the place of the scene's.
             let written = scene.with_seed(1).to_ron()?;
             let entry = Entry {
-                label: named
-                    .into_iter()
-                    .chain(parts)
-                    .collect::<Vec<_>>()
-                    .join(", "),
+                label: named.into_iter().chain(parts).collect::<Vec<_>>().join(", "),
                 source: source.clone(),
                 settings: combination
                     .iter()
@@ -169,15 +142,8 @@ fn with(options: &LoadOptions, combination: &[(&Axis, &str)]) -> LoadOptions {
 }
 
 fn fingerprint(written: &str, scene: &Scene) -> u64 {
-    let text = Digest::default()
-        .with_text(env!("CARGO_PKG_VERSION"))
-        .with_text(written);
-    scene
-        .fire
-        .fds
-        .as_ref()
-        .map_or(text, |fds| fds.digest(text))
-        .0
+    let text = Digest::default().with_text(env!("CARGO_PKG_VERSION")).with_text(written);
+    scene.fire.fds.as_ref().map_or(text, |fds| fds.digest(text)).0
 }
 
 #[cfg(test)]

@@ -50,12 +50,8 @@ pub(crate) struct Sample {
 impl Branch {
     /// A branch that shares all of this one up to `step`.
     pub(super) fn offshoot(&self, index: usize, step: u64) -> Self {
-        let actions: Vec<_> = self
-            .actions
-            .iter()
-            .take_while(|action| action.step <= step)
-            .cloned()
-            .collect();
+        let actions: Vec<_> =
+            self.actions.iter().take_while(|action| action.step <= step).cloned().collect();
         Self {
             fork: Some((index, step)),
             inherited: actions.len(),
@@ -77,10 +73,7 @@ impl Branch {
 
     /// The last sample taken at or before `step`.
     pub fn sample_at(&self, step: u64) -> &Sample {
-        &self.samples[self
-            .samples
-            .partition_point(|sample| sample.step <= step)
-            .saturating_sub(1)]
+        &self.samples[self.samples.partition_point(|sample| sample.step <= step).saturating_sub(1)]
     }
 }
 
@@ -96,11 +89,7 @@ impl Sample {
         let mut worst_dose = last.map_or(0.0, |sample| sample.worst_dose);
         for person in &frame.people {
             let (felt, (sum, count)) = (person.emotions, &mut sums[person.personality as usize]);
-            *sum = [
-                sum[0] + felt.happiness,
-                sum[1] + felt.stress,
-                sum[2] + felt.anger,
-            ];
+            *sum = [sum[0] + felt.happiness, sum[1] + felt.stress, sum[2] + felt.anger];
             *count += 1.0;
             worst_dose = worst_dose.max(person.dose);
         }
@@ -113,12 +102,7 @@ impl Sample {
             inside: summary.inside,
             out: summary.out,
             down: summary.down,
-            exits: scene
-                .plan
-                .exits
-                .iter()
-                .map(|exit| left_by(&exit.name))
-                .collect(),
+            exits: scene.plan.exits.iter().map(|exit| left_by(&exit.name)).collect(),
             moods: sums.into_iter().map(mean).collect(),
             worst_dose,
         }
@@ -128,8 +112,5 @@ impl Sample {
 /// The actions that are made after exactly `step` steps.
 pub(super) fn actions_at(actions: &[Action], step: u64) -> impl Iterator<Item = &Intervention> {
     let later = &actions[actions.partition_point(|action| action.step < step)..];
-    later
-        .iter()
-        .take_while(move |action| action.step == step)
-        .map(|action| &action.what)
+    later.iter().take_while(move |action| action.step == step).map(|action| &action.what)
 }

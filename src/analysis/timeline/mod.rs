@@ -51,23 +51,13 @@ impl Timeline {
     pub fn new(simulation: Simulation, actions: Vec<Action>, budget: usize) -> Self {
         let time_step = simulation.scene().time_step;
         let mut history = History {
-            branches: vec![Arc::new(Branch {
-                actions,
-                ..Branch::default()
-            })],
+            branches: vec![Arc::new(Branch { actions, ..Branch::default() })],
             shelf: Shelf::new(budget, time_step),
             steps_a_sample: (1.0 / time_step).round() as u64,
         };
-        let mut main = Head {
-            simulation,
-            branch: 0,
-        };
+        let mut main = Head { simulation, branch: 0 };
         history.arrive(&mut main);
-        Self {
-            history,
-            main,
-            other: None,
-        }
+        Self { history, main, other: None }
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -84,9 +74,7 @@ impl Timeline {
 
     /// The branch that the current one is compared with, and its simulation.
     pub fn other(&self) -> Option<(usize, &Simulation)> {
-        self.other
-            .as_ref()
-            .map(|head| (head.branch, &head.simulation))
+        self.other.as_ref().map(|head| (head.branch, &head.simulation))
     }
 
     #[cfg(test)]
@@ -102,17 +90,13 @@ impl Timeline {
 
     /// The same for the other branch.
     pub fn seek_other(&mut self, step: u64, go_on: impl FnMut() -> bool) -> bool {
-        self.other
-            .as_mut()
-            .is_none_or(|head| self.history.seek(head, step, go_on))
+        self.other.as_mut().is_none_or(|head| self.history.seek(head, step, go_on))
     }
 
     /// Intervenes now. If the branch already has a future, this starts a new one.
     pub fn act(&mut self, what: Intervention) -> Result<(), String> {
         let (head, branches) = (&mut self.main, &mut self.history.branches);
-        head.simulation
-            .intervene(what.clone())
-            .map_err(|error| error.to_string())?;
+        head.simulation.intervene(what.clone()).map_err(|error| error.to_string())?;
         let (step, branch) = (head.simulation.steps(), &branches[head.branch]);
         if step < branch.reached || branch.actions.last().is_some_and(|last| last.step > step) {
             branches.push(Arc::new(branch.offshoot(head.branch, step)));
@@ -120,10 +104,7 @@ impl Timeline {
         }
         let branch = Arc::make_mut(&mut branches[head.branch]);
         branch.actions.push(Action { step, what });
-        branch.outcome = head
-            .simulation
-            .finished()
-            .then(|| Arc::new(head.simulation.figures()));
+        branch.outcome = head.simulation.finished().then(|| Arc::new(head.simulation.figures()));
         Ok(())
     }
 
@@ -144,8 +125,7 @@ impl Timeline {
             let simulation =
                 spare.unwrap_or_else(|| Simulation::new(self.simulation().scene().clone()));
             let mut head = Head { simulation, branch };
-            self.history
-                .restore(&mut head, self.main.simulation.steps());
+            self.history.restore(&mut head, self.main.simulation.steps());
             head
         });
     }
@@ -153,18 +133,11 @@ impl Timeline {
     /// The branch on which nobody intervenes. It is added if there is none.
     pub fn untouched(&mut self) -> usize {
         let branches = &mut self.history.branches;
-        branches
-            .iter()
-            .position(|branch| branch.actions.is_empty())
-            .unwrap_or_else(|| {
-                let start = branches[0].offshoot(0, 0);
-                branches.push(Arc::new(Branch {
-                    actions: Vec::new(),
-                    inherited: 0,
-                    ..start
-                }));
-                branches.len() - 1
-            })
+        branches.iter().position(|branch| branch.actions.is_empty()).unwrap_or_else(|| {
+            let start = branches[0].offshoot(0, 0);
+            branches.push(Arc::new(Branch { actions: Vec::new(), inherited: 0, ..start }));
+            branches.len() - 1
+        })
     }
 }
 
@@ -172,9 +145,7 @@ impl History {
     /// A branch and its forebears, each with the last step that the branch shares.
     fn lineage(&self, branch: usize) -> Vec<(usize, u64)> {
         let forebear = |&(branch, until): &(usize, u64)| {
-            self.branches[branch]
-                .fork
-                .map(|(parent, step)| (parent, step.min(until)))
+            self.branches[branch].fork.map(|(parent, step)| (parent, step.min(until)))
         };
         std::iter::successors(Some((branch, END)), forebear).collect()
     }
@@ -195,8 +166,7 @@ impl History {
     }
 
     fn restore(&self, head: &mut Head, step: u64) {
-        head.simulation
-            .restore(self.shelf.before(&self.lineage(head.branch), step).1);
+        head.simulation.restore(self.shelf.before(&self.lineage(head.branch), step).1);
         self.act_again(head);
     }
 
@@ -209,8 +179,7 @@ impl History {
         let is_own = branch.fork.is_none_or(|(_, fork)| step > fork);
         if is_own && self.shelf.wants((head.branch, step)) {
             let lineage = self.lineage(head.branch);
-            self.shelf
-                .keep((head.branch, step), head.simulation.snapshot(), &lineage);
+            self.shelf.keep((head.branch, step), head.simulation.snapshot(), &lineage);
         }
         if is_new {
             let branch = Arc::make_mut(&mut self.branches[head.branch]);

@@ -46,23 +46,11 @@ impl Shelf {
         let spacing = self.spacing;
         let worth = |&(branch, step): &Key| {
             let roundness = (step / spacing).trailing_zeros();
-            let in_use = lineage
-                .iter()
-                .any(|&(shared, until)| shared == branch && step <= until);
-            (
-                roundness >= 2,
-                in_use,
-                roundness,
-                std::cmp::Reverse(step.abs_diff(key.1)),
-            )
+            let in_use = lineage.iter().any(|&(shared, until)| shared == branch && step <= until);
+            (roundness >= 2, in_use, roundness, std::cmp::Reverse(step.abs_diff(key.1)))
         };
         while self.bytes > self.budget {
-            let least = self
-                .kept
-                .keys()
-                .copied()
-                .filter(|key| key.1 > 0)
-                .min_by_key(worth);
+            let least = self.kept.keys().copied().filter(|key| key.1 > 0).min_by_key(worth);
             let Some((_, size)) = least.and_then(|key| self.kept.remove(&key)) else {
                 break;
             };
@@ -75,14 +63,10 @@ impl Shelf {
     /// `lineage` is a branch followed by its forebears, each with the last step that counts.
     pub fn before(&self, lineage: &[Key], step: u64) -> (u64, &Snapshot) {
         let last = |&(branch, until): &Key| {
-            self.kept
-                .range((branch, 0)..=(branch, step.min(until)))
-                .next_back()
+            self.kept.range((branch, 0)..=(branch, step.min(until))).next_back()
         };
-        let ((_, step), (snapshot, _)) = lineage
-            .iter()
-            .find_map(last)
-            .expect("the start is always kept");
+        let ((_, step), (snapshot, _)) =
+            lineage.iter().find_map(last).expect("the start is always kept");
         (*step, snapshot)
     }
 }

@@ -57,10 +57,7 @@ fn rewinding_and_playing_on_gives_the_original_state_and_so_does_a_plain_replay(
             assert_eq!(visit(&mut timeline, end), (original.clone(), 0));
         }
         let actions = timeline.branches()[0].actions.clone();
-        assert_eq!(
-            visit(&mut Timeline::new(simulation(), actions, BUDGET), END).0,
-            original
-        );
+        assert_eq!(visit(&mut Timeline::new(simulation(), actions, BUDGET), END).0, original);
         assert_eq!(timeline.branches().len(), 1);
     }
 }
@@ -73,17 +70,9 @@ fn acting_in_the_past_starts_a_branch_and_the_old_one_stays() {
     assert_eq!(timeline.current(), 1);
     assert_eq!(visit(&mut timeline, END).0, plain_run(5 * SECOND + 3));
 
-    let last_out = |branch: &Branch| {
-        branch
-            .outcome
-            .as_ref()
-            .unwrap()
-            .number(&["last_out"])
-            .unwrap()
-    };
-    let [late, early] = timeline.branches() else {
-        panic!("there are two branches")
-    };
+    let last_out =
+        |branch: &Branch| branch.outcome.as_ref().unwrap().number(&["last_out"]).unwrap();
+    let [late, early] = timeline.branches() else { panic!("there are two branches") };
     assert!(last_out(early) < last_out(late) - 15.0);
     assert_eq!(early.samples[..6], late.samples[..6]);
     assert_eq!(early.samples.last().unwrap().out, 15);
@@ -108,14 +97,8 @@ fn doing_nothing_runs_beside_the_current_branch_without_disturbing_it() {
     let untouched = timeline.untouched();
     timeline.compare(Some(untouched));
     assert!(timeline.seek_other(END, || true));
-    assert_eq!(
-        timeline.other().unwrap().1.summary().state_hash,
-        plain_run(END)
-    );
-    assert_eq!(
-        timeline.branches()[untouched].samples.last().unwrap().out,
-        0
-    );
+    assert_eq!(timeline.other().unwrap().1.summary().state_hash, plain_run(END));
+    assert_eq!(timeline.branches()[untouched].samples.last().unwrap().out, 0);
     assert_eq!(visit(&mut timeline, END).0, plain_run(0));
     assert_eq!(timeline.untouched(), untouched);
 }
@@ -124,12 +107,7 @@ fn doing_nothing_runs_beside_the_current_branch_without_disturbing_it() {
 fn a_refused_intervention_starts_no_branch() {
     let mut timeline = opened_at(0, BUDGET);
     visit(&mut timeline, SECOND);
-    assert!(
-        timeline
-            .act(Intervention::Open("hatch".into()))
-            .unwrap_err()
-            .contains("hatch")
-    );
+    assert!(timeline.act(Intervention::Open("hatch".into())).unwrap_err().contains("hatch"));
     assert_eq!(timeline.branches().len(), 1);
 }
 
@@ -143,10 +121,7 @@ fn with_room_for_one_snapshot_in_ten_seconds_no_seek_simulates_more() {
     visit(&mut timeline, END);
     for step in (0..18).rev().map(|back| back * 67) {
         let (hash, steps) = visit(&mut timeline, step);
-        assert!(
-            steps < 10 * SECOND && timeline.snapshot_bytes() <= budget,
-            "{step}: {steps}"
-        );
+        assert!(steps < 10 * SECOND && timeline.snapshot_bytes() <= budget, "{step}: {steps}");
         assert_eq!(hash, visit(&mut roomy, step).0);
     }
 }
@@ -187,18 +162,11 @@ fn a_snapshot_of_five_thousand_people_every_ten_seconds_for_an_hour_fits_the_bud
 #[test]
 #[ignore = "simulates the whole hour, which takes minutes"]
 fn after_an_hour_of_five_thousand_people_no_seek_simulates_ten_seconds() {
-    let mut timeline = Timeline::new(
-        Simulation::new(Scene::from_ron(BUSY_HOUR).unwrap()),
-        Vec::new(),
-        BUDGET,
-    );
+    let mut timeline =
+        Timeline::new(Simulation::new(Scene::from_ron(BUSY_HOUR).unwrap()), Vec::new(), BUDGET);
     visit(&mut timeline, END);
     assert_eq!(timeline.simulation().summary().inside, 5000);
-    let longest = (0..40)
-        .rev()
-        .map(|stop| visit(&mut timeline, stop * 450 + 49).1)
-        .max()
-        .unwrap();
+    let longest = (0..40).rev().map(|stop| visit(&mut timeline, stop * 450 + 49).1).max().unwrap();
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find(|line| line.starts_with("VmHWM"));
     println!(

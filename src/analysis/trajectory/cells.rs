@@ -4,12 +4,8 @@ pub(super) const MAX_COORDINATE: f64 = 1e12;
 
 /// A finite number, with a decimal point or a decimal comma.
 pub(super) fn number(cell: &str) -> Option<f64> {
-    let parsed = cell
-        .parse()
-        .or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
-    parsed
-        .ok()
-        .filter(|number: &f64| number.abs() <= MAX_COORDINATE && !cell.ends_with(','))
+    let parsed = cell.parse().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
+    parsed.ok().filter(|number: &f64| number.abs() <= MAX_COORDINATE && !cell.ends_with(','))
 }
 
 pub(super) fn cells(line: &str, delimiter: u8) -> Vec<String> {
@@ -30,9 +26,6 @@ pub(super) fn bare(cell: &str) -> &str {
 
 pub(super) fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();
-    builder
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter);
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
     builder.from_reader(text.as_bytes())
 }

@@ -20,7 +20,5 @@ pub(crate) fn read(path: &Path) -> Result<Tracks, FileError> {
         true => recording::read_tracks(path),
         false => read::parse(&read_text(path)?),
     };
-    tracks
-        .and_then(Tracks::checked)
-        .map_err(|cause| FileError::reading(path, cause))
+    tracks.and_then(Tracks::checked).map_err(|cause| FileError::reading(path, cause))
 }

@@ -27,10 +27,7 @@ pub(super) fn parse(text: &str) -> Result<Tracks, String> {
     let mut offset = 0;
     for (index, line) in text.split_inclusive('\n').enumerate() {
         if let Some(plain) = Layout::of_row(line, header.as_ref()) {
-            let layout = Layout {
-                delimiter: plain.delimiter,
-                ..header.unwrap_or(plain)
-            };
+            let layout = Layout { delimiter: plain.delimiter, ..header.unwrap_or(plain) };
             layout.read_rows(&text[offset..], index + 1, &mut tracks)?;
             return Ok(tracks);
         }
@@ -49,28 +46,15 @@ pub(super) fn parse(text: &str) -> Result<Tracks, String> {
 impl Layout {
     /// The plain layout, if `line` is a row of data.
     fn of_row(line: &str, header: Option<&Self>) -> Option<Self> {
-        let plain = Self {
-            delimiter: b' ',
-            id: 0,
-            frame: 1,
-            x: 2,
-            y: 3,
-            z: Some(4),
-            time: None,
-        };
-        let Self {
-            id, frame, x, y, ..
-        } = *header.unwrap_or(&plain);
+        let plain = Self { delimiter: b' ', id: 0, frame: 1, x: 2, y: 3, z: Some(4), time: None };
+        let Self { id, frame, x, y, .. } = *header.unwrap_or(&plain);
         let fits = |&delimiter: &u8| {
             let cells = cells(line, delimiter);
             let is_number =
                 |column: usize| cells.get(column).is_some_and(|cell| number(cell).is_some());
             is_number(id) && is_number(frame) && cells.len() > x.max(y)
         };
-        let delimiter = DELIMITERS
-            .into_iter()
-            .find(fits)
-            .filter(|_| !line.starts_with('#'))?;
+        let delimiter = DELIMITERS.into_iter().find(fits).filter(|_| !line.starts_with('#'))?;
         Some(Self { delimiter, ..plain })
     }
 
@@ -81,10 +65,8 @@ impl Layout {
             names.retain(|name| delimiter != b' ' || !name.starts_with(['(', '[']));
             let column = |known: &[&str]| {
                 names.iter().position(|name| {
-                    let stem = name
-                        .trim_start_matches("pos_")
-                        .split(['/', '(', '[', '_', ' '])
-                        .next();
+                    let stem =
+                        name.trim_start_matches("pos_").split(['/', '(', '[', '_', ' ']).next();
                     known.contains(&name.as_str()) || stem.is_some_and(|stem| known.contains(&stem))
                 })
             };
@@ -125,14 +107,10 @@ impl Layout {
                 take(line, record.iter().map(bare).collect())?;
             }
         }
-        let ends = times
-            .iter()
-            .min_by_key(|time| time.0)
-            .zip(times.iter().max_by_key(|time| time.0));
+        let ends =
+            times.iter().min_by_key(|time| time.0).zip(times.iter().max_by_key(|time| time.0));
         let timed = ends.map(|(first, last)| (last.0 - first.0) as f64 / (last.1 - first.1));
-        let timed = timed
-            .filter(|fps| fps.is_finite())
-            .map(|fps| (fps * 1e3).round() / 1e3);
+        let timed = timed.filter(|fps| fps.is_finite()).map(|fps| (fps * 1e3).round() / 1e3);
         tracks.fps = tracks.fps.or(timed);
         Ok(())
     }
@@ -140,10 +118,7 @@ impl Layout {
     /// `width` is the number of cells in the first row. More would shift the columns.
     fn row(&self, cells: &[&str], width: usize) -> Result<Row, String> {
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-            return Err(format!(
-                "it has {} values, and the first row has {width}",
-                cells.len()
-            ));
+            return Err(format!("it has {} values, and the first row has {width}", cells.len()));
         }
         let value = |column: usize, name: &str| match cells.get(column) {
             None | Some(&"") => Err(format!("{name} is missing")),
@@ -156,19 +131,13 @@ impl Layout {
             value if value.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(&value) => {
                 Ok(value as u32)
             }
-            value => Err(format!(
-                "{name} is {value}, not a whole number from 0 to {}",
-                u32::MAX
-            )),
+            value => Err(format!("{name} is {value}, not a whole number from 0 to {}", u32::MAX)),
         };
         Ok(Row {
             id: whole(self.id, "the id")?,
             frame: whole(self.frame, "the frame")?,
             at: DVec2::new(value(self.x, "x")?, value(self.y, "y")?),
-            z: self
-                .z
-                .filter(|&z| z < width)
-                .map_or(Ok(0.0), |z| value(z, "z"))?,
+            z: self.z.filter(|&z| z < width).map_or(Ok(0.0), |z| value(z, "z"))?,
         })
     }
 }
@@ -181,12 +150,7 @@ mod tests {
 
     #[test]
     fn every_common_spelling_gives_the_same_rows() {
-        let right = Row {
-            id: 7,
-            frame: 20,
-            at: DVec2::new(1.5, -2.25),
-            z: 0.0,
-        };
+        let right = Row { id: 7, frame: 20, at: DVec2::new(1.5, -2.25), z: 0.0 };
         for text in [
             "7 20 1.5 -2.25 0",
             "  7   20  1,5 -2,25\n\n",
@@ -195,11 +159,7 @@ mod tests {
             "\"group\",\"id\",\"frame\",\"pos_y\",\"pos_x\"\n\"a, b\",7,20,-2.25,1.5\n",
             "7, 20, 1.5, -2.25",
         ] {
-            assert_eq!(
-                parse(text).map(|tracks| tracks.rows),
-                Ok(vec![right]),
-                "{text}"
-            );
+            assert_eq!(parse(text).map(|tracks| tracks.rows), Ok(vec![right]), "{text}");
         }
     }
 
@@ -217,35 +177,18 @@ mod tests {
             read("#framerate: 12,5\n#X,Y: place (in metres)"),
             (Some(12.5), Some(Unit::Metres))
         );
-        assert_eq!(
-            read("# filmed in main hall\nid frame x y time"),
-            (Some(16.0), None)
-        );
+        assert_eq!(read("# filmed in main hall\nid frame x y time"), (Some(16.0), None));
     }
 
     #[test]
     fn no_mangled_file_panics() {
         let sample =
             "# framerate: 16\nid;frame;x/cm;y;z;time\n1;0;1,5;2;0;0\n1;1;-3;2;0;0.1\n2;9;4;4;3;1\n";
-        let words = [
-            "NaN",
-            "1e300",
-            "-1",
-            "4294967295",
-            "\"",
-            "#",
-            "\n",
-            " ",
-            "é",
-            ",",
-        ];
+        let words = ["NaN", "1e300", "-1", "4294967295", "\"", "#", "\n", " ", "é", ","];
         let read = mangled(sample, &words, 2000)
             .filter_map(|text| parse(&text).and_then(Tracks::checked).ok());
         let measured = read.map(|tracks| {
-            (
-                tracks.likely_unit(16.0),
-                tracks.measure(&[], &[0.0], 16.0, Unit::Metres),
-            )
+            (tracks.likely_unit(16.0), tracks.measure(&[], &[0.0], 16.0, Unit::Metres))
         });
         assert!(measured.fold(0, |count, _| count + 1) > 100);
     }
@@ -256,10 +199,7 @@ mod tests {
             ("# a\n1 0 0 0\n1 1 NaN 0", "line 3: x is \"NaN\""),
             ("1 0 inf 0\n1 1 0 0", "line 1: x is \"inf\""),
             ("id,frame,x,y\n1,0,0,0\n1,1,0", "line 3: y is missing"),
-            (
-                "id,frame,x,y\n1,0,0,0\n1,1,0,5,2",
-                "line 3: it has 5 values",
-            ),
+            ("id,frame,x,y\n1,0,0,0\n1,1,0,5,2", "line 3: it has 5 values"),
             ("1 0.5 0 0", "line 1: the frame is 0.5"),
             ("# nothing\n", "no rows"),
         ] {

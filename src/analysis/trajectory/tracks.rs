@@ -64,10 +64,7 @@ impl Tracks {
         self.rows.dedup();
         let twice = |pair: &&[Row]| (pair[0].id, pair[0].frame) == (pair[1].id, pair[1].frame);
         if let Some([row, _]) = self.rows.windows(2).find(twice) {
-            return Err(format!(
-                "person {} is in two places in frame {}",
-                row.id, row.frame
-            ));
+            return Err(format!("person {} is in two places in frame {}", row.id, row.frame));
         }
         match self.fps {
             Some(fps) if !(fps.is_finite() && fps > 0.0) => Err(format!("its frame rate is {fps}")),
@@ -103,17 +100,11 @@ impl Tracks {
                 .filter(|&floor| elevations[floor] <= row.z * unit.in_metres() + 0.01);
             let floor =
                 below.max_by(|&a, &b| elevations[a].total_cmp(&elevations[b]).then(b.cmp(&a)));
-            Sighting {
-                id: row.id,
-                floor: Some(floor.unwrap_or(0)),
-                at: row.at * unit.in_metres(),
-            }
+            Sighting { id: row.id, floor: Some(floor.unwrap_or(0)), at: row.at * unit.in_metres() }
         };
         self.rows.sort_by_key(|row| (row.frame, row.id));
         let frames: Vec<_> = self.rows.chunk_by(|a, b| a.frame == b.frame).collect();
-        let gaps = frames
-            .windows(2)
-            .map(|pair| pair[1][0].frame - pair[0][0].frame);
+        let gaps = frames.windows(2).map(|pair| pair[1][0].frame - pair[0][0].frame);
         let stride = gaps.min().unwrap_or(1);
         let mut gauges = Gauges::new(measures);
         let mut due = 0.0;
@@ -145,11 +136,7 @@ mod tests {
 
     #[test]
     fn the_unit_is_judged_by_speed_only_where_that_is_clear() {
-        let unit = |x| {
-            tracks(&format!("1 0 0 0\n1 10 {x} 0"))
-                .unwrap()
-                .likely_unit(10.0)
-        };
+        let unit = |x| tracks(&format!("1 0 0 0\n1 10 {x} 0")).unwrap().likely_unit(10.0);
         assert_eq!(unit(1.4), Some(Unit::Metres));
         assert_eq!(unit(140.0), Some(Unit::Centimetres));
         assert_eq!(unit(14.0), None);
@@ -165,19 +152,11 @@ mod tests {
     fn frames_without_rows_count_as_empty_and_height_picks_the_floor() {
         let region = Region::rect(0.0, 0.0, 1.0, 1.0);
         let period = Period::Seconds(0.0, 10.0);
-        let upstairs = Measure {
-            name: "a".into(),
-            kind: MeasureKind::Area {
-                floor: 1,
-                region,
-                period,
-            },
-        };
+        let upstairs =
+            Measure { name: "a".into(), kind: MeasureKind::Area { floor: 1, region, period } };
         let text = "1 0 50 50 300\n1 1 50 50 300\n2 1 50 50 0\n3 10 500 0 0";
         let figures =
-            tracks(text)
-                .unwrap()
-                .measure(&[upstairs], &[0.0, 3.0], 1.0, Unit::Centimetres);
+            tracks(text).unwrap().measure(&[upstairs], &[0.0, 3.0], 1.0, Unit::Centimetres);
         assert_eq!(figures.number(&["measures", "a", "density"]), Some(0.2));
     }
 }

@@ -34,10 +34,7 @@ impl<'a> TrajectoryWriter<'a> {
     pub(crate) fn create(path: &Path, sketch: &'a Sketch, fps: f64) -> Result<Self, FileError> {
         let is_csv = has_extension(path, "csv");
         if !is_csv && !has_extension(path, "txt") {
-            return Err(FileError::writing(
-                path,
-                "a trajectory file's name ends in .txt or .csv",
-            ));
+            return Err(FileError::writing(path, "a trajectory file's name ends in .txt or .csv"));
         }
         let mut file = BufWriter::new(StagedFile::new(path)?);
         let written = match is_csv {
@@ -45,16 +42,11 @@ impl<'a> TrajectoryWriter<'a> {
             false => writeln!(file, "# framerate: {fps} fps\n# id frame x/m y/m z/m"),
         };
         written.map_err(|cause| FileError::writing(path, cause))?;
-        Ok(Self {
-            path: path.into(),
-            file,
-            sketch: is_csv.then_some(sketch),
-        })
+        Ok(Self { path: path.into(), file, sketch: is_csv.then_some(sketch) })
     }
 
     pub(crate) fn write(&mut self, index: u32, frame: &Frame) -> Result<(), FileError> {
-        self.write_rows(index, frame)
-            .map_err(|cause| FileError::writing(&self.path, cause))
+        self.write_rows(index, frame).map_err(|cause| FileError::writing(&self.path, cause))
     }
 
     fn write_rows(&mut self, index: u32, frame: &Frame) -> io::Result<()> {
@@ -84,7 +76,6 @@ impl<'a> TrajectoryWriter<'a> {
 
     pub(crate) fn finish(self) -> Result<(), FileError> {
         let file = self.file.into_inner();
-        file.map_err(|cause| FileError::writing(&self.path, cause.error()))?
-            .commit()
+        file.map_err(|cause| FileError::writing(&self.path, cause.error()))?.commit()
     }
 }

@@ -44,15 +44,9 @@ impl Comparison {
         let pairs = trips.len().min(others.len());
         let even = |trip: &Vec<DVec2>| -> Vec<DVec2> {
             let gap = (path::length(trip) / WARP_POINTS).max(1.0);
-            path::spaced(trip, || gap)
-                .into_iter()
-                .map(|at| at - trip[0])
-                .collect()
+            path::spaced(trip, || gap).into_iter().map(|at| at - trip[0]).collect()
         };
-        let warps = trips
-            .iter()
-            .zip(others)
-            .map(|(a, b)| warp::distance(&even(a), &even(b)));
+        let warps = trips.iter().zip(others).map(|(a, b)| warp::distance(&even(a), &even(b)));
         Self {
             pairs,
             sets: [trips, others].map(|set| Set::new(&set[..pairs], landscape)),
@@ -83,11 +77,7 @@ impl Set {
             (libm::atan2(end.y.into(), end.x.into()) / std::f64::consts::FRAC_PI_4).round() as i32
                 & 7
         };
-        let sectors: HashSet<i32> = ways
-            .iter()
-            .filter_map(|way| way.last())
-            .map(sector)
-            .collect();
+        let sectors: HashSet<i32> = ways.iter().filter_map(|way| way.last()).map(sector).collect();
         Self {
             figures: figures.collect(),
             no_overlapping: no_overlapping(&ways),
@@ -102,11 +92,8 @@ impl Set {
 
 /// Over pairs of trips, the share of their cells that are in only one of the two.
 fn no_overlapping(ways: &[Vec<IVec2>]) -> Option<f64> {
-    let sets: Vec<HashSet<IVec2>> = ways
-        .iter()
-        .take(MAX_OVERLAPPED)
-        .map(|way| way.iter().copied().collect())
-        .collect();
+    let sets: Vec<HashSet<IVec2>> =
+        ways.iter().take(MAX_OVERLAPPED).map(|way| way.iter().copied().collect()).collect();
     let pairs = (0..sets.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let shares: Vec<f64> = pairs
         .map(|(a, b)| {
@@ -132,24 +119,14 @@ impl fmt::Display for Comparison {
             let [mine, theirs] =
                 [trips, others].map(|set| set.column(index).sum::<f64>() / self.pairs as f64);
             let p = wilcoxon::p_value(
-                trips
-                    .column(index)
-                    .zip(others.column(index))
-                    .map(|(a, b)| a - b),
+                trips.column(index).zip(others.column(index)).map(|(a, b)| a - b),
             );
-            writeln!(
-                out,
-                "{name:16}{mine:10.decimals$}{theirs:10.decimals$}{p:12.4}"
-            )?;
+            writeln!(out, "{name:16}{mine:10.decimals$}{theirs:10.decimals$}{p:12.4}")?;
         }
         if let (Some(mine), Some(theirs)) = (trips.no_overlapping, others.no_overlapping) {
             writeln!(out, "{:16}{mine:10.3}{theirs:10.3}", "no overlapping")?;
         }
-        writeln!(
-            out,
-            "{:16}{:10}{:10}",
-            "directions", trips.directions, others.directions
-        )?;
+        writeln!(out, "{:16}{:10}{:10}", "directions", trips.directions, others.directions)?;
         write!(out, "{:16}{:10.1}", "DTW (m apart)", self.warp)
     }
 }
@@ -167,10 +144,7 @@ mod tests {
         ];
         let set = Set::new(&trips, &Landscape::new(Habits::built_in(), 100.0));
         let columns = [0, 2, 3, 4].map(|index| set.column(index).collect::<Vec<_>>());
-        assert_eq!(
-            columns,
-            [[20.0, 20.0], [100.0, 75.0], [50.0, 50.0], [100.0, 50.0]]
-        );
+        assert_eq!(columns, [[20.0, 20.0], [100.0, 75.0], [50.0, 50.0], [100.0, 50.0]]);
         assert_eq!((set.no_overlapping, set.directions), (Some(20.0 / 42.0), 2));
     }
 }

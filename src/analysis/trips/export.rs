@@ -18,12 +18,7 @@ impl Export<'_> {
     fn positions(&self, trip: &[DVec2]) -> Vec<LatLon> {
         let round = |degrees: f64| (degrees * 1e7).round() / 1e7 + 0.0;
         let positions = trip.iter().map(|&at| self.projection.unflatten(at));
-        positions
-            .map(|at| LatLon {
-                lat: round(at.lat),
-                lon: round(at.lon),
-            })
-            .collect()
+        positions.map(|at| LatLon { lat: round(at.lat), lon: round(at.lon) }).collect()
     }
 
     pub(crate) fn gpx(&self) -> String {
@@ -45,11 +40,8 @@ impl Export<'_> {
 
     pub(crate) fn geojson(&self) -> String {
         let feature = |(index, trip): (usize, &Vec<DVec2>)| {
-            let coordinates: Vec<_> = self
-                .positions(trip)
-                .iter()
-                .map(|at| [at.lon, at.lat])
-                .collect();
+            let coordinates: Vec<_> =
+                self.positions(trip).iter().map(|at| [at.lon, at.lat]).collect();
             json!({
                 "type": "Feature",
                 "properties": { "name": format!("Trip {}", index + 1), "metres": path::length(trip).round() },
@@ -71,27 +63,16 @@ mod tests {
 
     #[test]
     fn both_formats_keep_their_own_order_of_axes_and_the_credit_as_text() {
-        let projection = Projection::about(LatLon {
-            lat: 60.0,
-            lon: 25.0,
-        })
-        .unwrap();
+        let projection = Projection::about(LatLon { lat: 60.0, lon: 25.0 }).unwrap();
         let export = Export {
             trips: &[path::through(&[(0, 0), (558, 0)])],
             projection,
             credit: "A & <\"B\">",
         };
-        assert!(
-            export
-                .gpx()
-                .contains("<trkpt lat=\"60.0000000\" lon=\"25.0100000\"/>")
-        );
+        assert!(export.gpx().contains("<trkpt lat=\"60.0000000\" lon=\"25.0100000\"/>"));
         assert!(export.gpx().contains("A &amp; &lt;&quot;B&quot;&gt;"));
         let json: serde_json::Value = serde_json::from_str(&export.geojson()).unwrap();
-        assert_eq!(
-            json["features"][0]["geometry"]["coordinates"][1],
-            json!([25.01, 60.0])
-        );
+        assert_eq!(json["features"][0]["geometry"]["coordinates"][1], json!([25.01, 60.0]));
         assert_eq!(json["attribution"], export.credit);
     }
 }

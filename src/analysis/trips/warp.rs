@@ -24,13 +24,7 @@ mod tests {
     #[test]
     fn lingering_costs_nothing_and_running_aside_costs_the_gap() {
         let walk = through(&[(0, 0), (10, 0), (20, 0)]);
-        assert_eq!(
-            distance(
-                &walk,
-                &through(&[(0, 0), (0, 0), (10, 0), (10, 0), (20, 0)])
-            ),
-            0.0
-        );
+        assert_eq!(distance(&walk, &through(&[(0, 0), (0, 0), (10, 0), (10, 0), (20, 0)])), 0.0);
         assert_eq!(distance(&walk, &through(&[(0, 3), (10, 3), (20, 3)])), 3.0);
         assert_eq!(distance(&walk, &through(&[(0, 0), (20, 0)])), 10.0 / 3.0);
     }

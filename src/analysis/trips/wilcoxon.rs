@@ -5,32 +5,19 @@ const MAX_EXACT: usize = 100;
 
 /// The two-sided p-value for paired differences being centred on zero. Zeros are dropped.
 pub(super) fn p_value(differences: impl Iterator<Item = f64>) -> f64 {
-    let mut differences: Vec<f64> = differences
-        .filter(|&difference| difference != 0.0)
-        .collect();
+    let mut differences: Vec<f64> = differences.filter(|&difference| difference != 0.0).collect();
     differences.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
     // Ranks are doubled, so that the mean rank of a tie is whole.
     let mut ranks = Vec::new();
     for tie in differences.chunk_by(|a, b| a.abs() == b.abs()) {
-        ranks.extend(std::iter::repeat_n(
-            2 * ranks.len() + tie.len() + 1,
-            tie.len(),
-        ));
+        ranks.extend(std::iter::repeat_n(2 * ranks.len() + tie.len() + 1, tie.len()));
     }
     let total: usize = ranks.iter().sum();
-    let positive: usize = ranks
-        .iter()
-        .zip(&differences)
-        .filter(|pair| *pair.1 > 0.0)
-        .map(|pair| pair.0)
-        .sum();
+    let positive: usize =
+        ranks.iter().zip(&differences).filter(|pair| *pair.1 > 0.0).map(|pair| pair.0).sum();
     let smaller = positive.min(total - positive);
     if ranks.len() > MAX_EXACT {
-        let variance = ranks
-            .iter()
-            .map(|&rank| rank as f64 * rank as f64)
-            .sum::<f64>()
-            / 4.0;
+        let variance = ranks.iter().map(|&rank| rank as f64 * rank as f64).sum::<f64>() / 4.0;
         return libm::erfc((total as f64 / 2.0 - smaller as f64) / (2.0 * variance).sqrt());
     }
     let mut chances = vec![0.0; smaller + 1];

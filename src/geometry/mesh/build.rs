@@ -85,12 +85,7 @@ impl Mesh {
         for &Face { shape, solid, .. } in faces {
             let (low, high) = shape.bounds();
             buckets.insert(self.cells.len(), (low.as_dvec2(), high.as_dvec2()));
-            self.cells.push(Cell {
-                shape,
-                openings: [None; 3],
-                solid,
-                surface,
-            });
+            self.cells.push(Cell { shape, openings: [None; 3], solid, surface });
         }
         self.cells_by_surface.push(buckets);
         for (cell, face) in (first..).zip(faces) {
@@ -100,11 +95,8 @@ impl Mesh {
                 };
                 let other = first + other as CellId;
                 if other > cell {
-                    let gate = if let Some(Kind::Gate(gate)) = side.kind {
-                        Some(gate)
-                    } else {
-                        None
-                    };
+                    let gate =
+                        if let Some(Kind::Gate(gate)) = side.kind { Some(gate) } else { None };
                     self.connect([(cell, index), (other, other_index)], gate);
                 }
             }
@@ -127,18 +119,8 @@ impl Mesh {
         let (left, index) = (self.cell(cells[0]), sides[0].1);
         let segment = left.shape.side(index);
         let solid = [left.solid[index], left.solid[(index + 1) % 3]];
-        let gap = if solid == [true; 2] {
-            segment.length()
-        } else {
-            f32::INFINITY
-        };
-        self.portals.push(Portal {
-            segment,
-            cells,
-            solid,
-            gap,
-            gate,
-        });
+        let gap = if solid == [true; 2] { segment.length() } else { f32::INFINITY };
+        self.portals.push(Portal { segment, cells, solid, gap, gate });
         for ((cell, index), into) in sides.into_iter().zip([cells[1], cells[0]]) {
             self.cells[cell as usize].openings[index] = Some(Opening { portal, into });
         }
@@ -150,26 +132,14 @@ impl Layout<'_> {
     fn outline(&self, surface: usize, spacing: f64) -> Outline {
         let region = self.surfaces[surface];
         let local = |line: Line| Line::new(line.a - self.origin, line.b - self.origin);
-        let joins = (0..)
-            .zip(&self.joins)
-            .filter(|(_, join)| join.surfaces.contains(&surface));
-        let joins: Vec<_> = joins
-            .map(|(index, join)| (index, local(join.line)))
-            .collect();
+        let joins = (0..).zip(&self.joins).filter(|(_, join)| join.surfaces.contains(&surface));
+        let joins: Vec<_> = joins.map(|(index, join)| (index, local(join.line))).collect();
         let mut outline = Outline::new(region, self.origin, &joins);
-        for (index, gate) in (0..)
-            .zip(&self.gates)
-            .filter(|(_, gate)| gate.surface == surface)
-        {
-            outline.add_gate(index, local(gate.line), |at| {
-                region.contains(at + self.origin)
-            });
+        for (index, gate) in (0..).zip(&self.gates).filter(|(_, gate)| gate.surface == surface) {
+            outline.add_gate(index, local(gate.line), |at| region.contains(at + self.origin));
         }
         let mut corners: Vec<DVec2> = jutting_corners(region).map(|at| at - self.origin).collect();
-        let posts = outline
-            .edges
-            .iter()
-            .filter(|edge| !matches!(edge.kind, Kind::Wall(_)));
+        let posts = outline.edges.iter().filter(|edge| !matches!(edge.kind, Kind::Wall(_)));
         corners.extend(posts.flat_map(|edge| [edge.line.a, edge.line.b]));
         outline.subdivide(spacing);
         outline.mark_narrow_gaps(&corners, spacing);
@@ -190,9 +160,7 @@ fn jutting_corners(region: &Region) -> impl Iterator<Item = DVec2> {
 }
 
 fn spacing_for(region: &Region) -> f64 {
-    let area = region
-        .bounds()
-        .map_or(0.0, |(low, high)| (high - low).element_product());
+    let area = region.bounds().map_or(0.0, |(low, high)| (high - low).element_product());
     (area / MOST_LATTICE_POINTS).sqrt().max(SPACING)
 }
 
@@ -212,8 +180,5 @@ fn lattice(outline: &Outline, spacing: f64) -> Vec<DVec2> {
     let counts = ((high - low) / spacing).round().max(DVec2::ONE);
     let step = (high - low) / counts;
     let row = |y: u32| (1..counts.x as u32).map(move |x| low + step * dvec2(x.into(), y.into()));
-    (1..counts.y as u32)
-        .flat_map(row)
-        .filter(is_clear)
-        .collect()
+    (1..counts.y as u32).flat_map(row).filter(is_clear).collect()
 }

@@ -110,22 +110,15 @@ impl Mesh {
 
     /// The place at `at` on `surface`, if that is walkable.
     pub fn locate(&self, surface: usize, at: Vec2) -> Option<Place> {
-        self.nearest(surface, at, 1e-3)
-            .map(|place| Place { at, ..place })
+        self.nearest(surface, at, 1e-3).map(|place| Place { at, ..place })
     }
 
     /// The walkable place on `surface` nearest to `at`, if there is one within `reach`.
     pub fn nearest(&self, surface: usize, at: Vec2, reach: f32) -> Option<Place> {
-        let cells = self
-            .cells_by_surface
-            .get(surface)?
-            .near(at.as_dvec2(), reach.into());
+        let cells = self.cells_by_surface.get(surface)?.near(at.as_dvec2(), reach.into());
         let distance = |place: &Place| place.at.distance(at);
         cells
-            .map(|cell| Place {
-                cell: cell as CellId,
-                at: self.cells[cell].shape.closest(at),
-            })
+            .map(|cell| Place { cell: cell as CellId, at: self.cells[cell].shape.closest(at) })
             .filter(|place| distance(place) <= reach)
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

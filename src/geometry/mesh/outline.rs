@@ -31,17 +31,11 @@ pub struct Outline {
 impl Outline {
     /// The boundary of `region`, less the `joins` that lie along it.
     pub fn new(region: &Region, origin: DVec2, joins: &[(u32, Line)]) -> Self {
-        let mut outline = Self {
-            edges: Vec::new(),
-            walls: Vec::new(),
-        };
+        let mut outline = Self { edges: Vec::new(), walls: Vec::new() };
         for edge in region.edges() {
             let line = Line::new(edge.a - origin, edge.b - origin);
             let ends = joins.iter().flat_map(|(_, join)| [join.a, join.b]);
-            for line in split(
-                line,
-                ends.filter(|&end| line.distance(end) < TOUCHING).collect(),
-            ) {
+            for line in split(line, ends.filter(|&end| line.distance(end) < TOUCHING).collect()) {
                 outline.add_boundary(line, joins);
             }
         }
@@ -82,15 +76,9 @@ impl Outline {
         meetings.extend(free_ends);
         for line in chain(gate, meetings) {
             let middle = line.at(0.5);
-            let on_an_edge = self
-                .edges
-                .iter()
-                .any(|edge| edge.line.distance(middle) < TOUCHING);
+            let on_an_edge = self.edges.iter().any(|edge| edge.line.distance(middle) < TOUCHING);
             if is_walkable(middle) && !on_an_edge {
-                self.edges.push(Edge {
-                    line,
-                    kind: Kind::Gate(index),
-                });
+                self.edges.push(Edge { line, kind: Kind::Gate(index) });
             }
         }
     }
@@ -139,8 +127,7 @@ impl Outline {
             if !matches!(kind, Kind::Join(_)) {
                 let parts = split(line, on_one_edge.iter().map(|&(_, at)| at).collect());
                 self.edges[index].line = parts[0];
-                self.edges
-                    .extend(parts[1..].iter().map(|&line| Edge { line, kind }));
+                self.edges.extend(parts[1..].iter().map(|&line| Edge { line, kind }));
             }
         }
     }
@@ -158,13 +145,7 @@ fn split(line: Line, mut points: Vec<DVec2>) -> Vec<Line> {
 
 /// Lines from each of `points` to the next, in their order along `line`.
 fn chain(line: Line, mut points: Vec<DVec2>) -> Vec<Line> {
-    points.sort_by(|&a, &b| {
-        line.closest_fraction(a)
-            .total_cmp(&line.closest_fraction(b))
-    });
+    points.sort_by(|&a, &b| line.closest_fraction(a).total_cmp(&line.closest_fraction(b)));
     points.dedup_by(|a, b| a.distance(*b) < TOUCHING / 2.0);
-    points
-        .windows(2)
-        .map(|pair| Line::new(pair[0], pair[1]))
-        .collect()
+    points.windows(2).map(|pair| Line::new(pair[0], pair[1])).collect()
 }

@@ -34,10 +34,7 @@ impl Patch {
             cells.dedup();
             for cell in cells {
                 let shapes = overlap(triangle, &mesh.cells[cell].shape);
-                pieces.extend(shapes.map(|shape| Piece {
-                    cell: cell as CellId,
-                    shape,
-                }));
+                pieces.extend(shapes.map(|shape| Piece { cell: cell as CellId, shape }));
             }
         }
         pieces.sort_by_key(|piece| piece.cell);
@@ -47,16 +44,11 @@ impl Patch {
     /// The pieces in a cell, each with its index.
     pub fn pieces_in(&self, cell: CellId) -> impl Iterator<Item = (usize, &Piece)> {
         let first = self.pieces.partition_point(|piece| piece.cell < cell);
-        (first..).zip(
-            self.pieces[first..]
-                .iter()
-                .take_while(move |piece| piece.cell == cell),
-        )
+        (first..).zip(self.pieces[first..].iter().take_while(move |piece| piece.cell == cell))
     }
 
     pub fn contains(&self, place: Place) -> bool {
-        self.pieces_in(place.cell)
-            .any(|(_, piece)| piece.shape.contains(place.at))
+        self.pieces_in(place.cell).any(|(_, piece)| piece.shape.contains(place.at))
     }
 
     /// The nearest point of the area, walls aside.
@@ -67,20 +59,14 @@ impl Patch {
 
     /// Maps three numbers from 0 to 1 evenly onto the area.
     pub fn spread(&self, [pick, u, v]: [f32; 3]) -> Option<Place> {
-        let mut left = pick
-            * self
-                .pieces
-                .iter()
-                .map(|piece| piece.shape.area())
-                .sum::<f32>();
+        let mut left = pick * self.pieces.iter().map(|piece| piece.shape.area()).sum::<f32>();
         let picked = self.pieces.iter().find(|piece| {
             left -= piece.shape.area();
             left <= 0.0
         });
-        picked.or(self.pieces.last()).map(|piece| Place {
-            cell: piece.cell,
-            at: piece.shape.spread(u, v),
-        })
+        picked
+            .or(self.pieces.last())
+            .map(|piece| Place { cell: piece.cell, at: piece.shape.spread(u, v) })
     }
 }
 

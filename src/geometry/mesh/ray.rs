@@ -42,20 +42,12 @@ impl Mesh {
     #[inline]
     pub fn trace(&self, from: Place, to: Vec2, mut passes: impl FnMut(Crossing) -> bool) -> Trace {
         let line = Segment::new(from.at, to);
-        let mut trace = Trace {
-            cell: from.cell,
-            fraction: 0.0,
-            arrived: false,
-        };
+        let mut trace = Trace { cell: from.cell, fraction: 0.0, arrived: false };
         // A line meets no cell twice, unless rounding sends it round a vertex.
         for _ in 0..self.cells.len() {
             let cell = self.cell(trace.cell);
             let Some((side, fraction)) = way_out(cell, line) else {
-                return Trace {
-                    fraction: 1.0,
-                    arrived: true,
-                    ..trace
-                };
+                return Trace { fraction: 1.0, arrived: true, ..trace };
             };
             trace.fraction = trace.fraction.max(fraction);
             let Some(opening) = cell.openings[side] else {

@@ -3,12 +3,7 @@ use crate::geometry::{Line, Region};
 use bevy::math::{DVec2, dvec2, vec2};
 
 fn mesh_of(surfaces: &[&Region], gates: Vec<Gate>, joins: Vec<Join>) -> Mesh {
-    Mesh::new(&Layout {
-        origin: DVec2::ZERO,
-        surfaces: surfaces.to_vec(),
-        gates,
-        joins,
-    })
+    Mesh::new(&Layout { origin: DVec2::ZERO, surfaces: surfaces.to_vec(), gates, joins })
 }
 
 /// A hall parted by a wall that stops `gap` short of the far side.
@@ -28,11 +23,7 @@ fn cells_cover_the_walkable_area_and_no_more() {
 #[test]
 fn a_line_stops_at_a_wall_and_passes_its_end() {
     let mesh = mesh_of(&[&parted_hall(1.0)], vec![], vec![]);
-    let trace = |y| {
-        mesh.trace(mesh.locate(0, vec2(0.3, y)).unwrap(), vec2(19.3, y), |_| {
-            true
-        })
-    };
+    let trace = |y| mesh.trace(mesh.locate(0, vec2(0.3, y)).unwrap(), vec2(19.3, y), |_| true);
     assert!(trace(9.5).arrived);
     assert!(!trace(5.0).arrived);
     assert!((trace(5.0).fraction * 19.0 - 10.0).abs() < 1e-3);
@@ -48,71 +39,37 @@ fn the_gap_between_a_corner_and_a_long_wall_has_its_exact_width() {
 
 #[test]
 fn a_gate_drawn_into_the_walls_seals_the_doorway() {
-    let gate = Gate {
-        surface: 0,
-        line: Line::new(dvec2(10.35, 8.0), dvec2(10.35, 11.0)),
-    };
+    let gate = Gate { surface: 0, line: Line::new(dvec2(10.35, 8.0), dvec2(10.35, 11.0)) };
     let mesh = mesh_of(&[&parted_hall(1.0)], vec![gate], vec![]);
     let [west, east] = [2.0, 18.0].map(|x| mesh.locate(0, vec2(x, 5.0)).unwrap().cell);
     assert!(mesh.flood(west, |_| true).contains(&east));
-    assert!(
-        !mesh
-            .flood(west, |portal| portal.gate.is_none())
-            .contains(&east)
-    );
+    assert!(!mesh.flood(west, |portal| portal.gate.is_none()).contains(&east));
 }
 
 #[test]
 fn a_line_up_a_stair_ends_on_the_upper_floor() {
     let stair = Region::rect(4.0, 4.0, 8.0, 6.0);
     let floor = Region::rect(0.0, 0.0, 12.0, 10.0).difference(&stair);
-    let join = |floor, x| Join {
-        surfaces: [floor, 2],
-        line: Line::new(dvec2(x, 4.0), dvec2(x, 6.0)),
-    };
-    let mesh = mesh_of(
-        &[&floor, &floor, &stair],
-        vec![],
-        vec![join(0, 4.0), join(1, 8.0)],
-    );
-    let trace = mesh.trace(
-        mesh.locate(0, vec2(1.0, 5.0)).unwrap(),
-        vec2(11.0, 5.2),
-        |_| true,
-    );
+    let join =
+        |floor, x| Join { surfaces: [floor, 2], line: Line::new(dvec2(x, 4.0), dvec2(x, 6.0)) };
+    let mesh = mesh_of(&[&floor, &floor, &stair], vec![], vec![join(0, 4.0), join(1, 8.0)]);
+    let trace = mesh.trace(mesh.locate(0, vec2(1.0, 5.0)).unwrap(), vec2(11.0, 5.2), |_| true);
     assert!(trace.arrived);
     assert_eq!(mesh.surface_of(trace.cell), 1);
 }
 
 #[test]
 fn the_walls_of_the_storey_above_are_not_near_the_foot_of_a_winding_stair() {
-    let (floor, landing) = (
-        Region::rect(0.0, 0.0, 2.0, 2.2),
-        Region::rect(3.0, 0.0, 4.0, 2.2),
-    );
-    let flights = [
-        Region::rect(2.0, 0.0, 3.0, 1.0),
-        Region::rect(2.0, 1.2, 3.0, 2.2),
-    ];
-    let join = |surfaces, x, y| Join {
-        surfaces,
-        line: Line::new(dvec2(x, y), dvec2(x, y + 1.0)),
-    };
+    let (floor, landing) = (Region::rect(0.0, 0.0, 2.0, 2.2), Region::rect(3.0, 0.0, 4.0, 2.2));
+    let flights = [Region::rect(2.0, 0.0, 3.0, 1.0), Region::rect(2.0, 1.2, 3.0, 2.2)];
+    let join = |surfaces, x, y| Join { surfaces, line: Line::new(dvec2(x, y), dvec2(x, y + 1.0)) };
     let joins = vec![
         join([0, 3], 2.0, 0.0),
         join([1, 3], 3.0, 0.0),
         join([1, 4], 3.0, 1.2),
         join([2, 4], 2.0, 1.2),
     ];
-    let mesh = mesh_of(
-        &[&floor, &landing, &floor, &flights[0], &flights[1]],
-        vec![],
-        joins,
-    );
+    let mesh = mesh_of(&[&floor, &landing, &floor, &flights[0], &flights[1]], vec![], joins);
     let walls = mesh.walls_near(mesh.locate(3, vec2(2.1, 0.5)).unwrap().cell);
-    assert!(
-        walls
-            .iter()
-            .all(|wall| wall.segment.distance(vec2(2.0, 0.5)) > 0.49)
-    );
+    assert!(walls.iter().all(|wall| wall.segment.distance(vec2(2.0, 0.5)) > 0.49));
 }

@@ -45,23 +45,19 @@ pub fn triangulate(edges: &[Edge], open_points: &[DVec2]) -> Vec<Face> {
             continue;
         }
         for part in cdt.add_constraint_and_split(from, to, |point| point) {
-            *cdt.undirected_edge_data_mut(part.as_undirected())
-                .data_mut() = Some(edge.kind);
+            *cdt.undirected_edge_data_mut(part.as_undirected()).data_mut() = Some(edge.kind);
             if !matches!(edge.kind, Kind::Gate(_)) {
                 boundary.push(part);
             }
         }
     }
-    let seeds = boundary
-        .iter()
-        .filter_map(|&part| cdt.directed_edge(part).face().as_inner());
+    let seeds = boundary.iter().filter_map(|&part| cdt.directed_edge(part).face().as_inner());
     let inside = fill(&cdt, seeds.map(|face| face.fix()).collect());
     describe(&cdt, &inside)
 }
 
 fn insert(cdt: &mut Cdt, point: DVec2) -> Option<FixedVertexHandle> {
-    cdt.insert(spade::mitigate_underflow(Point2::new(point.x, point.y)))
-        .ok()
+    cdt.insert(spade::mitigate_underflow(Point2::new(point.x, point.y))).ok()
 }
 
 fn kind_of(side: CdtSide) -> Option<Kind> {
@@ -79,11 +75,7 @@ fn fill(cdt: &Cdt, mut seeds: Vec<FixedFaceHandle<InnerTag>>) -> Vec<FixedFaceHa
     while let Some(face) = seeds.pop() {
         if !std::mem::replace(&mut seen[face.index()], true) {
             inside.push(face);
-            let open = cdt
-                .face(face)
-                .adjacent_edges()
-                .into_iter()
-                .filter(|&side| is_open(side));
+            let open = cdt.face(face).adjacent_edges().into_iter().filter(|&side| is_open(side));
             seeds.extend(open.filter_map(|side| Some(side.rev().face().as_inner()?.fix())));
         }
     }

@@ -17,17 +17,11 @@ pub struct Wall {
 
 impl Wall {
     pub(super) fn fixed(segment: Segment) -> Self {
-        Self {
-            segment,
-            gate: None,
-        }
+        Self { segment, gate: None }
     }
 
     pub(super) fn gate(segment: Segment, gate: u32) -> Self {
-        Self {
-            segment,
-            gate: Some(gate),
-        }
+        Self { segment, gate: Some(gate) }
     }
 }
 
@@ -42,10 +36,7 @@ pub(super) struct NearbyWalls {
 impl NearbyWalls {
     /// Gathers over portals, so walls across a join count and those of other storeys do not.
     pub fn new(mesh: &Mesh, own_walls: &[Vec<Wall>]) -> Self {
-        let mut nearby = Self {
-            starts: vec![0],
-            ..Self::default()
-        };
+        let mut nearby = Self { starts: vec![0], ..Self::default() };
         for (id, cell) in (0..).zip(&mesh.cells) {
             let first = nearby.walls.len();
             let is_near = |segment| cell.shape.gap(segment) < WALL_REACH;
@@ -58,11 +49,7 @@ impl NearbyWalls {
             }
             nearby.starts.push(nearby.walls.len() as u32);
             let is_open = nearby.walls.len() == first;
-            nearby.clearances.push(if is_open {
-                clearance(mesh, id, own_walls)
-            } else {
-                0.0
-            });
+            nearby.clearances.push(if is_open { clearance(mesh, id, own_walls) } else { 0.0 });
         }
         nearby
     }
@@ -71,12 +58,8 @@ impl NearbyWalls {
 fn clearance(mesh: &Mesh, cell: CellId, own_walls: &[Vec<Wall>]) -> f32 {
     let shape = mesh.cell(cell).shape;
     let around = mesh.flood(cell, |portal| shape.gap(portal.segment) < OPEN_REACH);
-    let walls = around
-        .into_iter()
-        .flat_map(|other| &own_walls[other as usize]);
-    walls
-        .map(|wall| shape.gap(wall.segment))
-        .fold(OPEN_REACH, f32::min)
+    let walls = around.into_iter().flat_map(|other| &own_walls[other as usize]);
+    walls.map(|wall| shape.gap(wall.segment)).fold(OPEN_REACH, f32::min)
 }
 
 impl Mesh {

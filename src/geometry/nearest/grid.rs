@@ -73,11 +73,11 @@ impl Grid {
         let [low, high] = cells(spot.at, spot.at, radius);
         let south = strip_key(spot.layer, low[1]);
         let first = self.strips.partition_point(|strip| strip.key < south);
-        self.runs(first, strip_key(spot.layer, high[1]), low[0], high[0])
-            .flatten()
-            .filter(move |&slot| {
+        self.runs(first, strip_key(spot.layer, high[1]), low[0], high[0]).flatten().filter(
+            move |&slot| {
                 radius >= 0.0 && self.point(slot).distance_squared(spot.at) <= radius * radius
-            })
+            },
+        )
     }
 
     /// Ascending runs of slots that hold at least everybody within `margin` of a box in a strip.

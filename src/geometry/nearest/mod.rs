@@ -37,11 +37,7 @@ pub struct Reach {
 impl Reach {
     #[inline(always)]
     fn wanted(self) -> usize {
-        if self.range >= 0.0 {
-            usize::from(self.count).min(MOST_NEIGHBOURS)
-        } else {
-            0
-        }
+        if self.range >= 0.0 { usize::from(self.count).min(MOST_NEIGHBOURS) } else { 0 }
     }
 
     #[inline(always)]
@@ -66,19 +62,15 @@ impl Neighbours {
     /// Finds everybody's neighbours. `reach` is by slot.
     pub fn search(&mut self, grid: &Grid, reach: &[Reach], instructions: Instructions) {
         assert_eq!(reach.len(), grid.order().len(), "one reach for each slot");
-        self.chunks
-            .resize_with(reach.len().div_ceil(CHUNK), Lists::default);
-        self.chunks
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(index, lists)| {
-                let slots = index * CHUNK..reach.len().min((index + 1) * CHUNK);
-                lists.reset(slots.len());
-                match instructions.processor() {
-                    Some(simd) => wide::search(simd, grid, reach, slots, lists),
-                    None => scalar::search(grid, reach, slots, lists),
-                }
-            });
+        self.chunks.resize_with(reach.len().div_ceil(CHUNK), Lists::default);
+        self.chunks.par_iter_mut().enumerate().for_each(|(index, lists)| {
+            let slots = index * CHUNK..reach.len().min((index + 1) * CHUNK);
+            lists.reset(slots.len());
+            match instructions.processor() {
+                Some(simd) => wide::search(simd, grid, reach, slots, lists),
+                None => scalar::search(grid, reach, slots, lists),
+            }
+        });
     }
 
     /// The slots of somebody's neighbours, nearest first.

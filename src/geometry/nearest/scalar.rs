@@ -37,9 +37,7 @@ pub(super) fn search_one(
     for (neighbour, &key) in lists.add(slot, count).iter_mut().zip(&found[..count]) {
         *neighbour = key as u32;
     }
-    let needed = found
-        .get(wanted - 1)
-        .map_or(limit, |key| f32::from_bits((key >> 32) as u32));
+    let needed = found.get(wanted - 1).map_or(limit, |key| f32::from_bits((key >> 32) as u32));
     Spacing::seen(needed, wanted)
 }
 

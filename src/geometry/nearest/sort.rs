@@ -25,10 +25,7 @@ impl Entry {
     #[inline(always)]
     fn new(index: usize, spot: Spot) -> Self {
         let [column, row] = column_and_row(spot.at);
-        Self {
-            cell: [column, row, spot.layer],
-            index: index as u32,
-        }
+        Self { cell: [column, row, spot.layer], index: index as u32 }
     }
 
     #[inline(always)]
@@ -65,16 +62,13 @@ impl Sorter {
             deal(part * BAND, spots, &borders, piles);
         });
         self.bands.resize_with(borders.len() + 1, Band::default);
-        self.bands
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(index, band)| {
-                band.entries.clear();
-                for piles in &self.piles {
-                    band.entries.extend_from_slice(&piles[index]);
-                }
-                band.sort();
-            });
+        self.bands.par_iter_mut().enumerate().for_each(|(index, band)| {
+            band.entries.clear();
+            for piles in &self.piles {
+                band.entries.extend_from_slice(&piles[index]);
+            }
+            band.sort();
+        });
         self.bands.iter().map(|band| &band.entries[..])
     }
 }
@@ -92,9 +86,7 @@ fn borders(spots: &[Spot]) -> Vec<u64> {
 fn deal(first: usize, spots: &[Spot], borders: &[u64], piles: &mut Vec<Vec<Entry>>) {
     piles.resize_with(borders.len() + 1, Vec::new);
     piles.iter_mut().for_each(Vec::clear);
-    let entries = (first..)
-        .zip(spots)
-        .map(|(index, &spot)| Entry::new(index, spot));
+    let entries = (first..).zip(spots).map(|(index, &spot)| Entry::new(index, spot));
     if let [only] = &mut piles[..] {
         return only.extend(entries);
     }

@@ -45,11 +45,7 @@ impl Strip {
     #[inline(always)]
     pub fn run(&self, west: u32, east: u32, columns: &[u32], shortcuts: &[u32]) -> Range<usize> {
         let (first, stretch) = (self.slots.start, self.stretch(west));
-        let before = if stretch == 0 {
-            0
-        } else {
-            shortcuts[first + stretch - 1]
-        };
+        let before = if stretch == 0 { 0 } else { shortcuts[first + stretch - 1] };
         let up_to = shortcuts[first + self.stretch(east)].max(before);
         let run = first + before as usize..first + up_to as usize;
         if run.len() < LONG_RUN {

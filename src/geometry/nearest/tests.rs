@@ -17,31 +17,16 @@ fn cluster() -> impl Strategy<Value = Vec<Spot>> {
     let centre = prop_oneof![4 => point(20.0), 1 => point(1e5)];
     let half_size = || prop::sample::select(vec![0.0, 1.0, 4.0, 15.0, 200.0]);
     let layer = prop::sample::select(vec![0, 0, 0, 1, 700, u32::MAX]);
-    (
-        centre,
-        half_size(),
-        half_size(),
-        layer,
-        any::<bool>(),
-        vec(point(1.0), 0..250),
+    (centre, half_size(), half_size(), layer, any::<bool>(), vec(point(1.0), 0..250)).prop_map(
+        |(centre, x, y, layer, lattice, points)| {
+            let places = points.into_iter().map(|point| centre + point * Vec2::new(x, y));
+            places.map(|at| Spot { at: if lattice { at.round() } else { at }, layer }).collect()
+        },
     )
-        .prop_map(|(centre, x, y, layer, lattice, points)| {
-            let places = points
-                .into_iter()
-                .map(|point| centre + point * Vec2::new(x, y));
-            places
-                .map(|at| Spot {
-                    at: if lattice { at.round() } else { at },
-                    layer,
-                })
-                .collect()
-        })
 }
 
 fn spots() -> impl Strategy<Value = Vec<Spot>> {
-    vec(cluster(), 0..5)
-        .prop_map(|clusters| clusters.concat())
-        .prop_shuffle()
+    vec(cluster(), 0..5).prop_map(|clusters| clusters.concat()).prop_shuffle()
 }
 
 fn reach() -> impl Strategy<Value = Reach> {
@@ -54,19 +39,13 @@ fn reach() -> impl Strategy<Value = Reach> {
 fn sorted(spots: &[Spot]) -> (Grid, Vec<Spot>) {
     let mut grid = Grid::default();
     grid.sort(spots);
-    let by_slot = grid
-        .order()
-        .iter()
-        .map(|&index| spots[index as usize])
-        .collect();
+    let by_slot = grid.order().iter().map(|&index| spots[index as usize]).collect();
     (grid, by_slot)
 }
 
 fn everybody_within(spots: &[Spot], of: Spot, radius: f32) -> Vec<usize> {
     let near = |spot: Spot| spot.at.distance_squared(of.at) <= radius * radius;
-    (0..spots.len())
-        .filter(|&slot| spots[slot].layer == of.layer && near(spots[slot]))
-        .collect()
+    (0..spots.len()).filter(|&slot| spots[slot].layer == of.layer && near(spots[slot])).collect()
 }
 
 /// Checks the person in every `stride`-th slot.
@@ -121,56 +100,27 @@ proptest! {
 
 #[test]
 fn people_on_one_spot_keep_their_order() {
-    let spots = [5.0, 1.0, 5.0, 1.0, 5.0].map(|x| Spot {
-        at: Vec2::new(x, 0.0),
-        layer: 0,
-    });
+    let spots = [5.0, 1.0, 5.0, 1.0, 5.0].map(|x| Spot { at: Vec2::new(x, 0.0), layer: 0 });
     assert_eq!(sorted(&spots).0.order(), [1, 3, 0, 2, 4]);
 }
 
 #[test]
 fn thousands_on_one_spot_and_those_around_them_find_their_neighbours() {
     let mut spots = vec![Spot::default(); 2500];
-    spots.extend((1..30).map(|x| Spot {
-        at: Vec2::new(x as f32 * 3.0, 1.0),
-        layer: 0,
-    }));
-    assert_search_matches_brute_force(
-        &spots,
-        &[Reach {
-            range: 30.0,
-            count: 10,
-        }],
-        1,
-    );
+    spots.extend((1..30).map(|x| Spot { at: Vec2::new(x as f32 * 3.0, 1.0), layer: 0 }));
+    assert_search_matches_brute_force(&spots, &[Reach { range: 30.0, count: 10 }], 1);
 }
 
 #[test]
 fn people_at_the_ends_of_the_number_line_find_their_neighbours() {
     let far = [-3e38, -1e12, 0.0, 1.0, 1e12, 3e38];
-    let spots = far.map(|x| {
-        far.map(|y| Spot {
-            at: Vec2::new(x, y),
-            layer: 0,
-        })
-    });
-    assert_search_matches_brute_force(
-        spots.as_flattened(),
-        &[Reach {
-            range: 30.0,
-            count: 10,
-        }],
-        1,
-    );
+    let spots = far.map(|x| far.map(|y| Spot { at: Vec2::new(x, y), layer: 0 }));
+    assert_search_matches_brute_force(spots.as_flattened(), &[Reach { range: 30.0, count: 10 }], 1);
 }
 
 /// Enough people for several bands of the sort, in no order, in towers that stand kilometres apart.
 fn city() -> Vec<Spot> {
-    let towers = [
-        Vec2::ZERO,
-        Vec2::new(9_000.0, 3.0),
-        Vec2::new(-4_000.0, 7_000.0),
-    ];
+    let towers = [Vec2::ZERO, Vec2::new(9_000.0, 3.0), Vec2::new(-4_000.0, 7_000.0)];
     let person = |index: usize| Spot {
         at: towers[index % 3] + Vec2::from_angle(index as f32 * 2.4) * (index as f32).sqrt() * 0.1,
         layer: (index % 7) as u32 * 100,
@@ -199,20 +149,9 @@ fn people_in_towers_kilometres_apart_find_their_neighbours() {
 #[test]
 fn a_position_that_is_not_finite_neither_panics_nor_disturbs_other_layers() {
     let odd = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, 1.0];
-    let lost = odd.map(|x| {
-        odd.map(|y| Spot {
-            at: Vec2::new(x, y),
-            layer: 1,
-        })
-    });
+    let lost = odd.map(|x| odd.map(|y| Spot { at: Vec2::new(x, y), layer: 1 }));
     let (grid, spots) = sorted(&[&[Spot::default(); 2], lost.as_flattened()].concat());
-    let reach = vec![
-        Reach {
-            range: f32::INFINITY,
-            count: 10
-        };
-        spots.len()
-    ];
+    let reach = vec![Reach { range: f32::INFINITY, count: 10 }; spots.len()];
     for instructions in BOTH {
         let mut neighbours = Neighbours::default();
         neighbours.search(&grid, &reach, instructions);

@@ -86,20 +86,14 @@ pub fn avoid(
     velocities: &mut Vec<Vec2>,
 ) {
     assert_eq!(discs.len(), wishes.len(), "one wish for each disc");
-    let crowd = Crowd {
-        discs,
-        wishes,
-        neighbours,
-        time_step,
-    };
+    let crowd = Crowd { discs, wishes, neighbours, time_step };
     velocities.resize(discs.len(), Vec2::ZERO);
-    velocities
-        .par_chunks_mut(CHUNK)
-        .enumerate()
-        .for_each(|(index, velocities)| match instructions.processor() {
-            Some(simd) => wide::avoid(simd, crowd, index * CHUNK, velocities),
-            None => crowd.avoid_one_by_one(index * CHUNK, velocities),
-        });
+    velocities.par_chunks_mut(CHUNK).enumerate().for_each(|(index, velocities)| match instructions
+        .processor()
+    {
+        Some(simd) => wide::avoid(simd, crowd, index * CHUNK, velocities),
+        None => crowd.avoid_one_by_one(index * CHUNK, velocities),
+    });
 }
 
 /// The limits that [`avoid`] puts on one person: their walls, then their neighbours, nearest first.
@@ -110,19 +104,11 @@ pub fn half_planes(
     neighbours: &Neighbours,
     time_step: f32,
 ) -> Vec<HalfPlane> {
-    let crowd = Crowd {
-        discs,
-        wishes,
-        neighbours,
-        time_step,
-    };
+    let crowd = Crowd { discs, wishes, neighbours, time_step };
     let walls = wishes[slot].walls().iter().map(Plane::of_wall);
     walls
         .chain(crowd.planes(slot))
-        .map(|Plane { normal, offset }| HalfPlane {
-            point: normal * offset,
-            normal,
-        })
+        .map(|Plane { normal, offset }| HalfPlane { point: normal * offset, normal })
         .collect()
 }
 

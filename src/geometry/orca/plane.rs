@@ -18,10 +18,7 @@ pub(super) struct Plane {
 
 impl Plane {
     pub fn of_wall(wall: &WallLimit) -> Self {
-        Self {
-            normal: -wall.towards,
-            offset: -wall.speed,
-        }
+        Self { normal: -wall.towards, offset: -wall.speed }
     }
 
     /// The relative velocities that collide form a cone with a rounded tip. This finds the nearest
@@ -48,19 +45,12 @@ impl Plane {
             (from_tip * (1.0 / length), radius * per_time - length)
         } else {
             let tangent = (apart_squared - radius_squared).sqrt();
-            let side = if apart.perp_dot(from_tip) > 0.0 {
-                tangent
-            } else {
-                -tangent
-            };
+            let side = if apart.perp_dot(from_tip) > 0.0 { tangent } else { -tangent };
             let normal = (apart.perp() * side - apart * radius) * (1.0 / apart_squared);
             (normal, -normal.dot(closing))
         };
         let share = if other.yields { 0.5 } else { 1.0 };
-        Self {
-            normal,
-            offset: normal.dot(own.velocity) + share * escape,
-        }
+        Self { normal, offset: normal.dot(own.velocity) + share * escape }
     }
 
     /// How far a velocity lies on the forbidden side; negative on the allowed side.

@@ -39,11 +39,7 @@ impl Solver {
 
     fn within_walls(&mut self, wish: &Wish) -> Vec2 {
         let speed = wish.velocity.length();
-        let scale = if speed > wish.top_speed {
-            wish.top_speed / speed
-        } else {
-            1.0
-        };
+        let scale = if speed > wish.top_speed { wish.top_speed / speed } else { 1.0 };
         let mut velocity = wish.velocity * scale;
         self.added.clear();
         for wall in wish.walls().iter().map(Plane::of_wall) {
@@ -65,8 +61,7 @@ impl Solver {
             let (walls, people) = self.added.split_at(wish.walls().len());
             self.balanced.clear();
             self.balanced.extend(walls);
-            self.balanced
-                .extend(people.iter().filter_map(|&plane| no_worse(plane, worst)));
+            self.balanced.extend(people.iter().filter_map(|&plane| no_worse(plane, worst)));
             let Some(best) = farthest(worst.normal, &self.balanced, wish.top_speed) else {
                 break;
             };
@@ -95,10 +90,8 @@ fn no_worse(plane: Plane, worst: Plane) -> Option<Plane> {
     let normal = plane.normal - worst.normal;
     let length = normal.length();
     let scale = 1.0 / length;
-    (length > SLACK).then_some(Plane {
-        normal: normal * scale,
-        offset: (plane.offset - worst.offset) * scale,
-    })
+    (length > SLACK)
+        .then_some(Plane { normal: normal * scale, offset: (plane.offset - worst.offset) * scale })
 }
 
 /// The allowed velocity that goes farthest in a direction.
@@ -107,11 +100,7 @@ fn farthest(direction: Vec2, planes: &[Plane], top_speed: f32) -> Option<Vec2> {
     for (index, &plane) in planes.iter().enumerate() {
         if plane.breach(velocity) > 0.0 {
             let (low, high) = allowed_stretch(plane, &planes[..index], top_speed)?;
-            let end = if plane.normal.perp_dot(direction) > 0.0 {
-                high
-            } else {
-                low
-            };
+            let end = if plane.normal.perp_dot(direction) > 0.0 { high } else { low };
             velocity = on_edge(plane, end);
         }
     }

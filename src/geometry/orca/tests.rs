@@ -23,49 +23,25 @@ struct Gathering {
 impl Gathering {
     /// People take turns at the `counts` of neighbours.
     fn new(people: &[Person], counts: &[u8]) -> Self {
-        let spots: Vec<_> = people
-            .iter()
-            .map(|(disc, _)| Spot {
-                at: disc.at,
-                layer: 0,
-            })
-            .collect();
+        let spots: Vec<_> = people.iter().map(|(disc, _)| Spot { at: disc.at, layer: 0 }).collect();
         let mut grid = Grid::default();
         grid.sort(&spots);
         let mut neighbours = Neighbours::default();
         let counts = counts.iter().cycle().take(people.len());
         let reach: Vec<_> = counts.map(|&count| Reach { range: 10.0, count }).collect();
         neighbours.search(&grid, &reach, Instructions::Fastest);
-        let (discs, wishes) = grid
-            .order()
-            .iter()
-            .map(|&index| people[index as usize])
-            .unzip();
-        Self {
-            discs,
-            wishes,
-            neighbours,
-        }
+        let (discs, wishes) = grid.order().iter().map(|&index| people[index as usize]).unzip();
+        Self { discs, wishes, neighbours }
     }
 
     fn velocities(&self, instructions: Instructions) -> Vec<Vec2> {
         let mut velocities = vec![Vec2::NAN; 3];
-        avoid(
-            &self.discs,
-            &self.wishes,
-            &self.neighbours,
-            STEP,
-            instructions,
-            &mut velocities,
-        );
+        avoid(&self.discs, &self.wishes, &self.neighbours, STEP, instructions, &mut velocities);
         velocities
     }
 
     fn bits(&self, instructions: Instructions) -> Vec<[u32; 2]> {
-        self.velocities(instructions)
-            .iter()
-            .map(|v| v.to_array().map(f32::to_bits))
-            .collect()
+        self.velocities(instructions).iter().map(|v| v.to_array().map(f32::to_bits)).collect()
     }
 
     fn half_planes(&self, slot: usize) -> Vec<HalfPlane> {
@@ -107,62 +83,37 @@ impl Gathering {
             STEP,
             &options,
         );
-        chosen.to_array().into()
+        // Rounding now and then takes the peer past the top speed, where it would breach less.
+        Vec2::from(chosen.to_array()).clamp_length_max(wish.top_speed)
     }
 }
 
 fn worst_breach(planes: &[HalfPlane], velocity: Vec2) -> f32 {
-    planes
-        .iter()
-        .map(|plane| (plane.point - velocity).dot(plane.normal))
-        .fold(0.0, f32::max)
+    planes.iter().map(|plane| (plane.point - velocity).dot(plane.normal)).fold(0.0, f32::max)
 }
 
 fn wall() -> impl Strategy<Value = WallLimit> {
-    let angle = prop_oneof![
-        0.0..TAU,
-        (0..4u8).prop_map(|turns| f32::from(turns) * FRAC_PI_2)
-    ];
-    (angle, prop_oneof![Just(0.0), 0.0..2f32]).prop_map(|(angle, speed)| WallLimit {
-        towards: Vec2::from_angle(angle),
-        speed,
-    })
+    let angle = prop_oneof![0.0..TAU, (0..4u8).prop_map(|turns| f32::from(turns) * FRAC_PI_2)];
+    (angle, prop_oneof![Just(0.0), 0.0..2f32])
+        .prop_map(|(angle, speed)| WallLimit { towards: Vec2::from_angle(angle), speed })
 }
 
 fn person(most_walls: u8) -> impl Strategy<Value = Person> {
-    let disc = (
-        point(1.0),
-        point(1.5),
-        0.15..0.4f32,
-        prop::bool::weighted(0.9),
-    )
-        .prop_map(|(at, velocity, radius, yields)| Disc {
-            at,
-            velocity,
-            radius,
-            yields,
-        });
+    let disc = (point(1.0), point(1.5), 0.15..0.4f32, prop::bool::weighted(0.9))
+        .prop_map(|(at, velocity, radius, yields)| Disc { at, velocity, radius, yields });
     let top_speed = prop_oneof![1 => Just(0.0), 20 => 0.1..4f32];
     let heeded = prop_oneof![Just(u64::MAX), any::<u64>(), 0..1024u64];
     let walls = prop::array::uniform4(wall());
-    let wish = (
-        point(2.0),
-        top_speed,
-        0.2..30f32,
-        heeded,
-        walls,
-        0..=most_walls,
-    )
-        .prop_map(
-            |(velocity, top_speed, horizon, heeded, walls, wall_count)| Wish {
-                velocity,
-                top_speed,
-                horizon,
-                heeded,
-                walls,
-                wall_count,
-            },
-        );
+    let wish = (point(2.0), top_speed, 0.2..30f32, heeded, walls, 0..=most_walls).prop_map(
+        |(velocity, top_speed, horizon, heeded, walls, wall_count)| Wish {
+            velocity,
+            top_speed,
+            horizon,
+            heeded,
+            walls,
+            wall_count,
+        },
+    );
     (disc, wish)
 }
 
@@ -236,22 +187,8 @@ proptest! {
 }
 
 fn walker(at: Vec2, velocity: Vec2) -> Person {
-    let wish = Wish {
-        velocity,
-        top_speed: 1.6,
-        horizon: 2.0,
-        heeded: u64::MAX,
-        ..Wish::default()
-    };
-    (
-        Disc {
-            at,
-            velocity,
-            radius: 0.2,
-            yields: true,
-        },
-        wish,
-    )
+    let wish = Wish { velocity, top_speed: 1.6, horizon: 2.0, heeded: u64::MAX, ..Wish::default() };
+    (Disc { at, velocity, radius: 0.2, yields: true }, wish)
 }
 
 #[test]
@@ -266,10 +203,7 @@ fn two_on_one_spot_part_in_opposite_directions() {
 
 #[test]
 fn against_one_who_does_not_yield_the_other_swerves_twice_as_far() {
-    let mut pair = [
-        walker(Vec2::ZERO, Vec2::X),
-        walker(Vec2::new(2.0, 0.1), -Vec2::X),
-    ];
+    let mut pair = [walker(Vec2::ZERO, Vec2::X), walker(Vec2::new(2.0, 0.1), -Vec2::X)];
     let shared = Gathering::new(&pair, &[10]).velocities(Instructions::Fastest);
     pair[1].0.yields = false;
     let alone = Gathering::new(&pair, &[10]).velocities(Instructions::Fastest);
@@ -282,19 +216,11 @@ fn against_one_who_does_not_yield_the_other_swerves_twice_as_far() {
 fn a_crowd_of_many_chunks_gets_the_same_bits_on_any_number_of_threads() {
     let people: Vec<_> = (0..3000u16)
         .map(f32::from)
-        .map(|n| {
-            walker(
-                Vec2::from_angle(n * 2.4) * n.sqrt() * 0.4,
-                Vec2::from_angle(n),
-            )
-        })
+        .map(|n| walker(Vec2::from_angle(n * 2.4) * n.sqrt() * 0.4, Vec2::from_angle(n)))
         .collect();
     let expected = Gathering::new(&people, &[10]).bits(Instructions::Scalar);
     for threads in [1, 3] {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let bits = pool.install(|| Gathering::new(&people, &[10]).bits(Instructions::Fastest));
         assert_eq!(bits, expected);
     }

@@ -88,12 +88,7 @@ impl Processor {
     #[inline(always)]
     pub fn load_records(self, records: &Records) -> [Floats; 4] {
         let [a, b, c, d] = self.0.deinterleave_shfl_f32s(cast(records.0));
-        [
-            Floats(self, a),
-            Floats(self, b),
-            Floats(self, c),
-            Floats(self, d),
-        ]
+        [Floats(self, a), Floats(self, b), Floats(self, c), Floats(self, d)]
     }
 }
 

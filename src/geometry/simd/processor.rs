@@ -48,9 +48,5 @@ impl Processor {
 /// The record of four numbers that `deinterleave_shfl_f32s` moves to a lane.
 #[inline(always)]
 pub(super) fn record_of_lane(lane: usize) -> usize {
-    if cfg!(target_arch = "x86_64") {
-        lane % 4 * 2 + lane / 4
-    } else {
-        lane
-    }
+    if cfg!(target_arch = "x86_64") { lane % 4 * 2 + lane / 4 } else { lane }
 }

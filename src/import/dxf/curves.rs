@@ -27,25 +27,13 @@ pub(super) fn corners(entity: &Record, metres: f64) -> Result<Option<Vec<DVec2>>
             let [from, to] = [entity.number(50, 0.0)?, entity.number(51, 360.0)?];
             let axis = DVec2::X * entity.number(40, 0.0)?.abs();
             let (from, to) = (from.to_radians(), to.to_radians());
-            arc(
-                entity.point(10)?,
-                [axis, axis.perp()],
-                from,
-                sweep(from, to),
-                sag,
-            )
+            arc(entity.point(10)?, [axis, axis.perp()], from, sweep(from, to), sag)
         }
         "ELLIPSE" => {
             let (from, to) = (entity.number(41, 0.0)?, entity.number(42, TAU)?);
             let major = entity.point(11)?;
             let minor = major.perp() * entity.number(40, 1.0)? * entity.number(230, 1.0)?.signum();
-            arc(
-                entity.point(10)?,
-                [major, minor],
-                from,
-                sweep(from, to),
-                sag,
-            )
+            arc(entity.point(10)?, [major, minor], from, sweep(from, to), sag)
         }
         "SPLINE" => spline(entity)?,
         "SOLID" | "TRACE" => {
@@ -117,13 +105,7 @@ fn polyline(mut vertices: Vec<Vertex>, closed: bool, sag: f64) -> Vec<DVec2> {
         }
         let centre = from + half_chord + half_chord.perp() * (1.0 - bulge * bulge) / (2.0 * bulge);
         let axis = from - centre;
-        corners.extend(arc(
-            centre,
-            [axis, axis.perp()],
-            0.0,
-            4.0 * libm::atan(bulge),
-            sag,
-        ));
+        corners.extend(arc(centre, [axis, axis.perp()], 0.0, 4.0 * libm::atan(bulge), sag));
         corners.pop();
     }
     corners.extend(vertices.last().map(|&(last, _)| last));
@@ -148,10 +130,8 @@ fn spline(entity: &Record) -> Result<Vec<DVec2>, String> {
             let mut points: Vec<DVec3> = (span - degree..=span).map(weighted).collect();
             for round in 1..=degree {
                 for index in (round..=degree).rev() {
-                    let (low, high) = (
-                        knots[span - degree + index],
-                        knots[span + 1 + index - round],
-                    );
+                    let (low, high) =
+                        (knots[span - degree + index], knots[span + 1 + index - round]);
                     points[index] =
                         points[index - 1].lerp(points[index], (along - low) / (high - low));
                 }

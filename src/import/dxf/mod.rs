@@ -36,11 +36,8 @@ pub(super) fn read(
             .ok_or_else(|| format!("its header names the unusual unit {code}; give `--units`"))?,
     };
     report.used(format!("one unit of the drawing is {metres} m"));
-    let mut flattener = Flattener {
-        blocks: &sections.blocks,
-        drawing: Drawing::default(),
-        pieces: 0,
-    };
+    let mut flattener =
+        Flattener { blocks: &sections.blocks, drawing: Drawing::default(), pieces: 0 };
     let placing = Placing {
         transform: DAffine2::from_scale(DVec2::splat(metres)),
         layer: "0".into(),
@@ -81,17 +78,13 @@ struct Flattener<'a> {
 
 impl Flattener<'_> {
     fn add_all(&mut self, entities: &[Record], placing: &Placing) -> Result<(), String> {
-        entities
-            .iter()
-            .try_for_each(|entity| self.add(entity, placing))
+        entities.iter().try_for_each(|entity| self.add(entity, placing))
     }
 
     fn spend(&mut self, pieces: usize) -> Result<(), String> {
         self.pieces += pieces;
         if self.pieces > MAX_PIECES {
-            return Err(format!(
-                "it has more than {MAX_PIECES} entities and corners"
-            ));
+            return Err(format!("it has more than {MAX_PIECES} entities and corners"));
         }
         Ok(())
     }
@@ -113,11 +106,8 @@ impl Flattener<'_> {
         let transform = placing.transform * plane;
         let metres = transform.x_axis.length().max(transform.y_axis.length());
         if entity.kind == "INSERT" {
-            let placing = Placing {
-                transform,
-                layer: element.layer.clone(),
-                depth: placing.depth + 1,
-            };
+            let placing =
+                Placing { transform, layer: element.layer.clone(), depth: placing.depth + 1 };
             self.insert(entity, &element, &placing)
         } else if matches!(entity.kind.as_str(), "TEXT" | "MTEXT") {
             let parts = entity.all(3).chain(entity.all(1));
@@ -186,10 +176,8 @@ impl Flattener<'_> {
 /// From an entity's own plane to the plan, or `None` if that plane is tilted.
 /// Mirroring in CAD leaves a plane face down, with x reversed.
 fn plane_of(entity: &Record) -> Result<Option<DAffine2>, String> {
-    let in_world = matches!(
-        entity.kind.as_str(),
-        "LINE" | "ELLIPSE" | "SPLINE" | "MTEXT"
-    ) || (entity.kind == "POLYLINE" && entity.flagged(8)?);
+    let in_world = matches!(entity.kind.as_str(), "LINE" | "ELLIPSE" | "SPLINE" | "MTEXT")
+        || (entity.kind == "POLYLINE" && entity.flagged(8)?);
     if in_world {
         return Ok(Some(DAffine2::IDENTITY));
     }

@@ -78,12 +78,7 @@ fn records(text: &str) -> Result<Vec<Record<'_>>, String> {
     let lines = text.trim_end().lines().map(str::trim).zip(1..);
     let mut lines = lines.skip_while(|(text, _)| text.is_empty());
     while let Some((text, line)) = lines.next() {
-        let code = Value {
-            code: 0,
-            text,
-            line,
-        }
-        .parse("a DXF group code")?;
+        let code = Value { code: 0, text, line }.parse("a DXF group code")?;
         let (text, line) = lines.next().unwrap_or(("", line));
         if line / 2 > MAX_VALUES || records.len() > MAX_RECORDS {
             return Err(format!(
@@ -123,9 +118,7 @@ impl<'a> Sections<'a> {
                 (_, "ENDSEC") => section = None,
                 (Some("BLOCKS"), "BLOCK") => block = Some(record),
                 (Some("BLOCKS"), "ENDBLK") => {
-                    let named = block
-                        .take()
-                        .map(|block| (block.name(2).to_lowercase(), block));
+                    let named = block.take().map(|block| (block.name(2).to_lowercase(), block));
                     sections.blocks.extend(named);
                 }
                 (Some("BLOCKS"), _) => {
@@ -164,10 +157,7 @@ impl Value<'_> {
 
     /// Some exporters write their country's decimal comma. None groups thousands.
     pub(super) fn number(&self) -> Result<f64, String> {
-        let number = self
-            .text
-            .parse()
-            .or_else(|_| self.text.replace(',', ".").parse());
+        let number = self.text.parse().or_else(|_| self.text.replace(',', ".").parse());
         let finite = number.ok().filter(|number: &f64| number.is_finite());
         finite.ok_or_else(|| self.refusal("a finite number"))
     }
@@ -188,11 +178,7 @@ impl Record<'_> {
         let mut name = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let (digits, rest) = part.split_at_checked(4).unwrap_or(("", part));
-            name.extend(
-                u32::from_str_radix(digits, 16)
-                    .ok()
-                    .and_then(char::from_u32),
-            );
+            name.extend(u32::from_str_radix(digits, 16).ok().and_then(char::from_u32));
             name.push_str(rest);
         }
         name.replace(char::is_control, " ")
@@ -217,10 +203,7 @@ impl Record<'_> {
     }
 
     pub(super) fn points(&self, code: i32) -> Result<Vec<DVec2>, String> {
-        let pairs = self
-            .numbers(code)?
-            .into_iter()
-            .zip(self.numbers(code + 10)?);
+        let pairs = self.numbers(code)?.into_iter().zip(self.numbers(code + 10)?);
         Ok(pairs.map(DVec2::from).collect())
     }
 }

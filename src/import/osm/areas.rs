@@ -68,9 +68,7 @@ pub(super) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
 }
 
 pub(super) fn edges(ring: &[DVec2]) -> impl Iterator<Item = Line> {
-    ring.iter()
-        .zip(ring.iter().cycle().skip(1))
-        .map(|(&a, &b)| Line::new(a, b))
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| Line::new(a, b))
 }
 
 pub(super) fn contains(polygon: &Polygon, point: DVec2) -> bool {
@@ -78,13 +76,7 @@ pub(super) fn contains(polygon: &Polygon, point: DVec2) -> bool {
         let rises = edge.b.y > point.y;
         (edge.a.y > point.y) != rises && (edge.side(point) > 0.0) == rises
     };
-    polygon
-        .iter()
-        .flat_map(|ring| edges(ring))
-        .filter(crosses)
-        .count()
-        % 2
-        == 1
+    polygon.iter().flat_map(|ring| edges(ring)).filter(crosses).count() % 2 == 1
 }
 
 fn area(ring: &[DVec2]) -> f64 {
@@ -98,9 +90,8 @@ pub(super) fn centroid(ring: &[DVec2]) -> DVec2 {
         return ring.iter().sum::<DVec2>() / ring.len() as f64;
     }
     let moments = edges(ring).map(|edge| (ring[0] + edge.a + edge.b) * edge.side(ring[0]));
-    let (low, high) = ring.iter().fold((ring[0], ring[0]), |(low, high), &at| {
-        (low.min(at), high.max(at))
-    });
+    let (low, high) =
+        ring.iter().fold((ring[0], ring[0]), |(low, high), &at| (low.min(at), high.max(at)));
     // An outline that crosses itself can have its centroid anywhere.
     (moments.sum::<DVec2>() / (6.0 * area)).clamp(low, high)
 }

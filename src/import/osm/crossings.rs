@@ -18,17 +18,9 @@ const WIDTH: f64 = 3.0;
 
 /// Straight streets between the points where other streets meet each square.
 pub(super) fn crossings(map: &Map) -> Vec<Street> {
-    let on_streets: BTreeSet<_> = map
-        .streets
-        .iter()
-        .flat_map(|street| &street.along)
-        .map(|&at| point_key(at))
-        .collect();
-    let solids = map
-        .buildings
-        .iter()
-        .map(|building| &building.outline)
-        .chain(&map.waters);
+    let on_streets: BTreeSet<_> =
+        map.streets.iter().flat_map(|street| &street.along).map(|&at| point_key(at)).collect();
+    let solids = map.buildings.iter().map(|building| &building.outline).chain(&map.waters);
     let walls: Vec<Line> = solids
         .flatten()
         .flat_map(|ring| edges(ring))
@@ -41,39 +33,31 @@ pub(super) fn crossings(map: &Map) -> Vec<Street> {
     let mut streets = Vec::new();
     for square in &map.squares {
         let corners = square.iter().flatten().copied();
-        let entrances: Vec<DVec2> = corners
-            .filter(|&at| on_streets.contains(&point_key(at)))
-            .take(MAX_ENTRANCES)
-            .collect();
+        let entrances: Vec<DVec2> =
+            corners.filter(|&at| on_streets.contains(&point_key(at))).take(MAX_ENTRANCES).collect();
         let clear = |way: Line| {
             let inner = Line::new(way.at(0.01), way.at(0.99));
-            let mut walls = nearby
-                .near(way.at(0.5), way.length() / 2.0)
-                .map(|index| walls[index]);
+            let mut walls = nearby.near(way.at(0.5), way.length() / 2.0).map(|index| walls[index]);
             way.length() < MAX_LENGTH
                 && lies_within(inner, square)
                 && walls.all(|wall| inner.crossing(wall).is_none())
         };
         let mut pairs = BTreeSet::new();
         for (from, &start) in entrances.iter().enumerate() {
-            let mut others: Vec<_> = (0..entrances.len())
-                .filter(|&to| entrances[to] != start)
-                .collect();
+            let mut others: Vec<_> =
+                (0..entrances.len()).filter(|&to| entrances[to] != start).collect();
             others.sort_by(|&a, &b| {
-                start
-                    .distance(entrances[a])
-                    .total_cmp(&start.distance(entrances[b]))
+                start.distance(entrances[a]).total_cmp(&start.distance(entrances[b]))
             });
-            let seen = others
-                .into_iter()
-                .take(TRIED)
-                .filter(|&to| clear(Line::new(start, entrances[to])));
+            let seen =
+                others.into_iter().take(TRIED).filter(|&to| clear(Line::new(start, entrances[to])));
             pairs.extend(seen.take(JOINED).map(|to| (from.min(to), from.max(to))));
         }
-        streets.extend(pairs.into_iter().map(|(a, b)| Street {
-            width: WIDTH,
-            along: vec![entrances[a], entrances[b]],
-        }));
+        streets.extend(
+            pairs
+                .into_iter()
+                .map(|(a, b)| Street { width: WIDTH, along: vec![entrances[a], entrances[b]] }),
+        );
     }
     streets
 }

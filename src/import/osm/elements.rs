@@ -48,13 +48,7 @@ impl Elements {
         match kind {
             Kind::Node(at) => {
                 let snap = |degrees: f64| (degrees * STEPS_A_DEGREE).round() / STEPS_A_DEGREE;
-                self.nodes.insert(
-                    id,
-                    LatLon {
-                        lat: snap(at.lat),
-                        lon: snap(at.lon),
-                    },
-                );
+                self.nodes.insert(id, LatLon { lat: snap(at.lat), lon: snap(at.lon) });
                 if !plain {
                     self.node_tags.insert(id, group.tags);
                 }

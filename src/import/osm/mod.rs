@@ -37,10 +37,7 @@ impl std::str::FromStr for Bounds {
         if west >= east || south >= north {
             return Err("west must be less than east, and south less than north".into());
         }
-        Ok(Self {
-            south_west,
-            north_east,
-        })
+        Ok(Self { south_west, north_east })
     }
 }
 
@@ -56,9 +53,7 @@ pub(crate) struct Extract {
 
 /// Whether a file's name says that it is an OpenStreetMap file.
 pub(crate) fn is_named(path: &Path) -> bool {
-    ["osm", "pbf", "gz", "bz2", "xml"]
-        .iter()
-        .any(|ending| files::has_extension(path, ending))
+    ["osm", "pbf", "gz", "bz2", "xml"].iter().any(|ending| files::has_extension(path, ending))
 }
 
 pub(crate) fn read(path: &Path, bounds: Option<Bounds>) -> Result<Extract, FileError> {
@@ -66,10 +61,6 @@ pub(crate) fn read(path: &Path, bounds: Option<Bounds>) -> Result<Extract, FileE
 }
 
 fn parse(bytes: &[u8], bounds: Option<Bounds>) -> Result<Extract, String> {
-    let elements = if pbf::recognises(bytes) {
-        pbf::parse(bytes)
-    } else {
-        xml::parse(bytes)
-    };
+    let elements = if pbf::recognises(bytes) { pbf::parse(bytes) } else { xml::parse(bytes) };
     survey::survey(&elements?, bounds)
 }

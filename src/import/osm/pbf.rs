@@ -35,10 +35,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Elements, String> {
 }
 
 fn read_block(rest: &mut Message, room: &mut usize, elements: &mut Elements) -> Result<(), String> {
-    let size = rest
-        .take(4)?
-        .iter()
-        .fold(0, |size, &byte| size << 8 | u64::from(byte));
+    let size = rest.take(4)?.iter().fold(0, |size, &byte| size << 8 | u64::from(byte));
     let header = Message(rest.take(size)?);
     let blob = Message(rest.take(header.number(3)?.ok_or_else(damaged)?)?);
     let bytes = match (blob.part(1)?, blob.part(3)?) {
@@ -54,11 +51,7 @@ fn read_block(rest: &mut Message, room: &mut usize, elements: &mut Elements) -> 
     *room = room.checked_sub(bytes.len()).ok_or_else(too_big)?;
     let block = Message(&bytes);
     match header.part(1)?.ok_or_else(damaged)?.0 {
-        b"OSMHeader" => match block
-            .parts(4)?
-            .iter()
-            .find(|need| !UNDERSTOOD.contains(&need.0))
-        {
+        b"OSMHeader" => match block.parts(4)?.iter().find(|need| !UNDERSTOOD.contains(&need.0)) {
             Some(need) => Err(format!(
                 "it needs `{:.40}`, which is not supported",
                 String::from_utf8_lossy(need.0)
@@ -67,10 +60,7 @@ fn read_block(rest: &mut Message, room: &mut usize, elements: &mut Elements) -> 
         },
         b"OSMData" => {
             let data = Block::new(block)?;
-            block
-                .parts(2)?
-                .into_iter()
-                .try_for_each(|group| data.read_group(group, elements))
+            block.parts(2)?.into_iter().try_for_each(|group| data.read_group(group, elements))
         }
         _ => Ok(()),
     }
@@ -87,25 +77,17 @@ impl<'a> Block<'a> {
     fn new(block: Message<'a>) -> Result<Self, String> {
         let strings = block.part(1)?.unwrap_or_default().parts(1)?;
         let number = |field, default| {
-            block
-                .number(field)
-                .map(|found| found.unwrap_or(default) as i64 as f64)
+            block.number(field).map(|found| found.unwrap_or(default) as i64 as f64)
         };
         Ok(Self {
-            strings: strings
-                .iter()
-                .map(|text| String::from_utf8_lossy(text.0))
-                .collect(),
+            strings: strings.iter().map(|text| String::from_utf8_lossy(text.0)).collect(),
             granularity: number(17, 100)?,
             offsets: [number(19, 0)?, number(20, 0)?],
         })
     }
 
     fn string(&self, index: u64) -> Result<&str, String> {
-        self.strings
-            .get(index as usize)
-            .map(AsRef::as_ref)
-            .ok_or_else(damaged)
+        self.strings.get(index as usize).map(AsRef::as_ref).ok_or_else(damaged)
     }
 
     fn read_group(&self, group: Message, elements: &mut Elements) -> Result<(), String> {
@@ -135,11 +117,8 @@ impl<'a> Block<'a> {
     }
 
     fn read_dense_nodes(&self, dense: Message, elements: &mut Elements) -> Result<(), String> {
-        let (ids, lats, lons) = (
-            dense.running_sums(1)?,
-            dense.running_sums(8)?,
-            dense.running_sums(9)?,
-        );
+        let (ids, lats, lons) =
+            (dense.running_sums(1)?, dense.running_sums(8)?, dense.running_sums(9)?);
         if ids.len() != lats.len() || ids.len() != lons.len() {
             return Err(damaged());
         }
@@ -148,10 +127,7 @@ impl<'a> Block<'a> {
         for ((id, lat), lon) in ids.into_iter().zip(lats).zip(lons) {
             let mut group = Group::default();
             while let Some(key @ 1..) = words.next() {
-                group.tags.add(
-                    self.string(key)?,
-                    self.string(words.next().ok_or_else(damaged)?)?,
-                );
+                group.tags.add(self.string(key)?, self.string(words.next().ok_or_else(damaged)?)?);
             }
             elements.add(self.node(lat, lon)?, id, group)?;
         }

@@ -26,46 +26,29 @@ struct Survey<'a> {
 pub(super) fn survey(elements: &Elements, cut: Option<Bounds>) -> Result<Extract, String> {
     let all = walkable_bounds(elements)
         .ok_or("it has no street, path or square that people may walk on")?;
-    let Bounds {
-        south_west,
-        north_east,
-    } = cut.unwrap_or(all);
+    let Bounds { south_west, north_east } = cut.unwrap_or(all);
     let middle = |a: f64, b: f64| ((a + b) * 5e5).round() / 1e6;
     let origin = LatLon {
         lat: middle(south_west.lat, north_east.lat),
         lon: middle(south_west.lon, north_east.lon),
     };
     let projection = Projection::about(origin)?;
-    let corners = (
-        projection.flatten(south_west),
-        projection.flatten(north_east),
-    );
+    let corners = (projection.flatten(south_west), projection.flatten(north_east));
     if corners.1.abs().max_element() > Map::REACH {
         return Err(format!(
             "the area is more than {} km across; cut it with --box",
             Map::REACH / 500.0
         ));
     }
-    let limits = if cut.is_some() {
-        corners
-    } else {
-        (DVec2::splat(-Map::REACH), DVec2::splat(Map::REACH))
-    };
-    let mut survey = Survey {
-        elements,
-        projection,
-        limits,
-        outline_nodes: 0,
-        found: Extract::default(),
-    };
+    let limits =
+        if cut.is_some() { corners } else { (DVec2::splat(-Map::REACH), DVec2::splat(Map::REACH)) };
+    let mut survey =
+        Survey { elements, projection, limits, outline_nodes: 0, found: Extract::default() };
     survey.add_everything()?;
     let map = &mut survey.found.map;
     (map.origin, map.credit) = (origin, CREDIT.into());
     if map.streets.is_empty() && map.squares.is_empty() {
-        let Bounds {
-            south_west: low,
-            north_east: high,
-        } = all;
+        let Bounds { south_west: low, north_east: high } = all;
         let all = format!("{},{},{},{}", low.lon, low.lat, high.lon, high.lat);
         return Err(format!(
             "no whole street or square is in the area; its streets lie within {all}"
@@ -85,35 +68,17 @@ fn walkable_bounds(elements: &Elements) -> Option<Bounds> {
     let walkable = |way: &&Group| {
         way.tags.street_width().is_some() || way.tags.cover(false) == Some(Cover::Square)
     };
-    let nodes = elements
-        .ways
-        .values()
-        .filter(walkable)
-        .flat_map(|way| &way.members);
-    let degrees = nodes
-        .filter_map(|id| elements.nodes.get(id))
-        .map(|at| dvec2(at.lon, at.lat));
-    let (low, high) = degrees
-        .map(|at| (at, at))
-        .reduce(|(low, high), (at, _)| (low.min(at), high.max(at)))?;
-    let [south_west, north_east] = [low, high].map(|at| LatLon {
-        lat: at.y,
-        lon: at.x,
-    });
-    Some(Bounds {
-        south_west,
-        north_east,
-    })
+    let nodes = elements.ways.values().filter(walkable).flat_map(|way| &way.members);
+    let degrees = nodes.filter_map(|id| elements.nodes.get(id)).map(|at| dvec2(at.lon, at.lat));
+    let (low, high) =
+        degrees.map(|at| (at, at)).reduce(|(low, high), (at, _)| (low.min(at), high.max(at)))?;
+    let [south_west, north_east] = [low, high].map(|at| LatLon { lat: at.y, lon: at.x });
+    Some(Bounds { south_west, north_east })
 }
 
 impl Survey<'_> {
     fn add_everything(&mut self) -> Result<(), String> {
-        let Elements {
-            node_tags,
-            ways,
-            relations,
-            ..
-        } = self.elements;
+        let Elements { node_tags, ways, relations, .. } = self.elements;
         for (id, tags) in node_tags {
             self.add_place(tags, self.point(id));
         }
@@ -124,10 +89,8 @@ impl Survey<'_> {
             let mut members = relation.members.clone();
             members.sort_unstable();
             members.dedup();
-            let known: Vec<&[Id]> = members
-                .iter()
-                .filter_map(|id| Some(&ways.get(id)?.members[..]))
-                .collect();
+            let known: Vec<&[Id]> =
+                members.iter().filter_map(|id| Some(&ways.get(id)?.members[..])).collect();
             self.outline_nodes += known.iter().map(|way| way.len()).sum::<usize>();
             if self.outline_nodes > MAX_OUTLINE_NODES {
                 return Err("its multipolygons are too large; export a smaller area".into());
@@ -138,10 +101,7 @@ impl Survey<'_> {
     }
 
     fn point(&self, id: &Id) -> Option<DVec2> {
-        self.elements
-            .nodes
-            .get(id)
-            .map(|&at| rounded(self.projection.flatten(at)))
+        self.elements.nodes.get(id).map(|&at| rounded(self.projection.flatten(at)))
     }
 
     fn keeps(&self, point: DVec2) -> bool {
@@ -159,11 +119,7 @@ impl Survey<'_> {
     fn add_way(&mut self, way: &Group) {
         let closed = way.members.len() > 3 && way.members.first() == way.members.last();
         let cover = way.tags.cover(false).filter(|_| closed);
-        if let Some(width) = way
-            .tags
-            .street_width()
-            .filter(|_| cover != Some(Cover::Square))
-        {
+        if let Some(width) = way.tags.street_width().filter(|_| cover != Some(Cover::Square)) {
             self.add_street(width, &way.members);
         }
         if closed {
@@ -171,9 +127,7 @@ impl Survey<'_> {
         } else {
             self.add_place(
                 &way.tags,
-                way.members
-                    .get(way.members.len() / 2)
-                    .and_then(|id| self.point(id)),
+                way.members.get(way.members.len() / 2).and_then(|id| self.point(id)),
             );
         }
     }
@@ -199,32 +153,21 @@ impl Survey<'_> {
             return;
         }
         let (loops, whole) = areas::loops(ways);
-        let rings: Vec<Ring> = loops
-            .iter()
-            .filter_map(|ids| ids.iter().map(|id| self.point(id)).collect())
-            .collect();
+        let rings: Vec<Ring> =
+            loops.iter().filter_map(|ids| ids.iter().map(|id| self.point(id)).collect()).collect();
         let complete = whole && !rings.is_empty() && rings.len() == loops.len();
         // With its outline missing, a courtyard would be taken for the building.
-        let polygons = if complete {
-            areas::nest(rings)
-        } else {
-            Vec::new()
-        };
-        self.add_place(
-            tags,
-            polygons.first().map(|largest| areas::centroid(&largest[0])),
-        );
+        let polygons = if complete { areas::nest(rings) } else { Vec::new() };
+        self.add_place(tags, polygons.first().map(|largest| areas::centroid(&largest[0])));
         let Some(cover) = cover else { return };
         self.found.open_areas += usize::from(!complete);
-        let kept: Vec<Polygon> = polygons
-            .into_iter()
-            .flat_map(|polygon| self.cut(polygon))
-            .collect();
+        let kept: Vec<Polygon> =
+            polygons.into_iter().flat_map(|polygon| self.cut(polygon)).collect();
         let map = &mut self.found.map;
         match cover {
-            Cover::Building { height } => map
-                .buildings
-                .extend(kept.into_iter().map(|outline| Building { height, outline })),
+            Cover::Building { height } => {
+                map.buildings.extend(kept.into_iter().map(|outline| Building { height, outline }))
+            }
             Cover::Square => map.squares.extend(kept),
             Cover::Green => map.greens.extend(kept),
             Cover::Water => map.waters.extend(kept),
@@ -237,15 +180,8 @@ impl Survey<'_> {
         }
         let (low, high) = self.limits;
         let frame = Region::from_ring(vec![low, dvec2(high.x, low.y), high, dvec2(low.x, high.y)]);
-        let mut parts = Region::new([polygon])
-            .intersection(&frame)
-            .polygons()
-            .to_vec();
-        parts
-            .iter_mut()
-            .flatten()
-            .flatten()
-            .for_each(|at| *at = rounded(*at));
+        let mut parts = Region::new([polygon]).intersection(&frame).polygons().to_vec();
+        parts.iter_mut().flatten().flatten().for_each(|at| *at = rounded(*at));
         parts
     }
 }

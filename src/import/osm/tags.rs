@@ -76,10 +76,7 @@ impl Tags {
     }
 
     fn number(&self, key: &str) -> Option<f64> {
-        self.get(key)?
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
+        self.get(key)?.parse().ok().filter(|number: &f64| number.is_finite())
     }
 
     /// A length such as `12`, `12,5 m`, `40 ft` or `7'4"`, in metres.
@@ -125,10 +122,8 @@ impl Tags {
             "path" | "track" | "steps" | "bridleway" => 3.0,
             _ => return None,
         };
-        self.open_on_foot().then(|| {
-            self.metres("width")
-                .map_or(usual, |width| width.clamp(2.0, 40.0))
-        })
+        self.open_on_foot()
+            .then(|| self.metres("width").map_or(usual, |width| width.clamp(2.0, 40.0)))
     }
 
     /// What the element covers, if it is an area: a closed way, or else a multipolygon.
@@ -137,9 +132,7 @@ impl Tags {
         if self.underground() {
             None
         } else if self.has("building") && !self.is("building", &["roof", "carport"]) {
-            Some(Cover::Building {
-                height: self.height(),
-            })
+            Some(Cover::Building { height: self.height() })
         } else if paved
             || (self.is("place", &["square"]) || self.is("amenity", &["marketplace"]))
                 && self.open_on_foot()
@@ -151,10 +144,7 @@ impl Tags {
         {
             Some(Cover::Water)
         } else if self.is("leisure", &["park", "garden", "pitch"])
-            || self.is(
-                "landuse",
-                &["grass", "forest", "meadow", "cemetery", "village_green"],
-            )
+            || self.is("landuse", &["grass", "forest", "meadow", "cemetery", "village_green"])
             || self.is("natural", &["wood", "scrub", "heath", "grassland"])
         {
             Some(Cover::Green)
@@ -166,9 +156,7 @@ impl Tags {
     fn height(&self) -> f64 {
         let small = self.is(
             "building",
-            &[
-                "kiosk", "shed", "hut", "garage", "garages", "service", "entrance", "toilets",
-            ],
+            &["kiosk", "shed", "hut", "garage", "garages", "service", "entrance", "toilets"],
         );
         let usual = if small {
             1.0
@@ -183,9 +171,7 @@ impl Tags {
     }
 
     pub(super) fn classes(&self) -> impl Iterator<Item = Class> {
-        Class::ALL
-            .into_iter()
-            .filter(|class| self.has(class.name()))
+        Class::ALL.into_iter().filter(|class| self.has(class.name()))
     }
 }
 
@@ -225,10 +211,7 @@ mod tests {
         ] {
             assert_eq!(tags(shut).street_width(), None, "{shut}");
         }
-        assert_eq!(
-            tags("highway=service;access=private;foot=yes").street_width(),
-            Some(5.0)
-        );
+        assert_eq!(tags("highway=service;access=private;foot=yes").street_width(), Some(5.0));
         assert_eq!(
             tags("highway=footway;tunnel=building_passage;width=2.5").street_width(),
             Some(2.5)

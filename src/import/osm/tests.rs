@@ -35,11 +35,7 @@ const WAYS: [(i64, &[i64], &[&str]); 8] = [
     (2, &[10, 11, 12], &[]),
     (3, &[10, 13, 12], &[]),
     (4, &[20, 21, 22, 23, 20], &[]),
-    (
-        5,
-        &[2, 3, 32, 31, 30, 2],
-        &["highway", "pedestrian", "area", "yes"],
-    ),
+    (5, &[2, 3, 32, 31, 30, 2], &["highway", "pedestrian", "area", "yes"]),
     (6, &[31, 33], &["highway", "footway"]),
     (7, &[4, 5, 99, 4], &["building", "yes"]),
     (8, &[1, 30], &["highway", "motorway"]),
@@ -50,10 +46,7 @@ const COURTYARD_TAGS: [&str; 6] = ["type", "multipolygon", "building", "yes", "h
 
 fn as_xml() -> String {
     let tags = |words: &[&str]| -> String {
-        words
-            .chunks(2)
-            .map(|tag| format!("<tag k='{}' v='{}'/>", tag[0], tag[1]))
-            .collect()
+        words.chunks(2).map(|tag| format!("<tag k='{}' v='{}'/>", tag[0], tag[1])).collect()
     };
     let mut text = String::from("<?xml version='1.0'?>\n<osm>\n");
     for (id, nodes, words) in WAYS {
@@ -69,9 +62,8 @@ fn as_xml() -> String {
             tags(words)
         );
     }
-    let members = COURTYARD_WAYS
-        .map(|id| format!("<member type='way' ref='{id}' role='outer'/>"))
-        .concat();
+    let members =
+        COURTYARD_WAYS.map(|id| format!("<member type='way' ref='{id}' role='outer'/>")).concat();
     text + &format!(
         "<node id='99' action='delete'/><relation id='1'>{members}{}</relation>\n</osm>",
         tags(&COURTYARD_TAGS)
@@ -90,27 +82,16 @@ fn part(field: u64, bytes: &[u8]) -> Vec<u8> {
 }
 
 fn packed(field: u64, numbers: impl IntoIterator<Item = u64>) -> Vec<u8> {
-    part(
-        field,
-        &numbers.into_iter().flat_map(varint).collect::<Vec<_>>(),
-    )
+    part(field, &numbers.into_iter().flat_map(varint).collect::<Vec<_>>())
 }
 
 fn differences(field: u64, numbers: &[i64]) -> Vec<u8> {
-    let steps = numbers
-        .iter()
-        .zip([0].iter().chain(numbers))
-        .map(|(next, last)| next - last);
+    let steps = numbers.iter().zip([0].iter().chain(numbers)).map(|(next, last)| next - last);
     packed(field, steps.map(|step| (step << 1 ^ step >> 63) as u64))
 }
 
 fn block(kind: &str, blob: &[u8]) -> Vec<u8> {
-    let header = [
-        part(1, kind.as_bytes()),
-        varint(3 << 3),
-        varint(blob.len() as u64),
-    ]
-    .concat();
+    let header = [part(1, kind.as_bytes()), varint(3 << 3), varint(blob.len() as u64)].concat();
     [&(header.len() as u32).to_be_bytes(), &header[..], blob].concat()
 }
 
@@ -119,12 +100,8 @@ fn as_pbf() -> Vec<u8> {
     strings.extend(WAYS.iter().flat_map(|way| way.2).chain(&COURTYARD_TAGS));
     let index = |word: &&str| strings.iter().position(|known| known == word).unwrap() as u64;
     let head = |id: i64, words: &[&str]| {
-        let column = |field: u64| {
-            packed(
-                field,
-                words.iter().skip(field as usize - 2).step_by(2).map(index),
-            )
-        };
+        let column =
+            |field: u64| packed(field, words.iter().skip(field as usize - 2).step_by(2).map(index));
         [varint(1 << 3), varint(id as u64), column(2), column(3)].concat()
     };
     let dense = [
@@ -141,25 +118,11 @@ fn as_pbf() -> Vec<u8> {
         differences(9, &COURTYARD_WAYS),
         packed(10, [1; 3]),
     ];
-    let table: Vec<u8> = strings
-        .iter()
-        .flat_map(|word| part(1, word.as_bytes()))
-        .collect();
-    let groups = [
-        part(2, &dense.concat()),
-        ways.concat(),
-        part(4, &relation.concat()),
-    ];
-    let data = [
-        part(1, &table),
-        groups.map(|group| part(2, &group)).concat(),
-    ]
-    .concat();
-    [
-        block("OSMHeader", &part(1, &part(4, b"DenseNodes"))),
-        block("OSMData", &part(1, &data)),
-    ]
-    .concat()
+    let table: Vec<u8> = strings.iter().flat_map(|word| part(1, word.as_bytes())).collect();
+    let groups = [part(2, &dense.concat()), ways.concat(), part(4, &relation.concat())];
+    let data = [part(1, &table), groups.map(|group| part(2, &group)).concat()].concat();
+    [block("OSMHeader", &part(1, &part(4, b"DenseNodes"))), block("OSMData", &part(1, &data))]
+        .concat()
 }
 
 fn village() -> Extract {
@@ -176,9 +139,7 @@ fn xml_gzip_and_pbf_give_the_same_map() {
 
 #[test]
 fn a_multipolygon_in_pieces_is_one_building_with_a_courtyard() {
-    let Map {
-        buildings, places, ..
-    } = village().map;
+    let Map { buildings, places, .. } = village().map;
     assert_eq!((buildings.len(), buildings[0].height), (1, 21.0));
     let area = Region::new([buildings[0].outline.clone()]).area();
     assert!((area - 12.0 * 11.132 * 11.057).abs() < 2.0, "{area}");
@@ -188,16 +149,9 @@ fn a_multipolygon_in_pieces_is_one_building_with_a_courtyard() {
 
 #[test]
 fn a_missing_node_breaks_a_street_and_drops_an_outline() {
-    let Extract {
-        map,
-        broken_streets,
-        open_areas,
-    } = village();
+    let Extract { map, broken_streets, open_areas } = village();
     assert_eq!((broken_streets, open_areas), (1, 1));
-    assert_eq!(
-        [map.streets[0].along.len(), map.streets[1].along.len()],
-        [3, 2]
-    );
+    assert_eq!([map.streets[0].along.len(), map.streets[1].along.len()], [3, 2]);
 }
 
 #[test]
@@ -205,11 +159,7 @@ fn a_square_is_crossed_between_its_entrances_but_not_along_its_edge() {
     let map = village().map;
     let path_end = map.streets[2].along[0];
     assert_eq!((map.squares.len(), map.streets.len()), (1, 5));
-    assert!(
-        map.streets[3..]
-            .iter()
-            .all(|crossing| crossing.along.contains(&path_end))
-    );
+    assert!(map.streets[3..].iter().all(|crossing| crossing.along.contains(&path_end)));
 }
 
 #[test]
@@ -217,18 +167,8 @@ fn a_box_cuts_streets_and_buildings_at_its_edge() {
     let cut = |bounds: &str| parse(as_xml().as_bytes(), Some(bounds.parse().unwrap()));
     let map = cut("0,-0.0001,0.0003,0.001").unwrap().map;
     assert!((map.street_length() - 33.4).abs() < 0.1);
-    assert!(
-        map.buildings[0]
-            .outline
-            .iter()
-            .flatten()
-            .all(|corner| corner.x <= 16.7)
-    );
-    assert!(
-        cut("5,5,5.1,5.1")
-            .unwrap_err()
-            .contains("lie within 0,-0.0006,0.0014,0")
-    );
+    assert!(map.buildings[0].outline.iter().flatten().all(|corner| corner.x <= 16.7));
+    assert!(cut("5,5,5.1,5.1").unwrap_err().contains("lie within 0,-0.0006,0.0014,0"));
     assert!("1,2,3".parse::<Bounds>().is_err() && "3,2,1,4".parse::<Bounds>().is_err());
 }
 
@@ -236,16 +176,8 @@ fn a_box_cuts_streets_and_buildings_at_its_edge() {
 fn a_small_pbf_that_unpacks_without_end_is_refused() {
     let mut zlib = ZlibEncoder::new(Vec::new(), Compression::fast());
     zlib.write_all(&vec![0; 30 << 20]).unwrap();
-    let bomb = [
-        as_pbf(),
-        block("Padding", &part(3, &zlib.finish().unwrap())).repeat(9),
-    ]
-    .concat();
-    assert!(
-        parse(&bomb, None)
-            .unwrap_err()
-            .contains("unpacks to more than 256 MiB")
-    );
+    let bomb = [as_pbf(), block("Padding", &part(3, &zlib.finish().unwrap())).repeat(9)].concat();
+    assert!(parse(&bomb, None).unwrap_err().contains("unpacks to more than 256 MiB"));
 }
 
 #[test]
@@ -258,17 +190,8 @@ fn a_damaged_file_is_refused_or_gives_a_map_within_limits() {
         assert!((50..4900).contains(&maps.len()), "{}", maps.len());
         for map in &maps {
             let corners = map.buildings.iter().flat_map(|building| &building.outline);
-            let lines = map
-                .streets
-                .iter()
-                .map(|street| &street.along)
-                .chain(&map.places);
-            assert!(
-                lines
-                    .chain(corners)
-                    .flatten()
-                    .all(|at| at.abs().max_element() <= Map::REACH)
-            );
+            let lines = map.streets.iter().map(|street| &street.along).chain(&map.places);
+            assert!(lines.chain(corners).flatten().all(|at| at.abs().max_element() <= Map::REACH));
         }
     }
 }

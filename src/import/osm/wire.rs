@@ -43,10 +43,7 @@ impl<'a> Message<'a> {
             let value = match key & 7 {
                 0 => Value::Number(self.varint()?),
                 1 => Value::Bytes(self.take(8)?),
-                2 => self
-                    .varint()
-                    .and_then(|size| self.take(size))
-                    .map(Value::Bytes)?,
+                2 => self.varint().and_then(|size| self.take(size)).map(Value::Bytes)?,
                 5 => Value::Bytes(self.take(4)?),
                 _ => return Err(damaged()),
             };

@@ -34,10 +34,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Elements, String> {
 
 fn kind_of(tag: &Tag) -> Result<Option<Kind>, String> {
     // Editors keep deleted elements in the files that they save.
-    let is = |key, value: &str| {
-        tag.optional(key)
-            .map(|found| found.is_some_and(|found| found == value))
-    };
+    let is =
+        |key, value: &str| tag.optional(key).map(|found| found.is_some_and(|found| found == value));
     Ok(match tag.name() {
         _ if is("action", "delete")? || is("visible", "false")? => None,
         "node" => Some(Kind::Node(tag.position()?)),

@@ -8,10 +8,7 @@ use super::*;
 
 /// An entity with its values as `code value` pairs.
 fn entity(kind: &str, layer: &str, values: &str) -> String {
-    let pairs: String = values
-        .split_whitespace()
-        .map(|word| format!("{word}\n"))
-        .collect();
+    let pairs: String = values.split_whitespace().map(|word| format!("{word}\n")).collect();
     format!("0\n{kind}\n8\n{layer}\n{pairs}")
 }
 
@@ -20,15 +17,8 @@ fn line(layer: &str, [x0, y0, x1, y1]: [f64; 4]) -> String {
 }
 
 fn polyline(layer: &str, closed: bool, corners: &[(f64, f64)]) -> String {
-    let corners: String = corners
-        .iter()
-        .map(|(x, y)| format!(" 10 {x} 20 {y}"))
-        .collect();
-    entity(
-        "LWPOLYLINE",
-        layer,
-        &format!("70 {}{corners}", u8::from(closed)),
-    )
+    let corners: String = corners.iter().map(|(x, y)| format!(" 10 {x} 20 {y}")).collect();
+    entity("LWPOLYLINE", layer, &format!("70 {}{corners}", u8::from(closed)))
 }
 
 fn rect(layer: &str, [x0, y0, x1, y1]: [f64; 4]) -> String {
@@ -63,8 +53,5 @@ fn plan_of(entities: &[String]) -> (Draft, String) {
 #[track_caller]
 fn assert_area(draft: &Draft, expected: f64, tolerance: f64) {
     let area = draft.floor().area();
-    assert!(
-        (area / expected - 1.0).abs() <= tolerance,
-        "{area} m², not {expected}"
-    );
+    assert!((area / expected - 1.0).abs() <= tolerance, "{area} m², not {expected}");
 }

@@ -13,15 +13,9 @@ pub(super) fn two_rooms() -> Vec<String> {
         [5.0, 0.1, 5.0, 1.5],
         [5.0, 2.5, 5.0, 3.95],
     ];
-    let doors = [
-        [5.0, 1.5, 5.0, 2.5],
-        [10.0, 1.0, 10.0, 2.2],
-        [5.0, 1.5, 6.0, 1.5],
-    ];
+    let doors = [[5.0, 1.5, 5.0, 2.5], [10.0, 1.0, 10.0, 2.2], [5.0, 1.5, 6.0, 1.5]];
     let walls = walls.map(|ends| line("A-WALL", ends)).into_iter();
-    walls
-        .chain(doors.map(|ends| line("A-DOOR", ends)))
-        .collect()
+    walls.chain(doors.map(|ends| line("A-DOOR", ends))).collect()
 }
 
 #[test]
@@ -30,15 +24,9 @@ fn loose_lines_with_small_gaps_become_rooms_and_an_outer_door_an_exit() {
     assert_area(&draft, 40.0, 0.01);
     let floor = draft.floor();
     assert!(floor.contains(dvec2(5.0, 2.0)) && !floor.contains(dvec2(5.0, 0.05)));
-    assert_eq!(
-        (floor.polygons().len(), draft.doors.len(), draft.exits.len()),
-        (1, 1, 1)
-    );
+    assert_eq!((floor.polygons().len(), draft.doors.len(), draft.exits.len()), (1, 1, 1));
     assert!(draft.exits[0].contains(dvec2(9.8, 1.6)));
-    assert!(
-        report.contains("closed a gap of 0.100 m at (5.00, 0.10)"),
-        "{report}"
-    );
+    assert!(report.contains("closed a gap of 0.100 m at (5.00, 0.10)"), "{report}");
     assert!(report.contains("1 lines on door layers"), "{report}");
 }
 
@@ -72,19 +60,12 @@ fn start_areas_take_their_labels_and_journeys_or_a_default_head_count() {
         rect("JPS-EXITS", [19.0, 0.0, 20.0, 4.0]),
         rect("jps-distributions", [2.0, 0.0, 5.0, 4.0]),
         rect("jps-distributions", [12.0, 0.0, 17.0, 8.0]),
-        entity(
-            "MTEXT",
-            "jps-parameters",
-            "10 3 20 1 1 Number=7\\Pradius=0,25",
-        ),
+        entity("MTEXT", "jps-parameters", "10 3 20 1 1 Number=7\\Pradius=0,25"),
         line("jps-journeys", [3.0, 2.0, 19.5, 2.0]),
     ]);
     assert_area(&draft, 79.0, 0.0);
-    let starts: Vec<_> = draft
-        .starts
-        .iter()
-        .map(|start| (start.people, start.radius, start.exit))
-        .collect();
+    let starts: Vec<_> =
+        draft.starts.iter().map(|start| (start.people, start.radius, start.exit)).collect();
     assert_eq!(starts, [(7, Some(0.25), Some(1)), (10, None, None)]);
 }
 
@@ -113,15 +94,8 @@ fn all_that_is_left_out_is_named_with_its_reason() {
 #[test]
 fn a_tiny_segment_an_open_outline_and_a_wall_over_an_exit_each_get_a_message_with_element_and_place()
  {
-    let outline = [
-        (0.0, 0.0),
-        (6.0, 0.0),
-        (6.02, 0.0),
-        (10.0, 0.0),
-        (10.0, 5.0),
-        (0.0, 5.0),
-        (0.0, 1.0),
-    ];
+    let outline =
+        [(0.0, 0.0), (6.0, 0.0), (6.02, 0.0), (10.0, 0.0), (10.0, 5.0), (0.0, 5.0), (0.0, 1.0)];
     let (draft, report) = plan_of(&[
         polyline("jps-walkablearea", false, &outline),
         rect("jps-exits", [9.0, 2.0, 10.0, 3.0]),

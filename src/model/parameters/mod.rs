@@ -128,10 +128,7 @@ sections! {
 impl Parameters {
     /// Each parameter, with its value.
     pub fn list(&self) -> Vec<(Knob, f32)> {
-        self.clone()
-            .knobs()
-            .map(|(knob, value)| (knob, *value))
-            .collect()
+        self.clone().knobs().map(|(knob, value)| (knob, *value)).collect()
     }
 
     /// Sets the parameter at `path`, if there is one, keeping it in its range.

@@ -16,9 +16,7 @@ impl Slopes {
     /// The share of level speed that is left where the way ahead gains `rise` in a metre.
     #[inline]
     pub fn pace(&self, rise: f32) -> f32 {
-        let steepness = (rise / self.steepest_climb)
-            .max(-rise / self.steepest_descent)
-            .min(1.0);
+        let steepness = (rise / self.steepest_climb).max(-rise / self.steepest_descent).min(1.0);
         1.0 - steepness * (1.0 - self.slowest)
     }
 }

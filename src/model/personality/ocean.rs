@@ -67,10 +67,7 @@ mod tests {
     #[test]
     fn an_extravert_walks_faster_stands_closer_and_shows_more_than_an_introvert() {
         let [introvert, extravert] = [-1.0, 1.0].map(|extraversion| {
-            let ocean = Ocean {
-                extraversion,
-                ..Ocean::default()
-            };
+            let ocean = Ocean { extraversion, ..Ocean::default() };
             Personality::from_ocean(ocean, PersonalitySet::Published)
         });
         assert_eq!((introvert.speed, extravert.speed), (1.0, 1.6));

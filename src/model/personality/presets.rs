@@ -86,14 +86,7 @@ impl Personality {
         self,
         [sight, neighbours, horizon, space, speed]: Avoidance,
     ) -> Self {
-        Self {
-            sight,
-            neighbours: neighbours.round() as u8,
-            horizon,
-            space,
-            speed,
-            ..self
-        }
+        Self { sight, neighbours: neighbours.round() as u8, horizon, space, speed, ..self }
     }
 }
 

@@ -39,10 +39,8 @@ impl Personality {
 /// Least squares within the parameters' limits, by coordinate descent.
 fn fit(scores: &[(&str, f32)]) -> Avoidance {
     let data = &*CATALOGUE;
-    let rows: Vec<(Avoidance, f32)> = scores
-        .iter()
-        .filter_map(|&(name, score)| Some((row(name)?, score)))
-        .collect();
+    let rows: Vec<(Avoidance, f32)> =
+        scores.iter().filter_map(|&(name, score)| Some((row(name)?, score))).collect();
     let mut x = [0.0; 5];
     for i in (0..5).cycle().take(5 * SWEEPS) {
         let (mut slope, mut curvature) = (RIDGE * x[i], RIDGE);
@@ -80,14 +78,7 @@ mod tests {
 
     #[test]
     fn the_aggressive_preset_is_perceived_as_published() {
-        let traits = [
-            "aggressive",
-            "assertive",
-            "shy",
-            "active",
-            "tense",
-            "impulsive",
-        ];
+        let traits = ["aggressive", "assertive", "shy", "active", "tense", "impulsive"];
         let expected = [0.476, 0.433, -0.415, 0.369, 0.009, 0.095];
         for (name, expected) in traits.into_iter().zip(expected) {
             let found = score(name, CATALOGUE.presets[1].published);
@@ -98,11 +89,7 @@ mod tests {
     #[test]
     fn fitted_parameters_are_perceived_as_asked() {
         let traits = [("aggressive", -0.4), ("shy", 0.5), ("tense", 0.1)];
-        let pen = [
-            ("psychoticism", 0.3),
-            ("extraversion", 0.4),
-            ("neuroticism", -0.2),
-        ];
+        let pen = [("psychoticism", 0.3), ("extraversion", 0.4), ("neuroticism", -0.2)];
         for asked in [traits, pen] {
             let fitted = fit(&asked);
             for (name, wanted) in asked {

@@ -82,10 +82,7 @@ impl Claim {
     /// The first comparison that does not hold, in numbers; `None` if the claim holds.
     pub(crate) fn breach(&self, lookup: Lookup) -> Option<String> {
         self.0.iter().find_map(|comparison| {
-            let sides = comparison
-                .left
-                .value(lookup)
-                .zip(comparison.right.value(lookup));
+            let sides = comparison.left.value(lookup).zip(comparison.right.value(lookup));
             let Some((left, right)) = sides else {
                 return Some("one side has no value".into());
             };

@@ -34,10 +34,7 @@ impl FromStr for Claim {
         if text.chars().count() > MAX_CHARACTERS {
             return Err(format!("a claim has at most {MAX_CHARACTERS} characters"));
         }
-        let mut parser = Parser {
-            rest: text,
-            depth: 0,
-        };
+        let mut parser = Parser { rest: text, depth: 0 };
         let mut comparisons = parser.chain()?;
         while parser.take("and ") {
             comparisons.extend(parser.chain()?);
@@ -70,10 +67,7 @@ impl Parser<'_> {
     fn expected(&self, what: &str) -> String {
         match self.rest.trim() {
             "" => format!("expected {what} at the end"),
-            rest => format!(
-                "expected {what} at `{}`",
-                &rest[..rest.floor_char_boundary(30)]
-            ),
+            rest => format!("expected {what} at `{}`", &rest[..rest.floor_char_boundary(30)]),
         }
     }
 
@@ -102,11 +96,7 @@ impl Parser<'_> {
         while let Some(relation) = self.one_of(&RELATIONS) {
             let right = self.sum()?;
             let left = std::mem::replace(&mut left, right.clone());
-            comparisons.push(Comparison {
-                left,
-                relation,
-                right,
-            });
+            comparisons.push(Comparison { left, relation, right });
         }
         match comparisons.is_empty() {
             true => Err(self.expected("a comparison such as `<`")),
@@ -171,10 +161,7 @@ impl Parser<'_> {
             return Ok(Term::Figure(Reference { variant, path }));
         }
         if !start.starts_with(|c: char| c.is_ascii_digit()) {
-            return Ok(Term::Figure(Reference {
-                variant: None,
-                path,
-            }));
+            return Ok(Term::Figure(Reference { variant: None, path }));
         }
         // The longest start that is a number: `1e-3` is one, and `1-x` holds one.
         let written = start.len() - self.rest.len();

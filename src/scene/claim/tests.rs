@@ -33,18 +33,9 @@ fn names_may_hold_hyphens_spaces_and_a_variant() {
 #[test]
 fn a_breach_gives_the_value_and_the_bound() {
     assert_eq!(breach("26 <= last_out <= 34 and last_out != 1"), None);
-    assert_eq!(
-        breach("26 <= last_out <= 29.5").unwrap(),
-        "30 is more than 29.5"
-    );
-    assert_eq!(
-        breach("last_out > 1 and last_out < 30").unwrap(),
-        "30 is not less than 30"
-    );
-    assert_eq!(
-        breach("last_out >= 30.0001").unwrap(),
-        "30 is less than 30.0001"
-    );
+    assert_eq!(breach("26 <= last_out <= 29.5").unwrap(), "30 is more than 29.5");
+    assert_eq!(breach("last_out > 1 and last_out < 30").unwrap(), "30 is not less than 30");
+    assert_eq!(breach("last_out >= 30.0001").unwrap(), "30 is less than 30.0001");
 }
 
 #[test]
@@ -75,10 +66,7 @@ fn a_malformed_claim_is_refused_with_its_place() {
 #[test]
 fn brief_numbers_keep_four_digits() {
     let written = [0.0, 1.23456, 0.00123456, 120.0, 32467861.4, -2.5].map(brief);
-    assert_eq!(
-        written,
-        ["0", "1.235", "0.001235", "120", "32467861", "-2.5"]
-    );
+    assert_eq!(written, ["0", "1.235", "0.001235", "120", "32467861", "-2.5"]);
 }
 
 #[test]
@@ -87,10 +75,5 @@ fn no_mangled_claim_panics() {
     let words = ["(", ")", "'", "-", "é", "1e999", ":", ".", "and ", "≤"];
     let claims = crate::scene::text::fuzz::mangled(sample, &words, 2000)
         .filter_map(|text| text.parse::<Claim>().ok());
-    assert!(
-        claims
-            .filter_map(|claim| claim.breach(&|_| Some(0.0)))
-            .count()
-            > 20
-    );
+    assert!(claims.filter_map(|claim| claim.breach(&|_| Some(0.0))).count() > 20);
 }

@@ -76,11 +76,7 @@ impl Board {
     }
 
     pub(super) fn chosen(&mut self) -> Vec<Figure> {
-        self.figures()
-            .iter()
-            .filter(|figure| self.is_selected(figure))
-            .cloned()
-            .collect()
+        self.figures().iter().filter(|figure| self.is_selected(figure)).cloned().collect()
     }
 
     /// Adds what has been sketched.
@@ -91,8 +87,7 @@ impl Board {
             (Some(tool), [_, ..]) => {
                 let folder = self.document.folder().to_owned();
                 self.selection = Vec::from_iter(
-                    self.document
-                        .edit(|root| tool.apply(root, floor, &points, &folder)),
+                    self.document.edit(|root| tool.apply(root, floor, &points, &folder)),
                 );
             }
             _ => {}
@@ -121,16 +116,14 @@ impl Board {
     pub(crate) fn duplicate(&mut self, offset: DVec2) {
         let folder = self.document.folder().to_owned();
         self.held = None;
-        self.selection = self
-            .document
-            .edit(|root| things::duplicate(root, &self.selection, offset, &folder));
+        self.selection =
+            self.document.edit(|root| things::duplicate(root, &self.selection, offset, &folder));
     }
 
     pub(crate) fn nudge(&mut self, offset: DVec2) {
         self.held = None;
         let chosen = self.chosen();
-        self.document
-            .edit(|root| things::shift(root, &chosen, offset));
+        self.document.edit(|root| things::shift(root, &chosen, offset));
     }
 
     /// Undoes or redoes. Trails may then lead elsewhere, so nothing stays selected.

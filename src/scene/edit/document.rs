@@ -44,12 +44,7 @@ impl Document {
         };
         Self {
             saved: Some(root.clone()),
-            on_disk: opened
-                .own
-                .spot
-                .0
-                .as_ref()
-                .map(|(source, _)| source.text.clone()),
+            on_disk: opened.own.spot.0.as_ref().map(|(source, _)| source.text.clone()),
             before: None,
             history: History::default(),
             revision: next_revision(),
@@ -68,11 +63,7 @@ impl Document {
 
     /// A document whose contents are in no file, as after an import or a crash.
     pub(crate) fn unsaved(opened: SceneText) -> Self {
-        Self {
-            saved: None,
-            on_disk: None,
-            ..Self::new(opened)
-        }
+        Self { saved: None, on_disk: None, ..Self::new(opened) }
     }
 
     pub(crate) fn root(&self) -> &Node {
@@ -148,10 +139,7 @@ impl Document {
 
     /// The text for a file at `path`. It keeps its base, unless it lacks something of the base's.
     pub(crate) fn text_for(&self, path: Option<&Path>) -> String {
-        let own = self
-            .base
-            .as_ref()
-            .and_then(|base| subtract(&self.root, base, &self.opened.own));
+        let own = self.base.as_ref().and_then(|base| subtract(&self.root, base, &self.opened.own));
         let mut own = own.unwrap_or_else(|| {
             let mut whole = self.root.clone();
             if let Some(comments) = whole.take("base").and_then(|field| field.comments) {
@@ -212,10 +200,7 @@ impl Document {
 fn keeps_comments(old: &str, new: &str) -> bool {
     let mut kept = true;
     Node::parse(old).unwrap_or_default().walk(&mut |node| {
-        let sides = node
-            .comments
-            .iter()
-            .flat_map(|all| [&all.above, &all.beside, &all.inside]);
+        let sides = node.comments.iter().flat_map(|all| [&all.above, &all.beside, &all.inside]);
         kept &= sides.flatten().all(|comment| new.contains(comment));
     });
     kept

@@ -89,12 +89,7 @@ impl Finder<'_> {
             shape_of(node).filter(|_| Probe::new(self.root, trail).form().is_some_and(is_shape))
         {
             let region = self.checker.region("", &shape);
-            return self.add(
-                trail,
-                floors,
-                Outline::Area(region),
-                points_within(node, trail),
-            );
+            return self.add(trail, floors, Outline::Area(region), points_within(node, trail));
         }
         let corners = own_points(self.root, node, trail);
         if !corners.is_empty() {
@@ -111,9 +106,7 @@ impl Finder<'_> {
     }
 
     fn outline_of(&self, node: &Node, trail: &[usize], corners: &[(Trail, DVec2)]) -> Outline {
-        let owner = trail
-            .split_last()
-            .and_then(|(_, owner)| self.root.at(owner));
+        let owner = trail.split_last().and_then(|(_, owner)| self.root.at(owner));
         let width = node.field("width").and_then(Node::as_number);
         match (corners, width) {
             ([_], _) => Outline::Points,
@@ -145,33 +138,17 @@ impl Finder<'_> {
         corners: Vec<(Trail, DVec2)>,
     ) {
         let thing = thing_of(self.root, trail);
-        let mut owners = (1..=thing.len())
-            .rev()
-            .filter_map(|depth| self.root.at(&thing[..depth]));
-        let is_wall = self
-            .root
-            .at(trail)
-            .is_some_and(|node| node.is_keyword("Wall"));
+        let mut owners = (1..=thing.len()).rev().filter_map(|depth| self.root.at(&thing[..depth]));
+        let is_wall = self.root.at(trail).is_some_and(|node| node.is_keyword("Wall"));
         let guides = match &outline {
             Outline::Area(region) if !region.is_empty() && !is_wall => region.edges().collect(),
             Outline::Points => corners.iter().map(|&(_, at)| Line::new(at, at)).collect(),
-            _ => corners
-                .array_windows()
-                .map(|[a, b]| Line::new(a.1, b.1))
-                .collect(),
+            _ => corners.array_windows().map(|[a, b]| Line::new(a.1, b.1)).collect(),
         };
         self.found.push(Figure {
             guides,
-            label: self
-                .root
-                .at(&thing)
-                .and_then(Node::name)
-                .unwrap_or_default()
-                .into(),
-            kind: owners
-                .find_map(Node::key)
-                .unwrap_or_default()
-                .to_lowercase(),
+            label: self.root.at(&thing).and_then(Node::name).unwrap_or_default().into(),
+            kind: owners.find_map(Node::key).unwrap_or_default().to_lowercase(),
             thing,
             trail: trail.into(),
             floors: floors.into(),
@@ -206,7 +183,5 @@ pub(super) fn points_within(node: &Node, trail: &[usize]) -> Vec<(Trail, DVec2)>
         return vec![(trail.into(), at)];
     }
     let items = node.items.iter().enumerate();
-    items
-        .flat_map(|(index, item)| points_within(item, &[trail, &[index]].concat()))
-        .collect()
+    items.flat_map(|(index, item)| points_within(item, &[trail, &[index]].concat())).collect()
 }

@@ -25,10 +25,7 @@ enum Pull {
 
 impl Handle {
     pub(super) fn corner((point, at): &(Trail, DVec2)) -> Self {
-        Self {
-            at: *at,
-            pull: Pull::Points([Some(point.clone()), Some(point.clone())]),
-        }
+        Self { at: *at, pull: Pull::Points([Some(point.clone()), Some(point.clone())]) }
     }
 
     pub(crate) fn is_corner(&self) -> bool {
@@ -41,8 +38,7 @@ impl Handle {
 
     pub(super) fn drag(&self, root: &mut Node, to: DVec2) {
         let mut set = |trail: &[usize], value| {
-            root.at_mut(trail)
-                .map(|number| number.assign(Node::number(value)))
+            root.at_mut(trail).map(|number| number.assign(Node::number(value)))
         };
         match &self.pull {
             Pull::Points(points) => {
@@ -77,8 +73,7 @@ impl Handle {
 }
 
 fn is_a(root: &Node, figure: &Figure, keyword: &str) -> bool {
-    root.at(&figure.trail)
-        .is_some_and(|node| node.is_keyword(keyword))
+    root.at(&figure.trail).is_some_and(|node| node.is_keyword(keyword))
 }
 
 /// Its corners, then the rest. Edges that are short beside `reach` have none in their middle.
@@ -88,10 +83,7 @@ pub(crate) fn handles(root: &Node, figure: &Figure, reach: f64) -> Vec<Handle> {
     match &figure.corners[..] {
         [(first, a), (second, b)] if is_a(root, figure, "Rect") => {
             let mut add = |at, x: Option<&Trail>, y: Option<&Trail>| {
-                handles.push(Handle {
-                    at,
-                    pull: Pull::Points([x.cloned(), y.cloned()]),
-                });
+                handles.push(Handle { at, pull: Pull::Points([x.cloned(), y.cloned()]) });
             };
             let (middle, size) = (a.midpoint(*b), (*b - *a).abs());
             for (own, at, other, far) in [(first, a, second, b), (second, b, first, a)] {
@@ -104,10 +96,7 @@ pub(crate) fn handles(root: &Node, figure: &Figure, reach: f64) -> Vec<Handle> {
         }
         [(_, centre)] if is_a(root, figure, "Circle") => {
             let trail = [&figure.trail[..], &[1]].concat();
-            let radius = root
-                .at(&trail)
-                .and_then(Node::as_number)
-                .unwrap_or_default();
+            let radius = root.at(&trail).and_then(Node::as_number).unwrap_or_default();
             handles.push(Handle {
                 at: *centre + DVec2::X * radius,
                 pull: Pull::Radius(trail, *centre),
@@ -119,14 +108,8 @@ pub(crate) fn handles(root: &Node, figure: &Figure, reach: f64) -> Vec<Handle> {
                 (Outline::Points, _) | (_, None) => false,
                 (_, Some((corner, _))) => is_in_list(root, corner),
             };
-            let edges = figure
-                .guides
-                .iter()
-                .filter(|edge| can_split && is_long(edge.length()));
-            handles.extend(edges.map(|edge| Handle {
-                at: edge.at(0.5),
-                pull: Pull::Middle,
-            }));
+            let edges = figure.guides.iter().filter(|edge| can_split && is_long(edge.length()));
+            handles.extend(edges.map(|edge| Handle { at: edge.at(0.5), pull: Pull::Middle }));
         }
     }
     handles
@@ -137,10 +120,8 @@ pub(super) fn split_edge(root: &mut Node, figure: &Figure, at: DVec2) -> Option<
     let list = match (figure.corners.first(), &figure.outline) {
         (Some((corner, _)), _) if is_in_list(root, corner) => corner[..corner.len() - 1].to_vec(),
         (_, Outline::Area(region)) if !region.is_empty() => {
-            root.at_mut(&figure.trail)?.assign(Node::call(
-                "Polygon",
-                [Node::points(region.rings().flatten())],
-            ));
+            root.at_mut(&figure.trail)?
+                .assign(Node::call("Polygon", [Node::points(region.rings().flatten())]));
             [&figure.trail[..], &[0]].concat()
         }
         _ => return None,
@@ -149,10 +130,7 @@ pub(super) fn split_edge(root: &mut Node, figure: &Figure, at: DVec2) -> Option<
     let items = &mut root.at_mut(&list)?.items;
     let mut corners: Vec<_> = items.iter().map(Node::as_point).collect::<Option<_>>()?;
     corners.extend(corners.first().copied().filter(|_| closed));
-    let edges = corners
-        .array_windows()
-        .map(|&[a, b]| Line::new(a, b))
-        .enumerate();
+    let edges = corners.array_windows().map(|&[a, b]| Line::new(a, b)).enumerate();
     let (index, _) = edges.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)))?;
     items.insert(index + 1, Node::point(at));
     Some(Handle::corner(&([&list[..], &[index + 1]].concat(), at)))

@@ -17,19 +17,9 @@ impl Swap {
     /// Keeps only the smallest part of `old` that holds all that differs from `new`.
     fn between(mut old: Node, mut new: &Node) -> Self {
         let mut trail = Vec::new();
-        while (
-            &old.key,
-            old.kind,
-            &old.word,
-            &old.comments,
-            old.items.len(),
-        ) == (
-            &new.key,
-            new.kind,
-            &new.word,
-            &new.comments,
-            new.items.len(),
-        ) {
+        while (&old.key, old.kind, &old.word, &old.comments, old.items.len())
+            == (&new.key, new.kind, &new.word, &new.comments, new.items.len())
+        {
             let mut changed =
                 (0..old.items.len()).filter(|&index| old.items[index] != new.items[index]);
             let (Some(index), None) = (changed.next(), changed.next()) else {
@@ -68,13 +58,11 @@ impl History {
     }
 
     pub(super) fn undo(&mut self, root: &mut Node) {
-        self.redos
-            .extend(self.undos.pop_back().map(|swap| swap.apply(root)));
+        self.redos.extend(self.undos.pop_back().map(|swap| swap.apply(root)));
     }
 
     pub(super) fn redo(&mut self, root: &mut Node) {
-        self.undos
-            .extend(self.redos.pop().map(|swap| swap.apply(root)));
+        self.undos.extend(self.redos.pop().map(|swap| swap.apply(root)));
     }
 
     pub(super) fn can_undo(&self) -> bool {

@@ -48,22 +48,15 @@ impl Board {
     /// Where `at` lands. Nothing snaps to what is being dragged.
     pub(crate) fn landing(&mut self, at: DVec2, pointer: Pointer) -> Snapped {
         if !pointer.snaps {
-            return Snapped {
-                at: (at * 1e3).round() / 1e3,
-                caught: false,
-            };
+            return Snapped { at: (at * 1e3).round() / 1e3, caught: false };
         }
         let all = self.figures();
         let is_dragged = |figure: &Figure| self.tool.is_none() && self.is_selected(figure);
-        let guides = all
-            .iter()
-            .filter(|figure| self.shows(figure) && !is_dragged(figure));
+        let guides = all.iter().filter(|figure| self.shows(figure) && !is_dragged(figure));
         let own = self.sketch.iter().map(|&at| Line::new(at, at));
         snap(
             at,
-            guides
-                .flat_map(|figure| figure.guides.iter().copied())
-                .chain(own),
+            guides.flat_map(|figure| figure.guides.iter().copied()).chain(own),
             pointer.reach,
             pointer.grid,
         )
@@ -81,10 +74,7 @@ impl Board {
                 .into_iter()
                 .map(move |handle| (figure, handle))
         };
-        let near = chosen
-            .iter()
-            .flat_map(of)
-            .filter(|found| distance(found) <= pointer.reach);
+        let near = chosen.iter().flat_map(of).filter(|found| distance(found) <= pointer.reach);
         let (figure, handle) = near.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
         Some((figure.clone(), handle))
     }
@@ -92,8 +82,7 @@ impl Board {
     /// Removes the corner under the pointer, or adds one in the middle of an edge.
     pub(crate) fn toggle_corner(&mut self, pointer: Pointer) {
         if let Some((figure, handle)) = self.handle_at(pointer).filter(|_| self.held.is_none()) {
-            self.document
-                .edit(|root| handle.toggle_corner(root, &figure));
+            self.document.edit(|root| handle.toggle_corner(root, &figure));
         }
     }
 
@@ -115,17 +104,14 @@ impl Board {
         let claims = all.iter().filter(|figure| self.shows(figure));
         let claims =
             claims.filter_map(|figure| Some((figure, figure.claim(pointer.at, pointer.reach)?)));
-        let hit = claims
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(figure, _)| figure);
+        let hit = claims.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(figure, _)| figure);
         let was_selected = hit.is_some_and(|figure| self.is_selected(figure));
         if !pointer.adds && !was_selected {
             self.selection.clear();
         }
         // The ground is under everything, so a drag on it draws a band unless it is already selected.
         let Some(figure) = hit.filter(|figure| was_selected || figure.kind != "walkable") else {
-            self.selection
-                .extend(hit.map(|figure| figure.thing.clone()));
+            self.selection.extend(hit.map(|figure| figure.thing.clone()));
             return Grip::Band;
         };
         match (was_selected, pointer.adds) {

@@ -29,15 +29,9 @@ pub(crate) struct Review {
 
 impl Review {
     pub(crate) fn of(text: Result<SceneText, SceneError>) -> Self {
-        let storeys = text
-            .as_ref()
-            .map_or(Vec::new(), |text| Storeys::of(&text.merged()).0);
+        let storeys = text.as_ref().map_or(Vec::new(), |text| Storeys::of(&text.merged()).0);
         let mut review = Self::by_storey(text);
-        for (floor, _) in review
-            .problems
-            .iter_mut()
-            .filter_map(|problem| problem.place.as_mut())
-        {
+        for (floor, _) in review.problems.iter_mut().filter_map(|problem| problem.place.as_mut()) {
             *floor = storeys.get(*floor).map_or(*floor, |&(_, written)| written);
         }
         review
@@ -45,10 +39,7 @@ impl Review {
 
     fn by_storey(text: Result<SceneText, SceneError>) -> Self {
         match text.and_then(|text| text.load(&LoadOptions::default())) {
-            Err(SceneError(problems)) => Self {
-                problems,
-                names: None,
-            },
+            Err(SceneError(problems)) => Self { problems, names: None },
             Ok(loaded) => {
                 let scene = loaded.scene;
                 let problems = loaded
@@ -56,10 +47,7 @@ impl Review {
                     .into_iter()
                     .chain(narrow_doors(&scene))
                     .chain(sealed_rooms(&scene));
-                Self {
-                    problems: problems.collect(),
-                    names: Some(scene.names.clone()),
-                }
+                Self { problems: problems.collect(), names: Some(scene.names.clone()) }
             }
         }
     }
@@ -78,16 +66,14 @@ fn warning(message: String, floor: usize, at: bevy::math::DVec2) -> Complaint {
 
 fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Complaint> {
     let doors = scene.plan.doors.iter();
-    doors
-        .filter(|door| !door.low && door.line.length() < NARROW_DOOR - 1e-6)
-        .map(|door| {
-            let message = format!(
-                "`{}` is only {:.2} m wide; people need {NARROW_DOOR} m to walk through",
-                door.name,
-                door.line.length()
-            );
-            warning(message, door.floor, door.line.at(0.5))
-        })
+    doors.filter(|door| !door.low && door.line.length() < NARROW_DOOR - 1e-6).map(|door| {
+        let message = format!(
+            "`{}` is only {:.2} m wide; people need {NARROW_DOOR} m to walk through",
+            door.name,
+            door.line.length()
+        );
+        warning(message, door.floor, door.line.at(0.5))
+    })
 }
 
 fn sealed_rooms(scene: &Scene) -> Vec<Complaint> {
@@ -105,10 +91,7 @@ fn sealed_rooms(scene: &Scene) -> Vec<Complaint> {
         let largest = cells().max_by(|a, b| a.shape.area().total_cmp(&b.shape.area()));
         if let Some(cell) = largest.filter(|_| area >= SMALLEST_ROOM) {
             let at = plan.global(cell.shape.centre());
-            let message = format!(
-                "the {area:.0} m² around {} have no way out",
-                Point::from(at)
-            );
+            let message = format!("the {area:.0} m² around {} have no way out", Point::from(at));
             rooms.push(warning(message, plan.floor_of(cell.surface as usize), at));
         }
     }

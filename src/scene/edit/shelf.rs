@@ -65,16 +65,10 @@ impl Shelf {
 
     /// In the folder that this system has for a program's state.
     pub(crate) fn of_user() -> Self {
-        let variable = |name| {
-            std::env::var_os(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
-        };
-        let within_home = if cfg!(target_os = "macos") {
-            "Library/Application Support"
-        } else {
-            ".local/state"
-        };
+        let variable =
+            |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let within_home =
+            if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
         let state = variable("XDG_STATE_HOME")
             .or_else(|| variable("LOCALAPPDATA"))
             .or_else(|| Some(std::env::home_dir()?.join(within_home)));
@@ -84,10 +78,7 @@ impl Shelf {
     /// The newest first, of those that still exist.
     pub(crate) fn recent(&self) -> Vec<PathBuf> {
         let list = read_text(&self.folder.join("recent.txt")).unwrap_or_default();
-        list.lines()
-            .map(PathBuf::from)
-            .filter(|path| path.is_file())
-            .collect()
+        list.lines().map(PathBuf::from).filter(|path| path.is_file()).collect()
     }
 
     pub(crate) fn remember(&self, path: &Path) {
@@ -109,18 +100,12 @@ impl Shelf {
             return Ok(());
         }
         if self.own.is_none() {
-            self.own = self
-                .free_slot()
-                .map_err(|cause| FileError::writing(&self.folder, cause))?;
+            self.own = self.free_slot().map_err(|cause| FileError::writing(&self.folder, cause))?;
         }
-        let path = document
-            .path()
-            .and_then(|path| std::path::absolute(path).ok());
+        let path = document.path().and_then(|path| std::path::absolute(path).ok());
         let name = path.as_deref().unwrap_or(Path::new("")).display();
         let text = format!("{HEADING}{name}\n{}", document.text_for(path.as_deref()));
-        self.own
-            .iter()
-            .try_for_each(|slot| write_atomically(&slot.draft, &text))
+        self.own.iter().try_for_each(|slot| write_atomically(&slot.draft, &text))
     }
 
     pub(crate) fn clear(&mut self) {
@@ -133,27 +118,17 @@ impl Shelf {
         fs::create_dir_all(&self.folder)?;
         let drafts = (1_u32..).map(|number| self.folder.join(format!("unsaved-{number}.ron")));
         let mut free = drafts.filter(|draft| !draft.exists());
-        free.find_map(|draft| Slot::claim(draft).transpose())
-            .transpose()
+        free.find_map(|draft| Slot::claim(draft).transpose()).transpose()
     }
 
     /// Work that some window left unsaved when it ended.
     pub(crate) fn left_behind(&self) -> Option<Unsaved> {
-        let files = fs::read_dir(&self.folder)
-            .ok()?
-            .flatten()
-            .map(|entry| entry.path());
-        files
-            .filter(|file| file.extension().is_some_and(|end| end == "ron"))
-            .find_map(|draft| {
-                let slot = Slot::claim(draft).ok()??;
-                let whole = read_text(&slot.draft).ok()?;
-                let (name, text) = whole.strip_prefix(HEADING)?.split_once('\n')?;
-                Some(Unsaved {
-                    slot,
-                    text: text.into(),
-                    path: (!name.is_empty()).then(|| name.into()),
-                })
-            })
+        let files = fs::read_dir(&self.folder).ok()?.flatten().map(|entry| entry.path());
+        files.filter(|file| file.extension().is_some_and(|end| end == "ron")).find_map(|draft| {
+            let slot = Slot::claim(draft).ok()??;
+            let whole = read_text(&slot.draft).ok()?;
+            let (name, text) = whole.strip_prefix(HEADING)?.split_once('\n')?;
+            Some(Unsaved { slot, text: text.into(), path: (!name.is_empty()).then(|| name.into()) })
+        })
     }
 }

@@ -20,16 +20,11 @@ pub(crate) fn snap(at: DVec2, edges: impl Iterator<Item = Line>, reach: f64, gri
     let corner = ends.filter(|end| end.distance(at) <= reach).min_by(nearer);
     // Along a wall that follows the grid, lengths stay round.
     let on_edge = || {
-        let edge = near
-            .iter()
-            .min_by(|a, b| nearer(&a.closest(at), &b.closest(at)))?;
+        let edge = near.iter().min_by(|a, b| nearer(&a.closest(at), &b.closest(at)))?;
         Some(edge.closest(on_grid))
     };
     let caught = corner.or_else(on_edge);
-    Snapped {
-        at: caught.unwrap_or(on_grid),
-        caught: caught.is_some(),
-    }
+    Snapped { at: caught.unwrap_or(on_grid), caught: caught.is_some() }
 }
 
 #[cfg(test)]

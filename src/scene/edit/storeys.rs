@@ -8,10 +8,7 @@ const MAX_COPIES: usize = 1000;
 
 /// The names of the floors as written.
 pub(crate) fn floor_names(root: &Node) -> Vec<String> {
-    floors(root)
-        .iter()
-        .map(|floor| name_of(floor).into())
-        .collect()
+    floors(root).iter().map(|floor| name_of(floor).into()).collect()
 }
 
 fn floors(root: &Node) -> &[Node] {
@@ -40,18 +37,14 @@ pub(crate) struct Storeys(pub Vec<(String, usize)>);
 impl Storeys {
     pub(crate) fn of(root: &Node) -> Self {
         let of = |(index, floor)| {
-            copies(floor, name_of(floor))
-                .into_iter()
-                .map(move |name| (name, index))
+            copies(floor, name_of(floor)).into_iter().map(move |name| (name, index))
         };
         Self(floors(root).iter().enumerate().flat_map(of).collect())
     }
 
     /// The written floors that an item names.
     pub(super) fn named_by(&self, item: &Node) -> Vec<usize> {
-        let names = ["floor", "lower", "upper"]
-            .into_iter()
-            .filter_map(|field| item.field(field));
+        let names = ["floor", "lower", "upper"].into_iter().filter_map(|field| item.field(field));
         let names = names
             .filter_map(|name| name.only_item().unwrap_or(name).text())
             .flat_map(|name| copies(item, name));

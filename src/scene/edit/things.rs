@@ -12,18 +12,10 @@ use crate::scene::wkt;
 
 /// The thing that a value is part of: an item of one of the scene's lists, or of one of a floor's.
 pub(crate) fn thing_of(root: &Node, trail: &[usize]) -> Trail {
-    let owner = if trail.first().copied() == root.position("floors") && trail.len() > 2 {
-        2
-    } else {
-        0
-    };
+    let owner =
+        if trail.first().copied() == root.position("floors") && trail.len() > 2 { 2 } else { 0 };
     let list = trail.get(..=owner).and_then(|list| root.at(list));
-    let depth = owner
-        + if list.is_some_and(|list| list.kind == Kind::Square) {
-            2
-        } else {
-            1
-        };
+    let depth = owner + if list.is_some_and(|list| list.kind == Kind::Square) { 2 } else { 1 };
     trail[..depth.min(trail.len())].into()
 }
 
@@ -33,9 +25,7 @@ pub(crate) fn unused_name(root: &Node, stem: &str) -> String {
         node.text().is_some_and(|text| same_name(text, name))
             || node.items.iter().any(|item| is_used(item, name))
     }
-    let stem = stem
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .trim_end();
+    let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
     let mut names = (1_u32..).map(|number| format!("{stem} {number}"));
     names.find(|name| !is_used(root, name)).unwrap_or_default()
 }
@@ -58,15 +48,11 @@ pub(crate) fn append(root: &mut Node, owner: &[usize], field: &str, item: Node) 
 
 /// Adds a floor with the walkable area of the highest, and returns its index.
 pub(crate) fn add_floor(root: &mut Node) -> Option<usize> {
-    let below = root
-        .field("floors")
-        .and_then(|floors| floors.items.last()?.field("walkable"));
+    let below = root.field("floors").and_then(|floors| floors.items.last()?.field("walkable"));
     let mut walkable = below.cloned().unwrap_or_else(|| Node::list([]));
     walkable.walk(&mut |node| node.comments = None);
-    let floor = Node::record([
-        ("name", Node::string(unused_name(root, "floor"))),
-        ("walkable", walkable),
-    ]);
+    let floor =
+        Node::record([("name", Node::string(unused_name(root, "floor"))), ("walkable", walkable)]);
     append(root, &[], "floors", floor)?.pop()
 }
 
@@ -86,12 +72,7 @@ pub(crate) fn shift<'a>(
         {
             let moved = |polygon: &Polygon| {
                 let round = |&at: &DVec2| ((at + offset) * 1e4).round() / 1e4;
-                wkt::write(
-                    &polygon
-                        .iter()
-                        .map(|ring| ring.iter().map(round).collect())
-                        .collect(),
-                )
+                wkt::write(&polygon.iter().map(|ring| ring.iter().map(round).collect()).collect())
             };
             let texts: Vec<_> = region.polygons().iter().map(moved).collect();
             node.assign(Node::call("Wkt", [Node::string(texts.join(" "))]));
@@ -136,11 +117,7 @@ pub(crate) fn duplicate(
     };
     let copies: Vec<_> = things.iter().filter_map(copy).collect();
     let found = figures(root, folder);
-    shift(
-        root,
-        found.iter().filter(|figure| copies.contains(&figure.thing)),
-        offset,
-    );
+    shift(root, found.iter().filter(|figure| copies.contains(&figure.thing)), offset);
     copies
 }
 

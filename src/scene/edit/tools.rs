@@ -45,13 +45,7 @@ const fn tool(
     template: &'static str,
     help: &'static str,
 ) -> Tool {
-    Tool {
-        name,
-        help,
-        gesture,
-        list,
-        template,
-    }
+    Tool { name, help, gesture, list, template }
 }
 
 #[rustfmt::skip]
@@ -116,10 +110,9 @@ impl Gesture {
         let corners = || Node::points(points);
         Some(match (self, points) {
             (Self::Point, [_]) | (Self::Line, [_, _]) => Node::default(),
-            (Self::Circle, &[centre, rim]) => Node::call(
-                "Circle",
-                [Node::point(centre), Node::number(centre.distance(rim))],
-            ),
+            (Self::Circle, &[centre, rim]) => {
+                Node::call("Circle", [Node::point(centre), Node::number(centre.distance(rim))])
+            }
             (Self::Path, [_, _, ..]) => {
                 Node::call("Wall", [corners(), Node::number(WALL_THICKNESS)])
             }
@@ -172,9 +165,7 @@ impl Tool {
             let value = match node.word.as_str() {
                 _ if node.kind != Kind::Word => None,
                 "NAME" => Some(Node::string(unused_name(root, &stem))),
-                "FLOOR" => floors
-                    .end_of(floor, self.list == "stairs")
-                    .map(Node::string),
+                "FLOOR" => floors.end_of(floor, self.list == "stairs").map(Node::string),
                 "ABOVE" => floors.end_of(floor + 1, false).map(Node::string),
                 "FROM" => points.first().copied().map(Node::point),
                 "TO" => points.last().copied().map(Node::point),

@@ -11,14 +11,7 @@ use crate::scene::text::origin::path_from;
 use crate::scene::text::{Node, mend};
 
 pub(crate) fn picture_of(root: &Node, floor: usize) -> Option<Picture> {
-    let mended = mend(
-        &mut root
-            .field("floors")?
-            .items
-            .get(floor)?
-            .field("picture")?
-            .clone(),
-    );
+    let mended = mend(&mut root.field("floors")?.items.get(floor)?.field("picture")?.clone());
     mended.value.filter(|_| mended.complaints.is_empty())
 }
 
@@ -43,15 +36,7 @@ pub(crate) fn lay_picture(
     width: f64,
 ) {
     let image = Image::File(path_from(folder, file));
-    set_picture(
-        root,
-        floor,
-        &Picture {
-            image,
-            corner: corner.into(),
-            width,
-        },
-    );
+    set_picture(root, floor, &Picture { image, corner: corner.into(), width });
 }
 
 /// Scales a floor's picture about the start of `marked`, so that this is `metres` long.

@@ -22,9 +22,7 @@ pub(crate) struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// The names that the text at `trail` could be, going by its field or keyword.
     pub(crate) fn names_for(&self, root: &Node, trail: &[usize]) -> Vec<String> {
-        let mut owners = (1..=trail.len())
-            .rev()
-            .filter_map(|depth| root.at(&trail[..depth]));
+        let mut owners = (1..=trail.len()).rev().filter_map(|depth| root.at(&trail[..depth]));
         let called = owners.find_map(|node| match node.kind {
             Kind::Round if !node.word.is_empty() => Some(node.word.as_str()),
             _ => node.key(),
@@ -32,11 +30,7 @@ impl Surroundings<'_> {
         let called = called.unwrap_or_default().to_lowercase();
         let kind = match called.as_str() {
             "floor" | "to_floor" | "lower" | "upper" => {
-                return Storeys::of(root)
-                    .0
-                    .into_iter()
-                    .map(|(name, _)| name)
-                    .collect();
+                return Storeys::of(root).0.into_iter().map(|(name, _)| name).collect();
             }
             "open" | "close" | "lock" => WAY,
             "putout" => "fire",
@@ -45,9 +39,7 @@ impl Surroundings<'_> {
             "setparameter" => return parameters().into_iter().map(|(path, _)| path).collect(),
             other => other,
         };
-        let written = root
-            .field(&format!("{kind}s"))
-            .map_or(&[][..], |list| &list.items);
+        let written = root.field(&format!("{kind}s")).map_or(&[][..], |list| &list.items);
         let mut names = self.names.of(kind).to_vec();
         let new = written
             .iter()
@@ -64,9 +56,7 @@ impl Surroundings<'_> {
             _ => Probe::new(root, owner).default_of(field),
         };
         let fields = root.at_mut(owner)?;
-        fields
-            .entry(field)
-            .assign(default.clone().unwrap_or_default());
+        fields.entry(field).assign(default.clone().unwrap_or_default());
         let trail = [owner, &[fields.position(field)?]].concat();
         default.map_or_else(|| self.fill(root, &trail, Node::default()), |_| Some(()))
     }
@@ -82,18 +72,9 @@ impl Surroundings<'_> {
     /// points of the value that was there serve again.
     pub(crate) fn fill(&self, root: &mut Node, trail: &[usize], seed: Node) -> Option<()> {
         let old = root.at(trail)?;
-        let mut shape = old
-            .items
-            .iter()
-            .find(|item| shape_of(item).is_some())
-            .cloned();
-        let mut points: Vec<_> = points_within(old, &[])
-            .into_iter()
-            .map(|(_, at)| at)
-            .collect();
-        let lists_points = ["Polygon", "Wall", "At"]
-            .iter()
-            .any(|keyword| seed.is_keyword(keyword));
+        let mut shape = old.items.iter().find(|item| shape_of(item).is_some()).cloned();
+        let mut points: Vec<_> = points_within(old, &[]).into_iter().map(|(_, at)| at).collect();
+        let lists_points = ["Polygon", "Wall", "At"].iter().any(|keyword| seed.is_keyword(keyword));
         if lists_points && old.is_keyword("Rect") {
             points = Gesture::ring(&points);
         }
@@ -115,10 +96,9 @@ impl Surroundings<'_> {
         });
         // The format has no place for this, as for a variant, which is the reader's own.
         let value = match value.kind {
-            Kind::Blank => Node::record([
-                ("name", Node::string("")),
-                ("set", Node::leaf(Kind::Curly, "")),
-            ]),
+            Kind::Blank => {
+                Node::record([("name", Node::string("")), ("set", Node::leaf(Kind::Curly, ""))])
+            }
             _ => value,
         };
         root.at_mut(trail)?.assign(value);
@@ -131,11 +111,7 @@ impl Surroundings<'_> {
         if node.text() == Some("") {
             root.at_mut(trail)?.word = match node.key() {
                 Some("name") => unused_name(root, "new"),
-                _ => self
-                    .names_for(root, trail)
-                    .into_iter()
-                    .next()
-                    .unwrap_or_default(),
+                _ => self.names_for(root, trail).into_iter().next().unwrap_or_default(),
             };
         }
         for index in 0..count {
@@ -150,8 +126,5 @@ impl Surroundings<'_> {
 /// The model's parameters, with their usual values.
 pub(crate) fn parameters() -> Vec<(String, f32)> {
     let knobs = crate::model::parameters::Parameters::default().list();
-    knobs
-        .into_iter()
-        .map(|(knob, value)| (knob.path(), value))
-        .collect()
+    knobs.into_iter().map(|(knob, value)| (knob.path(), value)).collect()
 }

@@ -35,9 +35,8 @@ impl Ground {
     pub(super) fn of(root: &Node, floor: usize, folder: &Path) -> Option<Self> {
         let trail = vec![root.position("floors")?, floor];
         let (mut walkable, mut obstacles) = (Vec::new(), Vec::new());
-        for figure in figures(root, folder)
-            .into_iter()
-            .filter(|figure| figure.trail.starts_with(&trail))
+        for figure in
+            figures(root, folder).into_iter().filter(|figure| figure.trail.starts_with(&trail))
         {
             match (figure.kind.as_str(), figure.outline.clone()) {
                 ("walkable", Outline::Area(region)) => walkable.push(region),
@@ -45,11 +44,7 @@ impl Ground {
                 _ => {}
             }
         }
-        Some(Self {
-            trail,
-            walkable: Region::union(&walkable),
-            obstacles,
-        })
+        Some(Self { trail, walkable: Region::union(&walkable), obstacles })
     }
 
     fn is_free(&self, at: DVec2) -> bool {
@@ -61,10 +56,7 @@ impl Ground {
         for edge in room.edges() {
             let outward = -(edge.b - edge.a).normalize_or_zero().perp() * HAIR;
             let outside = Line::new(edge.a + outward, edge.b + outward);
-            let crossings = self
-                .walkable
-                .edges()
-                .filter_map(|other| outside.crossing(other));
+            let crossings = self.walkable.edges().filter_map(|other| outside.crossing(other));
             let mut cuts: Vec<_> = crossings.chain([0.0, 1.0]).collect();
             cuts.sort_by(f64::total_cmp);
             for &[from, to] in cuts.array_windows() {
@@ -113,12 +105,7 @@ impl Ground {
         for (figure, region) in self.obstacles.iter().rev() {
             if region.intersection(&passage).area() > HAIR * door.length() {
                 let rest = split_wall(root, figure, door).unwrap_or_else(|| {
-                    region
-                        .difference(&passage)
-                        .polygons()
-                        .iter()
-                        .map(Node::shape)
-                        .collect()
+                    region.difference(&passage).polygons().iter().map(Node::shape).collect()
                 });
                 replace(root, &figure.trail, rest);
             }
@@ -134,17 +121,10 @@ impl Ground {
 
 /// The stretches of a `Wall` on either side of a door that lies along one of its legs.
 fn split_wall(root: &Node, wall: &Figure, door: Line) -> Option<Vec<Node>> {
-    let thickness = root
-        .at(&wall.trail)
-        .filter(|node| node.is_keyword("Wall"))?
-        .items
-        .get(1)?;
+    let thickness = root.at(&wall.trail).filter(|node| node.is_keyword("Wall"))?.items.get(1)?;
     let reach = thickness.as_number()? + WALL_THICKNESS;
     let corners: Vec<_> = wall.corners.iter().map(|&(_, at)| at).collect();
-    let mut legs = corners
-        .array_windows()
-        .map(|&[a, b]| Line::new(a, b))
-        .enumerate();
+    let mut legs = corners.array_windows().map(|&[a, b]| Line::new(a, b)).enumerate();
     let (index, leg) =
         legs.find(|(_, leg)| leg.distance(door.a).max(leg.distance(door.b)) <= reach)?;
     let [a, b] = [door.a, door.b].map(|end| leg.closest_fraction(end));

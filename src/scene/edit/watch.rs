@@ -18,11 +18,7 @@ pub(crate) struct Watch {
 impl Watch {
     pub(crate) fn new(files: Vec<PathBuf>) -> Self {
         let known = stamps(&files);
-        Self {
-            files,
-            seen: known.clone(),
-            known,
-        }
+        Self { files, seen: known.clone(), known }
     }
 
     /// Whether a change has been seen and is yet to be reported.

@@ -33,10 +33,7 @@ pub(super) enum Layout {
 }
 
 pub(super) fn parse(text: &str) -> Result<Index, String> {
-    let mut lines = Lines {
-        rest: text.lines(),
-        number: 0,
-    };
+    let mut lines = Lines { rest: text.lines(), number: 0 };
     let mut index = Index::default();
     let mut promised_meshes = None;
     let mut cell_counts: Option<[usize; 3]> = None;
@@ -83,21 +80,13 @@ impl Index {
             }
             _ => {}
         }
-        if let Some(mesh) = self
-            .meshes
-            .iter()
-            .position(|axes| axes.iter().any(Vec::is_empty))
-        {
-            return Err(format!(
-                "it is cut off: mesh {} lacks TRNX, TRNY or TRNZ",
-                mesh + 1
-            ));
+        if let Some(mesh) = self.meshes.iter().position(|axes| axes.iter().any(Vec::is_empty)) {
+            return Err(format!("it is cut off: mesh {} lacks TRNX, TRNY or TRNZ", mesh + 1));
         }
         match self.slices.iter().find(|entry| entry.mesh >= meshes) {
-            Some(Entry { line, mesh, .. }) => Err(format!(
-                "line {line}: the slice is on mesh {}, of {meshes}",
-                mesh + 1
-            )),
+            Some(Entry { line, mesh, .. }) => {
+                Err(format!("line {line}: the slice is on mesh {}, of {meshes}", mesh + 1))
+            }
             None => Ok(()),
         }
     }
@@ -145,9 +134,9 @@ impl<'a> Lines<'a> {
                 return Err(self.fault(format!("expected node {node}, found node {number}")));
             }
             if !at.is_finite() || nodes.last().is_some_and(|&last| at <= last) {
-                return Err(self.fault(format!(
-                    "the coordinate {at} does not follow the one before"
-                )));
+                return Err(
+                    self.fault(format!("the coordinate {at} does not follow the one before"))
+                );
             }
             nodes.push(at);
         }
@@ -157,9 +146,7 @@ impl<'a> Lines<'a> {
     /// A slice's five lines, the first being `SLCF mesh [# kind] [% id] [& bounds] [! index]`.
     fn entry(&mut self, header: &str, layout: Layout) -> Result<Entry, String> {
         let line = self.number;
-        let (head, bounds) = header
-            .rsplit_once('&')
-            .map_or((header, None), |(a, b)| (a, Some(b)));
+        let (head, bounds) = header.rsplit_once('&').map_or((header, None), |(a, b)| (a, Some(b)));
         let head = head.split('%').next().unwrap_or_default();
         let (head, kind) = head.split_once('#').unwrap_or((head, "STRUCTURED"));
         let mesh = leading_numbers::<usize, 1>(&head[4..]).and_then(|[mesh]| mesh.checked_sub(1));
@@ -169,32 +156,17 @@ impl<'a> Lines<'a> {
             bounds.ok_or_else(|| self.fault("expected six indices after the &".into()))
         });
         let bounds = bounds.transpose()?;
-        let layout = if kind.trim() == "STRUCTURED" {
-            layout
-        } else {
-            Layout::Other
-        };
+        let layout = if kind.trim() == "STRUCTURED" { layout } else { Layout::Other };
         let file = self.expect("the slice's file name")?.into();
         let quantity = self.expect("the slice's quantity")?.into();
         self.expect("the slice's short name")?;
         let unit = self.expect("the slice's unit")?.into();
-        Ok(Entry {
-            line,
-            mesh,
-            layout,
-            bounds,
-            file,
-            quantity,
-            unit,
-        })
+        Ok(Entry { line, mesh, layout, bounds, file, quantity, unit })
     }
 }
 
 fn leading_numbers<T: FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
-    let numbers: Option<Vec<T>> = text
-        .split_whitespace()
-        .take(N)
-        .map(|word| word.parse().ok())
-        .collect();
+    let numbers: Option<Vec<T>> =
+        text.split_whitespace().take(N).map(|word| word.parse().ok()).collect();
     numbers?.try_into().ok()
 }

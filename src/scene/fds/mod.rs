@@ -50,14 +50,8 @@ impl RawFds {
         let origin = check.point("origin", self.origin).extend(elevation);
         let start = check.within("start", self.start, -LATEST..=LATEST);
         let output = FdsOutput::read(&check.folder.join(self.smv.replace('\\', "/")));
-        let output = output
-            .map_err(|error| _ = check.error("smv", error.to_string()))
-            .ok()?;
-        let source = FdsSource {
-            output,
-            origin,
-            start,
-        };
+        let output = output.map_err(|error| _ = check.error("smv", error.to_string())).ok()?;
+        let source = FdsSource { output, origin, start };
         source.check_cover(check, plan);
         Some(source)
     }
@@ -69,8 +63,7 @@ impl FdsSource {
         if time < self.start {
             return Air::FRESH;
         }
-        self.output
-            .sample(self.head(at, level), (time - self.start) as f32)
+        self.output.sample(self.head(at, level), (time - self.start) as f32)
     }
 
     /// Mixes in the slices' values, which a scene's text does not hold.
@@ -88,10 +81,7 @@ impl FdsSource {
         for cell in &plan.mesh.cells {
             let at = plan.global(cell.shape.centre());
             all += cell.shape.area();
-            if self
-                .output
-                .covers(self.head(at, plan.height(cell.surface as usize, at)))
-            {
+            if self.output.covers(self.head(at, plan.height(cell.surface as usize, at))) {
                 covered += cell.shape.area();
             }
         }

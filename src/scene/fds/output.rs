@@ -30,15 +30,10 @@ impl FdsOutput {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let refuse = |cause: String| FileError::reading(path, cause);
         if files::has_extension(path, "sf") || files::has_extension(path, "fds") {
-            return Err(refuse(
-                "name the .smv file that FDS wrote, which lists the slices".into(),
-            ));
+            return Err(refuse("name the .smv file that FDS wrote, which lists the slices".into()));
         }
         let index = index::parse(&files::read_text(path)?).map_err(refuse)?;
-        let mut output = Self {
-            slices: Default::default(),
-            end: 0.0,
-        };
+        let mut output = Self { slices: Default::default(), end: 0.0 };
         let mut first_file: Option<PathBuf> = None;
         let mut unused = BTreeSet::new();
         let mut values = 0;
@@ -60,9 +55,7 @@ impl FdsOutput {
             };
             values += slice.len();
             if values > MOST_VALUES {
-                return Err(refuse(
-                    "its slices hold more than 2 GiB; raise DT_SLCF".into(),
-                ));
+                return Err(refuse("its slices hold more than 2 GiB; raise DT_SLCF".into()));
             }
             match &first_file {
                 None => (first_file, output.end) = (Some(file), slice.end()),
@@ -74,18 +67,12 @@ impl FdsOutput {
             return Err(refuse(nothing_usable(&unused)));
         }
         // Among slices equally near, sampling takes the first.
-        output
-            .slices
-            .iter_mut()
-            .for_each(|slices| slices.sort_by_key(Slice::is_indirect));
+        output.slices.iter_mut().for_each(|slices| slices.sort_by_key(Slice::is_indirect));
         Ok(output)
     }
 
     pub fn digest(&self, so_far: Digest) -> Digest {
-        self.slices
-            .iter()
-            .flatten()
-            .fold(so_far, |digest, slice| slice.digest(digest))
+        self.slices.iter().flatten().fold(so_far, |digest, slice| slice.digest(digest))
     }
 
     /// The conditions at a point. Before the first frame and after the last, that frame holds.
@@ -101,9 +88,7 @@ impl FdsOutput {
 
     /// Whether any slice speaks for the point.
     pub fn covers(&self, at: DVec3) -> bool {
-        self.slices
-            .iter()
-            .any(|slices| nearest_layer(slices, at).is_some())
+        self.slices.iter().any(|slices| nearest_layer(slices, at).is_some())
     }
 }
 
@@ -124,20 +109,15 @@ fn same_end(mut files: [(&Path, f32); 2]) -> Result<(), FileError> {
     if end - cut <= 1e-3 * end.abs() {
         return Ok(());
     }
-    let cause = format!(
-        "it is cut off: it ends at {cut} s, but {} runs to {end} s",
-        long.display()
-    );
+    let cause =
+        format!("it is cut off: it ends at {cut} s, but {} runs to {end} s", long.display());
     Err(FileError::reading(short, cause))
 }
 
 fn nothing_usable(unused: &BTreeSet<String>) -> String {
     let found = match unused.len() {
         0 => "it lists no slices, or is cut off before them".to_string(),
-        _ => format!(
-            "it lists only {}",
-            Vec::from_iter(unused.iter().cloned()).join(", ")
-        ),
+        _ => format!("it lists only {}", Vec::from_iter(unused.iter().cloned()).join(", ")),
     };
     format!(
         "{found}; Throng needs a horizontal or 3D slice of smoke, temperature or gas, such as \

@@ -20,14 +20,8 @@ pub(super) enum Quantity {
 }
 
 impl Quantity {
-    pub const ALL: [Self; 6] = [
-        Self::Smoke,
-        Self::Temperature,
-        Self::Co,
-        Self::Co2,
-        Self::O2,
-        Self::Radiation,
-    ];
+    pub const ALL: [Self; 6] =
+        [Self::Smoke, Self::Temperature, Self::Co, Self::Co2, Self::O2, Self::Radiation];
 
     pub fn of(self, air: &mut Air) -> &mut f32 {
         match self {
@@ -62,11 +56,7 @@ impl Reading {
             Conversion::FromVisibility => VISIBILITY_FACTOR / value.max(0.01),
         };
         // The solver undershoots a little at a front.
-        if self.quantity == Quantity::Temperature {
-            converted
-        } else {
-            converted.max(0.0)
-        }
+        if self.quantity == Quantity::Temperature { converted } else { converted.max(0.0) }
     }
 }
 
@@ -77,29 +67,14 @@ const KNOWN: [(&str, &str, Quantity, Conversion); 12] = {
     [
         ("SOOT EXTINCTION COEFFICIENT", "1/m", Smoke, Times(1.0)),
         ("EXTINCTION COEFFICIENT", "1/m", Smoke, Times(1.0)),
-        (
-            "SOOT OPTICAL DENSITY",
-            "1/m",
-            Smoke,
-            Times(std::f32::consts::LN_10),
-        ),
-        (
-            "OPTICAL DENSITY",
-            "1/m",
-            Smoke,
-            Times(std::f32::consts::LN_10),
-        ),
+        ("SOOT OPTICAL DENSITY", "1/m", Smoke, Times(std::f32::consts::LN_10)),
+        ("OPTICAL DENSITY", "1/m", Smoke, Times(std::f32::consts::LN_10)),
         ("SOOT DENSITY", "kg/m3", Smoke, Times(SOOT_EXTINCTION)),
         ("SOOT VISIBILITY", "m", Smoke, FromVisibility),
         ("VISIBILITY", "m", Smoke, FromVisibility),
         ("TEMPERATURE", "C", Temperature, Times(1.0)),
         ("CARBON MONOXIDE VOLUME FRACTION", "mol/mol", Co, Times(1e6)),
-        (
-            "CARBON DIOXIDE VOLUME FRACTION",
-            "mol/mol",
-            Co2,
-            Times(100.0),
-        ),
+        ("CARBON DIOXIDE VOLUME FRACTION", "mol/mol", Co2, Times(100.0)),
         ("OXYGEN VOLUME FRACTION", "mol/mol", O2, Times(100.0)),
         // Intensity summed over all directions is four times the mean flux on a small body.
         ("INTEGRATED INTENSITY", "kW/m2", Radiation, Times(0.25)),
@@ -108,24 +83,14 @@ const KNOWN: [(&str, &str, Quantity, Conversion); 12] = {
 
 /// Whether two names agree as far as FDS keeps them.
 pub(super) fn same_name(a: &str, b: &str) -> bool {
-    let kept = |name: &str| {
-        name.chars()
-            .take(NAME_LENGTH)
-            .collect::<String>()
-            .trim()
-            .to_uppercase()
-    };
+    let kept =
+        |name: &str| name.chars().take(NAME_LENGTH).collect::<String>().trim().to_uppercase();
     kept(a) == kept(b)
 }
 
 /// How to read the slice, or else a description of a slice that is of no use.
 pub(super) fn reading(entry: &Entry) -> Result<Result<Reading, String>, String> {
-    let Entry {
-        line,
-        quantity: name,
-        unit: found,
-        ..
-    } = entry;
+    let Entry { line, quantity: name, unit: found, .. } = entry;
     let Some(&(_, unit, quantity, conversion)) =
         KNOWN.iter().find(|known| same_name(known.0, name))
     else {
@@ -140,8 +105,5 @@ pub(super) fn reading(entry: &Entry) -> Result<Result<Reading, String>, String> 
             line + 4
         ));
     }
-    Ok(Ok(Reading {
-        quantity,
-        conversion,
-    }))
+    Ok(Ok(Reading { quantity, conversion }))
 }

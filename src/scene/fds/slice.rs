@@ -39,11 +39,7 @@ impl Slice {
         let cell_centred = entry.layout == Layout::Cells;
         let z = &mesh[2];
         let height = |k: usize| {
-            if cell_centred {
-                (z[k.saturating_sub(1)] + z[k]) / 2.0
-            } else {
-                z[k]
-            }
+            if cell_centred { (z[k.saturating_sub(1)] + z[k]) / 2.0 } else { z[k] }
         };
         let ghosts = usize::from(cell_centred && k1 < k2);
         let mut slice = Self {
@@ -54,9 +50,7 @@ impl Slice {
             times: Vec::new(),
             values: Vec::with_capacity(bytes.len() / 4),
         };
-        let count = (i2 - i1 + 1)
-            .saturating_mul(j2 - j1 + 1)
-            .saturating_mul(k2 - k1 + 1);
+        let count = (i2 - i1 + 1).saturating_mul(j2 - j1 + 1).saturating_mul(k2 - k1 + 1);
         while !records.is_finished() {
             slice.read_frame(&mut records, count)?;
         }
@@ -111,13 +105,8 @@ impl Slice {
 
     /// The layer nearest to height `z`, and how far from it that is.
     pub fn layer_nearest(&self, z: f64) -> (usize, f64) {
-        let distances = self
-            .layers
-            .iter()
-            .map(|&(layer, height)| (layer, (height - z).abs()));
-        distances
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .unwrap_or((0, f64::INFINITY))
+        let distances = self.layers.iter().map(|&(layer, height)| (layer, (height - z).abs()));
+        distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, f64::INFINITY))
     }
 
     /// The value at a point that the slice spans: linear in time, and between nodes.
@@ -166,19 +155,14 @@ fn read_header(
     let words = records.words(6, header)?;
     let bounds: [i32; 6] = std::array::from_fn(|index| i32::from_le_bytes(words[index]));
     if let Some(listed) = entry.bounds.filter(|&listed| listed != bounds) {
-        return Err(format!(
-            "it spans the nodes {bounds:?}, but the .smv file says {listed:?}"
-        ));
+        return Err(format!("it spans the nodes {bounds:?}, but the .smv file says {listed:?}"));
     }
     let fits = |axis: usize| {
         let (first, last) = (bounds[2 * axis], bounds[2 * axis + 1]);
         0 <= first && first <= last && (last as usize) < mesh[axis].len()
     };
     if !(0..3).all(fits) {
-        return Err(format!(
-            "it spans the nodes {bounds:?}, which mesh {} lacks",
-            entry.mesh + 1
-        ));
+        return Err(format!("it spans the nodes {bounds:?}, which mesh {} lacks", entry.mesh + 1));
     }
     Ok([0, 2, 4].map(|index| (bounds[index] as usize, bounds[index + 1] as usize)))
 }
@@ -186,19 +170,9 @@ fn read_header(
 /// The interval of two or more rising `marks` that holds `at`, and how far through it that is.
 fn bracket<T: Copy + Into<f64>>(marks: &[T], at: T) -> (usize, f32) {
     let at = at.into();
-    let index = marks
-        .partition_point(|&mark| mark.into() <= at)
-        .clamp(1, marks.len() - 1)
-        - 1;
+    let index = marks.partition_point(|&mark| mark.into() <= at).clamp(1, marks.len() - 1) - 1;
     let (low, high) = (marks[index].into(), marks[index + 1].into());
-    (
-        index,
-        if at >= high {
-            1.0
-        } else {
-            ((at - low) / (high - low)).max(0.0) as f32
-        },
-    )
+    (index, if at >= high { 1.0 } else { ((at - low) / (high - low)).max(0.0) as f32 })
 }
 
 fn blend(from: f32, to: f32, fraction: f32) -> f32 {

@@ -29,11 +29,7 @@ impl Run {
                 );
             }
         }
-        Self {
-            folder: TempDir::new().unwrap(),
-            index,
-            slices: 0,
-        }
+        Self { folder: TempDir::new().unwrap(), index, slices: 0 }
     }
 
     /// Adds a slice with frames at 0 and 10 s, whose values come from the time and the indices.
@@ -52,21 +48,14 @@ impl Run {
         );
         let mut records =
             Vec::from([quantity, "short", unit].map(|name| format!("{name:30.30}").into_bytes()));
-        records.push(
-            bounds
-                .iter()
-                .flat_map(|bound| bound.to_le_bytes())
-                .collect(),
-        );
+        records.push(bounds.iter().flat_map(|bound| bound.to_le_bytes()).collect());
         let [i1, i2, j1, j2, k1, k2] = bounds;
         for time in [0.0f32, 10.0] {
             let nodes = (k1..=k2)
                 .flat_map(|k| (j1..=j2).flat_map(move |j| (i1..=i2).map(move |i| [i, j, k])));
             records.push(time.to_le_bytes().into());
             records.push(
-                nodes
-                    .flat_map(|node| value(time, node.map(|n| n as f32)).to_le_bytes())
-                    .collect(),
+                nodes.flat_map(|node| value(time, node.map(|n| n as f32)).to_le_bytes()).collect(),
             );
         }
         let framed = records.iter().flat_map(|record| {
@@ -93,26 +82,19 @@ impl Run {
 }
 
 fn smoke_on_both_meshes() -> Run {
-    Run::new()
-        .with("SLCF 1", SMOKE, PLANE, |time, [i, j, _]| {
-            time * (i + 10.0 * j)
-        })
-        .with(
-            "SLCF 2 # STRUCTURED % a & b",
-            SMOKE,
-            PLANE,
-            |time, [i, j, _]| time * (4.0 + i + 10.0 * j),
-        )
+    Run::new().with("SLCF 1", SMOKE, PLANE, |time, [i, j, _]| time * (i + 10.0 * j)).with(
+        "SLCF 2 # STRUCTURED % a & b",
+        SMOKE,
+        PLANE,
+        |time, [i, j, _]| time * (4.0 + i + 10.0 * j),
+    )
 }
 
 #[test]
 fn values_are_linear_in_space_and_time_across_meshes_and_hold_after_the_end() {
     let output = smoke_on_both_meshes().read().unwrap();
     for x in [0.0, 1.5, 4.0, 6.25, 8.0] {
-        assert_eq!(
-            output.sample(dvec3(x, 0.5, 1.8), 5.0).smoke,
-            5.0 * (x as f32 + 5.0)
-        );
+        assert_eq!(output.sample(dvec3(x, 0.5, 1.8), 5.0).smoke, 5.0 * (x as f32 + 5.0));
     }
     assert_eq!(output.sample(dvec3(1.0, 0.0, 1.8), 99.0).smoke, 10.0);
     assert_eq!(output.sample(dvec3(9.0, 0.5, 1.8), 5.0), Air::FRESH);
@@ -121,10 +103,7 @@ fn values_are_linear_in_space_and_time_across_meshes_and_hold_after_the_end() {
 #[test]
 fn the_ghost_cells_of_a_cell_centred_slice_are_skipped() {
     let value = |_, [i, j, k]: [f32; 3]| 100.0 * i + 10.0 * j + k;
-    let output = Run::new()
-        .with("SLCC 1", SMOKE, [0, 4, 0, 2, 0, 6], value)
-        .read()
-        .unwrap();
+    let output = Run::new().with("SLCC 1", SMOKE, [0, 4, 0, 2, 0, 6], value).read().unwrap();
     assert_eq!(output.sample(dvec3(0.0, 0.0, 0.0), 0.0).smoke, 111.0);
     assert_eq!(output.sample(dvec3(3.9, 1.9, 1.8), 0.0).smoke, 422.0);
 }
@@ -133,40 +112,26 @@ fn the_ghost_cells_of_a_cell_centred_slice_are_skipped() {
 fn each_storey_takes_the_slice_at_its_own_height() {
     let run = Run::new().with("SLCF 1", SMOKE, PLANE, |_, _| 1.0);
     assert!(!run.read().unwrap().covers(dvec3(1.0, 1.0, 4.8)));
-    let output = run
-        .with("SLCF 1", SMOKE, [0, 4, 0, 2, 5, 5], |_, _| 2.0)
-        .read()
-        .unwrap();
-    assert_eq!(
-        [1.8, 4.8].map(|z| output.sample(dvec3(1.0, 1.0, z), 0.0).smoke),
-        [1.0, 2.0]
-    );
+    let output = run.with("SLCF 1", SMOKE, [0, 4, 0, 2, 5, 5], |_, _| 2.0).read().unwrap();
+    assert_eq!([1.8, 4.8].map(|z| output.sample(dvec3(1.0, 1.0, z), 0.0).smoke), [1.0, 2.0]);
 }
 
 #[test]
 fn gases_and_visibility_arrive_in_our_units() {
     let run = Run::new()
+        .with("SLCF 1", ["CARBON MONOXIDE VOLUME FRACTIO", "mol/mol"], PLANE, |_, _| 0.001)
+        .with("SLCF 1", ["OXYGEN VOLUME FRACTION", "mol/mol"], PLANE, |_, _| 0.125)
         .with(
             "SLCF 1",
-            ["CARBON MONOXIDE VOLUME FRACTIO", "mol/mol"],
+            ["SOOT VISIBILITY", "m"],
             PLANE,
-            |_, _| 0.001,
-        )
-        .with(
-            "SLCF 1",
-            ["OXYGEN VOLUME FRACTION", "mol/mol"],
-            PLANE,
-            |_, _| 0.125,
-        )
-        .with("SLCF 1", ["SOOT VISIBILITY", "m"], PLANE, |time, _| {
-            if time > 0.0 { 6.0 } else { 30.0 }
-        });
+            |time, _| {
+                if time > 0.0 { 6.0 } else { 30.0 }
+            },
+        );
     let [before, after] =
         [0.0, 10.0].map(|time| run.read().unwrap().sample(dvec3(1.0, 1.0, 2.0), time));
-    assert_eq!(
-        (before.smoke, after.smoke, after.co.round(), after.o2),
-        (0.0, 0.5, 1000.0, 12.5)
-    );
+    assert_eq!((before.smoke, after.smoke, after.co.round(), after.o2), (0.0, 0.5, 1000.0, 12.5));
 }
 
 #[test]
@@ -192,33 +157,16 @@ fn an_index_cut_anywhere_before_its_first_slice_ends_is_refused() {
 #[test]
 fn unsupported_output_is_refused_with_the_reason() {
     let error = |header, quantity, bounds, value| {
-        Run::new()
-            .with(header, quantity, bounds, |_, _| value)
-            .error()
+        Run::new().with(header, quantity, bounds, |_, _| value).error()
     };
     for (error, reason) in [
-        (
-            error("SLCF 1", ["VELOCITY", "m/s"], PLANE, 1.0),
-            "only VELOCITY",
-        ),
-        (
-            error("SLCF 1", SMOKE, [2, 2, 0, 2, 0, 6], 1.0),
-            "(vertical)",
-        ),
+        (error("SLCF 1", ["VELOCITY", "m/s"], PLANE, 1.0), "only VELOCITY"),
+        (error("SLCF 1", SMOKE, [2, 2, 0, 2, 0, 6], 1.0), "(vertical)"),
         (error("SLCT 1", SMOKE, PLANE, 1.0), "terrain"),
-        (
-            error("SLCF 1", ["TEMPERATURE", "K"], PLANE, 1.0),
-            "only C is supported",
-        ),
+        (error("SLCF 1", ["TEMPERATURE", "K"], PLANE, 1.0), "only C is supported"),
         (error("SLCF 3", SMOKE, PLANE, 1.0), "mesh 3, of 2"),
-        (
-            error("SLCF 1", SMOKE, [0, 5, 0, 2, 2, 2], 1.0),
-            "which mesh 1 lacks",
-        ),
-        (
-            error("SLCF 1", SMOKE, PLANE, f32::NAN),
-            "impossible value NaN",
-        ),
+        (error("SLCF 1", SMOKE, [0, 5, 0, 2, 2, 2], 1.0), "which mesh 1 lacks"),
+        (error("SLCF 1", SMOKE, PLANE, f32::NAN), "impossible value NaN"),
     ] {
         assert!(error.contains(reason), "{error}");
     }
@@ -231,10 +179,7 @@ fn unsupported_output_is_refused_with_the_reason() {
 fn damaged_files_give_an_error_or_finite_values() {
     let mut random = rand_pcg::Pcg64::seed_from_u64(1);
     let mut run = smoke_on_both_meshes();
-    let (index, slice) = (
-        run.index.clone().into_bytes(),
-        fs::read(run.slice_file(1)).unwrap(),
-    );
+    let (index, slice) = (run.index.clone().into_bytes(), fs::read(run.slice_file(1)).unwrap());
     let mut refused = 0;
     for round in 0..3000 {
         let mut files = [index.clone(), slice.clone()];
@@ -255,12 +200,7 @@ fn damaged_files_give_an_error_or_finite_values() {
             continue;
         };
         for x in 0..=8 {
-            assert!(
-                output
-                    .sample(dvec3(x.into(), 1.5, 2.0), 7.0)
-                    .smoke
-                    .is_finite()
-            );
+            assert!(output.sample(dvec3(x.into(), 1.5, 2.0), 7.0).smoke.is_finite());
         }
     }
     assert!((1000..3000).contains(&refused), "{refused}");
@@ -272,9 +212,7 @@ fn real_output_has_the_known_peaks_and_means() {
     let data = PathBuf::from(std::env::var_os("THRONG_DATA").expect("THRONG_DATA is set"));
     let output = FdsOutput::read(&data.join("data/fds/ASET_animation.smv")).unwrap();
     let at_node = |i: i32, j: i32, time| {
-        output
-            .sample(dvec3(f64::from(i) / 5.0, f64::from(j) / 5.0, 1.8), time)
-            .smoke
+        output.sample(dvec3(f64::from(i) / 5.0, f64::from(j) / 5.0, 1.8), time).smoke
     };
     let second_frame = 10.023;
     assert_eq!(output.end, 120.0);

@@ -73,10 +73,7 @@ pub(super) fn shape_floors(check: &mut Checker, raw: &[RawFloor], plan: &mut Pla
 
 fn relief(check: &mut Checker, layers: &[Layer], floor: &Region, origin: DVec2) -> Option<Relief> {
     if layers.len() > MOST_LAYERS {
-        check.error(
-            "terrain",
-            format!("a floor has at most {MOST_LAYERS} layers of terrain"),
-        );
+        check.error("terrain", format!("a floor has at most {MOST_LAYERS} layers of terrain"));
         return None;
     }
     let bounds = floor.bounds().filter(|_| !layers.is_empty())?;
@@ -85,10 +82,7 @@ fn relief(check: &mut Checker, layers: &[Layer], floor: &Region, origin: DVec2) 
     let [low, high] = [bounds.0, bounds.1].map(|corner| (corner - origin).as_vec2());
     (check.errors() == before).then(|| {
         Relief::new((low, high), |at| {
-            layers
-                .iter()
-                .map(|layer| layer(at.as_dvec2() + origin))
-                .sum::<f64>() as f32
+            layers.iter().map(|layer| layer(at.as_dvec2() + origin)).sum::<f64>() as f32
         })
     })
 }
@@ -96,12 +90,7 @@ fn relief(check: &mut Checker, layers: &[Layer], floor: &Region, origin: DVec2) 
 impl Layer {
     fn check(&self, check: &mut Checker, floor: (DVec2, DVec2)) -> Height {
         match *self {
-            Self::Noise {
-                height,
-                spacing,
-                seed,
-                octaves,
-            } => {
+            Self::Noise { height, spacing, seed, octaves } => {
                 let (height, spacing) = (
                     check.within("height", height, HEIGHTS),
                     check.within("spacing", spacing, SIZES),
@@ -109,34 +98,19 @@ impl Layer {
                 let (octaves, noise) = (check.within("octaves", octaves, 1..=8), Perlin::new(seed));
                 Box::new(move |at| height * rolling(&noise, at / spacing, octaves))
             }
-            Self::Hill {
-                at: top,
-                radius,
-                height,
-            } => {
-                let (top, radius) = (
-                    check.point("at", top),
-                    check.within("radius", radius, SIZES),
-                );
+            Self::Hill { at: top, radius, height } => {
+                let (top, radius) = (check.point("at", top), check.within("radius", radius, SIZES));
                 let height = check.within("height", height, HEIGHTS);
                 Box::new(move |at| {
                     let nearness = (1.0 - at.distance(top) / radius).max(0.0);
                     height * nearness * nearness * (3.0 - 2.0 * nearness)
                 })
             }
-            Self::Image {
-                ref picture,
-                low,
-                high,
-                corners,
-            } => {
-                let (low, high) = (
-                    check.within("low", low, HEIGHTS),
-                    check.within("high", high, HEIGHTS),
-                );
-                let (one, other) = corners.map_or(floor, |(a, b)| {
-                    (check.point("corners", a), check.point("corners", b))
-                });
+            Self::Image { ref picture, low, high, corners } => {
+                let (low, high) =
+                    (check.within("low", low, HEIGHTS), check.within("high", high, HEIGHTS));
+                let (one, other) = corners
+                    .map_or(floor, |(a, b)| (check.point("corners", a), check.point("corners", b)));
                 let (south_west, size) = (one.min(other), (other - one).abs());
                 if corners.is_some() && size.min_element() < 0.01 {
                     check.error("corners", "these corners enclose no area");

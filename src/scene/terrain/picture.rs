@@ -33,10 +33,7 @@ impl Picture {
             Self::File(name) => {
                 let path = folder.join(name.replace('\\', "/"));
                 if !has_extension(&path, "png") {
-                    return Err(format!(
-                        "{}: a height map must be a .png file",
-                        path.display()
-                    ));
+                    return Err(format!("{}: a height map must be a .png file", path.display()));
                 }
                 let bytes = read_bytes(&path).map_err(|error| error.to_string())?;
                 decode(&bytes).map_err(|cause| format!("{}: {cause}", path.display()))
@@ -70,16 +67,8 @@ fn decode(bytes: &[u8]) -> Result<Shades, String> {
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
-    let bytes = if frame.bit_depth == BitDepth::Sixteen {
-        2
-    } else {
-        1
-    };
-    let colours = if matches!(frame.color_type, ColorType::Rgb | ColorType::Rgba) {
-        3
-    } else {
-        1
-    };
+    let bytes = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
+    let colours = if matches!(frame.color_type, ColorType::Rgb | ColorType::Rgba) { 3 } else { 1 };
     // A single byte, written twice, is the same shade in sixteen bits.
     let level =
         |sample: &[u8]| f32::from(u16::from_be_bytes([sample[0], sample[bytes - 1]])) / 65_535.0;
@@ -89,19 +78,13 @@ fn decode(bytes: &[u8]) -> Result<Shades, String> {
         .chunks(bytes * frame.color_type.samples())
         .map(shade)
         .collect();
-    Ok(Shades {
-        columns: frame.width as usize,
-        values,
-    })
+    Ok(Shades { columns: frame.width as usize, values })
 }
 
 impl Shades {
     /// The shade at a point from (0, 0) in the south-west pixel to (1, 1) in the north-east one.
     pub(super) fn at(&self, point: DVec2) -> f64 {
-        let last = dvec2(
-            self.columns as f64,
-            (self.values.len() / self.columns) as f64,
-        ) - 1.0;
+        let last = dvec2(self.columns as f64, (self.values.len() / self.columns) as f64) - 1.0;
         let pixel = dvec2(point.x, 1.0 - point.y).clamp(DVec2::ZERO, DVec2::ONE) * last;
         let (low, high, offset) = (pixel.floor(), pixel.ceil(), pixel - pixel.floor());
         let shade = |x: f64, y: f64| f64::from(self.values[y as usize * self.columns + x as usize]);
@@ -122,11 +105,7 @@ mod tests {
         if colour == ColorType::Indexed {
             encoder.set_palette(&[255, 255, 255, 0, 0, 0]);
         }
-        encoder
-            .write_header()
-            .unwrap()
-            .write_image_data(data)
-            .unwrap();
+        encoder.write_header().unwrap().write_image_data(data).unwrap();
         bytes
     }
 
@@ -136,17 +115,9 @@ mod tests {
             (ColorType::Grayscale, BitDepth::One, &[128, 0][..]),
             (ColorType::Grayscale, BitDepth::Eight, &[255, 0]),
             (ColorType::Grayscale, BitDepth::Sixteen, &[255, 255, 0, 0]),
-            (
-                ColorType::GrayscaleAlpha,
-                BitDepth::Eight,
-                &[255, 7, 0, 200],
-            ),
+            (ColorType::GrayscaleAlpha, BitDepth::Eight, &[255, 7, 0, 200]),
             (ColorType::Indexed, BitDepth::Eight, &[0, 1]),
-            (
-                ColorType::Rgba,
-                BitDepth::Eight,
-                &[255, 255, 255, 9, 0, 0, 0, 255],
-            ),
+            (ColorType::Rgba, BitDepth::Eight, &[255, 255, 255, 9, 0, 0, 0, 255]),
         ] {
             let shades = decode(&png(colour, depth, [1, 2], data)).unwrap();
             assert_eq!(
@@ -159,24 +130,14 @@ mod tests {
 
     #[test]
     fn sixteen_bits_keep_their_fine_steps() {
-        let shades = decode(&png(
-            ColorType::Grayscale,
-            BitDepth::Sixteen,
-            [1, 1],
-            &[0, 1],
-        ))
-        .unwrap();
+        let shades =
+            decode(&png(ColorType::Grayscale, BitDepth::Sixteen, [1, 1], &[0, 1])).unwrap();
         assert!((shades.at(DVec2::ZERO) * 65_535.0 - 1.0).abs() < 1e-6);
     }
 
     #[test]
     fn a_picture_that_is_cut_short_or_too_large_is_refused() {
-        let whole = png(
-            ColorType::Grayscale,
-            BitDepth::Eight,
-            [2, 2],
-            &[0, 50, 100, 150],
-        );
+        let whole = png(ColorType::Grayscale, BitDepth::Eight, [2, 2], &[0, 50, 100, 150]);
         assert!((0..whole.len() - 20).all(|length| decode(&whole[..length]).is_err()));
         let wide = png(ColorType::Grayscale, BitDepth::Eight, [5000, 1], &[0; 5000]);
         assert!(decode(&wide).is_err_and(|cause| cause.contains("5000 by 1 pixels")));

@@ -36,10 +36,7 @@ impl Node {
 
     /// `(field: a, other: b)`.
     pub(crate) fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::call(
-            "",
-            fields.into_iter().map(|(name, value)| value.keyed(name)),
-        )
+        Self::call("", fields.into_iter().map(|(name, value)| value.keyed(name)))
     }
 
     /// The plainest shape that describes a polygon.

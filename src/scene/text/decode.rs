@@ -20,11 +20,7 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub(super) fn new(node: &'a Node) -> Self {
-        let tag = if node.kind == Kind::Round {
-            &node.word
-        } else {
-            ""
-        };
+        let tag = if node.kind == Kind::Round { &node.word } else { "" };
         Self { node, tag }
     }
 
@@ -42,12 +38,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn items(self, fields: Option<Names>) -> Items<'a> {
-        Items {
-            items: &self.node.items,
-            next: 0,
-            fields,
-            seen: BTreeSet::new(),
-        }
+        Items { items: &self.node.items, next: 0, fields, seen: BTreeSet::new() }
     }
 
     fn is_tagged(self, name: &str) -> bool {
@@ -123,9 +114,7 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let value = self
-            .word()
-            .and_then(|word| word.to_lowercase().parse().ok());
+        let value = self.word().and_then(|word| word.to_lowercase().parse().ok());
         visitor.visit_bool(value.ok_or(Cause::Expected(Form::Bool))?)
     }
 
@@ -220,10 +209,7 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
         fields: Names,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        self.require(
-            self.is_tagged(name) && self.node.has_fields(),
-            Form::Struct(fields),
-        )?;
+        self.require(self.is_tagged(name) && self.node.has_fields(), Form::Struct(fields))?;
         visitor.visit_map(self.items(Some(fields)))
     }
 
@@ -253,10 +239,7 @@ impl<'de> de::EnumAccess<'de> for Decoder<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        Ok((
-            seed.deserialize(StrDeserializer::<Fault>::new(self.tag))?,
-            self,
-        ))
+        Ok((seed.deserialize(StrDeserializer::<Fault>::new(self.tag))?, self))
     }
 }
 
@@ -265,8 +248,7 @@ impl<'de> de::VariantAccess<'de> for Decoder<'_> {
 
     fn unit_variant(self) -> Result<(), Fault> {
         let bare = self.node.items.is_empty();
-        bare.then_some(())
-            .ok_or(Cause::Payload(Form::Tuple(0)).into())
+        bare.then_some(()).ok_or(Cause::Payload(Form::Tuple(0)).into())
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
@@ -307,8 +289,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
         seed: S,
     ) -> Result<Option<S::Value>, Fault> {
         let more = self.next < self.items.len();
-        more.then(|| de::MapAccess::next_value_seed(self, seed))
-            .transpose()
+        more.then(|| de::MapAccess::next_value_seed(self, seed)).transpose()
     }
 }
 
@@ -330,15 +311,12 @@ impl<'de> de::MapAccess<'de> for Items<'_> {
             },
             None => seed.deserialize(Decoder::new(&Node::leaf(Kind::Bare, key))),
         };
-        decoded
-            .map(Some)
-            .map_err(|fault: Fault| fault.within(self.next))
+        decoded.map(Some).map_err(|fault: Fault| fault.within(self.next))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         let index = self.next;
         self.next += 1;
-        seed.deserialize(Decoder::new(&self.items[index]))
-            .map_err(|fault| fault.within(index))
+        seed.deserialize(Decoder::new(&self.items[index])).map_err(|fault| fault.within(index))
     }
 }

@@ -58,13 +58,7 @@ impl SceneText {
         let own =
             parse(&origin.name(), text, &mut slips).and_then(|own| check_root(own, &mut slips));
         let own = own.map_err(|error| SceneError([&slips[..], &[error]].concat()))?;
-        let mut scene = Self {
-            origin,
-            own,
-            base: None,
-            bases: Vec::new(),
-            slips,
-        };
+        let mut scene = Self { origin, own, base: None, bases: Vec::new(), slips };
         if let Some(base) = scene.read_base(heirs)? {
             let mut outline = base.merged();
             base.origin.rebase(&mut outline, scene.origin.folder());
@@ -119,10 +113,7 @@ impl SceneText {
     }
 
     /// The files that the scene is made from.
-    #[cfg_attr(
-        not(feature = "window"),
-        allow(dead_code, reason = "only the window uses it")
-    )]
+    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window uses it"))]
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         for origin in self.bases.iter().chain([&self.origin]) {
@@ -171,23 +162,16 @@ impl SceneText {
 /// Checks the fields that the reader itself uses.
 fn check_root(mut root: Node, slips: &mut Vec<Complaint>) -> Result<Node, Complaint> {
     if root.kind != Kind::Round || !root.has_fields() {
-        let spot = root
-            .items
-            .iter()
-            .find(|item| item.key.is_none())
-            .map_or(&root.spot, |item| &item.spot);
+        let spot =
+            root.items.iter().find(|item| item.key.is_none()).map_or(&root.spot, |item| &item.spot);
         return Err(Complaint::new(
             spot,
             "a scene is fields in `( )`, as in `(version: 1, floors: […])`",
         ));
     }
     root.word.clear();
-    let newer = |field: &&Node| {
-        field
-            .word
-            .parse()
-            .is_ok_and(|version: f64| version > FORMAT_VERSION)
-    };
+    let newer =
+        |field: &&Node| field.word.parse().is_ok_and(|version: f64| version > FORMAT_VERSION);
     if let Some(version) = root.field("version").filter(newer) {
         let message = format!(
             "this scene has format version {}, and this program reads version {FORMAT_VERSION}",
@@ -215,9 +199,7 @@ fn check_variants(list: &mut Node, slips: &mut Vec<Complaint>) {
     let mut names = std::collections::BTreeSet::new();
     list.items.retain_mut(|variant| {
         respell(variant, "set", slips);
-        let cause = match variant
-            .name()
-            .filter(|_| variant.has_fields() && variant.word.is_empty())
+        let cause = match variant.name().filter(|_| variant.has_fields() && variant.word.is_empty())
         {
             None => "a variant needs a `name`",
             Some(name) if !names.insert(name.to_lowercase()) => "this name is given twice",

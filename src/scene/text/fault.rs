@@ -54,11 +54,9 @@ impl fmt::Display for Form {
             Self::Point => f.write_str("a point `(x, y)`"),
             Self::Tuple(1) => f.write_str("one value in `( )`"),
             Self::Tuple(length) => write!(f, "{length} values in `( )`"),
-            Self::Struct(fields) => write!(
-                f,
-                "fields such as `({}: …)`",
-                fields.first().unwrap_or(&"name")
-            ),
+            Self::Struct(fields) => {
+                write!(f, "fields such as `({}: …)`", fields.first().unwrap_or(&"name"))
+            }
             Self::Enum(variants) => write!(f, "one of `{}`", variants.join("`, `")),
             Self::Any => f.write_str("a value"),
         }
@@ -111,10 +109,9 @@ impl Fault {
         let key = node.key().unwrap_or_default();
         match cause {
             Cause::UnknownField(known) => (format!("{cause} `{key}`"), Some(suggest(key, known))),
-            Cause::UnknownVariant(known) => (
-                format!("{cause} `{}`", node.word),
-                Some(suggest(&node.word, known)),
-            ),
+            Cause::UnknownVariant(known) => {
+                (format!("{cause} `{}`", node.word), Some(suggest(&node.word, known)))
+            }
             Cause::Expected(form) | Cause::Payload(form) => {
                 let too_many = node.kind == Kind::Round
                     && match *form {

@@ -11,9 +11,7 @@ pub(crate) fn rounds(usual: usize) -> usize {
 pub(crate) fn mangled(sample: &str, words: &[&str], usual: usize) -> impl Iterator<Item = String> {
     let mut random = rand_pcg::Pcg32::seed_from_u64(1);
     (0..rounds(usual)).map(move |_| {
-        let mut pieces: Vec<_> = sample
-            .split_inclusive(|c: char| !c.is_alphanumeric())
-            .collect();
+        let mut pieces: Vec<_> = sample.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
         for _ in 0..random.random_range(1..4) {
             let at = random.random_range(0..pieces.len());
             let word = words[random.random_range(0..words.len())];

@@ -20,11 +20,7 @@ pub(crate) struct Mended<T> {
 
 /// Decodes an outline, patching it until it fits. Blanks are filled in without complaint.
 pub(crate) fn mend<T: DeserializeOwned>(root: &mut Node) -> Mended<T> {
-    let mut mended = Mended {
-        value: None,
-        complaints: Vec::new(),
-        stand_ins: Vec::new(),
-    };
+    let mut mended = Mended { value: None, complaints: Vec::new(), stand_ins: Vec::new() };
     let mut dropped = Vec::new();
     for _ in 0..MAX_PATCHES {
         let fault = match T::deserialize(Decoder::new(root)) {
@@ -34,13 +30,8 @@ pub(crate) fn mend<T: DeserializeOwned>(root: &mut Node) -> Mended<T> {
             }
             Err(fault) => fault,
         };
-        let invented = mended
-            .stand_ins
-            .iter()
-            .any(|trail| fault.trail.starts_with(trail))
-            || root
-                .at(&fault.trail)
-                .is_some_and(|node| node.kind == Kind::Blank);
+        let invented = mended.stand_ins.iter().any(|trail| fault.trail.starts_with(trail))
+            || root.at(&fault.trail).is_some_and(|node| node.kind == Kind::Blank);
         let told = matches!(fault.cause, Cause::Missing(field)
             if dropped.contains(&(fault.trail.clone(), field.to_owned())));
         if !invented && !told {
@@ -52,9 +43,7 @@ pub(crate) fn mend<T: DeserializeOwned>(root: &mut Node) -> Mended<T> {
         }
     }
     if mended.value.is_none() && mended.complaints.is_empty() {
-        mended
-            .complaints
-            .push(Complaint::new(&root.spot, "this cannot be completed"));
+        mended.complaints.push(Complaint::new(&root.spot, "this cannot be completed"));
     }
     mended
 }
@@ -93,10 +82,7 @@ fn patch(
     if let (Cause::UnknownField(known), Some((&index, owner))) = (&fault.cause, trail.split_last())
     {
         let owner = root.at_mut(owner)?;
-        let unused = known
-            .iter()
-            .copied()
-            .filter(|field| owner.field(field).is_none());
+        let unused = known.iter().copied().filter(|field| owner.field(field).is_none());
         if let Some(field) = closest(owner.items[index].key()?, unused) {
             owner.items[index].key.as_mut()?.name = field.into();
             return Some(());
@@ -117,10 +103,7 @@ fn patch(
             None => Node::default(),
         },
         Cause::Expected(form) if node.kind == Kind::Blank => form.template(),
-        Cause::Payload(form) => Node {
-            word: node.word.clone(),
-            ..form.template()
-        },
+        Cause::Payload(form) => Node { word: node.word.clone(), ..form.template() },
         _ if invented => return None,
         _ => Node::default(),
     };
@@ -132,10 +115,7 @@ fn patch(
         }
         (_, None) if replacement.kind == Kind::Blank => return None,
         _ => {
-            node.assign(Node {
-                spot: node.spot.clone(),
-                ..replacement
-            });
+            node.assign(Node { spot: node.spot.clone(), ..replacement });
             stand_ins.push(trail.clone());
         }
     }

@@ -12,8 +12,7 @@ pub(crate) fn labels(node: &Node) -> Option<Vec<String>> {
         Kind::Square => item.name().map(str::to_lowercase),
         _ => item.key().map(str::to_lowercase),
     };
-    node.is_group()
-        .then(|| node.items.iter().map(label).collect())?
+    node.is_group().then(|| node.items.iter().map(label).collect())?
 }
 
 /// The labels of both, if `over` merges into `base` and does not replace it.

@@ -42,9 +42,7 @@ impl Origin {
             Some(name) => format!("did you mean `{name}`?"),
             None => "`throng scenes` lists those that ship".into(),
         };
-        Err(format!(
-            "there is no file or shipped scene `{written}`; {advice}"
-        ))
+        Err(format!("there is no file or shipped scene `{written}`; {advice}"))
     }
 
     pub(crate) fn name(&self) -> String {

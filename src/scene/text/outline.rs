@@ -79,27 +79,16 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
 
 impl Node {
     pub(crate) fn leaf(kind: Kind, word: impl ToString) -> Self {
-        Self {
-            kind,
-            word: word.to_string(),
-            ..Self::default()
-        }
+        Self { kind, word: word.to_string(), ..Self::default() }
     }
 
     pub(crate) fn group(kind: Kind, tag: &str, items: impl IntoIterator<Item = Self>) -> Self {
-        Self {
-            items: items.into_iter().collect(),
-            ..Self::leaf(kind, tag)
-        }
+        Self { items: items.into_iter().collect(), ..Self::leaf(kind, tag) }
     }
 
     /// This value as a field.
     pub(crate) fn keyed(mut self, name: &str) -> Self {
-        self.key = Some(Key {
-            name: name.into(),
-            quoted: false,
-            spot: self.spot.clone(),
-        });
+        self.key = Some(Key { name: name.into(), quoted: false, spot: self.spot.clone() });
         self
     }
 
@@ -135,9 +124,7 @@ impl Node {
     }
 
     pub(crate) fn position(&self, field: &str) -> Option<usize> {
-        self.items
-            .iter()
-            .position(|item| item.key().is_some_and(|key| same_name(key, field)))
+        self.items.iter().position(|item| item.key().is_some_and(|key| same_name(key, field)))
     }
 
     pub(crate) fn field(&self, field: &str) -> Option<&Self> {
@@ -151,10 +138,7 @@ impl Node {
     /// A field, added as a blank if it is absent.
     pub(crate) fn entry(&mut self, field: &str) -> &mut Self {
         let index = self.position(field).unwrap_or_else(|| {
-            let blank = Self {
-                spot: self.spot.clone(),
-                ..Self::default()
-            };
+            let blank = Self { spot: self.spot.clone(), ..Self::default() };
             self.items.push(blank.keyed(field));
             self.items.len() - 1
         });
@@ -184,9 +168,7 @@ impl Node {
     }
 
     pub(crate) fn at_mut(&mut self, trail: &[usize]) -> Option<&mut Self> {
-        trail
-            .iter()
-            .try_fold(self, |node, &i| node.items.get_mut(i))
+        trail.iter().try_fold(self, |node, &i| node.items.get_mut(i))
     }
 
     /// Follows fields and indices as far as they are written out. `Tag(…)` round a group takes no step.
@@ -199,11 +181,7 @@ impl Node {
         for step in steps {
             let wrapped = node.only_item().filter(|inner| inner.is_group());
             node = wrapped.unwrap_or(node);
-            let index = step
-                .as_ref()
-                .parse()
-                .ok()
-                .filter(|&index| index < node.items.len());
+            let index = step.as_ref().parse().ok().filter(|&index| index < node.items.len());
             let Some(index) = node.position(step.as_ref()).or(index) else {
                 break;
             };

@@ -13,10 +13,7 @@ const MAX_VALUES: usize = 2_000_000;
 /// `slips`; any other ends the parse.
 pub(crate) fn parse(name: &str, text: &str, slips: &mut Vec<Complaint>) -> Result<Node, Complaint> {
     let mut parser = Parser {
-        source: Arc::new(Source {
-            name: name.into(),
-            text: text.into(),
-        }),
+        source: Arc::new(Source { name: name.into(), text: text.into() }),
         text,
         at: 0,
         values: 0,
@@ -179,10 +176,7 @@ impl<'a> Parser<'a> {
         let Some(body) = opened.strip_prefix('"') else {
             return Ok(None);
         };
-        let closing = format!(
-            "\"{}",
-            "#".repeat(raw.map_or(0, |raw| raw.len() - opened.len()))
-        );
+        let closing = format!("\"{}", "#".repeat(raw.map_or(0, |raw| raw.len() - opened.len())));
         let mut escaped = false;
         let length = match raw {
             Some(_) => body.find(&closing),
@@ -197,15 +191,10 @@ impl<'a> Parser<'a> {
         if raw.is_some() || !body[..length].contains('\\') {
             return Ok(Some(body[..length].into()));
         }
-        ron::from_str(&self.text[start..self.at])
-            .map(Some)
-            .map_err(|_| {
-                Complaint::new(
-                    &self.spot(start..self.at),
-                    "this text holds an unknown `\\` escape",
-                )
+        ron::from_str(&self.text[start..self.at]).map(Some).map_err(|_| {
+            Complaint::new(&self.spot(start..self.at), "this text holds an unknown `\\` escape")
                 .help(Some("write a backslash as `\\\\`, and a path with `/`"))
-            })
+        })
     }
 
     fn group(&mut self, kind: Kind, closing: char, depth: usize) -> Result<Node, Complaint> {
@@ -221,8 +210,7 @@ impl<'a> Parser<'a> {
             }
             let mut item = self.item(kind, depth, &mut above)?;
             if let Some(last) = missing_comma.filter(|_| self.slips.len() < MAX_COMPLAINTS) {
-                self.slips
-                    .push(self.error(last, "a comma is missing after this"));
+                self.slips.push(self.error(last, "a comma is missing after this"));
             }
             let end = self.at;
             let mut beside = self.comments_on_this_line()?;
@@ -267,20 +255,14 @@ impl<'a> Parser<'a> {
             return Ok(first);
         }
         if within == Kind::Square {
-            return Err(
-                Complaint::new(&first.spot, "a field cannot stand in a list").help(Some(
-                    "put an item's fields in `( )`, or close the list with `]`",
-                )),
-            );
+            return Err(Complaint::new(&first.spot, "a field cannot stand in a list")
+                .help(Some("put an item's fields in `( )`, or close the list with `]`")));
         }
         above.extend(between);
         above.extend(self.comments()?);
         let mut value = self.value(depth + 1)?;
-        value.key = Some(Key {
-            name: first.word,
-            quoted: first.kind == Kind::Text,
-            spot: first.spot,
-        });
+        value.key =
+            Some(Key { name: first.word, quoted: first.kind == Kind::Text, spot: first.spot });
         Ok(value)
     }
 }

@@ -81,9 +81,7 @@ fn brackets(node: &Node) -> (String, &'static str) {
 }
 
 fn has_comments_inside(node: &Node) -> bool {
-    node.comments
-        .as_ref()
-        .is_some_and(|comments| !comments.inside.is_empty())
+    node.comments.as_ref().is_some_and(|comments| !comments.inside.is_empty())
 }
 
 /// The value on one line, if it fits and holds neither comments nor several things with fields.
@@ -142,15 +140,9 @@ fn print_items(out: &mut String, node: &Node, depth: usize) {
         let is_point = node.kind == Kind::Square
             && item.comments.is_none()
             && (item.kind, item.word.as_str()) == (Kind::Round, "")
-            && item
-                .items
-                .iter()
-                .all(|part| part.kind == Kind::Word && part.key.is_none());
+            && item.items.iter().all(|part| part.kind == Kind::Word && part.key.is_none());
         let room = || WIDTH.saturating_sub(column(&out[..out.len() - 1]) + 2);
-        if let Some(point) = (is_point && after_point)
-            .then(|| flat(item, room()))
-            .flatten()
-        {
+        if let Some(point) = (is_point && after_point).then(|| flat(item, room())).flatten() {
             out.pop();
             out.push_str(&format!(" {point},\n"));
             continue;

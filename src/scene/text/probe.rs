@@ -27,11 +27,7 @@ pub(crate) struct Probe<'a, T> {
 impl<'a, T: DeserializeOwned> Probe<'a, T> {
     /// A trail may end one past the last item of a list, to ask about a new item.
     pub(crate) fn new(root: &'a Node, trail: &[usize]) -> Self {
-        Self {
-            root,
-            trail: trail.into(),
-            whole: PhantomData,
-        }
+        Self { root, trail: trail.into(), whole: PhantomData }
     }
 
     /// The outline cut down to what leads here, with `value` here; and the trail to it.
@@ -46,8 +42,7 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
                 kept.items.extend_from_slice(&items[..index]);
             }
             let place = kept.items.len();
-            kept.items
-                .push(whole.map(Node::emptied).unwrap_or_default());
+            kept.items.push(whole.map(Node::emptied).unwrap_or_default());
             if in_tuple {
                 kept.items.extend_from_slice(&items[index + 1..]);
             }
@@ -60,10 +55,7 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
 
     fn fault(&self, value: Node) -> Option<Cause> {
         let (skeleton, trail) = self.skeleton(value);
-        let Fault {
-            cause,
-            trail: found,
-        } = T::deserialize(Decoder::new(&skeleton)).err()?;
+        let Fault { cause, trail: found } = T::deserialize(Decoder::new(&skeleton)).err()?;
         found.starts_with(&trail).then_some(cause)
     }
 
@@ -77,11 +69,7 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
 
     /// The fields that the value here may have.
     pub(crate) fn fields(&self) -> &'static [&'static str] {
-        let mut value = self
-            .root
-            .at(&self.trail)
-            .map(Node::emptied)
-            .unwrap_or_default();
+        let mut value = self.root.at(&self.trail).map(Node::emptied).unwrap_or_default();
         value.entry("?");
         match self.fault(value) {
             Some(Cause::UnknownField(fields)) => fields,
@@ -103,17 +91,13 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
             match fault.cause {
                 Cause::Missing(field) => node.entry(field).kind = Kind::Blank,
                 Cause::Expected(form) if node.kind == Kind::Blank => node.assign(fill(form)),
-                Cause::Payload(form) => node.assign(Node {
-                    word: node.word.clone(),
-                    ..form.template()
-                }),
+                Cause::Payload(form) => {
+                    node.assign(Node { word: node.word.clone(), ..form.template() })
+                }
                 _ => break,
             }
         }
-        let value = skeleton
-            .at_mut(&trail)
-            .map(std::mem::take)
-            .unwrap_or_default();
+        let value = skeleton.at_mut(&trail).map(std::mem::take).unwrap_or_default();
         Node { key: None, ..value }
     }
 
@@ -127,18 +111,12 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
         let written = outline_of(&mend::<T>(&mut skeleton).value?).ok()?;
         let value = written.at(&written.trail_through(steps))?;
         let is_set = value.key() == Some(field) && !value.is_keyword("None");
-        is_set.then(|| Node {
-            key: None,
-            ..value.clone()
-        })
+        is_set.then(|| Node { key: None, ..value.clone() })
     }
 }
 
 impl Node {
     fn emptied(&self) -> Self {
-        Self {
-            key: self.key.clone(),
-            ..Self::leaf(self.kind, &self.word)
-        }
+        Self { key: self.key.clone(), ..Self::leaf(self.kind, &self.word) }
     }
 }

@@ -60,9 +60,7 @@ fn from_text<T: serde::de::DeserializeOwned>(name: &str, text: &str) -> Result<T
             None
         }
     };
-    value
-        .filter(|_| errors.is_empty())
-        .ok_or(SceneError(errors))
+    value.filter(|_| errors.is_empty()).ok_or(SceneError(errors))
 }
 
 fn errors(text: &str) -> Vec<String> {
@@ -79,18 +77,11 @@ fn load(text: &SceneText, variant: Option<&str>, sets: &[&str]) -> Result<Party,
     let (mut root, mut errors) = text.outline(&options);
     let mended = mend(&mut root);
     errors.extend(mended.complaints);
-    mended
-        .value
-        .filter(|_| errors.is_empty())
-        .ok_or(SceneError(errors).to_string())
+    mended.value.filter(|_| errors.is_empty()).ok_or(SceneError(errors).to_string())
 }
 
 fn party(variant: Option<&str>, sets: &[&str]) -> Result<Party, String> {
-    load(
-        &SceneText::new(Origin::Memory, PARTY).unwrap(),
-        variant,
-        sets,
-    )
+    load(&SceneText::new(Origin::Memory, PARTY).unwrap(), variant, sets)
 }
 
 #[test]
@@ -98,10 +89,7 @@ fn loose_spelling_reads_as_strict_ron_does() {
     let strict = r#"(limit: Some(2.0), open: true, seed: 1000, guests: [(name: "a", seat: Point(1.0, 0.5))])"#;
     let loose =
         r##"(LIMIT: 2, Open: TRUE, seed: 1e3, guests: [(name: r#"a"#, seat: point (1, .5,),)])"##;
-    assert_eq!(
-        from_text::<Party>("", loose).unwrap(),
-        ron::from_str(strict).unwrap()
-    );
+    assert_eq!(from_text::<Party>("", loose).unwrap(), ron::from_str(strict).unwrap());
 }
 
 #[test]
@@ -168,16 +156,8 @@ fn settings_pick_by_name_index_or_star_and_create_fields() {
 
 #[test]
 fn a_wrong_setting_is_named_in_its_error() {
-    let error = party(
-        None,
-        &[
-            "guests.anne.seat=Anywhere",
-            "room.widht=2",
-            "seed",
-            "seed=-1",
-        ],
-    )
-    .unwrap_err();
+    let error =
+        party(None, &["guests.anne.seat=Anywhere", "room.widht=2", "seed", "seed=-1"]).unwrap_err();
     for part in [
         "did you mean `ann`?",
         "--set room.widht:1:1",
@@ -192,19 +172,9 @@ fn a_wrong_setting_is_named_in_its_error() {
 #[test]
 fn a_variant_merges_its_fields_and_settings_come_last() {
     let wide = party(Some("wide"), &["guests.ann.seat.length=5"]).unwrap();
-    assert_eq!(
-        wide.room,
-        Room {
-            width: 9.0,
-            depth: 3.0
-        }
-    );
+    assert_eq!(wide.room, Room { width: 9.0, depth: 3.0 });
     assert_eq!(wide.guests[0].seat, Seat::Bench { length: 5.0 });
-    assert!(
-        party(Some("wid"), &[])
-            .unwrap_err()
-            .contains("did you mean `Wide`?")
-    );
+    assert!(party(Some("wid"), &[]).unwrap_err().contains("did you mean `Wide`?"));
 }
 
 #[test]
@@ -212,44 +182,25 @@ fn a_scene_builds_on_another_whose_files_stay_where_they_are() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
     std::fs::create_dir(path("old")).unwrap();
-    std::fs::write(
-        path("old/base.ron"),
-        PARTY.replace("Anywhere", "File(\"seat.wkt\")"),
-    )
-    .unwrap();
+    std::fs::write(path("old/base.ron"), PARTY.replace("Anywhere", "File(\"seat.wkt\")")).unwrap();
     let heir = r#"(base: "old/base.ron", room: (depth: 8), guests: [(name: "cy", seat: Anywhere), (name: "DR. BO", seat: Anywhere)])"#;
     std::fs::write(path("heir.ron"), heir).unwrap();
     let text = SceneText::open(path("heir.ron")).unwrap();
     let party = load(&text, None, &[]).unwrap();
-    assert_eq!(
-        party.room,
-        Room {
-            width: 4.0,
-            depth: 8.0
-        }
-    );
+    assert_eq!(party.room, Room { width: 4.0, depth: 8.0 });
     let seats: Vec<_> = party.guests.into_iter().map(|guest| guest.seat).collect();
     assert_eq!(seats[1..], [Seat::Anywhere, Seat::Anywhere]);
-    assert_eq!(
-        text.files(),
-        ["old/base.ron", "heir.ron", "old/seat.wkt"].map(path)
-    );
+    assert_eq!(text.files(), ["old/base.ron", "heir.ron", "old/seat.wkt"].map(path));
 
     std::fs::write(path("old/base.ron"), "(base: \"../heir.ron\")").unwrap();
     let error = SceneText::open(path("heir.ron")).unwrap_err().to_string();
-    assert!(
-        error.contains("base.ron:1:8: base: `../heir.ron` builds on itself"),
-        "{error}"
-    );
+    assert!(error.contains("base.ron:1:8: base: `../heir.ron` builds on itself"), "{error}");
 }
 
 #[test]
 fn a_tidy_text_is_printed_as_it_was_written() {
     let text = "// Head.\n(\n    title: \"a \\\"b\\\"\", // Beside.\n\n    /* Above. */\n    guests: [\n        (name: \"a\", seat: Anywhere),\n        (name: \"b\", seat: Point(1, 2.50)),\n        // Last.\n    ],\n)\n// Foot.\n";
-    assert_eq!(
-        print(&SceneText::new(Origin::Memory, text).unwrap().own),
-        text
-    );
+    assert_eq!(print(&SceneText::new(Origin::Memory, text).unwrap().own), text);
 }
 
 #[test]
@@ -316,11 +267,7 @@ fn a_mangled_text_is_refused_or_keeps_its_meaning_and_comments_when_printed() {
         let tidy = print(&read.own);
         let again = SceneText::new(Origin::Memory, &tidy).unwrap();
         assert_eq!(load(&again, Some("wide"), &[]), Ok(party), "{text}");
-        assert_eq!(
-            tidy.matches('é').count(),
-            text.matches('é').count(),
-            "{text}"
-        );
+        assert_eq!(tidy.matches('é').count(), text.matches('é').count(), "{text}");
         printed += 1;
     }
     assert!(printed > 200, "only {printed} were valid");

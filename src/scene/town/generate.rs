@@ -46,33 +46,23 @@ impl Block {
 
 /// A town of so many blocks east and north, centred on the origin.
 pub fn generate((columns, rows): (u32, u32), seed: u64) -> Map {
-    let mut builder = Builder {
-        map: Map::default(),
-        random: Stream::new(seed, "town"),
-    };
+    let mut builder = Builder { map: Map::default(), random: Stream::new(seed, "town") };
     let half = dvec2(columns.into(), rows.into()) / 2.0;
     let mut junction = |column: u32, row: u32| {
         let stray = dvec2(builder.between(-1.0, 1.0), builder.between(-1.0, 1.0)) * CROOKEDNESS;
         rounded((dvec2(column.into(), row.into()) - half) * BLOCK + stray)
     };
-    let junctions: Vec<Vec<DVec2>> = (0..=columns)
-        .map(|column| (0..=rows).map(|row| junction(column, row)).collect())
-        .collect();
+    let junctions: Vec<Vec<DVec2>> =
+        (0..=columns).map(|column| (0..=rows).map(|row| junction(column, row)).collect()).collect();
     let at = |column: u32, row: u32| junctions[column as usize][row as usize];
     let market = (columns / 2, rows / 2);
     for (column, row) in (0..=columns).flat_map(|column| (0..=rows).map(move |row| (column, row))) {
         let width = |avenue: bool| if avenue { 12.0 } else { 9.0 };
         if column < columns {
-            builder.street(
-                width(row == market.1),
-                vec![at(column, row), at(column + 1, row)],
-            );
+            builder.street(width(row == market.1), vec![at(column, row), at(column + 1, row)]);
         }
         if row < rows {
-            builder.street(
-                width(column == market.0),
-                vec![at(column, row), at(column, row + 1)],
-            );
+            builder.street(width(column == market.0), vec![at(column, row), at(column, row + 1)]);
         }
         if column < columns && row < rows {
             let block = Block([
@@ -126,10 +116,7 @@ impl Builder {
     fn paths(&mut self, block: Block, width: f64) {
         let ring = block.inset(0.3).remove(0);
         for corner in 0..4 {
-            self.street(
-                width,
-                vec![block.0[corner], ring[corner], ring[(corner + 1) % 4]],
-            );
+            self.street(width, vec![block.0[corner], ring[corner], ring[(corner + 1) % 4]]);
         }
     }
 
@@ -163,11 +150,7 @@ impl Builder {
                 |index: u32| MARGIN + (1.0 - 2.0 * MARGIN) * f64::from(index) / f64::from(count);
             for index in 0..count {
                 let depth = MARGIN + self.between(0.22, 0.34);
-                let across = if north {
-                    [1.0 - depth, 1.0 - MARGIN]
-                } else {
-                    [MARGIN, depth]
-                };
+                let across = if north { [1.0 - depth, 1.0 - MARGIN] } else { [MARGIN, depth] };
                 let storeys = self.between(1.6, 3.0 + 3.0 * central).round();
                 let chances = [
                     (Class::Shop, central),

@@ -29,17 +29,10 @@ pub(crate) fn ground(map: &Map) -> (Region, f64) {
     let paved = tidied(&paved, SLIVER);
     let buildings = map.buildings.iter().map(|building| &building.outline);
     let solid = Region::new(buildings.chain(&map.waters).cloned());
-    let all = tidied(
-        &Region::union([&paved.difference(&solid), &Region::new(strips(PASSAGE))]),
-        1.0,
-    );
-    let parts = all
-        .polygons()
-        .iter()
-        .map(|part| Region::new([part.clone()]));
-    let largest = parts
-        .max_by_key(|part| part.area() as u64)
-        .unwrap_or_default();
+    let all =
+        tidied(&Region::union([&paved.difference(&solid), &Region::new(strips(PASSAGE))]), 1.0);
+    let parts = all.polygons().iter().map(|part| Region::new([part.clone()]));
+    let largest = parts.max_by_key(|part| part.area() as u64).unwrap_or_default();
     let cut_off = all.area() - largest.area();
     (largest, cut_off)
 }
@@ -61,21 +54,15 @@ fn strip(leg: Line, width: f64) -> Ring {
 
 /// With straighter edges, and without parts or holes of `least` square metres or less.
 fn tidied(region: &Region, least: f64) -> Region {
-    let area = |ring: &Ring| {
-        path::legs(ring)
-            .map(|edge| edge.side(ring[0]))
-            .sum::<f64>()
-            .abs()
-            / 2.0
-    };
+    let area =
+        |ring: &Ring| path::legs(ring).map(|edge| edge.side(ring[0])).sum::<f64>().abs() / 2.0;
     let tidy = |polygon: &Polygon| -> Polygon {
         let closed = |ring: &Ring| [ring, &ring[..1]].concat();
         let kept = polygon
             .iter()
             .enumerate()
             .filter(|(index, ring)| area(ring) > if *index == 0 { 1.0 } else { least });
-        kept.map(|(_, ring)| path::simplified(&closed(ring), TOLERANCE).split_off(1))
-            .collect()
+        kept.map(|(_, ring)| path::simplified(&closed(ring), TOLERANCE).split_off(1)).collect()
     };
     Region::new(region.polygons().iter().map(tidy))
 }

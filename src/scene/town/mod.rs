@@ -78,24 +78,15 @@ impl RawTown {
         let before = check.errors();
         let map = self.map(check);
         let areas = map.buildings.iter().map(|building| &building.outline);
-        let areas = areas
-            .chain(&map.squares)
-            .chain(&map.greens)
-            .chain(&map.waters)
-            .flatten();
+        let areas = areas.chain(&map.squares).chain(&map.greens).chain(&map.waters).flatten();
         if !bounds_fit(
-            areas
-                .chain(walkable.rings())
-                .chain(map.streets.iter().map(|street| &street.along)),
+            areas.chain(walkable.rings()).chain(map.streets.iter().map(|street| &street.along)),
         ) {
             check.error("", format!("the town is more than {WIDEST} m across"));
         } else if map.street_length() > MAX_STREET_LENGTH {
             check.error(
                 "streets",
-                format!(
-                    "a town has at most {} km of streets",
-                    MAX_STREET_LENGTH / 1e3
-                ),
+                format!("a town has at most {} km of streets", MAX_STREET_LENGTH / 1e3),
             );
         }
         if check.errors() > before {
@@ -114,16 +105,12 @@ impl RawTown {
 
     fn map(&self, check: &mut Checker) -> Map {
         let mut map =
-            self.generate
-                .as_ref()
-                .map_or_else(Map::default, |&Recipe { blocks, seed }| {
-                    let [east, north] = [blocks.0, blocks.1].map(|count| {
-                        check.field("generate", |check| {
-                            check.within("blocks", count, 2..=MAX_BLOCKS)
-                        })
-                    });
-                    generate((east, north), seed)
+            self.generate.as_ref().map_or_else(Map::default, |&Recipe { blocks, seed }| {
+                let [east, north] = [blocks.0, blocks.1].map(|count| {
+                    check.field("generate", |check| check.within("blocks", count, 2..=MAX_BLOCKS))
                 });
+                generate((east, north), seed)
+            });
         map.credit = self.credit.clone();
         match LatLon::new(self.latitude, self.longitude)
             .and_then(|origin| Projection::about(origin).and(Ok(origin)))
@@ -134,16 +121,15 @@ impl RawTown {
         let points = |check: &mut Checker, field, points: &[Point]| -> Vec<DVec2> {
             check.each(field, points, |check, &at| check.point("", at))
         };
-        map.streets
-            .extend(check.each("streets", &self.streets, |check, street| {
-                if street.along.iter().all(|&at| at == street.along[0]) {
-                    check.error("along", "a street needs at least two different points");
-                }
-                Street {
-                    width: check.within("width", street.width, 1.5..=100.0),
-                    along: points(check, "along", &street.along),
-                }
-            }));
+        map.streets.extend(check.each("streets", &self.streets, |check, street| {
+            if street.along.iter().all(|&at| at == street.along[0]) {
+                check.error("along", "a street needs at least two different points");
+            }
+            Street {
+                width: check.within("width", street.width, 1.5..=100.0),
+                along: points(check, "along", &street.along),
+            }
+        }));
         let polygons = |check: &mut Checker, field, shape: &Shape| -> Vec<Polygon> {
             check.region(field, shape).polygons().to_vec()
         };
@@ -160,9 +146,7 @@ impl RawTown {
             ("greens", &self.greens, &mut map.greens),
             ("waters", &self.waters, &mut map.waters),
         ] {
-            check.each(field, shapes, |check, shape| {
-                areas.extend(polygons(check, "", shape))
-            });
+            check.each(field, shapes, |check, shape| areas.extend(polygons(check, "", shape)));
         }
         check.each("places", &self.places, |check, places| {
             map.places[places.class as usize].extend(points(check, "at", &places.at));

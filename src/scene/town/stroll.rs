@@ -67,27 +67,13 @@ impl Default for Stroll {
 
 impl Default for RawTastes {
     fn default() -> Self {
-        Self {
-            building: 1.0,
-            amenity: 1.0,
-            natural: 1.0,
-            office: 1.0,
-            shop: 1.0,
-            sport: 1.0,
-        }
+        Self { building: 1.0, amenity: 1.0, natural: 1.0, office: 1.0, shop: 1.0, sport: 1.0 }
     }
 }
 
 impl RawTastes {
     pub(crate) fn by_class(self) -> Tastes {
-        [
-            self.building,
-            self.amenity,
-            self.natural,
-            self.office,
-            self.shop,
-            self.sport,
-        ]
+        [self.building, self.amenity, self.natural, self.office, self.shop, self.sport]
     }
 }
 
@@ -113,10 +99,7 @@ impl Stroll {
 
 impl Group {
     pub(crate) fn hides_a_stranger(&self) -> bool {
-        self.goal
-            .stroll
-            .as_ref()
-            .is_some_and(|stroll| !stroll.stranger.is_empty())
+        self.goal.stroll.as_ref().is_some_and(|stroll| !stroll.stranger.is_empty())
     }
 }
 
@@ -125,40 +108,23 @@ pub(in crate::scene) fn check_groups(check: &mut Checker, groups: &[Group], floo
     // An empty floor has had its error already.
     let has_streets = |floor: &Floor| {
         floor.walkable.is_empty()
-            || floor
-                .town
-                .as_ref()
-                .is_some_and(|town| !town.streets.is_empty())
+            || floor.town.as_ref().is_some_and(|town| !town.streets.is_empty())
     };
     for group in groups.iter().filter(|group| group.goal.stroll.is_some()) {
         if !floors.get(group.placement.floor).is_none_or(has_streets) {
             check.error(
                 "groups",
-                format!(
-                    "`{}` strolls, so its floor needs a `town` with streets",
-                    group.name
-                ),
+                format!("`{}` strolls, so its floor needs a `town` with streets", group.name),
             );
         }
-        if !matches!(
-            group.navigation,
-            Navigation::Waypoints | Navigation::Aesthetic
-        ) {
+        if !matches!(group.navigation, Navigation::Waypoints | Navigation::Aesthetic) {
             check.error(
                 "groups",
-                format!(
-                    "`{}` strolls, so its `navigation` must be `Waypoints`",
-                    group.name
-                ),
+                format!("`{}` strolls, so its `navigation` must be `Waypoints`", group.name),
             );
         }
     }
-    if groups
-        .iter()
-        .filter(|group| group.hides_a_stranger())
-        .count()
-        > 1
-    {
+    if groups.iter().filter(|group| group.hides_a_stranger()).count() > 1 {
         check.error("groups", "only one group may have a `stranger`");
     }
 }

@@ -37,23 +37,13 @@ impl Venue {
         zones: &mut Vec<Zone>,
     ) -> Self {
         let services = service::check_all(check, &file.services, plan);
-        let foci = check.few("foci", &file.foci, |check, focus| {
-            focus.check(check, plan, zones)
-        });
+        let foci = check.few("foci", &file.foci, |check, focus| focus.check(check, plan, zones));
         let posts = check.few("posts", &file.posts, |check, post| {
             check.declare("post", &post.name);
             post.check(check, plan)
         });
-        let crush = file
-            .crush
-            .unwrap_or(!file.services.is_empty() || !file.phases.is_empty());
-        Self {
-            services,
-            foci,
-            phases: Vec::new(),
-            posts,
-            crush,
-        }
+        let crush = file.crush.unwrap_or(!file.services.is_empty() || !file.phases.is_empty());
+        Self { services, foci, phases: Vec::new(), posts, crush }
     }
 
     pub(super) fn with_phases(self, check: &mut Checker, file: &SceneFile) -> Self {
@@ -94,10 +84,7 @@ impl Checker {
                 if let Some(lanes) = service.map(|service| service.lanes.len())
                     && !(1..=lanes).contains(&(*lane as usize))
                 {
-                    self.error(
-                        "",
-                        format!("the lanes of `{name}` are numbered from 1 to {lanes}"),
-                    );
+                    self.error("", format!("the lanes of `{name}` are numbered from 1 to {lanes}"));
                 }
             }
             Intervention::Surge { area, floor } => {

@@ -120,23 +120,15 @@ impl RawPhase {
             }
             given.push((group, want.check(check)));
         });
-        let want_of = |group| {
-            given
-                .iter()
-                .find(|(other, _)| *other == group)
-                .map(|(_, want)| want.clone())
-        };
+        let want_of =
+            |group| given.iter().find(|(other, _)| *other == group).map(|(_, want)| want.clone());
         let groups = 0..check.names.of("group").len();
         Phase {
             name: self.name.clone(),
             at: self.at.map(|at| check.seconds("at", at)),
             delay: check.distribution("delay", self.delay, 0.0..=LATEST as f32),
             wants: groups
-                .map(|group| {
-                    want_of(Some(group))
-                        .or_else(|| want_of(None))
-                        .unwrap_or_default()
-                })
+                .map(|group| want_of(Some(group)).or_else(|| want_of(None)).unwrap_or_default())
                 .collect(),
         }
     }
@@ -145,10 +137,7 @@ impl RawPhase {
 impl RawWant {
     fn check(&self, check: &mut Checker) -> Want {
         if self.watch.is_none() && !self.trips.is_empty() {
-            check.error(
-                "trips",
-                "trips are made from a focus, so `watch` must name one",
-            );
+            check.error("trips", "trips are made from a focus, so `watch` must name one");
         }
         let trips = check.few("trips", &self.trips, |check, trip| {
             (
@@ -156,10 +145,7 @@ impl RawWant {
                 check.within("every", trip.every, 1.0..=LATEST as f32),
             )
         });
-        let watch = self
-            .watch
-            .as_ref()
-            .and_then(|focus| check.find("watch", "focus", focus));
+        let watch = self.watch.as_ref().and_then(|focus| check.find("watch", "focus", focus));
         Want {
             watch: watch.map(|focus| focus as u8),
             trips,

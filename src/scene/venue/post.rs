@@ -37,14 +37,7 @@ pub(crate) struct Post {
 impl RawPost {
     /// The post that an intervention sets up, if it sets one up.
     pub fn set_up_by(intervention: &Intervention) -> Option<Self> {
-        let Intervention::PostStewards {
-            name,
-            from,
-            to,
-            facing,
-            floor,
-        } = intervention
-        else {
+        let Intervention::PostStewards { name, from, to, facing, floor } = intervention else {
             return None;
         };
         Some(Self {
@@ -65,26 +58,17 @@ impl RawPost {
         if line.length() > LONGEST_POST {
             check.error("to", format!("a post is at most {LONGEST_POST} m long"));
         } else if ground.is_some_and(|ground| is_off(&ground.walkable)) {
-            check
-                .error("from", "this line crosses no walkable ground")
-                .place = Some((floor, line.at(0.5)));
+            check.error("from", "this line crosses no walkable ground").place =
+                Some((floor, line.at(0.5)));
         }
-        match self
-            .facing
-            .map(|point| line.side(check.point("facing", point)))
-        {
+        match self.facing.map(|point| line.side(check.point("facing", point))) {
             Some(side) if side.abs() < 1e-6 => {
                 _ = check.error("facing", "this point must lie to one side of the line")
             }
             Some(..0.0) => line = Line::new(line.b, line.a),
             _ => {}
         }
-        Post {
-            name: self.name.clone(),
-            floor,
-            line,
-            one_sided: self.facing.is_some(),
-        }
+        Post { name: self.name.clone(), floor, line, one_sided: self.facing.is_some() }
     }
 }
 
@@ -104,10 +88,7 @@ impl Checker {
             Intervention::Divert(post, to) => {
                 self.find("", "post", post);
                 let kinds = ["exit", "focus"];
-                if kinds
-                    .iter()
-                    .all(|kind| self.names.index(kind, to).is_none())
-                {
+                if kinds.iter().all(|kind| self.names.index(kind, to).is_none()) {
                     let known = kinds.iter().flat_map(|kind| self.names.of(kind));
                     let advice = suggest(to, &known.map(String::as_str).collect::<Vec<_>>());
                     self.error("", format!("there is no exit or focus `{to}`; {advice}"));

@@ -96,29 +96,18 @@ pub(crate) struct Queue {
 impl Queue {
     /// Where a newcomer goes when `filed` people stand in line. Past its end, they bunch there.
     pub fn tail(&self, filed: usize) -> Vec2 {
-        *self
-            .places
-            .get(filed)
-            .or(self.places.last())
-            .unwrap_or(&self.desk)
+        *self.places.get(filed).or(self.places.last()).unwrap_or(&self.desk)
     }
 }
 
 pub(super) fn check_all(check: &mut Checker, all: &[RawService], plan: &Plan) -> Vec<Service> {
-    check.few("services", all, |check, service| {
-        check.declare("service", &service.name)
+    check.few("services", all, |check, service| check.declare("service", &service.name));
+    let services = check.each("services", &all[..all.len().min(super::MOST)], |check, service| {
+        service.check(check, plan)
     });
-    let services = check.each(
-        "services",
-        &all[..all.len().min(super::MOST)],
-        |check, service| service.check(check, plan),
-    );
     check.each("services", &services, |check, service| {
         let next = |service: &&Service| services.get(service.second_check?.0);
-        if std::iter::successors(Some(service), next)
-            .nth(services.len())
-            .is_some()
-        {
+        if std::iter::successors(Some(service), next).nth(services.len()).is_some() {
             check.error("second_check", "these second checks lead round in a circle");
         }
     });
@@ -160,10 +149,8 @@ impl RawService {
                 Some((check.find("service", "service", &second.service)?, share))
             })
         });
-        let turn_back = self
-            .turn_back
-            .as_ref()
-            .and_then(|exit| check.find("turn_back", "exit", exit));
+        let turn_back =
+            self.turn_back.as_ref().and_then(|exit| check.find("turn_back", "exit", exit));
         Service {
             name: self.name.clone(),
             floor: floor as u32,
@@ -188,19 +175,15 @@ fn check_line(
     plan: &Plan,
 ) -> Vec<Vec2> {
     let before = check.errors();
-    let corners = line
-        .iter()
-        .map(|&point| check.walkable_point("line", point, floor, &plan.floors));
+    let corners =
+        line.iter().map(|&point| check.walkable_point("line", point, floor, &plan.floors));
     let corners: Vec<Vec2> = corners.map(|corner| plan.local(corner)).collect();
     let places: Vec<Vec2> = spaced(&corners, spacing).take(LONGEST_LINE + 1).collect();
     if check.errors() > before {
         return Vec::new();
     }
     if places.len() > LONGEST_LINE {
-        check.error(
-            "line",
-            format!("a line holds at most {LONGEST_LINE} people"),
-        );
+        check.error("line", format!("a line holds at most {LONGEST_LINE} people"));
     }
     for &place in &places {
         if check.errors() == before {
@@ -231,10 +214,7 @@ mod tests {
     fn places_keep_their_spacing_round_a_corner() {
         let corners = [Vec2::ZERO, vec2(1.5, 0.0), vec2(1.5, 0.0), vec2(1.5, 1.7)];
         let places: Vec<Vec2> = spaced(&corners, 1.0).collect();
-        assert_eq!(
-            places,
-            [Vec2::ZERO, Vec2::X, vec2(1.5, 0.5), vec2(1.5, 1.5)]
-        );
+        assert_eq!(places, [Vec2::ZERO, Vec2::X, vec2(1.5, 0.5), vec2(1.5, 1.5)]);
         assert_eq!(spaced(&corners[..1], 1.0).count(), 1);
     }
 }

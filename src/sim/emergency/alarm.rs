@@ -57,12 +57,8 @@ pub(super) struct Announcement {
 impl Announcement {
     pub fn reaches(&self, site: &Site, place: Place) -> bool {
         let floor = site.plan.floor_of(site.mesh().surface_of(place.cell));
-        let is_in = |area: &Arc<Patch>| {
-            area.contains(Place {
-                cell: site.plan_cell(place),
-                ..place
-            })
-        };
+        let is_in =
+            |area: &Arc<Patch>| area.contains(Place { cell: site.plan_cell(place), ..place });
         self.floor.is_none_or(|own| own == floor) && self.area.as_ref().is_none_or(is_in)
     }
 }
@@ -76,19 +72,14 @@ impl Alarm {
                 door.state = door.on_alarm.unwrap_or(door.state);
             }
         }
-        (0..)
-            .zip(&mut self.sounding)
-            .for_each(|(floor, sounding)| *sounding |= is_meant(floor));
+        (0..).zip(&mut self.sounding).for_each(|(floor, sounding)| *sounding |= is_meant(floor));
         self.first.get_or_insert(time);
         self.matters = true;
     }
 }
 
 fn intervene(world: &mut World, intervention: &Intervention) {
-    let (scene, time) = (
-        world.resource::<Script>().clone(),
-        world.resource::<Clock>().time(),
-    );
+    let (scene, time) = (world.resource::<Script>().clone(), world.resource::<Clock>().time());
     let index = |kind, name: &Option<String>| scene.names.index(kind, name.as_ref()?);
     world.resource_scope(|world, mut alarm: Mut<Alarm>| match intervention {
         Intervention::SoundAlarm { floor } => {
@@ -97,20 +88,13 @@ fn intervene(world: &mut World, intervention: &Intervention) {
         Intervention::SilenceAlarm => alarm.sounding.fill(false),
         Intervention::Announce { area, floor, exit } => {
             let (plan, ground) = (&scene.plan, scene.names.floor(floor));
-            let area = area.as_ref().map(|area| {
-                scene
-                    .checker()
-                    .zone("", area, ground, &plan.floors)
-                    .walkable
-            });
+            let area = area
+                .as_ref()
+                .map(|area| scene.checker().zone("", area, ground, &plan.floors).walkable);
             let area =
                 area.map(|area| Arc::new(Patch::new(&plan.mesh, ground, &area, plan.origin)));
             let exit = index("exit", exit).map(|exit| exit as u32);
-            alarm.announcements.push(Announcement {
-                floor: index("floor", floor),
-                area,
-                exit,
-            });
+            alarm.announcements.push(Announcement { floor: index("floor", floor), area, exit });
             alarm.matters = true;
         }
         Intervention::SendSteward { .. } => alarm.matters = true,
@@ -129,10 +113,8 @@ pub(super) fn detect(
     if clock.tick.is_multiple_of(clock.steps_in(SAMPLING)) {
         let now = Moment::new(&site, &parameters, &clock);
         for detector in &scene.building.detectors {
-            let place = site.locate(Spot {
-                surface: detector.floor as u32,
-                at: scene.plan.local(detector.at),
-            });
+            let place = site
+                .locate(Spot { surface: detector.floor as u32, at: scene.plan.local(detector.at) });
             if place.is_some_and(|place| {
                 hazards.at(now, place).air.smoke >= parameters.response.noticed_smoke
             }) {

@@ -29,21 +29,12 @@ fn scenery(world: &World, props: &mut Vec<Prop>) {
     let paint = |zone: &Zone, colour| {
         Prop::new(
             zone.floor as u32,
-            Form::Prism {
-                area: Arc::new(zone.walkable.clone()),
-                height: 0.0,
-            },
+            Form::Prism { area: Arc::new(zone.walkable.clone()), height: 0.0 },
             colour,
         )
     };
     let zone = |index: u32| &scene.zones[index as usize];
-    props.extend(
-        scene
-            .fire
-            .combustibles
-            .iter()
-            .map(|each| paint(&each.zone, FUEL)),
-    );
+    props.extend(scene.fire.combustibles.iter().map(|each| paint(&each.zone, FUEL)));
     props.extend(
         scene
             .fire
@@ -52,52 +43,26 @@ fn scenery(world: &World, props: &mut Vec<Prop>) {
             .filter(|vent| vent.fan.is_some())
             .map(|vent| paint(&vent.zone, FAN)),
     );
-    for shelter in scene
-        .building
-        .refuges
-        .iter()
-        .chain(&scene.building.assembly_points)
-    {
+    for shelter in scene.building.refuges.iter().chain(&scene.building.assembly_points) {
         props.push(paint(zone(shelter.zone), SAFE).labelled(&shelter.name));
     }
     for lift in &scene.building.lifts {
         props.push(paint(zone(lift.home), LIFT).labelled(&lift.name));
-        props.extend(
-            lift.landings
-                .iter()
-                .map(|&landing| paint(zone(landing), LIFT)),
-        );
+        props.extend(lift.landings.iter().map(|&landing| paint(zone(landing), LIFT)));
     }
 }
 
 fn props(world: &World, props: &mut Vec<Prop>) {
-    let (scene, site, alarm) = (
-        world.resource::<Script>(),
-        world.resource::<Site>(),
-        world.resource::<Alarm>(),
-    );
+    let (scene, site, alarm) =
+        (world.resource::<Script>(), world.resource::<Site>(), world.resource::<Alarm>());
     let (plan, time) = (&scene.plan, world.resource::<Clock>().time());
     for detector in &scene.building.detectors {
-        let pulse = if alarm.sounding[detector.floor] {
-            time.fract() as f32
-        } else {
-            0.0
-        };
-        let ring = Form::Ring {
-            centre: plan.local(detector.at),
-            radius: 0.15 + pulse,
-        };
+        let pulse = if alarm.sounding[detector.floor] { time.fract() as f32 } else { 0.0 };
+        let ring = Form::Ring { centre: plan.local(detector.at), radius: 0.15 + pulse };
         props.push(Prop::new(detector.floor as u32, ring, SIGNAL));
     }
-    for (floor, _) in (0..)
-        .zip(&alarm.sounding)
-        .filter(|(_, sounding)| **sounding)
-    {
-        let corner = plan.floors[floor as usize]
-            .walkable
-            .rings()
-            .flatten()
-            .next();
+    for (floor, _) in (0..).zip(&alarm.sounding).filter(|(_, sounding)| **sounding) {
+        let corner = plan.floors[floor as usize].walkable.rings().flatten().next();
         props.extend(corner.map(|&at| {
             Prop::new(floor, Form::Marker { at: plan.local(at) }, SIGNAL).labelled("Alarm")
         }));
@@ -107,30 +72,18 @@ fn props(world: &World, props: &mut Vec<Prop>) {
         let Some((low, high)) = home.walkable.bounds() else {
             continue;
         };
-        let (centre, size) = (
-            plan.local(home.centre()),
-            (high - low).as_vec2().extend(0.08),
-        );
+        let (centre, size) = (plan.local(home.centre()), (high - low).as_vec2().extend(0.08));
         let lift = car.height - plan.floors[home.floor].elevation - 0.06;
         props.push(Prop::new(
             home.floor as u32,
-            Form::Block {
-                centre,
-                size,
-                heading: 0.0,
-                lift,
-            },
+            Form::Block { centre, size, heading: 0.0, lift },
             LIFT,
         ));
     }
     let mut arrow = |floor: usize, at: Vec2, onward: Vec2| {
         props.push(Prop::new(
             floor as u32,
-            Form::Arrow {
-                from: at - onward / 2.0,
-                to: at + onward / 2.0,
-                lift: 0.05,
-            },
+            Form::Arrow { from: at - onward / 2.0, to: at + onward / 2.0, lift: 0.05 },
             SAFE,
         ));
     };

@@ -15,11 +15,8 @@ use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
 
 pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<Script>();
-    let park = |lift: &Lift| Car {
-        height: elevation(scene, lift.home),
-        task: Task::Idle,
-        carried: 0,
-    };
+    let park =
+        |lift: &Lift| Car { height: elevation(scene, lift.home), task: Task::Idle, carried: 0 };
     let cars = Cars(scene.building.lifts.iter().map(park).collect());
     app.insert_resource(cars)
         .snapshot_resource::<Cars>(|cars| size_of_val(&cars.0[..]))
@@ -29,12 +26,8 @@ pub(super) fn plugin(app: &mut App) {
             }
         })
         .add_figures(|world, figures| {
-            for (lift, car) in world
-                .resource::<Script>()
-                .building
-                .lifts
-                .iter()
-                .zip(&world.resource::<Cars>().0)
+            for (lift, car) in
+                world.resource::<Script>().building.lifts.iter().zip(&world.resource::<Cars>().0)
             {
                 figures.set(&["lifts", &lift.name, "count"], car.carried);
             }
@@ -66,13 +59,8 @@ fn elevation(scene: &Scene, zone: u32) -> f32 {
     scene.plan.floors[scene.zones[zone as usize].floor].elevation
 }
 
-type Passenger<'a> = (
-    &'a Person,
-    &'a mut Errand,
-    &'a mut Motion,
-    &'a mut Carriage,
-    &'a mut Reasons,
-);
+type Passenger<'a> =
+    (&'a Person, &'a mut Errand, &'a mut Motion, &'a mut Carriage, &'a mut Reasons);
 
 pub(super) fn run(
     (scene, site, clock, off): (Res<Script>, Res<Site>, Res<Clock>, Res<SwitchedOff>),
@@ -90,9 +78,8 @@ pub(super) fn run(
             Task::Idle
                 if !off.contains(&lift.name) && clock.tick.is_multiple_of(clock.steps_in(1.0)) =>
             {
-                let first = queue(&mut people, |zone| lift.landings.contains(&zone))
-                    .into_iter()
-                    .next();
+                let first =
+                    queue(&mut people, |zone| lift.landings.contains(&zone)).into_iter().next();
                 first.map_or(Task::Idle, |(zone, _)| Task::Fetch(zone))
             }
             Task::Fetch(zone) if reaches(zone) => Task::Board(zone, time + lift.stop_time),
@@ -121,13 +108,8 @@ pub(super) fn run(
     }
 }
 
-type Waiter<'a> = (
-    &'a Person,
-    Mut<'a, Errand>,
-    Mut<'a, Motion>,
-    Mut<'a, Carriage>,
-    Mut<'a, Reasons>,
-);
+type Waiter<'a> =
+    (&'a Person, Mut<'a, Errand>, Mut<'a, Motion>, Mut<'a, Carriage>, Mut<'a, Reasons>);
 
 /// Those who wait at some landings, each with theirs, the longest waiting first.
 fn queue<'a>(
@@ -142,21 +124,16 @@ fn queue<'a>(
     });
     let mut waiting: Vec<_> = waiting.collect();
     waiting.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.2.0.id.cmp(&b.2.0.id)));
-    waiting
-        .into_iter()
-        .map(|(_, zone, waiter)| (zone, waiter))
-        .collect()
+    waiting.into_iter().map(|(_, zone, waiter)| (zone, waiter)).collect()
 }
 
 fn board(site: &Site, lift: &Lift, index: u32, waiter: Waiter, time: f64) {
     let (_, mut errand, mut motion, mut carriage, mut reasons) = waiter;
     let home = &site.ground.zones[lift.home as usize];
-    let below = home.aim.closest(motion.place.at).and_then(|at| {
-        site.locate(Spot {
-            surface: home.surface,
-            at,
-        })
-    });
+    let below = home
+        .aim
+        .closest(motion.place.at)
+        .and_then(|at| site.locate(Spot { surface: home.surface, at }));
     if let Some(place) = below {
         (motion.place, motion.velocity) = (place, Vec2::ZERO);
         (*errand, carriage.gait) = (Errand::Riding(index), Gait::Scripted);

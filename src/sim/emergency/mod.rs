@@ -18,18 +18,8 @@ use super::{Pass, Step};
 pub(super) fn plugin(app: &mut App) {
     let is_alert =
         || |alarm: Res<Alarm>, hazards: Option<Res<Hazards>>| alarm.matters || hazards.is_some();
-    let respond = (
-        readiness::equip,
-        alarm::detect,
-        stewards::rouse,
-        readiness::respond,
-    );
-    let errands = (
-        shelter::seek,
-        shelter::run_errands,
-        lifts::run,
-        stewards::do_rounds,
-    );
+    let respond = (readiness::equip, alarm::detect, stewards::rouse, readiness::respond);
+    let errands = (shelter::seek, shelter::run_errands, lifts::run, stewards::do_rounds);
     app.add_plugins((
         alarm::plugin,
         readiness::plugin,
@@ -38,12 +28,6 @@ pub(super) fn plugin(app: &mut App) {
         stewards::plugin,
         draw::plugin,
     ))
-    .add_systems(
-        Step,
-        respond.chain().run_if(is_alert()).in_set(Pass::Respond),
-    )
-    .add_systems(
-        Step,
-        errands.chain().run_if(is_alert()).in_set(Pass::Errands),
-    );
+    .add_systems(Step, respond.chain().run_if(is_alert()).in_set(Pass::Respond))
+    .add_systems(Step, errands.chain().run_if(is_alert()).in_set(Pass::Errands));
 }

@@ -33,9 +33,7 @@ pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Readiness>()
         .hash_component(|readiness: &Readiness, digest| digest.with_floats([readiness.leaves_at]))
         .add_inspection(|_, person, inspection| {
-            let due = person
-                .get::<Readiness>()
-                .filter(|readiness| readiness.cue.is_some());
+            let due = person.get::<Readiness>().filter(|readiness| readiness.cue.is_some());
             inspection
                 .facts
                 .extend(due.map(|due| ("Sets off at", format!("{:.1} s", due.leaves_at))));
@@ -117,9 +115,8 @@ pub(super) fn equip(
         if (given.is_some() || has_duty) && *itinerary == Itinerary::Leaving(way_out(group)) {
             *itinerary = Itinerary::Staying(site.spot(motion.place));
         }
-        let delay = given
-            .unwrap_or(usual)
-            .draw(&mut person.stream("pre-movement"), 0.0..=LATEST as f32);
+        let delay =
+            given.unwrap_or(usual).draw(&mut person.stream("pre-movement"), 0.0..=LATEST as f32);
         let readiness = Readiness {
             delay,
             cue: None,
@@ -129,9 +126,7 @@ pub(super) fn equip(
             directed: false,
             sent_to: None,
         };
-        commands
-            .entity(entity)
-            .insert((readiness, Errand::default()));
+        commands.entity(entity).insert((readiness, Errand::default()));
     }
 }
 
@@ -143,20 +138,8 @@ fn way_out(group: &Group) -> Target {
 }
 
 type Responder<'a> = (
-    (
-        Entity,
-        &'a Person,
-        &'a Motion,
-        &'a Carriage,
-        &'a Route,
-        Option<&'a Exposure>,
-    ),
-    (
-        &'a mut Itinerary,
-        &'a mut Errand,
-        &'a mut Reasons,
-        &'a mut Stimuli,
-    ),
+    (Entity, &'a Person, &'a Motion, &'a Carriage, &'a Route, Option<&'a Exposure>),
+    (&'a mut Itinerary, &'a mut Errand, &'a mut Reasons, &'a mut Stimuli),
 );
 
 pub(super) fn respond(
@@ -180,29 +163,18 @@ pub(super) fn respond(
             continue;
         }
         let was_unaware = own.cue.is_none();
-        for announcement in announcements
-            .iter()
-            .filter(|each| each.reaches(&site, motion.place))
-        {
+        for announcement in announcements.iter().filter(|each| each.reaches(&site, motion.place)) {
             own.take(Cue::Announcement, time, rules);
             own.sent_to = announcement.exit.or(own.sent_to);
         }
         if own.gone {
-            turn(
-                &mut own,
-                &mut itinerary,
-                route,
-                |text| reasons.note(time, text),
-                &site,
-            );
+            turn(&mut own, &mut itinerary, route, |text| reasons.note(time, text), &site);
         } else {
             let menace = exposure.map_or(0.0, |exposure| exposure.menace);
             let cues = [
                 (
                     Cue::Alarm,
-                    alarm.sounding[site
-                        .plan
-                        .floor_of(site.mesh().surface_of(motion.place.cell))],
+                    alarm.sounding[site.plan.floor_of(site.mesh().surface_of(motion.place.cell))],
                 ),
                 (Cue::Danger, menace > 0.0),
                 (Cue::Harm, menace >= UNBEARABLE),
@@ -219,27 +191,16 @@ pub(super) fn respond(
                 stimuli.add(Situation::Alarm, 1.0);
             }
             if let Some(cue) = own.cue.filter(|_| own.leaves_at <= time as f32) {
-                set_off(
-                    &scene.groups[person.group as usize],
-                    &scene,
-                    &mut itinerary,
-                    &mut errand,
-                );
+                set_off(&scene.groups[person.group as usize], &scene, &mut itinerary, &mut errand);
                 reasons.note(time, format!("{}: leaving", cue.words()));
                 setting_off.push(entity);
             }
         }
-        states
-            .get_mut(entity)
-            .into_iter()
-            .for_each(|mut state| *state = own);
+        states.get_mut(entity).into_iter().for_each(|mut state| *state = own);
     }
     // Only now, so that nobody's glance depends on who was asked first.
     for entity in setting_off {
-        states
-            .get_mut(entity)
-            .into_iter()
-            .for_each(|mut state| state.gone = true);
+        states.get_mut(entity).into_iter().for_each(|mut state| state.gone = true);
     }
 }
 
@@ -251,17 +212,10 @@ fn others_leave(
     states: &Query<&mut Readiness>,
 ) -> bool {
     let slot = crowd.slot_of(person);
-    let is_gone = |&other: &usize| {
-        states
-            .get(crowd.members[other].entity)
-            .is_ok_and(|state| state.gone)
-    };
+    let is_gone =
+        |&other: &usize| states.get(crowd.members[other].entity).is_ok_and(|state| state.gone);
     let is_near = |&other: &usize| {
-        crowd.members[other]
-            .place
-            .at
-            .distance(crowd.members[slot].place.at)
-            < NEIGHBOURHOOD
+        crowd.members[other].place.at.distance(crowd.members[slot].place.at) < NEIGHBOURHOOD
     };
     // Lines of sight are dear, so look for any leaver first.
     if !crowd.neighbours.of(slot).any(|other| is_gone(&other)) {
@@ -295,16 +249,9 @@ fn turn(
     let Itinerary::Leaving(target) = itinerary else {
         return;
     };
-    if let Some(exit) = own
-        .sent_to
-        .take()
-        .filter(|&exit| *target != Target::Exit(exit))
-    {
+    if let Some(exit) = own.sent_to.take().filter(|&exit| *target != Target::Exit(exit)) {
         *target = Target::Exit(exit);
-        note(format!(
-            "directed: making for {}",
-            site.plan.exits[exit as usize].name
-        ));
+        note(format!("directed: making for {}", site.plan.exits[exit as usize].name));
     } else if route.stranded && *target != Target::AnyExit {
         *target = Target::AnyExit;
         note("no way to their exit: making for any".into());

@@ -41,11 +41,8 @@ impl Errand {
     }
 }
 
-type Seeker<'a> = (
-    (&'a Person, &'a Body, &'a Motion, &'a Route, &'a Itinerary),
-    &'a mut Errand,
-    &'a mut Reasons,
-);
+type Seeker<'a> =
+    ((&'a Person, &'a Body, &'a Motion, &'a Route, &'a Itinerary), &'a mut Errand, &'a mut Reasons);
 
 /// Wheelchair users with no way out on the level make for a lift, or else a refuge.
 pub(super) fn seek(
@@ -75,22 +72,14 @@ pub(super) fn seek(
             Errand::ToRefuge(_) => route.stranded,
             _ => false,
         };
-        let Some(found) = is_stuck
-            .then(|| nearest_help(&scene, &site, body, motion.place, is_served))
-            .flatten()
+        let Some(found) =
+            is_stuck.then(|| nearest_help(&scene, &site, body, motion.place, is_served)).flatten()
         else {
             continue;
         };
         *errand = found;
-        let place = if matches!(found, Errand::ToLift(_)) {
-            "the lift"
-        } else {
-            "a refuge"
-        };
-        reasons.note(
-            clock.time(),
-            format!("no way out without steps: making for {place}"),
-        );
+        let place = if matches!(found, Errand::ToLift(_)) { "the lift" } else { "a refuge" };
+        reasons.note(clock.time(), format!("no way out without steps: making for {place}"));
     }
 }
 
@@ -105,41 +94,20 @@ fn nearest_help(
     let rolls = |portal: &Portal| {
         portal.gap >= passable_gap(body.core())
             && !site.stops_feet(portal)
-            && !portal
-                .cells
-                .iter()
-                .any(|&cell| site.has_steps(mesh.surface_of(cell)))
+            && !portal.cells.iter().any(|&cell| site.has_steps(mesh.surface_of(cell)))
     };
     // A flood reaches cells roughly in order of distance.
     let cells = mesh.flood(from.cell, rolls);
     let nearest = |zones: Vec<u32>| {
-        let holds = |zone: u32, cell| {
-            site.ground.zones[zone as usize]
-                .aim
-                .pieces_in(cell)
-                .next()
-                .is_some()
-        };
-        cells
-            .iter()
-            .find_map(|&cell| zones.iter().copied().find(|&zone| holds(zone, cell)))
+        let holds =
+            |zone: u32, cell| site.ground.zones[zone as usize].aim.pieces_in(cell).next().is_some();
+        cells.iter().find_map(|&cell| zones.iter().copied().find(|&zone| holds(zone, cell)))
     };
-    let landings = scene
-        .building
-        .lifts
-        .iter()
-        .flat_map(|lift| lift.landings.iter().copied());
+    let landings = scene.building.lifts.iter().flat_map(|lift| lift.landings.iter().copied());
     let lift = nearest(landings.filter(|&zone| is_served(zone)).collect()).map(Errand::ToLift);
     lift.or_else(|| {
-        nearest(
-            scene
-                .building
-                .refuges
-                .iter()
-                .map(|refuge| refuge.zone)
-                .collect(),
-        )
-        .map(Errand::ToRefuge)
+        nearest(scene.building.refuges.iter().map(|refuge| refuge.zone).collect())
+            .map(Errand::ToRefuge)
     })
 }
 
@@ -170,9 +138,7 @@ pub(super) fn run_errands(
         if overlay.inside.contains(motion.place) {
             // Each goes on to a spot of their own, which leaves the edge free for the next.
             let mut stream = person.stream("shelter");
-            let own = overlay
-                .aim
-                .spread(std::array::from_fn(|_| stream.uniform()));
+            let own = overlay.aim.spread(std::array::from_fn(|_| stream.uniform()));
             *errand = arrive(zone, site.spot(own.unwrap_or(motion.place)), time);
         }
     }
@@ -188,15 +154,12 @@ fn report(world: &World, figures: &mut Figures) {
             }
         }
     }
-    for (kind, shelters) in [
-        ("refuges", &building.refuges),
-        ("assembly_points", &building.assembly_points),
-    ] {
+    for (kind, shelters) in
+        [("refuges", &building.refuges), ("assembly_points", &building.assembly_points)]
+    {
         for shelter in shelters {
-            let times = arrivals
-                .iter()
-                .filter(|(zone, _)| *zone == shelter.zone)
-                .map(|&(_, time)| time);
+            let times =
+                arrivals.iter().filter(|(zone, _)| *zone == shelter.zone).map(|&(_, time)| time);
             figures.set(&[kind, &shelter.name, "count"], times.clone().count());
             figures.set(&[kind, &shelter.name, "last"], times.reduce(f32::max));
         }

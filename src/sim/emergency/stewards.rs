@@ -59,19 +59,13 @@ fn appoint(
 ) {
     for (entity, person) in people.iter_many(newcomers.iter()) {
         let group = &scene.groups[person.group as usize];
-        let (response, is_steward) = (
-            &group.response,
-            group.mind.steward || group.response.has_duty(),
-        );
-        let called = summons
-            .0
-            .extract_if(.., |(id, _)| *id == person.id)
-            .next()
-            .map(|(_, duty)| duty);
-        if let Some(duty) = called.or(is_steward.then(|| Duty {
-            exit: response.directs_to,
-            ..default()
-        })) {
+        let (response, is_steward) =
+            (&group.response, group.mind.steward || group.response.has_duty());
+        let called =
+            summons.0.extract_if(.., |(id, _)| *id == person.id).next().map(|(_, duty)| duty);
+        if let Some(duty) =
+            called.or(is_steward.then(|| Duty { exit: response.directs_to, ..default() }))
+        {
             commands.entity(entity).insert((duty, Steward));
         }
     }
@@ -82,23 +76,13 @@ fn send(world: &mut World, intervention: &Intervention) {
     let Intervention::SendSteward { at, floor, exit } = intervention else {
         return;
     };
-    let (scene, site) = (
-        world.resource::<Script>().clone(),
-        world.resource::<Site>().clone(),
-    );
+    let (scene, site) = (world.resource::<Script>().clone(), world.resource::<Site>().clone());
     let (floor, time) = (scene.names.floor(floor), world.resource::<Clock>().time());
-    let post = Spot {
-        surface: floor as u32,
-        at: scene.plan.local(*at),
-    };
-    let exit = exit
-        .as_ref()
-        .and_then(|name| scene.names.index("exit", name))
-        .map(|exit| exit as u32);
+    let post = Spot { surface: floor as u32, at: scene.plan.local(*at) };
+    let exit =
+        exit.as_ref().and_then(|name| scene.names.index("exit", name)).map(|exit| exit as u32);
     let distance = |motion: &Motion| {
-        let own = &scene.plan.floors[scene
-            .plan
-            .floor_of(site.spot(motion.place).surface as usize)];
+        let own = &scene.plan.floors[scene.plan.floor_of(site.spot(motion.place).surface as usize)];
         motion.place.at.distance(post.at)
             + CLIMB * (own.elevation - scene.plan.floors[floor].elevation).abs()
     };
@@ -106,11 +90,8 @@ fn send(world: &mut World, intervention: &Intervention) {
     let free = stewards
         .iter_mut(world)
         .filter(|(.., carriage, duty)| carriage.posture != Posture::Down && duty.post.is_none());
-    let nearest = free.min_by(|a, b| {
-        distance(a.1)
-            .total_cmp(&distance(b.1))
-            .then(a.0.id.cmp(&b.0.id))
-    });
+    let nearest =
+        free.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)).then(a.0.id.cmp(&b.0.id)));
     let posted = |duty: Duty| Duty {
         exit: exit.or(duty.exit),
         post: Some(post),
@@ -130,10 +111,7 @@ fn send(world: &mut World, intervention: &Intervention) {
     let mut arrivals = world.resource_mut::<Arrivals>();
     let id = arrivals.next_id();
     arrivals.add(&scene, scene.groups.len() as u32 - 1, placement, time);
-    world
-        .resource_mut::<Summons>()
-        .0
-        .push((id, posted(Duty::default())));
+    world.resource_mut::<Summons>().0.push((id, posted(Duty::default())));
 }
 
 /// Stewards at work tell everyone whom they can see within earshot.
@@ -155,9 +133,8 @@ pub(super) fn rouse(
         .collect();
     speakers.sort_unstable_by_key(|(_, person, ..)| person.id);
     for (_, _, motion, _, duty) in speakers {
-        for member in crowd
-            .within(site.spot(motion.place), rules.earshot)
-            .map(|slot| &crowd.members[slot])
+        for member in
+            crowd.within(site.spot(motion.place), rules.earshot).map(|slot| &crowd.members[slot])
         {
             let Ok((mut readiness, is_steward)) = people.get_mut(member.entity) else {
                 continue;
@@ -175,13 +152,7 @@ pub(super) fn rouse(
 }
 
 type OnDuty<'a> = (
-    (
-        Entity,
-        &'a Person,
-        &'a Motion,
-        &'a Route,
-        Option<&'a Exposure>,
-    ),
+    (Entity, &'a Person, &'a Motion, &'a Route, Option<&'a Exposure>),
     (&'a mut Duty, &'a mut Destination, &'a mut Reasons),
 );
 
@@ -204,10 +175,7 @@ pub(super) fn do_rounds(
     {
         let rooms = &scene.groups[person.group as usize].response.sweep;
         let is_at_work = people.get(entity).is_ok_and(|(own, ..)| own.gone);
-        let room = rooms
-            .get(duty.cleared as usize)
-            .copied()
-            .filter(|_| is_at_work);
+        let room = rooms.get(duty.cleared as usize).copied().filter(|_| is_at_work);
         if duty.post.is_none() && room.is_none() {
             continue;
         }
@@ -224,13 +192,9 @@ pub(super) fn do_rounds(
                 }
                 (None, room) => room.is_some_and(|room| {
                     let area = &site.ground.zones[room as usize].inside;
-                    let inside = crowd
-                        .members
-                        .iter()
-                        .filter(|member| area.contains(member.place));
-                    let left: Vec<_> = inside
-                        .filter_map(|member| Some((member, needs(member)?)))
-                        .collect();
+                    let inside = crowd.members.iter().filter(|member| area.contains(member.place));
+                    let left: Vec<_> =
+                        inside.filter_map(|member| Some((member, needs(member)?))).collect();
                     duty.look_round(
                         &site,
                         motion,
@@ -280,10 +244,7 @@ impl Duty {
             return false;
         }
         let distance = |member: &Member| member.place.at.distance(motion.place.at);
-        let untold = left
-            .iter()
-            .filter(|(_, told)| !told)
-            .map(|&(member, _)| member);
+        let untold = left.iter().filter(|(_, told)| !told).map(|&(member, _)| member);
         match untold.min_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id))) {
             Some(member) => (self.aim, self.busy_at) = (Some(member.spot()), time),
             None if self.busy_at + 2.0 * INTERVAL > time => {

@@ -8,10 +8,7 @@ use crate::sim::{Pass, SnapshotApp, Step};
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dangers>()
         .snapshot_resource::<Dangers>(|dangers| size_of_val(&dangers.0[..]))
-        .add_systems(
-            Step,
-            (|mut dangers: ResMut<Dangers>| dangers.0.clear()).in_set(Pass::Clear),
-        );
+        .add_systems(Step, (|mut dangers: ResMut<Dangers>| dangers.0.clear()).in_set(Pass::Clear));
 }
 
 /// Every hazard lists its dangers here anew in each step.

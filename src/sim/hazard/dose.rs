@@ -47,83 +47,30 @@ mod tests {
     use super::*;
 
     fn assert_lasts(rate: f32, seconds: f32) {
-        assert!(
-            (1.0 / rate / seconds - 1.0).abs() < 1e-3,
-            "{} s, not {seconds} s",
-            1.0 / rate
-        );
+        assert!((1.0 / rate / seconds - 1.0).abs() < 1e-3, "{} s, not {seconds} s", 1.0 / rate);
     }
 
     #[test]
     fn gases_incapacitate_at_the_worked_times() {
-        assert_lasts(
-            toxic_rate(&Air {
-                co: 1000.0,
-                co2: 2.0,
-                o2: 15.0,
-                ..Air::FRESH
-            }),
-            981.6,
-        );
-        assert_lasts(
-            toxic_rate(&Air {
-                co: 5000.0,
-                co2: 3.43,
-                o2: 9.77,
-                ..Air::FRESH
-            }),
-            121.1,
-        );
+        assert_lasts(toxic_rate(&Air { co: 1000.0, co2: 2.0, o2: 15.0, ..Air::FRESH }), 981.6);
+        assert_lasts(toxic_rate(&Air { co: 5000.0, co2: 3.43, o2: 9.77, ..Air::FRESH }), 121.1);
     }
 
     #[test]
     fn hot_air_and_strong_radiation_each_incapacitate() {
-        assert_lasts(
-            heat_rate(&Air {
-                temperature: 100.0,
-                ..Air::FRESH
-            }),
-            475.5,
-        );
-        assert_lasts(
-            heat_rate(&Air {
-                radiation: 10.0,
-                ..Air::FRESH
-            }),
-            28.06,
-        );
+        assert_lasts(heat_rate(&Air { temperature: 100.0, ..Air::FRESH }), 475.5);
+        assert_lasts(heat_rate(&Air { radiation: 10.0, ..Air::FRESH }), 28.06);
     }
 
     #[test]
     fn fresh_air_and_mild_radiation_do_no_harm() {
-        let air = Air {
-            radiation: 2.4,
-            ..Air::FRESH
-        };
-        assert_eq!(
-            (toxic_rate(&air), heat_rate(&air), pace_in(&air)),
-            (0.0, 0.0, 1.0)
-        );
+        let air = Air { radiation: 2.4, ..Air::FRESH };
+        assert_eq!((toxic_rate(&air), heat_rate(&air), pace_in(&air)), (0.0, 0.0, 1.0));
     }
 
     #[test]
     fn smoke_slows_people_but_never_stops_them() {
-        assert!(
-            (1.25
-                * pace_in(&Air {
-                    smoke: 1.0,
-                    ..Air::FRESH
-                })
-                - 1.149)
-                .abs()
-                < 1e-3
-        );
-        assert_eq!(
-            pace_in(&Air {
-                smoke: 50.0,
-                ..Air::FRESH
-            }),
-            0.1
-        );
+        assert!((1.25 * pace_in(&Air { smoke: 1.0, ..Air::FRESH }) - 1.149).abs() < 1e-3);
+        assert_eq!(pace_in(&Air { smoke: 50.0, ..Air::FRESH }), 0.1);
     }
 }

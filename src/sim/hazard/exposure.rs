@@ -28,18 +28,15 @@ const CHIN: f32 = 0.85;
 
 pub(super) fn plugin(app: &mut App) {
     let groups = app.world().resource::<Script>().groups.len();
-    app.insert_resource(Toll {
-        by_group: vec![0; groups],
-        ..default()
-    })
-    .snapshot_resource::<Toll>(|toll| size_of_val(&toll.by_group[..]))
-    .snapshot_component::<Exposure>()
-    .hash_component(|exposure: &Exposure, digest| {
-        digest.with_floats([exposure.toxic, exposure.heat])
-    })
-    .add_view(|_, person, view| view.dose = person.get().map_or(0.0, Exposure::dose))
-    .add_inspection(tell)
-    .add_figures(report);
+    app.insert_resource(Toll { by_group: vec![0; groups], ..default() })
+        .snapshot_resource::<Toll>(|toll| size_of_val(&toll.by_group[..]))
+        .snapshot_component::<Exposure>()
+        .hash_component(|exposure: &Exposure, digest| {
+            digest.with_floats([exposure.toxic, exposure.heat])
+        })
+        .add_view(|_, person, view| view.dose = person.get().map_or(0.0, Exposure::dose))
+        .add_inspection(tell)
+        .add_figures(report);
 }
 
 /// Everyone has this once there is a hazard.
@@ -118,12 +115,8 @@ pub(super) fn expose(
             // The mind watches for dangers in view by itself.
             let felt = felt_menace(&here, &parameters);
             stimuli.add(Situation::Danger, felt * dt);
-            exposure.menace = felt.max(seen_menace(
-                now,
-                &dangers,
-                motion.place,
-                exposure.conditions.sight,
-            ));
+            exposure.menace =
+                felt.max(seen_menace(now, &dangers, motion.place, exposure.conditions.sight));
             if exposure.dose() > before {
                 toll.add(person.group, before, exposure.dose());
                 if exposure.dose() >= libm::expf(parameters.harm.spread * exposure.hardiness) {
@@ -143,11 +136,7 @@ pub(super) fn expose(
 
 impl Exposure {
     fn take(&mut self, here: &Surroundings, body: &Body, parameters: &Parameters, dt: f32) {
-        let drowning = if is_under(here, body) {
-            1.0 / parameters.harm.drowning
-        } else {
-            0.0
-        };
+        let drowning = if is_under(here, body) { 1.0 / parameters.harm.drowning } else { 0.0 };
         self.toxic += (dose::toxic_rate(&here.air) + drowning) * dt;
         self.heat += dose::heat_rate(&here.air) * dt;
         let wading = (1.0 - here.water / parameters.harm.slowest_depth).max(0.2);
@@ -175,17 +164,10 @@ fn is_under(here: &Surroundings, body: &Body) -> bool {
 /// How alarming the smoke, heat and water around somebody are.
 fn felt_menace(here: &Surroundings, parameters: &Parameters) -> f32 {
     let is_smoky = here.air.smoke >= parameters.response.noticed_smoke;
-    let smoke = if is_smoky {
-        CLOSE / here.air.visibility()
-    } else {
-        0.0
-    };
+    let smoke = if is_smoky { CLOSE / here.air.visibility() } else { 0.0 };
     let heat =
         (here.air.radiation / dose::BEARABLE_RADIATION).max((here.air.temperature - 40.0) / 60.0);
-    smoke
-        .max(heat)
-        .max(here.water / parameters.harm.wading)
-        .min(1.0)
+    smoke.max(heat).max(here.water / parameters.harm.wading).min(1.0)
 }
 
 /// How alarming the nearest danger in view is.
@@ -226,9 +208,7 @@ fn report(world: &World, figures: &mut Figures) {
     figures.set(&["dose", "peak"], toll.peak);
     figures.set(&["dose", "over_limit"], toll.over_limit);
     figures.set(&["first_down"], toll.first_down);
-    let fires = world
-        .get_resource::<Hazards>()
-        .and_then(|hazards| hazards.fires.as_ref());
+    let fires = world.get_resource::<Hazards>().and_then(|hazards| hazards.fires.as_ref());
     figures.set(&["heat_release"], fires.map_or(0.0, |fires| fires.power()));
 }
 
@@ -236,22 +216,10 @@ fn tell(world: &World, person: EntityRef, inspection: &mut Inspection) {
     let (Some(exposure), Some(motion)) = (person.get::<Exposure>(), person.get::<Motion>()) else {
         return;
     };
-    let air = world
-        .resource::<Hazards>()
-        .at(Moment::of(world), motion.place)
-        .air;
+    let air = world.resource::<Hazards>().at(Moment::of(world), motion.place).air;
     inspection.facts.extend([
-        (
-            "Dose",
-            format!("{:.3} toxic, {:.3} heat", exposure.toxic, exposure.heat),
-        ),
-        (
-            "Air",
-            format!(
-                "{:.0} °C, {:.0} ppm CO, {:.1} % O₂",
-                air.temperature, air.co, air.o2
-            ),
-        ),
+        ("Dose", format!("{:.3} toxic, {:.3} heat", exposure.toxic, exposure.heat)),
+        ("Air", format!("{:.0} °C, {:.0} ppm CO, {:.1} % O₂", air.temperature, air.co, air.o2)),
         ("Visibility", format!("{:.0} m", air.visibility().min(30.0))),
     ]);
 }

@@ -19,10 +19,7 @@ pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
     let plan = &now.site.plan;
     for floor in 0..plan.floors.len() {
         let surfaces = surfaces_of(plan, floor);
-        let boxes = plan
-            .surfaces()
-            .enumerate()
-            .filter(|(surface, _)| surfaces.contains(surface));
+        let boxes = plan.surfaces().enumerate().filter(|(surface, _)| surfaces.contains(surface));
         let boxes = boxes.filter_map(|(_, region)| region.bounds());
         let Some((low, high)) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
             continue;
@@ -33,9 +30,7 @@ pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
         let sample = |index: usize| {
             let at = corner
                 + (Vec2::new((index % columns) as f32, (index / columns) as f32) + 0.5) * cell;
-            let place = surfaces
-                .iter()
-                .find_map(|&surface| now.site.mesh().locate(surface, at));
+            let place = surfaces.iter().find_map(|&surface| now.site.mesh().locate(surface, at));
             place.map_or_else(Surroundings::default, |place| hazards.at(now, place))
         };
         let samples: Vec<Surroundings> = (0..columns * rows).map(sample).collect();
@@ -60,29 +55,14 @@ pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
         let scale = |low, high| move |values| Values::Scalar { values, low, high };
         let warm = Air::FRESH.temperature + 5.0;
         add("Smoke", "1/m", 0.005, |here| here.air.smoke, &Values::Smoke);
-        add("Water", "m", 0.0, |here| here.water, &|depths| {
-            Values::Liquid(depths, [50, 110, 190])
-        });
-        add(
-            "Temperature",
-            "°C",
-            warm,
-            |here| here.air.temperature,
-            &scale(warm, 200.0),
-        );
-        add(
-            "Carbon monoxide",
-            "ppm",
-            30.0,
-            |here| here.air.co,
-            &scale(30.0, 3000.0),
-        );
+        add("Water", "m", 0.0, |here| here.water, &|depths| Values::Liquid(depths, [50, 110, 190]));
+        add("Temperature", "°C", warm, |here| here.air.temperature, &scale(warm, 200.0));
+        add("Carbon monoxide", "ppm", 30.0, |here| here.air.co, &scale(30.0, 3000.0));
     }
 }
 
 /// A floor, and the stairs that rise from it.
 fn surfaces_of(plan: &Plan, floor: usize) -> Vec<usize> {
     let all = 0..plan.floors.len() + plan.stairs.len();
-    all.filter(|&surface| plan.floor_of(surface) == floor)
-        .collect()
+    all.filter(|&surface| plan.floor_of(surface) == floor).collect()
 }

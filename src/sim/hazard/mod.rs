@@ -20,23 +20,11 @@ use super::{HooksApp, Pass, Step};
 
 pub(super) fn plugin(app: &mut App) {
     let harm = (sources::advance, exposure::equip, exposure::expose);
-    app.add_plugins((
-        danger::plugin,
-        sources::plugin,
-        exposure::plugin,
-        turning_back::plugin,
-    ))
-    .add_fields(fields::gather)
-    .add_systems(
-        Step,
-        turning_back::look_ahead
-            .run_if(resource_exists::<Hazards>)
-            .in_set(Pass::TurnBack),
-    )
-    .add_systems(
-        Step,
-        harm.chain()
-            .run_if(resource_exists::<Hazards>)
-            .in_set(Pass::Fire),
-    );
+    app.add_plugins((danger::plugin, sources::plugin, exposure::plugin, turning_back::plugin))
+        .add_fields(fields::gather)
+        .add_systems(
+            Step,
+            turning_back::look_ahead.run_if(resource_exists::<Hazards>).in_set(Pass::TurnBack),
+        )
+        .add_systems(Step, harm.chain().run_if(resource_exists::<Hazards>).in_set(Pass::Fire));
 }

@@ -23,68 +23,23 @@ pub(super) fn started_by(
 ) -> Option<(String, Arc<dyn Hazard>)> {
     let plan = &scene.plan;
     match intervention {
-        Intervention::Threat {
-            name,
-            at,
-            radius,
-            floor,
-        } => {
-            let centre = Spot {
-                surface: scene.names.floor(floor) as u32,
-                at: plan.local(*at),
-            };
-            let id = Digest(clock.tick)
-                .with_text(name)
-                .with_floats(centre.at.to_array())
-                .0 as u32;
-            let danger = Danger {
-                kind: "threat",
-                id,
-                centre,
-                radius: *radius,
-            };
-            Some((
-                name.clone(),
-                Arc::new(Threat {
-                    name: name.clone(),
-                    danger,
-                }),
-            ))
+        Intervention::Threat { name, at, radius, floor } => {
+            let centre = Spot { surface: scene.names.floor(floor) as u32, at: plan.local(*at) };
+            let id = Digest(clock.tick).with_text(name).with_floats(centre.at.to_array()).0 as u32;
+            let danger = Danger { kind: "threat", id, centre, radius: *radius };
+            Some((name.clone(), Arc::new(Threat { name: name.clone(), danger })))
         }
-        Intervention::Spill {
-            name,
-            area,
-            air,
-            floor,
-        } => {
+        Intervention::Spill { name, area, air, floor } => {
             let floor = scene.names.floor(floor);
             let area = scene.checker().zone("", area, floor, &plan.floors).walkable;
             let patch = Patch::new(&plan.mesh, floor, &area, plan.origin);
-            Some((
-                name.clone(),
-                Arc::new(Spill {
-                    floor,
-                    area: Arc::new(area),
-                    patch,
-                    air: *air,
-                }),
-            ))
+            Some((name.clone(), Arc::new(Spill { floor, area: Arc::new(area), patch, air: *air })))
         }
-        Intervention::Flood {
-            name,
-            rise,
-            depth,
-            floor,
-        } => {
+        Intervention::Flood { name, rise, depth, floor } => {
             let bed = plan.floors[scene.names.floor(floor)].elevation;
             Some((
                 name.clone(),
-                Arc::new(Flood {
-                    bed,
-                    rise: *rise,
-                    depth: *depth,
-                    start: clock.time(),
-                }),
+                Arc::new(Flood { bed, rise: *rise, depth: *depth, start: clock.time() }),
             ))
         }
         _ => None,
@@ -92,10 +47,7 @@ pub(super) fn started_by(
 }
 
 fn level(site: &Site, place: Place) -> f32 {
-    site.plan.height(
-        site.mesh().surface_of(place.cell),
-        site.plan.global(place.at),
-    )
+    site.plan.height(site.mesh().surface_of(place.cell), site.plan.global(place.at))
 }
 
 /// Something that people flee and keep away from, and that does no harm of itself.
@@ -111,11 +63,7 @@ impl Hazard for Threat {
 
     fn draw(&self, _: Moment, props: &mut Vec<Prop>) {
         const RED: [u8; 3] = [220, 40, 40];
-        let Danger {
-            centre: Spot { surface, at },
-            radius,
-            ..
-        } = self.danger;
+        let Danger { centre: Spot { surface, at }, radius, .. } = self.danger;
         props.push(Prop::new(surface, Form::Ring { centre: at, radius }, RED));
         props.push(Prop::new(surface, Form::Marker { at }, RED).labelled(&self.name));
     }
@@ -131,19 +79,13 @@ struct Spill {
 
 impl Hazard for Spill {
     fn affect(&self, now: Moment, place: Place, here: &mut Surroundings) {
-        if self.patch.contains(Place {
-            cell: now.site.plan_cell(place),
-            ..place
-        }) {
+        if self.patch.contains(Place { cell: now.site.plan_cell(place), ..place }) {
             here.air = here.air.worst(self.air);
         }
     }
 
     fn draw(&self, _: Moment, props: &mut Vec<Prop>) {
-        let stain = Form::Prism {
-            area: self.area.clone(),
-            height: 0.0,
-        };
+        let stain = Form::Prism { area: self.area.clone(), height: 0.0 };
         props.push(Prop::new(self.floor as u32, stain, [170, 190, 60]));
     }
 }

@@ -31,15 +31,10 @@ pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<Script>().clone();
     let mut hazards = Hazards::default();
     for fire in &scene.fire.fires {
-        hazards
-            .fires
-            .get_or_insert_with(|| Fires::new(&scene))
-            .light(&scene.plan, fire.clone());
+        hazards.fires.get_or_insert_with(|| Fires::new(&scene)).light(&scene.plan, fire.clone());
     }
     if scene.fire.fds.is_some() {
-        hazards
-            .others
-            .push((String::new(), Arc::new(others::Fds(scene.fire.clone()))));
+        hazards.others.push((String::new(), Arc::new(others::Fds(scene.fire.clone()))));
     }
     if hazards.all().next().is_some() {
         app.insert_resource(hazards);
@@ -64,11 +59,7 @@ pub(crate) struct Moment<'a> {
 
 impl<'a> Moment<'a> {
     pub fn new(site: &'a Site, parameters: &'a Parameters, clock: &Clock) -> Self {
-        Self {
-            site,
-            parameters,
-            time: clock.time(),
-        }
+        Self { site, parameters, time: clock.time() }
     }
 
     pub(super) fn of(world: &'a World) -> Self {
@@ -103,8 +94,7 @@ impl Hazards {
 
     pub fn at(&self, now: Moment, place: Place) -> Surroundings {
         let mut here = Surroundings::default();
-        self.all()
-            .for_each(|hazard| hazard.affect(now, place, &mut here));
+        self.all().for_each(|hazard| hazard.affect(now, place, &mut here));
         here
     }
 
@@ -122,22 +112,12 @@ pub(super) fn advance(
 ) {
     let now = Moment::new(&site, &parameters, &clock);
     let steps = clock.steps_in(INTERVAL);
-    if let Some(fires) = hazards
-        .fires
-        .as_mut()
-        .filter(|_| clock.tick.is_multiple_of(steps))
-    {
-        let openness = openness(
-            now,
-            people
-                .iter()
-                .map(|(motion, body)| (motion.place, body.radius)),
-        );
+    if let Some(fires) = hazards.fires.as_mut().filter(|_| clock.tick.is_multiple_of(steps)) {
+        let openness =
+            openness(now, people.iter().map(|(motion, body)| (motion.place, body.radius)));
         fires.advance(now, &openness, &switches, steps as f64 * clock.step);
     }
-    hazards
-        .all()
-        .for_each(|hazard| hazard.list_dangers(now, &mut dangers.0));
+    hazards.all().for_each(|hazard| hazard.list_dangers(now, &mut dangers.0));
 }
 
 /// How open each door is to air, from 0 to 1.
@@ -145,10 +125,8 @@ fn openness(now: Moment, bodies: impl Iterator<Item = (Place, f32)>) -> Vec<f32>
     let doors = &now.site.doors;
     let leak = now.parameters.smoke.door_leak;
     let is_open = |door: &crate::scene::door::Door| door.low || door.state == DoorState::Open;
-    let mut openness: Vec<f32> = doors
-        .iter()
-        .map(|door| if is_open(door) { 1.0 } else { leak })
-        .collect();
+    let mut openness: Vec<f32> =
+        doors.iter().map(|door| if is_open(door) { 1.0 } else { leak }).collect();
     if doors.iter().any(|door| door.state == DoorState::Closed) {
         for (place, radius) in bodies {
             for wall in now.site.mesh().walls_near(place.cell) {
@@ -168,13 +146,9 @@ fn intervene(world: &mut World, intervention: &Intervention) {
     let scene = world.resource::<Script>().clone();
     let clock = *world.resource::<Clock>();
     if let Some(raw) = RawFire::lit_by(intervention, clock.time()) {
-        let fire = scene
-            .fire
-            .fire(&mut scene.checker(), &raw, &scene.plan.floors);
+        let fire = scene.fire.fire(&mut scene.checker(), &raw, &scene.plan.floors);
         let fires = &mut world.get_resource_or_init::<Hazards>().into_inner().fires;
-        fires
-            .get_or_insert_with(|| Fires::new(&scene))
-            .light(&scene.plan, fire);
+        fires.get_or_insert_with(|| Fires::new(&scene)).light(&scene.plan, fire);
     }
     if let Some(named) = others::started_by(intervention, &scene, &clock) {
         world.get_resource_or_init::<Hazards>().others.push(named);
@@ -183,10 +157,9 @@ fn intervene(world: &mut World, intervention: &Intervention) {
         return;
     };
     match intervention {
-        Intervention::PutOut(name) => hazards
-            .fires
-            .iter_mut()
-            .for_each(|fires| fires.put_out(name)),
+        Intervention::PutOut(name) => {
+            hazards.fires.iter_mut().for_each(|fires| fires.put_out(name))
+        }
         Intervention::EndDanger(name) => {
             hazards.others.retain(|(other, _)| !same_name(other, name))
         }
@@ -195,9 +168,6 @@ fn intervene(world: &mut World, intervention: &Intervention) {
 }
 
 fn draw(world: &World, props: &mut Vec<Prop>) {
-    let hazards = world
-        .get_resource::<Hazards>()
-        .into_iter()
-        .flat_map(Hazards::all);
+    let hazards = world.get_resource::<Hazards>().into_iter().flat_map(Hazards::all);
     hazards.for_each(|hazard| hazard.draw(Moment::of(world), props));
 }

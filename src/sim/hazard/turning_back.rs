@@ -31,8 +31,7 @@ const ONCOMING: f32 = 1.0;
 const LINGERING: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Fouled>()
-        .snapshot_resource::<Fouled>(|fouled| size_of_val(&fouled.0[..]));
+    app.init_resource::<Fouled>().snapshot_resource::<Fouled>(|fouled| size_of_val(&fouled.0[..]));
 }
 
 /// The places that people have turned back from. Naming them alike lets people share their routes.
@@ -73,18 +72,12 @@ pub(super) fn look_ahead(
             && fouls(&known).next().is_some()
             && meets_oncoming(&crowd, &intents, entity, intent.direction);
         if lingers || is_opposed {
-            Vec::from_iter(fouls(&known))
-                .into_iter()
-                .for_each(|foul| known.forget(foul));
+            Vec::from_iter(fouls(&known)).into_iter().for_each(|foul| known.forget(foul));
             exposure.presses_on = true;
             reasons.note(now.time, "no better way: pressing on");
             continue;
         }
-        let ahead = probe(
-            &site,
-            motion.place,
-            intent.direction * REACH.min(intent.remaining),
-        );
+        let ahead = probe(&site, motion.place, intent.direction * REACH.min(intent.remaining));
         let (bad, cause) = badness(&hazards.at(now, ahead), &parameters);
         let is_known = fouls(&known).find(|&foul| covers(&site, foul, ahead, 1.0));
         if let Some(cleared) = is_known.filter(|_| bad < BETTER * BETTER) {
@@ -111,11 +104,7 @@ pub(super) fn look_ahead(
 }
 
 fn fouls(known: &Known) -> impl Iterator<Item = Hindrance> {
-    known
-        .hindrances()
-        .iter()
-        .copied()
-        .filter(|known| matches!(known, Hindrance::Foul { .. }))
+    known.hindrances().iter().copied().filter(|known| matches!(known, Hindrance::Foul { .. }))
 }
 
 fn meets_oncoming(
@@ -126,21 +115,16 @@ fn meets_oncoming(
 ) -> bool {
     let slot = crowd.slot_of(person);
     let near = crowd.near(slot).map(|other| &crowd.members[other]);
-    near.take_while(|other| other.place.at.distance(crowd.members[slot].place.at) < ONCOMING)
-        .any(|other| {
-            intents
-                .get(other.entity)
-                .is_ok_and(|theirs| theirs.direction.dot(direction) < -0.3)
-        })
+    near.take_while(|other| other.place.at.distance(crowd.members[slot].place.at) < ONCOMING).any(
+        |other| {
+            intents.get(other.entity).is_ok_and(|theirs| theirs.direction.dot(direction) < -0.3)
+        },
+    )
 }
 
 impl Fouled {
     fn name(&mut self, site: &Site, place: Place) -> Hindrance {
-        let named = self
-            .0
-            .iter()
-            .copied()
-            .find(|&foul| covers(site, foul, place, 0.6));
+        let named = self.0.iter().copied().find(|&foul| covers(site, foul, place, 0.6));
         named.unwrap_or_else(|| *self.0.push_mut(Hindrance::foul(site.spot(place))))
     }
 }
@@ -155,18 +139,13 @@ fn covers(site: &Site, hindrance: Hindrance, place: Place, share: f32) -> bool {
 
 /// Where a straight walk would end, a little short of any wall.
 fn probe(site: &Site, from: Place, walk: Vec2) -> Place {
-    let trace = site.mesh().trace(from, from.at + walk, |crossing| {
-        !site.stops_feet(crossing.portal)
-    });
+    let trace =
+        site.mesh().trace(from, from.at + walk, |crossing| !site.stops_feet(crossing.portal));
     let shape = site.mesh().cell(trace.cell).shape;
     let end = from.at + walk * trace.fraction;
     Place {
         cell: trace.cell,
-        at: if trace.arrived {
-            end
-        } else {
-            end.move_towards(shape.centre(), 0.3)
-        },
+        at: if trace.arrived { end } else { end.move_towards(shape.centre(), 0.3) },
     }
 }
 
@@ -174,9 +153,5 @@ fn probe(site: &Site, from: Place, walk: Vec2) -> Place {
 fn badness(here: &Surroundings, parameters: &Parameters) -> (f32, &'static str) {
     let smoke = parameters.harm.turn_back / here.air.visibility();
     let water = here.water / parameters.harm.wading;
-    if water > smoke {
-        (water, "deep water")
-    } else {
-        (smoke, "thick smoke")
-    }
+    if water > smoke { (water, "deep water") } else { (smoke, "thick smoke") }
 }

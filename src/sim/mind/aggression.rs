@@ -29,13 +29,7 @@ const CORE: (u32, f32) = (3, 2.5);
 const CORE_RED: [u8; 3] = [230, 30, 30];
 
 pub(super) fn plugin(app: &mut App) {
-    if app
-        .world()
-        .resource::<Script>()
-        .groups
-        .iter()
-        .any(|group| group.mind.mingles)
-    {
+    if app.world().resource::<Script>().groups.iter().any(|group| group.mind.mingles) {
         app.init_resource::<Unrest>()
             .snapshot_resource::<Unrest>(|_| 0)
             .snapshot_component::<Aggression>()
@@ -109,15 +103,7 @@ impl Aggression {
         let rate = rules.returning * (own - self.level) + rules.conforming * gap / count.max(1.0);
         let level = (self.level + rate * seconds).clamp(0.0, 1.0);
         let in_core = level > rules.hostile_above && comrades >= CORE.0;
-        (
-            Self {
-                level,
-                pull: pull / count.max(1.0),
-                in_core,
-                ..self
-            },
-            menace.min(1.0),
-        )
+        (Self { level, pull: pull / count.max(1.0), in_core, ..self }, menace.min(1.0))
     }
 }
 
@@ -137,15 +123,10 @@ fn welcome(
 ) {
     for (entity, person) in people.iter_many(newcomers.iter()) {
         if scene.groups[person.group as usize].mind.mingles {
-            let (low, high) = scene.personalities[person.personality as usize]
-                .temperament
-                .aggression;
+            let (low, high) =
+                scene.personalities[person.personality as usize].temperament.aggression;
             let own = person.stream("aggression").between(low, high);
-            commands.entity(entity).insert(Aggression {
-                level: own,
-                own,
-                ..default()
-            });
+            commands.entity(entity).insert(Aggression { level: own, own, ..default() });
         }
     }
 }
@@ -159,29 +140,17 @@ fn sense(
     let ((steps, seconds), rules) = (turn_length(&clock), &parameters.company);
     let state = |person| states.get(person).ok().map(|(own, ..)| *own);
     let think = |(entity, here, anger): (Entity, Place, f32)| {
-        let near = crowd
-            .within(site.spot(here), rules.sensing_range)
-            .map(|slot| &crowd.members[slot]);
-        let sensed = near
-            .filter(|other| other.entity != entity)
-            .filter_map(|other| {
-                let level = state(other.entity)?.level;
-                site.sees(here, other.spot())
-                    .then_some((other.place.at - here.at, level))
-            });
-        (
-            entity,
-            state(entity)
-                .unwrap_or_default()
-                .after(seconds, anger, sensed, rules),
-        )
+        let near =
+            crowd.within(site.spot(here), rules.sensing_range).map(|slot| &crowd.members[slot]);
+        let sensed = near.filter(|other| other.entity != entity).filter_map(|other| {
+            let level = state(other.entity)?.level;
+            site.sees(here, other.spot()).then_some((other.place.at - here.at, level))
+        });
+        (entity, state(entity).unwrap_or_default().after(seconds, anger, sensed, rules))
     };
-    let due = minglers
-        .iter()
-        .filter(|(_, person, ..)| person.is_turn(clock.tick, steps));
-    let due: Vec<_> = due
-        .map(|(entity, _, motion, felt)| (entity, motion.place, felt.anger))
-        .collect();
+    let due = minglers.iter().filter(|(_, person, ..)| person.is_turn(clock.tick, steps));
+    let due: Vec<_> =
+        due.map(|(entity, _, motion, felt)| (entity, motion.place, felt.anger)).collect();
     let thought: Vec<_> = due.into_par_iter().with_min_len(32).map(think).collect();
     for (entity, (now, menace)) in thought {
         let (mut own, mut stimuli, mut reasons) =
@@ -208,12 +177,7 @@ fn sense(
     };
 }
 
-type Mingler = (
-    &'static Person,
-    &'static Motion,
-    &'static Itinerary,
-    &'static Aggression,
-);
+type Mingler = (&'static Person, &'static Motion, &'static Itinerary, &'static Aggression);
 
 fn mingle(
     (scene, site, clock): (Res<Script>, Res<Site>, Res<Clock>),
@@ -232,26 +196,18 @@ fn mingle(
         let stops = &scene.groups[person.group as usize].goal.stops;
         let zone = stops[visit as usize % stops.len()].zone;
         conditions.pace *= STROLL;
-        if !site.ground.zones[zone as usize]
-            .inside
-            .contains(motion.place)
-        {
+        if !site.ground.zones[zone as usize].inside.contains(motion.place) {
             *destination = Destination::Target(Target::Zone(zone));
             continue;
         }
-        let mut stream = person.stream_on(
-            "wandering",
-            (clock.tick + u64::from(person.id.0) * 7) / spell,
-        );
+        let mut stream =
+            person.stream_on("wandering", (clock.tick + u64::from(person.id.0) * 7) / spell);
         let whim =
             Vec2::new(stream.between(-1.0, 1.0), stream.between(-1.0, 1.0)).normalize_or_zero();
         let (direction, pull) = (own.pull + whim * WANDERING.0).normalize_and_length();
         *destination = Destination::Own;
-        *intent = Intent {
-            direction,
-            effort: (pull / FULL_PULL).min(1.0),
-            remaining: 1.0 - own.level,
-        };
+        *intent =
+            Intent { direction, effort: (pull / FULL_PULL).min(1.0), remaining: 1.0 - own.level };
     }
 }
 
@@ -260,24 +216,10 @@ fn draw_core(world: &World, props: &mut Vec<Prop>) {
     let Some(mut people) = world.try_query::<(&Motion, &Aggression)>() else {
         return;
     };
-    props.extend(
-        people
-            .iter(world)
-            .filter(|(_, own)| own.in_core)
-            .map(|(motion, _)| {
-                let floor = site
-                    .plan
-                    .floor_of(site.mesh().surface_of(motion.place.cell));
-                Prop::new(
-                    floor as u32,
-                    Form::Ring {
-                        centre: motion.place.at,
-                        radius: 0.4,
-                    },
-                    CORE_RED,
-                )
-            }),
-    );
+    props.extend(people.iter(world).filter(|(_, own)| own.in_core).map(|(motion, _)| {
+        let floor = site.plan.floor_of(site.mesh().surface_of(motion.place.cell));
+        Prop::new(floor as u32, Form::Ring { centre: motion.place.at, radius: 0.4 }, CORE_RED)
+    }));
 }
 
 #[cfg(test)]
@@ -285,11 +227,7 @@ mod tests {
     use super::*;
 
     fn at_rest(level: f32) -> Aggression {
-        Aggression {
-            level,
-            own: level,
-            ..default()
-        }
+        Aggression { level, own: level, ..default() }
     }
 
     #[test]
@@ -298,16 +236,13 @@ mod tests {
         let (mut mild, mut fierce) = (at_rest(0.1), at_rest(0.9));
         for _ in 0..500 {
             let beside = |own: Aggression, other: Aggression| {
-                own.after(0.4, 0.0, [(Vec2::X, other.level)].into_iter(), &rules)
-                    .0
+                own.after(0.4, 0.0, [(Vec2::X, other.level)].into_iter(), &rules).0
             };
             (mild, fierce) = (beside(mild, fierce), beside(fierce, mild));
         }
         let share = rules.returning / (rules.returning + 2.0 * rules.conforming);
         assert!((fierce.level - mild.level - 0.8 * share).abs() < 1e-4);
-        let alone = (0..500).fold(mild, |own, _| {
-            own.after(0.4, 0.0, std::iter::empty(), &rules).0
-        });
+        let alone = (0..500).fold(mild, |own, _| own.after(0.4, 0.0, std::iter::empty(), &rules).0);
         assert!((alone.level - 0.1).abs() < 1e-4);
     }
 

@@ -51,14 +51,8 @@ impl CircumstancesItem<'_, '_> {
         let crowded_above = setting.parameters.emotion.crowded_above;
         for (situation, strength) in [
             (Situation::Danger, self.danger(setting)),
-            (
-                Situation::Crowding,
-                (self.stride.density - crowded_above) / WORST_CROWDING,
-            ),
-            (
-                Situation::HeldUp,
-                (self.stride.held - HELD.0) / (HELD.1 - HELD.0),
-            ),
+            (Situation::Crowding, (self.stride.density - crowded_above) / WORST_CROWDING),
+            (Situation::HeldUp, (self.stride.held - HELD.0) / (HELD.1 - HELD.0)),
             (Situation::Trapped, f32::from(self.route.stranded)),
             (Situation::Pleasure, self.pleasure(setting.scene)),
         ] {
@@ -93,9 +87,7 @@ impl CircumstancesItem<'_, '_> {
             return 0.0;
         };
         let stops = &scene.groups[self.person.group as usize].goal.stops;
-        stops
-            .get(visit as usize % stops.len().max(1))
-            .map_or(0.0, |stop| stop.pleasure)
+        stops.get(visit as usize % stops.len().max(1)).map_or(0.0, |stop| stop.pleasure)
     }
 }
 
@@ -114,10 +106,7 @@ pub(super) fn set_deadlines(
     for (entity, person) in people.iter_many(newcomers.iter()) {
         if let Some(deadline) = scene.groups[person.group as usize].mind.deadline {
             let allowed = deadline.draw(&mut person.stream("deadline"), 1.0..=LATEST as f32);
-            commands.entity(entity).insert(Deadline {
-                allowed,
-                spent: 0.0,
-            });
+            commands.entity(entity).insert(Deadline { allowed, spent: 0.0 });
         }
     }
 }
@@ -128,11 +117,7 @@ pub(super) fn keep_deadlines(
 ) {
     for (itinerary, mut deadline, mut stimuli, mut reasons) in &mut people {
         let is_under_way = matches!(itinerary, Itinerary::Heading { .. } | Itinerary::Leaving(_));
-        deadline.spent = if is_under_way {
-            deadline.spent + clock.dt()
-        } else {
-            0.0
-        };
+        deadline.spent = if is_under_way { deadline.spent + clock.dt() } else { 0.0 };
         if deadline.spent > deadline.allowed {
             deadline.spent = 0.0;
             stimuli.add(Situation::Deadline, 1.0);

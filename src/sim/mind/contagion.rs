@@ -45,14 +45,8 @@ mod tests {
         assert_eq!(stress_caught(&[(stressed, 0.0)]), 0.8);
         assert_eq!(stress_caught(&[(stressed, 0.5)]), 0.4);
         assert_eq!(stress_caught(&[(stressed, 1.5)]), 0.0);
-        assert_eq!(
-            stress_caught(&[(showing(Emotion::Stressed, 0.4), 0.0)]),
-            0.0
-        );
-        assert_eq!(
-            stress_caught(&[(showing(Emotion::Relaxed, 0.8), 0.0)]),
-            -0.8
-        );
+        assert_eq!(stress_caught(&[(showing(Emotion::Stressed, 0.4), 0.0)]), 0.0);
+        assert_eq!(stress_caught(&[(showing(Emotion::Relaxed, 0.8), 0.0)]), -0.8);
     }
 
     #[test]

@@ -65,8 +65,7 @@ struct Influences<'a> {
 
 impl Feelings {
     fn thresholds(&self, rules: &Feeling) -> [f32; 6] {
-        self.thresholds
-            .map(|threshold| threshold * rules.thresholds)
+        self.thresholds.map(|threshold| threshold * rules.thresholds)
     }
 
     /// Shows the emotions that are past their thresholds, and keeps the record of them.
@@ -87,13 +86,7 @@ impl Feelings {
         influences: &Influences,
         rules: &Feeling,
     ) -> (Self, [&'static str; 3]) {
-        let Influences {
-            stimuli,
-            exposure,
-            rest,
-            temperament,
-            composure,
-        } = influences;
+        let Influences { stimuli, exposure, rest, temperament, composure } = influences;
         let fading = (seconds * temperament.recovery / rules.fading).min(1.0);
         let catching = (seconds * temperament.empathy * rules.contagion * composure).min(1.0);
         let causes = std::array::from_fn(|pair| {
@@ -101,33 +94,18 @@ impl Feelings {
             let level = self.level(high);
             let push =
                 stimuli.pushes[pair] * temperament.reactivity[pair] * rules.sensitivity * composure;
-            let calming = if high == Emotion::Happy {
-                0.0
-            } else {
-                stimuli.calming.min(1.0)
-            };
+            let calming = if high == Emotion::Happy { 0.0 } else { stimuli.calming.min(1.0) };
             let moves = [
-                (
-                    (push.signum() - level) * push.abs().min(1.0),
-                    stimuli.causes[pair].cause(),
-                ),
+                ((push.signum() - level) * push.abs().min(1.0), stimuli.causes[pair].cause()),
                 (exposure[pair] * catching, "caught from others"),
                 (-level.max(0.0) * calming, "a steward nearby"),
                 ((rest[pair] - level) * fading, "time has passed"),
             ];
             let change: f32 = moves.iter().map(|(change, _)| change).sum();
             // A value that only fades would end up subnormal, which is slow to compute with.
-            self.emotions.set_level(
-                high,
-                if (level + change).abs() < 1e-6 {
-                    0.0
-                } else {
-                    level + change
-                },
-            );
-            let most = moves
-                .into_iter()
-                .max_by(|a, b| (a.0 * change).total_cmp(&(b.0 * change)));
+            self.emotions
+                .set_level(high, if (level + change).abs() < 1e-6 { 0.0 } else { level + change });
+            let most = moves.into_iter().max_by(|a, b| (a.0 * change).total_cmp(&(b.0 * change)));
             most.map_or("", |(_, cause)| cause)
         });
         (self.settled(rules), causes)
@@ -151,27 +129,15 @@ fn adopt(
     (scene, clock, parameters): (&Script, &Clock, &Parameters),
     tallies: &mut Tallies,
 ) {
-    tallies.record(
-        person,
-        &Change {
-            before: &felt,
-            after: &now,
-            time: clock.time(),
-        },
-    );
+    tallies.record(person, &Change { before: &felt, after: &now, time: clock.time() });
     if now.bits() != felt.bits() {
-        for emotion in Emotion::ALL
-            .into_iter()
-            .filter(|&emotion| now.is(emotion) != felt.is(emotion))
+        for emotion in
+            Emotion::ALL.into_iter().filter(|&emotion| now.is(emotion) != felt.is(emotion))
         {
             let state = if now.is(emotion) { "now" } else { "no longer" };
             reasons.note(
                 clock.time(),
-                format!(
-                    "{}: {state} {}",
-                    causes[emotion as usize / 2],
-                    emotion.name()
-                ),
+                format!("{}: {state} {}", causes[emotion as usize / 2], emotion.name()),
             );
         }
     }
@@ -189,9 +155,7 @@ pub(super) fn welcome(
     while let Some(parts) = people.fetch_next() {
         let person = parts.0;
         let mut stream = person.stream("thresholds");
-        let ranges = scene.personalities[person.personality as usize]
-            .temperament
-            .thresholds;
+        let ranges = scene.personalities[person.personality as usize].temperament.thresholds;
         let felt = Feelings {
             emotions: Emotions::from_parts(scene.groups[person.group as usize].mind.mood, 0),
             thresholds: ranges.map(|(low, high)| stream.between(low, high)),
@@ -203,26 +167,15 @@ pub(super) fn welcome(
     }
 }
 
-type Inward = (
-    Circumstances,
-    &'static Conditions,
-    &'static Feelings,
-    &'static Stimuli,
-    Has<Steward>,
-);
+type Inward =
+    (Circumstances, &'static Conditions, &'static Feelings, &'static Stimuli, Has<Steward>);
 
-#[expect(
-    clippy::type_complexity,
-    reason = "a set of queries is named only here"
-)]
+#[expect(clippy::type_complexity, reason = "a set of queries is named only here")]
 pub(super) fn feel(
     (scene, site, dangers, crowd): (Res<Script>, Res<Site>, Res<Dangers>, Res<Crowd>),
     (clock, parameters, roster): (Res<Clock>, Res<Parameters>, Res<Roster>),
     mut tallies: ResMut<Tallies>,
-    mut people: ParamSet<(
-        (Query<Inward>, Query<&Feelings>),
-        Query<(Outward, &mut Stimuli)>,
-    )>,
+    mut people: ParamSet<((Query<Inward>, Query<&Feelings>), Query<(Outward, &mut Stimuli)>)>,
 ) {
     let ((steps, seconds), rules) = (turn_length(&clock), &parameters.emotion);
     let setting = Setting {
@@ -232,10 +185,7 @@ pub(super) fn feel(
         clock: &clock,
         parameters: &parameters,
     };
-    let in_turn = roster
-        .entries()
-        .iter()
-        .filter(|(id, _)| id.is_turn(clock.tick, steps));
+    let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, steps));
     let due: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
     let spreads = rules.contagion > 0.0 && tallies.any_shown();
     let (inward, others) = people.p0();
@@ -255,11 +205,7 @@ pub(super) fn feel(
             },
             rest: scene.groups[person.group as usize].mind.mood,
             temperament: &scene.personalities[person.personality as usize].temperament,
-            composure: if is_steward {
-                rules.steward_sensitivity
-            } else {
-                1.0
-            },
+            composure: if is_steward { rules.steward_sensitivity } else { 1.0 },
         };
         felt.after(seconds, &influences, rules)
     };
@@ -285,50 +231,28 @@ fn shown_nearby(
     let here = crowd.members[slot].place;
     crowd.neighbours.of(slot).filter_map(move |other| {
         let other = &crowd.members[other];
-        let shown = feelings
-            .get(other.entity)
-            .ok()
-            .filter(|felt| felt.bits() != 0)?;
+        let shown = feelings.get(other.entity).ok().filter(|felt| felt.bits() != 0)?;
         let distance = other.place.at.distance(here.at) / range;
         (distance < 1.0 && site.sees(here, other.spot())).then_some((**shown, distance))
     })
 }
 
 fn stir(world: &mut World, intervention: &Intervention) {
-    let Intervention::Stir {
-        emotion,
-        amount,
-        group,
-        area,
-        floor,
-    } = intervention
-    else {
+    let Intervention::Stir { emotion, amount, group, area, floor } = intervention else {
         return;
     };
-    let (scene, site) = (
-        world.resource::<Script>().clone(),
-        world.resource::<Site>().clone(),
-    );
-    let (clock, parameters) = (
-        *world.resource::<Clock>(),
-        world.resource::<Parameters>().clone(),
-    );
-    let group = group
-        .as_ref()
-        .and_then(|name| scene.names.index("group", name));
-    let (area, floor) = (
-        area.as_ref().map(|area| scene.checker().region("", area)),
-        scene.names.floor(floor),
-    );
+    let (scene, site) = (world.resource::<Script>().clone(), world.resource::<Site>().clone());
+    let (clock, parameters) = (*world.resource::<Clock>(), world.resource::<Parameters>().clone());
+    let group = group.as_ref().and_then(|name| scene.names.index("group", name));
+    let (area, floor) =
+        (area.as_ref().map(|area| scene.checker().region("", area)), scene.names.floor(floor));
     let everyone: Vec<Entity> = world.resource::<Roster>().entities().collect();
     world.resource_scope(|world, mut tallies: Mut<Tallies>| {
         let mut people = world.query::<(Outward, &Motion)>();
         let mut people = people.iter_many_mut(world, everyone);
         while let Some((parts, motion)) = people.fetch_next() {
-            let is_on_floor = site
-                .plan
-                .floor_of(site.mesh().surface_of(motion.place.cell))
-                == floor;
+            let is_on_floor =
+                site.plan.floor_of(site.mesh().surface_of(motion.place.cell)) == floor;
             let is_inside = area
                 .as_ref()
                 .is_none_or(|area| is_on_floor && area.contains(site.plan.global(motion.place.at)));

@@ -51,17 +51,8 @@ pub(super) fn in_mood(calm: Manner, felt: &Emotions, parameters: &Parameters) ->
     let (all, strength) = (&parameters.personality, parameters.emotion.effect);
     let mut manner = calm;
     let mut factors = [all.sight, all.neighbours, all.horizon, all.space, all.speed];
-    for effect in EFFECTS
-        .iter()
-        .filter(|effect| felt.is(effect.emotion) && strength > 0.0)
-    {
-        let changes = [
-            effect.sight,
-            effect.neighbours,
-            effect.horizon,
-            effect.space,
-            effect.speed,
-        ];
+    for effect in EFFECTS.iter().filter(|effect| felt.is(effect.emotion) && strength > 0.0) {
+        let changes = [effect.sight, effect.neighbours, effect.horizon, effect.space, effect.speed];
         for (factor, change) in factors.iter_mut().zip(changes) {
             *factor *= 1.0.lerp(change, strength);
         }
@@ -89,20 +80,11 @@ mod tests {
 
     fn neutral_who_is(emotions: &[Emotion]) -> ([f32; 5], Choice) {
         let mut felt = Emotions::default();
-        emotions
-            .iter()
-            .for_each(|&emotion| felt.set_level(emotion, 1.0));
+        emotions.iter().for_each(|&emotion| felt.set_level(emotion, 1.0));
         felt.settle(&[0.5; 6], 0.7);
         let calm = Manner::calm(&Personality::presets(Default::default())[0], &Body::TYPICAL);
-        let Manner {
-            sight,
-            neighbours,
-            horizon,
-            space,
-            speed,
-            choice,
-            ..
-        } = in_mood(calm, &felt, &Parameters::default());
+        let Manner { sight, neighbours, horizon, space, speed, choice, .. } =
+            in_mood(calm, &felt, &Parameters::default());
         ([sight, neighbours.into(), horizon, space, speed], choice)
     }
 
@@ -120,11 +102,7 @@ mod tests {
     fn stress_changes_every_parameter_and_overrules_other_moods_in_choosing() {
         let (calm, _) = neutral_who_is(&[]);
         let (stressed, choice) = neutral_who_is(&[Emotion::Stressed, Emotion::Sad]);
-        assert!(
-            calm.iter()
-                .zip(stressed)
-                .all(|(calm, stressed)| *calm != stressed)
-        );
+        assert!(calm.iter().zip(stressed).all(|(calm, stressed)| *calm != stressed));
         assert_eq!(choice, Choice::Nearest);
     }
 }

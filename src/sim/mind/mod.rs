@@ -22,19 +22,10 @@ use super::{Clock, Pass, Step};
 const THINK_INTERVAL: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
-    let in_turn = (
-        stewards::calm,
-        circumstances::keep_deadlines,
-        feelings::feel,
-    )
-        .chain();
-    let welcome = (
-        feelings::welcome,
-        stewards::welcome,
-        party::welcome,
-        circumstances::set_deadlines,
-    )
-        .chain();
+    let in_turn = (stewards::calm, circumstances::keep_deadlines, feelings::feel).chain();
+    let welcome =
+        (feelings::welcome, stewards::welcome, party::welcome, circumstances::set_deadlines)
+            .chain();
     app.add_plugins((
         feelings::plugin,
         stewards::plugin,
@@ -43,10 +34,7 @@ pub(super) fn plugin(app: &mut App) {
         party::plugin,
         aggression::plugin,
     ))
-    .add_systems(
-        Step,
-        (welcome.in_set(Pass::Awaken), in_turn.in_set(Pass::Feel)),
-    );
+    .add_systems(Step, (welcome.in_set(Pass::Awaken), in_turn.in_set(Pass::Feel)));
 }
 
 /// The steps from one turn to the next, and the seconds that they make.

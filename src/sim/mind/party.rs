@@ -28,16 +28,11 @@ pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Companion>()
         .on_intervention(collapse)
         .add_inspection(|_, person, inspection| {
-            inspection.facts.extend(
-                person
-                    .get::<Companion>()
-                    .map(|one| ("Party", one.part.doing().into())),
-            );
+            inspection
+                .facts
+                .extend(person.get::<Companion>().map(|one| ("Party", one.part.doing().into())));
         })
-        .add_systems(
-            Step,
-            (confer, play_parts).chain().in_set(Pass::KeepTogether),
-        );
+        .add_systems(Step, (confer, play_parts).chain().in_set(Pass::KeepTogether));
 }
 
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -81,19 +76,14 @@ pub(super) fn welcome(
     people: Query<(Entity, &Person, &Motion)>,
 ) {
     let party_of = |person: &Person| scene.groups[person.group as usize].mind.party;
-    let mut joining: Vec<_> = people
-        .iter_many(newcomers.iter())
-        .filter(|one| party_of(one.1).is_some())
-        .collect();
+    let mut joining: Vec<_> =
+        people.iter_many(newcomers.iter()).filter(|one| party_of(one.1).is_some()).collect();
     joining.sort_by_key(|(_, person, _)| (person.group, person.index));
     for group in joining.chunk_by_mut(|a, b| a.1.group == b.1.group) {
         let first = group[0].1.index;
         let along_strips = |motion: &Motion| {
             let strip = (motion.place.at.y / STRIP).floor() as i32;
-            (
-                strip,
-                (motion.place.at.x * if strip % 2 == 0 { 100.0 } else { -100.0 }) as i64,
-            )
+            (strip, (motion.place.at.x * if strip % 2 == 0 { 100.0 } else { -100.0 }) as i64)
         };
         group.sort_by_key(|(_, _, motion)| along_strips(motion));
         for (rank, &mut (entity, person, _)) in (first..).zip(group) {
@@ -102,9 +92,7 @@ pub(super) fn welcome(
                 Some(Party::Named(name)) => (u32::MAX, name),
                 None => continue,
             };
-            commands
-                .entity(entity)
-                .insert(Companion { party, ..default() });
+            commands.entity(entity).insert(Companion { party, ..default() });
         }
     }
 }
@@ -133,8 +121,7 @@ impl MemberItem<'_, '_> {
 
     fn take(&mut self, part: Part, time: f64) {
         if part.doing() != std::mem::replace(&mut self.companion.part, part).doing() {
-            self.reasons
-                .note(time, format!("in a party: {}", part.doing()));
+            self.reasons.note(time, format!("in a party: {}", part.doing()));
         }
     }
 }
@@ -149,12 +136,7 @@ fn confer(
     let mut due: Vec<_> = people.iter_mut().filter(in_turn).collect();
     // Speeds are positive, so their bits sort as they do.
     due.sort_unstable_by_key(|one| {
-        (
-            one.companion.party,
-            !one.is_down(),
-            one.body.speed.to_bits(),
-            one.person.id,
-        )
+        (one.companion.party, !one.is_down(), one.body.speed.to_bits(), one.person.id)
     });
     for party in due.chunk_by_mut(|a, b| a.companion.party == b.companion.party) {
         if let [slowest, others @ ..] = party {
@@ -170,47 +152,26 @@ fn share_out_parts(
 ) {
     let ((_, seconds), time) = (turn_length(clock), clock.time());
     let (here, spot) = (slowest.motion.place, site.spot(slowest.motion.place));
-    let onward = slowest
-        .intent
-        .direction
-        .normalize_or(slowest.companion.onward);
+    let onward = slowest.intent.direction.normalize_or(slowest.companion.onward);
     slowest.companion.onward = onward;
-    let is_under_way = matches!(
-        *slowest.itinerary,
-        Itinerary::Heading { .. } | Itinerary::Leaving(_)
-    );
+    let is_under_way =
+        matches!(*slowest.itinerary, Itinerary::Heading { .. } | Itinerary::Leaving(_));
     let is_held = !is_walking(*slowest.destination);
     let (mut lag, mut is_helped) = (0.0f32, false);
-    for (rank, other) in others
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, other)| !other.is_down())
-    {
+    for (rank, other) in others.iter_mut().enumerate().filter(|(_, other)| !other.is_down()) {
         if other.person.group == slowest.person.group
-            && !matches!(
-                *other.itinerary,
-                Itinerary::Leaving(_) | Itinerary::Staying(_)
-            )
+            && !matches!(*other.itinerary, Itinerary::Leaving(_) | Itinerary::Staying(_))
         {
             *other.itinerary = *slowest.itinerary;
         }
         let offset = other.motion.place.at - here.at;
         let rise = |at: &Motion| {
-            site.plan.height(
-                site.mesh().surface_of(at.place.cell),
-                site.plan.global(at.place.at),
-            )
+            site.plan.height(site.mesh().surface_of(at.place.cell), site.plan.global(at.place.at))
         };
-        let distance = offset
-            .extend(2.0 * (rise(other.motion) - rise(slowest.motion)))
-            .length();
+        let distance = offset.extend(2.0 * (rise(other.motion) - rise(slowest.motion))).length();
         let is_near = distance < rules.straggle && site.is_clear(other.motion.place, spot);
         let is_parted = is_under_way && (!is_near || slowest.route.stranded);
-        other.companion.parted = if is_parted {
-            other.companion.parted + seconds
-        } else {
-            0.0
-        };
+        other.companion.parted = if is_parted { other.companion.parted + seconds } else { 0.0 };
         if distance > 2.0 * rules.straggle {
             other.stimuli.add(Situation::Separation, seconds);
         }
@@ -220,15 +181,8 @@ fn share_out_parts(
             Part::Alone
         } else if slowest.is_down() {
             is_helped |= is_near && distance < ARMS_LENGTH;
-            let behind = Spot {
-                at: here.at - onward * 0.3,
-                ..spot
-            };
-            Part::Help(if site.is_clear(here, behind) {
-                behind
-            } else {
-                spot
-            })
+            let behind = Spot { at: here.at - onward * 0.3, ..spot };
+            Part::Help(if site.is_clear(here, behind) { behind } else { spot })
         } else if along > 1.0 && distance < 3.0 * rules.straggle || is_held && is_near {
             // Going back for the slowest would mean pushing against everyone else.
             Part::Wait
@@ -236,10 +190,7 @@ fn share_out_parts(
             lag = lag.max(distance);
             let place =
                 Vec2::new(-((rank / 2) as f32), if rank % 2 == 0 { 1.0 } else { -1.0 }) * SPACING;
-            let aim = Spot {
-                at: here.at + onward.rotate(place + Vec2::X * AIM_AHEAD),
-                ..spot
-            };
+            let aim = Spot { at: here.at + onward.rotate(place + Vec2::X * AIM_AHEAD), ..spot };
             let speed = slowest.manner.speed * (1.0 + 0.5 * (place.x - along)).max(0.3);
             match is_near && site.is_clear(here, aim) && site.is_clear(other.motion.place, aim) {
                 true => Part::Beside(aim, (speed / other.manner.speed).min(1.0)),
@@ -250,11 +201,7 @@ fn share_out_parts(
     }
     let part = match lag / rules.straggle {
         _ if slowest.is_down() => {
-            slowest.carriage.gait = if is_helped {
-                Gait::Carried
-            } else {
-                Gait::Avoiding
-            };
+            slowest.carriage.gait = if is_helped { Gait::Carried } else { Gait::Avoiding };
             if is_helped {
                 Part::Lead(rules.carrying_speed / slowest.manner.speed)
             } else {
@@ -269,10 +216,7 @@ fn share_out_parts(
 }
 
 fn is_walking(destination: Destination) -> bool {
-    matches!(
-        destination,
-        Destination::Target(_) | Destination::Through(_)
-    )
+    matches!(destination, Destination::Target(_) | Destination::Through(_))
 }
 
 fn play_parts(mut people: Query<(&Companion, &mut Destination, &mut Conditions)>) {
@@ -301,9 +245,8 @@ fn collapse(world: &mut World, intervention: &Intervention) {
     let Some(person) = world.resource::<Roster>().find(PersonId(*id)) else {
         return;
     };
-    if let Ok((mut carriage, mut reasons)) = world
-        .query::<(&mut Carriage, &mut Reasons)>()
-        .get_mut(world, person)
+    if let Ok((mut carriage, mut reasons)) =
+        world.query::<(&mut Carriage, &mut Reasons)>().get_mut(world, person)
     {
         carriage.posture = Posture::Down;
         reasons.note(time, "collapsed: cannot go on");

@@ -81,9 +81,7 @@ mod tests {
     fn signs(situation: Situation) -> [i32; 3] {
         let mut stimuli = Stimuli::default();
         stimuli.add(situation, 1.0);
-        stimuli
-            .pushes
-            .map(|push| i32::from(push > 0.0) - i32::from(push < 0.0))
+        stimuli.pushes.map(|push| i32::from(push > 0.0) - i32::from(push < 0.0))
     }
 
     #[test]

@@ -47,10 +47,7 @@ pub(super) fn calm(
         if !person.is_turn(clock.tick, steps) || is_shaken || carriage.posture == Posture::Down {
             continue;
         }
-        for other in crowd
-            .within(site.spot(motion.place), range)
-            .map(|slot| &crowd.members[slot])
-        {
+        for other in crowd.within(site.spot(motion.place), range).map(|slot| &crowd.members[slot]) {
             let calming = rate * seconds * (1.0 - other.place.at.distance(motion.place.at) / range);
             // Only the nearest steward counts, so their order does not matter.
             if let Ok(mut stimuli) = people.get_mut(other.entity)
@@ -69,15 +66,10 @@ fn draw(world: &World, props: &mut Vec<Prop>) {
         return;
     };
     props.extend(stewards.iter(world).map(|motion| {
-        let floor = site
-            .plan
-            .floor_of(site.mesh().surface_of(motion.place.cell));
+        let floor = site.plan.floor_of(site.mesh().surface_of(motion.place.cell));
         Prop::new(
             floor as u32,
-            Form::Ring {
-                centre: motion.place.at,
-                radius: 0.45,
-            },
+            Form::Ring { centre: motion.place.at, radius: 0.45 },
             HIGH_VISIBILITY,
         )
     }));

@@ -55,22 +55,12 @@ impl Tallies {
     }
 
     pub fn count(&mut self, person: &Person) {
-        self.of(person)
-            .into_iter()
-            .for_each(|tally| tally.people += 1);
+        self.of(person).into_iter().for_each(|tally| tally.people += 1);
     }
 
     /// To be called in order of id, so that the sums are the same on every run.
     #[inline]
-    pub fn record(
-        &mut self,
-        person: &Person,
-        &Change {
-            before,
-            after,
-            time,
-        }: &Change,
-    ) {
+    pub fn record(&mut self, person: &Person, &Change { before, after, time }: &Change) {
         let new = after.ever_shown & !before.ever_shown;
         if new == 0 && after.peaks == before.peaks {
             return;
@@ -97,10 +87,7 @@ impl Tally {
         for (index, emotion) in Emotion::ALL.into_iter().enumerate() {
             let path = |leaf| [&["emotions"], branch, &[emotion.name(), leaf]].concat();
             figures.set(&path("people"), self.shown[index]);
-            figures.set(
-                &path("onset"),
-                self.onsets[index] / f64::from(self.shown[index]),
-            );
+            figures.set(&path("onset"), self.onsets[index] / f64::from(self.shown[index]));
             figures.set(&path("peak"), self.peaks[index] / f64::from(self.people));
         }
     }
@@ -109,11 +96,7 @@ impl Tally {
 fn report(world: &World, figures: &mut Figures) {
     let (scene, tallies) = (world.resource::<Script>(), world.resource::<Tallies>());
     tallies.all.report(&[], figures);
-    let groups = scene
-        .groups
-        .iter()
-        .map(|group| ["groups", &group.name])
-        .zip(&tallies.groups);
+    let groups = scene.groups.iter().map(|group| ["groups", &group.name]).zip(&tallies.groups);
     let personalities = scene
         .personalities
         .iter()

@@ -24,7 +24,7 @@ const FAR: f32 = 1e6;
 pub struct Stance {
     /// Their position, and the direction of their intent.
     course: Vec4,
-    /// Their radius, the metres that they have to go, how they back away, and how they insist.
+    /// Their radius, the metres that they have to go, their call to retreat, and how they insist.
     state: Vec4,
 }
 
@@ -42,12 +42,6 @@ impl Stance {
     #[inline]
     pub fn new(member: &Member, walker: &Walker, rules: &Walking) -> Self {
         let (at, direction) = (member.place.at, walker.intent.direction);
-        let drifts_back = if member.velocity.dot(direction) < -0.05 {
-            f32::EPSILON
-        } else {
-            0.0
-        };
-        let backs_away = walker.stride.retreat.max(drifts_back);
         let insistence = match walker.stride {
             stride if stride.thwarted > WEDGED_AFTER => WEDGED,
             stride if stride.held > rules.give_way_after => HELD_UP,
@@ -58,7 +52,7 @@ impl Stance {
             state: Vec4::new(
                 member.radius,
                 walker.intent.remaining,
-                backs_away,
+                walker.stride.retreat,
                 insistence,
             ),
         }
@@ -108,12 +102,8 @@ impl Around {
         let mut retreat = Vec4::ZERO;
         let mut quads = [Quad::NOBODY; QUADS];
         for (first, quad) in (0..).step_by(4).zip(&mut quads) {
-            let [a, b, c, d] = [
-                stance(first),
-                stance(first + 1),
-                stance(first + 2),
-                stance(first + 3),
-            ];
+            let [a, b, c, d] =
+                [stance(first), stance(first + 1), stance(first + 2), stance(first + 3)];
             let course = Mat4::from_cols(a.course, b.course, c.course, d.course).transpose();
             let state = Mat4::from_cols(a.state, b.state, c.state, d.state).transpose();
             let (x, y) = (course.x_axis - own.course.x, course.y_axis - own.course.y);
@@ -133,13 +123,7 @@ impl Around {
                 Vec4::splat(PATIENT),
                 Vec4::splat(HELD_UP),
             ));
-            *quad = Quad {
-                x,
-                y,
-                bodies: state.x_axis + own.state.x,
-                opposed,
-                leads,
-            };
+            *quad = Quad { x, y, bodies: state.x_axis + own.state.x, opposed, leads };
         }
         Self {
             quads,
@@ -173,10 +157,7 @@ impl Around {
             );
         }
         let density = sum(weight) * (3.0 / std::f32::consts::PI) * per_area;
-        (
-            density,
-            sum(lean * rules.spreading + dodge * rules.keep_right.abs()),
-        )
+        (density, sum(lean * rules.spreading + dodge * rules.keep_right.abs()))
     }
 
     /// How far somebody can walk in a direction before they must stop behind a leader.
@@ -212,10 +193,7 @@ impl Quad {
     /// How far each is ahead, and to the left.
     #[inline(always)]
     fn seen_along(&self, direction: Vec2) -> (Vec4, Vec4) {
-        (
-            self.x * direction.x + self.y * direction.y,
-            self.y * direction.x - self.x * direction.y,
-        )
+        (self.x * direction.x + self.y * direction.y, self.y * direction.x - self.x * direction.y)
     }
 }
 

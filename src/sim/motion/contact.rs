@@ -40,17 +40,9 @@ fn advance(
     mut people: Query<(Entity, &mut Motion, &mut Stride, &Carriage)>,
 ) {
     let dt = clock.dt();
-    let radii = crowd
-        .members
-        .par_iter()
-        .with_min_len(16 * GRAIN)
-        .map(|member| member.radius);
+    let radii = crowd.members.par_iter().with_min_len(16 * GRAIN).map(|member| member.radius);
     let widest = radii.reduce(|| 0.0, f32::max);
-    let moves = walkers
-        .velocities
-        .par_iter()
-        .enumerate()
-        .with_min_len(GRAIN);
+    let moves = walkers.velocities.par_iter().enumerate().with_min_len(GRAIN);
     let moved = moves.map_init(Vec::new, |bounds, (slot, &velocity)| {
         let movement = allowed(&site, &crowd, slot, velocity * dt, widest, bounds);
         step(&site, crowd.members[slot].place, movement)
@@ -60,32 +52,25 @@ fn advance(
     let turn = (parameters.walking.turning * dt).min(1.0);
     for (entities, motions, strides, carriages) in people.contiguous_iter_mut().expect(IN_TABLES) {
         let people = (entities, column(motions), column(strides), carriages).into_par_iter();
-        people
-            .with_min_len(GRAIN)
-            .for_each(|(&entity, motion, stride, carriage)| {
-                if carriage.gait == Gait::Scripted && carriage.posture != Posture::Down {
-                    return;
-                }
-                let slot = crowd.slot_of(entity);
-                let (walker, wish) = (&walkers.walkers[slot], &walkers.wishes[slot]);
-                let velocity = (places[slot].at - motion.place.at) * (1.0 / dt);
-                let mut facing = velocity + walker.intent.direction * 0.3;
-                if wish.wall_count > 1 {
-                    // In a gap narrower than the shoulders, the body turns sideways.
-                    let member = &crowd.members[slot];
-                    facing -=
-                        facing.perp() * 8.0 * (1.0 - member.clearance / member.radius).max(0.0);
-                }
-                let heading = (motion.heading + facing * turn).normalize_or(motion.heading);
-                *motion = Motion {
-                    place: places[slot],
-                    velocity,
-                    heading,
-                };
-                stride.record(walker, wish.velocity, velocity, dt);
-                stride.density = walkers.felt[slot].density;
-                stride.retreat = walkers.felt[slot].retreat.max(stride.retreat - dt);
-            });
+        people.with_min_len(GRAIN).for_each(|(&entity, motion, stride, carriage)| {
+            if carriage.gait == Gait::Scripted && carriage.posture != Posture::Down {
+                return;
+            }
+            let slot = crowd.slot_of(entity);
+            let (walker, wish) = (&walkers.walkers[slot], &walkers.wishes[slot]);
+            let velocity = (places[slot].at - motion.place.at) * (1.0 / dt);
+            let mut facing = velocity + walker.intent.direction * 0.3;
+            if wish.wall_count > 1 {
+                // In a gap narrower than the shoulders, the body turns sideways.
+                let member = &crowd.members[slot];
+                facing -= facing.perp() * 8.0 * (1.0 - member.clearance / member.radius).max(0.0);
+            }
+            let heading = (motion.heading + facing * turn).normalize_or(motion.heading);
+            *motion = Motion { place: places[slot], velocity, heading };
+            stride.record(walker, wish.velocity, velocity, dt);
+            stride.density = walkers.felt[slot].density;
+            stride.retreat = walkers.felt[slot].retreat.max(stride.retreat - dt);
+        });
     }
 }
 
@@ -134,16 +119,11 @@ fn allowed(
             break;
         }
         if distance > 0.0 {
-            bounds.push((
-                towards,
-                (distance - core - other.radius * CORE).max(0.0) / 2.0,
-            ));
+            bounds.push((towards, (distance - core - other.radius * CORE).max(0.0) / 2.0));
         }
     }
     if own.clearance < core + length {
-        let walls = site
-            .walls_near(own.place.cell)
-            .map(|wall| site.towards(wall, own.place));
+        let walls = site.walls_near(own.place.cell).map(|wall| site.towards(wall, own.place));
         bounds.extend(
             walls
                 .map(|(towards, distance)| (towards, (distance - core).max(0.0)))
@@ -160,13 +140,8 @@ fn within(bounds: &[Bound], movement: Vec2) -> Vec2 {
         _ => movement,
     };
     let shorten = |movement: Vec2| {
-        let breached = bounds
-            .iter()
-            .filter(|&&(towards, room)| movement.dot(towards) > room);
-        movement
-            * breached
-                .map(|&(towards, room)| room / movement.dot(towards))
-                .fold(1.0, f32::min)
+        let breached = bounds.iter().filter(|&&(towards, room)| movement.dot(towards) > room);
+        movement * breached.map(|&(towards, room)| room / movement.dot(towards)).fold(1.0, f32::min)
     };
     let slid = shorten(bounds.iter().chain(bounds).fold(movement, slide));
     if slid.dot(movement) >= 0.5 * movement.length_squared() {
@@ -174,13 +149,12 @@ fn within(bounds: &[Bound], movement: Vec2) -> Vec2 {
     }
     // In a wedge, sliding along each side in turn gets nowhere, though one side alone may lead out.
     let along_one = bounds.iter().map(|bound| shorten(slide(movement, bound)));
-    along_one.fold(slid, |best, other| {
-        if other.dot(movement) > best.dot(movement) {
-            other
-        } else {
-            best
-        }
-    })
+    along_one.fold(
+        slid,
+        |best, other| {
+            if other.dot(movement) > best.dot(movement) { other } else { best }
+        },
+    )
 }
 
 /// The place that a movement leads to; the same place if a wall is in the way.
@@ -193,14 +167,7 @@ pub(crate) fn step(site: &Site, from: Place, movement: Vec2) -> Place {
     let trace = site.mesh().trace(from, at, |crossing| {
         !site.stops_feet(crossing.portal) && !site.is_wrong_way(crossing.portal, crossing.into)
     });
-    if trace.arrived && at.is_finite() {
-        Place {
-            cell: trace.cell,
-            at,
-        }
-    } else {
-        from
-    }
+    if trace.arrived && at.is_finite() { Place { cell: trace.cell, at } } else { from }
 }
 
 #[cfg(test)]
@@ -219,9 +186,6 @@ mod tests {
     fn somebody_between_a_wall_and_a_body_slides_out_along_the_wall() {
         let body = Vec2::new(-0.05, -1.0).normalize();
         let moved = within(&[(Vec2::Y, 0.0), (body, 0.0)], Vec2::new(0.05, 0.02));
-        assert!(
-            moved.x > 0.049 && moved.y <= 0.0 && moved.dot(body) <= 0.0,
-            "{moved}"
-        );
+        assert!(moved.x > 0.049 && moved.y <= 0.0 && moved.dot(body) <= 0.0, "{moved}");
     }
 }

@@ -123,16 +123,9 @@ impl Unsorted {
                     Walker {
                         intent: if is_down { Intent::default() } else { intent },
                         speed: manner.speed * conditions.pace * slope,
-                        manner: Manner {
-                            push: manner.push.max(conditions.push),
-                            ..*manner
-                        },
+                        manner: Manner { push: manner.push.max(conditions.push), ..*manner },
                         stride,
-                        gait: if is_down {
-                            Gait::Scripted
-                        } else {
-                            carriage.gait
-                        },
+                        gait: if is_down { Gait::Scripted } else { carriage.gait },
                     }
                 },
             ));
@@ -145,33 +138,17 @@ fn wish(
     (people, mut unsorted): (Query<Parts>, Local<Unsorted>),
     walkers: ResMut<Walkers>,
 ) {
-    let Walkers {
-        walkers,
-        discs,
-        wishes,
-        felt,
-        stances,
-        tick,
-        ..
-    } = walkers.into_inner();
+    let Walkers { walkers, discs, wishes, felt, stances, tick, .. } = walkers.into_inner();
     let (crowd, rules) = (&*crowd, &parameters.walking);
     *tick = Some(clock.tick);
     unsorted.read(&site, &people);
     let fetch = |member: &Member| {
         unsorted.walkers[unsorted.rows[member.entity.index_u32() as usize] as usize]
     };
-    crowd
-        .members
-        .par_iter()
-        .with_min_len(GRAIN)
-        .map(fetch)
-        .collect_into_vec(walkers);
+    crowd.members.par_iter().with_min_len(GRAIN).map(fetch).collect_into_vec(walkers);
     let describe = |(member, walker, vicinity): (&Member, &Walker, &Vicinity)| {
-        let vicinity = if member.ghost {
-            &crowd.vicinities[crowd.slot_of(member.entity)]
-        } else {
-            vicinity
-        };
+        let vicinity =
+            if member.ghost { &crowd.vicinities[crowd.slot_of(member.entity)] } else { vicinity };
         let disc = Disc {
             at: member.place.at,
             velocity: member.velocity,
@@ -181,10 +158,7 @@ fn wish(
         (Stance::new(member, walker, rules), disc)
     };
     let everyone = (&crowd.members, &*walkers, &crowd.vicinities).into_par_iter();
-    everyone
-        .with_min_len(GRAIN)
-        .map(describe)
-        .unzip_into_vecs(stances, discs);
+    everyone.with_min_len(GRAIN).map(describe).unzip_into_vecs(stances, discs);
     let walk = Walk {
         site: &site,
         crowd,
@@ -195,22 +169,14 @@ fn wish(
         dt: clock.dt(),
     };
     let slots = (0..crowd.members.len()).into_par_iter().with_min_len(GRAIN);
-    slots
-        .map(|slot| walk.wish(slot))
-        .unzip_into_vecs(wishes, felt);
+    slots.map(|slot| walk.wish(slot)).unzip_into_vecs(wishes, felt);
 }
 
 /// Personal space, as far as there is room and patience for it.
 #[inline]
 fn kept_radius(nearest: f32, walker: &Walker, radius: f32) -> f32 {
-    let pressure = (walker.stride.held / YIELDS_IN)
-        .max(walker.manner.push)
-        .min(1.0);
-    let wanted = walker
-        .manner
-        .space
-        .max(radius)
-        .lerp(radius * CORE, pressure);
+    let pressure = (walker.stride.held / YIELDS_IN).max(walker.manner.push).min(1.0);
+    let wanted = walker.manner.space.max(radius).lerp(radius * CORE, pressure);
     wanted.min(0.47 * nearest).max(radius * CORE)
 }
 
@@ -220,41 +186,19 @@ fn avoid(
     arithmetic: Res<Arithmetic>,
     walkers: ResMut<Walkers>,
 ) {
-    let Walkers {
-        discs,
-        wishes,
-        velocities,
-        ..
-    } = walkers.into_inner();
-    orca::avoid(
-        discs,
-        wishes,
-        &crowd.neighbours,
-        clock.dt(),
-        arithmetic.0,
-        velocities,
-    );
+    let Walkers { discs, wishes, velocities, .. } = walkers.into_inner();
+    orca::avoid(discs, wishes, &crowd.neighbours, clock.dt(), arithmetic.0, velocities);
 }
 
 fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
-    let (crowd, walkers, clock) = (
-        world.resource::<Crowd>(),
-        world.resource::<Walkers>(),
-        world.resource::<Clock>(),
-    );
+    let (crowd, walkers, clock) =
+        (world.resource::<Crowd>(), world.resource::<Walkers>(), world.resource::<Clock>());
     let is_fresh = walkers.tick.is_some_and(|tick| tick + 1 == clock.tick);
-    let slot = crowd
-        .members
-        .iter()
-        .position(|member| member.entity == person.id() && !member.ghost);
+    let slot =
+        crowd.members.iter().position(|member| member.entity == person.id() && !member.ghost);
     if let Some(slot) = slot.filter(|_| is_fresh) {
         inspection.wish = walkers.wishes[slot].velocity;
-        inspection.half_planes = orca::half_planes(
-            slot,
-            &walkers.discs,
-            &walkers.wishes,
-            &crowd.neighbours,
-            clock.dt(),
-        );
+        inspection.half_planes =
+            orca::half_planes(slot, &walkers.discs, &walkers.wishes, &crowd.neighbours, clock.dt());
     }
 }

@@ -24,6 +24,9 @@ const GIVING_GAP: f32 = 0.45;
 /// each passes it on.
 const RETREAT_ROOM: f32 = 0.25;
 const RETREAT_FADING: f32 = 0.08;
+/// The call of one who only steps back. It fades within a few people, or a packed crowd would keep
+/// itself walking backwards.
+const STEP_BACK: f32 = 3.5 * RETREAT_FADING;
 /// The cosine and sine of the angle to either side at which people look for a freer lane.
 const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
 /// The share of the speed that a wall allows at which people would change lane towards it.
@@ -56,10 +59,7 @@ impl Walk<'_> {
         if own.ghost || walker.gait == Gait::Scripted {
             return Default::default();
         }
-        let mut wish = Wish {
-            horizon: walker.manner.horizon,
-            ..Wish::default()
-        };
+        let mut wish = Wish { horizon: walker.manner.horizon, ..Wish::default() };
         let off_walls = self.heed_walls(own, walker, &mut wish);
         if walker.gait == Gait::Direct {
             wish.velocity = walker.intent.direction * walker.intent.effort * walker.speed;
@@ -88,20 +88,18 @@ impl Walk<'_> {
             Some(velocity) => {
                 let is_cornered =
                     walker.stride.held >= LONGEST_HELD && own.clearance < 1.5 * own.radius;
-                if is_cornered && around.oncoming_insists {
-                    retreat = 1.0;
-                }
+                retreat = if is_cornered && around.oncoming_insists {
+                    1.0
+                } else {
+                    retreat.max(STEP_BACK)
+                };
                 velocity
             }
             None => {
                 let keenness = eagerness.max(0.6 * walker.manner.push);
                 let per_time = 1.0 / (self.rules.time_gap * (1.0 - keenness) * reserve);
-                let least = if around.leader_backs {
-                    -GIVING_SPEED
-                } else {
-                    0.0
-                };
-                let room = if retreat > 0.0 { RETREAT_ROOM } else { 0.0 };
+                let least = if around.leader_backs { -GIVING_SPEED } else { 0.0 };
+                let room = if retreat > STEP_BACK { RETREAT_ROOM } else { 0.0 };
                 let allowed = |direction| {
                     ((around.headway(direction, walker.manner.push, self.rules) - room) * per_time)
                         .max(least)
@@ -116,9 +114,8 @@ impl Walk<'_> {
         // People brake and dodge harder than they set off.
         let change = self.rules.acceleration * self.dt;
         let is_slowing = wanted.length_squared() < own.velocity.length_squared();
-        wish.velocity = own
-            .velocity
-            .move_towards(wanted, if is_slowing { 2.0 * change } else { change });
+        wish.velocity =
+            own.velocity.move_towards(wanted, if is_slowing { 2.0 * change } else { change });
         let dodging =
             (own.velocity.length() + 2.0 * change).min((walker.speed * 1.1).max(GIVING_SPEED));
         wish.top_speed = wish.velocity.length().max(dodging);
@@ -169,9 +166,7 @@ impl Walk<'_> {
     fn give_way(&self, slot: usize) -> Option<Vec2> {
         let own = self.walkers[slot].intent;
         let stands_about = own.direction == Vec2::ZERO;
-        let mut close = self
-            .others(slot)
-            .take_while(|other| other.offset.length_squared() < 1.5);
+        let mut close = self.others(slot).take_while(|other| other.offset.length_squared() < 1.5);
         close.find_map(|other| {
             let (theirs, stride) = (other.walker.intent.direction, other.walker.stride);
             let is_due_way = stands_about || self.comes_first(&other, slot);
@@ -200,10 +195,7 @@ impl Walk<'_> {
     /// This orders everyone, so among people who block each other one always goes first.
     #[inline]
     fn comes_first(&self, other: &Other, slot: usize) -> bool {
-        let own = (
-            self.walkers[slot].intent.remaining,
-            self.crowd.members[slot].id,
-        );
+        let own = (self.walkers[slot].intent.remaining, self.crowd.members[slot].id);
         (other.walker.intent.remaining, other.member.id) < own
     }
 
@@ -214,10 +206,7 @@ impl Walk<'_> {
         let mut count = list.len().min(manner.neighbours.into());
         if self.crowd.vicinities[slot].known > manner.sight {
             let in_sight = |&other: &u32| {
-                self.crowd.members[other as usize]
-                    .place
-                    .at
-                    .distance_squared(own)
+                self.crowd.members[other as usize].place.at.distance_squared(own)
                     <= manner.sight * manner.sight
             };
             count = list[..count].partition_point(in_sight);
@@ -252,14 +241,11 @@ impl Walk<'_> {
             }
         }
         let mut push = Vec2::ZERO;
-        for (distance, towards) in nearest
-            .into_iter()
-            .take_while(|(distance, _)| distance.is_finite())
+        for (distance, towards) in
+            nearest.into_iter().take_while(|(distance, _)| distance.is_finite())
         {
-            wish.walls[usize::from(wish.wall_count)] = WallLimit {
-                towards,
-                speed: (distance - core).max(0.0) / horizon,
-            };
+            wish.walls[usize::from(wish.wall_count)] =
+                WallLimit { towards, speed: (distance - core).max(0.0) / horizon };
             wish.wall_count += 1;
             push -= towards * ((comfort - distance) / comfort).max(0.0);
         }

@@ -63,18 +63,13 @@ struct Batch {
 
 impl Arrivals {
     pub fn waiting(&self) -> u64 {
-        self.batches
-            .iter()
-            .map(|batch| u64::from(batch.placement.count - batch.entered))
-            .sum()
+        self.batches.iter().map(|batch| u64::from(batch.placement.count - batch.entered)).sum()
     }
 
     /// The group and the personality of each person who waits.
     pub fn still_to_come(&self) -> impl Iterator<Item = (u32, u32)> {
         self.batches.iter().flat_map(|batch| {
-            batch.kinds[batch.entered as usize..]
-                .iter()
-                .map(|kinds| (batch.group, kinds[0].into()))
+            batch.kinds[batch.entered as usize..].iter().map(|kinds| (batch.group, kinds[0].into()))
         })
     }
 
@@ -92,17 +87,11 @@ impl Arrivals {
         let key = key(scene, group, first_index);
         let deal =
             |purpose, shares: Vec<f64>| Stream::new(key, purpose).deal(&shares, count as usize);
-        let personalities = deal(
-            "personalities",
-            like.personalities.iter().map(|mix| mix.1).collect(),
-        );
-        let builds = deal(
-            "builds",
-            like.builds.iter().map(|build| build.share).collect(),
-        );
-        let personalities = personalities
-            .into_iter()
-            .map(|dealt| like.personalities[usize::from(dealt)].0 as u16);
+        let personalities =
+            deal("personalities", like.personalities.iter().map(|mix| mix.1).collect());
+        let builds = deal("builds", like.builds.iter().map(|build| build.share).collect());
+        let personalities =
+            personalities.into_iter().map(|dealt| like.personalities[usize::from(dealt)].0 as u16);
         self.batches.push(Batch {
             group,
             first_id: self.numbered + 1,
@@ -113,10 +102,7 @@ impl Arrivals {
                 Spots::Given(_) => None,
                 Spots::Within(zone) => Some(Arc::new(Sampler::new(zone, scene.plan.origin))),
             },
-            times: placement
-                .timing
-                .times(count, &mut Stream::new(key, "times"))
-                .into(),
+            times: placement.timing.times(count, &mut Stream::new(key, "times")).into(),
             placement,
             kinds: personalities.zip(builds).map(<[u16; 2]>::from).collect(),
         });
@@ -128,10 +114,7 @@ impl Arrivals {
 }
 
 fn key(scene: &Scene, group: u32, index: u32) -> u64 {
-    Digest(scene.seed)
-        .with_text(&scene.groups[group as usize].name)
-        .with(index.into())
-        .0
+    Digest(scene.seed).with_text(&scene.groups[group as usize].name).with(index.into()).0
 }
 
 impl Batch {
@@ -187,10 +170,7 @@ impl Batch {
         let sampler = match (&self.placement.spots, &self.sampler) {
             (Spots::Given(points), _) => {
                 let at = site.plan.local(points[self.entered as usize]);
-                return site.locate(Spot {
-                    surface: self.placement.floor as u32,
-                    at,
-                });
+                return site.locate(Spot { surface: self.placement.floor as u32, at });
             }
             (_, sampler) => sampler.as_ref()?,
         };
@@ -201,11 +181,8 @@ impl Batch {
             Timing::AtOnce => 30,
             _ => 0,
         };
-        let mut attempts = [
-            Attempt::at_ease(radius),
-            Attempt::squeezed(radius, squeezes),
-        ]
-        .into_iter();
+        let mut attempts =
+            [Attempt::at_ease(radius), Attempt::squeezed(radius, squeezes)].into_iter();
         // In a crowded zone, the gaps left between people at ease would be too small for the rest.
         if self.is_crowded(radius) {
             attempts.next();
@@ -236,27 +213,15 @@ pub(super) fn admit(
 ) {
     newcomers.0.clear();
     let time = clock.time();
-    arrivals
-        .batches
-        .retain(|batch| batch.entered < batch.placement.count);
-    let due = arrivals
-        .batches
-        .iter()
-        .filter(|batch| batch.overdue(time).is_some());
-    let boxes: Vec<_> = due
-        .filter_map(|batch| Some(batch.sampler.as_ref()?.surroundings()))
-        .collect();
+    arrivals.batches.retain(|batch| batch.entered < batch.placement.count);
+    let due = arrivals.batches.iter().filter(|batch| batch.overdue(time).is_some());
+    let boxes: Vec<_> =
+        due.filter_map(|batch| Some(batch.sampler.as_ref()?.surroundings())).collect();
     let mut taken = Taken::default();
     if !boxes.is_empty() {
-        let is_near = |at: Vec2| {
-            boxes
-                .iter()
-                .any(|&(low, high)| at.cmpge(low).all() && at.cmple(high).all())
-        };
-        for (motion, body) in present
-            .iter()
-            .filter(|(motion, _)| is_near(motion.place.at))
-        {
+        let is_near =
+            |at: Vec2| boxes.iter().any(|&(low, high)| at.cmpge(low).all() && at.cmple(high).all());
+        for (motion, body) in present.iter().filter(|(motion, _)| is_near(motion.place.at)) {
             taken.add(site.spot(motion.place), body.radius);
         }
     }
@@ -269,19 +234,13 @@ pub(super) fn admit(
             };
             taken.add(site.spot(place), body.radius);
             batch.entered += 1;
-            entered.push((
-                person.id,
-                commands
-                    .spawn(bundle(&scene, &site, person, body, place))
-                    .id(),
-            ));
+            entered
+                .push((person.id, commands.spawn(bundle(&scene, &site, person, body, place)).id()));
         }
     }
     if !entered.is_empty() {
         entered.sort_unstable_by_key(|&(id, _)| id);
-        newcomers
-            .0
-            .extend(entered.iter().map(|&(_, entity)| entity));
+        newcomers.0.extend(entered.iter().map(|&(_, entity)| entity));
         roster.extend(entered);
     }
 }
@@ -292,18 +251,10 @@ fn bundle(scene: &Scene, site: &Site, person: Person, body: Body, place: Place) 
     (
         person,
         body,
-        Motion {
-            place,
-            velocity: Vec2::ZERO,
-            heading: Vec2::new(cosine, sine),
-        },
+        Motion { place, velocity: Vec2::ZERO, heading: Vec2::new(cosine, sine) },
         Manner::calm(&scene.personalities[person.personality as usize], &body),
         Carriage {
-            posture: if body.wheelchair {
-                Posture::Seated
-            } else {
-                Posture::Upright
-            },
+            posture: if body.wheelchair { Posture::Seated } else { Posture::Upright },
             ..default()
         },
         Itinerary::new(&scene.groups[person.group as usize].goal, site.spot(place)),
@@ -311,19 +262,11 @@ fn bundle(scene: &Scene, site: &Site, person: Person, body: Body, place: Place) 
 }
 
 fn add_people(world: &mut World, intervention: &Intervention) {
-    let Intervention::AddPeople {
-        count,
-        area,
-        group,
-        floor,
-    } = intervention
-    else {
+    let Intervention::AddPeople { count, area, group, floor } = intervention else {
         return;
     };
     let scene = world.resource::<Script>().clone();
-    let group = group
-        .as_ref()
-        .and_then(|name| scene.names.index("group", name));
+    let group = group.as_ref().and_then(|name| scene.names.index("group", name));
     let floor = scene.names.floor(floor);
     let zone = scene.checker().zone("", area, floor, &scene.plan.floors);
     let placement = Placement {
@@ -334,7 +277,5 @@ fn add_people(world: &mut World, intervention: &Intervention) {
     };
     let now = world.resource::<Clock>().time();
     let group = group.unwrap_or(scene.groups.len() - 1) as u32;
-    world
-        .resource_mut::<Arrivals>()
-        .add(&scene, group, placement, now);
+    world.resource_mut::<Arrivals>().add(&scene, group, placement, now);
 }

@@ -33,17 +33,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Who somebody is. It never changes.
 #[derive(Component, Clone, Copy, Debug)]
-#[require(
-    Body,
-    Motion,
-    Manner,
-    Carriage,
-    Conditions,
-    Itinerary,
-    Destination,
-    Intent,
-    Reasons
-)]
+#[require(Body, Motion, Manner, Carriage, Conditions, Itinerary, Destination, Intent, Reasons)]
 pub(crate) struct Person {
     pub id: PersonId,
     /// Indices into the scene's groups and personalities.
@@ -113,14 +103,7 @@ pub(crate) struct Motion {
 
 impl Default for Motion {
     fn default() -> Self {
-        Self {
-            place: Place {
-                cell: 0,
-                at: Vec2::ZERO,
-            },
-            velocity: Vec2::ZERO,
-            heading: Vec2::X,
-        }
+        Self { place: Place { cell: 0, at: Vec2::ZERO }, velocity: Vec2::ZERO, heading: Vec2::X }
     }
 }
 
@@ -188,11 +171,7 @@ pub(crate) struct Conditions {
 
 impl Default for Conditions {
     fn default() -> Self {
-        Self {
-            pace: 1.0,
-            sight: 1.0,
-            push: -1.0,
-        }
+        Self { pace: 1.0, sight: 1.0, push: -1.0 }
     }
 }
 

@@ -17,12 +17,7 @@ pub(super) fn plugin(app: &mut App) {
         .snapshot_resource::<Redirections>(|_| 0)
         .on_intervention(redirect)
         .add_systems(Step, follow.in_set(Pass::Goals))
-        .add_systems(
-            Step,
-            redirect_newcomers
-                .in_set(Pass::Arrive)
-                .after(super::arrivals::admit),
-        );
+        .add_systems(Step, redirect_newcomers.in_set(Pass::Arrive).after(super::arrivals::admit));
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -74,40 +69,38 @@ fn follow(
         people.contiguous_iter_mut().expect(IN_TABLES)
     {
         let people = (persons, motions, column(itineraries), column(destinations)).into_par_iter();
-        people
-            .with_min_len(8 * GRAIN)
-            .for_each(|(person, motion, itinerary, destination)| {
-                *destination = match *itinerary {
-                    Itinerary::Leaving(target) => Destination::Target(target),
-                    Itinerary::Staying(spot) => Destination::Stop(spot),
-                    Itinerary::Heading { visit } => {
-                        let stops = &scene.groups[person.group as usize].goal.stops;
-                        let stop = stops[visit as usize % stops.len()];
-                        let zone = &site.ground.zones[stop.zone as usize];
-                        if zone.inside.contains(motion.place) {
-                            let mut stream = person.stream_on("stop", visit.into());
-                            let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
-                            let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
-                            *itinerary = Itinerary::Visiting {
-                                visit,
-                                spot: site.spot(own.unwrap_or(motion.place)),
-                                until,
-                            };
-                        }
-                        Destination::Target(Target::Zone(stop.zone))
+        people.with_min_len(8 * GRAIN).for_each(|(person, motion, itinerary, destination)| {
+            *destination = match *itinerary {
+                Itinerary::Leaving(target) => Destination::Target(target),
+                Itinerary::Staying(spot) => Destination::Stop(spot),
+                Itinerary::Heading { visit } => {
+                    let stops = &scene.groups[person.group as usize].goal.stops;
+                    let stop = stops[visit as usize % stops.len()];
+                    let zone = &site.ground.zones[stop.zone as usize];
+                    if zone.inside.contains(motion.place) {
+                        let mut stream = person.stream_on("stop", visit.into());
+                        let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
+                        let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
+                        *itinerary = Itinerary::Visiting {
+                            visit,
+                            spot: site.spot(own.unwrap_or(motion.place)),
+                            until,
+                        };
                     }
-                    Itinerary::Visiting { visit, spot, until } => {
-                        if now >= until {
-                            *itinerary = Itinerary::after(
-                                &scene.groups[person.group as usize].goal,
-                                visit + 1,
-                                spot,
-                            );
-                        }
-                        Destination::Stop(spot)
+                    Destination::Target(Target::Zone(stop.zone))
+                }
+                Itinerary::Visiting { visit, spot, until } => {
+                    if now >= until {
+                        *itinerary = Itinerary::after(
+                            &scene.groups[person.group as usize].goal,
+                            visit + 1,
+                            spot,
+                        );
                     }
-                };
-            });
+                    Destination::Stop(spot)
+                }
+            };
+        });
     }
 }
 
@@ -120,24 +113,15 @@ fn redirect(world: &mut World, intervention: &Intervention) {
         return;
     };
     let scene = world.resource::<Script>().clone();
-    let group = group
-        .as_ref()
-        .and_then(|name| scene.names.index("group", name));
+    let group = group.as_ref().and_then(|name| scene.names.index("group", name));
     let is_meant = |other: usize| group.is_none_or(|group| group == other);
-    let found = exit
-        .as_ref()
-        .and_then(|name| scene.names.index("exit", name));
+    let found = exit.as_ref().and_then(|name| scene.names.index("exit", name));
     let target = found.map_or(Target::AnyExit, |exit| Target::Exit(exit as u32));
     let sent = &mut world.resource_mut::<Redirections>().into_inner().0;
     sent.resize(scene.groups.len(), None);
-    (0..sent.len())
-        .filter(|&group| is_meant(group))
-        .for_each(|group| sent[group] = Some(target));
+    (0..sent.len()).filter(|&group| is_meant(group)).for_each(|group| sent[group] = Some(target));
     let now = world.resource::<Clock>().time();
-    let reason = format!(
-        "redirected: making for {}",
-        exit.as_deref().unwrap_or("any exit")
-    );
+    let reason = format!("redirected: making for {}", exit.as_deref().unwrap_or("any exit"));
     let mut people = world.query::<(&Person, &mut Itinerary, &mut Reasons)>();
     for (person, mut itinerary, mut reasons) in people.iter_mut(world) {
         if is_meant(person.group as usize) {

@@ -57,9 +57,8 @@ fn find_leavers(
 
 fn exit_taken(site: &Site, motion: &Motion, target: Target, dt: f32) -> Option<u32> {
     let before = motion.place.at - motion.velocity * dt;
-    let mut open = (0..)
-        .zip(&site.ground.exits)
-        .filter(|&(index, _)| !site.shut_exits[index as usize]);
+    let mut open =
+        (0..).zip(&site.ground.exits).filter(|&(index, _)| !site.shut_exits[index as usize]);
     let taken = open.find(|&(index, exit)| {
         let is_theirs = target == Target::AnyExit || target == Target::Exit(index);
         // One who starts in an exit that they are not bound for has not entered it.
@@ -75,14 +74,9 @@ fn see_out(In(mut leavers): In<Vec<(Entity, Departure)>>, world: &mut World) {
         return;
     }
     leavers.sort_unstable_by_key(|(_, departure)| departure.id);
-    world
-        .resource_mut::<Roster>()
-        .remove(leavers.iter().map(|(_, departure)| departure.id));
+    world.resource_mut::<Roster>().remove(leavers.iter().map(|(_, departure)| departure.id));
     for (entity, departure) in leavers {
-        let so_far = world
-            .resource::<Ledger>()
-            .digest
-            .with(departure.time.to_bits());
+        let so_far = world.resource::<Ledger>().digest.with(departure.time.to_bits());
         let digest = snapshot::digest(world, entity, so_far);
         let mut ledger = world.resource_mut::<Ledger>();
         ledger.digest = digest;

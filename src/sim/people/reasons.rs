@@ -9,13 +9,10 @@ use crate::sim::{HooksApp, SnapshotApp};
 const KEPT: usize = 8;
 
 pub(super) fn plugin(app: &mut App) {
-    app.snapshot_component::<Reasons>()
-        .add_inspection(|_, person, inspection| {
-            let notes = person.get::<Reasons>().into_iter().flat_map(Reasons::notes);
-            inspection
-                .reasons
-                .extend(notes.map(|(time, text)| (*time, text.to_string())));
-        });
+    app.snapshot_component::<Reasons>().add_inspection(|_, person, inspection| {
+        let notes = person.get::<Reasons>().into_iter().flat_map(Reasons::notes);
+        inspection.reasons.extend(notes.map(|(time, text)| (*time, text.to_string())));
+    });
 }
 
 pub(crate) type Note = (f32, Arc<str>);
@@ -30,12 +27,7 @@ impl Reasons {
         let (notes, text) = (self.notes(), text.as_ref());
         if notes.last().is_none_or(|(_, last)| **last != *text) {
             let kept = &notes[notes.len().saturating_sub(KEPT - 1)..];
-            self.0 = Some(
-                kept.iter()
-                    .cloned()
-                    .chain([(time as f32, text.into())])
-                    .collect(),
-            );
+            self.0 = Some(kept.iter().cloned().chain([(time as f32, text.into())]).collect());
         }
     }
 

@@ -21,38 +21,25 @@ impl Sampler {
     pub fn new(zone: &Zone, origin: DVec2) -> Self {
         // Picking from the whole shape keeps people's places when a wall elsewhere in it moves.
         let mostly_walkable = zone.walkable.area() > 0.5 * zone.whole.area();
-        let area = if mostly_walkable {
-            &zone.whole
-        } else {
-            &zone.walkable
-        };
-        let running = area
-            .triangles(origin)
-            .into_iter()
-            .scan(0.0, |sum, triangle| {
-                *sum += f64::from(triangle.area());
-                Some((*sum, triangle))
-            });
-        Self {
-            surface: zone.floor,
-            triangles: running.collect(),
-        }
+        let area = if mostly_walkable { &zone.whole } else { &zone.walkable };
+        let running = area.triangles(origin).into_iter().scan(0.0, |sum, triangle| {
+            *sum += f64::from(triangle.area());
+            Some((*sum, triangle))
+        });
+        Self { surface: zone.floor, triangles: running.collect() }
     }
 
     /// The box around the zone, grown by the widest body.
     pub fn surroundings(&self) -> (Vec2, Vec2) {
         let boxes = self.triangles.iter().map(|(_, triangle)| triangle.bounds());
-        let (low, high) = boxes
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-            .unwrap_or_default();
+        let (low, high) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         (low - WIDEST_BODY as f32, high + WIDEST_BODY as f32)
     }
 
     fn pick(&self, stream: &mut Stream) -> Option<Vec2> {
         let share = f64::from(stream.uniform()) * self.triangles.last()?.0;
-        let (_, triangle) = self
-            .triangles
-            .get(self.triangles.partition_point(|&(sum, _)| sum < share))?;
+        let (_, triangle) =
+            self.triangles.get(self.triangles.partition_point(|&(sum, _)| sum < share))?;
         Some(triangle.spread(stream.uniform(), stream.uniform()))
     }
 
@@ -64,23 +51,10 @@ impl Sampler {
         stream: &mut Stream,
         attempt: Attempt,
     ) -> Option<Place> {
-        let Attempt {
-            radius,
-            scale,
-            tries,
-        } = attempt;
+        let Attempt { radius, scale, tries } = attempt;
         let spots = (0..tries).filter_map(|_| self.pick(stream));
         spots
-            .filter(|&at| {
-                taken.is_free(
-                    Spot {
-                        surface: self.surface as u32,
-                        at,
-                    },
-                    radius,
-                    scale,
-                )
-            })
+            .filter(|&at| taken.is_free(Spot { surface: self.surface as u32, at }, radius, scale))
             .filter_map(|at| site.mesh().locate(self.surface, at))
             .find(|&place| site.clearance(place) >= radius * scale)
     }
@@ -95,20 +69,12 @@ pub(super) struct Attempt {
 
 impl Attempt {
     pub fn at_ease(radius: f32) -> Self {
-        Self {
-            radius,
-            scale: 1.0,
-            tries: 30,
-        }
+        Self { radius, scale: 1.0, tries: 30 }
     }
 
     /// With bodies pressed almost to their cores.
     pub fn squeezed(radius: f32, tries: usize) -> Self {
-        Self {
-            radius,
-            scale: CORE + 0.01,
-            tries,
-        }
+        Self { radius, scale: CORE + 0.01, tries }
     }
 }
 
@@ -120,10 +86,7 @@ impl Taken {
     const SQUARE: f32 = 2.0;
 
     pub fn add(&mut self, spot: Spot, radius: f32) {
-        self.0
-            .entry((spot.surface, Self::square(spot.at)))
-            .or_default()
-            .push((spot.at, radius));
+        self.0.entry((spot.surface, Self::square(spot.at))).or_default().push((spot.at, radius));
     }
 
     fn is_free(&self, spot: Spot, radius: f32, scale: f32) -> bool {
@@ -131,9 +94,7 @@ impl Taken {
         let (low, high) = (Self::square(spot.at - reach), Self::square(spot.at + reach));
         let squares =
             (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
-        let mut bodies = squares
-            .filter_map(|square| self.0.get(&(spot.surface, square)))
-            .flatten();
+        let mut bodies = squares.filter_map(|square| self.0.get(&(spot.surface, square))).flatten();
         bodies.all(|&(at, other)| at.distance(spot.at) >= (radius + other) * scale)
     }
 

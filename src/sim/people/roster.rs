@@ -22,10 +22,7 @@ impl Roster {
     }
 
     pub fn find(&self, id: PersonId) -> Option<Entity> {
-        self.0
-            .binary_search_by_key(&id, |&(id, _)| id)
-            .ok()
-            .map(|rank| self.0[rank].1)
+        self.0.binary_search_by_key(&id, |&(id, _)| id).ok().map(|rank| self.0[rank].1)
     }
 
     pub fn extend(&mut self, people: impl IntoIterator<Item = (PersonId, Entity)>) {

@@ -14,16 +14,12 @@ use crate::sim::site::{Site, Spot};
 use crate::sim::{Arithmetic, GRAIN, Pass, Step};
 
 /// However few others somebody heeds, they feel the press of this many within this range.
-const FELT: Reach = Reach {
-    range: 2.5,
-    count: 10,
-};
+const FELT: Reach = Reach { range: 2.5, count: 10 };
 /// How far from a stair's end people are noticed from across it.
 const GHOST_REACH: f32 = 2.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Crowd>()
-        .add_systems(Step, gather.in_set(Pass::Neighbours));
+    app.init_resource::<Crowd>().add_systems(Step, gather.in_set(Pass::Neighbours));
 }
 
 /// Valid from `Pass::Neighbours` until people move. A person's index here is their *slot*.
@@ -77,10 +73,7 @@ impl Member {
 
     #[inline]
     pub fn spot(&self) -> Spot {
-        Spot {
-            surface: self.surface,
-            at: self.place.at,
-        }
+        Spot { surface: self.surface, at: self.place.at }
     }
 }
 
@@ -95,9 +88,7 @@ impl Crowd {
     pub fn near(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
         let mask = self.vicinities[slot].unobstructed;
         let ranked = self.neighbours.of(slot).enumerate();
-        ranked
-            .filter(move |(rank, _)| mask >> rank & 1 == 1)
-            .map(|(_, other)| other)
+        ranked.filter(move |(rank, _)| mask >> rank & 1 == 1).map(|(_, other)| other)
     }
 
     #[inline]
@@ -112,31 +103,17 @@ impl Crowd {
             true => mask >> rank & 1 == 1,
             false => site.sees(own.place, self.members[other].spot()),
         };
-        self.neighbours
-            .of(slot)
-            .enumerate()
-            .filter(in_view)
-            .map(|(_, other)| other)
+        self.neighbours.of(slot).enumerate().filter(in_view).map(|(_, other)| other)
     }
 
     /// The slots of everyone within `radius` of a spot, walls aside.
     pub fn within(&self, spot: Spot, radius: f32) -> impl Iterator<Item = usize> {
-        self.grid.within(
-            nearest::Spot {
-                at: spot.at,
-                layer: spot.surface,
-            },
-            radius,
-        )
+        self.grid.within(nearest::Spot { at: spot.at, layer: spot.surface }, radius)
     }
 
     fn add_ghosts(&mut self, site: &Site) {
         let joins = &site.ground.joins_near;
-        for index in 0..if joins.is_empty() {
-            0
-        } else {
-            self.unsorted.len()
-        } {
+        for index in 0..if joins.is_empty() { 0 } else { self.unsorted.len() } {
             let member = self.unsorted[index].0;
             let across = |&join: &PortalId| {
                 let portal = site.mesh().portal(join);
@@ -146,19 +123,10 @@ impl Crowd {
             };
             let first = self.spots.len();
             for layer in joins[member.place.cell as usize].iter().filter_map(across) {
-                let spot = nearest::Spot {
-                    at: member.place.at,
-                    layer,
-                };
+                let spot = nearest::Spot { at: member.place.at, layer };
                 if !self.spots[first..].contains(&spot) {
                     self.spots.push(spot);
-                    self.unsorted.push((
-                        Member {
-                            ghost: true,
-                            ..member
-                        },
-                        Reach::default(),
-                    ));
+                    self.unsorted.push((Member { ghost: true, ..member }, Reach::default()));
                 }
             }
         }
@@ -182,18 +150,11 @@ impl Crowd {
                 nearest: list
                     .get(unobstructed.trailing_zeros() as usize)
                     .map_or(f32::INFINITY, distance),
-                known: if list.len() < reach.count.into() {
-                    reach.range
-                } else {
-                    farthest
-                },
+                known: if list.len() < reach.count.into() { reach.range } else { farthest },
             }
         };
         let everyone = (members, &self.reach).into_par_iter().enumerate();
-        everyone
-            .with_min_len(GRAIN)
-            .map(vicinity)
-            .collect_into_vec(&mut self.vicinities);
+        everyone.with_min_len(GRAIN).map(vicinity).collect_into_vec(&mut self.vicinities);
     }
 }
 
@@ -217,10 +178,7 @@ fn gather(
         };
         (
             member,
-            Reach {
-                range: manner.sight.max(FELT.range),
-                count: manner.neighbours.max(FELT.count),
-            },
+            Reach { range: manner.sight.max(FELT.range), count: manner.neighbours.max(FELT.count) },
         )
     };
     roster
@@ -245,18 +203,13 @@ fn gather(
         .with_min_len(GRAIN)
         .map(|&index| crowd.unsorted[index as usize]);
     sorted.unzip_into_vecs(&mut crowd.members, &mut crowd.reach);
-    for (slot, member) in (0..)
-        .zip(&crowd.members)
-        .filter(|(_, member)| !member.ghost)
-    {
+    for (slot, member) in (0..).zip(&crowd.members).filter(|(_, member)| !member.ghost) {
         let index = member.entity.index_u32() as usize;
         if index >= crowd.slots.len() {
             crowd.slots.resize(index + 1, 0);
         }
         crowd.slots[index] = slot;
     }
-    crowd
-        .neighbours
-        .search(&crowd.grid, &crowd.reach, arithmetic.0);
+    crowd.neighbours.search(&crowd.grid, &crowd.reach, arithmetic.0);
     crowd.survey(&site);
 }

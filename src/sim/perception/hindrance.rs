@@ -13,8 +13,7 @@ use crate::sim::site::{Site, Spot};
 const FOUL_RADIUS: u32 = 25;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<Person, Known>()
-        .snapshot_component::<Known>();
+    app.register_required_components::<Person, Known>().snapshot_component::<Known>();
 }
 
 /// Something that blocks a way. People who know of the same ones share their routes.
@@ -50,29 +49,18 @@ impl Hindrance {
     }
 
     pub fn foul(spot: Spot) -> Self {
-        Self::Foul {
-            surface: spot.surface,
-            centre: (spot.at * 10.0).round().as_ivec2().to_array(),
-        }
+        Self::Foul { surface: spot.surface, centre: (spot.at * 10.0).round().as_ivec2().to_array() }
     }
 
     /// The centre and radius of a danger.
     pub fn disc(self) -> Option<(Spot, f32)> {
         let (surface, centre, radius) = match self {
-            Self::Danger {
-                surface,
-                centre,
-                radius,
-                ..
-            } => (surface, centre, radius),
+            Self::Danger { surface, centre, radius, .. } => (surface, centre, radius),
             Self::Foul { surface, centre } => (surface, centre, FOUL_RADIUS),
             _ => return None,
         };
         Some((
-            Spot {
-                surface,
-                at: IVec2::from_array(centre).as_vec2() / 10.0,
-            },
+            Spot { surface, at: IVec2::from_array(centre).as_vec2() / 10.0 },
             radius as f32 / 10.0,
         ))
     }
@@ -82,11 +70,7 @@ impl Hindrance {
         match (self, other) {
             (
                 Self::Danger { kind, id, .. },
-                Self::Danger {
-                    kind: other_kind,
-                    id: other_id,
-                    ..
-                },
+                Self::Danger { kind: other_kind, id: other_id, .. },
             ) => (kind, id) == (other_kind, other_id),
             _ => self == other,
         }
@@ -98,11 +82,7 @@ impl Hindrance {
             Self::Gate(gate) => site.is_locked(gate).then_some(self),
             Self::Foul { .. } => Some(self),
             Self::Exit(exit) => site.shut_exits[exit as usize].then_some(self),
-            Self::Danger { .. } => dangers
-                .0
-                .iter()
-                .map(Self::of)
-                .find(|real| real.is_about(self)),
+            Self::Danger { .. } => dangers.0.iter().map(Self::of).find(|real| real.is_about(self)),
         }
     }
 
@@ -131,16 +111,10 @@ impl Known {
 
     /// Adds a hindrance, in place of an older view of it. Gives whether it was not known at all.
     pub fn learn(&mut self, hindrance: Hindrance) -> bool {
-        let is_news = !self
-            .hindrances()
-            .iter()
-            .any(|known| known.is_about(hindrance));
+        let is_news = !self.hindrances().iter().any(|known| known.is_about(hindrance));
         if !self.hindrances().contains(&hindrance) {
-            let others = self
-                .hindrances()
-                .iter()
-                .copied()
-                .filter(|known| !known.is_about(hindrance));
+            let others =
+                self.hindrances().iter().copied().filter(|known| !known.is_about(hindrance));
             let mut all: Vec<Hindrance> = others.chain([hindrance]).collect();
             all.sort_unstable();
             self.hindrances = Some(all.into());
@@ -149,12 +123,8 @@ impl Known {
     }
 
     pub fn forget(&mut self, hindrance: Hindrance) {
-        let kept: Vec<_> = self
-            .hindrances()
-            .iter()
-            .copied()
-            .filter(|known| !known.is_about(hindrance))
-            .collect();
+        let kept: Vec<_> =
+            self.hindrances().iter().copied().filter(|known| !known.is_about(hindrance)).collect();
         self.hindrances = (!kept.is_empty()).then(|| kept.into());
     }
 }

@@ -39,14 +39,8 @@ fn tell(
     if !site.has_anything_shut() && dangers.0.is_empty() {
         return;
     }
-    let (steps, range) = (
-        clock.steps_in(LISTEN_INTERVAL),
-        parameters.knowledge.telling_range,
-    );
-    let in_turn = roster
-        .entries()
-        .iter()
-        .filter(|(id, _)| id.is_turn(clock.tick, steps));
+    let (steps, range) = (clock.steps_in(LISTEN_INTERVAL), parameters.knowledge.telling_range);
+    let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, steps));
     let listeners: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
     let known = |person| people.get(person).expect("the crowd lists people").0;
     let listen = |&listener: &Entity| {
@@ -61,19 +55,11 @@ fn tell(
                     && !own.hindrances().iter().any(|known| known.is_about(*told))
             };
             // Were stale news passed on, a crowd would never try a reopened door again.
-            let mut news = known(teller.entity)
-                .hindrances()
-                .iter()
-                .copied()
-                .filter(is_news);
+            let mut news = known(teller.entity).hindrances().iter().copied().filter(is_news);
             news.find(|told| told.now(&site, &dangers).is_some() && site.sees(here, teller.spot()))
         })
     };
-    let heard: Vec<_> = listeners
-        .par_iter()
-        .with_min_len(GRAIN)
-        .map(listen)
-        .collect();
+    let heard: Vec<_> = listeners.par_iter().with_min_len(GRAIN).map(listen).collect();
     for (listener, heard) in listeners.into_iter().zip(heard) {
         let (mut known, mut reasons) = people.get_mut(listener).expect("the roster lists people");
         let is_recent = |tick: u32| u64::from(tick) + steps >= clock.tick;

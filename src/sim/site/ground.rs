@@ -29,10 +29,7 @@ pub(crate) struct Overlay {
 impl Overlay {
     /// The triangles to aim for, each with its surface.
     pub fn aims(&self) -> impl Iterator<Item = (usize, Triangle)> {
-        self.aim
-            .triangles
-            .iter()
-            .map(|&shape| (self.surface as usize, shape))
+        self.aim.triangles.iter().map(|&shape| (self.surface as usize, shape))
     }
 }
 
@@ -51,37 +48,19 @@ impl Ground {
                 aim: patch(&zone.reachable),
             }
         };
-        let exits: Vec<Overlay> = scene
-            .plan
-            .exits
-            .iter()
-            .map(|exit| overlay(&exit.zone))
-            .collect();
+        let exits: Vec<Overlay> = scene.plan.exits.iter().map(|exit| overlay(&exit.zone)).collect();
         let zones = scene.zones.iter().map(overlay).collect();
         let mut has_exit = vec![false; mesh.cells.len()];
         for piece in exits.iter().flat_map(|exit| &exit.inside.pieces) {
             has_exit[piece.cell as usize] = true;
         }
-        Self {
-            joins_near: joins_near(&mesh),
-            mesh,
-            exits,
-            zones,
-            has_exit,
-        }
+        Self { joins_near: joins_near(&mesh), mesh, exits, zones, has_exit }
     }
 }
 
 fn joins_near(mesh: &Mesh) -> Vec<Vec<PortalId>> {
     const REACH: f32 = 2.5;
-    let mut near = vec![
-        Vec::new();
-        if mesh.joins.is_empty() {
-            0
-        } else {
-            mesh.cells.len()
-        }
-    ];
+    let mut near = vec![Vec::new(); if mesh.joins.is_empty() { 0 } else { mesh.cells.len() }];
     for &join in mesh.joins.iter().flatten() {
         let Portal { segment, cells, .. } = *mesh.portal(join);
         for start in cells {

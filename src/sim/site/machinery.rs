@@ -16,12 +16,7 @@ const LONGEST_MOVE: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     let vents = app.world().resource::<Script>().fire.vents.iter();
-    let off = SwitchedOff(
-        vents
-            .filter(|vent| vent.shut)
-            .map(|vent| vent.name.clone())
-            .collect(),
-    );
+    let off = SwitchedOff(vents.filter(|vent| vent.shut).map(|vent| vent.name.clone()).collect());
     let has_belts = |site: Res<Site>| !site.belts.is_empty();
     app.insert_resource(off)
         .init_resource::<Riders>()
@@ -30,12 +25,7 @@ pub(super) fn plugin(app: &mut App) {
         .snapshot_resource::<Turns>(|turns| size_of_val(&turns.0[..]))
         .on_intervention(switch)
         .add_systems(Step, carry.run_if(has_belts).in_set(Pass::Ride))
-        .add_systems(
-            Step,
-            (set_down.run_if(has_belts), meter)
-                .chain()
-                .in_set(Pass::Meter),
-        );
+        .add_systems(Step, (set_down.run_if(has_belts), meter).chain().in_set(Pass::Meter));
 }
 
 /// The names of the vents that are shut and the lifts that are out of service.
@@ -58,13 +48,8 @@ fn switch(world: &mut World, intervention: &Intervention) {
         Intervention::RunEscalator { name, speed } => {
             let site = world.resource_mut::<Site>().into_inner();
             let belts = site.plan.stairs.iter().zip(site.belts.iter());
-            let belts = belts.map(|(stair, &old)| {
-                if same_name(&stair.name, name) {
-                    *speed
-                } else {
-                    old
-                }
-            });
+            let belts =
+                belts.map(|(stair, &old)| if same_name(&stair.name, name) { *speed } else { old });
             site.belts = belts.collect();
         }
         Intervention::LimitFlow { door: name, rate } => {
@@ -95,25 +80,16 @@ type Rider<'a> = (
 fn carry(site: Res<Site>, mut riders: ResMut<Riders>, mut people: Query<Rider>) {
     for (entity, motion, (body, manner), mut intent, mut conditions, mut carriage) in &mut people {
         if let Some(belt) = site.belt(site.mesh().surface_of(motion.place.cell)) {
-            *intent = Intent {
-                direction: belt.normalize(),
-                effort: 1.0,
-                ..*intent
-            };
+            *intent = Intent { direction: belt.normalize(), effort: 1.0, ..*intent };
             conditions.pace = body.speed / manner.speed;
-            riders
-                .0
-                .push((entity, std::mem::replace(&mut carriage.gait, Gait::Direct)));
+            riders.0.push((entity, std::mem::replace(&mut carriage.gait, Gait::Direct)));
         }
     }
 }
 
 fn set_down(mut riders: ResMut<Riders>, mut people: Query<&mut Carriage>) {
     for (entity, gait) in riders.0.drain(..) {
-        people
-            .get_mut(entity)
-            .into_iter()
-            .for_each(|mut carriage| carriage.gait = gait);
+        people.get_mut(entity).into_iter().for_each(|mut carriage| carriage.gait = gait);
     }
 }
 
@@ -133,10 +109,7 @@ fn meter(
         };
         turns.0.resize(site.doors.len(), 0.0);
         let line = door.line.local(site.plan.origin);
-        let middle = Spot {
-            surface: door.floor as u32,
-            at: line.at(0.5),
-        };
+        let middle = Spot { surface: door.floor as u32, at: line.at(0.5) };
         let near = crowd
             .within(middle, line.length() / 2.0 + LONGEST_MOVE)
             .map(|slot| &crowd.members[slot]);
@@ -145,9 +118,7 @@ fn meter(
             let is_not_this = |crossing: crate::geometry::mesh::Crossing| {
                 crossing.portal.gate != Some(gate as u32)
             };
-            let to = people
-                .get(member.entity)
-                .map_or(member.place, |motion| motion.place);
+            let to = people.get(member.entity).map_or(member.place, |motion| motion.place);
             to.cell != member.place.cell
                 && !site.mesh().trace(member.place, to.at, is_not_this).arrived
         });

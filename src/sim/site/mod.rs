@@ -64,17 +64,13 @@ impl Site {
 
     #[inline]
     pub fn spot(&self, place: Place) -> Spot {
-        Spot {
-            surface: self.mesh().cell(place.cell).surface,
-            at: place.at,
-        }
+        Spot { surface: self.mesh().cell(place.cell).surface, at: place.at }
     }
 
     /// The walkable place at a spot, or within a metre of it.
     pub fn locate(&self, spot: Spot) -> Option<Place> {
         let (mesh, surface) = (self.mesh(), spot.surface as usize);
-        mesh.locate(surface, spot.at)
-            .or_else(|| mesh.nearest(surface, spot.at, 1.0))
+        mesh.locate(surface, spot.at).or_else(|| mesh.nearest(surface, spot.at, 1.0))
     }
 
     /// The cell of the plan's own mesh, which never changes, that holds a place.
@@ -82,10 +78,7 @@ impl Site {
         if Arc::ptr_eq(&self.ground.mesh, &self.plan.mesh) {
             return place.cell;
         }
-        let found = self
-            .plan
-            .mesh
-            .nearest(self.mesh().surface_of(place.cell), place.at, 0.1);
+        let found = self.plan.mesh.nearest(self.mesh().surface_of(place.cell), place.at, 0.1);
         found.map_or(0, |place| place.cell)
     }
 
@@ -102,25 +95,19 @@ impl Site {
     #[inline]
     pub fn stops_sight(&self, portal: &Portal) -> bool {
         let is_opaque = |door: &Door| !door.low && door.state != DoorState::Open;
-        portal
-            .gate
-            .is_some_and(|gate| is_opaque(&self.doors[gate as usize]))
+        portal.gate.is_some_and(|gate| is_opaque(&self.doors[gate as usize]))
     }
 
     /// Whether no wall or shut door hides `to`. Range and smoke are the caller's concern.
     #[inline]
     pub fn sees(&self, from: Place, to: Spot) -> bool {
-        self.mesh().reaches(from, to.surface, to.at, |crossing| {
-            !self.stops_sight(crossing.portal)
-        })
+        self.mesh().reaches(from, to.surface, to.at, |crossing| !self.stops_sight(crossing.portal))
     }
 
     /// Whether no wall, locked door or barrier lies on the straight line to `to`.
     #[inline]
     pub fn is_clear(&self, from: Place, to: Spot) -> bool {
-        self.mesh().reaches(from, to.surface, to.at, |crossing| {
-            !self.stops_feet(crossing.portal)
-        })
+        self.mesh().reaches(from, to.surface, to.at, |crossing| !self.stops_feet(crossing.portal))
     }
 
     /// The walls, locked doors and barriers that may be within [`WALL_REACH`] of a cell.
@@ -140,9 +127,7 @@ impl Site {
             return (towards, distance);
         }
         // For somebody right on the line, as when a door shuts on them, their cell tells the side.
-        let inwards = wall
-            .side(self.mesh().cell(place.cell).shape.centre())
-            .signum();
+        let inwards = wall.side(self.mesh().cell(place.cell).shape.centre()).signum();
         ((wall.a - wall.b).normalize_or_zero().perp() * inwards, 0.0)
     }
 
@@ -159,20 +144,12 @@ impl Site {
         (0..self.ground.exits.len())
             .filter(is_meant)
             .chain(zone)
-            .map(|index| {
-                (
-                    index,
-                    self.ground.areas().nth(index).expect("targets are checked"),
-                )
-            })
+            .map(|index| (index, self.ground.areas().nth(index).expect("targets are checked")))
     }
 
     pub fn has_anything_shut(&self) -> bool {
         self.shut_exits.contains(&true)
-            || self
-                .doors
-                .iter()
-                .any(|door| door.state == DoorState::Locked)
+            || self.doors.iter().any(|door| door.state == DoorState::Locked)
     }
 
     /// No wall is nearer than this. It is exact up to [`WALL_REACH`].

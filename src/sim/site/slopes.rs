@@ -15,18 +15,10 @@ const RAMP_EFFORT: f32 = 1.2;
 
 pub(super) fn first_belts(plan: &Plan) -> Arc<[f32]> {
     let speed = |stair: &Stair| {
-        if let StairKind::Escalator(speed) = stair.kind {
-            Some(speed)
-        } else {
-            None
-        }
+        if let StairKind::Escalator(speed) = stair.kind { Some(speed) } else { None }
     };
     let has_any = plan.stairs.iter().any(|stair| speed(stair).is_some());
-    plan.stairs
-        .iter()
-        .filter(|_| has_any)
-        .map(|stair| speed(stair).unwrap_or(0.0))
-        .collect()
+    plan.stairs.iter().filter(|_| has_any).map(|stair| speed(stair).unwrap_or(0.0)).collect()
 }
 
 impl Site {
@@ -66,9 +58,7 @@ impl Site {
     /// Whether a surface has steps, which wheelchairs cannot take.
     #[inline]
     pub fn has_steps(&self, surface: usize) -> bool {
-        self.plan
-            .stair(surface)
-            .is_some_and(|stair| stair.kind != StairKind::Ramp)
+        self.plan.stair(surface).is_some_and(|stair| stair.kind != StairKind::Ramp)
     }
 
     /// Whether going through a portal into a cell is against a one-way door or an escalator.
@@ -78,10 +68,7 @@ impl Site {
         let onward = match portal.gate {
             Some(gate) => self.doors[gate as usize].onward,
             None if self.belts.is_empty() || !mesh.is_join(portal) => None,
-            None => portal
-                .cells
-                .iter()
-                .find_map(|&cell| self.belt(mesh.surface_of(cell))),
+            None => portal.cells.iter().find_map(|&cell| self.belt(mesh.surface_of(cell))),
         };
         // The first of a portal's cells is on its left.
         let leftwards = (portal.segment.b - portal.segment.a).perp();

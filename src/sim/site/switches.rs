@@ -17,17 +17,9 @@ pub(super) fn apply(world: &mut World, intervention: &Intervention) {
         Intervention::Open(name) => switch(world, name, DoorState::Open),
         Intervention::Close(name) => switch(world, name, DoorState::Closed),
         Intervention::Lock(name) => switch(world, name, DoorState::Locked),
-        Intervention::AddBarrier {
-            name,
-            from,
-            to,
-            floor,
-        } => {
+        Intervention::AddBarrier { name, from, to, floor } => {
             let floor = world.resource::<Script>().names.floor(floor);
-            add_barrier(
-                world,
-                Door::barrier(name, floor, Line::new((*from).into(), (*to).into())),
-            );
+            add_barrier(world, Door::barrier(name, floor, Line::new((*from).into(), (*to).into())));
         }
         _ => {}
     }
@@ -35,16 +27,10 @@ pub(super) fn apply(world: &mut World, intervention: &Intervention) {
 
 fn switch(world: &mut World, name: &str, state: DoorState) {
     let site = world.resource_mut::<Site>().into_inner();
-    for door in Arc::make_mut(&mut site.doors)
-        .iter_mut()
-        .filter(|door| same_name(&door.name, name))
+    for door in Arc::make_mut(&mut site.doors).iter_mut().filter(|door| same_name(&door.name, name))
     {
         // Nobody pushes through a barrier.
-        door.state = if door.low && state == DoorState::Closed {
-            DoorState::Locked
-        } else {
-            state
-        };
+        door.state = if door.low && state == DoorState::Closed { DoorState::Locked } else { state };
     }
     for (exit, shut) in site.plan.exits.iter().zip(&mut site.shut_exits) {
         if same_name(&exit.name, name) {
@@ -59,15 +45,10 @@ pub(crate) fn add_barrier(world: &mut World, barrier: Door) {
     let mut site = world.resource_mut::<Site>();
     Arc::make_mut(&mut site.doors).push(barrier);
     let mesh = Arc::new(scene.plan.mesh_with(&site.doors));
-    let before = std::mem::replace(
-        &mut site.ground,
-        Arc::new(Ground::new(&scene, mesh.clone())),
-    );
+    let before = std::mem::replace(&mut site.ground, Arc::new(Ground::new(&scene, mesh.clone())));
     for mut motion in world.query::<&mut Motion>().iter_mut(world) {
         let (surface, at) = (before.mesh.surface_of(motion.place.cell), motion.place.at);
-        let place = mesh
-            .locate(surface, at)
-            .or_else(|| mesh.nearest(surface, at, 5.0));
+        let place = mesh.locate(surface, at).or_else(|| mesh.nearest(surface, at, 5.0));
         motion.place = place.expect("both meshes cover the same ground");
     }
 }

@@ -27,9 +27,7 @@ impl Site {
     fn slope_pace(&self, slopes: &Slopes, place: Place, direction: Vec2) -> f32 {
         let floor = self.plan.floors.get(self.mesh().surface_of(place.cell));
         let relief = floor.and_then(|floor| floor.relief.as_ref());
-        relief.map_or(1.0, |relief| {
-            slopes.pace(relief.slope(place.at).dot(direction))
-        })
+        relief.map_or(1.0, |relief| slopes.pace(relief.slope(place.at).dot(direction)))
     }
 }
 
@@ -38,9 +36,7 @@ fn climb(
     parameters: Res<Parameters>,
     mut people: Query<(&Motion, &Intent, &mut Conditions)>,
 ) {
-    people
-        .iter_mut()
-        .for_each(|(motion, intent, mut conditions)| {
-            conditions.pace *= site.slope_pace(&parameters.slopes, motion.place, intent.direction);
-        });
+    people.iter_mut().for_each(|(motion, intent, mut conditions)| {
+        conditions.pace *= site.slope_pace(&parameters.slopes, motion.place, intent.direction);
+    });
 }

@@ -9,13 +9,8 @@ use crate::model::prop::{Form, Prop, Rgb};
 use crate::model::town::Class;
 use crate::sim::{HooksApp, Script};
 
-const WALLS: [Rgb; 5] = [
-    [222, 205, 178],
-    [214, 190, 166],
-    [205, 200, 192],
-    [226, 214, 196],
-    [200, 176, 160],
-];
+const WALLS: [Rgb; 5] =
+    [[222, 205, 178], [214, 190, 166], [205, 200, 192], [226, 214, 196], [200, 176, 160]];
 const GRASS: Rgb = [150, 186, 128];
 const WATER: Rgb = [130, 174, 208];
 
@@ -40,34 +35,24 @@ fn draw(world: &World, props: &mut Vec<Prop>) {
             if !area.is_empty() {
                 props.push(Prop::new(
                     index,
-                    Form::Prism {
-                        area: Arc::new(area),
-                        height: height as f32,
-                    },
+                    Form::Prism { area: Arc::new(area), height: height as f32 },
                     colour,
                 ));
             }
         };
         let water = Region::new(map.waters.iter().cloned());
         raise(
-            Region::new(map.greens.iter().cloned())
-                .difference(&water)
-                .difference(&floor.walkable),
+            Region::new(map.greens.iter().cloned()).difference(&water).difference(&floor.walkable),
             0.0,
             GRASS,
         );
         raise(water.difference(&floor.walkable), 0.0, WATER);
         for (building, &colour) in map.buildings.iter().zip(WALLS.iter().cycle()) {
-            raise(
-                Region::new([building.outline.clone()]),
-                building.height,
-                colour,
-            );
+            raise(Region::new([building.outline.clone()]), building.height, colour);
         }
         for (class, overlay, colour) in PLACES {
-            let pins = map.places[class as usize]
-                .iter()
-                .map(|&at| Form::Marker { at: plan.local(at) });
+            let pins =
+                map.places[class as usize].iter().map(|&at| Form::Marker { at: plan.local(at) });
             props.extend(pins.map(|pin| Prop::new(index, pin, colour).in_overlay(overlay)));
         }
     }

@@ -35,28 +35,18 @@ const SHORT: f32 = 4.0;
 const BAFFLED: f32 = 12.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let (scene, site) = (
-        app.world().resource::<Script>(),
-        app.world().resource::<Site>(),
-    );
+    let (scene, site) = (app.world().resource::<Script>(), app.world().resource::<Site>());
     let ranked = scene.venue.foci.iter().map(|focus| {
-        let (area, mut stream) = (
-            &site.ground.zones[focus.zone as usize].aim,
-            Stream::new(0, "spots"),
-        );
+        let (area, mut stream) =
+            (&site.ground.zones[focus.zone as usize].aim, Stream::new(0, "spots"));
         let places =
             (0..SPOTS).filter_map(|_| area.spread(std::array::from_fn(|_| stream.uniform())));
         let mut spots: Vec<Vec2> = places.map(|place| place.at).collect();
-        spots.sort_by(|a, b| {
-            a.distance_squared(focus.at)
-                .total_cmp(&b.distance_squared(focus.at))
-        });
+        spots.sort_by(|a, b| a.distance_squared(focus.at).total_cmp(&b.distance_squared(focus.at)));
         spots
     });
     let spots = Spots(ranked.collect());
-    app.insert_resource(spots)
-        .add_props(draw)
-        .add_figures(count);
+    app.insert_resource(spots).add_props(draw).add_figures(count);
 }
 
 /// By focus, spots spread evenly over its area, nearest first.
@@ -86,16 +76,10 @@ impl Watcher<'_> {
             };
         }
         match stance {
-            Stance::Coming => Stance::Seeking {
-                spot: own_spot(),
-                nearest: f32::INFINITY,
-                since: now,
-            },
-            Stance::Seeking {
-                spot,
-                nearest,
-                since,
-            } => match spot.distance(here) {
+            Stance::Coming => {
+                Stance::Seeking { spot: own_spot(), nearest: f32::INFINITY, since: now }
+            }
+            Stance::Seeking { spot, nearest, since } => match spot.distance(here) {
                 distance
                     if distance < NEAR
                         || now - since > BAFFLED
@@ -103,11 +87,9 @@ impl Watcher<'_> {
                 {
                     Stance::Standing(here)
                 }
-                distance if distance < nearest - NEAR => Stance::Seeking {
-                    spot,
-                    nearest: distance,
-                    since: now,
-                },
+                distance if distance < nearest - NEAR => {
+                    Stance::Seeking { spot, nearest: distance, since: now }
+                }
                 _ => stance,
             },
             _ if self.urge > 0.0 && self.can_advance(own_spot()) => Stance::Pressing,
@@ -117,10 +99,7 @@ impl Watcher<'_> {
     }
 
     fn ahead(&self, towards: Vec2, distance: f32) -> Spot {
-        Spot {
-            surface: self.area.surface,
-            at: self.place.at.move_towards(towards, distance),
-        }
+        Spot { surface: self.area.surface, at: self.place.at.move_towards(towards, distance) }
     }
 
     /// Only those slower than `speed` count, as a stream of walkers need be no reason to stop.
@@ -167,11 +146,7 @@ pub(super) fn watch(
     for (person, carriage, mut motion, mut visitor, mut destination, mut intent, mut stimuli) in
         &mut people
     {
-        let Doing::Watching {
-            focus: index,
-            mut stance,
-        } = visitor.doing
-        else {
+        let Doing::Watching { focus: index, mut stance } = visitor.doing else {
             continue;
         };
         let (focus, keenness) = (&scene.venue.foci[usize::from(index)], visitor.keenness);
@@ -196,15 +171,9 @@ pub(super) fn watch(
                 // Equally keen people spread over a band, and do not all want one spot.
                 let share = (1.0 - keenness).lerp(person.stream("spot").uniform(), 0.1);
                 let rank = libm::powf(share, rules.front_bias) * (ranked.len() as f32 - 1.0);
-                ranked
-                    .get(rank as usize)
-                    .copied()
-                    .unwrap_or(motion.place.at)
+                ranked.get(rank as usize).copied().unwrap_or(motion.place.at)
             });
-            visitor.doing = Doing::Watching {
-                focus: index,
-                stance,
-            };
+            visitor.doing = Doing::Watching { focus: index, stance };
             if !matches!(stance, Stance::Coming) {
                 stimuli.add(Situation::Pleasure, pleasure * glance as f32 * clock.dt());
             }
@@ -212,16 +181,11 @@ pub(super) fn watch(
         let (direction, remaining) = (focus.at - motion.place.at).normalize_and_length();
         *destination = match stance {
             Stance::Coming => Destination::Target(Target::Zone(focus.zone)),
-            Stance::Seeking { spot: at, .. } | Stance::Standing(at) => Destination::Stop(Spot {
-                surface: area.surface,
-                at,
-            }),
+            Stance::Seeking { spot: at, .. } | Stance::Standing(at) => {
+                Destination::Stop(Spot { surface: area.surface, at })
+            }
             Stance::Pressing => {
-                *intent = Intent {
-                    direction,
-                    effort: urge.sqrt(),
-                    remaining,
-                };
+                *intent = Intent { direction, effort: urge.sqrt(), remaining };
                 Destination::Own
             }
         };
@@ -243,9 +207,7 @@ fn draw(world: &World, props: &mut Vec<Prop>) {
         .map(|phase| &scene.venue.phases[usize::from(phase)].name);
     props.extend(scene.venue.foci.iter().map(|focus| {
         let floor = scene.zones[focus.zone as usize].floor as u32;
-        let label = phase.map_or(focus.name.clone(), |phase| {
-            format!("{}: {phase}", focus.name)
-        });
+        let label = phase.map_or(focus.name.clone(), |phase| format!("{}: {phase}", focus.name));
         Prop::new(floor, Form::Marker { at: focus.at }, [214, 92, 200]).labelled(label)
     }));
 }
@@ -254,10 +216,8 @@ fn count(world: &World, figures: &mut Figures) {
     let foci = &world.resource::<Script>().venue.foci;
     let mut watching = vec![0; foci.len()];
     for person in world.resource::<Roster>().entities() {
-        if let Some(Doing::Watching {
-            focus,
-            stance: Stance::Standing(_) | Stance::Pressing,
-        }) = world.get::<Visitor>(person).map(|visitor| visitor.doing)
+        if let Some(Doing::Watching { focus, stance: Stance::Standing(_) | Stance::Pressing }) =
+            world.get::<Visitor>(person).map(|visitor| visitor.doing)
         {
             watching[usize::from(focus)] += 1;
         }

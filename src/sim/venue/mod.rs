@@ -17,13 +17,8 @@ pub(super) fn plugin(app: &mut App) {
     let venue = app.world().resource::<Script>().venue.clone();
     if !venue.services.is_empty() || !venue.phases.is_empty() {
         let decide = (programme::follow, queue::attend, audience::watch).chain();
-        app.add_plugins((
-            visitor::plugin,
-            programme::plugin,
-            queue::plugin,
-            audience::plugin,
-        ))
-        .add_systems(Step, decide.in_set(Pass::Venue));
+        app.add_plugins((visitor::plugin, programme::plugin, queue::plugin, audience::plugin))
+            .add_systems(Step, decide.in_set(Pass::Venue));
     }
     app.add_plugins(stewards::plugin);
     if venue.crush {

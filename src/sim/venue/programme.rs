@@ -17,13 +17,9 @@ const THOUGHT: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     let groups = app.world().resource::<Script>().groups.len();
-    app.insert_resource(Programme {
-        phase: None,
-        began: 0.0,
-        sent_away: vec![false; groups],
-    })
-    .snapshot_resource::<Programme>(|programme| programme.sent_away.len())
-    .on_intervention(apply);
+    app.insert_resource(Programme { phase: None, began: 0.0, sent_away: vec![false; groups] })
+        .snapshot_resource::<Programme>(|programme| programme.sent_away.len())
+        .on_intervention(apply);
 }
 
 #[derive(Resource, Clone)]
@@ -35,32 +31,26 @@ pub(super) struct Programme {
 }
 
 fn apply(world: &mut World, intervention: &Intervention) {
-    let (scene, now) = (
-        world.resource::<Script>().clone(),
-        world.resource::<Clock>().time(),
-    );
+    let (scene, now) = (world.resource::<Script>().clone(), world.resource::<Clock>().time());
     let programme = world.resource_mut::<Programme>().into_inner();
     match intervention {
         Intervention::BeginPhase(name) => {
             programme.phase = scene.names.index("phase", name).map(|phase| phase as u8);
             programme.began = now;
         }
-        Intervention::Redirect { group, .. } => match group
-            .as_ref()
-            .and_then(|name| scene.names.index("group", name))
-        {
-            Some(group) => programme.sent_away[group] = true,
-            None => programme.sent_away.fill(true),
-        },
+        Intervention::Redirect { group, .. } => {
+            match group.as_ref().and_then(|name| scene.names.index("group", name)) {
+                Some(group) => programme.sent_away[group] = true,
+                None => programme.sent_away.fill(true),
+            }
+        }
         _ => {}
     }
 }
 
 impl Visitor {
     pub(super) fn want<'a>(&self, scene: &'a Scene, person: &Person) -> Option<&'a Want> {
-        scene.venue.phases[usize::from(self.phase?)]
-            .wants
-            .get(person.group as usize)
+        scene.venue.phases[usize::from(self.phase?)].wants.get(person.group as usize)
     }
 
     /// The focus that they would watch now.
@@ -106,10 +96,8 @@ pub(super) fn follow(
     let (now, interval) = (clock.time(), clock.steps_in(THOUGHT));
     for (person, motion, visitor, mut itinerary, mut conditions, mut reasons) in &mut people {
         let (visitor, group) = (visitor.into_inner(), &scene.groups[person.group as usize]);
-        let is_engaged = matches!(
-            visitor.doing,
-            Doing::Errand(_) | Doing::Watching { .. } | Doing::Undecided
-        );
+        let is_engaged =
+            matches!(visitor.doing, Doing::Errand(_) | Doing::Watching { .. } | Doing::Undecided);
         if programme.sent_away[person.group as usize]
             || is_engaged && !matches!(*itinerary, Itinerary::Staying(_))
         {
@@ -117,22 +105,17 @@ pub(super) fn follow(
         }
         let is_new = matches!(visitor.doing, Doing::Entering);
         if is_new {
-            visitor.keenness = group
-                .attendance
-                .keenness
-                .draw(&mut person.stream("keenness"), 0.0..=1.0);
+            visitor.keenness =
+                group.attendance.keenness.draw(&mut person.stream("keenness"), 0.0..=1.0);
             visitor.phase = programme.phase;
         }
         let is_thinking = person.is_turn(clock.tick, interval);
-        if let Some(index) = programme
-            .phase
-            .filter(|_| is_thinking && visitor.phase != programme.phase)
+        if let Some(index) =
+            programme.phase.filter(|_| is_thinking && visitor.phase != programme.phase)
         {
             let phase = &scene.venue.phases[usize::from(index)];
-            let delay = phase.delay.draw(
-                &mut person.stream_on("phase", index.into()),
-                0.0..=LATEST as f32,
-            );
+            let delay =
+                phase.delay.draw(&mut person.stream_on("phase", index.into()), 0.0..=LATEST as f32);
             if now >= programme.began + f64::from(delay) {
                 visitor.phase = programme.phase;
                 reasons.note(now, format!("{} has begun", phase.name));
@@ -141,17 +124,12 @@ pub(super) fn follow(
         let wanted = visitor.focus(&scene, person);
         if visitor.is_at_odds(wanted) {
             let here = site.spot(motion.place);
-            visitor.doing = match (
-                group.attendance.through.get(usize::from(visitor.passed)),
-                wanted,
-            ) {
-                (Some(&service), _) => Doing::Errand(Errand::new(service, false)),
-                (None, Some(focus)) => Doing::Watching {
-                    focus,
-                    stance: Stance::Coming,
-                },
-                (None, None) => Doing::Goal,
-            };
+            visitor.doing =
+                match (group.attendance.through.get(usize::from(visitor.passed)), wanted) {
+                    (Some(&service), _) => Doing::Errand(Errand::new(service, false)),
+                    (None, Some(focus)) => Doing::Watching { focus, stance: Stance::Coming },
+                    (None, None) => Doing::Goal,
+                };
             match visitor.doing {
                 Doing::Goal if is_new => {}
                 Doing::Goal => *itinerary = Itinerary::new(&group.goal, here),
@@ -162,10 +140,7 @@ pub(super) fn follow(
             continue;
         };
         match visitor.doing {
-            Doing::Watching {
-                stance: Stance::Standing(_),
-                ..
-            } if is_thinking => {
+            Doing::Watching { stance: Stance::Standing(_), .. } if is_thinking => {
                 if let Some(service) =
                     visitor.trip(want, person, clock.tick, interval as f32 * clock.dt())
                 {
@@ -176,11 +151,7 @@ pub(super) fn follow(
                     );
                 }
             }
-            Doing::Watching {
-                stance: Stance::Standing(_),
-                ..
-            }
-            | Doing::Dismissed => {}
+            Doing::Watching { stance: Stance::Standing(_), .. } | Doing::Dismissed => {}
             Doing::Watching { .. } => {
                 conditions.push = conditions.push.max(want.urge * visitor.keenness)
             }

@@ -69,10 +69,9 @@ fn tell(world: &World, person: EntityRef, inspection: &mut Inspection) {
     };
     match visitor.doing {
         Doing::Errand(errand) => {
-            inspection.facts.push((
-                errand.label(),
-                venue.services[usize::from(errand.service)].name.clone(),
-            ));
+            inspection
+                .facts
+                .push((errand.label(), venue.services[usize::from(errand.service)].name.clone()));
         }
         Doing::Watching { focus, .. } => inspection.facts.extend([
             ("Watching", venue.foci[usize::from(focus)].name.clone()),

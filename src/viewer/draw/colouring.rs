@@ -51,9 +51,7 @@ impl Colouring {
         match self {
             Self::Personality => of_personality(person.personality as usize, scene, palette),
             Self::Emotion => {
-                let felt = EMOTIONS
-                    .iter()
-                    .find(|(emotion, _)| person.emotions.is(*emotion));
+                let felt = EMOTIONS.iter().find(|(emotion, _)| person.emotions.is(*emotion));
                 felt.map_or(UNMOVED, |&(_, kind)| palette.kind(kind))
             }
             Self::Group => palette.kind(person.group as usize),
@@ -77,14 +75,16 @@ impl Colouring {
             Legend::Kinds(examples.into_iter().zip(names).filter_map(key).collect())
         };
         match self {
-            Self::Personality => present(
-                scene.personalities.iter().map(|kind| &kind.name).collect(),
-                |person| person.personality,
-            ),
-            Self::Group => present(
-                scene.groups.iter().map(|group| &group.name).collect(),
-                |person| person.group,
-            ),
+            Self::Personality => {
+                present(scene.personalities.iter().map(|kind| &kind.name).collect(), |person| {
+                    person.personality
+                })
+            }
+            Self::Group => {
+                present(scene.groups.iter().map(|group| &group.name).collect(), |person| {
+                    person.group
+                })
+            }
             Self::Emotion => {
                 let keys =
                     EMOTIONS.map(|(emotion, kind)| (palette.kind(kind), emotion.name().into()));
@@ -97,10 +97,7 @@ impl Colouring {
 }
 
 pub fn of_personality(index: usize, scene: &Scene, palette: Palette) -> Rgb {
-    let own = scene
-        .personalities
-        .get(index)
-        .filter(|_| palette == Palette::Usual);
+    let own = scene.personalities.get(index).filter(|_| palette == Palette::Usual);
     own.map_or(palette.kind(index), |personality| personality.colour)
 }
 

@@ -49,22 +49,11 @@ impl Crowd {
             self.walkers.clear();
         }
         // Gaining a little keeps the lag from building up.
-        let moved = if self.walkers.is_empty() {
-            behind
-        } else {
-            (seconds + behind * 0.1).min(behind)
-        };
-        let share = if moved == behind {
-            1.0
-        } else {
-            (moved / behind) as f32
-        };
+        let moved =
+            if self.walkers.is_empty() { behind } else { (seconds + behind * 0.1).min(behind) };
+        let share = if moved == behind { 1.0 } else { (moved / behind) as f32 };
         let mark = (self.time / TRAIL_STEP) as u64 != ((self.time + moved) / TRAIL_STEP) as u64;
-        self.time = if share == 1.0 {
-            frame.time
-        } else {
-            self.time + moved
-        };
+        self.time = if share == 1.0 { frame.time } else { self.time + moved };
 
         let every = frame.people.len().div_ceil(MOST_TRAILS).next_power_of_two() as u32;
         let mut known = std::mem::take(&mut self.walkers).into_iter().peekable();
@@ -79,18 +68,14 @@ impl Crowd {
                 walker.trail.clear();
             } else if mark {
                 walker.trail.truncate(TRAIL_POINTS - 1);
-                walker
-                    .trail
-                    .push_front((view.surface, walker.at, walker.height));
+                walker.trail.push_front((view.surface, walker.at, walker.height));
             }
             walker
         }));
     }
 
     pub fn find(&self, id: PersonId) -> Option<&Walker> {
-        let index = self
-            .walkers
-            .binary_search_by_key(&id, |walker| walker.view.id);
+        let index = self.walkers.binary_search_by_key(&id, |walker| walker.view.id);
         index.ok().map(|index| &self.walkers[index])
     }
 
@@ -106,10 +91,7 @@ impl Crowd {
             .filter_map(move |walker| {
                 let middle = walker.point(levels) + Vec3::Z;
                 let tall = lens.points_a_metre(middle) * FIGURE_HEIGHT;
-                lens.rect
-                    .expand(tall)
-                    .contains(lens.project(middle)?)
-                    .then_some((walker, tall))
+                lens.rect.expand(tall).contains(lens.project(middle)?).then_some((walker, tall))
             })
     }
 }
@@ -151,15 +133,8 @@ impl Walker {
         let tallness = view.stature / FIGURE_HEIGHT;
         let girth = (view.radius / 0.2).clamp(0.6, 1.2).min(tallness * 1.1)
             * (0.78 + f32::from(build) / 1300.0);
-        let strides = matches!(
-            view.posture,
-            Posture::Upright | Posture::Duck | Posture::Crawl
-        );
-        let hop = if view.posture == Posture::Jump {
-            0.7
-        } else {
-            0.0
-        };
+        let strides = matches!(view.posture, Posture::Upright | Posture::Duck | Posture::Crawl);
+        let hop = if view.posture == Posture::Jump { 0.7 } else { 0.0 };
         let person = Person {
             point: (self.point(levels) + Vec3::Z * hop).into(),
             heading: self.heading.to_angle(),
@@ -170,12 +145,7 @@ impl Walker {
             speed: if strides { view.velocity.length() } else { 0.0 },
             bends: self.bends.into(),
             shirt,
-            shades: [
-                skin,
-                (u16::from(hair) * u16::from(255 - skin) / 255) as u8,
-                trousers,
-                0,
-            ],
+            shades: [skin, (u16::from(hair) * u16::from(255 - skin) / 255) as u8, trousers, 0],
         };
         (person, Detail::for_pixels(pixels))
     }

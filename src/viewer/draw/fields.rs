@@ -28,25 +28,15 @@ pub fn is_tangible(field: &Field) -> bool {
 pub fn value_at<T: Copy>(field: &Field, values: &[T], at: Vec2) -> Option<T> {
     let cell = (at - field.corner) / field.cell;
     let inside = cell.min_element() >= 0.0 && (cell.x as usize) < field.columns;
-    values
-        .get(cell.y as usize * field.columns + cell.x as usize)
-        .copied()
-        .filter(|_| inside)
+    values.get(cell.y as usize * field.columns + cell.x as usize).copied().filter(|_| inside)
 }
 
 /// The field's colours over `floor`, unless it has none to show.
 pub fn sheet(field: &Field, floor: &Triangles, palette: Palette) -> Option<Sheet> {
     let (values, lifts, colour): (_, &[f32], &dyn Fn(f32) -> Rgba) = match &field.values {
         Values::Scalar { values, low, high } => (values, &[PAINT], &move |value| {
-            let share = if value.is_finite() {
-                (value - low) / (high - low)
-            } else {
-                0.0
-            };
-            with_alpha(
-                palette.amount(share),
-                ((share * 8.0).clamp(0.0, 1.0) * 200.0) as u8,
-            )
+            let share = if value.is_finite() { (value - low) / (high - low) } else { 0.0 };
+            with_alpha(palette.amount(share), ((share * 8.0).clamp(0.0, 1.0) * 200.0) as u8)
         }),
         Values::Smoke(values) => (values, SMOKE_LAYERS, &|extinction| {
             let hidden = 1.0 - (-0.8 * extinction / THICKEST_SMOKE).exp();
@@ -63,23 +53,15 @@ pub fn sheet(field: &Field, floor: &Triangles, palette: Palette) -> Option<Sheet
         }),
         Values::Vector(_) => return None,
     };
-    let rows = values
-        .len()
-        .checked_div(field.columns)
-        .filter(|rows| *rows > 0)?;
+    let rows = values.len().checked_div(field.columns).filter(|rows| *rows > 0)?;
     let every = rows.max(field.columns).div_ceil(MOST_TEXELS);
-    let kept = values
-        .chunks_exact(field.columns)
-        .step_by(every)
-        .flat_map(|row| row.iter().step_by(every));
+    let kept =
+        values.chunks_exact(field.columns).step_by(every).flat_map(|row| row.iter().step_by(every));
     let colours: Vec<_> = kept.map(|&value| colour(value)).collect();
     let size = vec2(field.columns as f32, rows as f32) * field.cell;
     colours.iter().any(|colour| colour[3] > 0).then(|| Sheet {
         floor: floor.clone(),
-        texels: Arc::new(Texels {
-            columns: field.columns.div_ceil(every),
-            colours,
-        }),
+        texels: Arc::new(Texels { columns: field.columns.div_ceil(every), colours }),
         extent: Rect::from_corners(field.corner, field.corner + size),
         lifts,
     })
@@ -91,11 +73,7 @@ pub fn arrows(field: &Field, levels: Levels, sketch: &mut Sketch) {
         return;
     };
     let every = (directions.len() / MOST_ARROWS).isqrt() + 1;
-    for (row, directions) in directions
-        .chunks(field.columns.max(1))
-        .enumerate()
-        .step_by(every)
-    {
+    for (row, directions) in directions.chunks(field.columns.max(1)).enumerate().step_by(every) {
         for (column, direction) in directions.iter().enumerate().step_by(every) {
             let Some(direction) = direction.try_normalize() else {
                 continue;
@@ -127,20 +105,8 @@ pub fn density(floor: u32, extent: Rect, spots: impl Iterator<Item = Vec2>) -> F
             }
         }
     }
-    let values = Values::Scalar {
-        values,
-        low: 0.0,
-        high: 6.0,
-    };
-    Field {
-        name: "Density",
-        unit: "persons/m²",
-        floor,
-        corner: extent.min,
-        cell,
-        columns,
-        values,
-    }
+    let values = Values::Scalar { values, low: 0.0, high: 6.0 };
+    Field { name: "Density", unit: "persons/m²", floor, corner: extent.min, cell, columns, values }
 }
 
 #[cfg(test)]
@@ -151,9 +117,7 @@ mod tests {
     fn people_half_a_metre_apart_are_four_to_the_square_metre() {
         let spots = (0..400).map(|n| vec2((n % 20) as f32, (n / 20) as f32) * 0.5 + 0.1);
         let field = density(0, Rect::new(0.0, 0.0, 20.0, 10.0), spots);
-        let Values::Scalar { values, .. } = &field.values else {
-            unreachable!()
-        };
+        let Values::Scalar { values, .. } = &field.values else { unreachable!() };
         assert!((value_at(&field, values, vec2(5.0, 5.0)).unwrap() - 4.0).abs() < 1e-3);
         assert_eq!(value_at(&field, values, vec2(18.0, 5.0)), Some(0.0));
         assert_eq!(value_at(&field, values, vec2(-1.0, 5.0)), None);
@@ -163,20 +127,9 @@ mod tests {
     fn thicker_smoke_hides_more_and_clear_air_is_not_drawn() {
         let opacities = |values: Vec<f32>| {
             let empty = density(0, Rect::new(0.0, 0.0, 1.0, 1.0), std::iter::empty());
-            let field = Field {
-                columns: 3,
-                values: Values::Smoke(values),
-                ..empty
-            };
+            let field = Field { columns: 3, values: Values::Smoke(values), ..empty };
             let sheet = sheet(&field, &Triangles::default(), Palette::Usual)?;
-            Some(
-                sheet
-                    .texels
-                    .colours
-                    .iter()
-                    .map(|colour| colour[3])
-                    .collect::<Vec<_>>(),
-            )
+            Some(sheet.texels.colours.iter().map(|colour| colour[3]).collect::<Vec<_>>())
         };
         assert_eq!(opacities(vec![0.0; 3]), None);
         let seen = opacities(vec![0.0, 0.3, 3.0]).unwrap();

@@ -38,10 +38,7 @@ impl Levels<'_> {
 
     /// Whether a floor, or a stair that reaches one, is in view.
     pub fn shows_surface(&self, surface: u32) -> bool {
-        self.site
-            .floors_of(surface)
-            .into_iter()
-            .any(|floor| self.shows(floor))
+        self.site.floors_of(surface).into_iter().any(|floor| self.shows(floor))
     }
 
     /// How far a surface is moved from where it is.
@@ -54,11 +51,7 @@ impl Levels<'_> {
 
     /// Where something is drawn that stands on a surface at a true `height`.
     pub fn raise(&self, surface: u32, at: Vec2, height: f32) -> Vec3 {
-        let spread = if self.floors == Floors::Apart {
-            self.site.spread
-        } else {
-            1.0
-        };
+        let spread = if self.floors == Floors::Apart { self.site.spread } else { 1.0 };
         at.extend(height * spread) + self.shift(surface)
     }
 
@@ -75,14 +68,8 @@ impl Levels<'_> {
     /// Points that enclose what is in view.
     pub fn outline(&self) -> Vec<Vec3> {
         let corners = |floor: u32| {
-            self.site.floors[floor as usize]
-                .hull
-                .iter()
-                .map(move |&at| self.ground(floor, at))
+            self.site.floors[floor as usize].hull.iter().map(move |&at| self.ground(floor, at))
         };
-        self.shown()
-            .flat_map(corners)
-            .flat_map(|point| [point, point + Vec3::Z * 2.0])
-            .collect()
+        self.shown().flat_map(corners).flat_map(|point| [point, point + Vec3::Z * 2.0]).collect()
     }
 }

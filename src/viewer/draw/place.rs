@@ -35,25 +35,17 @@ impl Place {
             let mut ground = Shapes::default();
             // Flat triangles cut across a hollow, and would cover what lies in it.
             let sunk = Vec3::Z
-                * Some(site.grain(floor) * 0.02)
-                    .filter(|depth| depth.is_finite())
-                    .unwrap_or(0.0);
+                * Some(site.grain(floor) * 0.02).filter(|depth| depth.is_finite()).unwrap_or(0.0);
             for triangle in &site.floors[floor as usize].ground {
-                ground.blend(triangle.0.map(|at| {
-                    (
-                        levels.ground(floor, at) - sunk,
-                        ground_colour(levels, floor, at),
-                    )
-                }));
+                ground.blend(
+                    triangle.0.map(|at| {
+                        (levels.ground(floor, at) - sunk, ground_colour(levels, floor, at))
+                    }),
+                );
             }
             floors[floor as usize] = ground.finish();
             let outdoors = site.scene.plan.floors[floor as usize].town.is_some();
-            walls(
-                &mut sketch,
-                levels,
-                floor,
-                if outdoors { KERB } else { wall_height },
-            );
+            walls(&mut sketch, levels, floor, if outdoors { KERB } else { wall_height });
         }
         for (surface, stair) in (site.floors.len() as u32..).zip(&site.scene.plan.stairs) {
             if levels.shows_surface(surface) {
@@ -63,10 +55,7 @@ impl Place {
         for prop in site.scenery.iter().filter(|prop| prop.overlay.is_none()) {
             sketch.prop(prop, levels);
         }
-        Self {
-            floors,
-            drawing: sketch.finish(),
-        }
+        Self { floors, drawing: sketch.finish() }
     }
 }
 
@@ -80,31 +69,19 @@ fn ground_colour(levels: Levels, floor: u32, at: Vec2) -> Rgba {
         levels.site.height(floor, at + along * grain)
             - levels.site.height(floor, at - along * grain)
     };
-    lit(
-        GRASS,
-        Vec3::new(-rise(Vec2::X), -rise(Vec2::Y), grain * 0.4).normalize(),
-    )
+    lit(GRASS, Vec3::new(-rise(Vec2::X), -rise(Vec2::Y), grain * 0.4).normalize())
 }
 
 fn walls(sketch: &mut Sketch, levels: Levels, floor: u32, height: f32) {
     let walls = &levels.site.floors[floor as usize].walls;
     let on = |at: Vec2, lift: f32| levels.ground(floor, at) + Vec3::Z * lift;
     for face in &walls.faces {
-        sketch
-            .solid
-            .side(on(face.a, -SLAB), on(face.b, -SLAB), height + SLAB, WALL);
-        sketch
-            .wash
-            .cast_shadow(on(face.a, 0.0), on(face.b, 0.0), height);
+        sketch.solid.side(on(face.a, -SLAB), on(face.b, -SLAB), height + SLAB, WALL);
+        sketch.wash.cast_shadow(on(face.a, 0.0), on(face.b, 0.0), height);
     }
-    for (triangles, colour) in [
-        (&walls.tops, WALL_TOP),
-        (&walls.cores, mix(WALL_TOP, WALL, 0.3)),
-    ] {
+    for (triangles, colour) in [(&walls.tops, WALL_TOP), (&walls.cores, mix(WALL_TOP, WALL, 0.3))] {
         for triangle in triangles {
-            sketch
-                .solid
-                .face(&triangle.0.map(|at| on(at, height)), colour);
+            sketch.solid.face(&triangle.0.map(|at| on(at, height)), colour);
         }
     }
 }
@@ -118,13 +95,7 @@ fn steps(solid: &mut Shapes, levels: Levels, surface: u32, stair: &Stair) {
             [0.0, 0.5, 1.0].map(|part| axis.at((f32::from(step) + part) / count));
         let depth = rise + 0.1;
         let base = levels.ground(surface, middle).z - depth;
-        solid.block(
-            front.extend(base),
-            back.extend(base),
-            stair.width as f32,
-            depth,
-            STAIR,
-        );
+        solid.block(front.extend(base), back.extend(base), stair.width as f32, depth, STAIR);
     }
 }
 
@@ -138,17 +109,11 @@ pub fn exits(sketch: &mut Sketch, levels: Levels, shut: &[bool]) {
         }
         let colour = if shut { DOOR_SHUT } else { EXIT };
         for triangle in levels.site.drape(floor, &exit.zone.walkable) {
-            let corners = triangle
-                .0
-                .map(|at| levels.ground(floor, at) + Vec3::Z * PAINT);
+            let corners = triangle.0.map(|at| levels.ground(floor, at) + Vec3::Z * PAINT);
             sketch.wash.flat(&corners, with_alpha(colour, 215));
         }
         let at = levels.ground(floor, plan.local(exit.zone.centre())) + Vec3::Z * 2.2;
-        let named = if exit.name.to_lowercase().contains("exit") {
-            ""
-        } else {
-            "Exit "
-        };
+        let named = if exit.name.to_lowercase().contains("exit") { "" } else { "Exit " };
         let text = format!("{named}{}{}", exit.name, if shut { " (shut)" } else { "" });
         sketch.labels.push(Label { at, text, colour });
     }
@@ -166,14 +131,10 @@ pub fn door(sketch: &mut Sketch, levels: Levels, door: &Door, wall_height: f32) 
         (DoorState::Open, true) => {}
         (DoorState::Open, false) => {
             let lift = Vec3::Z * 2.0 * PAINT;
-            sketch
-                .wash
-                .flat(&strip(a + lift, b + lift, 0.24), with_alpha(DOOR, 220));
+            sketch.wash.flat(&strip(a + lift, b + lift, 0.24), with_alpha(DOOR, 220));
             let along = (b - a).normalize_or_zero() * 0.05;
             for post in [a, b] {
-                sketch
-                    .solid
-                    .block(post - along, post + along, 0.3, height, DOOR);
+                sketch.solid.block(post - along, post + along, 0.3, height, DOOR);
             }
         }
         (_, true) => barrier(sketch, a, b, door.heights),
@@ -187,19 +148,11 @@ fn barrier(sketch: &mut Sketch, a: Vec3, b: Vec3, [bottom, top]: [f32; 2]) {
     let along = (b - a).normalize_or_zero() * 0.04;
     for post in 0..=spans as u16 {
         let foot = a.lerp(b, f32::from(post) / spans);
-        sketch.solid.block(
-            foot - along,
-            foot + along,
-            0.12,
-            top,
-            mix(UNMOVED, WALL_TOP, 0.8),
-        );
+        sketch.solid.block(foot - along, foot + along, 0.12, top, mix(UNMOVED, WALL_TOP, 0.8));
     }
     let rail = (top - bottom) / 4.5;
     for lift in [bottom + rail, top - rail * 1.1].map(|height| Vec3::Z * height) {
-        sketch
-            .solid
-            .block(a + lift, b + lift, 0.09, rail, [244, 128, 36]);
+        sketch.solid.block(a + lift, b + lift, 0.09, rail, [244, 128, 36]);
     }
     sketch.wash.cast_shadow(a, b, 0.5);
     sketch.wash.cast_shadow(b, a, 0.5);

@@ -46,19 +46,8 @@ impl Drawing {
 
 impl Sketch {
     pub fn finish(self) -> Drawing {
-        let Self {
-            solid,
-            wash,
-            labels,
-            flames,
-            ..
-        } = self;
-        Drawing {
-            solid: solid.finish(),
-            wash: wash.finish(),
-            labels,
-            flames,
-        }
+        let Self { solid, wash, labels, flames, .. } = self;
+        Drawing { solid: solid.finish(), wash: wash.finish(), labels, flames }
     }
 
     pub fn prop(&mut self, prop: &Prop, levels: Levels) {
@@ -68,30 +57,16 @@ impl Sketch {
         let on = |at: Vec2, lift: f32| levels.ground(prop.floor, at) + Vec3::Z * lift;
         let (colour, paint) = (prop.colour, with_alpha(prop.colour, 230));
         let top = match prop.form {
-            Form::Block {
-                centre,
-                size,
-                heading,
-                lift,
-            } => {
-                let (base, half) = (
-                    on(centre, lift),
-                    (Vec2::from_angle(heading) * size.x / 2.0).extend(0.0),
-                );
-                self.solid
-                    .block(base - half, base + half, size.y, size.z, colour);
-                self.wash.glow(
-                    on(centre, PAINT),
-                    size.truncate().length() * 0.6,
-                    SHADE,
-                    110,
-                );
+            Form::Block { centre, size, heading, lift } => {
+                let (base, half) =
+                    (on(centre, lift), (Vec2::from_angle(heading) * size.x / 2.0).extend(0.0));
+                self.solid.block(base - half, base + half, size.y, size.z, colour);
+                self.wash.glow(on(centre, PAINT), size.truncate().length() * 0.6, SHADE, 110);
                 on(centre, lift + size.z)
             }
             Form::Prism { ref area, height } => {
-                let middle = area
-                    .bounds()
-                    .map(|(low, high)| low.midpoint(high) - levels.site.origin);
+                let middle =
+                    area.bounds().map(|(low, high)| low.midpoint(high) - levels.site.origin);
                 self.prism(area, height, colour, prop.floor, levels);
                 on(middle.unwrap_or_default().as_vec2(), height)
             }
@@ -101,10 +76,7 @@ impl Sketch {
                     width.max(self.hair),
                     paint,
                 );
-                on(
-                    points.get(points.len() / 2).copied().unwrap_or_default(),
-                    0.3,
-                )
+                on(points.get(points.len() / 2).copied().unwrap_or_default(), 0.3)
             }
             Form::Ring { centre, radius } => {
                 self.wash.ring(
@@ -120,11 +92,7 @@ impl Sketch {
                 self.wash.arrow(on(from, lift), on(to, lift), paint);
                 on(from.midpoint(to), lift)
             }
-            Form::Flame {
-                centre,
-                radius,
-                height,
-            } => {
+            Form::Flame { centre, radius, height } => {
                 self.flames(
                     on(centre, PAINT),
                     radius.max(3.0 * self.hair),
@@ -165,12 +133,9 @@ impl Sketch {
 
     /// Tongues on a sunflower's spiral, so that a growing fire adds new ones at its rim.
     fn flames(&mut self, centre: Vec3, radius: f32, height: f32) {
-        self.wash
-            .glow(centre, radius * 1.4 + 1.5, [255, 110, 10], 210);
+        self.wash.glow(centre, radius * 1.4 + 1.5, [255, 110, 10], 210);
         self.wash.glow(centre, radius * 1.1, [40, 16, 8], 220);
-        let spacing = (radius / MOST_TONGUES.sqrt())
-            .max(0.27)
-            .max(2.0 * self.hair);
+        let spacing = (radius / MOST_TONGUES.sqrt()).max(0.27).max(2.0 * self.hair);
         let count = (radius / spacing).powi(2).ceil().max(3.0);
         for index in (0..count as u32).rev() {
             let (index, reach) = (index as f32, (index as f32 / count).sqrt());

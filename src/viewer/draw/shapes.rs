@@ -36,17 +36,12 @@ impl Shapes {
     }
 
     pub fn blend(&mut self, corners: [(Vec3, Rgba); 3]) {
-        self.0.extend(corners.map(|(point, colour)| Corner {
-            point: point.into(),
-            colour,
-        }));
+        self.0.extend(corners.map(|(point, colour)| Corner { point: point.into(), colour }));
     }
 
     /// A lit face, seen from the side on which its corners run anticlockwise.
     pub fn face(&mut self, corners: &[Vec3], colour: Rgb) {
-        let normal = (corners[1] - corners[0])
-            .cross(corners[2] - corners[0])
-            .normalize_or(Vec3::Z);
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Z);
         self.flat(corners, lit(colour, normal));
     }
 
@@ -68,10 +63,7 @@ impl Shapes {
         let normal = (b - a).cross(Vec3::Z).normalize_or_zero();
         let foot = colour.map(|part| (f32::from(part) * 0.9) as u8);
         let up = Vec3::Z * height;
-        self.fade(
-            ([a, b], lit(foot, normal)),
-            ([a + up, b + up], lit(colour, normal)),
-        );
+        self.fade(([a, b], lit(foot, normal)), ([a + up, b + up], lit(colour, normal)));
     }
 
     /// The shade at the foot of such a face, and its shadow if it looks away from the sun.
@@ -80,10 +72,7 @@ impl Shapes {
         let foot = [a, b].map(|end| end + Vec3::Z * PAINT);
         let mut spread = |reach: Vec3, near: u8, far: u8| {
             let rim = foot.map(|end| end + reach);
-            self.fade(
-                (foot, with_alpha(SHADE, near)),
-                (rim, with_alpha(SHADE, far)),
-            );
+            self.fade((foot, with_alpha(SHADE, near)), (rim, with_alpha(SHADE, far)));
         };
         spread(outwards * (0.3 * height).min(0.35), 60, 0);
         if outwards.dot(SUN) < 0.0 {
@@ -132,9 +121,8 @@ impl Shapes {
 
     /// A cone that stands on its point.
     pub fn pin(&mut self, tip: Vec3, height: f32, colour: Rgb) {
-        let rim: Vec<_> = circle(tip.truncate(), height * 0.3, 8)
-            .map(|at| at.extend(tip.z + height))
-            .collect();
+        let rim: Vec<_> =
+            circle(tip.truncate(), height * 0.3, 8).map(|at| at.extend(tip.z + height)).collect();
         for pair in rim.windows(2) {
             self.face(&[tip, pair[1], pair[0]], colour);
         }

@@ -39,16 +39,9 @@ pub struct Storey {
 impl Site {
     pub fn of(simulation: &Simulation) -> Self {
         let (scene, scenery) = (simulation.scene().clone(), simulation.scenery());
-        let mut site = Self {
-            origin: scene.plan.origin,
-            scene,
-            floors: Vec::new(),
-            scenery,
-            spread: 1.0,
-        };
-        site.floors = (0..site.scene.plan.floors.len())
-            .map(|floor| site.storey(floor))
-            .collect();
+        let mut site =
+            Self { origin: scene.plan.origin, scene, floors: Vec::new(), scenery, spread: 1.0 };
+        site.floors = (0..site.scene.plan.floors.len()).map(|floor| site.storey(floor)).collect();
         site.find_landings();
         site.lay_out();
         site
@@ -57,17 +50,9 @@ impl Site {
     /// A small floor that a stair rises to and another rises from belongs to the floor below.
     fn find_landings(&mut self) {
         let plan = &self.scene.plan;
-        let areas: Vec<_> = plan
-            .floors
-            .iter()
-            .map(|floor| floor.walkable.area())
-            .collect();
+        let areas: Vec<_> = plan.floors.iter().map(|floor| floor.walkable.area()).collect();
         let mut stairs: Vec<_> = plan.stairs.iter().map(|stair| stair.floors).collect();
-        stairs.sort_by(|a, b| {
-            plan.floors[a[0]]
-                .elevation
-                .total_cmp(&plan.floors[b[0]].elevation)
-        });
+        stairs.sort_by(|a, b| plan.floors[a[0]].elevation.total_cmp(&plan.floors[b[0]].elevation));
         for &[lower, upper] in &stairs {
             let home = self.floors[lower].home;
             if areas[upper] < 0.15 * areas[home as usize]
@@ -83,22 +68,15 @@ impl Site {
         let elevation = |floor: u32| self.scene.plan.floors[floor as usize].elevation;
         let mut storeys: Vec<_> = self.storeys().collect();
         storeys.sort_by(|&a, &b| elevation(a).total_cmp(&elevation(b)));
-        let size = self
-            .floors
-            .iter()
-            .fold(Rect::EMPTY, |all, floor| all.union(floor.extent))
-            .size();
-        let gaps = storeys
-            .windows(2)
-            .map(|pair| elevation(pair[1]) - elevation(pair[0]));
+        let size =
+            self.floors.iter().fold(Rect::EMPTY, |all, floor| all.union(floor.extent)).size();
+        let gaps = storeys.windows(2).map(|pair| elevation(pair[1]) - elevation(pair[0]));
         let gap = gaps.filter(|gap| *gap > 2.0).reduce(f32::min);
         self.spread = gap.map_or(1.0, |gap| (0.7 * size.min_element() / gap).max(1.0));
 
         let pitch = size + 0.15 * size.min_element() + 2.0;
-        let columns = (1.2 * storeys.len() as f32 * pitch.y / pitch.x)
-            .sqrt()
-            .round()
-            .max(1.0) as usize;
+        let columns =
+            (1.2 * storeys.len() as f32 * pitch.y / pitch.x).sqrt().round().max(1.0) as usize;
         for (place, floor) in storeys.into_iter().enumerate() {
             let cell = Vec2::new((place % columns) as f32, (place / columns) as f32);
             self.floors[floor as usize].shift = (cell * pitch).extend(-elevation(floor));
@@ -125,11 +103,7 @@ impl Site {
         for triangle in samples {
             let layers = (0..self.floors.len())
                 .filter_map(|floor| self.scene.plan.mesh.locate(floor, triangle.centre()));
-            covered += if layers.count() > 1 {
-                triangle.area()
-            } else {
-                0.0
-            };
+            covered += if layers.count() > 1 { triangle.area() } else { 0.0 };
             whole += triangle.area();
         }
         match self.storeys().count() {
@@ -152,61 +126,30 @@ impl Site {
     /// The holes in an upper floor that are too large to be anything but open to the one below.
     fn wells(&self, floor: usize) -> Region {
         let floors = &self.scene.plan.floors;
-        let is_upper = floors
-            .iter()
-            .any(|other| other.elevation < floors[floor].elevation);
-        let holes = floors[floor]
-            .walkable
-            .polygons()
-            .iter()
-            .flat_map(|polygon| &polygon[1..]);
-        let holes = holes
-            .filter(|_| is_upper)
-            .map(|hole| Region::from_ring(hole.clone()));
-        Region::union(
-            &holes
-                .filter(|hole| hole.area() > SMALLEST_WELL)
-                .collect::<Vec<_>>(),
-        )
+        let is_upper = floors.iter().any(|other| other.elevation < floors[floor].elevation);
+        let holes = floors[floor].walkable.polygons().iter().flat_map(|polygon| &polygon[1..]);
+        let holes = holes.filter(|_| is_upper).map(|hole| Region::from_ring(hole.clone()));
+        Region::union(&holes.filter(|hole| hole.area() > SMALLEST_WELL).collect::<Vec<_>>())
     }
 
     fn storey(&self, floor: usize) -> Storey {
         let plan = &self.scene.plan;
         let walkable = &plan.floors[floor].walkable;
-        let stairs = plan
-            .stairs
-            .iter()
-            .filter(|stair| stair.floors.contains(&floor));
+        let stairs = plan.stairs.iter().filter(|stair| stair.floors.contains(&floor));
         let stairs = Region::union(stairs.map(|stair| &stair.walkable));
         let exits = plan.exits.iter().filter(|exit| exit.zone.floor == floor);
         let exits = Region::union(exits.map(|exit| &exit.zone.walkable));
-        let corners: Vec<_> = walkable
-            .rings()
-            .chain(stairs.rings())
-            .flatten()
-            .map(|&at| plan.local(at))
-            .collect();
+        let corners: Vec<_> =
+            walkable.rings().chain(stairs.rings()).flatten().map(|&at| plan.local(at)).collect();
         let farthest = |turn: u8| {
             let direction = Vec2::from_angle(f32::from(turn) * std::f32::consts::TAU / 16.0 + 0.1);
-            corners
-                .iter()
-                .copied()
-                .max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+            corners.iter().copied().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
         };
         let grain = self.grain(floor as u32);
         let open = Region::union([&stairs, &self.wells(floor).offset(-THICKNESS)]);
-        let mut walls = Walls::around(
-            walkable,
-            &plan.floors[floor].obstacles,
-            &open,
-            &exits,
-            self.origin,
-        );
-        walls.faces = walls
-            .faces
-            .into_iter()
-            .flat_map(|face| halve(face, grain))
-            .collect();
+        let mut walls =
+            Walls::around(walkable, &plan.floors[floor].obstacles, &open, &exits, self.origin);
+        walls.faces = walls.faces.into_iter().flat_map(|face| halve(face, grain)).collect();
         (walls.tops, walls.cores) = (refine(walls.tops, grain), refine(walls.cores, grain));
         // The mesh's cells are well shaped, which spares slivers.
         let cells = plan
@@ -222,9 +165,7 @@ impl Site {
                 walkable.triangles(self.origin)
             },
             walls,
-            extent: corners
-                .iter()
-                .fold(Rect::EMPTY, |extent, &at| extent.union_point(at)),
+            extent: corners.iter().fold(Rect::EMPTY, |extent, &at| extent.union_point(at)),
             hull: (0..16).filter_map(farthest).collect(),
             home: floor as u32,
             shift: Vec3::ZERO,
@@ -245,9 +186,7 @@ impl Site {
     }
 
     pub fn height(&self, surface: u32, at: Vec2) -> f32 {
-        self.scene
-            .plan
-            .height(surface as usize, self.scene.plan.global(at))
+        self.scene.plan.height(surface as usize, self.scene.plan.global(at))
     }
 
     /// The floors at the two ends of a stair, or a floor twice.

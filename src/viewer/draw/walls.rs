@@ -25,12 +25,8 @@ impl Walls {
         exits: &Region,
         origin: DVec2,
     ) -> Self {
-        let outlines = Region::new(
-            walkable
-                .polygons()
-                .iter()
-                .map(|polygon| vec![polygon[0].clone()]),
-        );
+        let outlines =
+            Region::new(walkable.polygons().iter().map(|polygon| vec![polygon[0].clone()]));
         let lining = walkable.offset(THICKNESS);
         let openings = exits.offset(THICKNESS * 1.5).difference(&outlines);
         let clear = Region::union([walkable, open, &openings]);
@@ -53,10 +49,7 @@ mod tests {
     #[test]
     fn walls_line_a_room_and_fill_its_obstacles_but_leave_exits_and_stairs_open() {
         let room = Region::rect(0.0, 0.0, 10.0, 10.0).difference(&Region::rect(4.0, 4.0, 6.0, 6.0));
-        let (stair, exit) = (
-            Region::rect(-3.0, 1.0, 0.0, 3.0),
-            Region::rect(9.0, 4.0, 10.0, 6.0),
-        );
+        let (stair, exit) = (Region::rect(-3.0, 1.0, 0.0, 3.0), Region::rect(9.0, 4.0, 10.0, 6.0));
         let desk = Region::rect(6.0, 0.0, 8.0, 2.0);
         let walls = Walls::around(&room.difference(&desk), &desk, &stair, &exit, DVec2::ZERO);
         let covers = |triangles: &[Triangle], x: f32, y: f32| {

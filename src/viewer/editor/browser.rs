@@ -27,12 +27,8 @@ pub(super) struct Browser {
 
 impl Browser {
     pub(super) fn new(purpose: Purpose, folder: &Path) -> Self {
-        let mut browser = Self {
-            purpose,
-            folder: PathBuf::new(),
-            entries: Vec::new(),
-            typed: String::new(),
-        };
+        let mut browser =
+            Self { purpose, folder: PathBuf::new(), entries: Vec::new(), typed: String::new() };
         browser.enter(folder);
         browser
     }
@@ -49,29 +45,19 @@ impl Browser {
 
     fn enter(&mut self, folder: &Path) {
         let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
-        let paths = folder
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let listed = paths.filter(|path| path.is_dir() || is_one_of(path, self.wording().2));
         let named = listed
             .filter_map(|path| Some((!path.is_dir(), path.file_name()?.to_str()?.to_owned())));
-        self.entries = named
-            .filter(|(_, name)| !name.starts_with('.'))
-            .take(MAX_ENTRIES)
-            .collect();
-        self.entries
-            .sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
+        self.entries = named.filter(|(_, name)| !name.starts_with('.')).take(MAX_ENTRIES).collect();
+        self.entries.sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
         self.folder = folder;
     }
 
     fn target(&self) -> PathBuf {
         let typed = self.typed.trim().trim_matches('"');
-        let in_home = typed
-            .strip_prefix("~/")
-            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let in_home =
+            typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| self.folder.join(typed));
         let is_saving = matches!(self.purpose, Purpose::SaveAs(_));
         if is_saving && !path.is_dir() && !is_one_of(&path, &["ron"]) {
@@ -86,11 +72,8 @@ impl Browser {
         let (title, verb, _) = self.wording();
         ui.heading(title);
         ui.horizontal(|ui| {
-            if let Some(parent) = self
-                .folder
-                .parent()
-                .map(PathBuf::from)
-                .filter(|_| ui.button("Up").clicked())
+            if let Some(parent) =
+                self.folder.parent().map(PathBuf::from).filter(|_| ui.button("Up").clicked())
             {
                 self.enter(&parent);
             }
@@ -126,26 +109,15 @@ impl Browser {
     /// Says whether a file was chosen in it.
     fn listing(&mut self, ui: &mut Ui) -> bool {
         let mut clicked = None;
-        let area = egui::ScrollArea::vertical()
-            .max_height(260.0)
-            .auto_shrink(false);
-        area.show_rows(
-            ui,
-            ui.spacing().interact_size.y,
-            self.entries.len(),
-            |ui, rows| {
-                for (is_file, name) in &self.entries[rows] {
-                    let label = if *is_file {
-                        name.clone()
-                    } else {
-                        format!("{name}/")
-                    };
-                    if ui.selectable_label(*name == self.typed, label).clicked() {
-                        clicked = Some((*is_file, name.clone()));
-                    }
+        let area = egui::ScrollArea::vertical().max_height(260.0).auto_shrink(false);
+        area.show_rows(ui, ui.spacing().interact_size.y, self.entries.len(), |ui, rows| {
+            for (is_file, name) in &self.entries[rows] {
+                let label = if *is_file { name.clone() } else { format!("{name}/") };
+                if ui.selectable_label(*name == self.typed, label).clicked() {
+                    clicked = Some((*is_file, name.clone()));
                 }
-            },
-        );
+            }
+        });
         match clicked {
             Some((true, name)) => return std::mem::replace(&mut self.typed, name.clone()) == name,
             Some((false, name)) => self.enter(&self.folder.join(name)),

@@ -82,18 +82,12 @@ impl Canvas {
             self.steer(ui, &response);
             self.point(ui, board);
         }
-        let paint = Paint {
-            painter: &painter,
-            view: self.view,
-        };
+        let paint = Paint { painter: &painter, view: self.view };
         paint.background();
         let traced = self.underlay.show(&paint, board);
         paint.plan(board, &mut self.fills, traced);
         paint.problems(board, problems);
-        let hovering = response
-            .hover_pos()
-            .or(response.interact_pointer_pos())
-            .filter(|_| listens);
+        let hovering = response.hover_pos().or(response.interact_pointer_pos()).filter(|_| listens);
         paint.hand(
             board,
             hovering.map(|at| self.pointer(at, ui.input(|input| input.modifiers))),
@@ -119,21 +113,13 @@ impl Canvas {
         let (events, held) = ui.input(|input| (input.events.clone(), input.modifiers));
         // The edges belong to the panels' handles.
         let is_ours = |at| {
-            let on_top = ui
-                .ctx()
-                .layer_id_at(at)
-                .is_none_or(|layer| layer == ui.layer_id());
+            let on_top = ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
             self.view.rect.shrink(6.0).contains(at) && on_top && !Popup::is_any_open(ui.ctx())
         };
         for event in events {
             match event {
                 Event::PointerMoved(at) => board.drag(self.pointer(at, held)),
-                Event::PointerButton {
-                    pos,
-                    button,
-                    pressed,
-                    modifiers,
-                } => {
+                Event::PointerButton { pos, button, pressed, modifiers } => {
                     let pointer = self.pointer(pos, modifiers);
                     match button {
                         PointerButton::Primary if !pressed => board.release(pointer),

@@ -32,10 +32,7 @@ pub(super) enum Dialog {
 /// A row of buttons and one that closes the dialog. Gives the index of the one that was clicked.
 pub(super) fn answer(ui: &mut Ui, choices: &[&str], closing: &str) -> Option<usize> {
     let row = ui.horizontal(|ui| {
-        let clicks: Vec<_> = choices
-            .iter()
-            .map(|choice| ui.button(*choice).clicked())
-            .collect();
+        let clicks: Vec<_> = choices.iter().map(|choice| ui.button(*choice).clicked()).collect();
         if ui.button(closing).clicked() {
             ui.close();
         }
@@ -50,9 +47,7 @@ impl Editor {
             return;
         };
         let mut unanswered = None;
-        if !theme::dialog(context, "editor dialog", 560.0, |ui| {
-            unanswered = self.ask(ui, dialog)
-        }) {
+        if !theme::dialog(context, "editor dialog", 560.0, |ui| unanswered = self.ask(ui, dialog)) {
             // An answer may have led to another question.
             self.dialog = self.dialog.take().or(unanswered);
         }
@@ -101,10 +96,8 @@ impl Editor {
 
     fn ask_to_recover(&mut self, ui: &mut Ui, unsaved: Unsaved) -> Option<Dialog> {
         ui.heading("Recover unsaved work?");
-        let name = unsaved
-            .path
-            .as_ref()
-            .map_or("a new scene".into(), |path| path.display().to_string());
+        let name =
+            unsaved.path.as_ref().map_or("a new scene".into(), |path| path.display().to_string());
         ui.label(format!("Throng ended while {name} had unsaved changes."));
         match answer(ui, &["Recover", "Discard it"], "Ask next time") {
             None => return Some(Dialog::Recover(unsaved)),
@@ -139,28 +132,18 @@ impl Editor {
             return Some(Dialog::Scale { marked, metres });
         }
         let floor = self.board.floor;
-        self.board
-            .document
-            .edit(|root| tracing::scale_picture(root, floor, marked, metres));
+        self.board.document.edit(|root| tracing::scale_picture(root, floor, marked, metres));
         self.board.take_up(None);
         // The picture stays as it was on the screen.
-        self.canvas
-            .view
-            .follow_scaling(marked.a, metres / marked.length());
+        self.canvas.view.follow_scaling(marked.a, metres / marked.length());
         None
     }
 
     fn ask_for_text(&mut self, ui: &mut Ui, trail: Trail, mut text: String) -> Option<Dialog> {
         ui.heading(self.board.document.root().path_of(&trail));
-        egui::ScrollArea::vertical()
-            .max_height(380.0)
-            .show(ui, |ui| {
-                ui.add(
-                    egui::TextEdit::multiline(&mut text)
-                        .code_editor()
-                        .desired_width(f32::INFINITY),
-                );
-            });
+        egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
+            ui.add(egui::TextEdit::multiline(&mut text).code_editor().desired_width(f32::INFINITY));
+        });
         let parsed = Node::parse(&text);
         if let Err(complaint) = &parsed {
             ui.colored_label(theme::BAD, complaint.plain());
@@ -170,10 +153,7 @@ impl Editor {
         };
         self.board.document.edit(|root| {
             let node = root.at_mut(&trail)?;
-            *node = Node {
-                key: node.key.take(),
-                ..value
-            };
+            *node = Node { key: node.key.take(), ..value };
             Some(())
         });
         None

@@ -28,8 +28,7 @@ pub(super) enum Next {
 impl Editor {
     pub fn file_menu(&mut self, ui: &mut Ui) {
         let item = |ui: &mut Ui, name: &str, keys: &str| {
-            ui.add(egui::Button::new(name).shortcut_text(keys))
-                .clicked()
+            ui.add(egui::Button::new(name).shortcut_text(keys)).clicked()
         };
         if item(ui, "New scene", "Ctrl+N") {
             self.leave_for(Next::New);
@@ -152,10 +151,7 @@ impl Editor {
         if !matches!(text.origin, Origin::Shipped(_)) {
             text.load(&LoadOptions::default())?;
         }
-        let was_running = self
-            .running
-            .replace(self.board.document.revision())
-            .is_some();
+        let was_running = self.running.replace(self.board.document.revision()).is_some();
         self.requests.push(if was_running {
             Request::Revised(text)
         } else {
@@ -176,11 +172,7 @@ impl Editor {
             Ok(backup) => {
                 let kept = backup
                     .map(|backup| format!("; what it held before is in {}", backup.display()));
-                self.say(format!(
-                    "Saved {}{}",
-                    path.display(),
-                    kept.unwrap_or_default()
-                ));
+                self.say(format!("Saved {}{}", path.display(), kept.unwrap_or_default()));
                 self.banner = None;
                 self.note_files();
                 self.shelve();
@@ -192,10 +184,7 @@ impl Editor {
 
     fn shelve(&mut self) {
         self.shelved = self.board.document.revision();
-        if let Some(Err(error)) = self
-            .shelf
-            .as_mut()
-            .map(|shelf| shelf.keep(&self.board.document))
+        if let Some(Err(error)) = self.shelf.as_mut().map(|shelf| shelf.keep(&self.board.document))
         {
             self.banner = Some(format!("Unsaved work would not survive a crash: {error}"));
         }
@@ -206,11 +195,7 @@ impl Editor {
             (
                 input.time,
                 input.pointer.any_down(),
-                input
-                    .raw
-                    .dropped_files
-                    .first()
-                    .map(|file| file.path().to_owned()),
+                input.raw.dropped_files.first().map(|file| file.path().to_owned()),
             )
         });
         if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
@@ -256,7 +241,5 @@ impl Editor {
 }
 
 pub(super) fn is_one_of(path: &Path, extensions: &[&str]) -> bool {
-    extensions
-        .iter()
-        .any(|extension| has_extension(path, extension))
+    extensions.iter().any(|extension| has_extension(path, extension))
 }

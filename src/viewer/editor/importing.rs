@@ -23,13 +23,7 @@ pub(super) struct Importing {
 impl Importing {
     pub(super) fn new(path: PathBuf) -> Self {
         let (options, tried, report) = Default::default();
-        let mut importing = Self {
-            path,
-            options,
-            tried,
-            outcome: Err(String::new()),
-            report,
-        };
+        let mut importing = Self { path, options, tried, outcome: Err(String::new()), report };
         importing.attempt();
         importing
     }
@@ -47,10 +41,7 @@ impl Importing {
 
     /// Gives the scene once it is accepted.
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<SceneText> {
-        ui.heading(format!(
-            "Import {}",
-            self.path.file_name().unwrap_or_default().display()
-        ));
+        ui.heading(format!("Import {}", self.path.file_name().unwrap_or_default().display()));
         if has_extension(&self.path, "dxf") || has_extension(&self.path, "wkt") {
             self.choose_options(ui);
         }
@@ -58,28 +49,18 @@ impl Importing {
             self.attempt();
         }
         ui.separator();
-        egui::ScrollArea::vertical()
-            .id_salt("report")
-            .max_height(170.0)
-            .show(ui, |ui| {
-                match &self.outcome {
-                    Ok(_) => ui.strong(&self.report.summary),
-                    Err(cause) => ui.colored_label(theme::BAD, cause),
-                };
-                self.report
-                    .warnings()
-                    .for_each(|line| drop(ui.colored_label(theme::WARNING, line)));
-                self.report.account().for_each(|line| drop(ui.weak(line)));
-            });
-        let choices: &[_] = if self.outcome.is_ok() {
-            &["Import"]
-        } else {
-            &[]
-        };
+        egui::ScrollArea::vertical().id_salt("report").max_height(170.0).show(ui, |ui| {
+            match &self.outcome {
+                Ok(_) => ui.strong(&self.report.summary),
+                Err(cause) => ui.colored_label(theme::BAD, cause),
+            };
+            self.report.warnings().for_each(|line| drop(ui.colored_label(theme::WARNING, line)));
+            self.report.account().for_each(|line| drop(ui.weak(line)));
+        });
+        let choices: &[_] = if self.outcome.is_ok() { &["Import"] } else { &[] };
         answer(ui, choices, "Cancel")?;
         let text = SceneText::new(Origin::Memory, &print(self.outcome.as_ref().ok()?));
-        text.map_err(|error| self.outcome = Err(error.to_string()))
-            .ok()
+        text.map_err(|error| self.outcome = Err(error.to_string())).ok()
     }
 
     fn choose_options(&mut self, ui: &mut Ui) {
@@ -116,23 +97,22 @@ impl Importing {
                 egui::Grid::new("layers").show(ui, |ui| {
                     for (layer, role) in &mut roles {
                         ui.label(layer);
-                        egui::ComboBox::from_id_salt(layer)
-                            .selected_text(role.name())
-                            .show_ui(ui, |ui| {
+                        egui::ComboBox::from_id_salt(layer).selected_text(role.name()).show_ui(
+                            ui,
+                            |ui| {
                                 for &other in Role::value_variants() {
                                     ui.selectable_value(role, other, other.name());
                                 }
-                            });
+                            },
+                        );
                         ui.end_row();
                     }
                 });
             });
         if roles != self.report.layers {
             // All are pinned, or changing one could change what is guessed of the others.
-            self.options.layers = roles
-                .into_iter()
-                .map(|(pattern, role)| LayerRule { pattern, role })
-                .collect();
+            self.options.layers =
+                roles.into_iter().map(|(pattern, role)| LayerRule { pattern, role }).collect();
         }
     }
 }

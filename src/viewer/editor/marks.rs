@@ -28,16 +28,10 @@ impl Paint<'_> {
     pub(super) fn problems(&self, board: &mut Board, problems: &[Complaint]) {
         let figures = board.figures();
         for problem in problems {
-            let colour = if problem.warning {
-                theme::WARNING
-            } else {
-                theme::BAD
-            };
+            let colour = if problem.warning { theme::WARNING } else { theme::BAD };
             let thing = culprit(board.document.root(), problem);
-            let mut place = problem
-                .place
-                .filter(|&(floor, _)| floor == board.floor)
-                .map(|(_, at)| at);
+            let mut place =
+                problem.place.filter(|&(floor, _)| floor == board.floor).map(|(_, at)| at);
             for figure in figures
                 .iter()
                 .filter(|figure| board.shows(figure) && Some(&figure.thing) == thing.as_ref())
@@ -62,12 +56,7 @@ impl Paint<'_> {
                 .pointer_hover_pos()
                 .is_some_and(|pointer| pointer.distance(at) < 14.0)
             {
-                self.tag(
-                    at + vec2(0.0, 16.0),
-                    Align2::CENTER_TOP,
-                    problem.message.clone(),
-                    colour,
-                );
+                self.tag(at + vec2(0.0, 16.0), Align2::CENTER_TOP, problem.message.clone(), colour);
             }
         }
     }
@@ -75,9 +64,8 @@ impl Paint<'_> {
     /// The selection with its handles and lengths, and the sketch as far as the pointer.
     pub(super) fn hand(&self, board: &mut Board, pointer: Option<Pointer>, reach: f64) {
         let figures = board.figures();
-        for figure in figures
-            .iter()
-            .filter(|figure| board.shows(figure) && board.is_selected(figure))
+        for figure in
+            figures.iter().filter(|figure| board.shows(figure) && board.is_selected(figure))
         {
             self.trace(figure, 2.0, CHOSEN);
             if board.selection.len() == 1 && board.tool().is_none() {
@@ -133,17 +121,12 @@ impl Paint<'_> {
     fn handles(&self, board: &Board, figure: &Figure, reach: f64) {
         let is_long =
             |guide: &&Line| figure.guides.len() <= 4 || guide.length() * self.view.scale > 70.0;
-        figure
-            .guides
-            .iter()
-            .filter(is_long)
-            .for_each(|&guide| self.length(guide));
+        figure.guides.iter().filter(is_long).for_each(|&guide| self.length(guide));
         for handle in handles(board.document.root(), figure, reach) {
             let at = self.view.on_screen(handle.at);
             let (square, stroke) = (Rect::from_center_size(at, Vec2::splat(8.0)), (1.5, CHOSEN));
             let rounding = if handle.is_corner() { 0.0 } else { 4.0 };
-            self.painter
-                .rect(square, rounding, Color32::WHITE, stroke, StrokeKind::Middle);
+            self.painter.rect(square, rounding, Color32::WHITE, stroke, StrokeKind::Middle);
         }
     }
 }

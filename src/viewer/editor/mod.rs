@@ -148,22 +148,14 @@ impl Editor {
                 .default_size(340.0)
                 .size_range(260.0..=600.0)
                 .show(ui, |ui| self.inspector(ui));
-            egui::Panel::bottom("problems")
-                .exact_size(96.0)
-                .resizable(false)
-                .show(ui, |ui| {
-                    self.problems
-                        .list(ui, &mut self.board, &mut self.canvas.view);
-                });
+            egui::Panel::bottom("problems").exact_size(96.0).resizable(false).show(ui, |ui| {
+                self.problems.list(ui, &mut self.board, &mut self.canvas.view);
+            });
             egui::CentralPanel::no_frame().show(ui, |ui| {
-                self.canvas
-                    .show(ui, &mut self.board, self.problems.found(), listens);
+                self.canvas.show(ui, &mut self.board, self.problems.found(), listens);
             });
             if let Some(marked) = self.board.measured.take() {
-                self.dialog = Some(Dialog::Scale {
-                    marked,
-                    metres: marked.length(),
-                });
+                self.dialog = Some(Dialog::Scale { marked, metres: marked.length() });
             }
         }
         self.show_dialog(ui.ctx());

@@ -73,18 +73,14 @@ impl Paint<'_> {
 
     /// Light text on a dark patch, legible on anything.
     pub(super) fn tag(&self, at: Pos2, anchor: Align2, text: String, colour: Color32) {
-        let laid = self
-            .painter
-            .layout_no_wrap(text, FontId::proportional(12.0), colour);
+        let laid = self.painter.layout_no_wrap(text, FontId::proportional(12.0), colour);
         let rect = anchor.anchor_size(at, laid.size());
-        self.painter
-            .rect_filled(rect.expand(2.0), 3.0, theme::PANEL.gamma_multiply(0.95));
+        self.painter.rect_filled(rect.expand(2.0), 3.0, theme::PANEL.gamma_multiply(0.95));
         self.painter.galley(rect.min, laid, colour);
     }
 
     pub(super) fn background(&self) {
-        self.painter
-            .rect_filled(self.view.rect, 0.0, ink(palette::BACKDROP));
+        self.painter.rect_filled(self.view.rect, 0.0, ink(palette::BACKDROP));
     }
 
     fn grid(&self) {
@@ -96,10 +92,7 @@ impl Paint<'_> {
         let upright = steps(low.x, high.x).map(|x| Line::new(dvec2(x, low.y), dvec2(x, high.y)));
         let level = steps(low.y, high.y).map(|y| Line::new(dvec2(low.x, y), dvec2(high.x, y)));
         upright.chain(level).for_each(|line| {
-            self.line(
-                line,
-                (1.0, Color32::from_rgba_unmultiplied(128, 136, 150, 50)),
-            )
+            self.line(line, (1.0, Color32::from_rgba_unmultiplied(128, 136, 150, 50)))
         });
         let text = format!("grid {} m", (spacing * 1e3).round() / 1e3);
         self.tag(
@@ -113,22 +106,12 @@ impl Paint<'_> {
     /// `traced` lets a picture show through.
     pub(super) fn plan(&self, board: &mut Board, fills: &mut Fills, traced: bool) {
         fills.update(board.figures());
-        let shown = || {
-            fills
-                .figures
-                .iter()
-                .zip(&fills.corners)
-                .filter(|(figure, _)| board.shows(figure))
-        };
+        let shown =
+            || fills.figures.iter().zip(&fills.corners).filter(|(figure, _)| board.shows(figure));
         let layer = |figure: &Figure| {
-            ["walkable", "obstacles"]
-                .iter()
-                .position(|kind| *kind == figure.kind)
-                .unwrap_or(2)
+            ["walkable", "obstacles"].iter().position(|kind| *kind == figure.kind).unwrap_or(2)
         };
-        for (index, opacity) in [if traced { 0.35 } else { 1.0 }, 1.0, 0.5]
-            .into_iter()
-            .enumerate()
+        for (index, opacity) in [if traced { 0.35 } else { 1.0 }, 1.0, 0.5].into_iter().enumerate()
         {
             let mut mesh = Mesh::default();
             for (figure, corners) in shown().filter(|(figure, _)| layer(figure) == index) {
@@ -149,11 +132,7 @@ impl Paint<'_> {
         });
         below.for_each(|figure| self.trace(figure, 1.0, theme::QUIET.gamma_multiply(0.6)));
         for (figure, _) in shown() {
-            self.trace(
-                figure,
-                if layer(figure) == 2 { 1.5 } else { 1.0 },
-                colour_of(&figure.kind),
-            );
+            self.trace(figure, if layer(figure) == 2 { 1.5 } else { 1.0 }, colour_of(&figure.kind));
         }
         for (figure, _) in
             shown().filter(|(figure, _)| !figure.label.is_empty() && !board.is_selected(figure))
@@ -165,12 +144,7 @@ impl Paint<'_> {
             if self.view.scale >= 8.0 || (high - low).max_element() * self.view.scale > 60.0 {
                 let above =
                     self.view.on_screen(dvec2(low.x.midpoint(high.x), high.y)) - vec2(0.0, 9.0);
-                self.tag(
-                    above,
-                    Align2::CENTER_BOTTOM,
-                    figure.label.clone(),
-                    theme::TEXT,
-                );
+                self.tag(above, Align2::CENTER_BOTTOM, figure.label.clone(), theme::TEXT);
             }
         }
     }

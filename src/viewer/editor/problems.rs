@@ -28,15 +28,11 @@ impl Problems {
     pub(super) fn refresh(&mut self, document: &Document) {
         if let Some(checking) = self.checking.take_if(|checking| checking.is_finished()) {
             let review = checking.join().unwrap_or_else(|_| Review {
-                problems: vec![Complaint::placeless(
-                    "this scene could not be checked".into(),
-                )],
+                problems: vec![Complaint::placeless("this scene could not be checked".into())],
                 names: None,
             });
             self.found = Some(review.problems);
-            self.names = review
-                .names
-                .unwrap_or_else(|| std::mem::take(&mut self.names));
+            self.names = review.names.unwrap_or_else(|| std::mem::take(&mut self.names));
         }
         if self.checking.is_none()
             && self.asked.replace(document.revision()) != Some(document.revision())
@@ -52,35 +48,30 @@ impl Problems {
 
     /// A click on a problem goes to it.
     pub(super) fn list(&self, ui: &mut Ui, board: &mut Board, view: &mut View) {
-        egui::ScrollArea::vertical()
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                match &self.found {
-                    None => _ = ui.weak("Checking…"),
-                    Some(none) if none.is_empty() => {
-                        _ = ui.colored_label(theme::GOOD, "No problems. E runs the scene.")
-                    }
-                    Some(_) => {}
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            match &self.found {
+                None => _ = ui.weak("Checking…"),
+                Some(none) if none.is_empty() => {
+                    _ = ui.colored_label(theme::GOOD, "No problems. E runs the scene.")
                 }
-                for problem in self.found() {
-                    let (kind, colour) = if problem.warning {
-                        ("Warning", theme::WARNING)
-                    } else {
-                        ("Error", theme::BAD)
-                    };
-                    let text = RichText::new(format!("{kind}: {}", problem.told())).color(colour);
-                    if ui
-                        .add(egui::Label::new(text).sense(egui::Sense::click()))
-                        .clicked()
-                    {
-                        board.take_up(None);
-                        board.selection = Vec::from_iter(culprit(board.document.root(), problem));
-                        if let Some((floor, at)) = problem.place {
-                            (board.floor, view.centre) = (floor, at);
-                        }
+                Some(_) => {}
+            }
+            for problem in self.found() {
+                let (kind, colour) = if problem.warning {
+                    ("Warning", theme::WARNING)
+                } else {
+                    ("Error", theme::BAD)
+                };
+                let text = RichText::new(format!("{kind}: {}", problem.told())).color(colour);
+                if ui.add(egui::Label::new(text).sense(egui::Sense::click())).clicked() {
+                    board.take_up(None);
+                    board.selection = Vec::from_iter(culprit(board.document.root(), problem));
+                    if let Some((floor, at)) = problem.place {
+                        (board.floor, view.centre) = (floor, at);
                     }
                 }
-            });
+            }
+        });
     }
 }
 

@@ -23,15 +23,9 @@ impl Editor {
             [thing] => thing.clone(),
             _ => return,
         };
-        let around = Surroundings {
-            centre: self.canvas.view.centre.round(),
-            names: &self.problems.names,
-        };
-        let mut rows = Rows {
-            root: self.board.document.root(),
-            around: &around,
-            change: None,
-        };
+        let around =
+            Surroundings { centre: self.canvas.view.centre.round(), names: &self.problems.names };
+        let mut rows = Rows { root: self.board.document.root(), around: &around, change: None };
         egui::ScrollArea::both()
             .id_salt(&trail)
             .auto_shrink(false)
@@ -75,10 +69,8 @@ impl Editor {
     }
 
     fn apply(&mut self, trail: Trail, change: Change) {
-        let around = Surroundings {
-            centre: self.canvas.view.centre.round(),
-            names: &self.problems.names,
-        };
+        let around =
+            Surroundings { centre: self.canvas.view.centre.round(), names: &self.problems.names };
         let document = &mut self.board.document;
         match change {
             Change::Set(value) => {

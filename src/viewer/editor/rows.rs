@@ -63,9 +63,7 @@ impl Rows<'_> {
             let open =
                 open || (node.key.is_some() && node.kind == Kind::Round) || node.items.len() <= 1;
             let state = CollapsingState::load_with_default_open(ui.ctx(), ui.id(), open);
-            state
-                .show_header(ui, |ui| header(self, ui))
-                .body(|ui| self.parts(ui, node, trail));
+            state.show_header(ui, |ui| header(self, ui)).body(|ui| self.parts(ui, node, trail));
         });
     }
 
@@ -76,11 +74,7 @@ impl Rows<'_> {
         let text = match node.key().or(node.name()) {
             Some(name) => name.into(),
             None if in_list => format!("{}", trail[trail.len() - 1] + 1),
-            None => part_name(
-                owner.map_or("", |owner| &owner.word),
-                trail[trail.len() - 1],
-            )
-            .into(),
+            None => part_name(owner.map_or("", |owner| &owner.word), trail[trail.len() - 1]).into(),
         };
         let width = if in_list { 16.0 } else { LABEL_WIDTH };
         let button = egui::Button::new((text, egui::Atom::grow()))
@@ -136,12 +130,7 @@ impl Rows<'_> {
         }
         for (index, item) in node.items.iter().enumerate().filter(|_| is_short(node)) {
             ui.push_id(index, |ui| {
-                self.widget(
-                    ui,
-                    item,
-                    &[trail, &[index]].concat(),
-                    &format!("{name}.{index}"),
-                )
+                self.widget(ui, item, &[trail, &[index]].concat(), &format!("{name}.{index}"))
             });
         }
     }
@@ -152,18 +141,10 @@ impl Rows<'_> {
             .speed(speed)
             .custom_formatter(|number, _| number.to_string());
         let field = field.custom_parser(|text| {
-            text.trim()
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
+            text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
         });
         if theme::named(ui.add(field), name).changed() {
-            let number = if whole {
-                number.round().max(0.0)
-            } else {
-                number
-            };
+            let number = if whole { number.round().max(0.0) } else { number };
             self.ask(trail, Change::Set(Node::leaf(Kind::Word, number)));
         }
     }
@@ -188,10 +169,7 @@ impl Rows<'_> {
             });
         }
         let width = (ui.clip_rect().right() - ui.cursor().left() - 20.0).max(80.0);
-        theme::named(
-            ui.add(egui::TextEdit::singleline(&mut text).desired_width(width)),
-            name,
-        );
+        theme::named(ui.add(egui::TextEdit::singleline(&mut text).desired_width(width)), name);
         if text != node.word {
             self.ask(trail, Change::Set(Node::string(text)));
         }
@@ -227,23 +205,21 @@ impl Rows<'_> {
             return;
         }
         ui.menu_button("Add a field", |ui| {
-            egui::ScrollArea::vertical()
-                .max_height(420.0)
-                .show(ui, |ui| {
-                    for field in fields {
-                        if ui.button(field).clicked() {
-                            self.ask(trail, Change::AddField(field));
-                        }
+            egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+                for field in fields {
+                    if ui.button(field).clicked() {
+                        self.ask(trail, Change::AddField(field));
                     }
-                    for (path, value) in is_parameters.then(parameters).unwrap_or_default() {
-                        if node.field(&path).is_none() && ui.button(&path).clicked() {
-                            self.ask(
-                                trail,
-                                Change::AddEntry(Node::leaf(Kind::Word, value).keyed(&path)),
-                            );
-                        }
+                }
+                for (path, value) in is_parameters.then(parameters).unwrap_or_default() {
+                    if node.field(&path).is_none() && ui.button(&path).clicked() {
+                        self.ask(
+                            trail,
+                            Change::AddEntry(Node::leaf(Kind::Word, value).keyed(&path)),
+                        );
                     }
-                });
+                }
+            });
         });
     }
 }

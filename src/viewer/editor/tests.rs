@@ -45,13 +45,9 @@ impl Desk {
         let text = SceneText::open(folder.path().join("a.ron")).unwrap();
         let mut editor = Editor::new(text);
         editor.use_shelf(Shelf::new(folder.path().join("state")));
-        let builder = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .with_step_dt(0.3);
-        let mut desk = Self {
-            harness: builder.build_ui_state(|ui, editor| editor.show(ui), editor),
-            folder,
-        };
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.3);
+        let mut desk =
+            Self { harness: builder.build_ui_state(|ui, editor| editor.show(ui), editor), folder };
         desk.settle();
         desk
     }
@@ -87,8 +83,7 @@ impl Desk {
 
     fn type_in(&mut self, text: &str) {
         self.key(Modifiers::COMMAND, Key::A);
-        text.chars()
-            .for_each(|letter| self.harness.event(egui::Event::Text(letter.into())));
+        text.chars().for_each(|letter| self.harness.event(egui::Event::Text(letter.into())));
         self.key(Modifiers::NONE, Key::Enter);
     }
 
@@ -115,10 +110,7 @@ impl Desk {
     }
 
     fn shows(&self, text: &str) -> bool {
-        self.harness
-            .query_all_by_label_contains(text)
-            .next()
-            .is_some()
+        self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
     /// The scenes that the window has been told to run since this was last asked.
@@ -127,23 +119,14 @@ impl Desk {
             Request::Revised(text) => Some(text.load(&LoadOptions::default()).unwrap().scene),
             _ => None,
         };
-        self.harness
-            .state_mut()
-            .requests()
-            .into_iter()
-            .filter_map(scene)
-            .collect()
+        self.harness.state_mut().requests().into_iter().filter_map(scene).collect()
     }
 }
 
 #[test]
 fn a_saved_file_reloads_and_a_broken_one_shows_its_error_while_the_old_scene_runs() {
     let mut desk = Desk::new();
-    fs::write(
-        desk.path("a.ron"),
-        STARTER.replace("Scatter(40", "Scater(40"),
-    )
-    .unwrap();
+    fs::write(desk.path("a.ron"), STARTER.replace("Scatter(40", "Scater(40")).unwrap();
     desk.settle();
     assert!(
         desk.shows("a.ron:") && desk.shows("did you mean `Scatter`?") && desk.loaded().is_empty()
@@ -206,11 +189,7 @@ fn properties_events_and_expectations_are_edited_in_the_panel() {
     desk.click("Lock");
     desk.click("expect.0.0");
     desk.type_in("45");
-    assert!(
-        desk.text().contains(r#"(at: 1, do: Lock("middle door"))"#),
-        "{}",
-        desk.text()
-    );
+    assert!(desk.text().contains(r#"(at: 1, do: Lock("middle door"))"#), "{}", desk.text());
     assert!(desk.text().contains("AllOutWithin(45)"), "{}", desk.text());
 }
 
@@ -222,18 +201,10 @@ fn closing_asks_first_and_saves_if_told_to() {
         desk.harness.state_mut().ask_to_quit();
         desk.settle();
         desk.click(answer);
-        desk.harness
-            .state_mut()
-            .requests()
-            .iter()
-            .any(|request| matches!(request, Request::Quit))
+        desk.harness.state_mut().requests().iter().any(|request| matches!(request, Request::Quit))
     };
     assert_eq!(["Cancel", "Save"].map(&mut quits_after), [false, true]);
-    assert!(
-        fs::read_to_string(desk.path("a.ron"))
-            .unwrap()
-            .contains("Circle((6, 4), 0.3)")
-    );
+    assert!(fs::read_to_string(desk.path("a.ron")).unwrap().contains("Circle((6, 4), 0.3)"));
 }
 
 #[test]
@@ -256,21 +227,13 @@ fn a_dropped_plan_is_imported_in_the_units_chosen_and_saved_under_a_typed_name()
     desk.key(Modifiers::COMMAND, Key::S);
     let name = desk.path("plan");
     desk.type_in(name.to_str().unwrap());
-    assert!(
-        fs::read_to_string(desk.path("plan.ron"))
-            .unwrap()
-            .contains("Rect((0, 0), (9, 4))")
-    );
+    assert!(fs::read_to_string(desk.path("plan.ron")).unwrap().contains("Rect((0, 0), (9, 4))"));
 }
 
 #[test]
 fn a_dropped_picture_is_scaled_by_two_points() {
     let mut file = Vec::new();
-    png::Encoder::new(&mut file, 4, 2)
-        .write_header()
-        .unwrap()
-        .write_image_data(&[200; 8])
-        .unwrap();
+    png::Encoder::new(&mut file, 4, 2).write_header().unwrap().write_image_data(&[200; 8]).unwrap();
     let mut desk = Desk::editing();
     desk.drop_file("plan.png", file);
     let picture =

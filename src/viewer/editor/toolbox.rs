@@ -12,35 +12,31 @@ const SELECTING: &str = "Click to select, with Shift to add. Drag a thing or its
 
 impl Editor {
     pub(super) fn toolbox(&mut self, ui: &mut Ui) {
-        egui::ScrollArea::vertical()
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                let document = &self.board.document;
-                let name = document
-                    .path()
-                    .and_then(|path| path.file_name())
-                    .map_or("Not in a file".into(), |name| name.to_string_lossy());
-                ui.add_space(4.0);
-                ui.add(
-                    egui::Label::new(format!(
-                        "{name}{}",
-                        if document.is_saved() {
-                            ""
-                        } else {
-                            " (unsaved)"
-                        }
-                    ))
-                    .truncate(),
-                );
-                self.history(ui);
-                self.tools(ui);
-                self.floors(ui);
-                ui.checkbox(&mut self.canvas.snaps, "Snap")
-                    .on_hover_text("To corners, edges and the grid. Hold Alt for the opposite.");
-                ui.weak(self.board.tool().map_or(SELECTING.into(), |tool| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let document = &self.board.document;
+            let name = document
+                .path()
+                .and_then(|path| path.file_name())
+                .map_or("Not in a file".into(), |name| name.to_string_lossy());
+            ui.add_space(4.0);
+            ui.add(
+                egui::Label::new(format!(
+                    "{name}{}",
+                    if document.is_saved() { "" } else { " (unsaved)" }
+                ))
+                .truncate(),
+            );
+            self.history(ui);
+            self.tools(ui);
+            self.floors(ui);
+            ui.checkbox(&mut self.canvas.snaps, "Snap")
+                .on_hover_text("To corners, edges and the grid. Hold Alt for the opposite.");
+            ui.weak(
+                self.board.tool().map_or(SELECTING.into(), |tool| {
                     format!("{} {}", tool.help, tool.gesture.help())
-                }));
-            });
+                }),
+            );
+        });
     }
 
     fn history(&mut self, ui: &mut Ui) {
@@ -59,10 +55,8 @@ impl Editor {
             {
                 self.board.travel(Document::redo);
             }
-            self.canvas.unfitted |= ui
-                .button("Fit")
-                .on_hover_text("Show the whole plan (F)")
-                .clicked();
+            self.canvas.unfitted |=
+                ui.button("Fit").on_hover_text("Show the whole plan (F)").clicked();
         });
     }
 
@@ -74,10 +68,7 @@ impl Editor {
                 let button = Button::new(tool.map_or("Select", |tool| tool.name))
                     .selected(self.board.tool() == tool);
                 let button = ui.add(button.min_size([84.0, 0.0].into()));
-                if button
-                    .on_hover_text(tool.map_or(SELECTING, |tool| tool.help))
-                    .clicked()
-                {
+                if button.on_hover_text(tool.map_or(SELECTING, |tool| tool.help)).clicked() {
                     self.board.take_up(tool);
                 }
                 if index % 2 == 1 {
@@ -103,11 +94,7 @@ impl Editor {
                     }
                 });
             if theme::named(ui.button("Add"), "Add a floor").clicked() {
-                self.board.floor = self
-                    .board
-                    .document
-                    .edit(things::add_floor)
-                    .unwrap_or(before);
+                self.board.floor = self.board.document.edit(things::add_floor).unwrap_or(before);
             }
         });
         if self.board.floor != before {
@@ -119,9 +106,7 @@ impl Editor {
         let has_picture =
             tracing::picture_of(self.board.document.root(), self.board.floor).is_some();
         if has_picture
-            && ui
-                .add(Button::new(RULER.name).selected(self.board.tool() == Some(&RULER)))
-                .clicked()
+            && ui.add(Button::new(RULER.name).selected(self.board.tool() == Some(&RULER))).clicked()
         {
             self.board.take_up(Some(&RULER));
         }

@@ -31,10 +31,8 @@ impl Underlay {
             return false;
         };
         let picture::Image::File(name) = &picture.image;
-        let (path, context) = (
-            board.document.folder().join(name.replace('\\', "/")),
-            paint.painter.ctx(),
-        );
+        let (path, context) =
+            (board.document.folder().join(name.replace('\\', "/")), paint.painter.ctx());
         self.loaded.take_if(|(known, _)| *known != path);
         let (_, texture) = self.loaded.get_or_insert_with(|| {
             let largest = LARGEST.min(context.input(|input| input.max_texture_side) as u32);
@@ -86,11 +84,7 @@ pub(super) fn lay(board: &mut Board, view: &View, path: &Path) -> Result<(), Str
 fn read(path: &Path, largest: u32) -> Result<ColorImage, String> {
     let bytes = read_bytes(path).map_err(|error| error.to_string())?;
     let failed = |cause: &dyn ToString| FileError::reading(path, cause.to_string()).to_string();
-    let format = if bytes.starts_with(b"\x89PNG") {
-        ImageFormat::Png
-    } else {
-        ImageFormat::Jpeg
-    };
+    let format = if bytes.starts_with(b"\x89PNG") { ImageFormat::Png } else { ImageFormat::Jpeg };
     let (kind, none) = (ImageType::Format(format), CompressedImageFormats::NONE);
     let image = Image::from_buffer(
         &bytes,
@@ -108,8 +102,5 @@ fn read(path: &Path, largest: u32) -> Result<ColorImage, String> {
         image = image.thumbnail(largest, largest);
     }
     let size = [image.width(), image.height()].map(|side| side as usize);
-    Ok(ColorImage::from_rgba_unmultiplied(
-        size,
-        &image.into_rgba8(),
-    ))
+    Ok(ColorImage::from_rgba_unmultiplied(size, &image.into_rgba8()))
 }

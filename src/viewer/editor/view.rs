@@ -37,10 +37,7 @@ impl View {
 
     /// The lower left and upper right corners of what is in sight.
     pub(super) fn bounds(&self) -> (DVec2, DVec2) {
-        (
-            self.on_plan(self.rect.left_bottom()),
-            self.on_plan(self.rect.right_top()),
-        )
+        (self.on_plan(self.rect.left_bottom()), self.on_plan(self.rect.right_top()))
     }
 
     pub(super) fn pan(&mut self, by: Vec2) {

@@ -92,25 +92,13 @@ const ARM: &[Ring] = &[
     (1.39, 0.0, 0.075, 0.065, Shirt),
     (1.45, 0.0, 0.0, 0.0, Shirt),
 ];
-const PLAIN_HEAD: &[Ring] = &[
-    (1.42, 0.0, 0.0, 0.0, Skin),
-    (1.63, 0.01, 0.14, 0.13, Skin),
-    (1.77, 0.0, 0.0, 0.0, Hair),
-];
-const PLAIN_TRUNK: &[Ring] = &[
-    (0.8, 0.0, 0.15, 0.25, Shirt),
-    (1.4, 0.0, 0.18, 0.32, Shirt),
-    (1.52, 0.0, 0.0, 0.0, Shirt),
-];
-const PLAIN_LEG: &[Ring] = &[
-    (0.0, 0.0, 0.07, 0.07, Trousers),
-    (0.92, 0.0, 0.13, 0.12, Trousers),
-];
-const SPINDLE: &[Ring] = &[
-    (0.0, 0.0, 0.0, 0.0, Shirt),
-    (1.25, 0.0, 0.33, 0.33, Shirt),
-    (1.75, 0.0, 0.0, 0.0, Shirt),
-];
+const PLAIN_HEAD: &[Ring] =
+    &[(1.42, 0.0, 0.0, 0.0, Skin), (1.63, 0.01, 0.14, 0.13, Skin), (1.77, 0.0, 0.0, 0.0, Hair)];
+const PLAIN_TRUNK: &[Ring] =
+    &[(0.8, 0.0, 0.15, 0.25, Shirt), (1.4, 0.0, 0.18, 0.32, Shirt), (1.52, 0.0, 0.0, 0.0, Shirt)];
+const PLAIN_LEG: &[Ring] = &[(0.0, 0.0, 0.07, 0.07, Trousers), (0.92, 0.0, 0.13, 0.12, Trousers)];
+const SPINDLE: &[Ring] =
+    &[(0.0, 0.0, 0.0, 0.0, Shirt), (1.25, 0.0, 0.33, 0.33, Shirt), (1.75, 0.0, 0.0, 0.0, Shirt)];
 
 pub fn figure(detail: Detail) -> Figure {
     let mut figure = Figure::default();
@@ -140,15 +128,10 @@ impl Figure {
     fn loft(&mut self, rings: &[Ring], sides: u16, limb: Limb, aside: f32) {
         let mut below: Option<(u16, u16)> = None;
         for (index, &(z, forward, depth, width, material)) in rings.iter().enumerate() {
-            let (under, over) = (
-                rings[index.saturating_sub(1)],
-                rings[(index + 1).min(rings.len() - 1)],
-            );
+            let (under, over) =
+                (rings[index.saturating_sub(1)], rings[(index + 1).min(rings.len() - 1)]);
             let narrowing = (under.3 - over.3) / (over.0 - under.0);
-            let ring = (
-                self.corners.len() as u16,
-                if width > 0.0 { sides } else { 1 },
-            );
+            let ring = (self.corners.len() as u16, if width > 0.0 { sides } else { 1 });
             for side in 0..ring.1 {
                 let (sin, cos) = (f32::from(side) * TAU / f32::from(sides)).sin_cos();
                 let outwards = if width > 0.0 { 1.0 } else { 0.0 };
@@ -157,9 +140,7 @@ impl Figure {
                     matches!((limb, material), (Limb::Trunk, Skin)) && cos < 0.0 && z > 1.6;
                 self.corners.push(FigureCorner {
                     point: [forward + cos * depth, aside + sin * width, z],
-                    normal: vec3(cos * outwards, sin * outwards, narrowing)
-                        .normalize()
-                        .into(),
+                    normal: vec3(cos * outwards, sin * outwards, narrowing).normalize().into(),
                     part: [limb as u32, if is_nape { Hair } else { material } as u32],
                 });
             }
@@ -175,12 +156,10 @@ impl Figure {
         let at = |(first, count): (u16, u16), side: u16| first + side % count;
         for side in 0..sides {
             if low.1 > 1 {
-                self.indices
-                    .extend([at(low, side), at(low, side + 1), at(high, side + 1)]);
+                self.indices.extend([at(low, side), at(low, side + 1), at(high, side + 1)]);
             }
             if high.1 > 1 {
-                self.indices
-                    .extend([at(low, side), at(high, side + 1), at(high, side)]);
+                self.indices.extend([at(low, side), at(high, side + 1), at(high, side)]);
             }
         }
     }
@@ -203,10 +182,6 @@ mod tests {
                 assert!((b - a).cross(c - a).dot(normal) > 0.0, "{a} {b} {c}");
             }
         }
-        assert!(
-            figures
-                .windows(2)
-                .all(|pair| pair[0].indices.len() > 3 * pair[1].indices.len())
-        );
+        assert!(figures.windows(2).all(|pair| pair[0].indices.len() > 3 * pair[1].indices.len()));
     }
 }

@@ -37,21 +37,15 @@ impl Easel {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Easel>()
-        .add_plugins(ExtractResourcePlugin::<Easel>::default());
-    let pass = paint
-        .after(Core3dSystems::MainPass)
-        .before(Core3dSystems::EarlyPostProcess);
+    app.init_resource::<Easel>().add_plugins(ExtractResourcePlugin::<Easel>::default());
+    let pass = paint.after(Core3dSystems::MainPass).before(Core3dSystems::EarlyPostProcess);
     app.sub_app_mut(RenderApp).add_systems(Core3d, pass);
 }
 
 /// A camera that gives the pass its target. The picture brings its own point of view.
 pub fn camera(smooth_edges: Msaa) -> impl Bundle {
     let [red, green, blue] = BACKDROP;
-    let camera = Camera {
-        clear_color: Color::srgb_u8(red, green, blue).into(),
-        ..default()
-    };
+    let camera = Camera { clear_color: Color::srgb_u8(red, green, blue).into(), ..default() };
     (
         Camera3d::default(),
         camera,
@@ -78,12 +72,7 @@ fn paint(
         return;
     }
     let painter = painters.entry(*msaa).or_insert_with(|| {
-        Painter::new(
-            context.render_device(),
-            &queue,
-            target.main_texture_format(),
-            msaa.samples(),
-        )
+        Painter::new(context.render_device(), &queue, target.main_texture_format(), msaa.samples())
     });
     let (view, calls) = painter.prepare(&easel.picture);
     easel.draw_calls.store(calls.len(), Ordering::Relaxed);
@@ -93,14 +82,7 @@ fn paint(
         depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Discard)),
         ..default()
     });
-    pass.set_viewport(
-        area.min.x,
-        area.min.y,
-        area.width(),
-        area.height(),
-        0.0,
-        1.0,
-    );
+    pass.set_viewport(area.min.x, area.min.y, area.width(), area.height(), 0.0, 1.0);
     for call in &calls {
         call.make(&mut pass, &view);
     }

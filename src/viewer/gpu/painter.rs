@@ -63,52 +63,21 @@ impl Painter {
 
     /// Sends the picture to the device. Gives the view, and the calls in the order to make them.
     pub fn prepare(&mut self, picture: &Picture) -> (BindGroup, Vec<Call>) {
-        let Pipelines {
-            floor,
-            solid,
-            wash,
-            figure,
-            speck,
-            ghost,
-            shadow,
-            flame,
-            ..
-        } = &self.pipelines;
+        let Pipelines { floor, solid, wash, figure, speck, ghost, shadow, flame, .. } =
+            &self.pipelines;
         let [floor, solid, wash, figure, speck, ghost, shadow, flame] =
             [floor, solid, wash, figure, speck, ghost, shadow, flame].map(Clone::clone);
-        let people = picture
-            .people
-            .each_ref()
-            .map(|people| self.instances(people));
+        let people = picture.people.each_ref().map(|people| self.instances(people));
         let mut calls = Vec::new();
 
         // Near things first, so that the depth test spares the pixels behind them.
         calls.extend(self.figures(&figure, Detail::Near, &people[0]));
         calls.extend(self.figures(&figure, Detail::Middle, &people[1]));
         calls.extend(self.figures(&speck, Detail::Far, &people[2]));
-        calls.extend(
-            picture
-                .solids
-                .iter()
-                .filter_map(|mesh| self.mesh(&solid, mesh)),
-        );
-        calls.extend(
-            picture
-                .floors
-                .iter()
-                .filter_map(|mesh| self.mesh(&floor, mesh)),
-        );
-        calls.extend(
-            picture
-                .washes
-                .iter()
-                .filter_map(|mesh| self.mesh(&wash, mesh)),
-        );
-        calls.extend(
-            people[..2]
-                .iter()
-                .filter_map(|people| cards(&shadow, 3, people)),
-        );
+        calls.extend(picture.solids.iter().filter_map(|mesh| self.mesh(&solid, mesh)));
+        calls.extend(picture.floors.iter().filter_map(|mesh| self.mesh(&floor, mesh)));
+        calls.extend(picture.washes.iter().filter_map(|mesh| self.mesh(&wash, mesh)));
+        calls.extend(people[..2].iter().filter_map(|people| cards(&shadow, 3, people)));
         calls.extend(self.figures(&ghost, Detail::Middle, &self.instances(&picture.ghosts)));
         calls.extend(picture.sheets.iter().filter_map(|sheet| self.sheet(sheet)));
         calls.extend(cards(&flame, 6, &self.instances(&picture.flames)));
@@ -117,11 +86,7 @@ impl Painter {
 
         let view = upload(&self.device, &[picture.view], BufferUsages::UNIFORM);
         let entries = BindGroupEntries::single(view.as_entire_binding());
-        (
-            self.device
-                .create_bind_group("view", &self.pipelines.view_layout, &entries),
-            calls,
-        )
+        (self.device.create_bind_group("view", &self.pipelines.view_layout, &entries), calls)
     }
 
     fn instances<T: Pod>(&self, items: &[T]) -> Option<(Buffer, u32)> {
@@ -146,9 +111,7 @@ impl Painter {
         if mesh.is_empty() {
             return None;
         }
-        let corners = self
-            .meshes
-            .get(mesh, || upload(&self.device, mesh, BufferUsages::VERTEX));
+        let corners = self.meshes.get(mesh, || upload(&self.device, mesh, BufferUsages::VERTEX));
         cards(pipeline, mesh.len() as u32, &Some((corners, 1)))
     }
 
@@ -243,10 +206,7 @@ impl<T> Default for Kept<T> {
 impl<T: Clone> Kept<T> {
     fn get<S: Any + Send + Sync>(&mut self, source: &Arc<S>, make: impl FnOnce() -> T) -> T {
         let entry = self.0.entry(Arc::as_ptr(source).addr());
-        entry
-            .or_insert_with(|| (Arc::<S>::downgrade(source), make()))
-            .1
-            .clone()
+        entry.or_insert_with(|| (Arc::<S>::downgrade(source), make())).1.clone()
     }
 
     /// Forgets the copies whose source is gone.

@@ -20,11 +20,7 @@ type Input = (VertexStepMode, u32, &'static [VertexFormat]);
 const CORNER: Input = (Vertex, 0, &[Float32x3, Unorm8x4]);
 const LAYER: Input = (Instance, 2, &[Float32x4, Float32]);
 const FIGURE: Input = (Vertex, 0, &[Float32x3, Float32x3, Uint32x2]);
-const PERSON: Input = (
-    Instance,
-    3,
-    &[Float32x4, Float32x4, Float32x4, Unorm8x4, Unorm8x4],
-);
+const PERSON: Input = (Instance, 3, &[Float32x4, Float32x4, Float32x4, Unorm8x4, Unorm8x4]);
 const TONGUE: Input = (Instance, 0, &[Float32x3, Float32x3]);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,10 +100,7 @@ impl Pipelines {
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
-                multisample: MultisampleState {
-                    count: samples,
-                    ..Default::default()
-                },
+                multisample: MultisampleState { count: samples, ..Default::default() },
                 multiview_mask: None,
                 cache: None,
             })
@@ -133,11 +126,7 @@ fn attributes_of(&(_, first, formats): &Input) -> Vec<VertexAttribute> {
     let place = |(&format, shader_location): (&VertexFormat, u32)| {
         let offset = end;
         end += format.size();
-        VertexAttribute {
-            format,
-            offset,
-            shader_location,
-        }
+        VertexAttribute { format, offset, shader_location }
     };
     formats.iter().zip(first..).map(place).collect()
 }

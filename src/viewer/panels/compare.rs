@@ -29,18 +29,13 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     for index in 0..moment.branches.len() {
         ui.horizontal(|ui| branch_row(ui, session, index));
     }
-    let has_untouched = moment
-        .branches
-        .iter()
-        .any(|branch| branch.actions.is_empty());
+    let has_untouched = moment.branches.iter().any(|branch| branch.actions.is_empty());
     if !has_untouched && ui.button("Compare with doing nothing").clicked() {
         session.runner.send(Command::CompareWithNothingDone);
     }
     if let Some(other) = moment.other {
         let pair = [other, moment.current];
-        let have_ended = pair
-            .iter()
-            .all(|&index| moment.branches[index].outcome.is_some());
+        let have_ended = pair.iter().all(|&index| moment.branches[index].outcome.is_some());
         section(
             ui,
             &if have_ended {
@@ -61,38 +56,18 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             session.runner.send(Command::RunOut);
         }
         let mut ghosts = session.stage.look.shows(GHOSTS, true);
-        ui.checkbox(
-            &mut ghosts,
-            format!("Show {} as ghosts", branch_name(other)),
-        );
+        ui.checkbox(&mut ghosts, format!("Show {} as ghosts", branch_name(other)));
         session.stage.look.set(GHOSTS, true, ghosts);
         section(ui, "People out");
-        plots::plot(
-            ui,
-            "out",
-            &plots::by_branch(session, |sample| sample.out),
-            session,
-        );
-        if pair
-            .iter()
-            .any(|&index| moment.branches[index].sample_at(u64::MAX).down > 0)
-        {
+        plots::plot(ui, "out", &plots::by_branch(session, |sample| sample.out), session);
+        if pair.iter().any(|&index| moment.branches[index].sample_at(u64::MAX).down > 0) {
             section(ui, "People down");
-            plots::plot(
-                ui,
-                "down",
-                &plots::by_branch(session, |sample| sample.down),
-                session,
-            );
+            plots::plot(ui, "down", &plots::by_branch(session, |sample| sample.down), session);
         }
     }
     ui.add_space(8.0);
-    ui.label(
-        RichText::new(format!("State hash {}", moment.summary.state_hash))
-            .small()
-            .weak(),
-    )
-    .on_hover_text("Two runs with the same hash are the same to the last bit.");
+    ui.label(RichText::new(format!("State hash {}", moment.summary.state_hash)).small().weak())
+        .on_hover_text("Two runs with the same hash are the same to the last bit.");
 }
 
 fn branch_row(ui: &mut Ui, session: &mut Session, index: usize) {
@@ -103,39 +78,24 @@ fn branch_row(ui: &mut Ui, session: &mut Session, index: usize) {
     let button = Button::new((letter, title.as_str().atom_shrink(true), egui::Atom::grow()))
         .truncate()
         .min_size(size);
-    let button = if index == moment.current {
-        button.stroke((1.0, theme::TEXT))
-    } else {
-        button
-    };
-    if named(ui.add_sized(size, button), &format!("Watch {name}"))
-        .on_hover_text(&title)
-        .clicked()
-    {
+    let button = if index == moment.current { button.stroke((1.0, theme::TEXT)) } else { button };
+    if named(ui.add_sized(size, button), &format!("Watch {name}")).on_hover_text(&title).clicked() {
         session.runner.send(Command::Switch(index));
     }
     let is_other = moment.other == Some(index);
-    let compare = ui.add_enabled(
-        index != moment.current,
-        Button::new("vs").selected(is_other),
-    );
+    let compare = ui.add_enabled(index != moment.current, Button::new("vs").selected(is_other));
     if named(compare, &format!("Compare with {name}"))
         .on_hover_text("Compare with this branch")
         .clicked()
     {
-        session
-            .runner
-            .send(Command::Compare((!is_other).then_some(index)));
+        session.runner.send(Command::Compare((!is_other).then_some(index)));
     }
 }
 
 /// The rows of the table for one branch, as it stood at `step`.
 pub fn figures(scene: &Scene, branch: &Branch, step: u64) -> Vec<(String, String)> {
     let sample = branch.sample_at(step);
-    let last_out = branch
-        .outcome
-        .as_ref()
-        .filter(|_| sample.inside == 0 && step >= branch.reached);
+    let last_out = branch.outcome.as_ref().filter(|_| sample.inside == 0 && step >= branch.reached);
     let last_out = last_out.and_then(|outcome| outcome.number(&["last_out"]));
     let mut rows = vec![
         ("Out".into(), sample.out.to_string()),
@@ -167,19 +127,13 @@ pub fn table(ui: &mut Ui, headings: [RichText; 2], [left, right]: [Vec<(String, 
         };
         ui.spacing_mut().interact_size.y = 16.0;
         let rect = ui.horizontal(cells).response.rect;
-        named(
-            ui.interact(rect, ui.id().with(&name), egui::Sense::hover()),
-            &name,
-        );
+        named(ui.interact(rect, ui.id().with(&name), egui::Sense::hover()), &name);
     };
     let [first, second] = headings;
     row(["".into(), first, second], "Figures".into());
     for ((name, left), (_, right)) in left.into_iter().zip(right) {
         let whole = format!("{name}: {left} against {right}");
-        row(
-            [RichText::new(name).weak(), left.into(), right.into()],
-            whole,
-        );
+        row([RichText::new(name).weak(), left.into(), right.into()], whole);
     }
     ui.spacing_mut().interact_size.y = 24.0;
 }

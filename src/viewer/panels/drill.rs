@@ -21,15 +21,11 @@ pub fn show(context: &egui::Context, session: &mut Session, desk: &mut Desk) {
     };
     match session.phase {
         Phase::Briefing => {
-            _ = theme::dialog(context, "briefing", 480.0, |ui| {
-                briefing(ui, session, drill)
-            })
+            _ = theme::dialog(context, "briefing", 480.0, |ui| briefing(ui, session, drill))
         }
         Phase::Drilling if session.runner.moment.ended => session.debrief(),
         Phase::Debrief => {
-            _ = theme::dialog(context, "debrief", 820.0, |ui| {
-                debrief(ui, session, drill, desk)
-            })
+            _ = theme::dialog(context, "debrief", 820.0, |ui| debrief(ui, session, drill, desk))
         }
         Phase::Drilling | Phase::Free => {}
     }
@@ -51,10 +47,7 @@ fn briefing(ui: &mut Ui, session: &mut Session, drill: &Drill) {
     });
     ui.add_space(10.0);
     ui.horizontal(|ui| {
-        if ui
-            .add(Button::new("Start the drill").fill(theme::ACCENT))
-            .clicked()
-        {
+        if ui.add(Button::new("Start the drill").fill(theme::ACCENT)).clicked() {
             session.phase = Phase::Drilling;
             session.runner.send(Command::Play(true));
         }
@@ -70,44 +63,27 @@ fn briefing(ui: &mut Ui, session: &mut Session, drill: &Drill) {
 
 fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
     let moment = session.moment();
-    let (done, undone) = (
-        moment.branch(),
-        &*moment.branches[moment.other.unwrap_or(moment.current)],
-    );
+    let (done, undone) =
+        (moment.branch(), &*moment.branches[moment.other.unwrap_or(moment.current)]);
     section(ui, "Debrief");
-    match done
-        .outcome
-        .as_ref()
-        .filter(|_| undone.outcome.is_some() && !session.runner.is_busy())
-    {
+    match done.outcome.as_ref().filter(|_| undone.outcome.is_some() && !session.runner.is_busy()) {
         None => {
-            let time = session.time_of(if done.outcome.is_some() {
-                undone.reached
-            } else {
-                done.reached
-            });
+            let time =
+                session.time_of(if done.outcome.is_some() { undone.reached } else { done.reached });
             ui.label(format!(
                 "Playing the drill out, and again with nothing done… {}",
                 clock(time)
             ));
         }
         Some(results) => {
-            let shortfalls: Vec<_> = drill
-                .objectives
-                .iter()
-                .map(|objective| objective.shortfall(results))
-                .collect();
-            let met = shortfalls
-                .iter()
-                .filter(|shortfall| shortfall.is_none())
-                .count();
+            let shortfalls: Vec<_> =
+                drill.objectives.iter().map(|objective| objective.shortfall(results)).collect();
+            let met = shortfalls.iter().filter(|shortfall| shortfall.is_none()).count();
             ui.heading(format!("{met} of {} objectives met", shortfalls.len()));
             theme::scrolled(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 20.0;
                 ui.columns(2, |columns| {
-                    columns
-                        .iter_mut()
-                        .for_each(|ui| ui.spacing_mut().item_spacing.x = 6.0);
+                    columns.iter_mut().for_each(|ui| ui.spacing_mut().item_spacing.x = 6.0);
                     verdicts(&mut columns[0], drill, &shortfalls);
                     events(&mut columns[0], session, done);
                     outcomes(&mut columns[1], session, drill, [done, undone]);
@@ -129,11 +105,7 @@ fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
             session.phase = Phase::Free;
             session.runner.send(Command::Play(false));
         }
-        if ui
-            .button("Try again")
-            .on_hover_text("With another crowd")
-            .clicked()
-        {
+        if ui.button("Try again").on_hover_text("With another crowd").clicked() {
             desk.options.seed = Some(session.scene.seed.wrapping_add(1));
             desk.load(desk.text.clone());
         }
@@ -145,9 +117,9 @@ fn verdicts(ui: &mut Ui, drill: &Drill, shortfalls: &[Option<String>]) {
     for (objective, shortfall) in drill.objectives.iter().zip(shortfalls) {
         match shortfall {
             None => ui.colored_label(theme::GOOD, format!("✔  {}", objective.name)),
-            Some(why) => ui
-                .colored_label(theme::BAD, format!("✖  {}", objective.name))
-                .on_hover_text(why),
+            Some(why) => {
+                ui.colored_label(theme::BAD, format!("✖  {}", objective.name)).on_hover_text(why)
+            }
         };
     }
 }
@@ -155,19 +127,15 @@ fn verdicts(ui: &mut Ui, drill: &Drill, shortfalls: &[Option<String>]) {
 fn events(ui: &mut Ui, session: &Session, branch: &Branch) {
     section(ui, "What happened");
     let end = session.time_of(branch.reached) + 1e-6;
-    for happening in happenings(&session.scene, branch)
-        .iter()
-        .filter(|happening| happening.time <= end)
+    for happening in
+        happenings(&session.scene, branch).iter().filter(|happening| happening.time <= end)
     {
         let (who, colour) = match happening.cause {
             Cause::Trainer => ("You: ", theme::TEXT),
             Cause::Scene => ("", theme::WARNING),
             Cause::Outcome => ("", theme::QUIET),
         };
-        ui.colored_label(
-            colour,
-            format!("{}   {who}{}", clock(happening.time), happening.text),
-        );
+        ui.colored_label(colour, format!("{}   {who}{}", clock(happening.time), happening.text));
     }
 }
 
@@ -177,10 +145,7 @@ fn outcomes(ui: &mut Ui, session: &Session, drill: &Drill, branches: [&Branch; 2
         let mut rows = compare::figures(&session.scene, branch, u64::MAX);
         for row in &drill.figures {
             let path: Vec<_> = row.figure.split('.').collect();
-            let value = branch
-                .outcome
-                .as_ref()
-                .and_then(|results| results.number(&path));
+            let value = branch.outcome.as_ref().and_then(|results| results.number(&path));
             rows.push((row.name.clone(), value.map_or("–".into(), brief)));
         }
         rows

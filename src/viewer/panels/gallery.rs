@@ -21,11 +21,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let entry = |name: &'static str| {
         let root = SceneText::read(Origin::Shipped(name)).ok()?.merged();
         let text = |field| root.field(field).and_then(Node::text);
-        let shelf = if root.field("drill").is_some() {
-            "Drills"
-        } else {
-            "Scenes"
-        };
+        let shelf = if root.field("drill").is_some() { "Drills" } else { "Scenes" };
         Some(Entry {
             name,
             title: text("name").unwrap_or(name).into(),
@@ -67,17 +63,10 @@ pub fn show(ui: &mut Ui, path: &mut String, editor: &mut Editor) -> bool {
     let closed = ui.horizontal(|ui| {
         let field = TextEdit::singleline(path)
             .hint_text("Or the path of a scene or recording; or drop one on the window");
-        let entered = named(
-            ui.add(field.desired_width(ui.available_width() - 160.0)),
-            "Path",
-        )
-        .lost_focus();
+        let entered =
+            named(ui.add(field.desired_width(ui.available_width() - 160.0)), "Path").lost_focus();
         let entered = entered && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        if ui
-            .add_enabled(!path.trim().is_empty(), Button::new("Open file"))
-            .clicked()
-            || entered
-        {
+        if ui.add_enabled(!path.trim().is_empty(), Button::new("Open file")).clicked() || entered {
             chosen = Some(path.trim().to_owned());
         }
         ui.button("Close").clicked()
@@ -87,8 +76,7 @@ pub fn show(ui: &mut Ui, path: &mut String, editor: &mut Editor) -> bool {
 
 fn card(ui: &mut Ui, entry: &Entry) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 64.0), Sense::click());
-    ui.painter()
-        .rect_filled(rect, 6.0, ui.style().interact(&response).bg_fill);
+    ui.painter().rect_filled(rect, 6.0, ui.style().interact(&response).bg_fill);
     let mut inside = ui.new_child(
         UiBuilder::new()
             .max_rect(rect.shrink2(vec2(9.0, 6.0)))
@@ -104,12 +92,6 @@ fn card(ui: &mut Ui, entry: &Entry) -> bool {
         inside.available_width(),
     );
     words.wrap.max_rows = 2;
-    ui.painter().galley(
-        inside.cursor().min,
-        ui.painter().layout_job(words),
-        theme::QUIET,
-    );
-    named(response, &format!("Open {}", entry.name))
-        .on_hover_text(&entry.description)
-        .clicked()
+    ui.painter().galley(inside.cursor().min, ui.painter().layout_job(words), theme::QUIET);
+    named(response, &format!("Open {}", entry.name)).on_hover_text(&entry.description).clicked()
 }

@@ -25,24 +25,14 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 fn menus(ui: &mut Ui, viewer: &mut Viewer) {
-    if named(ui.button("?"), "Help")
-        .on_hover_text("Mouse and keys (F1)")
-        .clicked()
-    {
+    if named(ui.button("?"), "Help").on_hover_text("Mouse and keys (F1)").clicked() {
         viewer.dialog = Some(Dialog::Help);
     }
-    if ui
-        .button("Present")
-        .on_hover_text("Full screen, with large text (F11)")
-        .clicked()
-    {
+    if ui.button("Present").on_hover_text("Full screen, with large text (F11)").clicked() {
         viewer.presenting = true;
     }
     ui.menu_button("Save", |ui| {
-        if ui
-            .add(Button::new("A screenshot").shortcut_text("F12"))
-            .clicked()
-        {
+        if ui.add(Button::new("A screenshot").shortcut_text("F12")).clicked() {
             viewer.wants_screenshot = true;
         }
         for keepsake in Keepsake::ALL {
@@ -57,10 +47,8 @@ fn menus(ui: &mut Ui, viewer: &mut Viewer) {
                 )
                 .clicked()
             {
-                viewer.dialog = Some(Dialog::Save(
-                    keepsake,
-                    keepsake.suggestion(&viewer.session.scene.name),
-                ));
+                viewer.dialog =
+                    Some(Dialog::Save(keepsake, keepsake.suggestion(&viewer.session.scene.name)));
             }
         }
     });
@@ -70,11 +58,7 @@ fn menus(ui: &mut Ui, viewer: &mut Viewer) {
     } else {
         ("Edit", "Change the plan and its people (E)")
     };
-    if ui
-        .add(Button::new(name).selected(editing))
-        .on_hover_text(help)
-        .clicked()
-    {
+    if ui.add(Button::new(name).selected(editing)).on_hover_text(help).clicked() {
         viewer.editor.toggle();
     }
 }
@@ -101,9 +85,7 @@ fn counts(ui: &mut Ui, summary: &Summary) {
 fn scene(ui: &mut Ui, viewer: &mut Viewer) {
     let desk = &mut viewer.desk;
     if !viewer.presenting {
-        if named(ui.button("☰ Scenes"), "Scenes")
-            .on_hover_text("Open another scene (O)")
-            .clicked()
+        if named(ui.button("☰ Scenes"), "Scenes").on_hover_text("Open another scene (O)").clicked()
         {
             viewer.dialog = Some(Dialog::Gallery(String::new()));
         }
@@ -114,14 +96,12 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
             && viewer.session.drill_in_force().is_none()
         {
             let shown = variant.clone().unwrap_or("Variants".into());
-            egui::ComboBox::from_id_salt("variant")
-                .selected_text(shown)
-                .show_ui(ui, |ui| {
-                    ui.selectable_value(&mut variant, None, "As written");
-                    for name in variants {
-                        ui.selectable_value(&mut variant, Some(name.into()), name);
-                    }
-                });
+            egui::ComboBox::from_id_salt("variant").selected_text(shown).show_ui(ui, |ui| {
+                ui.selectable_value(&mut variant, None, "As written");
+                for name in variants {
+                    ui.selectable_value(&mut variant, Some(name.into()), name);
+                }
+            });
         }
         if variant != desk.options.variant {
             desk.options.variant = variant;

@@ -16,10 +16,7 @@ const HELP: [(&str, &str); 12] = [
     ("Scroll", "Zoom"),
     ("Click a person", "See why they do what they do"),
     ("Space  /  .", "Play or pause  /  one step"),
-    (
-        "Left, Right  /  Home",
-        "Five seconds back or on  /  restart",
-    ),
+    ("Left, Right  /  Home", "Five seconds back or on  /  restart"),
     ("1, 2, 3, 4", "Orbit, plan, follow, through their eyes"),
     ("F, X, D, B", "Fire, put out, door, barrier"),
     ("A, S, N, L", "Add people, steward, announce, alarm"),
@@ -35,12 +32,7 @@ pub fn obey(context: &egui::Context, viewer: &mut Viewer) {
         || (!viewer.editor.is_editing()
             && matches!(viewer.session.phase, Phase::Briefing | Phase::Debrief));
     let pressed = |event: &Event| match event {
-        Event::Key {
-            key,
-            pressed: true,
-            modifiers,
-            ..
-        } if modifiers.is_none() => Some(*key),
+        Event::Key { key, pressed: true, modifiers, .. } if modifiers.is_none() => Some(*key),
         _ => None,
     };
     let keys: Vec<_> = context.input(|input| input.events.iter().filter_map(pressed).collect());
@@ -73,9 +65,7 @@ fn while_watching(key: Key, viewer: &mut Viewer) {
         Key::Num2 => session.stage.set_viewpoint(Viewpoint::Plan),
         Key::Num3 => session.stage.set_viewpoint(Viewpoint::Follow),
         Key::Num4 => session.stage.set_viewpoint(Viewpoint::Eyes),
-        Key::M => viewer
-            .desk
-            .say(format!("Bookmarked as `{}`", session.bookmark())),
+        Key::M => viewer.desk.say(format!("Bookmarked as `{}`", session.bookmark())),
         Key::O => viewer.dialog = Some(Dialog::Gallery(String::new())),
         Key::Escape if viewer.hand.tool.is_some() => viewer.hand.tool = None,
         Key::Escape if viewer.presenting => viewer.presenting = false,

@@ -14,9 +14,8 @@ const RULER: f32 = 18.0;
 const LANE: f32 = 20.0;
 const MOST_LANES: usize = 4;
 /// Seconds between the marks of the ruler.
-const TICKS: [f64; 12] = [
-    5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0, 21_600.0, 86_400.0,
-];
+const TICKS: [f64; 12] =
+    [5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0, 21_600.0, 86_400.0];
 
 /// The branches that have a lane: those in use, then the newest.
 fn lanes(session: &Session) -> Vec<usize> {
@@ -53,52 +52,24 @@ pub fn height(session: &Session) -> f32 {
 /// The seconds that the timeline spans. It grows in jumps, so that marks mostly stand still.
 fn span(session: &Session) -> f64 {
     let branches = &session.runner.moment.branches;
-    let reached = session.time_of(
-        branches
-            .iter()
-            .map(|branch| branch.reached)
-            .max()
-            .unwrap_or(0),
-    );
-    let mut needed = session
-        .bookmarks
-        .iter()
-        .map(|mark| mark.at)
-        .fold(reached, f64::max);
+    let reached = session.time_of(branches.iter().map(|branch| branch.reached).max().unwrap_or(0));
+    let mut needed = session.bookmarks.iter().map(|mark| mark.at).fold(reached, f64::max);
     if session.drill_in_force().is_none() && branches.iter().any(|branch| branch.outcome.is_none())
     {
         let happenings = story::happenings(&session.scene, session.runner.moment.branch());
-        needed = happenings
-            .iter()
-            .map(|happening| happening.time)
-            .fold(needed, f64::max);
+        needed = happenings.iter().map(|happening| happening.time).fold(needed, f64::max);
     }
-    (60.0 * (needed / 59.0).max(1.0).log2().ceil().exp2())
-        .min(session.scene.time_limit)
-        .max(1.0)
+    (60.0 * (needed / 59.0).max(1.0).log2().ceil().exp2()).min(session.scene.time_limit).max(1.0)
 }
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let (moment, whole) = (session.moment(), theme::strip(ui, height(session)));
-    let track = whole
-        .with_min_x(whole.left() + 24.0)
-        .with_max_x(whole.right() - 16.0);
-    let (scale, painter) = (
-        Scale {
-            track,
-            span: span(session),
-        },
-        ui.painter(),
-    );
+    let track = whole.with_min_x(whole.left() + 24.0).with_max_x(whole.right() - 16.0);
+    let (scale, painter) = (Scale { track, span: span(session) }, ui.painter());
 
-    let tick = TICKS
-        .into_iter()
-        .find(|tick| scale.x(*tick) - track.left() > 64.0)
-        .unwrap_or(scale.span);
-    for time in (0..)
-        .map(|count| f64::from(count) * tick)
-        .take_while(|time| *time <= scale.span)
-    {
+    let tick =
+        TICKS.into_iter().find(|tick| scale.x(*tick) - track.left() > 64.0).unwrap_or(scale.span);
+    for time in (0..).map(|count| f64::from(count) * tick).take_while(|time| *time <= scale.span) {
         painter.text(
             pos2(scale.x(time), track.bottom()),
             Align2::CENTER_BOTTOM,
@@ -108,11 +79,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         );
     }
     let now = scale.x(moment.frame.time);
-    painter.vline(
-        now,
-        track.top()..=track.bottom() - RULER,
-        Stroke::new(1.5, theme::TEXT),
-    );
+    painter.vline(now, track.top()..=track.bottom() - RULER, Stroke::new(1.5, theme::TEXT));
     for (row, index) in lanes(session).into_iter().enumerate() {
         let lane = Rect::from_min_size(
             track.min + vec2(0.0, LANE * row as f32),
@@ -144,10 +111,7 @@ fn bar(painter: &Painter, session: &Session, index: usize, lane: Rect, scale: Sc
     let moment = &session.runner.moment;
     let (branch, own) = (&moment.branches[index], ink(branch_colour(index)));
     let colour = own.gamma_multiply(if index == moment.current { 1.0 } else { 0.55 });
-    let (bar, fork) = (
-        lane.shrink2(vec2(0.0, 6.0)),
-        branch.fork.map_or(0, |(_, step)| step),
-    );
+    let (bar, fork) = (lane.shrink2(vec2(0.0, 6.0)), branch.fork.map_or(0, |(_, step)| step));
     let lived = bar.with_max_x(scale.x(session.time_of(branch.reached)));
     painter.text(
         lane.left_center() - vec2(16.0, 0.0),
@@ -158,11 +122,7 @@ fn bar(painter: &Painter, session: &Session, index: usize, lane: Rect, scale: Sc
     );
     painter.rect_filled(bar, 4.0, theme::RAISED);
     painter.rect_filled(lived, 4.0, colour.gamma_multiply(0.25));
-    painter.rect_filled(
-        lived.with_min_x(scale.x(session.time_of(fork))),
-        4.0,
-        colour,
-    );
+    painter.rect_filled(lived.with_min_x(scale.x(session.time_of(fork))), 4.0, colour);
 }
 
 /// Paints the events, the trainer's actions and the bookmarks. Gives the time and words of each.
@@ -175,14 +135,8 @@ fn marks(
 ) -> Vec<(f64, String)> {
     let mut marks = Vec::new();
     let mut mark = |time: f64, text: String, fill: Color32, corners: &[(f32, f32)]| {
-        let corners = corners
-            .iter()
-            .map(|(x, y)| pos2(scale.x(time) + x, lane.center().y + y));
-        painter.add(Shape::convex_polygon(
-            corners.collect(),
-            fill,
-            Stroke::new(1.0, theme::PANEL),
-        ));
+        let corners = corners.iter().map(|(x, y)| pos2(scale.x(time) + x, lane.center().y + y));
+        painter.add(Shape::convex_polygon(corners.collect(), fill, Stroke::new(1.0, theme::PANEL)));
         marks.push((time, text));
     };
     let moment = &session.runner.moment;
@@ -231,21 +185,12 @@ fn scrub(
             session.runner.send(Command::Switch(index));
         }
         session.pause_at(
-            marks
-                .first()
-                .filter(|_| response.clicked())
-                .map_or(pointed, |(time, _)| *time),
+            marks.first().filter(|_| response.clicked()).map_or(pointed, |(time, _)| *time),
         );
     }
     if marks.is_empty() {
-        marks.push((
-            pointed,
-            story::branch_title(&session.scene, &moment.branches[index]),
-        ));
+        marks.push((pointed, story::branch_title(&session.scene, &moment.branches[index])));
     }
-    let lines = marks
-        .iter()
-        .take(8)
-        .map(|(time, text)| format!("{}  {text}", clock(*time)));
+    let lines = marks.iter().take(8).map(|(time, text)| format!("{}  {text}", clock(*time)));
     response.on_hover_text_at_pointer(lines.collect::<Vec<_>>().join("\n"));
 }

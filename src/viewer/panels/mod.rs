@@ -73,9 +73,7 @@ impl Viewer {
     /// Starts playing, unless the scene is a drill.
     pub fn new(source: Source) -> miette::Result<Self> {
         let mut session = Session::new(&source)?;
-        session
-            .runner
-            .send(Command::Play(session.phase == Phase::Free));
+        session.runner.send(Command::Play(session.phase == Phase::Free));
         Ok(Self {
             session,
             editor: Editor::new(source.text.clone()),
@@ -127,9 +125,7 @@ impl Viewer {
         keys::obey(&context, self);
         self.scale(&context);
 
-        let bar = egui::Frame::new()
-            .fill(theme::PANEL)
-            .inner_margin(Margin::symmetric(10, 7));
+        let bar = egui::Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 7));
         let fixed = |panel: Panel, size| panel.frame(bar).resizable(false).exact_size(size);
         fixed(Panel::top("header"), 42.0).show(ui, |ui| header::show(ui, self));
         let below = ui.available_rect_before_wrap();
@@ -139,9 +135,8 @@ impl Viewer {
             viewport::notices(ui, below.with_max_y(below.bottom() - 60.0), &mut self.desk);
             Picture::default()
         } else {
-            fixed(Panel::bottom("transport"), transport::height(&self.session)).show(ui, |ui| {
-                transport::show(ui, &mut self.session, &mut self.desk)
-            });
+            fixed(Panel::bottom("transport"), transport::height(&self.session))
+                .show(ui, |ui| transport::show(ui, &mut self.session, &mut self.desk));
             fixed(Panel::left("tools"), toolbar::WIDTH).show(ui, |ui| {
                 toolbar::show(ui, &mut self.hand, &mut self.session, &mut self.desk)
             });
@@ -150,12 +145,7 @@ impl Viewer {
             }
             let chosen = self.session.stage.chosen;
             let picture = viewport::show(ui, &mut self.session, &mut self.hand, &mut self.desk);
-            if self
-                .session
-                .stage
-                .chosen
-                .is_some_and(|person| Some(person) != chosen)
-            {
+            if self.session.stage.chosen.is_some_and(|person| Some(person) != chosen) {
                 self.tab = Tab::Person;
             }
             picture
@@ -190,11 +180,7 @@ impl Viewer {
                 Reply::Failed(cause) => self.desk.warn(cause),
                 Reply::Branched(what) => {
                     // A slider must not vanish from under the hand that moves it.
-                    self.tab = if self.tab == Tab::Model {
-                        Tab::Model
-                    } else {
-                        Tab::Compare
-                    };
+                    self.tab = if self.tab == Tab::Model { Tab::Model } else { Tab::Compare };
                     self.desk.say(format!(
                         "{what}. This is a new branch: play on to see how it differs."
                     ));
@@ -228,16 +214,15 @@ impl Viewer {
             ui.spacing_mut().button_padding.x = 7.0;
             theme::choice(ui, &mut self.tab, &tabs);
         });
-        ScrollArea::vertical()
-            .id_salt(self.tab as u8)
-            .auto_shrink(false)
-            .show(ui, |ui| match self.tab {
-                Tab::View => view::show(ui, &mut self.session),
-                Tab::Person => person::show(ui, &mut self.session),
-                Tab::Plots => plots::show(ui, &self.session, &mut self.mood),
-                Tab::Compare => compare::show(ui, &mut self.session),
-                Tab::Model => model::show(ui, &mut self.session),
-            });
+        ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self
+            .tab
+        {
+            Tab::View => view::show(ui, &mut self.session),
+            Tab::Person => person::show(ui, &mut self.session),
+            Tab::Plots => plots::show(ui, &self.session, &mut self.mood),
+            Tab::Compare => compare::show(ui, &mut self.session),
+            Tab::Model => model::show(ui, &mut self.session),
+        });
     }
 
     fn dialogs(&mut self, context: &egui::Context) {

@@ -22,10 +22,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.weak("The model is fixed in a drill, and in a recording.");
         return;
     }
-    let (now, start) = (
-        session.runner.moment.parameters.list(),
-        session.scene.parameters.list(),
-    );
+    let (now, start) = (session.runner.moment.parameters.list(), session.scene.parameters.list());
     let knobs: Vec<_> = now
         .into_iter()
         .zip(start)
@@ -40,9 +37,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     section(ui, "Every parameter");
     for knobs in knobs.chunk_by(|a, b| a.0.section == b.0.section) {
         CollapsingHeader::new(in_words(knobs[0].0.section)).show_unindented(ui, |ui| {
-            knobs
-                .iter()
-                .for_each(|knob| slider(ui, session, &in_words(knob.0.name), knob));
+            knobs.iter().for_each(|knob| slider(ui, session, &in_words(knob.0.name), knob));
         });
     }
 }
@@ -65,11 +60,7 @@ fn slider(ui: &mut Ui, session: &mut Session, title: &str, (knob, now, usual): &
         let slider =
             Slider::new(&mut value, low..=high).logarithmic(low > 0.0 && high / low > 50.0);
         let response = ui
-            .add(
-                slider
-                    .clamping(egui::SliderClamping::Edits)
-                    .update_while_editing(false),
-            )
+            .add(slider.clamping(egui::SliderClamping::Edits).update_while_editing(false))
             .on_hover_text(&help);
         let response = named(response, &knob.path());
         let reset = ui

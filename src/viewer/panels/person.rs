@@ -20,11 +20,8 @@ use crate::viewer::session::Session;
 const RIM: f32 = 1.6;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
-    let (moment, scene, palette) = (
-        session.moment(),
-        session.scene.clone(),
-        session.stage.look.palette,
-    );
+    let (moment, scene, palette) =
+        (session.moment(), session.scene.clone(), session.stage.look.palette);
     ui.add_space(4.0);
     let Some(id) = session.stage.chosen else {
         ui.label(
@@ -39,10 +36,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     };
     if session.drill_in_force().is_some() && session.allows(Tool::Accuse) {
         ui.label("You can only watch. Is this the one?");
-        if ui
-            .add(Button::new("Accuse this person").fill(theme::ACCENT))
-            .clicked()
-        {
+        if ui.add(Button::new("Accuse this person").fill(theme::ACCENT)).clicked() {
             session.act(Intervention::Accuse(id.0));
         }
         return;
@@ -66,21 +60,18 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         .filter(|(inspected, _)| *inspected == id)
         .map(|(_, inspection)| inspection);
     let dose = (person.dose >= 0.005).then(|| ("Dose", format!("{:.2}", person.dose)));
-    egui::Grid::new("facts")
-        .num_columns(2)
-        .min_row_height(16.0)
-        .spacing([10.0, 2.0])
-        .show(ui, |ui| {
-            for (name, fact) in inspection
-                .iter()
-                .flat_map(|inspection| &inspection.facts)
-                .chain(&dose)
+    egui::Grid::new("facts").num_columns(2).min_row_height(16.0).spacing([10.0, 2.0]).show(
+        ui,
+        |ui| {
+            for (name, fact) in
+                inspection.iter().flat_map(|inspection| &inspection.facts).chain(&dose)
             {
                 ui.weak(*name);
                 ui.add(egui::Label::new(fact).wrap());
                 ui.end_row();
             }
-        });
+        },
+    );
     section(ui, "Emotions and thresholds");
     for pair in Emotion::ALL.chunks(2) {
         gauge(ui, person, [pair[1], pair[0]], inspection, palette);
@@ -91,12 +82,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.label(format!("{}  {reason}", clock(f64::from(*time))));
     }
     section(ui, "Avoiding others");
-    velocities(
-        ui,
-        person,
-        inspection,
-        session.stage.lens().right.truncate(),
-    );
+    velocities(ui, person, inspection, session.stage.lens().right.truncate());
 }
 
 /// One value between its two emotions, with a tick where each starts to show.
@@ -108,11 +94,8 @@ fn gauge(
     palette: Palette,
 ) {
     let whole = theme::strip(ui, 16.0);
-    let (bar, level, painter) = (
-        whole.shrink2(vec2(60.0, 4.0)),
-        person.emotions.level(pair[1]),
-        ui.painter(),
-    );
+    let (bar, level, painter) =
+        (whole.shrink2(vec2(60.0, 4.0)), person.emotions.level(pair[1]), ui.painter());
     let x_of = |level: f32| bar.center().x + level.clamp(-1.0, 1.0) * bar.width() / 2.0;
     painter.rect_filled(bar, 3.0, theme::RAISED);
     let filled = Rect::from_two_pos(pos2(x_of(0.0), bar.top()), pos2(x_of(level), bar.bottom()));
@@ -121,10 +104,9 @@ fn gauge(
         2.0,
         ink(of_emotion(pair[usize::from(level > 0.0)], palette)),
     );
-    for (emotion, side, anchor) in [
-        (pair[0], -1.0, Align2::LEFT_CENTER),
-        (pair[1], 1.0, Align2::RIGHT_CENTER),
-    ] {
+    for (emotion, side, anchor) in
+        [(pair[0], -1.0, Align2::LEFT_CENTER), (pair[1], 1.0, Align2::RIGHT_CENTER)]
+    {
         let colour = if person.emotions.is(emotion) {
             ink(of_emotion(emotion, palette))
         } else {
@@ -188,11 +170,7 @@ fn velocities(ui: &mut Ui, person: &PersonView, inspection: &Inspection, right: 
             (person.velocity, Color32::WHITE, "Velocity taken"),
         ];
         for (velocity, colour, _) in arrows {
-            painter.arrow(
-                rect.center(),
-                spot(velocity) - rect.center(),
-                Stroke::new(2.0, colour),
-            );
+            painter.arrow(rect.center(), spot(velocity) - rect.center(), Stroke::new(2.0, colour));
         }
         ui.vertical(|ui| {
             for (_, colour, name) in arrows {

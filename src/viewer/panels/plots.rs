@@ -35,18 +35,10 @@ impl Curve {
         value: impl Fn(&[Arc<Sample>]) -> Option<f64>,
     ) -> Self {
         let samples = &branch.samples;
-        let indices = (0..samples.len())
-            .rev()
-            .step_by(samples.len() / MOST_POINTS + 1)
-            .rev();
+        let indices = (0..samples.len()).rev().step_by(samples.len() / MOST_POINTS + 1).rev();
         let points =
             indices.filter_map(|index| Some([samples[index].time, value(&samples[..=index])?]));
-        Self {
-            name: name.into(),
-            colour,
-            points: points.collect(),
-            dashed: false,
-        }
+        Self { name: name.into(), colour, points: points.collect(), dashed: false }
     }
 }
 
@@ -58,75 +50,34 @@ pub fn show(ui: &mut Ui, session: &Session, mood: &mut usize) {
 
     section(ui, "Flow by exit, persons a second");
     let flows = scene.plan.exits.iter().enumerate().map(|(index, exit)| {
-        Curve::new(
-            &exit.name,
-            palette.kind(index),
-            moment.branch(),
-            |samples| {
-                let (then, now) = (
-                    &samples[samples.len().saturating_sub(FLOW_SAMPLES + 1)],
-                    samples.last()?,
-                );
-                Some(
-                    (now.exits[index] - then.exits[index]) as f64 / (now.time - then.time).max(1.0),
-                )
-            },
-        )
+        Curve::new(&exit.name, palette.kind(index), moment.branch(), |samples| {
+            let (then, now) =
+                (&samples[samples.len().saturating_sub(FLOW_SAMPLES + 1)], samples.last()?);
+            Some((now.exits[index] - then.exits[index]) as f64 / (now.time - then.time).max(1.0))
+        })
     });
-    plot(
-        ui,
-        "flow",
-        &flows.take(MOST_CURVES).collect::<Vec<_>>(),
-        session,
-    );
+    plot(ui, "flow", &flows.take(MOST_CURVES).collect::<Vec<_>>(), session);
 
     section(ui, "Emotion by personality");
     choice(ui, mood, &[(1, "Stress"), (2, "Anger"), (0, "Happiness")]);
-    let moods = scene
-        .personalities
-        .iter()
-        .enumerate()
-        .map(|(index, personality)| {
-            let level = |samples: &[Arc<Sample>]| Some(samples.last()?.moods[index]?[*mood].into());
-            Curve::new(
-                &personality.name,
-                of_personality(index, scene, palette),
-                moment.branch(),
-                level,
-            )
-        });
-    plot(
-        ui,
-        "mood",
-        &moods
-            .filter(|curve| !curve.points.is_empty())
-            .collect::<Vec<_>>(),
-        session,
-    );
+    let moods = scene.personalities.iter().enumerate().map(|(index, personality)| {
+        let level = |samples: &[Arc<Sample>]| Some(samples.last()?.moods[index]?[*mood].into());
+        Curve::new(&personality.name, of_personality(index, scene, palette), moment.branch(), level)
+    });
+    plot(ui, "mood", &moods.filter(|curve| !curve.points.is_empty()).collect::<Vec<_>>(), session);
 }
 
 /// A count on the current branch, and dashed on the one that it is compared with.
 pub fn by_branch(session: &Session, count: fn(&Sample) -> u64) -> Vec<Curve> {
     let moment = session.moment();
     let curve = |index: usize| {
-        let (name, branch) = (
-            format!("Branch {}", branch_name(index)),
-            &moment.branches[index],
-        );
+        let (name, branch) = (format!("Branch {}", branch_name(index)), &moment.branches[index]);
         let curve = Curve::new(&name, branch_colour(index), branch, |samples| {
             Some(count(samples.last()?) as f64)
         });
-        Curve {
-            dashed: index != moment.current,
-            ..curve
-        }
+        Curve { dashed: index != moment.current, ..curve }
     };
-    moment
-        .other
-        .into_iter()
-        .chain([moment.current])
-        .map(curve)
-        .collect()
+    moment.other.into_iter().chain([moment.current]).map(curve).collect()
 }
 
 pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
@@ -140,21 +91,11 @@ pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
         .into_iter()
         .find(|tick| end / tick < 4.5)
         .unwrap_or((end / 7200.0).ceil() * 1800.0);
-    let highest = curves
-        .iter()
-        .flat_map(|curve| &curve.points)
-        .map(|point| point[1])
-        .fold(0.0, f64::max);
-    let lowest = curves
-        .iter()
-        .flat_map(|curve| &curve.points)
-        .map(|point| point[1])
-        .fold(0.0, f64::min);
-    let highest = highest.max(if lowest == 0.0 && highest == 0.0 {
-        1.0
-    } else {
-        0.1
-    });
+    let highest =
+        curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(0.0, f64::max);
+    let lowest =
+        curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(0.0, f64::min);
+    let highest = highest.max(if lowest == 0.0 && highest == 0.0 { 1.0 } else { 0.1 });
     let decade = 10f64.powf(((highest - lowest) / 4.0).log10().floor());
     let rung = [1.0, 2.0, 5.0]
         .into_iter()
@@ -190,11 +131,7 @@ pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
         .show(ui, |plot| {
             plot.vline(VLine::new("Now", now).color(theme::QUIET).width(1.0));
             for curve in curves {
-                let style = if curve.dashed {
-                    LineStyle::dashed_dense()
-                } else {
-                    LineStyle::Solid
-                };
+                let style = if curve.dashed { LineStyle::dashed_dense() } else { LineStyle::Solid };
                 plot.line(
                     Line::new(&curve.name, curve.points.clone())
                         .color(ink(curve.colour))
@@ -206,9 +143,7 @@ pub fn plot(ui: &mut Ui, id: &str, curves: &[Curve], session: &Session) {
     if curves.len() > 1 {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().interact_size.y = 14.0;
-            curves
-                .iter()
-                .for_each(|curve| theme::keyed(ui, curve.colour, &curve.name));
+            curves.iter().for_each(|curve| theme::keyed(ui, curve.colour, &curve.name));
         });
     }
 }

@@ -47,12 +47,7 @@ impl Keepsake {
     pub const ALL: [Self; 4] = [Self::Scene, Self::Recording, Self::Report, Self::Video];
 
     pub fn name(self) -> &'static str {
-        [
-            "As a scene…",
-            "As a recording…",
-            "As a report…",
-            "As a video or GIF…",
-        ][self as usize]
+        ["As a scene…", "As a recording…", "As a report…", "As a video or GIF…"][self as usize]
     }
 
     fn about(self) -> &'static str {
@@ -73,9 +68,7 @@ impl Keepsake {
     }
 
     pub fn suggestion(self, title: &str) -> String {
-        unused_path(title, ["ron", "sqlite", "html", "mp4"][self as usize])
-            .display()
-            .to_string()
+        unused_path(title, ["ron", "sqlite", "html", "mp4"][self as usize]).display().to_string()
     }
 }
 
@@ -86,11 +79,7 @@ pub fn unused_path(title: &str, extension: &str) -> PathBuf {
         .filter(|word| !word.is_empty())
         .take(4)
         .collect();
-    let stem = if words.is_empty() {
-        "throng".into()
-    } else {
-        words.join("-").to_lowercase()
-    };
+    let stem = if words.is_empty() { "throng".into() } else { words.join("-").to_lowercase() };
     let mut paths = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
     paths.find(|path| !path.exists()).unwrap_or_default()
 }
@@ -103,22 +92,12 @@ pub fn dialog(
     session: &Session,
     saving: &mut Option<Saving>,
 ) -> bool {
-    ui.heading(format!(
-        "Save {}",
-        keepsake.name().trim_end_matches('…').replace("As ", "as ")
-    ));
+    ui.heading(format!("Save {}", keepsake.name().trim_end_matches('…').replace("As ", "as ")));
     ui.label(keepsake.about());
-    let field = named(
-        ui.add(egui::TextEdit::singleline(name).desired_width(f32::INFINITY)),
-        "File name",
-    );
+    let field =
+        named(ui.add(egui::TextEdit::singleline(name).desired_width(f32::INFINITY)), "File name");
     let path = Path::new(name.trim());
-    ui.weak(
-        std::path::absolute(path)
-            .unwrap_or_default()
-            .display()
-            .to_string(),
-    );
+    ui.weak(std::path::absolute(path).unwrap_or_default().display().to_string());
     if path.exists() {
         ui.colored_label(theme::WARNING, "There is already a file of this name.");
     }
@@ -126,12 +105,8 @@ pub fn dialog(
         && ui.input(|input| input.key_pressed(egui::Key::Enter))
         && !path.exists();
     let buttons = ui.horizontal(|ui| {
-        let save = Button::new(if path.exists() {
-            "Replace it"
-        } else {
-            "Save it"
-        })
-        .fill(theme::ACCENT);
+        let save =
+            Button::new(if path.exists() { "Replace it" } else { "Save it" }).fill(theme::ACCENT);
         let go = ui.add_enabled(!name.trim().is_empty(), save).clicked() || entered;
         if go {
             *saving = Some(Saving::start(keepsake, path, session));
@@ -144,19 +119,11 @@ pub fn dialog(
 impl Saving {
     fn start(keepsake: Keepsake, path: &Path, session: &Session) -> Self {
         let (moment, progress) = (session.moment(), Arc::<Progress>::default());
-        let (scene, bookmarks, stage) = (
-            session.scene.clone(),
-            session.bookmarks.clone(),
-            session.stage.understudy(),
-        );
-        let (reached, speed) = (
-            session.time_of(moment.branch().reached),
-            session.runner.speed,
-        );
+        let (scene, bookmarks, stage) =
+            (session.scene.clone(), session.bookmarks.clone(), session.stage.understudy());
+        let (reached, speed) = (session.time_of(moment.branch().reached), session.runner.speed);
         // From the very end there would be nothing to film.
-        let from = Some(moment.frame.time)
-            .filter(|now| reached - now > 0.5)
-            .unwrap_or(0.0);
+        let from = Some(moment.frame.time).filter(|now| reached - now > 0.5).unwrap_or(0.0);
         let (target, shared) = (path.to_owned(), progress.clone());
         let save = move || {
             let (branch, path) = (moment.branch(), &target);
@@ -167,10 +134,8 @@ impl Saving {
             match keepsake {
                 Keepsake::Scene => save_scene(&amended(&scene, &branch.actions, &bookmarks), path),
                 Keepsake::Recording => {
-                    let options = RunOptions {
-                        record: Some(path.clone()),
-                        ..repeating(branch, &scene)
-                    };
+                    let options =
+                        RunOptions { record: Some(path.clone()), ..repeating(branch, &scene) };
                     run(&amended(&scene, &[], &bookmarks), options, |summary| {
                         _ = report(summary.time / reached)
                     })?;
@@ -185,13 +150,8 @@ impl Saving {
                 Keepsake::Video => {
                     let timeline =
                         Timeline::new(Simulation::new(scene), branch.actions.clone(), BUDGET / 16);
-                    let shoot = Shoot {
-                        from,
-                        until: Some(reached),
-                        speed,
-                        size: [1280, 720],
-                        path,
-                    };
+                    let shoot =
+                        Shoot { from, until: Some(reached), speed, size: [1280, 720], path };
                     shot::shoot(timeline, stage, &shoot, &mut report)
                 }
             }
@@ -209,28 +169,17 @@ impl Saving {
 pub fn watch(context: &egui::Context, saving: &mut Option<Saving>, desk: &mut Desk) {
     if let Some(Saving { path, thread, .. }) = saving.take_if(|saving| saving.thread.is_finished())
     {
-        match thread
-            .join()
-            .unwrap_or_else(|_| Err("Saving stopped on an internal error.".into()))
-        {
+        match thread.join().unwrap_or_else(|_| Err("Saving stopped on an internal error.".into())) {
             Ok(()) => desk.say(format!("Saved {}", path.display())),
             Err(cause) => desk.warn(cause),
         }
     }
-    let Some(Saving {
-        path,
-        keepsake,
-        progress,
-        ..
-    }) = saving
-    else {
+    let Some(Saving { path, keepsake, progress, .. }) = saving else {
         return;
     };
     theme::dialog(context, "saving", 420.0, |ui| {
         ui.label(format!("Saving {}", path.display()));
-        ui.add(ProgressBar::new(
-            progress.thousandths.load(Relaxed) as f32 / 1e3,
-        ));
+        ui.add(ProgressBar::new(progress.thousandths.load(Relaxed) as f32 / 1e3));
         if *keepsake == Keepsake::Video && ui.button("Cancel").clicked() {
             progress.is_cancelled.store(true, Relaxed);
         }

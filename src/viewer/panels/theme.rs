@@ -26,9 +26,7 @@ pub fn apply(context: &egui::Context) {
             (TextStyle::Button, 14.0),
             (TextStyle::Heading, 20.0),
         ];
-        style
-            .text_styles
-            .extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
+        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(8.0, 4.0);
         style.spacing.interact_size.y = 24.0;
@@ -37,11 +35,7 @@ pub fn apply(context: &egui::Context) {
         style.animation_time = 0.0;
 
         let visuals = &mut style.visuals;
-        (
-            visuals.panel_fill,
-            visuals.window_fill,
-            visuals.extreme_bg_color,
-        ) = (PANEL, PANEL, WELL);
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
         visuals.window_stroke = Stroke::new(1.0, RAISED);
         visuals.weak_text_color = Some(QUIET);
         visuals.selection.bg_fill = ACCENT;
@@ -65,33 +59,23 @@ pub fn apply(context: &egui::Context) {
 
 /// The frame of something that floats over the 3D view.
 pub fn card() -> egui::Frame {
-    egui::Frame::new()
-        .fill(PANEL.gamma_multiply(0.95))
-        .corner_radius(7)
-        .inner_margin(7)
+    egui::Frame::new().fill(PANEL.gamma_multiply(0.95)).corner_radius(7).inner_margin(7)
 }
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
-    ui.label(
-        RichText::new(title.to_uppercase())
-            .small()
-            .color(QUIET)
-            .extra_letter_spacing(0.8),
-    );
+    ui.label(RichText::new(title.to_uppercase()).small().color(QUIET).extra_letter_spacing(0.8));
 }
 
 /// A word beside a dot of its colour.
 pub fn keyed(ui: &mut Ui, colour: Rgb, text: &str) {
     let dot = egui::Id::new("dot");
-    let laid = egui::AtomLayout::new((egui::Atom::custom(dot, vec2(10.0, 10.0)), text))
-        .gap(4.0)
-        .show(ui);
+    let laid =
+        egui::AtomLayout::new((egui::Atom::custom(dot, vec2(10.0, 10.0)), text)).gap(4.0).show(ui);
     if let Some(rect) = laid.rect(dot) {
         ui.painter().circle_filled(rect.center(), 5.0, ink(colour));
     }
-    laid.response
-        .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
+    laid.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }
 
 /// Buttons of which one is on. Says whether the choice changed.
@@ -99,10 +83,7 @@ pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, 
     let before = *chosen;
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     for &(option, name) in options {
-        if ui
-            .add(egui::Button::new(name).selected(*chosen == option))
-            .clicked()
-        {
+        if ui.add(egui::Button::new(name).selected(*chosen == option)).clicked() {
             *chosen = option;
         }
     }
@@ -111,8 +92,7 @@ pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, 
 
 /// The same, in a row of their own that wraps.
 pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
-    ui.horizontal_wrapped(|ui| choices(ui, chosen, options))
-        .inner
+    ui.horizontal_wrapped(|ui| choices(ui, chosen, options)).inner
 }
 
 /// Gives a widget the name by which screen readers and tests know it.
@@ -131,8 +111,7 @@ pub fn named(response: Response, name: &str) -> Response {
 
 /// Space to paint in, as wide as the panel.
 pub fn strip(ui: &mut Ui, height: f32) -> egui::Rect {
-    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover())
-        .0
+    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover()).0
 }
 
 /// Seconds as minutes and seconds, such as `2:05`.
@@ -163,8 +142,5 @@ pub fn dialog(
 /// The body of a dialog, which scrolls if the window is too low for it.
 pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let height = ui.ctx().content_rect().height() - 190.0;
-    egui::ScrollArea::vertical()
-        .max_height(height)
-        .min_scrolled_height(height)
-        .show(ui, contents);
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
 }

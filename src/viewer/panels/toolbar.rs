@@ -34,10 +34,7 @@ pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, desk: &mut Desk
             return;
         }
         let scene = session.scene.clone();
-        let tools: Vec<_> = TOOLS
-            .into_iter()
-            .filter(|(tool, ..)| session.allows(*tool))
-            .collect();
+        let tools: Vec<_> = TOOLS.into_iter().filter(|(tool, ..)| session.allows(*tool)).collect();
         if !tools.is_empty() {
             section(ui, "Change");
         }
@@ -54,14 +51,10 @@ pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, desk: &mut Desk
         }
         for control in &scene.file.controls {
             let what: Vec<_> = control.actions.iter().map(ToString::to_string).collect();
-            let order = Button::new(&control.name)
-                .wrap()
-                .min_size(vec2(ui.available_width(), 30.0));
+            let order =
+                Button::new(&control.name).wrap().min_size(vec2(ui.available_width(), 30.0));
             if ui.add(order).on_hover_text(what.join("\n")).clicked() {
-                control
-                    .actions
-                    .iter()
-                    .for_each(|action| session.act(action.clone()));
+                control.actions.iter().for_each(|action| session.act(action.clone()));
             }
         }
     });
@@ -69,15 +62,9 @@ pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, desk: &mut Desk
 
 fn button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> egui::Response {
     let slot = egui::Id::new("icon");
-    let button = Button::new((
-        egui::Atom::custom(slot, vec2(22.0, 20.0)),
-        name,
-        egui::Atom::grow(),
-    ));
-    let laid = button
-        .selected(is_on)
-        .min_size(vec2(ui.available_width(), 30.0))
-        .atom_ui(ui);
+    let button =
+        Button::new((egui::Atom::custom(slot, vec2(22.0, 20.0)), name, egui::Atom::grow()));
+    let laid = button.selected(is_on).min_size(vec2(ui.available_width(), 30.0)).atom_ui(ui);
     if let Some(rect) = laid.rect(slot) {
         ui.painter().text(
             rect.center(),
@@ -92,9 +79,7 @@ fn button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> egui::Response {
 
 /// Says what a click will do, with the tool's options.
 pub fn hint(ui: &mut Ui, hand: &mut Hand, session: &Session) {
-    let Some((tool, .., help)) = TOOLS
-        .into_iter()
-        .find(|(tool, ..)| hand.tool == Some(*tool))
+    let Some((tool, .., help)) = TOOLS.into_iter().find(|(tool, ..)| hand.tool == Some(*tool))
     else {
         return;
     };

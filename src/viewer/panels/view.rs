@@ -19,14 +19,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
     // A group's colour could give away whom a drill asks for.
     let in_drill = session.drill_in_force().is_some();
-    let colourings: Vec<_> = Colouring::ALL
-        .into_iter()
-        .filter(|(by, _)| !in_drill || *by != Colouring::Group)
-        .collect();
-    let (overlays, stage) = (
-        session.stage.overlays(&session.runner.moment),
-        &mut session.stage,
-    );
+    let colourings: Vec<_> =
+        Colouring::ALL.into_iter().filter(|(by, _)| !in_drill || *by != Colouring::Group).collect();
+    let (overlays, stage) = (session.stage.overlays(&session.runner.moment), &mut session.stage);
 
     section(ui, "Colour people by");
     ui.scope(|ui| {
@@ -35,11 +30,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     });
     let mut colour_blind = stage.look.palette == Palette::ColourBlind;
     ui.checkbox(&mut colour_blind, "Colours for colour-blind viewers");
-    stage.look.palette = if colour_blind {
-        Palette::ColourBlind
-    } else {
-        Palette::Usual
-    };
+    stage.look.palette = if colour_blind { Palette::ColourBlind } else { Palette::Usual };
 
     section(ui, "Show");
     for pair in overlays.chunks(2) {
@@ -52,11 +43,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         });
     }
     section(ui, "Walls");
-    choice(
-        ui,
-        &mut stage.look.whole_walls,
-        &[(false, "Cut away"), (true, "Full height")],
-    );
+    choice(ui, &mut stage.look.whole_walls, &[(false, "Cut away"), (true, "Full height")]);
     if stage.site.floors.len() > 1 {
         let before = stage.look.floors;
         section(ui, "Floors");
@@ -82,16 +69,13 @@ fn floor_picker(ui: &mut Ui, stage: &mut Stage) {
         Floors::One(floor) => &floors[floor as usize].name,
         _ => "One floor…",
     };
-    egui::ComboBox::from_id_salt("floor")
-        .selected_text(shown)
-        .truncate()
-        .show_ui(ui, |ui| {
-            for floor in stage.site.storeys().rev() {
-                ui.selectable_value(
-                    &mut stage.look.floors,
-                    Floors::One(floor),
-                    &floors[floor as usize].name,
-                );
-            }
-        });
+    egui::ComboBox::from_id_salt("floor").selected_text(shown).truncate().show_ui(ui, |ui| {
+        for floor in stage.site.storeys().rev() {
+            ui.selectable_value(
+                &mut stage.look.floors,
+                Floors::One(floor),
+                &floors[floor as usize].name,
+            );
+        }
+    });
 }

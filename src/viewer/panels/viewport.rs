@@ -21,10 +21,7 @@ const NOTICE_LIFE: f32 = 4.0;
 /// Fills what the panels leave. Gives the picture that goes there.
 pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk) -> Picture {
     let rect = ui.available_rect_before_wrap();
-    let response = named(
-        ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG),
-        "3D view",
-    );
+    let response = named(ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG), "3D view");
     let (moment, status) = (session.moment(), session.runner.status);
     let real = ui.input(|input| input.unstable_dt).min(0.5);
     let simulated = match status.playing && !status.seeking {
@@ -32,11 +29,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk
         false => f64::INFINITY,
     };
     session.stage.follow(&moment, simulated);
-    steer(
-        &response,
-        &mut session.stage,
-        hand.tool != Some(Tool::Barrier),
-    );
+    steer(&response, &mut session.stage, hand.tool != Some(Tool::Barrier));
     session.stage.aim(rect, real);
 
     let mut sketch = Sketch::default();
@@ -45,11 +38,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk
     let picture = session.stage.compose(ui, &moment, sketch);
     cameras(ui, rect, &mut session.stage);
     let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
-    toolbar::hint(
-        &mut corner(ui, room, Layout::top_down(Align::Min)),
-        hand,
-        session,
-    );
+    toolbar::hint(&mut corner(ui, room, Layout::top_down(Align::Min)), hand, session);
     notices(ui, rect, desk);
     picture
 }
@@ -57,13 +46,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk
 /// The left button turns the view if it is free, the others move it, and the wheel zooms.
 fn steer(response: &Response, stage: &mut Stage, left_is_free: bool) {
     let (drag, before, height) = (response.drag_delta(), stage.orbit, response.rect.height());
-    let (shift, scroll, pinch) = response.ctx.input(|input| {
-        (
-            input.modifiers.shift,
-            input.smooth_scroll_delta.y,
-            input.zoom_delta(),
-        )
-    });
+    let (shift, scroll, pinch) = response
+        .ctx
+        .input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
     let is_plan = stage.look.viewpoint == Viewpoint::Plan;
     match response.dragged_by(PointerButton::Primary) {
         true if !left_is_free => {}
@@ -75,17 +60,11 @@ fn steer(response: &Response, stage: &mut Stage, left_is_free: bool) {
         }
         _ => stage.orbit.pan(drag, height),
     }
-    if let Some(pointer) = response
-        .hover_pos()
-        .filter(|_| scroll != 0.0 || pinch != 1.0)
-    {
+    if let Some(pointer) = response.hover_pos().filter(|_| scroll != 0.0 || pinch != 1.0) {
         let anchor = stage.lens().on_level(pointer, stage.orbit.focus.z);
         let anchor =
             anchor.filter(|anchor| anchor.distance(stage.orbit.focus) < 3.0 * stage.orbit.span);
-        stage.orbit.zoom(
-            pinch * (scroll * 0.004).exp(),
-            anchor.unwrap_or(stage.orbit.focus),
-        );
+        stage.orbit.zoom(pinch * (scroll * 0.004).exp(), anchor.unwrap_or(stage.orbit.focus));
     }
     stage.framing &= stage.orbit == before;
 }
@@ -109,33 +88,14 @@ pub fn corner(ui: &mut Ui, view: Rect, layout: Layout) -> Ui {
 }
 
 fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) {
-    let mut ui = corner(
-        ui,
-        view.with_max_y(view.top() + 42.0),
-        Layout::right_to_left(Align::Min),
-    );
+    let mut ui = corner(ui, view.with_max_y(view.top() + 42.0), Layout::right_to_left(Align::Min));
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
     let has_subject = stage.subject().is_some();
     let viewpoints = [
-        (
-            Viewpoint::Eyes,
-            "Eyes",
-            "Through the chosen person's eyes (4)",
-            has_subject,
-        ),
-        (
-            Viewpoint::Follow,
-            "Follow",
-            "Follow the chosen person (3)",
-            has_subject,
-        ),
-        (
-            Viewpoint::Plan,
-            "Plan",
-            "The whole plan from above (2)",
-            true,
-        ),
+        (Viewpoint::Eyes, "Eyes", "Through the chosen person's eyes (4)", has_subject),
+        (Viewpoint::Follow, "Follow", "Follow the chosen person (3)", has_subject),
+        (Viewpoint::Plan, "Plan", "The whole plan from above (2)", true),
         (
             Viewpoint::Orbit,
             "Orbit",
@@ -148,11 +108,7 @@ fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) {
             is_open,
             egui::Button::new(name).selected(stage.look.viewpoint == viewpoint),
         );
-        if button
-            .on_hover_text(help)
-            .on_disabled_hover_text("Click a person first")
-            .clicked()
-        {
+        if button.on_hover_text(help).on_disabled_hover_text("Click a person first").clicked() {
             stage.set_viewpoint(viewpoint);
         }
     }
@@ -163,31 +119,21 @@ pub fn notices(ui: &mut Ui, view: Rect, desk: &mut Desk) {
         notice.since.elapsed().as_secs_f32()
             < NOTICE_LIFE * if notice.is_problem { 3.0 } else { 1.0 }
     });
-    let area = egui::Area::new("notices".into())
-        .order(egui::Order::Tooltip)
-        .interactable(false);
-    area.pivot(egui::Align2::CENTER_BOTTOM)
-        .fixed_pos(view.center_bottom() - vec2(0.0, 48.0))
-        .show(ui.ctx(), |ui| {
+    let area = egui::Area::new("notices".into()).order(egui::Order::Tooltip).interactable(false);
+    area.pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(view.center_bottom() - vec2(0.0, 48.0)).show(
+        ui.ctx(),
+        |ui| {
             ui.set_width((view.width() - 40.0).clamp(100.0, 560.0));
             let loading = desk.is_loading().then_some(("Loading…", false));
-            let notices = desk
-                .notices
-                .iter()
-                .map(|notice| (notice.text.as_str(), notice.is_problem));
+            let notices =
+                desk.notices.iter().map(|notice| (notice.text.as_str(), notice.is_problem));
             for (text, is_problem) in notices.chain(loading) {
                 theme::card()
-                    .stroke((
-                        1.0,
-                        if is_problem {
-                            theme::BAD
-                        } else {
-                            theme::ACCENT
-                        },
-                    ))
+                    .stroke((1.0, if is_problem { theme::BAD } else { theme::ACCENT }))
                     .show(ui, |ui| {
                         ui.vertical_centered(|ui| ui.label(text));
                     });
             }
-        });
+        },
+    );
 }

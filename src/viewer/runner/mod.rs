@@ -124,21 +124,13 @@ impl Runner {
         let Mailbox { news, mut replies } = std::mem::take(&mut *lock(&self.mailbox));
         if let Some((moment, status)) = news {
             // The button must not flick back while a command is on its way.
-            let playing = if status.handled == self.sent {
-                status.playing
-            } else {
-                self.status.playing
-            };
+            let playing =
+                if status.handled == self.sent { status.playing } else { self.status.playing };
             (self.moment, self.status) = (Arc::new(moment), Status { playing, ..status });
         }
         if self.thread.take_if(|thread| thread.is_finished()).is_some() {
-            self.status = Status {
-                handled: self.sent,
-                ..Status::default()
-            };
-            replies.push(Reply::Failed(
-                "The run cannot go on. Open the scene again.".into(),
-            ));
+            self.status = Status { handled: self.sent, ..Status::default() };
+            replies.push(Reply::Failed("The run cannot go on. Open the scene again.".into()));
         }
         replies
     }

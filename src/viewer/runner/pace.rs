@@ -17,13 +17,7 @@ pub struct Pace {
 
 impl Pace {
     pub fn new(speed: f64, time_step: f64) -> Self {
-        Self {
-            speed,
-            time_step,
-            owed: 0.0,
-            tally: (0.0, 0.0),
-            measured: None,
-        }
+        Self { speed, time_step, owed: 0.0, tally: (0.0, 0.0), measured: None }
     }
 
     /// Forgets the past, and goes on at `speed` if one is given.

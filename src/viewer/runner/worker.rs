@@ -134,14 +134,8 @@ impl Worker {
             self.status.seeking = true;
         } else {
             self.status.seeking = false;
-            let (due, mut go_on) = (
-                if self.status.playing {
-                    self.pace.steps_due()
-                } else {
-                    0
-                },
-                in_time(),
-            );
+            let (due, mut go_on) =
+                (if self.status.playing { self.pace.steps_due() } else { 0 }, in_time());
             while played < due && !timeline.simulation().finished() && go_on() {
                 played += 1;
                 timeline.seek(before + played, || true);

@@ -17,21 +17,14 @@ pub fn labels(ui: &Ui, lens: &Lens, labels: &[Label]) {
     let painter = ui.painter_at(lens.rect);
     let mut taken: Vec<Rect> = Vec::new();
     for label in labels {
-        let Some(spot) = lens
-            .project(label.at)
-            .filter(|spot| lens.rect.contains(*spot))
-        else {
+        let Some(spot) = lens.project(label.at).filter(|spot| lens.rect.contains(*spot)) else {
             continue;
         };
         if taken.len() == MOST_LABELS || taken.iter().any(|rect| rect.contains(spot)) {
             continue;
         }
-        let text = painter.layout(
-            label.text.clone(),
-            FontId::proportional(12.0),
-            Color32::WHITE,
-            180.0,
-        );
+        let text =
+            painter.layout(label.text.clone(), FontId::proportional(12.0), Color32::WHITE, 180.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(spot, text.size() + vec2(12.0, 5.0));
         let rect = rect.translate(
             (lens.rect.min - rect.min).max(vec2(0.0, 0.0))
@@ -86,16 +79,10 @@ pub fn legends(ui: &mut Ui, view: Rect, legends: &[Legend], palette: Palette) {
 
 fn row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let size = vec2(ui.available_width(), 28.0);
-    ui.allocate_ui_with_layout(
-        size,
-        egui::Layout::left_to_right(egui::Align::Center),
-        |ui| {
-            theme::card()
-                .inner_margin(egui::Margin::symmetric(9, 0))
-                .show(ui, |ui| {
-                    ui.spacing_mut().item_spacing.x = 10.0;
-                    contents(ui);
-                });
-        },
-    );
+    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        theme::card().inner_margin(egui::Margin::symmetric(9, 0)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 10.0;
+            contents(ui);
+        });
+    });
 }

@@ -29,11 +29,8 @@ type FieldSource = (Arc<Vec<Field>>, Floors, Look, f32);
 impl Stage {
     /// Gives the picture, with `sketch` added, and paints its labels and legend.
     pub fn compose(&mut self, ui: &mut Ui, moment: &Moment, mut sketch: Sketch) -> Picture {
-        let wall_height = if self.look.whole_walls || self.witness().is_some() {
-            WHOLE_WALLS
-        } else {
-            CUT_WALLS
-        };
+        let wall_height =
+            if self.look.whole_walls || self.witness().is_some() { WHOLE_WALLS } else { CUT_WALLS };
         let place = self.place(wall_height);
         self.refresh_fields(moment, &place.floors);
 
@@ -57,14 +54,9 @@ impl Stage {
         place::exits(&mut sketch, levels, &moment.shut_exits);
         let mut labels = self.floor_names();
         let chief_labels = labels.len() + sketch.labels.len();
-        moment
-            .doors
-            .iter()
-            .for_each(|door| place::door(&mut sketch, levels, door, wall_height));
-        for prop in moment
-            .props
-            .iter()
-            .filter(|prop| prop.overlay.is_none() || self.is_asked_for(prop))
+        moment.doors.iter().for_each(|door| place::door(&mut sketch, levels, door, wall_height));
+        for prop in
+            moment.props.iter().filter(|prop| prop.overlay.is_none() || self.is_asked_for(prop))
         {
             sketch.prop(prop, levels);
         }
@@ -94,13 +86,7 @@ impl Stage {
         if self.floors() == Floors::Beside && self.hair() > 0.15 {
             labels.truncate(chief_labels);
         }
-        let towns = self
-            .site
-            .scene
-            .plan
-            .floors
-            .iter()
-            .flat_map(|floor| &floor.town);
+        let towns = self.site.scene.plan.floors.iter().flat_map(|floor| &floor.town);
         let credited = towns.filter(|town| !town.credit.is_empty());
         legends.extend(credited.map(|town| Legend::Credit(town.credit.clone())));
         if self.look.shows(LABELS, true) && self.witness().is_none() {
@@ -111,27 +97,22 @@ impl Stage {
     }
 
     pub(super) fn is_asked_for(&self, prop: &Prop) -> bool {
-        prop.overlay
-            .is_some_and(|overlay| self.look.shows(overlay, false))
+        prop.overlay.is_some_and(|overlay| self.look.shows(overlay, false))
     }
 
     /// The metres in a point or two. It changes in steps, so that little is redrawn for a zoom.
     pub(super) fn hair(&self) -> f32 {
-        (1.2 / self
-            .lens()
-            .points_a_metre(self.camera.unwrap_or(self.orbit).focus))
-        .log2()
-        .ceil()
-        .exp2()
+        (1.2 / self.lens().points_a_metre(self.camera.unwrap_or(self.orbit).focus))
+            .log2()
+            .ceil()
+            .exp2()
     }
 
     fn place(&mut self, wall_height: f32) -> Arc<Place> {
         let key = (self.floors(), wall_height);
         let kept = self.kept.place.take().filter(|(old, _)| *old == key);
-        let place = kept.map_or_else(
-            || Arc::new(Place::new(self.levels(), wall_height)),
-            |(_, place)| place,
-        );
+        let place = kept
+            .map_or_else(|| Arc::new(Place::new(self.levels(), wall_height)), |(_, place)| place);
         self.kept.place = Some((key, place.clone()));
         place
     }
@@ -141,9 +122,7 @@ impl Stage {
         let levels = self.levels();
         let corner = |floor: u32| {
             let corners = self.site.floors[floor as usize].hull.iter().copied();
-            corners
-                .max_by(|a, b| (a.y - a.x).total_cmp(&(b.y - b.x)))
-                .unwrap_or_default()
+            corners.max_by(|a, b| (a.y - a.x).total_cmp(&(b.y - b.x))).unwrap_or_default()
         };
         let name = |floor: u32| Label {
             at: levels.ground(floor, corner(floor)) + Vec3::Z,
@@ -151,10 +130,6 @@ impl Stage {
             colour: SHADE,
         };
         let are_named = self.site.floors.len() > 1 && self.floors() != Floors::All;
-        self.site
-            .storeys()
-            .filter(|&floor| are_named && levels.shows(floor))
-            .map(name)
-            .collect()
+        self.site.storeys().filter(|&floor| are_named && levels.shows(floor)).map(name).collect()
     }
 }

@@ -27,32 +27,20 @@ impl Stage {
                 && *look == self.look
                 && *hair == self.hair()
         };
-        if self
-            .kept
-            .fields
-            .as_ref()
-            .is_some_and(|(key, _)| is_fresh(key))
-        {
+        if self.kept.fields.as_ref().is_some_and(|(key, _)| is_fresh(key)) {
             return;
         }
         let (levels, plan) = (self.levels(), &self.site.scene.plan);
         let density_of = |floor: u32| {
-            let people = moment
-                .frame
-                .people
-                .iter()
-                .filter(|person| person.surface == floor);
+            let people = moment.frame.people.iter().filter(|person| person.surface == floor);
             fields::density(
                 floor,
                 self.site.floors[floor as usize].extent,
                 people.map(|person| plan.local(person.position)),
             )
         };
-        let densities: Vec<_> = levels
-            .shown()
-            .filter(|_| self.look.shows(DENSITY, false))
-            .map(density_of)
-            .collect();
+        let densities: Vec<_> =
+            levels.shown().filter(|_| self.look.shows(DENSITY, false)).map(density_of).collect();
         let mut shown: Vec<_> = densities.iter().chain(moment.fields.iter()).collect();
         shown.retain(|field| {
             levels.shows(field.floor) && self.look.shows(field.name, is_tangible(field))
@@ -63,21 +51,15 @@ impl Stage {
 
         let (mut layer, mut sketch) = (FieldLayer::default(), Sketch::default());
         sketch.hair = self.hair();
-        for prop in self
-            .site
-            .scenery
-            .iter()
-            .filter(|prop| self.is_asked_for(prop))
-        {
+        for prop in self.site.scenery.iter().filter(|prop| self.is_asked_for(prop)) {
             sketch.prop(prop, levels);
         }
         for field in shown {
             let sheet = fields::sheet(field, &grounds[field.floor as usize], self.look.palette);
             let shift = levels.shift(field.floor).truncate();
-            layer.sheets.extend(sheet.map(|sheet| Sheet {
-                extent: sheet.extent.translate(shift),
-                ..sheet
-            }));
+            layer.sheets.extend(
+                sheet.map(|sheet| Sheet { extent: sheet.extent.translate(shift), ..sheet }),
+            );
             fields::arrows(field, levels, &mut sketch);
             if let Values::Scalar { low, high, .. } = field.values {
                 let title = if field.unit.is_empty() {
@@ -95,15 +77,8 @@ impl Stage {
             }
         }
         layer.drawing = sketch.finish();
-        self.kept.fields = Some((
-            (
-                moment.fields.clone(),
-                self.floors(),
-                self.look.clone(),
-                self.hair(),
-            ),
-            layer,
-        ));
+        self.kept.fields =
+            Some(((moment.fields.clone(), self.floors(), self.look.clone(), self.hair()), layer));
     }
 
     pub(super) fn smoke_at_eyes(&self, moment: &Moment) -> f32 {
@@ -111,14 +86,12 @@ impl Stage {
             return 0.0;
         };
         let floor = self.site.floors_of(witness.view.surface)[0];
-        let smoke = moment
-            .fields
-            .iter()
-            .filter(|field| field.floor == floor)
-            .filter_map(|field| match &field.values {
+        let smoke = moment.fields.iter().filter(|field| field.floor == floor).filter_map(|field| {
+            match &field.values {
                 Values::Smoke(values) => value_at(field, values, witness.at),
                 _ => None,
-            });
+            }
+        });
         smoke.fold(0.0, f32::max)
     }
 }

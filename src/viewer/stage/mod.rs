@@ -53,12 +53,8 @@ impl Stage {
         let mut look = Look::default();
         look.floors = site.best_floors();
         // A crowd of one personality would be all of one colour. In a drill, groups may be secret.
-        let mut kinds = site
-            .scene
-            .groups
-            .iter()
-            .flat_map(|group| &group.personalities)
-            .map(|(kind, _)| kind);
+        let mut kinds =
+            site.scene.groups.iter().flat_map(|group| &group.personalities).map(|(kind, _)| kind);
         let first = kinds.next();
         let groups = site.scene.file.groups.len();
         if kinds.all(|kind| Some(kind) == first)
@@ -95,26 +91,19 @@ impl Stage {
 
     /// Another stage with the same view.
     pub fn understudy(&self) -> Self {
-        let mut stage = Self {
-            chosen: self.chosen,
-            ..Self::new(self.site.clone())
-        };
+        let mut stage = Self { chosen: self.chosen, ..Self::new(self.site.clone()) };
         stage.inherit(self);
         stage
     }
 
     pub fn levels(&self) -> Levels<'_> {
-        Levels {
-            site: &self.site,
-            floors: self.floors(),
-        }
+        Levels { site: &self.site, floors: self.floors() }
     }
 
     /// The camera can rule out the floors that were asked for.
     fn floors(&self) -> Floors {
-        let theirs = self
-            .subject()
-            .map(|walker| Floors::One(self.site.home_of(walker.view.surface)));
+        let theirs =
+            self.subject().map(|walker| Floors::One(self.site.home_of(walker.view.surface)));
         match (self.look.viewpoint, self.look.floors) {
             (Viewpoint::Follow | Viewpoint::Eyes, floors) => theirs.unwrap_or(floors),
             (Viewpoint::Plan, Floors::Apart) => Floors::Beside,
@@ -128,8 +117,7 @@ impl Stage {
 
     /// The person through whose eyes the picture is taken.
     fn witness(&self) -> Option<&Walker> {
-        self.subject()
-            .filter(|_| self.look.viewpoint == Viewpoint::Eyes)
+        self.subject().filter(|_| self.look.viewpoint == Viewpoint::Eyes)
     }
 
     pub fn lens(&self) -> Lens {
@@ -154,16 +142,8 @@ impl Stage {
 
     /// Moves the crowd on by `simulated` seconds towards the moment.
     pub fn follow(&mut self, moment: &Moment, simulated: f64) {
-        let levels = Levels {
-            site: &self.site,
-            floors: self.look.floors,
-        };
-        self.crowd.follow(
-            &moment.frame,
-            simulated,
-            levels,
-            self.look.shows(TRAILS, false),
-        );
+        let levels = Levels { site: &self.site, floors: self.look.floors };
+        self.crowd.follow(&moment.frame, simulated, levels, self.look.shows(TRAILS, false));
         self.ghosts.follow(&moment.ghosts, simulated, levels, false);
         self.settled = self.crowd.time == moment.frame.time;
     }
@@ -171,13 +151,9 @@ impl Stage {
     /// Moves the camera on by `real` seconds, for a view that fills `rect`.
     pub fn aim(&mut self, rect: Rect, real: f32) {
         self.rect = rect;
-        let subject = self.subject().map(|walker| {
-            (
-                walker.point(self.levels()),
-                walker.heading,
-                walker.view.stature,
-            )
-        });
+        let subject = self
+            .subject()
+            .map(|walker| (walker.point(self.levels()), walker.heading, walker.view.stature));
         let mut goal = match self.look.viewpoint {
             Viewpoint::Plan => self.orbit.plan(),
             _ if self.framing && self.floors() == Floors::Beside => self.orbit.square_on(),
@@ -200,9 +176,8 @@ impl Stage {
         if self.look.viewpoint != Viewpoint::Eyes {
             (self.orbit.focus, self.orbit.span) = (goal.focus, goal.span);
         }
-        let camera = self.camera.map_or(goal, |camera| {
-            camera.towards(goal, 1.0 - (-EASING * real).exp())
-        });
+        let camera =
+            self.camera.map_or(goal, |camera| camera.towards(goal, 1.0 - (-EASING * real).exp()));
         self.settled &= camera == goal;
         self.camera = Some(camera);
     }
@@ -210,19 +185,13 @@ impl Stage {
     /// The ground that is seen at a spot on the screen.
     pub fn ground_at(&self, pointer: Pos2) -> Option<Spot> {
         let (levels, plan) = (self.levels(), &self.site.scene.plan);
-        let spots = levels.shown().filter_map(|floor| {
-            Some(Spot {
-                floor,
-                at: self.on_floor(pointer, floor)?,
-            })
-        });
+        let spots = levels
+            .shown()
+            .filter_map(|floor| Some(Spot { floor, at: self.on_floor(pointer, floor)? }));
         let walkable =
             spots.filter(|spot| plan.mesh.locate(spot.floor as usize, spot.at).is_some());
         walkable.max_by(|a, b| {
-            levels
-                .ground(a.floor, a.at)
-                .z
-                .total_cmp(&levels.ground(b.floor, b.at).z)
+            levels.ground(a.floor, a.at).z.total_cmp(&levels.ground(b.floor, b.at).z)
         })
     }
 
@@ -230,9 +199,7 @@ impl Stage {
     pub fn on_floor(&self, pointer: Pos2, floor: u32) -> Option<Vec2> {
         // Each round corrects for hills.
         let closer = |at, _| {
-            let seen = self
-                .lens()
-                .on_level(pointer, self.levels().ground(floor, at).z)?;
+            let seen = self.lens().on_level(pointer, self.levels().ground(floor, at).z)?;
             Some((seen - self.levels().shift(floor)).truncate())
         };
         (0..4).try_fold(self.orbit.focus.truncate(), closer)
@@ -240,15 +207,10 @@ impl Stage {
 
     pub fn person_at(&self, pointer: Pos2) -> Option<PersonId> {
         let (levels, lens) = (self.levels(), self.lens());
-        let near = self
-            .crowd
-            .in_view(levels, &lens)
-            .filter_map(|(walker, tall)| {
-                let gap = lens
-                    .project(walker.point(levels) + Vec3::Z * 1.1)?
-                    .distance(pointer);
-                (gap < (tall * 0.45).max(12.0)).then_some((walker.view.id, gap))
-            });
+        let near = self.crowd.in_view(levels, &lens).filter_map(|(walker, tall)| {
+            let gap = lens.project(walker.point(levels) + Vec3::Z * 1.1)?.distance(pointer);
+            (gap < (tall * 0.45).max(12.0)).then_some((walker.view.id, gap))
+        });
         near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
     }
 
@@ -260,10 +222,7 @@ impl Stage {
             .iter()
             .chain(&moment.props)
             .filter_map(|prop| Some((prop.overlay?, false)));
-        let of_fields = moment
-            .fields
-            .iter()
-            .map(|field| (field.name, is_tangible(field)));
+        let of_fields = moment.fields.iter().map(|field| (field.name, is_tangible(field)));
         let mut overlays = vec![(LABELS, true), (DENSITY, false), (TRAILS, false)];
         for overlay in of_props.chain(of_fields) {
             if overlay.0 != DEBRIEF && overlays.iter().all(|known| known.0 != overlay.0) {

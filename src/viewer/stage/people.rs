@@ -22,19 +22,13 @@ impl Stage {
         lens: &Lens,
         pixels: f32,
     ) {
-        let (levels, look, witness) = (
-            self.levels(),
-            &self.look,
-            self.witness().map(|walker| walker.view.id),
-        );
-        for (walker, tall) in self
-            .crowd
-            .in_view(levels, lens)
-            .filter(|(walker, _)| Some(walker.view.id) != witness)
+        let (levels, look, witness) =
+            (self.levels(), &self.look, self.witness().map(|walker| walker.view.id));
+        for (walker, tall) in
+            self.crowd.in_view(levels, lens).filter(|(walker, _)| Some(walker.view.id) != witness)
         {
             let shirt = with_alpha(
-                look.colouring
-                    .colour(&walker.view, &self.site.scene, look.palette),
+                look.colouring.colour(&walker.view, &self.site.scene, look.palette),
                 255,
             );
             let (person, detail) = walker.figure(levels, shirt, tall * pixels);
@@ -45,11 +39,8 @@ impl Stage {
         }
         if look.shows(GHOSTS, true) {
             // Where both branches agree, a ghost would only cloud the person.
-            let is_apart = |id, at: Vec2| {
-                self.crowd
-                    .find(id)
-                    .is_none_or(|twin| twin.at.distance(at) > 0.3)
-            };
+            let is_apart =
+                |id, at: Vec2| self.crowd.find(id).is_none_or(|twin| twin.at.distance(at) > 0.3);
             let ghosts = self
                 .ghosts
                 .in_view(levels, lens)
@@ -64,24 +55,15 @@ impl Stage {
 
     pub(super) fn add_trails(&self, sketch: &mut Sketch, lens: &Lens) {
         let (levels, look) = (self.levels(), &self.look);
-        for walker in self
-            .crowd
-            .walkers
-            .iter()
-            .filter(|walker| !walker.trail.is_empty())
-        {
-            let colour = look
-                .colouring
-                .colour(&walker.view, &self.site.scene, look.palette);
+        for walker in self.crowd.walkers.iter().filter(|walker| !walker.trail.is_empty()) {
+            let colour = look.colouring.colour(&walker.view, &self.site.scene, look.palette);
             let mut ahead = (walker.view.surface, walker.point(levels));
             let width = (1.2 / lens.points_a_metre(ahead.1)).max(0.06);
             for (age, &(surface, at, height)) in (0..).zip(&walker.trail) {
                 let behind = (surface, levels.raise(surface, at, height));
                 if levels.joins(ahead.0, behind.0) {
                     let ends = [ahead.1, behind.1].map(|point| point + Vec3::Z * 2.0 * PAINT);
-                    sketch
-                        .wash
-                        .line(ends, width, with_alpha(colour, 200 - 7 * age));
+                    sketch.wash.line(ends, width, with_alpha(colour, 200 - 7 * age));
                 }
                 ahead = behind;
             }
@@ -97,19 +79,10 @@ impl Stage {
         let (feet, lift) = (subject.point(levels), Vec3::Z * 3.0 * PAINT);
         let scale = (14.0 / lens.points_a_metre(feet)).max(0.4);
         if self.witness().is_none() && levels.shows_surface(subject.view.surface) {
-            sketch
-                .wash
-                .ring(feet + lift, scale, scale * 0.2, with_alpha(ROUTE, 255));
-            sketch.solid.pin(
-                feet + Vec3::Z * (subject.view.stature + 0.3),
-                scale * 1.4,
-                ROUTE,
-            );
+            sketch.wash.ring(feet + lift, scale, scale * 0.2, with_alpha(ROUTE, 255));
+            sketch.solid.pin(feet + Vec3::Z * (subject.view.stature + 0.3), scale * 1.4, ROUTE);
         }
-        let inspection = moment
-            .inspection
-            .iter()
-            .filter(|(id, _)| *id == subject.view.id);
+        let inspection = moment.inspection.iter().filter(|(id, _)| *id == subject.view.id);
         let mut behind = (subject.view.surface, feet);
         for &(surface, at) in inspection.flat_map(|(_, inspection)| inspection.route.iter().skip(1))
         {

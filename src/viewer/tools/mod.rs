@@ -17,55 +17,13 @@ use crate::scene::drill::Tool;
 
 /// Each with its icon, name, key and what to do with it.
 pub const TOOLS: [(Tool, &str, &str, Key, &str); 8] = [
-    (
-        Tool::Fire,
-        "🔥",
-        "Fire",
-        Key::F,
-        "Click the floor to start a fire",
-    ),
-    (
-        Tool::PutOut,
-        "💧",
-        "Put out",
-        Key::X,
-        "Click a fire to put it out",
-    ),
-    (
-        Tool::Door,
-        "🚪",
-        "Door",
-        Key::D,
-        "Click a door, exit or barrier to open or shut it",
-    ),
-    (
-        Tool::Barrier,
-        "🚧",
-        "Barrier",
-        Key::B,
-        "Drag across the floor to put up a barrier",
-    ),
-    (
-        Tool::People,
-        "👥",
-        "People",
-        Key::A,
-        "Click the floor to add people",
-    ),
-    (
-        Tool::Steward,
-        "👮",
-        "Steward",
-        Key::S,
-        "Click where a steward should go",
-    ),
-    (
-        Tool::Announce,
-        "📢",
-        "Announce",
-        Key::N,
-        "Click the exit that everyone is told to use",
-    ),
+    (Tool::Fire, "🔥", "Fire", Key::F, "Click the floor to start a fire"),
+    (Tool::PutOut, "💧", "Put out", Key::X, "Click a fire to put it out"),
+    (Tool::Door, "🚪", "Door", Key::D, "Click a door, exit or barrier to open or shut it"),
+    (Tool::Barrier, "🚧", "Barrier", Key::B, "Drag across the floor to put up a barrier"),
+    (Tool::People, "👥", "People", Key::A, "Click the floor to add people"),
+    (Tool::Steward, "👮", "Steward", Key::S, "Click where a steward should go"),
+    (Tool::Announce, "📢", "Announce", Key::N, "Click the exit that everyone is told to use"),
     (Tool::Alarm, "🔔", "Alarm", Key::L, "Sound the alarm"),
 ];
 
@@ -81,12 +39,7 @@ pub struct Hand {
 
 impl Default for Hand {
     fn default() -> Self {
-        Self {
-            tool: None,
-            count: 20,
-            locks: true,
-            anchor: None,
-        }
+        Self { tool: None, count: 20, locks: true, anchor: None }
     }
 }
 
@@ -107,15 +60,15 @@ impl Hand {
             (None, Some(pointer)) if response.clicked() => {
                 return session.choose(session.stage.person_at(pointer));
             }
-            (Some(Tool::Door | Tool::PutOut | Tool::Announce), _) => self
-                .on_target(pointer, session, sketch)
-                .filter(|_| response.clicked()),
+            (Some(Tool::Door | Tool::PutOut | Tool::Announce), _) => {
+                self.on_target(pointer, session, sketch).filter(|_| response.clicked())
+            }
             (Some(Tool::Barrier), Some(pointer)) => {
                 self.barrier(response, pointer, session, sketch)
             }
-            (Some(tool), Some(pointer)) => self
-                .on_ground(tool, pointer, session, sketch)
-                .filter(|_| response.clicked()),
+            (Some(tool), Some(pointer)) => {
+                self.on_ground(tool, pointer, session, sketch).filter(|_| response.clicked())
+            }
             _ => None,
         };
         if let Some(intervention) = intervention {
@@ -145,9 +98,7 @@ impl Hand {
             0.6
         };
         let centre = session.stage.levels().ground(spot.floor, spot.at) + Vec3::Z * 3.0 * PAINT;
-        sketch
-            .wash
-            .ring(centre, radius, 0.12, with_alpha(ROUTE, 230));
+        sketch.wash.ring(centre, radius, 0.12, with_alpha(ROUTE, 230));
         Some(match tool {
             Tool::Fire => Intervention::StartFire {
                 name: unused_name("fire", session),
@@ -157,11 +108,7 @@ impl Hand {
                 at,
                 floor,
             },
-            Tool::Steward => Intervention::SendSteward {
-                at,
-                floor,
-                exit: None,
-            },
+            Tool::Steward => Intervention::SendSteward { at, floor, exit: None },
             _ => Intervention::AddPeople {
                 count: self.count,
                 area: Shape::Circle(at, radius.into()),
@@ -181,24 +128,15 @@ impl Hand {
         let stage = &session.stage;
         if response.drag_started_by(bevy_egui::egui::PointerButton::Primary) {
             // A barrier may start in a wall, so that it leaves no gap.
-            let start = response
-                .ctx
-                .input(|input| input.pointer.press_origin())
-                .unwrap_or(pointer);
+            let start = response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
             let floor = stage
                 .ground_at(start)
                 .or(stage.ground_at(pointer))
                 .map_or(stage.levels().shown().next()?, |spot| spot.floor);
             self.anchor = stage.on_floor(start, floor).map(|at| Spot { floor, at });
         }
-        let from = if response.dragged() {
-            self.anchor
-        } else {
-            self.anchor.take()
-        }?;
-        let to = stage
-            .on_floor(pointer, from.floor)
-            .filter(|to| to.distance(from.at) > 0.2)?;
+        let from = if response.dragged() { self.anchor } else { self.anchor.take() }?;
+        let to = stage.on_floor(pointer, from.floor).filter(|to| to.distance(from.at) > 0.2)?;
         let [a, b] = [from.at, to].map(|at| stage.levels().ground(from.floor, at));
         sketch.solid.block(a, b, 0.1, 1.1, ROUTE);
         response.drag_stopped().then(|| Intervention::AddBarrier {
@@ -221,18 +159,9 @@ fn floor_of(session: &Session, spot: Spot) -> Option<String> {
 
 fn unused_name(stem: &str, session: &Session) -> String {
     let mut names = session.scene.names.clone();
-    session
-        .moment()
-        .branch()
-        .actions
-        .iter()
-        .for_each(|action| names.learn(&action.what));
+    session.moment().branch().actions.iter().for_each(|action| names.learn(&action.what));
     fresh_name(
         stem,
-        names
-            .of("fire")
-            .iter()
-            .chain(names.of(crate::scene::names::WAY))
-            .map(String::as_str),
+        names.of("fire").iter().chain(names.of(crate::scene::names::WAY)).map(String::as_str),
     )
 }

@@ -41,28 +41,17 @@ impl Hand {
             line: Segment::new(at, at),
             what,
         };
-        let exits = plan
-            .exits
-            .iter()
-            .zip(&moment.shut_exits)
-            .map(|(exit, &shut)| {
-                let name = exit.name.clone();
-                let what = match self.tool {
-                    Some(Tool::Announce) => Intervention::Announce {
-                        area: None,
-                        floor: None,
-                        exit: Some(name),
-                    },
-                    _ if shut => Intervention::Open(name),
-                    _ => Intervention::Lock(name),
-                };
-                point(
-                    &exit.name,
-                    exit.zone.floor,
-                    plan.local(exit.zone.centre()),
-                    what,
-                )
-            });
+        let exits = plan.exits.iter().zip(&moment.shut_exits).map(|(exit, &shut)| {
+            let name = exit.name.clone();
+            let what = match self.tool {
+                Some(Tool::Announce) => {
+                    Intervention::Announce { area: None, floor: None, exit: Some(name) }
+                }
+                _ if shut => Intervention::Open(name),
+                _ => Intervention::Lock(name),
+            };
+            point(&exit.name, exit.zone.floor, plan.local(exit.zone.centre()), what)
+        });
         let doors = moment.doors.iter().map(|door| {
             let change = match door.state {
                 DoorState::Open if self.locks || door.low => Intervention::Lock,
@@ -71,12 +60,7 @@ impl Hand {
             };
             Target {
                 line: door.line.local(plan.origin),
-                ..point(
-                    &door.name,
-                    door.floor,
-                    Vec2::ZERO,
-                    change(door.name.clone()),
-                )
+                ..point(&door.name, door.floor, Vec2::ZERO, change(door.name.clone()))
             }
         });
         let fires = moment
@@ -109,12 +93,8 @@ impl Hand {
                 .filter(|gap| *gap < REACH + slack)
         };
         let targets = self.targets(session);
-        let gaps = targets
-            .iter()
-            .filter_map(|target| Some((target, gap(target)?)));
-        let nearest = gaps
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(target, _)| target);
+        let gaps = targets.iter().filter_map(|target| Some((target, gap(target)?)));
+        let nearest = gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(target, _)| target);
         for target in &targets {
             let middle = target.middle(session);
             let radius = (target.line.length() / 2.0 + 0.3)

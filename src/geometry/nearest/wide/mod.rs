@@ -82,11 +82,7 @@ impl Search<'_> {
     #[inline(always)]
     fn together(&mut self, strip: usize, slots: Range<usize>) {
         let (reach, spacing) = (&self.reach[slots.clone()], self.spacing);
-        let loner = |lane, spacing| Loner {
-            slot: slots.start + lane,
-            strip,
-            spacing,
-        };
+        let loner = |lane, spacing| Loner { slot: slots.start + lane, strip, spacing };
         // A lane that takes no part has a limit that no squared distance meets.
         let (mut wanted, mut limits, mut most) = ([0; LANES], [-1.0; LANES], 0);
         for (lane, reach) in reach.iter().enumerate() {
@@ -116,12 +112,10 @@ impl Search<'_> {
             let needed = self.ranking.needed(lane, wanted[lane]);
             if needed.is_none() && limits[lane] < reach[lane].range_squared() {
                 let wider = limits[lane] * SHORT;
-                self.loners
-                    .push(loner(lane, Spacing::seen(wider, wanted[lane])));
+                self.loners.push(loner(lane, Spacing::seen(wider, wanted[lane])));
                 area += wider;
             } else {
-                self.ranking
-                    .list(lane, wanted[lane], slots.start + lane, self.lists);
+                self.ranking.list(lane, wanted[lane], slots.start + lane, self.lists);
                 area += needed.unwrap_or(limits[lane]);
             }
             people += wanted[lane];
@@ -133,15 +127,7 @@ impl Search<'_> {
     #[inline(always)]
     fn alone(&mut self, loners: &[Loner]) {
         let (mut wanted, mut rows, mut most) = ([0; LANES], 0, 0);
-        for (
-            lane,
-            &Loner {
-                slot,
-                strip,
-                spacing,
-            },
-        ) in loners.iter().enumerate()
-        {
+        for (lane, &Loner { slot, strip, spacing }) in loners.iter().enumerate() {
             let reach = self.reach[slot];
             let mut limit = reach.limit(spacing.guess(reach.wanted()));
             loop {
@@ -171,19 +157,13 @@ impl Search<'_> {
         self.ranking.rank(self.simd, rows, most);
         for (lane, loner) in loners.iter().enumerate() {
             if wanted[lane] > 0 {
-                self.ranking
-                    .list(lane, wanted[lane], loner.slot, self.lists);
+                self.ranking.list(lane, wanted[lane], loner.slot, self.lists);
             }
         }
     }
 
     #[inline(always)]
     fn scanner(&mut self, strip: usize) -> Scanner<'_> {
-        Scanner {
-            simd: self.simd,
-            grid: self.grid,
-            strip,
-            ranking: &mut self.ranking,
-        }
+        Scanner { simd: self.simd, grid: self.grid, strip, ranking: &mut self.ranking }
     }
 }

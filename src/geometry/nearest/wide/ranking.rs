@@ -22,11 +22,7 @@ pub(super) struct Ranking {
 
 impl Ranking {
     pub fn new() -> Self {
-        Self {
-            slots: [0; _],
-            keys: Vec::new(),
-            ranked: [[NOBODY; LANES]; _],
-        }
+        Self { slots: [0; _], keys: Vec::new(), ranked: [[NOBODY; LANES]; _] }
     }
 
     /// Makes sure that there are so many rows of keys.

@@ -25,12 +25,7 @@ impl Scanner<'_> {
     /// Gives up if keys cannot tell them all apart.
     #[inline(always)]
     pub fn together(self, slots: Range<usize>, limits: [f32; LANES]) -> Option<usize> {
-        let Self {
-            simd,
-            grid,
-            strip,
-            ranking,
-        } = self;
+        let Self { simd, grid, strip, ranking } = self;
         let own_slots = simd.ints(|lane| (slots.start + lane) as u32);
         let limits = simd.load_floats(&limits);
         let present = own_slots.below(simd.int(slots.end as u32));
@@ -69,12 +64,7 @@ impl Scanner<'_> {
     #[inline(always)]
     pub fn alone(self, slot: usize, limit: f32, lane: usize, rows: &mut usize) -> Option<usize> {
         const SHARE: usize = MOST_CANDIDATES / LANES;
-        let Self {
-            simd,
-            grid,
-            strip,
-            ranking,
-        } = self;
+        let Self { simd, grid, strip, ranking } = self;
         let at = grid.point(slot);
         let mut found = 0;
         for run in grid.runs_around(strip, at, at, limit.sqrt()) {

@@ -59,11 +59,7 @@ impl<'a> Heeding<'a> {
         for slot in slots {
             let neighbours = crowd.neighbours.list(slot);
             let ranks = crowd.wishes[slot].heeded & ((1 << neighbours.len()) - 1);
-            heeding.push(Self {
-                neighbours,
-                ranks,
-                count: ranks.count_ones() as usize,
-            });
+            heeding.push(Self { neighbours, ranks, count: ranks.count_ones() as usize });
         }
         heeding
     }

@@ -63,10 +63,7 @@ impl Planes {
             walls.set(lane, [wall.towards.x, wall.towards.y, wall.speed, 0.0]);
         }
         let [x, y, speed, _] = simd.load_records(&walls);
-        let planes = Self {
-            normal: -Vectors::new(x, y),
-            offset: -speed,
-        };
+        let planes = Self { normal: -Vectors::new(x, y), offset: -speed };
         planes.only(simd, simd.mask(|lane| index < wishes[lane].walls().len()))
     }
 
@@ -100,27 +97,19 @@ impl Planes {
 
         // The reference's two branches share one root and one division here.
         let at_tip = overlapping | faces_tip;
-        let root = at_tip
-            .pick(tip_squared, apart_squared - radius_squared)
-            .sqrt();
+        let root = at_tip.pick(tip_squared, apart_squared - radius_squared).sqrt();
         let scale = one / at_tip.pick(root, apart_squared);
         let side = apart.perp_dot(from_tip).above(zero).pick(root, -root);
         let normal = at_tip.pick_vectors(from_tip, apart.perp() * side - apart * radius) * scale;
         let escape = at_tip.pick(radius * per_time - root, -normal.dot(closing));
         let share = other.yields.pick(simd.float(0.5), one);
-        Self {
-            normal,
-            offset: normal.dot(own.velocity) + share * escape,
-        }
+        Self { normal, offset: normal.dot(own.velocity) + share * escape }
     }
 
     /// Moves the other lanes' edges infinitely far off, where they limit nothing.
     #[inline(always)]
     pub fn only(self, simd: Processor, lanes: Mask) -> Self {
-        Self {
-            normal: self.normal,
-            offset: lanes.pick(self.offset, simd.float(f32::NEG_INFINITY)),
-        }
+        Self { normal: self.normal, offset: lanes.pick(self.offset, simd.float(f32::NEG_INFINITY)) }
     }
 
     #[inline(always)]

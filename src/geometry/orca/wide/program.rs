@@ -35,11 +35,7 @@ pub(super) struct Solver {
 
 impl Solver {
     pub fn new(simd: Processor) -> Self {
-        Self {
-            simd,
-            added: Vec::new(),
-            balanced: Vec::new(),
-        }
+        Self { simd, added: Vec::new(), balanced: Vec::new() }
     }
 
     #[inline(always)]
@@ -68,9 +64,7 @@ impl Solver {
     fn within_walls(&mut self, wish: Wishes, walls: &[Planes]) -> Vectors {
         let simd = self.simd;
         let speed = wish.velocity.length_squared().sqrt();
-        let scale = speed
-            .above(wish.top_speed)
-            .pick(wish.top_speed / speed, simd.float(1.0));
+        let scale = speed.above(wish.top_speed).pick(wish.top_speed / speed, simd.float(1.0));
         let mut velocity = wish.velocity * scale;
         self.added.clear();
         for &wall in walls {
@@ -126,10 +120,7 @@ fn most_breached(
 ) -> (Planes, Mask) {
     let least = accepted + simd.float(SLACK);
     let mut most = least;
-    let mut worst = Planes {
-        normal: simd.vector(Vec2::ZERO),
-        offset: simd.float(0.0),
-    };
+    let mut worst = Planes { normal: simd.vector(Vec2::ZERO), offset: simd.float(0.0) };
     for plane in planes {
         let breach = plane.breach(velocity);
         let worse = breach.above(most);
@@ -145,10 +136,7 @@ fn no_worse(simd: Processor, plane: Planes, worst: Planes) -> Planes {
     let normal = plane.normal - worst.normal;
     let length = normal.length_squared().sqrt();
     let scale = simd.float(1.0) / length;
-    let planes = Planes {
-        normal: normal * scale,
-        offset: (plane.offset - worst.offset) * scale,
-    };
+    let planes = Planes { normal: normal * scale, offset: (plane.offset - worst.offset) * scale };
     planes.only(simd, length.above(simd.float(SLACK)))
 }
 
@@ -183,10 +171,7 @@ fn nearest_on_edge(
 ) -> (Vectors, Mask) {
     let (low, high, found) = allowed_stretch(simd, plane, others, wish.top_speed);
     let wished = plane.normal.perp_dot(wish.velocity);
-    (
-        on_edge(plane, high.lowered_to(low.raised_to(wished))),
-        found,
-    )
+    (on_edge(plane, high.lowered_to(low.raised_to(wished))), found)
 }
 
 #[inline(always)]

@@ -38,10 +38,7 @@ fn a_door_cuts_a_solid_obstacle_and_in_an_outer_wall_is_an_exit() {
     board.draw("Door", (12.0, 1.0), (12.0, 2.0));
     board.assert_says("[Rect((6, 0), (6.4, 2)), Rect((6, 3), (6.4, 5))]");
     let plan = board.scene().plan;
-    assert_eq!(
-        (plan.doors.len(), plan.exits[0].zone.walkable.area()),
-        (1, 0.5)
-    );
+    assert_eq!((plan.doors.len(), plan.exits[0].zone.walkable.area()), (1, 0.5));
 }
 
 #[test]
@@ -57,10 +54,7 @@ fn a_narrow_door_and_a_group_that_does_not_fit_are_shown_where_they_are() {
     board.document.change().at_mut(&count).unwrap().word = "99".into();
     let problem = Review::of(board.document.scene_text()).problems.remove(0);
     assert!(problem.message.contains("99 people do not fit"));
-    assert_eq!(
-        culprit(board.document.root(), &problem),
-        Some(board.trail("groups.0"))
-    );
+    assert_eq!(culprit(board.document.root(), &problem), Some(board.trail("groups.0")));
 }
 
 #[test]
@@ -74,10 +68,7 @@ fn every_tool_adds_something_valid_that_can_be_picked_again() {
             board.draw(tool.name, (4.0, 4.0), (8.0, 7.0));
             board.scene();
             let figures = board.figures();
-            let drawn = figures
-                .iter()
-                .find(|figure| board.is_selected(figure))
-                .expect(tool.name);
+            let drawn = figures.iter().find(|figure| board.is_selected(figure)).expect(tool.name);
             assert!(drawn.kind == tool.list && board.shows(drawn), "{drawn:?}");
         }
     }
@@ -117,15 +108,10 @@ fn a_rectangle_is_pulled_by_any_side_or_corner_and_a_circle_by_its_rim() {
 fn another_keyword_keeps_the_place_of_the_one_before() {
     let mut board = board_of(STARTER);
     let names = board.scene().names;
-    let around = Surroundings {
-        centre: dvec2(99.0, 99.0),
-        names: &names,
-    };
+    let around = Surroundings { centre: dvec2(99.0, 99.0), names: &names };
     for (path, keyword) in [("groups.0.place", "Source"), ("exits.0.area", "Polygon")] {
         let trail = board.trail(path);
-        board
-            .document
-            .edit(|root| around.fill(root, &trail, Node::leaf(Kind::Word, keyword)));
+        board.document.edit(|root| around.fill(root, &trail, Node::leaf(Kind::Word, keyword)));
     }
     board.assert_says("area: Rect((0, 0), (9, 8))");
     board.assert_says("Polygon([(15.5, 3), (16, 3), (16, 5), (15.5, 5)])");
@@ -142,10 +128,7 @@ fn things_are_moved_copied_and_deleted_whole() {
     board.duplicate(dvec2(0.0, 3.0));
     board.assert_says(r#"(name: "street 1", area: Rect((15.5, 6), (16, 8)))"#);
     board.click((5.0, 4.0));
-    board.press(Pointer {
-        adds: true,
-        ..pointer((10.0, 4.0))
-    });
+    board.press(Pointer { adds: true, ..pointer((10.0, 4.0)) });
     board.release(pointer((10.0, 4.0)));
     board.delete();
     assert!(!board.text().contains("Circle") && board.scene().plan.doors.is_empty());
@@ -160,21 +143,9 @@ fn things_and_problems_on_a_repeated_floor_are_on_the_floor_as_written() {
     board.floor = 1;
     board.draw("Fire", (4.0, 4.0), (4.0, 4.0));
     board.assert_says("floor: \"level 1\"");
-    assert!(
-        board
-            .figures()
-            .iter()
-            .skip(1)
-            .all(|figure| figure.floors == [1])
-    );
+    assert!(board.figures().iter().skip(1).all(|figure| figure.floors == [1]));
     let problems = Review::of(board.document.scene_text()).problems;
-    assert_eq!(
-        problems
-            .iter()
-            .filter_map(|problem| Some(problem.place?.0))
-            .max(),
-        Some(1)
-    );
+    assert_eq!(problems.iter().filter_map(|problem| Some(problem.place?.0)).max(), Some(1));
 }
 
 #[test]
@@ -191,9 +162,7 @@ fn escape_takes_back_a_drag() {
 fn what_refers_to_a_thing_follows_its_name() {
     let mut board = board_of(&STARTER.replace("// (at", "(at"));
     let name = board.trail("doors.0.name");
-    board
-        .document
-        .edit(|root| things::rename(root, &name, "arch"));
+    board.document.edit(|root| things::rename(root, &name, "arch"));
     board.assert_says("Lock(\"arch\")");
     board.scene();
 }
@@ -202,10 +171,7 @@ fn what_refers_to_a_thing_follows_its_name() {
 fn any_field_and_any_event_can_be_added_and_is_of_the_right_type() {
     let board = board_of(STARTER);
     let (root, names) = (board.document.root(), board.scene().names);
-    let around = Surroundings {
-        centre: dvec2(3.0, 3.0),
-        names: &names,
-    };
+    let around = Surroundings { centre: dvec2(3.0, 3.0), names: &names };
     let assert_reads = |mut root: Node| {
         let complaints = mend::<crate::scene::file::SceneFile>(&mut root).complaints;
         assert!(complaints.is_empty(), "{}", complaints[0].plain());
@@ -225,17 +191,10 @@ fn any_field_and_any_event_can_be_added_and_is_of_the_right_type() {
     let mut root = root.clone();
     around.add_item(&mut root, &board.trail("events")).unwrap();
     let action = root.trail_through(["events", "0", "do"]);
-    assert_eq!(
-        root.at(&action).unwrap().items,
-        [Node::string("middle door")]
-    );
-    let Some(Form::Enum(keywords)) = Probe::new(&root, &action).form() else {
-        panic!()
-    };
+    assert_eq!(root.at(&action).unwrap().items, [Node::string("middle door")]);
+    let Some(Form::Enum(keywords)) = Probe::new(&root, &action).form() else { panic!() };
     for keyword in keywords {
-        around
-            .fill(&mut root, &action, Node::leaf(Kind::Word, keyword))
-            .unwrap();
+        around.fill(&mut root, &action, Node::leaf(Kind::Word, keyword)).unwrap();
         assert_reads(root.clone());
     }
 }
@@ -251,15 +210,7 @@ fn a_picture_is_scaled_about_the_first_of_two_points() {
         dvec2(0.0, 0.0),
         10.0,
     );
-    tracing::scale_picture(
-        &mut root,
-        0,
-        Line::new(dvec2(1.0, 1.0), dvec2(3.0, 1.0)),
-        6.0,
-    );
+    tracing::scale_picture(&mut root, 0, Line::new(dvec2(1.0, 1.0), dvec2(3.0, 1.0)), 6.0);
     let text = crate::scene::text::print(&root);
-    assert!(
-        text.contains(r#"(image: File("a.png"), corner: (-2, -2), width: 30)"#),
-        "{text}"
-    );
+    assert!(text.contains(r#"(image: File("a.png"), corner: (-2, -2), width: 30)"#), "{text}");
 }

@@ -45,10 +45,8 @@ fn a_comment_that_goes_with_a_deleted_thing_is_kept_in_a_backup() {
 fn a_scene_with_a_base_saves_only_its_differences_until_it_drops_something_inherited() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("base.ron"), STARTER).unwrap();
-    let mut board = opened(
-        &folder.path().join("heir.ron"),
-        "(base: \"base.ron\", /* Mine. */ seed: 4)",
-    );
+    let mut board =
+        opened(&folder.path().join("heir.ron"), "(base: \"base.ron\", /* Mine. */ seed: 4)");
     board.stroke((15.7, 4.0), (15.7, 5.0));
     let exits = r#"exits: [(name: "street", area: Rect((15.5, 4), (16, 6)))]"#;
     assert_eq!(
@@ -66,17 +64,10 @@ fn a_scene_with_a_base_saves_only_its_differences_until_it_drops_something_inher
 fn a_scene_saved_elsewhere_still_finds_its_base_and_files() {
     let [here, there] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     fs::write(here.path().join("base.ron"), STARTER).unwrap();
-    fs::write(
-        here.path().join("post.wkt"),
-        "POLYGON ((1 1, 2 1, 2 2, 1 1))",
-    )
-    .unwrap();
+    fs::write(here.path().join("post.wkt"), "POLYGON ((1 1, 2 1, 2 2, 1 1))").unwrap();
     let text = r#"(base: "base.ron", floors: [(name: "ground", obstacles: [File("post.wkt")])])"#;
     let copy = there.path().join("copy.ron");
-    opened(&here.path().join("a.ron"), text)
-        .document
-        .save(&copy)
-        .unwrap();
+    opened(&here.path().join("a.ron"), text).document.save(&copy).unwrap();
     let scene = Scene::load(copy, &LoadOptions::default()).unwrap();
     assert_eq!(scene.plan.floors[0].walkable.area(), 127.5);
 }
@@ -95,10 +86,7 @@ fn unsaved_work_is_offered_once_its_window_has_gone_and_not_before() {
 
     let unsaved = shelf().left_behind().unwrap();
     let mut recovered = unsaved.document().unwrap();
-    assert_eq!(
-        (recovered.root(), recovered.path()),
-        (board.document.root(), Some(&*path))
-    );
+    assert_eq!((recovered.root(), recovered.path()), (board.document.root(), Some(&*path)));
     assert!(!recovered.is_saved());
     unsaved.discard();
 
@@ -115,11 +103,7 @@ fn recent_files_come_newest_first_and_only_while_they_exist() {
     let folder = tempfile::tempdir().unwrap();
     let shelf = Shelf::new(folder.path().join("state"));
     let [a, b, gone] = ["ä.ron", "b.ron", "gone.ron"].map(|name| folder.path().join(name));
-    [&a, &b]
-        .into_iter()
-        .for_each(|path| fs::write(path, "").unwrap());
-    [&a, &b, &gone, &a]
-        .into_iter()
-        .for_each(|path| shelf.remember(path));
+    [&a, &b].into_iter().for_each(|path| fs::write(path, "").unwrap());
+    [&a, &b, &gone, &a].into_iter().for_each(|path| shelf.remember(path));
     assert_eq!(shelf.recent(), [a, b]);
 }

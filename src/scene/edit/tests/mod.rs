@@ -18,13 +18,7 @@ fn board_of(text: &str) -> Board {
 }
 
 fn pointer(at: (f64, f64)) -> Pointer {
-    Pointer {
-        at: DVec2::from(at),
-        reach: 0.15,
-        grid: 0.1,
-        snaps: true,
-        adds: false,
-    }
+    Pointer { at: DVec2::from(at), reach: 0.15, grid: 0.1, snaps: true, adds: false }
 }
 
 impl Board {
@@ -48,21 +42,13 @@ impl Board {
     }
 
     fn scene(&self) -> Scene {
-        let loaded = self
-            .document
-            .scene_text()
-            .and_then(|text| text.load(&LoadOptions::default()));
-        loaded
-            .unwrap_or_else(|error| panic!("{}{error}", self.text()))
-            .scene
+        let loaded = self.document.scene_text().and_then(|text| text.load(&LoadOptions::default()));
+        loaded.unwrap_or_else(|error| panic!("{}{error}", self.text())).scene
     }
 
     fn problems(&self) -> Vec<String> {
         let problems = Review::of(self.document.scene_text()).problems;
-        problems
-            .into_iter()
-            .map(|problem| problem.message)
-            .collect()
+        problems.into_iter().map(|problem| problem.message).collect()
     }
 
     fn trail(&self, path: &str) -> Trail {

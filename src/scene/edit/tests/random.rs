@@ -62,15 +62,14 @@ fn perform(board: &mut Board, act: &Act) {
         Act::Redo => board.travel(Document::redo),
         Act::AddField(index) => board.document.edit(|root| {
             let fields = Probe::new(root, &thing).fields().iter();
-            let absent: Vec<_> = fields
-                .filter(|field| root.at(&thing).unwrap().field(field).is_none())
-                .collect();
+            let absent: Vec<_> =
+                fields.filter(|field| root.at(&thing).unwrap().field(field).is_none()).collect();
             if !absent.is_empty() {
-                Surroundings {
-                    centre: DVec2::ONE,
-                    names: &Names::default(),
-                }
-                .add_field(root, &thing, absent[index.index(absent.len())]);
+                Surroundings { centre: DVec2::ONE, names: &Names::default() }.add_field(
+                    root,
+                    &thing,
+                    absent[index.index(absent.len())],
+                );
             }
         }),
         Act::Rename(name) => board.document.edit(|root| {
@@ -84,11 +83,7 @@ fn perform(board: &mut Board, act: &Act) {
 fn decoded(mut root: Node) -> SceneFile {
     root.take("base");
     let mended = mend(&mut root);
-    assert!(
-        mended.complaints.is_empty(),
-        "{}",
-        mended.complaints[0].plain()
-    );
+    assert!(mended.complaints.is_empty(), "{}", mended.complaints[0].plain());
     mended.value.unwrap()
 }
 

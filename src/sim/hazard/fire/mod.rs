@@ -73,17 +73,10 @@ impl Fires {
         let plan = &scene.plan;
         let level =
             |place: Place| plan.height(plan.mesh.surface_of(place.cell), plan.global(place.at));
-        let zones = Zones::new(
-            &plan.mesh,
-            |surface| plan.floors[plan.floor_of(surface)].ceiling,
-            level,
-        );
+        let zones =
+            Zones::new(&plan.mesh, |surface| plan.floors[plan.floor_of(surface)].ceiling, level);
         let outlets = |zone: &Zone, fan: Option<f64>| outlets(plan, &zones, zone, fan);
-        let exits = plan
-            .exits
-            .iter()
-            .map(|exit| outlets(&exit.zone, None))
-            .collect();
+        let exits = plan.exits.iter().map(|exit| outlets(&exit.zone, None)).collect();
         let vents = scene
             .fire
             .vents
@@ -93,11 +86,7 @@ impl Fires {
         Self {
             smoke: Smoke::new(&zones),
             spread: Spread::new(FuelBed::new(plan, &scene.fire.combustibles, &zones)),
-            airways: Arc::new(Airways {
-                zones,
-                exits,
-                vents,
-            }),
+            airways: Arc::new(Airways { zones, exits, vents }),
             seats: Vec::new(),
             flames: Vec::new(),
         }
@@ -113,110 +102,62 @@ impl Fires {
         };
         let left = fire.fuel.peak * fire.fuel.burn_time();
         let radius = fire.fuel.radius_for(fire.fuel.power_at(fire.age)) as f32;
-        self.seats.push(Seat {
-            fire,
-            place,
-            left,
-            radius,
-            put_out: false,
-        });
+        self.seats.push(Seat { fire, place, left, radius, put_out: false });
     }
 
     pub fn put_out(&mut self, name: &str) {
-        self.seats
-            .iter_mut()
-            .for_each(|seat| seat.put_out |= same_name(&seat.fire.name, name));
-        self.spread
-            .embers
-            .retain(|ember| !self.seats[ember.fire as usize].put_out);
+        self.seats.iter_mut().for_each(|seat| seat.put_out |= same_name(&seat.fire.name, name));
+        self.spread.embers.retain(|ember| !self.seats[ember.fire as usize].put_out);
     }
 
     pub fn burning(&self, time: f64) -> impl Iterator<Item = &Fire> {
-        let lit = self
-            .seats
-            .iter()
-            .filter(move |seat| !seat.put_out && seat.fire.start <= time);
+        let lit = self.seats.iter().filter(move |seat| !seat.put_out && seat.fire.start <= time);
         lit.map(|seat| &seat.fire)
     }
 
     /// The heat release of all flames, in kW.
     pub fn power(&self) -> f64 {
         // An empty `sum` is -0.0, which would be printed as such.
-        self.flames
-            .iter()
-            .fold(0.0, |sum, flame| sum + f64::from(flame.power))
+        self.flames.iter().fold(0.0, |sum, flame| sum + f64::from(flame.power))
     }
 
     /// Moves on by `dt` seconds. `openness` is by door, from 0 to 1.
     pub fn advance(&mut self, now: Moment, openness: &[f32], off: &SwitchedOff, dt: f64) {
         let (site, rules) = (now.site, &now.parameters.smoke);
         let passes = |from: Place, to: Spot| {
-            site.plan.mesh.reaches(from, to.surface, to.at, |crossing| {
-                !site.stops_sight(crossing.portal)
-            })
+            site.plan
+                .mesh
+                .reaches(from, to.surface, to.at, |crossing| !site.stops_sight(crossing.portal))
         };
         self.flames.clear();
         self.burn_seats(now, &passes, dt);
-        self.spread
-            .advance(|zone| vigour(&self.smoke, zone), &passes, dt);
+        self.spread.advance(|zone| vigour(&self.smoke, zone), &passes, dt);
         self.flash_over(now.time);
         self.burn_stacks(now, dt);
 
-        let Airways {
-            zones,
-            exits,
-            vents,
-        } = &*self.airways;
-        self.smoke
-            .flow(zones, rules, |gate| openness[gate as usize], dt);
-        let exits = exits
-            .iter()
-            .zip(&site.shut_exits)
-            .filter(|(_, shut)| !**shut)
-            .map(|(exit, _)| exit);
-        let vents = vents
-            .iter()
-            .filter(|(name, _)| !off.contains(name))
-            .map(|(_, vent)| vent);
-        exits
-            .chain(vents)
-            .flatten()
-            .for_each(|&outlet| self.smoke.vent(zones, outlet, rules, dt));
+        let Airways { zones, exits, vents } = &*self.airways;
+        self.smoke.flow(zones, rules, |gate| openness[gate as usize], dt);
+        let exits =
+            exits.iter().zip(&site.shut_exits).filter(|(_, shut)| !**shut).map(|(exit, _)| exit);
+        let vents = vents.iter().filter(|(name, _)| !off.contains(name)).map(|(_, vent)| vent);
+        exits.chain(vents).flatten().for_each(|&outlet| self.smoke.vent(zones, outlet, rules, dt));
     }
 
     fn burn_seats(&mut self, now: Moment, passes: spread::Passage, dt: f64) {
         let (zones, mesh) = (&self.airways.zones, &now.site.plan.mesh);
         for (index, seat) in (0..).zip(&mut self.seats) {
-            let Fire {
-                fuel,
-                start,
-                age,
-                floor,
-                ..
-            } = &seat.fire;
+            let Fire { fuel, start, age, floor, .. } = &seat.fire;
             if seat.put_out || seat.left <= 0.0 || now.time < *start {
                 continue;
             }
-            let (zone, free) = (
-                zones.of(seat.place.cell),
-                fuel.power_at(age + now.time + dt / 2.0 - start),
-            );
+            let (zone, free) =
+                (zones.of(seat.place.cell), fuel.power_at(age + now.time + dt / 2.0 - start));
             let power = free * vigour(&self.smoke, zone);
             seat.radius = fuel.radius_for(free) as f32;
             seat.left -= power * dt;
-            self.smoke.release(
-                zones,
-                zone,
-                fuel,
-                power * dt,
-                now.parameters.smoke.radiated.into(),
-            );
-            self.spread
-                .light_around(mesh, seat.place, seat.radius, index, passes);
-            let centre = Spot {
-                surface: *floor as u32,
-                at: seat.place.at,
-            };
+            self.smoke.release(zones, zone, fuel, power * dt, now.parameters.smoke.radiated.into());
+            self.spread.light_around(mesh, seat.place, seat.radius, index, passes);
+            let centre = Spot { surface: *floor as u32, at: seat.place.at };
             self.flames.push(Flame {
                 source: Source::Seat(index),
                 centre,
@@ -228,19 +169,14 @@ impl Fires {
 
     /// Air that is hot enough lights all that it covers.
     fn flash_over(&mut self, time: f64) {
-        let Some(fire) = self
-            .seats
-            .iter()
-            .position(|seat| !seat.put_out && seat.fire.start <= time)
+        let Some(fire) =
+            self.seats.iter().position(|seat| !seat.put_out && seat.fire.start <= time)
         else {
             return;
         };
         for stack in &self.spread.bed.clone().stacks {
             if f64::from(self.smoke.air(stack.zone).temperature) >= stack.fuel.ignites {
-                stack
-                    .plots
-                    .iter()
-                    .for_each(|&plot| self.spread.light(plot, fire as u32, 0.0));
+                stack.plots.iter().for_each(|&plot| self.spread.light(plot, fire as u32, 0.0));
             }
         }
     }
@@ -249,10 +185,7 @@ impl Fires {
         let bed = &self.spread.bed;
         let mut areas = BTreeMap::new();
         for ember in &self.spread.embers {
-            let (plot, seat) = (
-                &bed.plots[ember.plot as usize],
-                &self.seats[ember.fire as usize],
-            );
+            let (plot, seat) = (&bed.plots[ember.plot as usize], &self.seats[ember.fire as usize]);
             // The seat's own power counts the ground that it covers.
             if seat.left <= 0.0 || plot.place.at.distance(seat.place.at) > seat.radius {
                 *areas.entry(plot.stack).or_insert(0.0) += PLOT_AREA;
@@ -262,13 +195,7 @@ impl Fires {
             let stack = &bed.stacks[index as usize];
             let power = area * stack.fuel.intensity * vigour(&self.smoke, stack.zone);
             let radiated = now.parameters.smoke.radiated.into();
-            self.smoke.release(
-                &self.airways.zones,
-                stack.zone,
-                &stack.fuel,
-                power * dt,
-                radiated,
-            );
+            self.smoke.release(&self.airways.zones, stack.zone, &stack.fuel, power * dt, radiated);
             let radius = ((stack.plots.len() as f64 * PLOT_AREA) as f32 / PI).sqrt();
             self.flames.push(Flame {
                 source: Source::Stack(index),
@@ -282,22 +209,11 @@ impl Fires {
 
 impl Hazard for Fires {
     fn affect(&self, now: Moment, place: Place, here: &mut Surroundings) {
-        let mut air = self
-            .smoke
-            .air(self.airways.zones.of(now.site.plan_cell(place)));
+        let mut air = self.smoke.air(self.airways.zones.of(now.site.plan_cell(place)));
         let surface = now.site.spot(place).surface;
-        for flame in self
-            .flames
-            .iter()
-            .filter(|flame| flame.centre.surface == surface)
-        {
+        for flame in self.flames.iter().filter(|flame| flame.centre.surface == surface) {
             // A point source, which is felt no more strongly within the flames than at their edge.
-            let distance = flame
-                .centre
-                .at
-                .distance(place.at)
-                .max(flame.radius)
-                .max(0.3);
+            let distance = flame.centre.at.distance(place.at).max(flame.radius).max(0.3);
             let flux =
                 now.parameters.smoke.radiated * flame.power / (4.0 * PI * distance * distance);
             if flux > FAINT && now.site.sees(place, flame.centre) {
@@ -309,30 +225,15 @@ impl Hazard for Fires {
 
     fn list_dangers(&self, now: Moment, dangers: &mut Vec<Danger>) {
         let (smoke, harm) = (&now.parameters.smoke, &now.parameters.harm);
-        dangers.extend(self.flames.iter().map(
-            |&Flame {
-                 source,
-                 centre,
-                 radius,
-                 power,
-             }| match source {
+        dangers.extend(self.flames.iter().map(|&Flame { source, centre, radius, power }| {
+            match source {
                 Source::Seat(id) => {
                     let scorching = (smoke.radiated * power / (4.0 * PI * harm.keep_off)).sqrt();
-                    Danger {
-                        kind: "fire",
-                        id,
-                        centre,
-                        radius: radius.max(scorching),
-                    }
+                    Danger { kind: "fire", id, centre, radius: radius.max(scorching) }
                 }
-                Source::Stack(id) => Danger {
-                    kind: "flames",
-                    id,
-                    centre,
-                    radius,
-                },
-            },
-        ));
+                Source::Stack(id) => Danger { kind: "flames", id, centre, radius },
+            }
+        }));
     }
 
     fn draw(&self, now: Moment, props: &mut Vec<Prop>) {
@@ -343,9 +244,7 @@ impl Hazard for Fires {
 /// How well the air of a zone feeds flames, from 0 to 1.
 fn vigour(smoke: &Smoke, zone: usize) -> f64 {
     let [dead, full] = STARVING;
-    ((smoke.air(zone).o2 - dead) / (full - dead))
-        .clamp(0.0, 1.0)
-        .into()
+    ((smoke.air(zone).o2 - dead) / (full - dead)).clamp(0.0, 1.0).into()
 }
 
 /// An area's way out for air, shared among the zones under it: a fan's, or else the open sky.
@@ -356,16 +255,8 @@ fn outlets(plan: &Plan, zones: &Zones, area: &Zone, fan: Option<f64>) -> Vec<Out
     }
     let all: f64 = areas.values().sum();
     let outlet = |(zone, area): (usize, f64)| match fan {
-        Some(fan) => Outlet {
-            zone,
-            opening: 0.0,
-            fan: fan * area / all,
-        },
-        None => Outlet {
-            zone,
-            opening: area,
-            fan: 0.0,
-        },
+        Some(fan) => Outlet { zone, opening: 0.0, fan: fan * area / all },
+        None => Outlet { zone, opening: area, fan: 0.0 },
     };
     areas.into_iter().map(outlet).collect()
 }

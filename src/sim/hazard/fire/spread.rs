@@ -60,19 +60,13 @@ impl FuelBed {
                     });
                     bed.stacks.len() as u32 - 1
                 });
-                bed.by_square
-                    .insert((surface, square), bed.plots.len() as u32);
-                bed.stacks[stack as usize]
-                    .plots
-                    .push(bed.plots.len() as u32);
+                bed.by_square.insert((surface, square), bed.plots.len() as u32);
+                bed.stacks[stack as usize].plots.push(bed.plots.len() as u32);
                 bed.plots.push(Plot { place, stack });
             }
         }
         for stack in &mut bed.stacks {
-            let points = stack
-                .plots
-                .iter()
-                .map(|&plot| bed.plots[plot as usize].place.at);
+            let points = stack.plots.iter().map(|&plot| bed.plots[plot as usize].place.at);
             let middle = points.clone().sum::<Vec2>() / stack.plots.len() as f32;
             let nearest = points.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
             stack.centre.at = nearest.unwrap_or(middle);
@@ -87,10 +81,8 @@ impl FuelBed {
     /// The plots whose middles are within `radius` of a spot, walls aside.
     fn plots_near(&self, spot: Spot, radius: f32) -> impl Iterator<Item = u32> {
         let [low, high] = [spot.at - radius, spot.at + radius].map(square_of);
-        let column = move |x| {
-            self.by_square
-                .range((spot.surface, [x, low.y])..=(spot.surface, [x, high.y]))
-        };
+        let column =
+            move |x| self.by_square.range((spot.surface, [x, low.y])..=(spot.surface, [x, high.y]));
         let plots = (low.x..=high.x).flat_map(column).map(|(_, &plot)| plot);
         plots.filter(move |&plot| self.plots[plot as usize].place.at.distance(spot.at) <= radius)
     }
@@ -142,11 +134,7 @@ pub(super) type Passage<'a> = &'a dyn Fn(Place, Spot) -> bool;
 
 impl Spread {
     pub fn new(bed: FuelBed) -> Self {
-        Self {
-            used: vec![false; bed.plots.len()],
-            bed: Arc::new(bed),
-            embers: Vec::new(),
-        }
+        Self { used: vec![false; bed.plots.len()], bed: Arc::new(bed), embers: Vec::new() }
     }
 
     pub fn heap_size(&self) -> usize {
@@ -155,12 +143,7 @@ impl Spread {
 
     pub fn light(&mut self, plot: u32, fire: u32, age: f32) {
         if !std::mem::replace(&mut self.used[plot as usize], true) {
-            self.embers.push(Ember {
-                plot,
-                fire,
-                age,
-                at_front: true,
-            });
+            self.embers.push(Ember { plot, fire, age, at_front: true });
         }
     }
 
@@ -174,13 +157,7 @@ impl Spread {
         passes: Passage,
     ) {
         let (bed, surface) = (self.bed.clone(), mesh.cell(centre.cell).surface);
-        for plot in bed.plots_near(
-            Spot {
-                surface,
-                at: centre.at,
-            },
-            radius,
-        ) {
+        for plot in bed.plots_near(Spot { surface, at: centre.at }, radius) {
             let at = bed.plots[plot as usize].place.at;
             if !self.used[plot as usize] && passes(centre, Spot { surface, at }) {
                 self.light(plot, fire, 0.0);
@@ -193,22 +170,13 @@ impl Spread {
         let bed = self.bed.clone();
         let mut caught = Vec::new();
         for ember in &mut self.embers {
-            let (place, stack) = (
-                bed.plots[ember.plot as usize].place,
-                bed.stack_of(ember.plot),
-            );
+            let (place, stack) = (bed.plots[ember.plot as usize].place, bed.stack_of(ember.plot));
             ember.age += (dt * vigour(stack.zone)) as f32;
             if !std::mem::take(&mut ember.at_front) {
                 continue;
             }
             let surface = stack.centre.surface;
-            for next in bed.plots_near(
-                Spot {
-                    surface,
-                    at: place.at,
-                },
-                1.5 * PLOT,
-            ) {
+            for next in bed.plots_near(Spot { surface, at: place.at }, 1.5 * PLOT) {
                 if !self.used[next as usize] {
                     ember.at_front = true;
                     let at = bed.plots[next as usize].place.at;
@@ -220,9 +188,7 @@ impl Spread {
                 }
             }
         }
-        caught
-            .into_iter()
-            .for_each(|(plot, fire, age)| self.light(plot, fire, age));
+        caught.into_iter().for_each(|(plot, fire, age)| self.light(plot, fire, age));
         self.embers
             .retain(|ember| f64::from(ember.age) < bed.stack_of(ember.plot).fuel.burn_time());
     }

@@ -58,10 +58,7 @@ pub(super) struct Smoke {
 
 impl Smoke {
     pub fn new(zones: &Zones) -> Self {
-        Self {
-            loads: vec![Load::default(); zones.volumes.len()],
-            backwards: false,
-        }
+        Self { loads: vec![Load::default(); zones.volumes.len()], backwards: false }
     }
 
     pub fn heap_size(&self) -> usize {
@@ -110,11 +107,7 @@ impl Smoke {
         }
         // Warm air below drives up a slope, and warm air above lies still.
         let stack = 1.0 + f64::from(rules.stack) * link.slope;
-        let lift = if low[HEAT] >= high[HEAT] {
-            stack
-        } else {
-            1.0 / (stack * stack)
-        };
+        let lift = if low[HEAT] >= high[HEAT] { stack } else { 1.0 / (stack * stack) };
         let current = current_speed(low[HEAT].max(high[HEAT]), link.height);
         let mixing =
             f64::from(rules.draught) + f64::from(rules.mixing) * link.height * current * lift;

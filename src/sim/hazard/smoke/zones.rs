@@ -61,21 +61,11 @@ impl Zones {
             let distance = between.length().max(SHORTEST_LINK);
             let [one, other] = portal.cells.map(|cell| ceiling(mesh.surface_of(cell)));
             let (height, slope) = (f64::from(one.min(other)), f64::from(between.z / distance));
-            let closed = Link {
-                zones,
-                ease: 0.0,
-                height,
-                slope,
-                gate: portal.gate,
-            };
+            let closed = Link { zones, ease: 0.0, height, slope, gate: portal.gate };
             let link = links.entry((zones, portal.gate)).or_insert(closed);
             link.ease += height * f64::from(portal.segment.length() / distance);
         }
-        Self {
-            of_cell,
-            volumes,
-            links: links.into_values().collect(),
-        }
+        Self { of_cell, volumes, links: links.into_values().collect() }
     }
 
     #[inline]
@@ -88,11 +78,7 @@ impl Zones {
 fn merge_cells(mesh: &Mesh) -> Vec<u32> {
     let mut parents: Vec<usize> = (0..mesh.cells.len()).collect();
     let mut areas: Vec<f32> = mesh.cells.iter().map(|cell| cell.shape.area()).collect();
-    let mut portals: Vec<_> = mesh
-        .portals
-        .iter()
-        .filter(|portal| portal.gate.is_none())
-        .collect();
+    let mut portals: Vec<_> = mesh.portals.iter().filter(|portal| portal.gate.is_none()).collect();
     portals.retain(|portal| mesh.surface_of(portal.cells[0]) == mesh.surface_of(portal.cells[1]));
     portals.sort_by(|a, b| b.segment.length().total_cmp(&a.segment.length()));
     for portal in portals {

@@ -42,10 +42,7 @@ pub fn dodge(
     walker: &Pedestrian,
     can_go: impl Fn(Vec2, Vec2) -> bool,
 ) -> Option<Vec2> {
-    let (first, last) = (
-        forecast.bodies[0],
-        forecast.bodies[forecast.bodies.len() - 1],
-    );
+    let (first, last) = (forecast.bodies[0], forecast.bodies[forecast.bodies.len() - 1]);
     if first.0 == 0.0 && forecast.bodies.len() > 1 && first.1 == last.1 {
         return go_round(&first.1, walker, can_go);
     }
@@ -79,11 +76,7 @@ pub fn dodge(
 fn intrusion(forecast: &Forecast, walker: &Pedestrian, velocity: Vec2, seconds: f32) -> f32 {
     let too_near = |&(ahead, body): &(f32, Footprint)| {
         let depth = walker.room - body.clearance(walker.at + velocity * ahead.min(seconds)).0;
-        if depth > 0.0 {
-            (GRAZE + depth) / (1.0 + ahead)
-        } else {
-            0.0
-        }
+        if depth > 0.0 { (GRAZE + depth) / (1.0 + ahead) } else { 0.0 }
     };
     forecast.bodies.iter().map(too_near).sum::<f32>() * forecast.interval
 }
@@ -97,8 +90,7 @@ fn go_round(
     let ahead = walker.wish.try_normalize()?;
     let (distance, away) = body.clearance(walker.at);
     let is_blocked = |step: u8| {
-        body.clearance(walker.at + ahead * f32::from(step) * ROUNDING / 10.0)
-            .0
+        body.clearance(walker.at + ahead * f32::from(step) * ROUNDING / 10.0).0
             < walker.room.min(distance)
     };
     if !(1..=10).any(is_blocked) {
@@ -109,17 +101,10 @@ fn go_round(
         let outermost = |a: &Vec2, b: &Vec2| {
             (side * ahead.perp_dot(*a)).total_cmp(&(side * ahead.perp_dot(*b)))
         };
-        corners
-            .into_iter()
-            .max_by(outermost)
-            .is_some_and(|corner| can_go(body.centre, corner))
+        corners.into_iter().max_by(outermost).is_some_and(|corner| can_go(body.centre, corner))
     };
-    let shorter = ahead
-        .perp_dot(walker.at + walker.velocity * HABIT - body.centre)
-        .signum();
-    let side = [shorter, -shorter]
-        .into_iter()
-        .find(|&side| has_way(side))?;
+    let shorter = ahead.perp_dot(walker.at + walker.velocity * HABIT - body.centre).signum();
+    let side = [shorter, -shorter].into_iter().find(|&side| has_way(side))?;
     let closing = ((distance - walker.room) / 1.5).clamp(-1.0, 1.0);
     Some((-side * away.perp() - closing * away).normalize() * walker.wish.length())
 }
@@ -131,11 +116,7 @@ mod tests {
     use bevy::math::vec2;
 
     fn lorry(stops: &[(f32, f32, f32)]) -> Track {
-        let stops = stops.iter().map(|&(time, x, y)| Stop {
-            time,
-            at: vec2(x, y),
-            surface: 0,
-        });
+        let stops = stops.iter().map(|&(time, x, y)| Stop { time, at: vec2(x, y), surface: 0 });
         Track::of_box(stops.collect(), Ending::Stays, vec2(8.0, 2.5))
     }
 
@@ -154,9 +135,8 @@ mod tests {
             let time = step as f32 * 0.05;
             walker.wish = (goal - walker.at).clamp_length_max(1.3);
             walker.arrives_in = (goal.distance(walker.at) / 1.3).max(1.0);
-            let dodge = dodge(&track.forecast(time, 4.0).unwrap(), &walker, |_, to| {
-                to.x > west_wall
-            });
+            let dodge =
+                dodge(&track.forecast(time, 4.0).unwrap(), &walker, |_, to| to.x > west_wall);
             walker.velocity = dodge.unwrap_or(walker.wish);
             walker.at += walker.velocity * 0.05;
             least = least.min(track.at(time).unwrap().1.clearance(walker.at).0);
@@ -170,10 +150,7 @@ mod tests {
         let track = lorry(&[(0.0, 40.0, 0.0), (20.0, -60.0, 0.0)]);
         for goal in [vec2(20.0, 0.0), Vec2::ZERO] {
             let (end, least, _) = walk(&track, Vec2::ZERO, goal, f32::MIN);
-            assert!(
-                least > 0.4 && end.distance(goal) < 0.1,
-                "{least} m clear, ending at {end}"
-            );
+            assert!(least > 0.4 && end.distance(goal) < 0.1, "{least} m clear, ending at {end}");
         }
     }
 
@@ -183,10 +160,7 @@ mod tests {
         let (from, goal) = (vec2(-1.0, -6.0), vec2(-1.0, 3.0));
         for (wall, goes_west) in [(f32::MIN, true), (-4.1, false)] {
             let (end, least, westmost) = walk(&track, from, goal, wall);
-            assert!(
-                least > 0.4 && end.distance(goal) < 0.1,
-                "{least} m clear, ending at {end}"
-            );
+            assert!(least > 0.4 && end.distance(goal) < 0.1, "{least} m clear, ending at {end}");
             assert_eq!(westmost < -4.0, goes_west);
         }
     }

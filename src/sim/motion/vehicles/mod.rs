@@ -27,10 +27,7 @@ pub(super) fn plugin(app: &mut App) {
             .snapshot_resource::<Closest>(|closest| size_of_val(&closest.0[..]))
             .add_props(props)
             .add_figures(figures)
-            .add_systems(
-                Step,
-                (give_way.in_set(Pass::Dodge), shove.in_set(Pass::Shove)),
-            );
+            .add_systems(Step, (give_way.in_set(Pass::Dodge), shove.in_set(Pass::Shove)));
     }
 }
 
@@ -51,16 +48,10 @@ fn give_way(
     for forecast in forecasts {
         let (at, radius) = forecast.circle();
         let around = crowd.within(
-            Spot {
-                surface: forecast.surface,
-                at,
-            },
+            Spot { surface: forecast.surface, at },
             radius + rules.margin + dodge::BRISK * rules.horizon,
         );
-        for member in around
-            .map(|slot| &crowd.members[slot])
-            .filter(|member| !member.ghost)
-        {
+        for member in around.map(|slot| &crowd.members[slot]).filter(|member| !member.ghost) {
             let Ok((manner, conditions, destination, mut intent)) = people.get_mut(member.entity)
             else {
                 continue;
@@ -78,28 +69,14 @@ fn give_way(
                 room: member.radius + rules.margin,
             };
             let can_go = |from: Vec2, to: Vec2| {
-                let from = site
-                    .mesh()
-                    .locate(member.surface as usize, from)
-                    .unwrap_or(member.place);
-                site.is_clear(
-                    from,
-                    Spot {
-                        at: to,
-                        ..member.spot()
-                    },
-                )
+                let from =
+                    site.mesh().locate(member.surface as usize, from).unwrap_or(member.place);
+                site.is_clear(from, Spot { at: to, ..member.spot() })
             };
             // Somebody behind a wall has nothing to fear.
             let is_exposed = || {
                 forecast.bodies.iter().any(|(_, body)| {
-                    site.is_clear(
-                        member.place,
-                        Spot {
-                            at: body.centre,
-                            ..member.spot()
-                        },
-                    )
+                    site.is_clear(member.place, Spot { at: body.centre, ..member.spot() })
                 })
             };
             if let Some(velocity) = dodge(&forecast, &pedestrian, can_go).filter(|_| is_exposed()) {
@@ -123,13 +100,7 @@ fn shove(
         else {
             continue;
         };
-        for slot in crowd.within(
-            Spot {
-                surface,
-                at: body.centre,
-            },
-            body.reach() + WATCHED,
-        ) {
+        for slot in crowd.within(Spot { surface, at: body.centre }, body.reach() + WATCHED) {
             let member = &crowd.members[slot];
             *closest = closest.min(before.clearance(member.place.at).0 - member.radius);
             if walkers.walkers[slot].gait != Gait::Scripted {
@@ -144,31 +115,22 @@ fn shove(
 
 fn props(world: &World, props: &mut Vec<Prop>) {
     let time = world.resource::<Clock>().time() as f32;
-    props.extend(
-        world
-            .resource::<Script>()
-            .vehicles
-            .iter()
-            .filter_map(|vehicle| {
-                let (floor, body) = vehicle.track.at(time)?;
-                let heading = libm::atan2f(body.forward.y, body.forward.x);
-                let block = Form::Block {
-                    centre: body.centre,
-                    size: (2.0 * body.half).extend(vehicle.height),
-                    heading,
-                    lift: 0.0,
-                };
-                Some(Prop::new(floor, block, [235, 200, 70]).labelled(&vehicle.name))
-            }),
-    );
+    props.extend(world.resource::<Script>().vehicles.iter().filter_map(|vehicle| {
+        let (floor, body) = vehicle.track.at(time)?;
+        let heading = libm::atan2f(body.forward.y, body.forward.x);
+        let block = Form::Block {
+            centre: body.centre,
+            size: (2.0 * body.half).extend(vehicle.height),
+            heading,
+            lift: 0.0,
+        };
+        Some(Prop::new(floor, block, [235, 200, 70]).labelled(&vehicle.name))
+    }));
 }
 
 fn figures(world: &World, figures: &mut Figures) {
-    for (vehicle, &gap) in world
-        .resource::<Script>()
-        .vehicles
-        .iter()
-        .zip(&world.resource::<Closest>().0)
+    for (vehicle, &gap) in
+        world.resource::<Script>().vehicles.iter().zip(&world.resource::<Closest>().0)
     {
         figures.set(&["vehicles", &vehicle.name, "least_gap"], gap.min(WATCHED));
     }

@@ -20,7 +20,7 @@ use crate::sim::{Clock, Pass, Script, SnapshotApp, Step};
 pub use search::{Tiles, turns};
 
 /// This near a bend people turn for the next, if it is in view.
-const AT_BEND: f32 = 0.8;
+const AT_BEND: f32 = 0.25;
 
 /// Where no path is found, as near a goal or on a stair, the plain route serves for this many seconds.
 const RETRY_AFTER: f32 = 3.0;
@@ -77,11 +77,13 @@ fn follow(
         }
         if let [bend, rest @ ..] = &bends.spots[bends.passed..] {
             // In a crowd, people are carried past their bends.
-            let is_past = |next: &Spot| next.at.distance(here.at) < next.at.distance(bend.at);
+            let is_past =
+                |next: &Spot| next.at.distance(here.at) < next.at.distance(bend.at) - AT_BEND;
             let is_near = bend.at.distance(here.at) < AT_BEND;
-            if rest.first().map_or(is_near, |next| {
-                (is_near || is_past(next)) && site.is_clear(here, *next)
-            }) {
+            if rest
+                .first()
+                .map_or(is_near, |next| (is_near || is_past(next)) && site.is_clear(here, *next))
+            {
                 bends.passed += 1;
             }
         }
@@ -101,16 +103,11 @@ fn follow(
     }
     atlas.prepare(&site, searching.iter().map(|(key, ..)| key));
     let atlas = &*atlas;
-    searching
-        .par_iter_mut()
-        .for_each(|(key, here, known, bends)| {
-            let guide = atlas.guide(&site, key).expect("the key was prepared");
-            let legs = guide
-                .first_leg(*here)
-                .into_iter()
-                .flat_map(|first| guide.legs(first));
-            let found = window::bends(&site, known, *here, legs.map(|leg| (leg.from, leg.to)));
-            (bends.spots, bends.passed) = (found.unwrap_or_default().into(), 0);
-            bends.next_search = clock.tick + clock.steps_in(RETRY_AFTER);
-        });
+    searching.par_iter_mut().for_each(|(key, here, known, bends)| {
+        let guide = atlas.guide(&site, key).expect("the key was prepared");
+        let legs = guide.first_leg(*here).into_iter().flat_map(|first| guide.legs(first));
+        let found = window::bends(&site, known, *here, legs.map(|leg| (leg.from, leg.to)));
+        (bends.spots, bends.passed) = (found.unwrap_or_default().into(), 0);
+        bends.next_search = clock.tick + clock.steps_in(RETRY_AFTER);
+    });
 }

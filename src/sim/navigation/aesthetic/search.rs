@@ -94,13 +94,7 @@ fn search(
     goal: IVec2,
     surcharge: impl Fn(Arrival, IVec2) -> u64,
 ) -> Option<Vec<IVec2>> {
-    let first = Arrival {
-        cell: start,
-        step: IVec2::ZERO,
-        straight: 0,
-        cost: 0,
-        priority: 1,
-    };
+    let first = Arrival { cell: start, step: IVec2::ZERO, straight: 0, cost: 0, priority: 1 };
     let mut arrivals = HashMap::from([(start, first)]);
     let mut queue = BinaryHeap::from([(Reverse(first.priority), first.cost, start.to_array())]);
     let mut closed = 0;
@@ -128,21 +122,9 @@ fn search(
                 let cost = here.cost + distance(here.cell, cell);
                 let priority = cost + distance(cell, goal) + surcharge(here, cell) * STRAIGHT;
                 if priority < best {
-                    let straight = if step == here.step {
-                        here.straight.saturating_add(1)
-                    } else {
-                        1
-                    };
-                    arrivals.insert(
-                        cell,
-                        Arrival {
-                            cell,
-                            step,
-                            straight,
-                            cost,
-                            priority,
-                        },
-                    );
+                    let straight =
+                        if step == here.step { here.straight.saturating_add(1) } else { 1 };
+                    arrivals.insert(cell, Arrival { cell, step, straight, cost, priority });
                     queue.push((Reverse(priority), cost, cell.to_array()));
                 }
             }
@@ -153,42 +135,33 @@ fn search(
 
 /// How often a path changes direction.
 pub fn turns(path: &[IVec2]) -> usize {
-    path.windows(3)
-        .filter(|cells| cells[1] - cells[0] != cells[2] - cells[1])
-        .count()
+    path.windows(3).filter(|cells| cells[1] - cells[0] != cells[2] - cells[1]).count()
 }
 
 /// The second pass: a zigzag gives way to one bend, where that turns less and is no nearer to walls.
 fn corrected(tiles: &(impl Tiles + ?Sized), mut path: Vec<IVec2>) -> Vec<IVec2> {
-    let walls = |cells: &[IVec2]| {
-        cells
-            .iter()
-            .filter(|&&cell| tiles.is_beside_wall(cell))
-            .count()
-    };
+    let walls = |cells: &[IVec2]| cells.iter().filter(|&&cell| tiles.is_beside_wall(cell)).count();
     let mut from = 0;
     while from + 2 < path.len() {
-        let better = (from + 2..path.len().min(from + CORRECTION_SPAN))
-            .rev()
-            .find_map(|to| {
-                let (before, old, after) = (
-                    &path[from.saturating_sub(1)..from],
-                    &path[from..=to],
-                    &path[to + 1..path.len().min(to + 2)],
-                );
-                let turns_with = |middle: &[IVec2]| turns(&[before, middle, after].concat());
-                let improves = |new: &Vec<IVec2>| {
-                    turns_with(new) < turns_with(old)
-                        && new.windows(2).all(|step| tiles.allows(step[0], step[1]))
-                        && walls(new) <= walls(old)
-                };
-                let mut backwards = diagonal_then_straight(path[to], path[from]);
-                backwards.reverse();
-                [diagonal_then_straight(path[from], path[to]), backwards]
-                    .into_iter()
-                    .find(improves)
-                    .map(|new| (to, new))
-            });
+        let better = (from + 2..path.len().min(from + CORRECTION_SPAN)).rev().find_map(|to| {
+            let (before, old, after) = (
+                &path[from.saturating_sub(1)..from],
+                &path[from..=to],
+                &path[to + 1..path.len().min(to + 2)],
+            );
+            let turns_with = |middle: &[IVec2]| turns(&[before, middle, after].concat());
+            let improves = |new: &Vec<IVec2>| {
+                turns_with(new) < turns_with(old)
+                    && new.windows(2).all(|step| tiles.allows(step[0], step[1]))
+                    && walls(new) <= walls(old)
+            };
+            let mut backwards = diagonal_then_straight(path[to], path[from]);
+            backwards.reverse();
+            [diagonal_then_straight(path[from], path[to]), backwards]
+                .into_iter()
+                .find(improves)
+                .map(|new| (to, new))
+        });
         match better {
             Some((to, new)) => drop(path.splice(from..=to, new)),
             None => from += 1,
@@ -198,10 +171,8 @@ fn corrected(tiles: &(impl Tiles + ?Sized), mut path: Vec<IVec2>) -> Vec<IVec2> 
 }
 
 fn diagonal_then_straight(from: IVec2, to: IVec2) -> Vec<IVec2> {
-    std::iter::successors(Some(from), |&cell| {
-        (cell != to).then(|| cell + (to - cell).signum())
-    })
-    .collect()
+    std::iter::successors(Some(from), |&cell| (cell != to).then(|| cell + (to - cell).signum()))
+        .collect()
 }
 
 #[cfg(test)]
@@ -212,17 +183,13 @@ mod tests {
 
     impl Tiles for Drawn<'_> {
         fn is_open(&self, cell: IVec2) -> bool {
-            self.0
-                .get(cell.y as usize)
-                .and_then(|row| row.as_bytes().get(cell.x as usize))
+            self.0.get(cell.y as usize).and_then(|row| row.as_bytes().get(cell.x as usize))
                 == Some(&b'.')
         }
     }
 
     fn length(path: &[IVec2]) -> f64 {
-        path.windows(2)
-            .map(|step| (step[1] - step[0]).as_dvec2().length())
-            .sum()
+        path.windows(2).map(|step| (step[1] - step[0]).as_dvec2().length()).sum()
     }
 
     /// The turns and the cells beside walls of the shortest paths, then of the aesthetic ones.
@@ -232,17 +199,12 @@ mod tests {
                 let path = find(level, start, goal).unwrap();
                 assert_eq!((path[0], path[path.len() - 1]), (start, goal));
                 assert!(
-                    path.windows(2)
-                        .all(|step| STEPS.contains(&(step[1] - step[0]))
-                            && level.allows(step[0], step[1]))
+                    path.windows(2).all(|step| STEPS.contains(&(step[1] - step[0]))
+                        && level.allows(step[0], step[1]))
                 );
                 [
                     sums[0] + turns(&path),
-                    sums[1]
-                        + path
-                            .iter()
-                            .filter(|&&cell| level.is_beside_wall(cell))
-                            .count(),
+                    sums[1] + path.iter().filter(|&&cell| level.is_beside_wall(cell)).count(),
                 ]
             })
         })
@@ -251,10 +213,7 @@ mod tests {
     #[test]
     fn no_path_cuts_a_corner_or_crosses_a_wall() {
         let level = Drawn(vec!["..#.", "#.#.", "..#."]);
-        assert_eq!(
-            length(&level.shortest_path(ivec2(0, 0), ivec2(0, 2)).unwrap()),
-            4.0
-        );
+        assert_eq!(length(&level.shortest_path(ivec2(0, 0), ivec2(0, 2)).unwrap()), 4.0);
         assert_eq!(level.aesthetic_path(ivec2(0, 0), ivec2(3, 0)), None);
     }
 
@@ -262,10 +221,7 @@ mod tests {
     fn the_second_pass_turns_a_staircase_into_one_bend() {
         let field = Drawn(vec![".............."; 9]);
         let stairs: Vec<_> = (0..9).map(|x| ivec2(x + 2, x / 2 + 2)).collect();
-        assert_eq!(
-            (turns(&stairs), turns(&corrected(&field, stairs.clone()))),
-            (7, 1)
-        );
+        assert_eq!((turns(&stairs), turns(&corrected(&field, stairs.clone()))), (7, 1));
     }
 
     #[test]
@@ -284,9 +240,7 @@ mod tests {
                 })
                 .collect(),
         );
-        let ends: Vec<_> = (2..38)
-            .map(|x| (ivec2(x, 2), ivec2(2 + x * 7 % 36, 32)))
-            .collect();
+        let ends: Vec<_> = (2..38).map(|x| (ivec2(x, 2), ivec2(2 + x * 7 % 36, 32))).collect();
         let [shortest, aesthetic] = totals(&level, &ends);
         assert!(
             aesthetic[0] < shortest[0] && aesthetic[1] * 2 < shortest[1],
@@ -307,11 +261,8 @@ mod tests {
         let (map, problems) = (read("arena.map"), read("arena.map.scen"));
         let level = Drawn(map.lines().skip(4).collect());
         let solve = |line: &str| {
-            let row: Vec<f64> = line
-                .split('\t')
-                .skip(4)
-                .map(|word| word.trim().parse().unwrap())
-                .collect();
+            let row: Vec<f64> =
+                line.split('\t').skip(4).map(|word| word.trim().parse().unwrap()).collect();
             let [start, goal] =
                 [0, 2].map(|column| ivec2(row[column] as i32, row[column + 1] as i32));
             assert!(

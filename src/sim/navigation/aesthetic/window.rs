@@ -43,9 +43,9 @@ pub(super) fn bends(
     let (mut end, mut low, mut high, mut length) = (here.at, here.at, here.at, 0.0);
     for (from, to) in legs.take_while(|&(from, _)| site.spot(from).surface == surface) {
         let to = from.at.move_towards(to, STRETCH - length);
-        let trace = site.mesh().trace(from, to, |crossing| {
-            site.mesh().cell(crossing.into).surface == surface
-        });
+        let trace = site
+            .mesh()
+            .trace(from, to, |crossing| site.mesh().cell(crossing.into).surface == surface);
         let run = from.at.distance(to) * trace.fraction;
         end = from.at.move_towards(to, (run - HANDOVER).max(0.0));
         (low, high, length) = (low.min(to), high.max(to), length + run);
@@ -56,10 +56,7 @@ pub(super) fn bends(
     if length < SHORTEST || site.plan.stair(surface as usize).is_some() {
         return None;
     }
-    let (corner, size) = (
-        tile_at(low - ROOM),
-        tile_at(high + ROOM) - tile_at(low - ROOM) + 1,
-    );
+    let (corner, size) = (tile_at(low - ROOM), tile_at(high + ROOM) - tile_at(low - ROOM) + 1);
     let window = Window {
         site,
         known,
@@ -76,12 +73,7 @@ pub(super) fn bends(
         .windows(3)
         .filter(|tiles| tiles[1] - tiles[0] != tiles[2] - tiles[1])
         .map(|tiles| &tiles[1]);
-    Some(
-        turning
-            .chain(path.last())
-            .map(|&tile| window.spot(tile))
-            .collect(),
-    )
+    Some(turning.chain(path.last()).map(|&tile| window.spot(tile)).collect())
 }
 
 fn tile_at(at: Vec2) -> IVec2 {
@@ -90,10 +82,7 @@ fn tile_at(at: Vec2) -> IVec2 {
 
 impl Window<'_> {
     fn spot(&self, tile: IVec2) -> Spot {
-        Spot {
-            surface: self.surface,
-            at: tile.as_vec2() * TILE,
-        }
+        Spot { surface: self.surface, at: tile.as_vec2() * TILE }
     }
 
     /// An open tile in view of a place, and if possible off the wall.
@@ -102,10 +91,7 @@ impl Window<'_> {
         let open =
             around.filter(|&tile| self.is_open(tile) && self.site.is_clear(place, self.spot(tile)));
         open.min_by_key(|&tile| {
-            (
-                self.is_beside_wall(tile),
-                self.spot(tile).at.distance(place.at).to_bits(),
-            )
+            (self.is_beside_wall(tile), self.spot(tile).at.distance(place.at).to_bits())
         })
     }
 
@@ -116,8 +102,7 @@ impl Window<'_> {
         };
         let walls = mesh.walls_near(place.cell).iter();
         let mut believed = walls.filter(|wall| {
-            wall.gate
-                .is_none_or(|gate| hindrances.contains(&Hindrance::Gate(gate)))
+            wall.gate.is_none_or(|gate| hindrances.contains(&Hindrance::Gate(gate)))
         });
         let mut dangers = hindrances.iter().filter_map(|hindrance| hindrance.disc());
         believed.all(|wall| wall.segment.distance(at) > CLEARANCE)

@@ -33,61 +33,30 @@ pub(super) struct Basis {
 impl Basis {
     pub fn new(scene: &Scene, site: &Site, parameters: &Parameters) -> Self {
         let (mesh, plan) = (site.mesh(), &scene.plan);
-        let boxes = plan
-            .surfaces()
-            .map(|surface| surface.bounds().unwrap_or((plan.origin, plan.origin)));
-        let boxes: Vec<_> = boxes
-            .map(|(low, high)| (plan.local(low), plan.local(high)))
-            .collect();
-        let area: f32 = boxes
-            .iter()
-            .map(|(low, high)| (high - low).element_product())
-            .sum();
-        let cell = parameters
-            .continuum
-            .cell_size
-            .max((area / MOST_CELLS).sqrt());
-        let crowds = scene
-            .groups
-            .iter()
-            .filter(|group| group.navigation.is_continuum());
+        let boxes =
+            plan.surfaces().map(|surface| surface.bounds().unwrap_or((plan.origin, plan.origin)));
+        let boxes: Vec<_> = boxes.map(|(low, high)| (plan.local(low), plan.local(high))).collect();
+        let area: f32 = boxes.iter().map(|(low, high)| (high - low).element_product()).sum();
+        let cell = parameters.continuum.cell_size.max((area / MOST_CELLS).sqrt());
+        let crowds = scene.groups.iter().filter(|group| group.navigation.is_continuum());
         let radius = crowds
             .flat_map(|group| &group.builds)
             .map(|build| build.radius.typical())
             .fold(0.0, f32::max);
         let grid = Grid::new(mesh, &boxes, cell, passable_gap(radius * CORE));
 
-        let Build {
-            upstairs,
-            downstairs,
-            ..
-        } = Build::default();
-        let adult = Body {
-            speed: parameters.continuum.free_speed,
-            upstairs,
-            downstairs,
-            ..default()
-        };
+        let Build { upstairs, downstairs, .. } = Build::default();
+        let adult =
+            Body { speed: parameters.continuum.free_speed, upstairs, downstairs, ..default() };
         let paces = |&place| {
-            SIDES.map(|side| {
-                site.ground_pace(&parameters.slopes, &adult, place, side)
-                    .min(1.0)
-            })
+            SIDES.map(|side| site.ground_pace(&parameters.slopes, &adult, place, side).min(1.0))
         };
         let painted = scene.discomfort.iter().map(|area| {
-            covered(
-                &grid,
-                area.zone.floor,
-                &area.zone.walkable.triangles(plan.origin),
-            )
+            covered(&grid, area.zone.floor, &area.zone.walkable.triangles(plan.origin))
         });
         Self {
             paces: grid.places.iter().map(paces).collect(),
-            seeds: site
-                .ground
-                .areas()
-                .map(|area| seeds(&grid, mesh, area.aims()))
-                .collect(),
+            seeds: site.ground.areas().map(|area| seeds(&grid, mesh, area.aims())).collect(),
             painted: painted.collect(),
             grid,
             ground: site.ground.clone(),
@@ -111,11 +80,8 @@ fn covered(grid: &Grid, surface: usize, area: &[Triangle]) -> Vec<(usize, f32)> 
             let [a, b, c, d] = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
                 .map(|corner| at + Vec2::from(corner) * grid.cell);
             let halves = [[a, b, c], [a, c, d]].map(Triangle);
-            let common: f32 = halves
-                .iter()
-                .flat_map(|half| overlap(half, shape))
-                .map(|piece| piece.area())
-                .sum();
+            let common: f32 =
+                halves.iter().flat_map(|half| overlap(half, shape)).map(|piece| piece.area()).sum();
             shares.extend(
                 (common > 0.0).then_some((node as usize, common / (grid.cell * grid.cell))),
             );

@@ -53,13 +53,7 @@ impl<'a> Speeds<'a> {
             });
             1.0 / start.min(end)
         });
-        Self {
-            grid,
-            rules,
-            paces,
-            side_slowness,
-            link_slowness: link_slowness.collect(),
-        }
+        Self { grid, rules, paces, side_slowness, link_slowness: link_slowness.collect() }
     }
 
     /// The paper's unit cost, (α f + β + γ g)/f, over the length of each move.
@@ -68,31 +62,20 @@ impl<'a> Speeds<'a> {
         let unit_cost = |slowness: f32, discomfort: f32| {
             1.0 - rules.haste + (rules.haste + rules.fussiness * discomfort) * slowness
         };
-        let sides = grid
-            .sides
-            .iter()
-            .zip(&self.side_slowness)
-            .map(|(sides, slowness)| {
-                std::array::from_fn(|side| match discomfort.get(sides[side] as usize) {
-                    Some(&discomfort) => grid.cell * unit_cost(slowness[side], discomfort),
-                    None => f32::INFINITY,
-                })
-            });
-        let links = grid
-            .links
-            .iter()
-            .zip(&self.link_slowness)
-            .map(|(link, &slowness)| {
-                if slowness.is_infinite() {
-                    return f32::INFINITY;
-                }
-                let discomfort = discomfort[link.from as usize].max(discomfort[link.to as usize]);
-                grid.at(link.from).distance(grid.at(link.to)) * unit_cost(slowness, discomfort)
-            });
-        Costs {
-            sides: sides.collect(),
-            links: links.collect(),
-        }
+        let sides = grid.sides.iter().zip(&self.side_slowness).map(|(sides, slowness)| {
+            std::array::from_fn(|side| match discomfort.get(sides[side] as usize) {
+                Some(&discomfort) => grid.cell * unit_cost(slowness[side], discomfort),
+                None => f32::INFINITY,
+            })
+        });
+        let links = grid.links.iter().zip(&self.link_slowness).map(|(link, &slowness)| {
+            if slowness.is_infinite() {
+                return f32::INFINITY;
+            }
+            let discomfort = discomfort[link.from as usize].max(discomfort[link.to as usize]);
+            grid.at(link.from).distance(grid.at(link.to)) * unit_cost(slowness, discomfort)
+        });
+        Costs { sides: sides.collect(), links: links.collect() }
     }
 }
 

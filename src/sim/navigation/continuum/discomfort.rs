@@ -22,24 +22,17 @@ pub(super) fn common(around: &Surroundings, basis: &Basis) -> Vec<f32> {
             Moment::new(&around.site, &around.parameters, &around.clock),
             &around.parameters.continuum,
         );
-        levels
-            .par_iter_mut()
-            .zip(&basis.grid.places)
-            .with_min_len(GRAIN)
-            .for_each(|(level, &place)| {
+        levels.par_iter_mut().zip(&basis.grid.places).with_min_len(GRAIN).for_each(
+            |(level, &place)| {
                 let here = hazards.at(now, place);
                 *level += (rules.smoke * here.air.smoke + rules.water * here.water)
                     .min(rules.danger / 4.0);
-            });
+            },
+        );
     }
     for (area, nodes) in around.scene.discomfort.iter().zip(&basis.painted) {
-        let level = area.level(
-            around.clock.time(),
-            around.parameters.continuum.foresight.into(),
-        );
-        nodes
-            .iter()
-            .for_each(|&(node, share)| levels[node] += level * share);
+        let level = area.level(around.clock.time(), around.parameters.continuum.foresight.into());
+        nodes.iter().for_each(|&(node, share)| levels[node] += level * share);
     }
     levels
 }
@@ -48,15 +41,11 @@ pub(super) fn common(around: &Surroundings, basis: &Basis) -> Vec<f32> {
 fn add_traffic(around: &Surroundings, grid: &Grid, levels: &mut [f32]) {
     let rules = &around.parameters.continuum;
     let room = around.parameters.traffic.margin + grid.cell / 2.0;
-    let forecasts = around.scene.vehicles.iter().filter_map(|vehicle| {
-        vehicle
-            .track
-            .forecast(around.clock.time() as f32, rules.foresight)
-    });
-    for Forecast {
-        surface, bodies, ..
-    } in forecasts
-    {
+    let forecasts =
+        around.scene.vehicles.iter().filter_map(|vehicle| {
+            vehicle.track.forecast(around.clock.time() as f32, rules.foresight)
+        });
+    for Forecast { surface, bodies, .. } in forecasts {
         for (ahead, body) in bodies {
             let level = rules.traffic * (1.0 - ahead / rules.foresight.max(1e-3));
             let reach = body.reach() + room;
@@ -70,18 +59,15 @@ fn add_traffic(around: &Surroundings, grid: &Grid, levels: &mut [f32]) {
 }
 
 fn add_dangers(around: &Surroundings, grid: &Grid, levels: &mut [f32]) {
-    let Surroundings {
-        site, parameters, ..
-    } = around;
+    let Surroundings { site, parameters, .. } = around;
     for danger in &around.dangers.0 {
         let Some(centre) = site.locate(danger.centre) else {
             continue;
         };
         let reach = danger.radius + parameters.routing.danger_margin + grid.cell / 2.0;
-        for (node, at) in grid.nodes_within(
-            danger.centre.surface as usize,
-            (centre.at - reach, centre.at + reach),
-        ) {
+        for (node, at) in grid
+            .nodes_within(danger.centre.surface as usize, (centre.at - reach, centre.at + reach))
+        {
             let depth = 1.0 - at.distance(centre.at) / reach;
             if depth > 0.0 && site.sees(centre, site.spot(grid.places[node as usize])) {
                 // It rises towards the middle, so those caught in it take the shortest way out.
@@ -103,13 +89,8 @@ pub(super) fn foresee(
     let mut place = member.place;
     for _ in 0..2 {
         let to = place.at + member.velocity * seconds / 2.0;
-        let trace = site
-            .mesh()
-            .trace(place, to, |crossing| !site.stops_feet(crossing.portal));
-        place = Place {
-            cell: trace.cell,
-            at: place.at.lerp(to, trace.fraction),
-        };
+        let trace = site.mesh().trace(place, to, |crossing| !site.stops_feet(crossing.portal));
+        place = Place { cell: trace.cell, at: place.at.lerp(to, trace.fraction) };
         grid.splat(site.mesh(), place, |node, share| add(node, share / 2.0));
     }
 }

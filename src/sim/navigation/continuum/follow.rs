@@ -82,29 +82,17 @@ impl<Passes: Fn(Crossing) -> bool> Guide<'_, Passes> {
 
     /// The middle of the best portal of the person's cell, for corners from which no node is seen.
     fn way_out(&self, place: Place) -> Option<(f32, Vec2)> {
-        let ways = self
-            .mesh
-            .cell(place.cell)
-            .openings
-            .into_iter()
-            .flatten()
-            .filter_map(|Opening { portal: id, into }| {
+        let ways = self.mesh.cell(place.cell).openings.into_iter().flatten().filter_map(
+            |Opening { portal: id, into }| {
                 let (portal, value) = (
                     self.mesh.portal(id),
-                    *self
-                        .potential
-                        .values
-                        .get(self.grid.portal_nodes[id as usize] as usize)?,
+                    *self.potential.values.get(self.grid.portal_nodes[id as usize] as usize)?,
                 );
-                let crossing = Crossing {
-                    portal,
-                    from: place.cell,
-                    into,
-                    fraction: 1.0,
-                };
+                let crossing = Crossing { portal, from: place.cell, into, fraction: 1.0 };
                 (value.is_finite() && (self.passes)(crossing))
                     .then(|| (value, portal.segment.at(0.5)))
-            });
+            },
+        );
         ways.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 

@@ -31,16 +31,9 @@ pub fn seeds(grid: &Grid, mesh: &Mesh, goal: impl Iterator<Item = (usize, Triang
         for node in beside.chain(grid.near(mesh, centre)) {
             let from = grid.places[node as usize];
             let nearest = shape.closest(from.at);
-            let aim = Spot {
-                surface: surface as u32,
-                at: nearest.move_towards(centre.at, DEPTH),
-            };
+            let aim = Spot { surface: surface as u32, at: nearest.move_towards(centre.at, DEPTH) };
             if grid.reaches(mesh, from, aim, |_| true) {
-                seeds.push(Seed {
-                    node,
-                    aim,
-                    distance: nearest.distance(from.at),
-                });
+                seeds.push(Seed { node, aim, distance: nearest.distance(from.at) });
             }
         }
     }

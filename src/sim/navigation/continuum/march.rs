@@ -43,27 +43,17 @@ pub fn march(grid: &Grid, costs: &Costs, seeds: &[Seed]) -> Potential {
         values[node as usize] = value;
         for other in grid.sides[node as usize] {
             if other != NONE && values[other as usize].is_infinite() {
-                let (value, way) = from_sides(
-                    &grid.sides[other as usize],
-                    &costs.sides[other as usize],
-                    &values,
-                );
+                let (value, way) =
+                    from_sides(&grid.sides[other as usize], &costs.sides[other as usize], &values);
                 front.offer(other, value, way);
             }
         }
         for link in grid.links_to(node) {
             let from = grid.links[link].from;
-            front.offer(
-                from,
-                value + costs.links[link],
-                grid.at(node) - grid.at(from),
-            );
+            front.offer(from, value + costs.links[link], grid.at(node) - grid.at(from));
         }
     }
-    Potential {
-        values,
-        downhill: front.downhill,
-    }
+    Potential { values, downhill: front.downhill }
 }
 
 /// The best offer so far for each node.
@@ -80,8 +70,7 @@ impl Front {
         if value < self.offers[node as usize] {
             self.offers[node as usize] = value;
             self.downhill[node as usize] = way;
-            self.queue
-                .push(Reverse(u64::from(value.to_bits()) << 32 | u64::from(node)));
+            self.queue.push(Reverse(u64::from(value.to_bits()) << 32 | u64::from(node)));
         }
     }
 }
@@ -90,26 +79,16 @@ impl Front {
 #[inline]
 fn from_sides(sides: &[Node; 4], costs: &[f32; 4], values: &[f32]) -> (f32, Vec2) {
     let neighbour = |side: usize| {
-        let value = values
-            .get(sides[side] as usize)
-            .copied()
-            .unwrap_or(f32::INFINITY);
+        let value = values.get(sides[side] as usize).copied().unwrap_or(f32::INFINITY);
         (value, costs[side], side)
     };
     let cheaper = |axis: usize| {
         let (one, other) = (neighbour(axis), neighbour(axis + 2));
-        if one.0 + one.1 <= other.0 + other.1 {
-            one
-        } else {
-            other
-        }
+        if one.0 + one.1 <= other.0 + other.1 { one } else { other }
     };
     let ((a, cost_a, side_a), (b, cost_b, side_b)) = (cheaper(0), cheaper(1));
     match from_both_axes(a, cost_a, b, cost_b) {
-        Some(value) => (
-            value,
-            SIDES[side_a] * (value - a) + SIDES[side_b] * (value - b),
-        ),
+        Some(value) => (value, SIDES[side_a] * (value - a) + SIDES[side_b] * (value - b)),
         None if a + cost_a <= b + cost_b => (a + cost_a, SIDES[side_a]),
         None => (b + cost_b, SIDES[side_b]),
     }

@@ -57,9 +57,7 @@ fn solve(around: Surroundings, mut latest: ResMut<Latest>) {
     for (person, destination) in &around.people {
         if let &Destination::Target(target) = destination
             && !targets.contains(&target)
-            && around.scene.groups[person.group as usize]
-                .navigation
-                .is_continuum()
+            && around.scene.groups[person.group as usize].navigation.is_continuum()
         {
             targets.push(target);
         }
@@ -69,16 +67,8 @@ fn solve(around: Surroundings, mut latest: ResMut<Latest>) {
         Target::Exit(exit) => (1, exit),
         Target::Zone(zone) => (2, zone),
     });
-    if !latest
-        .0
-        .as_ref()
-        .is_some_and(|solution| solution.serves(&around, &targets))
-    {
-        latest.0 = Some(Arc::new(Solution::new(
-            &around,
-            &targets,
-            latest.0.as_deref(),
-        )));
+    if !latest.0.as_ref().is_some_and(|solution| solution.serves(&around, &targets)) {
+        latest.0 = Some(Arc::new(Solution::new(&around, &targets, latest.0.as_deref())));
     }
 }
 
@@ -102,12 +92,7 @@ fn guide(
         // One field serves a whole crowd, and it may lead over steps.
         let needs_own_way = body.wheelchair && !site.plan.stairs.is_empty();
         if navigation.is_continuum() && !needs_own_way && carriage.gait != Gait::Scripted {
-            let is_stuck = stride.held
-                > if carriage.gait == Gait::Direct {
-                    STUCK
-                } else {
-                    FREED
-                };
+            let is_stuck = stride.held > if carriage.gait == Gait::Direct { STUCK } else { FREED };
             carriage.gait = Gait::Avoiding;
             let is_alone = navigation == Navigation::Continuum && !is_stuck;
             followers.push((
@@ -145,10 +130,7 @@ fn guide(
 fn parting(crowd: &Crowd, slot: usize) -> Vec2 {
     let own = &crowd.members[slot];
     let push = |other: usize| {
-        let (other, offset) = (
-            &crowd.members[other],
-            own.place.at - crowd.members[other].place.at,
-        );
+        let (other, offset) = (&crowd.members[other], own.place.at - crowd.members[other].place.at);
         let (distance, bodies) = (offset.length(), own.radius + other.radius);
         (distance < bodies)
             .then(|| offset / distance.max(1e-6) * (bodies - distance) / (bodies * (1.0 - CORE)))

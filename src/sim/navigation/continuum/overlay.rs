@@ -24,24 +24,12 @@ pub(super) fn fields(world: &World, shown: &mut Vec<Field>) {
     let floors = world.resource::<Script>().plan.floors.len() as u32;
     for (field, [potential_name, flow_name]) in solution.fields.iter().zip(NAMES) {
         let potential = &field.potential;
-        let high = potential
-            .values
-            .iter()
-            .copied()
-            .filter(|value| value.is_finite())
-            .fold(1.0, f32::max);
-        let value = |&node: &Node| {
-            potential
-                .values
-                .get(node as usize)
-                .copied()
-                .unwrap_or(f32::INFINITY)
-        };
+        let high =
+            potential.values.iter().copied().filter(|value| value.is_finite()).fold(1.0, f32::max);
+        let value =
+            |&node: &Node| potential.values.get(node as usize).copied().unwrap_or(f32::INFINITY);
         let flow = |&node: &Node| {
-            potential
-                .downhill
-                .get(node as usize)
-                .map_or(Vec2::ZERO, |way| way.normalize_or_zero())
+            potential.downhill.get(node as usize).map_or(Vec2::ZERO, |way| way.normalize_or_zero())
         };
         for (floor, sheet) in (0..floors).zip(&solution.basis.grid.sheets) {
             let values = sheet.nodes.iter().map(value).collect();
@@ -50,11 +38,7 @@ pub(super) fn fields(world: &World, shown: &mut Vec<Field>) {
                 floor,
                 potential_name,
                 "m",
-                Values::Scalar {
-                    values,
-                    low: 0.0,
-                    high,
-                },
+                Values::Scalar { values, low: 0.0, high },
             ));
             shown.push(Field::on(
                 &sheet.lattice,
@@ -69,10 +53,7 @@ pub(super) fn fields(world: &World, shown: &mut Vec<Field>) {
 
 pub(super) fn paint(world: &World, props: &mut Vec<Prop>) {
     props.extend(world.resource::<Script>().discomfort.iter().map(|area| {
-        let form = Form::Prism {
-            area: Arc::new(area.zone.walkable.clone()),
-            height: 0.0,
-        };
+        let form = Form::Prism { area: Arc::new(area.zone.walkable.clone()), height: 0.0 };
         Prop::new(area.zone.floor as u32, form, [150, 120, 90])
     }));
 }

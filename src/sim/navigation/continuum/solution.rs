@@ -58,21 +58,14 @@ impl Solution {
         let basis =
             basis.unwrap_or_else(|| Arc::new(Basis::new(&around.scene, site, &around.parameters)));
         if targets.is_empty() {
-            return Self {
-                basis,
-                fields: Vec::new(),
-                paces: Vec::new(),
-                tick: around.clock.tick,
-            };
+            return Self { basis, fields: Vec::new(), paces: Vec::new(), tick: around.clock.tick };
         }
         let grid = &basis.grid;
         let members = around.crowd.members.iter().filter(|member| !member.ghost);
         let splat = Splat::new(
             grid,
             site.mesh(),
-            members
-                .clone()
-                .map(|member| (member.place, member.velocity)),
+            members.clone().map(|member| (member.place, member.velocity)),
         );
         let speeds = Speeds::new(grid, rules, &basis.paces, &splat, |link| {
             grid.is_barred(site.mesh(), link, |crossing| passes(site, crossing))
@@ -82,19 +75,13 @@ impl Solution {
         let mut common = discomfort::common(around, &basis);
         let mut own = vec![vec![0.0; common.len()]; targets.len()];
         for member in members {
-            let destination = around
-                .people
-                .get(member.entity)
-                .ok()
-                .map(|(_, &destination)| destination);
-            let field = targets
-                .iter()
-                .position(|&target| destination == Some(Destination::Target(target)));
+            let destination =
+                around.people.get(member.entity).ok().map(|(_, &destination)| destination);
+            let field =
+                targets.iter().position(|&target| destination == Some(Destination::Target(target)));
             discomfort::foresee(site, grid, member, rules.prediction, |node, share| {
                 common[node] += rules.strangers * share;
-                field
-                    .into_iter()
-                    .for_each(|field| own[field][node] += rules.strangers * share);
+                field.into_iter().for_each(|field| own[field][node] += rules.strangers * share);
             });
         }
         let solve = |(&target, mut levels): (&Target, Vec<f32>)| {
@@ -105,20 +92,11 @@ impl Solution {
             grid.fill_portals(&mut levels);
             let seeds = open_seeds(&basis, site, target);
             let potential = march(grid, &speeds.costs(&levels), &seeds);
-            Field {
-                target,
-                potential,
-                seeds,
-            }
+            Field { target, potential, seeds }
         };
         let fields = targets.par_iter().zip(own).map(solve).collect();
         let paces = speeds.paces;
-        Self {
-            basis,
-            fields,
-            paces,
-            tick: around.clock.tick,
-        }
+        Self { basis, fields, paces, tick: around.clock.tick }
     }
 
     /// Whether it is still good for these targets.
@@ -137,9 +115,7 @@ impl Solution {
         place: Place,
         is_alone: bool,
     ) -> Option<Intent> {
-        let Field {
-            potential, seeds, ..
-        } = self.field(target)?;
+        let Field { potential, seeds, .. } = self.field(target)?;
         let (grid, mesh) = (&self.basis.grid, site.mesh());
         let square = grid.square(mesh, place);
         let guide = Guide {
@@ -155,11 +131,7 @@ impl Solution {
         let effort = velocity.length();
         // Beside walls only the straight line is known to be free.
         Some(Intent {
-            direction: if square.open {
-                velocity / effort
-            } else {
-                direction
-            },
+            direction: if square.open { velocity / effort } else { direction },
             effort,
             remaining,
         })
@@ -167,9 +139,7 @@ impl Solution {
 
     /// The bytes that it holds, leaving out what it shares with others.
     pub fn size(&self) -> usize {
-        let size = |Field {
-                        potential, seeds, ..
-                    }: &Field| {
+        let size = |Field { potential, seeds, .. }: &Field| {
             size_of_val(&potential.values[..])
                 + size_of_val(&potential.downhill[..])
                 + size_of_val(&seeds[..])
@@ -190,19 +160,13 @@ fn passes(site: &Site, crossing: Crossing) -> bool {
 
 /// The seeds of a target that no lock cuts off, in order of node.
 fn open_seeds(basis: &Basis, site: &Site, target: Target) -> Vec<Seed> {
-    let mut seeds: Vec<Seed> = site
-        .goals(target)
-        .flat_map(|(area, _)| &basis.seeds[area])
-        .copied()
-        .collect();
+    let mut seeds: Vec<Seed> =
+        site.goals(target).flat_map(|(area, _)| &basis.seeds[area]).copied().collect();
     let grid = &basis.grid;
     seeds.retain(|seed| {
-        grid.reaches(
-            site.mesh(),
-            grid.places[seed.node as usize],
-            seed.aim,
-            |crossing| passes(site, crossing),
-        )
+        grid.reaches(site.mesh(), grid.places[seed.node as usize], seed.aim, |crossing| {
+            passes(site, crossing)
+        })
     });
     seeds.sort_by_key(|seed| seed.node);
     seeds

@@ -12,12 +12,7 @@ const BODY_CELL: f32 = 0.5;
 /// It is continuous, at least a quarter in their own cell, and at most a quarter in any other.
 #[inline]
 fn shares(Vec2 { x, y }: Vec2) -> [f32; 4] {
-    let nearness = [
-        (1.0 - x).min(1.0 - y),
-        x.min(1.0 - y),
-        x.min(y),
-        (1.0 - x).min(y),
-    ];
+    let nearness = [(1.0 - x).min(1.0 - y), x.min(1.0 - y), x.min(y), (1.0 - x).min(y)];
     nearness.map(|nearness| nearness * nearness)
 }
 
@@ -44,9 +39,8 @@ impl Grid {
         T: Copy + std::iter::Sum + std::ops::Div<f32, Output = T>,
     {
         for node in self.centres..self.places.len() {
-            let linked = self.links[self.links_to(node as Node)]
-                .iter()
-                .map(|link| link.from as usize);
+            let linked =
+                self.links[self.links_to(node as Node)].iter().map(|link| link.from as usize);
             let centres = linked.filter(|&other| other < self.centres);
             let count = centres.clone().count().max(1) as f32;
             values[node] = centres.map(|other| values[other]).sum::<T>() / count;
@@ -73,11 +67,8 @@ impl Splat {
         }
         grid.fill_portals(&mut density);
         grid.fill_portals(&mut momentum);
-        let velocity = momentum
-            .iter()
-            .zip(&density)
-            .map(|(&sum, weight)| sum / weight.max(1e-6))
-            .collect();
+        let velocity =
+            momentum.iter().zip(&density).map(|(&sum, weight)| sum / weight.max(1e-6)).collect();
         Self { density, velocity }
     }
 }
@@ -93,10 +84,7 @@ mod tests {
         for step in 0..25 {
             let offset = vec2((step % 5) as f32, (step / 5) as f32) / 8.0;
             let [own, others @ ..] = shares(offset);
-            assert!(
-                own >= 0.25 && others.iter().all(|&share| share <= 0.25),
-                "{offset}"
-            );
+            assert!(own >= 0.25 && others.iter().all(|&share| share <= 0.25), "{offset}");
         }
     }
 }

@@ -51,21 +51,11 @@ impl Errand {
         let mut plan = self.plan.clone();
         plan.legs.iter_mut().for_each(|leg| leg.until += dt);
         if held < PATIENCE {
-            return Self {
-                plan,
-                retry_at: self.retry_at.min(now + RETHINK),
-                ..*self
-            };
+            return Self { plan, retry_at: self.retry_at.min(now + RETHINK), ..*self };
         }
-        plan.legs = vec![Leg {
-            until: now,
-            ..plan.legs[0]
-        }];
+        plan.legs = vec![Leg { until: now, ..plan.legs[0] }];
         Self {
-            plan: Plan {
-                outcome: Outcome::Complete,
-                ..plan
-            },
+            plan: Plan { outcome: Outcome::Complete, ..plan },
             retry_at: now + PATIENCE,
             ..*self
         }
@@ -88,13 +78,7 @@ impl Plan {
     }
 }
 
-type Performer<'a> = (
-    &'a Person,
-    &'a mut Actor,
-    &'a mut Carriage,
-    &'a mut Intent,
-    &'a mut Stride,
-);
+type Performer<'a> = (&'a Person, &'a mut Actor, &'a mut Carriage, &'a mut Intent, &'a mut Stride);
 
 /// Moves each actor along their plan, after everybody else has moved.
 pub(super) fn perform(
@@ -104,10 +88,8 @@ pub(super) fn perform(
     mut motions: Query<&mut Motion>,
 ) {
     let (now, next) = (clock.time() as f32, clock.time_of(clock.tick + 1) as f32);
-    let mut cast: Vec<_> = actors
-        .iter_mut()
-        .filter(|(_, (_, actor, ..))| actor.performing)
-        .collect();
+    let mut cast: Vec<_> =
+        actors.iter_mut().filter(|(_, (_, actor, ..))| actor.performing).collect();
     cast.sort_unstable_by_key(|(_, (person, ..))| person.id);
     for (entity, (person, mut actor, mut carriage, mut intent, mut stride)) in cast {
         let (Some(errand), Ok(&(mut motion))) = (actor.errand.clone(), motions.get(entity)) else {
@@ -116,29 +98,17 @@ pub(super) fn perform(
         let (plan, behaviours) = (&errand.plan, &scene.repertoire.behaviours);
         let legs = &plan.legs[plan.leg_at(now)..=plan.leg_at(next)];
         let may_pass = |crossing: Crossing| {
-            let barrier = crossing
-                .portal
-                .gate
-                .map_or(Barrier::Open, |gate| Barrier::of(&site, gate));
-            legs.iter()
-                .any(|leg| !barrier.stops(behaviours[usize::from(leg.behaviour)].span()))
+            let barrier =
+                crossing.portal.gate.map_or(Barrier::Open, |gate| Barrier::of(&site, gate));
+            legs.iter().any(|leg| !barrier.stops(behaviours[usize::from(leg.behaviour)].span()))
         };
         let (at, heading) = plan.at(next);
         let trace = site.mesh().trace(motion.place, at, may_pass);
-        let place = Place {
-            cell: trace.cell,
-            at,
-        };
+        let place = Place { cell: trace.cell, at };
         // Others make way for somebody who has long been held up and has the least way to go.
         let direction = (at - motion.place.at).normalize_or_zero();
-        (*intent, stride.held) = (
-            Intent {
-                direction,
-                effort: direction.length(),
-                remaining: 0.0,
-            },
-            PATIENCE,
-        );
+        (*intent, stride.held) =
+            (Intent { direction, effort: direction.length(), remaining: 0.0 }, PATIENCE);
         motion.velocity = Vec2::ZERO;
         if !trace.arrived {
             actor.errand = None;
@@ -147,17 +117,9 @@ pub(super) fn perform(
             actor.errand = Some(Arc::new(errand.held_up(now, clock.dt(), actor.held)));
         } else {
             let playing = usize::from(plan.legs[plan.leg_at(next)].behaviour);
-            motion = Motion {
-                place,
-                velocity: (at - motion.place.at) / clock.dt(),
-                heading,
-            };
+            motion = Motion { place, velocity: (at - motion.place.at) / clock.dt(), heading };
             carriage.posture = behaviours[playing].posture;
-            actor.held = if direction == Vec2::ZERO {
-                actor.held
-            } else {
-                0.0
-            };
+            actor.held = if direction == Vec2::ZERO { actor.held } else { 0.0 };
             records.count_step(person.group, playing);
         }
         *motions.get_mut(entity).expect("it was just read") = motion;
@@ -178,9 +140,7 @@ fn presses_on_anyone(
         .map(|slot| &crowd.members[slot])
         .filter(|other| other.entity != actor);
     others.any(|other| {
-        let at = motions
-            .get(other.entity)
-            .map_or(other.place.at, |motion| motion.place.at);
+        let at = motions.get(other.entity).map_or(other.place.at, |motion| motion.place.at);
         at.distance(to.at) < at.distance(from).min((radius + other.radius) * CORE + SKIN)
     })
 }

@@ -37,10 +37,8 @@ pub(super) fn plan(
             Destination::Target(target) if carriage.posture != Posture::Down => Some(target),
             _ => None,
         };
-        let is_in_a_tight_spot = matches!(
-            carriage.posture,
-            Posture::Duck | Posture::Crawl | Posture::Jump
-        );
+        let is_in_a_tight_spot =
+            matches!(carriage.posture, Posture::Duck | Posture::Crawl | Posture::Jump);
         if target.is_none() && !is_in_a_tight_spot {
             actor.errand = None;
         }
@@ -48,33 +46,20 @@ pub(super) fn plan(
             errand.target == target && errand.world == world && now < errand.retry_at
         };
         wants.push(target.filter(|&target| {
-            !actor
-                .errand
-                .as_ref()
-                .is_some_and(|errand| is_good(target, errand))
+            !actor.errand.as_ref().is_some_and(|errand| is_good(target, errand))
         }));
     }
     for index in 0..cast.len() {
         let Some(target) = wants[index].take() else {
             continue;
         };
-        let others = cast
-            .iter()
-            .zip(&wants)
-            .enumerate()
-            .filter(|&(other, _)| other != index);
+        let others = cast.iter().zip(&wants).enumerate().filter(|&(other, _)| other != index);
         let tracks =
-            others.filter_map(
-                |(_, ((_, body, motion, actor, ..), wants))| match &actor.errand {
-                    Some(errand) if errand.is_under_way(now) => {
-                        Some(errand.plan.track(body.radius))
-                    }
-                    _ => wants.map(|_| around.standing(motion, body, Ending::Leaves)),
-                },
-            );
-        let fallen = crowd
-            .iter()
-            .filter(|(.., carriage)| carriage.posture == Posture::Down);
+            others.filter_map(|(_, ((_, body, motion, actor, ..), wants))| match &actor.errand {
+                Some(errand) if errand.is_under_way(now) => Some(errand.plan.track(body.radius)),
+                _ => wants.map(|_| around.standing(motion, body, Ending::Leaves)),
+            });
+        let fallen = crowd.iter().filter(|(.., carriage)| carriage.posture == Posture::Down);
         let tracks: Vec<Track> = tracks
             .chain(fallen.map(|(motion, body, _)| around.standing(motion, body, Ending::Stays)))
             .collect();
@@ -83,12 +68,7 @@ pub(super) fn plan(
         records.count_search(person.group, &plan);
         reasons.note(now.into(), describe(&plan, &around.scene.repertoire));
         let retry_at = plan.retry_at(around.parameters.planner.retry_after);
-        actor.errand = Some(Arc::new(Errand {
-            target,
-            plan,
-            world,
-            retry_at,
-        }));
+        actor.errand = Some(Arc::new(Errand { target, plan, world, retry_at }));
     }
     for (_, body, _, actor, destination, carriage, _) in &mut cast {
         take_over(actor, body, destination, carriage, now);
@@ -104,10 +84,7 @@ fn take_over(
     now: f32,
 ) {
     let was_performing = actor.performing;
-    actor.performing = actor
-        .errand
-        .as_ref()
-        .is_some_and(|errand| errand.is_under_way(now));
+    actor.performing = actor.errand.as_ref().is_some_and(|errand| errand.is_under_way(now));
     if actor.performing {
         (*destination, carriage.gait) = (Destination::Own, Gait::Scripted);
         return;
@@ -116,18 +93,10 @@ fn take_over(
         actor.held = 0.0;
         carriage.gait = Gait::Avoiding;
         if carriage.posture != Posture::Down {
-            carriage.posture = if body.wheelchair {
-                Posture::Seated
-            } else {
-                Posture::Upright
-            };
+            carriage.posture = if body.wheelchair { Posture::Seated } else { Posture::Upright };
         }
     }
-    if actor
-        .errand
-        .as_ref()
-        .is_some_and(|errand| !errand.plan.outcome.arrives())
-    {
+    if actor.errand.as_ref().is_some_and(|errand| !errand.plan.outcome.arrives()) {
         *destination = Destination::Nowhere;
     }
 }

@@ -33,19 +33,9 @@ pub struct Estimate<'a> {
 
 impl<'a> Estimate<'a> {
     pub fn new(request: &'a Request, budget: usize) -> Self {
-        let tolls = request
-            .stage
-            .barriers
-            .iter()
-            .map(|&barrier| toll(request, barrier))
-            .collect();
-        let mut estimate = Self {
-            request,
-            tolls,
-            entries: HashMap::new(),
-            queue: BinaryHeap::new(),
-            budget,
-        };
+        let tolls = request.stage.barriers.iter().map(|&barrier| toll(request, barrier)).collect();
+        let mut estimate =
+            Self { request, tolls, entries: HashMap::new(), queue: BinaryHeap::new(), budget };
         for &(surface, shape) in request.goal {
             let (low, high) = shape.bounds();
             let [low, high] = [low - request.reach, high + request.reach]
@@ -68,10 +58,8 @@ impl<'a> Estimate<'a> {
     #[inline]
     pub fn from(&mut self, spot: Point) -> Option<u32> {
         loop {
-            if let Some(entry) = self
-                .entries
-                .get(&spot)
-                .filter(|entry| entry.settled || entry.cost == 0)
+            if let Some(entry) =
+                self.entries.get(&spot).filter(|entry| entry.settled || entry.cost == 0)
             {
                 return Some(entry.cost);
             }
@@ -90,11 +78,7 @@ impl<'a> Estimate<'a> {
 
     fn as_the_crow_flies(&self, point: IVec2) -> u32 {
         let at = self.request.at(point);
-        let distances = self
-            .request
-            .goal
-            .iter()
-            .map(|(_, shape)| shape.closest(at).distance(at));
+        let distances = self.request.goal.iter().map(|(_, shape)| shape.closest(at).distance(at));
         let metres = distances.fold(f32::INFINITY, f32::min) - self.request.reach;
         (metres / PITCH * self.request.moves.rate[0] as f32) as u32
     }
@@ -105,15 +89,9 @@ impl<'a> Estimate<'a> {
             return None;
         }
         let start = self.request.stage.mesh.locate(surface, nearest)?;
-        let trace = self
-            .request
-            .stage
-            .mesh
-            .trace(start, at, |crossing| self.toll_at(crossing).is_some());
-        trace.arrived.then_some(Place {
-            cell: trace.cell,
-            at,
-        })
+        let trace =
+            self.request.stage.mesh.trace(start, at, |crossing| self.toll_at(crossing).is_some());
+        trace.arrived.then_some(Place { cell: trace.cell, at })
     }
 
     fn settle_next(&mut self) {
@@ -121,10 +99,7 @@ impl<'a> Estimate<'a> {
             return;
         };
         let point = IVec2::from(point);
-        let Some(entry) = self
-            .entries
-            .get_mut(&(surface, point))
-            .filter(|entry| !entry.settled)
+        let Some(entry) = self.entries.get_mut(&(surface, point)).filter(|entry| !entry.settled)
         else {
             return;
         };
@@ -135,14 +110,9 @@ impl<'a> Estimate<'a> {
             let at = self.request.at(point + step);
             let mut total = cost.saturating_add(self.request.moves.rate[heading % 2].max(1));
             let trace = self.request.stage.mesh.trace(place, at, |crossing| {
-                self.toll_at(crossing)
-                    .inspect(|&toll| total = total.saturating_add(toll))
-                    .is_some()
+                self.toll_at(crossing).inspect(|&toll| total = total.saturating_add(toll)).is_some()
             });
-            let place = Place {
-                cell: trace.cell,
-                at,
-            };
+            let place = Place { cell: trace.cell, at };
             if trace.arrived && self.request.stage.is_safe([place; 2], 0.0) {
                 self.offer(point + step, place, total);
             }
@@ -152,9 +122,7 @@ impl<'a> Estimate<'a> {
     /// Lines are followed away from the goal, so the actor would cross the other way.
     #[inline]
     fn toll_at(&self, Crossing { portal, from, .. }: Crossing) -> Option<u32> {
-        let toll = portal
-            .gate
-            .map_or(Some(0), |gate| self.tolls[gate as usize]);
+        let toll = portal.gate.map_or(Some(0), |gate| self.tolls[gate as usize]);
         toll.filter(|_| {
             portal.gap >= 2.0 * self.request.radius && !(self.request.stage.forbids)(portal, from)
         })
@@ -181,11 +149,8 @@ impl<'a> Estimate<'a> {
 
 /// The least surcharge of a behaviour that passes a barrier.
 fn toll(Request { stage, moves, .. }: &Request, barrier: Barrier) -> Option<u32> {
-    let passing = moves
-        .spans
-        .iter()
-        .zip(&moves.surcharges)
-        .filter(|&(&span, _)| !barrier.stops(span));
+    let passing =
+        moves.spans.iter().zip(&moves.surcharges).filter(|&(&span, _)| !barrier.stops(span));
     let least = passing.filter_map(|(_, &surcharge)| surcharge).min()?;
     // One clip may pass several hurdles that stand close together, and then they share its cost.
     let is_close = |other: &&Barrier| match (barrier, **other) {

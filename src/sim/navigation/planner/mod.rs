@@ -27,11 +27,7 @@ use report::Records;
 
 pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<Script>().clone();
-    if scene
-        .groups
-        .iter()
-        .all(|group| group.navigation != Navigation::Planner)
-    {
+    if scene.groups.iter().all(|group| group.navigation != Navigation::Planner) {
         return;
     }
     let moves = scene.groups.iter().map(|group| {

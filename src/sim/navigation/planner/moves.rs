@@ -30,34 +30,21 @@ pub const STEPS: [IVec2; 8] = [
 
 pub fn direction(heading: u8) -> Vec2 {
     STEPS[usize::from(heading)].as_vec2()
-        * if heading.is_multiple_of(2) {
-            1.0
-        } else {
-            FRAC_1_SQRT_2
-        }
+        * if heading.is_multiple_of(2) { 1.0 } else { FRAC_1_SQRT_2 }
 }
 
 /// The heading nearest to a vector.
 pub fn heading_of(vector: Vec2) -> u8 {
     (0..8)
         .rev()
-        .max_by(|&a, &b| {
-            direction(a)
-                .dot(vector)
-                .total_cmp(&direction(b).dot(vector))
-        })
+        .max_by(|&a, &b| direction(a).dot(vector).total_cmp(&direction(b).dot(vector)))
         .unwrap_or(0)
 }
 
 /// The cost of a lattice offset, when a straight step costs `rate[0]` and a diagonal one `rate[1]`.
 pub fn stepwise(offset: IVec2, rate: [u32; 2]) -> u32 {
-    let (long, short) = (
-        offset.abs().max_element() as u32,
-        offset.abs().min_element() as u32,
-    );
-    (long - short)
-        .saturating_mul(rate[0])
-        .saturating_add(short.saturating_mul(rate[1]))
+    let (long, short) = (offset.abs().max_element() as u32, offset.abs().min_element() as u32);
+    (long - short).saturating_mul(rate[0]).saturating_add(short.saturating_mul(rate[1]))
 }
 
 /// One clip, begun at one heading.
@@ -84,10 +71,7 @@ impl Move {
             behaviour: behaviour as u8,
             offset,
             heading: (i32::from(heading) + (clip.turn / 45.0).round() as i32).rem_euclid(8) as u8,
-            ticks: BEAT
-                * (clip.seconds * stretch / (BEAT as f32 * TICK))
-                    .round()
-                    .max(1.0) as u32,
+            ticks: BEAT * (clip.seconds * stretch / (BEAT as f32 * TICK)).round().max(1.0) as u32,
             cost: (clip.cost * stretch * COST_UNITS).round().max(1.0) as u32,
         }
     }
@@ -111,18 +95,13 @@ impl Moves {
     pub fn new(repertoire: &Repertoire) -> Self {
         let behaviours = &repertoire.behaviours;
         let own = |index: usize, heading: u8| {
-            behaviours[index]
-                .clips
-                .iter()
-                .map(move |clip| Move::new(index, clip, heading))
+            behaviours[index].clips.iter().map(move |clip| Move::new(index, clip, heading))
         };
         let all = |index: usize| (0..8).flat_map(move |heading| own(index, heading));
         let following = behaviours.iter().map(|before| {
             let next = (0..behaviours.len()).filter(|&index| before.leads_to(&behaviours[index]));
             std::array::from_fn(|heading| {
-                next.clone()
-                    .flat_map(|index| own(index, heading as u8))
-                    .collect()
+                next.clone().flat_map(|index| own(index, heading as u8)).collect()
             })
         });
         let travelling = |index: usize| all(index).filter(|step| step.offset != IVec2::ZERO);
@@ -138,9 +117,7 @@ impl Moves {
             spans: behaviours.iter().map(Behaviour::span).collect(),
             rate,
             surcharges: (0..behaviours.len()).map(surcharge).collect(),
-            longest: every
-                .map(|step| step.offset.as_vec2().length() * PITCH)
-                .fold(0.0, f32::max),
+            longest: every.map(|step| step.offset.as_vec2().length() * PITCH).fold(0.0, f32::max),
         }
     }
 
@@ -152,9 +129,7 @@ impl Moves {
 
 fn least_rate(moves: impl Iterator<Item = Move>) -> [u32; 2] {
     let steps = |offset: IVec2| stepwise(offset, [10_000, 14_143]) as f32 / 10_000.0;
-    let rate = moves
-        .map(|step| step.cost as f32 / steps(step.offset))
-        .reduce(f32::min)
-        .unwrap_or(0.0);
+    let rate =
+        moves.map(|step| step.cost as f32 / steps(step.offset)).reduce(f32::min).unwrap_or(0.0);
     [rate as u32, (rate / FRAC_1_SQRT_2) as u32]
 }

@@ -50,9 +50,7 @@ impl Plan {
 
     /// The number of the leg that is under way at `time`, or of the last.
     pub fn leg_at(&self, time: f32) -> usize {
-        self.legs
-            .partition_point(|leg| leg.until < time - 1e-3)
-            .min(self.legs.len() - 1)
+        self.legs.partition_point(|leg| leg.until < time - 1e-3).min(self.legs.len() - 1)
     }
 
     /// The position, and the unit vector that the actor faces along. Turns are spread over their clips.
@@ -61,19 +59,12 @@ impl Plan {
         let (before, leg) = (self.legs[index.saturating_sub(1)], self.legs[index]);
         let done = ((time - before.until) / (leg.until - before.until).max(1e-6)).clamp(0.0, 1.0);
         let facing = direction(before.heading).lerp(direction(leg.heading), done);
-        (
-            before.to.at.lerp(leg.to.at, done),
-            facing.normalize_or(direction(before.heading).perp()),
-        )
+        (before.to.at.lerp(leg.to.at, done), facing.normalize_or(direction(before.heading).perp()))
     }
 
     /// The plan as others must keep clear of it.
     pub fn track(&self, radius: f32) -> Track {
-        let stop = |leg: &Leg| Stop {
-            time: leg.until,
-            at: leg.to.at,
-            surface: leg.to.surface,
-        };
+        let stop = |leg: &Leg| Stop { time: leg.until, at: leg.to.at, surface: leg.to.surface };
         Track::of_disc(self.legs.iter().map(stop).collect(), Ending::Leaves, radius)
     }
 }

@@ -31,10 +31,7 @@ struct Record {
 impl Records {
     pub fn new(scene: &Scene) -> Self {
         Self(vec![
-            Record {
-                steps: vec![0; scene.repertoire.behaviours.len()],
-                ..default()
-            };
+            Record { steps: vec![0; scene.repertoire.behaviours.len()], ..default() };
             scene.groups.len()
         ])
     }
@@ -66,10 +63,7 @@ pub(super) fn figures(world: &World, figures: &mut Figures) {
             figures.set(&["groups", &group.name, name], count);
         }
         for (behaviour, &steps) in scene.repertoire.behaviours.iter().zip(&record.steps) {
-            figures.set(
-                &["groups", &group.name, "seconds", &behaviour.name],
-                clock.time_of(steps),
-            );
+            figures.set(&["groups", &group.name, "seconds", &behaviour.name], clock.time_of(steps));
         }
     }
 }
@@ -90,14 +84,8 @@ pub(super) fn describe(plan: &Plan, repertoire: &Repertoire) -> String {
 }
 
 pub(super) fn inspect(world: &World, person: EntityRef, inspection: &mut Inspection) {
-    let Ok((
-        Actor {
-            errand: Some(errand),
-            performing,
-            ..
-        },
-        motion,
-    )) = person.get_components::<(&Actor, &Motion)>()
+    let Ok((Actor { errand: Some(errand), performing, .. }, motion)) =
+        person.get_components::<(&Actor, &Motion)>()
     else {
         return;
     };
@@ -108,14 +96,10 @@ pub(super) fn inspect(world: &World, person: EntityRef, inspection: &mut Inspect
         Outcome::Partial => "part of the way".into(),
         Outcome::NoWay => "none".into(),
     };
-    inspection
-        .facts
-        .push(("Plan", format!("{quality}, after {} nodes", plan.expanded)));
+    inspection.facts.push(("Plan", format!("{quality}, after {} nodes", plan.expanded)));
     if *performing {
-        inspection.route = way_ahead(world, plan, motion)
-            .iter()
-            .map(|spot| (spot.surface, spot.at))
-            .collect();
+        inspection.route =
+            way_ahead(world, plan, motion).iter().map(|spot| (spot.surface, spot.at)).collect();
     }
 }
 
@@ -140,9 +124,7 @@ pub(super) fn props(world: &World, props: &mut Vec<Prop>) {
                 props.push(Prop::new(floor(&stretch[0]), line, [255, 190, 40]));
             }
         } else if !errand.plan.outcome.arrives() {
-            let marker = Form::Marker {
-                at: motion.place.at,
-            };
+            let marker = Form::Marker { at: motion.place.at };
             props.push(
                 Prop::new(floor(&site.spot(motion.place)), marker, [230, 60, 50])
                     .labelled("No plan"),

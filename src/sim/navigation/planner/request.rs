@@ -37,20 +37,8 @@ pub struct State {
 
 impl Request<'_> {
     pub fn start(&self) -> State {
-        let Self {
-            from: place,
-            heading,
-            behaviour,
-            ..
-        } = *self;
-        State {
-            place,
-            point: IVec2::ZERO,
-            heading,
-            behaviour,
-            tick: 0,
-            cost: 0,
-        }
+        let Self { from: place, heading, behaviour, .. } = *self;
+        State { place, point: IVec2::ZERO, heading, behaviour, tick: 0, cost: 0 }
     }
 
     #[inline]
@@ -66,14 +54,13 @@ impl Request<'_> {
     /// Where a move leads, if the body's centre gets there. It may yet fail [`Self::is_clear`].
     #[inline]
     pub fn advance(&self, from: &State, step: &Move) -> Option<State> {
-        let (point, span) = (
-            from.point + step.offset,
-            self.moves.spans[usize::from(step.behaviour)],
-        );
+        let (point, span) =
+            (from.point + step.offset, self.moves.spans[usize::from(step.behaviour)]);
         let at = self.at(point);
-        let trace = self.stage.mesh.trace(from.place, at, |crossing| {
-            self.stage.admits(crossing, self.radius, span)
-        });
+        let trace = self
+            .stage
+            .mesh
+            .trace(from.place, at, |crossing| self.stage.admits(crossing, self.radius, span));
         if !trace.arrived {
             return None;
         }
@@ -84,10 +71,7 @@ impl Request<'_> {
             .map_or(1.0, |way| (self.stage.pace)(from.place, way));
         let slowed = |amount: u32| (amount as f32 / pace.min(1.0)).round() as u32;
         Some(State {
-            place: Place {
-                cell: trace.cell,
-                at,
-            },
+            place: Place { cell: trace.cell, at },
             point,
             heading: step.heading,
             behaviour: step.behaviour,
@@ -99,16 +83,9 @@ impl Request<'_> {
     /// Whether the whole body touches nothing between two states.
     pub fn is_clear(&self, from: &State, to: &State) -> bool {
         let spans = [from, to].map(|state| self.moves.spans[usize::from(state.behaviour)]);
-        let (path, times) = (
-            [from.place, to.place],
-            [self.time_of(from), self.time_of(to)],
-        );
-        let meets = |mover| {
-            self.stage
-                .meets(mover, path, times, self.radius + self.margin)
-        };
-        self.stage
-            .has_room(from.place, to.place.at, self.radius, spans)
+        let (path, times) = ([from.place, to.place], [self.time_of(from), self.time_of(to)]);
+        let meets = |mover| self.stage.meets(mover, path, times, self.radius + self.margin);
+        self.stage.has_room(from.place, to.place.at, self.radius, spans)
             && self.stage.is_safe(path, self.radius)
             && !self.stage.movers.iter().copied().any(meets)
     }
@@ -116,7 +93,6 @@ impl Request<'_> {
     /// Whether the actor has room to stand up after reaching a state.
     pub fn can_rest(&self, state: &State) -> bool {
         let spans = [state.behaviour, 0].map(|behaviour| self.moves.spans[usize::from(behaviour)]);
-        self.stage
-            .has_room(state.place, state.place.at, self.radius, spans)
+        self.stage.has_room(state.place, state.place.at, self.radius, spans)
     }
 }

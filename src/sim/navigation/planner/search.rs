@@ -43,12 +43,8 @@ struct Search<'a> {
 
 /// The cheapest sequence of clips to the goal, or the best that the budget allows.
 pub fn search(request: &Request) -> Plan {
-    let settles_at = request
-        .stage
-        .movers
-        .iter()
-        .map(|mover| mover.settles_at())
-        .fold(request.time, f32::max);
+    let settles_at =
+        request.stage.movers.iter().map(|mover| mover.settles_at()).fold(request.time, f32::max);
     let mut search = Search {
         request,
         estimate: Estimate::new(request, request.budget.saturating_mul(ESTIMATES_A_NODE)),
@@ -65,15 +61,9 @@ pub fn search(request: &Request) -> Plan {
         let Some(node) = search.pop() else {
             return search.plan_to(None, Outcome::NoWay);
         };
-        let Node {
-            state, estimate, ..
-        } = search.nodes[node as usize];
+        let Node { state, estimate, .. } = search.nodes[node as usize];
         if estimate == 0 && request.can_rest(&state) {
-            let outcome = if search.is_exact() {
-                Outcome::Cheapest
-            } else {
-                Outcome::Complete
-            };
+            let outcome = if search.is_exact() { Outcome::Cheapest } else { Outcome::Complete };
             return search.plan_to(Some(node), outcome);
         }
         for step in request.moves.after(state.behaviour, state.heading) {
@@ -92,16 +82,8 @@ impl Search<'_> {
 
     #[inline]
     fn key(&self, state: &State) -> Key {
-        let spot = (
-            self.request.stage.mesh.cell(state.place.cell).surface,
-            state.point,
-        );
-        (
-            spot,
-            state.heading,
-            state.behaviour,
-            (state.tick / BEAT).min(self.settled_beat),
-        )
+        let spot = (self.request.stage.mesh.cell(state.place.cell).surface, state.point);
+        (spot, state.heading, state.behaviour, (state.tick / BEAT).min(self.settled_beat))
     }
 
     /// A greedy search would reopen the same states over and over for little gain, so it never does.
@@ -114,11 +96,7 @@ impl Search<'_> {
 
     fn offer(&mut self, state: State, parent: u32) {
         if let Some(estimate) = self.estimate.from(self.key(&state).0) {
-            self.nodes.push(Node {
-                state,
-                estimate,
-                parent,
-            });
+            self.nodes.push(Node { state, estimate, parent });
             self.queue.push(self.ranked(self.nodes.len() as u32 - 1));
         }
     }
@@ -130,9 +108,7 @@ impl Search<'_> {
             let Node { state, parent, .. } = self.nodes[node as usize];
             if node == 0
                 || (!self.is_closed(&state)
-                    && self
-                        .request
-                        .is_clear(&self.nodes[parent as usize].state, &state))
+                    && self.request.is_clear(&self.nodes[parent as usize].state, &state))
             {
                 self.closed.insert(self.key(&state), state.cost);
                 self.expanded.push(node);
@@ -143,9 +119,7 @@ impl Search<'_> {
 
     #[inline]
     fn ranked(&self, node: u32) -> Reverse<(u64, u32, u32)> {
-        let Node {
-            state, estimate, ..
-        } = self.nodes[node as usize];
+        let Node { state, estimate, .. } = self.nodes[node as usize];
         Reverse((
             WEIGHTS[0] * u64::from(state.cost) + self.weight * u64::from(estimate),
             estimate,
@@ -155,11 +129,7 @@ impl Search<'_> {
 
     fn set_weight(&mut self, weight: u64) {
         if std::mem::replace(&mut self.weight, weight) != weight {
-            self.queue = self
-                .queue
-                .iter()
-                .map(|&Reverse((.., node))| self.ranked(node))
-                .collect();
+            self.queue = self.queue.iter().map(|&Reverse((.., node))| self.ranked(node)).collect();
         }
     }
 
@@ -167,30 +137,20 @@ impl Search<'_> {
     fn nearest_rest(&self) -> Option<u32> {
         let mut nodes = self.expanded.clone();
         nodes.sort_by_key(|&node| {
-            (
-                self.nodes[node as usize].estimate,
-                self.nodes[node as usize].state.cost,
-            )
+            (self.nodes[node as usize].estimate, self.nodes[node as usize].state.cost)
         });
-        nodes
-            .into_iter()
-            .find(|&node| self.request.can_rest(&self.nodes[node as usize].state))
+        nodes.into_iter().find(|&node| self.request.can_rest(&self.nodes[node as usize].state))
     }
 
     /// The plan that ends at a node; with none, that of staying put.
     fn plan_to(&self, last: Option<u32>, outcome: Outcome) -> Plan {
         let back = std::iter::successors(last, |&node| Some(self.nodes[node as usize].parent));
-        let states = back
-            .take_while(|&node| node != 0)
-            .map(|node| self.nodes[node as usize].state);
+        let states = back.take_while(|&node| node != 0).map(|node| self.nodes[node as usize].state);
         let states: Vec<State> = states.chain([self.request.start()]).collect();
         let leg = |state: &State| Leg {
             behaviour: state.behaviour,
             until: self.request.time_of(state),
-            to: Spot {
-                surface: self.key(state).0.0,
-                at: state.place.at,
-            },
+            to: Spot { surface: self.key(state).0.0, at: state.place.at },
             heading: state.heading,
         };
         Plan {

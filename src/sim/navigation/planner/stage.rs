@@ -53,9 +53,7 @@ impl Stage<'_> {
     ) -> bool {
         portal.gap >= 2.0 * radius
             && !(self.forbids)(portal, into)
-            && !portal
-                .gate
-                .is_some_and(|gate| self.barriers[gate as usize].stops(span))
+            && !portal.gate.is_some_and(|gate| self.barriers[gate as usize].stops(span))
     }
 
     /// Whether a cylinder can go straight to a point, given the heights between which it lay before
@@ -69,9 +67,7 @@ impl Stage<'_> {
     ) -> bool {
         let path = Segment::new(from.at, to);
         let is_clear_of = |wall: &Wall| {
-            let barrier = wall
-                .gate
-                .map_or(Barrier::Shut, |gate| self.barriers[gate as usize]);
+            let barrier = wall.gate.map_or(Barrier::Shut, |gate| self.barriers[gate as usize]);
             // Somebody who starts too near a wall may still move along it or away.
             let least = match barrier.stops(before) {
                 true => radius.min(wall.segment.distance(from.at) - 1e-4).max(1e-4),
@@ -80,9 +76,7 @@ impl Stage<'_> {
             !barrier.stops(span) || wall.segment.gap(path) >= least
         };
         let is_clear = |cell: CellId| self.mesh.walls_near(cell).iter().all(is_clear_of);
-        let trace = self
-            .mesh
-            .trace(from, to, |crossing| is_clear(crossing.from));
+        let trace = self.mesh.trace(from, to, |crossing| is_clear(crossing.from));
         trace.arrived && is_clear(trace.cell)
     }
 
@@ -93,12 +87,9 @@ impl Stage<'_> {
             let nearest = Segment::new(path[0].at, path[1].at).closest(centre.at);
             let is_open = |gate: u32| self.barriers[gate as usize] != Barrier::Shut;
             let is_exposed = |end: &Place| {
-                self.mesh.reaches(
-                    centre,
-                    self.mesh.cell(end.cell).surface,
-                    nearest,
-                    |crossing| crossing.portal.gate.is_none_or(is_open),
-                )
+                self.mesh.reaches(centre, self.mesh.cell(end.cell).surface, nearest, |crossing| {
+                    crossing.portal.gate.is_none_or(is_open)
+                })
             };
             nearest.distance(centre.at) >= reach + radius || !path.iter().any(is_exposed)
         })
@@ -118,9 +109,8 @@ impl Stage<'_> {
             return false;
         }
         let surfaces = path.map(|place| self.mesh.cell(place.cell).surface);
-        let checks = ((line.length() + mover.top_speed() * (end - start)) / CHECK_EVERY)
-            .ceil()
-            .max(1.0);
+        let checks =
+            ((line.length() + mover.top_speed() * (end - start)) / CHECK_EVERY).ceil().max(1.0);
         let clearance = |fraction: f32| match mover.at(start + (end - start) * fraction) {
             Some((surface, body)) if surfaces.contains(&surface) => {
                 body.clearance(line.at(fraction)).0

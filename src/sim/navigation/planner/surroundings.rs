@@ -39,11 +39,7 @@ pub(super) struct Surroundings<'w> {
 impl Surroundings<'_> {
     /// Changes when a door or exit does, or when a danger comes, goes, moves or grows by half a metre.
     pub fn digest(&self) -> Digest {
-        let locks = self
-            .site
-            .doors
-            .iter()
-            .map(|door| door.state == DoorState::Locked);
+        let locks = self.site.doors.iter().map(|door| door.state == DoorState::Locked);
         let ways = locks
             .chain(self.site.shut_exits.iter().copied())
             .fold(Digest::default(), |digest, shut| digest.with(shut.into()));
@@ -57,11 +53,8 @@ impl Surroundings<'_> {
 
     pub fn standing(&self, motion: &Motion, body: &Body, ending: Ending) -> Track {
         let (now, spot) = (self.clock.time() as f32, self.site.spot(motion.place));
-        let stops = [now, now + HESITATION].map(|time| Stop {
-            time,
-            at: spot.at,
-            surface: spot.surface,
-        });
+        let stops =
+            [now, now + HESITATION].map(|time| Stop { time, at: spot.at, surface: spot.surface });
         Track::of_disc(stops.to_vec(), ending, body.radius)
     }
 
@@ -74,17 +67,12 @@ impl Surroundings<'_> {
         target: Target,
         others: &[Track],
     ) -> Plan {
-        let (site, rules, now) = (
-            &*self.site,
-            &self.parameters.planner,
-            self.clock.time() as f32,
-        );
+        let (site, rules, now) = (&*self.site, &self.parameters.planner, self.clock.time() as f32);
         let moves = self.repertoires.0[person.group as usize]
             .as_ref()
             .expect("only such groups have actors");
-        let barriers: Vec<_> = (0..site.doors.len() as u32)
-            .map(|gate| Barrier::of(site, gate))
-            .collect();
+        let barriers: Vec<_> =
+            (0..site.doors.len() as u32).map(|gate| Barrier::of(site, gate)).collect();
         let slopes = self.parameters.slopes;
         let mut stage = Stage {
             mesh: site.mesh(),
@@ -122,42 +110,35 @@ impl Surroundings<'_> {
         let is_upright = |leg: &Leg| {
             self.scene.repertoire.behaviours[usize::from(leg.behaviour)].posture == Posture::Upright
         };
-        let finishing = playing
-            .filter(|leg| actor.held == 0.0 || !is_upright(leg))
-            .filter(|leg| {
-                stage.has_room(
-                    motion.place,
-                    leg.to.at,
-                    body.radius,
-                    [moves.spans[usize::from(leg.behaviour)]; 2],
-                )
-            });
+        let finishing = playing.filter(|leg| actor.held == 0.0 || !is_upright(leg)).filter(|leg| {
+            stage.has_room(
+                motion.place,
+                leg.to.at,
+                body.radius,
+                [moves.spans[usize::from(leg.behaviour)]; 2],
+            )
+        });
         let (start, from) = finishing
             .and_then(|leg| Some((leg, site.locate(leg.to)?)))
             .unwrap_or((here, motion.place));
 
-        stage
-            .dangers
-            .extend(self.dangers.0.iter().filter_map(|danger| {
-                let (centre, reach) = (
-                    site.locate(danger.centre)?,
-                    danger.radius + self.parameters.routing.danger_margin,
-                );
-                // Somebody who is too near already may still get away.
-                let is_exposed = site.sees(from, danger.centre);
-                Some((
-                    centre,
-                    if is_exposed {
-                        reach.min(centre.at.distance(from.at) - 2.0 * body.radius)
-                    } else {
-                        reach
-                    },
-                ))
-            }));
-        let goal: Vec<_> = site
-            .goals(target)
-            .flat_map(|(_, area)| area.aims())
-            .collect();
+        stage.dangers.extend(self.dangers.0.iter().filter_map(|danger| {
+            let (centre, reach) = (
+                site.locate(danger.centre)?,
+                danger.radius + self.parameters.routing.danger_margin,
+            );
+            // Somebody who is too near already may still get away.
+            let is_exposed = site.sees(from, danger.centre);
+            Some((
+                centre,
+                if is_exposed {
+                    reach.min(centre.at.distance(from.at) - 2.0 * body.radius)
+                } else {
+                    reach
+                },
+            ))
+        }));
+        let goal: Vec<_> = site.goals(target).flat_map(|(_, area)| area.aims()).collect();
         let mut plan = search(&Request {
             stage: &stage,
             moves,

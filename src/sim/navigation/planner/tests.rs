@@ -39,14 +39,8 @@ impl Case {
 
     fn with<T>(&self, use_request: impl FnOnce(&Request) -> T) -> T {
         let line = |[x, from, to]: [f64; 3]| Line::new(dvec2(x, from), dvec2(x, to));
-        let gates = self
-            .barriers
-            .iter()
-            .map(|&(ends, _)| Gate {
-                surface: 0,
-                line: line(ends),
-            })
-            .collect();
+        let gates =
+            self.barriers.iter().map(|&(ends, _)| Gate { surface: 0, line: line(ends) }).collect();
         let mesh = Mesh::new(&Layout {
             origin: DVec2::ZERO,
             surfaces: vec![&self.floor],
@@ -54,9 +48,7 @@ impl Case {
             joins: vec![],
         });
         let barrier = |&(ends, span): &(_, Option<_>)| {
-            span.map_or(Barrier::Shut, |span| {
-                Barrier::Hurdle(line(ends).local(DVec2::ZERO), span)
-            })
+            span.map_or(Barrier::Shut, |span| Barrier::Hurdle(line(ends).local(DVec2::ZERO), span))
         };
         let barriers: Vec<_> = self.barriers.iter().map(barrier).collect();
         use_request(&Request {
@@ -97,13 +89,7 @@ impl Case {
 fn cart(x: f32, [start, end]: [f32; 2], length: f32) -> Track {
     let stops = [(start, -length / 2.0), (end, 3.0 + length / 2.0)];
     Track::of_box(
-        stops
-            .map(|(time, y)| Stop {
-                time,
-                at: vec2(x, y),
-                surface: 0,
-            })
-            .to_vec(),
+        stops.map(|(time, y)| Stop { time, at: vec2(x, y), surface: 0 }).to_vec(),
         Ending::Leaves,
         vec2(length, 1.0),
     )
@@ -112,14 +98,7 @@ fn cart(x: f32, [start, end]: [f32; 2], length: f32) -> Track {
 /// The least cost up to `most`, by trying every clip from every state in the order of time.
 /// It has no estimate, no queue of costs and no notion of when things stop moving.
 fn exhaustive(request: &Request, goal: Vec2, most: u32) -> Option<u32> {
-    let key = |state: &State| {
-        (
-            state.tick,
-            state.point.to_array(),
-            state.heading,
-            state.behaviour,
-        )
-    };
+    let key = |state: &State| (state.tick, state.point.to_array(), state.heading, state.behaviour);
     let mut states = BTreeMap::from([(key(&request.start()), request.start())]);
     let mut least = None;
     while let Some((_, state)) = states.pop_first() {
@@ -129,9 +108,7 @@ fn exhaustive(request: &Request, goal: Vec2, most: u32) -> Option<u32> {
         let steps = request.moves.after(state.behaviour, state.heading).iter();
         for next in steps.filter_map(|step| request.advance(&state, step)) {
             let is_cheaper = next.cost <= most
-                && states
-                    .get(&key(&next))
-                    .is_none_or(|known| next.cost < known.cost);
+                && states.get(&key(&next)).is_none_or(|known| next.cost < known.cost);
             if is_cheaper && request.is_clear(&state, &next) {
                 states.insert(key(&next), next);
             }
@@ -168,30 +145,20 @@ fn an_actor_jumps_a_low_barrier_until_going_round_is_cheaper() {
     let over = case.plan();
     assert!(case.uses(&over, "jump") && over.legs.iter().all(|leg| leg.to.at.y < 1.0));
 
-    let jump = case
-        .repertoire
-        .behaviours
-        .iter_mut()
-        .find(|behaviour| behaviour.name == "jump")
-        .unwrap();
+    let jump =
+        case.repertoire.behaviours.iter_mut().find(|behaviour| behaviour.name == "jump").unwrap();
     jump.clips[0].cost *= 3.0;
     let round = case.plan();
     assert!(!case.uses(&round, "jump") && round.legs.iter().any(|leg| leg.to.at.y > 4.0));
 
     case.barriers[0].0[2] = 6.0;
-    assert!(
-        case.uses(&case.plan(), "jump"),
-        "with no way round, even a dear jump is taken"
-    );
+    assert!(case.uses(&case.plan(), "jump"), "with no way round, even a dear jump is taken");
 }
 
 #[test]
 fn an_actor_ducks_or_crawls_as_the_headroom_demands() {
-    for (headroom, expected) in [
-        (2.0, [false, false]),
-        (1.3, [true, false]),
-        (0.7, [false, true]),
-    ] {
+    for (headroom, expected) in [(2.0, [false, false]), (1.3, [true, false]), (0.7, [false, true])]
+    {
         let mut case = Case::hall(8.0, 1.0);
         case.barriers.push(([4.0, 0.0, 1.0], Some([headroom, 3.0])));
         let plan = case.plan();
@@ -219,19 +186,11 @@ fn an_actor_waits_for_a_train_to_pass_and_never_touches_it() {
 
 #[test]
 fn there_is_no_plan_through_a_shut_door_a_slot_too_low_or_a_parked_cart() {
-    let mut cases = [
-        Case::hall(8.0, 1.0),
-        Case::hall(8.0, 1.0),
-        Case::hall(8.0, 1.0),
-    ];
+    let mut cases = [Case::hall(8.0, 1.0), Case::hall(8.0, 1.0), Case::hall(8.0, 1.0)];
     cases[0].barriers.push(([4.0, 0.0, 1.0], None));
     cases[1].barriers.push(([4.0, 0.0, 1.0], Some([0.4, 3.0])));
     cases[2].movers.push(Track::of_box(
-        vec![Stop {
-            time: 0.0,
-            at: vec2(4.0, 0.5),
-            surface: 0,
-        }],
+        vec![Stop { time: 0.0, at: vec2(4.0, 0.5), surface: 0 }],
         Ending::Stays,
         Vec2::ONE,
     ));
@@ -243,13 +202,7 @@ fn there_is_no_plan_through_a_shut_door_a_slot_too_low_or_a_parked_cart() {
 
 #[test]
 fn out_of_budget_the_plan_goes_part_of_the_way_and_more_budget_goes_further() {
-    let plans = [4, 16, 200_000].map(|budget| {
-        Case {
-            budget,
-            ..Case::hall(60.0, 2.0)
-        }
-        .plan()
-    });
+    let plans = [4, 16, 200_000].map(|budget| Case { budget, ..Case::hall(60.0, 2.0) }.plan());
     assert_eq!(
         plans.each_ref().map(|plan| plan.outcome),
         [Outcome::Partial, Outcome::Partial, Outcome::Cheapest]

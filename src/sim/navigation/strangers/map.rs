@@ -17,9 +17,7 @@ pub struct Map(Arc<Vec<u64>>);
 impl Map {
     #[inline]
     pub fn has(&self, cell: CellId) -> bool {
-        self.0
-            .get(cell as usize / 64)
-            .is_some_and(|word| word >> (cell % 64) & 1 == 1)
+        self.0.get(cell as usize / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
     }
 
     pub fn add(&mut self, cell: CellId) {
@@ -33,18 +31,10 @@ impl Map {
     /// Takes in what somebody else has seen.
     pub fn merge(&mut self, other: &Self) {
         let own = self.0.iter().chain(std::iter::repeat(&0));
-        if other
-            .0
-            .iter()
-            .zip(own)
-            .any(|(theirs, own)| theirs & !own != 0)
-        {
+        if other.0.iter().zip(own).any(|(theirs, own)| theirs & !own != 0) {
             let words = Arc::make_mut(&mut self.0);
             words.resize(words.len().max(other.0.len()), 0);
-            words
-                .iter_mut()
-                .zip(other.0.iter())
-                .for_each(|(own, theirs)| *own |= theirs);
+            words.iter_mut().zip(other.0.iter()).for_each(|(own, theirs)| *own |= theirs);
         }
     }
 
@@ -69,12 +59,7 @@ impl Map {
                     self.add(into);
                 }
                 // A view through a doorway may cross cells without showing their middles.
-                if is_seen
-                    || sees(Place {
-                        cell,
-                        at: side.at(0.5).move_towards(here.at, 0.01),
-                    })
-                {
+                if is_seen || sees(Place { cell, at: side.at(0.5).move_towards(here.at, 0.01) }) {
                     open.push(into);
                 }
             }
@@ -93,19 +78,10 @@ impl Map {
         // Costs are not negative, so their bits sort as they do.
         let entry =
             |cost: f32, walk: f32, cell: CellId| Reverse((cost.to_bits(), walk.to_bits(), cell));
-        let (mut open, mut done) = (
-            BinaryHeap::from([entry(0.0, 0.0, here.cell)]),
-            HashSet::new(),
-        );
+        let (mut open, mut done) = (BinaryHeap::from([entry(0.0, 0.0, here.cell)]), HashSet::new());
         while let Some(Reverse((_, walk, cell))) = open.pop() {
-            let (walk, from) = (
-                f32::from_bits(walk),
-                if cell == here.cell {
-                    here
-                } else {
-                    middle(mesh, cell)
-                },
-            );
+            let (walk, from) =
+                (f32::from_bits(walk), if cell == here.cell { here } else { middle(mesh, cell) });
             if !self.has(cell) {
                 return Some((from, walk));
             }
@@ -119,11 +95,7 @@ impl Map {
                 let to = middle(mesh, opening.into);
                 let walk = walk + from.at.distance(to.at);
                 open.push(entry(
-                    if self.has(to.cell) {
-                        walk
-                    } else {
-                        walk + reluctance(to)
-                    },
+                    if self.has(to.cell) { walk } else { walk + reluctance(to) },
                     walk,
                     to.cell,
                 ));
@@ -134,8 +106,5 @@ impl Map {
 }
 
 fn middle(mesh: &Mesh, cell: CellId) -> Place {
-    Place {
-        cell,
-        at: mesh.cell(cell).shape.centre(),
-    }
+    Place { cell, at: mesh.cell(cell).shape.centre() }
 }

@@ -34,15 +34,10 @@ pub(super) fn plugin(app: &mut App) {
             .snapshot_component::<Stranger>()
             .add_inspection(|_, person, inspection| {
                 inspection.facts.extend(
-                    person
-                        .get::<Stranger>()
-                        .map(|one| ("Stranger", one.lead.doing().into())),
+                    person.get::<Stranger>().map(|one| ("Stranger", one.lead.doing().into())),
                 );
             })
-            .add_systems(
-                Step,
-                (welcome.in_set(Pass::Awaken), find_way.in_set(Pass::Search)),
-            );
+            .add_systems(Step, (welcome.in_set(Pass::Awaken), find_way.in_set(Pass::Search)));
     }
 }
 
@@ -74,18 +69,11 @@ impl Landmarks {
             let patch = Patch::new(&plan.mesh, zone.floor, &zone.reachable, plan.origin);
             patch.pieces.iter().map(|piece| piece.cell).collect()
         };
-        let spot = |(floor, at)| Spot {
-            surface: floor as u32,
-            at: plan.local(at),
-        };
+        let spot = |(floor, at)| Spot { surface: floor as u32, at: plan.local(at) };
         Self {
             exits: plan.exits.iter().map(|exit| cells(&exit.zone)).collect(),
             zones: scene.zones.iter().map(cells).collect(),
-            signs: scene
-                .signs
-                .iter()
-                .map(|sign| [sign.at, sign.to].map(spot))
-                .collect(),
+            signs: scene.signs.iter().map(|sign| [sign.at, sign.to].map(spot)).collect(),
         }
     }
 }
@@ -123,37 +111,25 @@ type Searcher = (
     &'static Route,
 );
 /// What can be told of somebody by watching them, or by talking to them.
-type Passerby = (
-    &'static Destination,
-    &'static Intent,
-    Option<&'static Stranger>,
-);
+type Passerby = (&'static Destination, &'static Intent, Option<&'static Stranger>);
 
-#[expect(
-    clippy::type_complexity,
-    reason = "a set of queries is named only here"
-)]
+#[expect(clippy::type_complexity, reason = "a set of queries is named only here")]
 fn find_way(
     (scene, site, crowd, landmarks): (Res<Script>, Res<Site>, Res<Crowd>, Res<Landmarks>),
     (clock, parameters): (Res<Clock>, Res<Parameters>),
     searchers: Query<Searcher>,
     mut people: ParamSet<(
-        (
-            Query<(Entity, &Person, &Destination, &Stranger)>,
-            Query<Passerby>,
-        ),
+        (Query<(Entity, &Person, &Destination, &Stranger)>, Query<Passerby>),
         Query<(&Person, &mut Destination, &mut Stranger, &mut Reasons)>,
     )>,
 ) {
     let steps = clock.steps_in(LOOK_INTERVAL);
     let (strangers, passersby) = people.p0();
-    let due = strangers
-        .iter()
-        .filter_map(|(entity, person, &destination, stranger)| {
-            let sought = sought(&scene, person, destination)?;
-            (person.is_turn(clock.tick, steps) || stranger.sought != Some(sought))
-                .then_some((entity, sought, stranger))
-        });
+    let due = strangers.iter().filter_map(|(entity, person, &destination, stranger)| {
+        let sought = sought(&scene, person, destination)?;
+        (person.is_turn(clock.tick, steps) || stranger.sought != Some(sought))
+            .then_some((entity, sought, stranger))
+    });
     let think = |(entity, sought, stranger): (Entity, Target, &Stranger)| {
         let (person, body, manner, conditions, motion, known, route) =
             searchers.get(entity).expect("strangers are people");
@@ -176,12 +152,8 @@ fn find_way(
         };
         (entity, search.think(stranger.clone(), &passersby))
     };
-    let thought: Vec<_> = due
-        .collect::<Vec<_>>()
-        .into_par_iter()
-        .with_min_len(16)
-        .map(think)
-        .collect();
+    let thought: Vec<_> =
+        due.collect::<Vec<_>>().into_par_iter().with_min_len(16).map(think).collect();
 
     let mut strangers = people.p1();
     for (entity, now) in thought {
@@ -203,11 +175,7 @@ fn draw_signs(world: &World, props: &mut Vec<Prop>) {
     let scene = world.resource::<Script>();
     props.extend(scene.signs.iter().map(|sign| {
         let [from, to] = [sign.at.1, sign.to.1].map(|point| scene.plan.local(point));
-        let arrow = Form::Arrow {
-            from,
-            to: from + (to - from).normalize_or(Vec2::X),
-            lift: 2.2,
-        };
+        let arrow = Form::Arrow { from, to: from + (to - from).normalize_or(Vec2::X), lift: 2.2 };
         Prop::new(sign.at.0 as u32, arrow, SIGN_GREEN)
     }));
 }

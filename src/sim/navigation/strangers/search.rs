@@ -59,10 +59,9 @@ impl Lead {
     /// What to note of a change from the lead `before`.
     pub fn reason(self, before: &Self, site: &Site) -> Option<String> {
         match self {
-            Self::Found(Target::Exit(exit)) if self != *before => Some(format!(
-                "knows of {}: making for it",
-                site.plan.exits[exit as usize].name
-            )),
+            Self::Found(Target::Exit(exit)) if self != *before => {
+                Some(format!("knows of {}: making for it", site.plan.exits[exit as usize].name))
+            }
             Self::None | Self::Found(_) => None,
             _ => (self.doing() != before.doing())
                 .then(|| format!("does not know the way: {}", self.doing())),
@@ -92,28 +91,17 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn think(&self, mut own: Stranger, passersby: &Query<Passerby>) -> Stranger {
-        let (mesh, here) = (
-            &self.site.plan.mesh,
-            Place {
-                cell: self.site.plan_cell(self.here),
-                ..self.here
-            },
-        );
+        let (mesh, here) =
+            (&self.site.plan.mesh, Place { cell: self.site.plan_cell(self.here), ..self.here });
         if own.sought.replace(self.sought) != Some(self.sought) {
             own.lead = Lead::None;
         } else if let (Lead::Found(target), true) = (own.lead, self.stranded) {
             own.given_up.push(target);
         }
-        let spot = |place: Place| Spot {
-            surface: mesh.cell(place.cell).surface,
-            at: place.at,
-        };
-        own.seen.look_round(mesh, here, self.range, |place| {
-            self.site.sees(self.here, spot(place))
-        });
-        for other in self
-            .in_view()
-            .filter(|other| self.distance(other.spot()) < self.rules.telling_range)
+        let spot = |place: Place| Spot { surface: mesh.cell(place.cell).surface, at: place.at };
+        own.seen.look_round(mesh, here, self.range, |place| self.site.sees(self.here, spot(place)));
+        for other in
+            self.in_view().filter(|other| self.distance(other.spot()) < self.rules.telling_range)
         {
             if let Ok((_, _, Some(other))) = passersby.get(other.entity) {
                 own.seen.merge(&other.seen);
@@ -132,10 +120,7 @@ impl Search<'_> {
     }
 
     fn in_view(&self) -> impl Iterator<Item = &Member> {
-        let others = self
-            .crowd
-            .seen(self.site, self.slot)
-            .map(|other| &self.crowd.members[other]);
+        let others = self.crowd.seen(self.site, self.slot).map(|other| &self.crowd.members[other]);
         others.filter(|other| self.distance(other.spot()) < self.range)
     }
 
@@ -155,10 +140,7 @@ impl Search<'_> {
             Target::Exit(exit) => &self.site.ground.exits[exit as usize],
             Target::Zone(zone) => &self.site.ground.zones[zone as usize],
         };
-        Some(Spot {
-            surface: *surface,
-            at: aim.closest(from)?,
-        })
+        Some(Spot { surface: *surface, at: aim.closest(from)? })
     }
 
     fn is_familiar(&self, target: Target) -> bool {
@@ -181,9 +163,7 @@ impl Search<'_> {
         });
         let costs =
             known.filter_map(|(target, _)| Some((target, self.cost(own, target, passersby)?)));
-        costs
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(target, _)| target)
+        costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(target, _)| target)
     }
 
     /// How far away a place seems, in metres as the crow flies.
@@ -192,36 +172,27 @@ impl Search<'_> {
             return Some(0.0);
         };
         let (spot, rules) = (self.landmark(target, self.here.at)?, self.rules);
-        let error = self
-            .person
-            .stream_on("exit", exit.into())
-            .between(-1.0, 1.0);
+        let error = self.person.stream_on("exit", exit.into()).between(-1.0, 1.0);
         let mut cost = self.distance(spot) * (1.0 + error * rules.misjudging);
         cost -= f32::from(self.is_familiar(target)) * rules.familiarity;
         cost -= f32::from(own.lead == Lead::Found(target)) * LOYALTY;
         let makes_for_it = |other: &Member| {
-            let direction = passersby
-                .get(other.entity)
-                .map_or(Vec2::ZERO, |(_, intent, _)| intent.direction);
-            let towards = self
-                .landmark(target, other.place.at)
-                .map(|spot| spot.at - other.place.at);
+            let direction =
+                passersby.get(other.entity).map_or(Vec2::ZERO, |(_, intent, _)| intent.direction);
+            let towards =
+                self.landmark(target, other.place.at).map(|spot| spot.at - other.place.at);
             towards.is_some_and(|towards| towards.normalize_or_zero().dot(direction) > 0.95)
         };
-        let (others, bound) = self
-            .in_view()
-            .fold((0.0f32, 0.0), |(others, bound), other| {
-                (others + 1.0, bound + f32::from(makes_for_it(other)))
-            });
+        let (others, bound) = self.in_view().fold((0.0f32, 0.0), |(others, bound), other| {
+            (others + 1.0, bound + f32::from(makes_for_it(other)))
+        });
         cost -= rules.herding * bound / others.max(1.0);
         if self.manner.choice != Choice::Nearest
             && self.distance(spot) < self.range
             && self.site.sees(self.here, spot)
         {
             // Only those who are ahead count.
-            let queue = self
-                .crowd
-                .within(spot, QUEUE.0.min(self.distance(spot) - 0.1).max(0.0));
+            let queue = self.crowd.within(spot, QUEUE.0.min(self.distance(spot) - 0.1).max(0.0));
             cost += QUEUE.1 * queue.count() as f32;
         }
         Some(cost)
@@ -232,17 +203,15 @@ impl Search<'_> {
         if matches!(own.lead, Lead::Sign(spot, until) if self.is_still_worth_it(spot, until)) {
             return Some(own.lead);
         }
-        let signs = (0..)
-            .zip(&self.landmarks.signs)
-            .filter(|&(index, &[at, to])| {
-                let is_behind = at.surface == to.surface
-                    && (self.here.at - to.at).dot((to.at - at.at).normalize_or_zero()) > -REACHED;
-                self.sought == Target::AnyExit
-                    && self.distance(at) < self.range
-                    && !own.signs_read.contains(&index)
-                    && !(is_behind && self.site.is_clear(self.here, to))
-                    && self.site.sees(self.here, at)
-            });
+        let signs = (0..).zip(&self.landmarks.signs).filter(|&(index, &[at, to])| {
+            let is_behind = at.surface == to.surface
+                && (self.here.at - to.at).dot((to.at - at.at).normalize_or_zero()) > -REACHED;
+            self.sought == Target::AnyExit
+                && self.distance(at) < self.range
+                && !own.signs_read.contains(&index)
+                && !(is_behind && self.site.is_clear(self.here, to))
+                && self.site.sees(self.here, at)
+        });
         let (index, &[at, to]) =
             signs.min_by(|a, b| self.distance(a.1[0]).total_cmp(&self.distance(b.1[0])))?;
         own.signs_read.push(index);
@@ -258,9 +227,8 @@ impl Search<'_> {
 
     /// Somebody in view who knows the way, or the spot where they were last seen.
     fn leader(&self, own: &Stranger, passersby: &Query<Passerby>) -> Option<Lead> {
-        let curiosity = self.scene.personalities[self.person.personality as usize]
-            .temperament
-            .curiosity;
+        let curiosity =
+            self.scene.personalities[self.person.personality as usize].temperament.curiosity;
         // Having met a blocked way, they trust nobody who may be walking into it.
         if self.person.stream("curiosity").uniform() < curiosity || !own.given_up.is_empty() {
             return None;
@@ -278,15 +246,9 @@ impl Search<'_> {
         };
         match (self.in_view().find(leads), own.lead) {
             (Some(leader), _) if !self.stranded => {
-                let ahead = Spot {
-                    at: leader.place.at + leader.velocity * 2.0,
-                    ..leader.spot()
-                };
-                let spot = if self.site.is_clear(leader.place, ahead) {
-                    ahead
-                } else {
-                    leader.spot()
-                };
+                let ahead = Spot { at: leader.place.at + leader.velocity * 2.0, ..leader.spot() };
+                let spot =
+                    if self.site.is_clear(leader.place, ahead) { ahead } else { leader.spot() };
                 Some(Lead::Follow(spot, self.give_up_time(self.distance(spot))))
             }
             (_, Lead::Follow(spot, until)) if self.is_still_worth_it(spot, until) => Some(own.lead),
@@ -320,9 +282,8 @@ impl Search<'_> {
             let levels = floors
                 .filter(|_| bearing.is_none())
                 .chain(bearing.map(|spot| spot.surface as usize));
-            let off_level = levels
-                .map(|floor| (plan.floors[floor].elevation - height).abs())
-                .reduce(f32::min);
+            let off_level =
+                levels.map(|floor| (plan.floors[floor].elevation - height).abs()).reduce(f32::min);
             // A whim is the same over some metres, or each cell of one doorway would draw its own.
             let patch = (place.at / WHIM).floor().as_ivec2();
             let whim = self
@@ -334,10 +295,7 @@ impl Search<'_> {
                 + bearing.map_or(0.0, |spot| spot.at.distance(place.at))
         };
         let (place, walk) = own.seen.frontier(mesh, here, passes, reluctance)?;
-        let spot = Spot {
-            surface: mesh.cell(place.cell).surface,
-            at: place.at,
-        };
+        let spot = Spot { surface: mesh.cell(place.cell).surface, at: place.at };
         Some(Lead::Explore(spot, self.give_up_time(walk)))
     }
 }

@@ -62,39 +62,23 @@ fn trails(world: &World) -> impl Iterator<Item = (PersonId, &Trail)> {
 }
 
 fn report(world: &World, figures: &mut Figures) {
-    let (stranger, made) = (
-        world.resource::<Stranger>(),
-        &world.resource::<Accusations>().0,
-    );
-    let found_at = made
-        .iter()
-        .find(|&&(id, _)| Some(id) == stranger.id)
-        .map(|&(_, time)| time);
-    let wrong: Vec<_> = made
-        .iter()
-        .map(|&(id, _)| id)
-        .filter(|&id| Some(id) != stranger.id)
-        .collect();
+    let (stranger, made) = (world.resource::<Stranger>(), &world.resource::<Accusations>().0);
+    let found_at = made.iter().find(|&&(id, _)| Some(id) == stranger.id).map(|&(_, time)| time);
+    let wrong: Vec<_> =
+        made.iter().map(|&(id, _)| id).filter(|&id| Some(id) != stranger.id).collect();
     let limit = world.resource::<Script>().time_limit.max(1.0);
-    let earned = found_at.map_or(0.0, |time| {
-        FOR_FINDING - FOR_DELAY * (time / limit).min(1.0)
-    });
+    let earned = found_at.map_or(0.0, |time| FOR_FINDING - FOR_DELAY * (time / limit).min(1.0));
     figures.set(&["stranger", "id"], stranger.id.map(|id| id.0));
     figures.set(&["stranger", "did"], format!("{:?}", stranger.oddity));
     figures.set(&["stranger", "found"], u8::from(found_at.is_some()));
     figures.set(&["stranger", "found_at"], found_at);
     figures.set(&["stranger", "wrong"], wrong.len());
-    figures.set(
-        &["stranger", "score"],
-        (earned - FOR_WRONG * wrong.len() as f64).round(),
-    );
+    figures.set(&["stranger", "score"], (earned - FOR_WRONG * wrong.len() as f64).round());
 
     let everyone: Vec<_> = trails(world).map(|(_, trail)| trail).collect();
     let mut describe = |name, includes: &dyn Fn(PersonId) -> bool| {
         let paths = trails(world).filter(|&(id, _)| includes(id)).take(MEASURED);
-        let features: Vec<_> = paths
-            .filter_map(|(_, trail)| trail.features(&everyone))
-            .collect();
+        let features: Vec<_> = paths.filter_map(|(_, trail)| trail.features(&everyone)).collect();
         for (index, feature) in Trail::FEATURES.into_iter().enumerate() {
             let sum: f64 = features.iter().map(|path| path[index]).sum();
             figures.set(
@@ -109,17 +93,12 @@ fn report(world: &World, figures: &mut Figures) {
 }
 
 fn draw(world: &World, props: &mut Vec<Prop>) {
-    let (stranger, made) = (
-        world.resource::<Stranger>(),
-        &world.resource::<Accusations>().0,
-    );
+    let (stranger, made) = (world.resource::<Stranger>(), &world.resource::<Accusations>().0);
     let scene = world.resource::<Script>();
-    let person = stranger
-        .id
-        .and_then(|id| world.get::<Person>(world.resource::<Roster>().find(id)?));
-    let floor = person.map_or(0, |person| {
-        scene.groups[person.group as usize].placement.floor as u32
-    });
+    let person =
+        stranger.id.and_then(|id| world.get::<Person>(world.resource::<Roster>().find(id)?));
+    let floor =
+        person.map_or(0, |person| scene.groups[person.group as usize].placement.floor as u32);
     let mut add = |form, colour, label: Option<&str>| {
         props.push(Prop {
             label: label.map(Into::into),
@@ -148,12 +127,6 @@ fn draw(world: &World, props: &mut Vec<Prop>) {
         add(Form::Line { points, width }, colour, None);
     }
     if let Some((place, _)) = stranger.haunt {
-        add(
-            Form::Marker {
-                at: scene.plan.local(place),
-            },
-            BLUE,
-            Some("Their target"),
-        );
+        add(Form::Marker { at: scene.plan.local(place) }, BLUE, Some("Their target"));
     }
 }

@@ -18,16 +18,11 @@ pub(super) fn plugin(app: &mut App) {
     if scene.groups.iter().all(|group| group.goal.stroll.is_none()) {
         return;
     }
-    app.insert_resource(streets::Towns::new(&scene))
-        .add_plugins(stroller::plugin);
+    app.insert_resource(streets::Towns::new(&scene)).add_plugins(stroller::plugin);
     if scene.groups.iter().any(Group::hides_a_stranger) {
-        app.add_plugins((stranger::plugin, trail::plugin, debrief::plugin))
-            .add_systems(
-                Step,
-                (stranger::act, trail::extend)
-                    .chain()
-                    .after(stroller::stroll)
-                    .in_set(Pass::Stroll),
-            );
+        app.add_plugins((stranger::plugin, trail::plugin, debrief::plugin)).add_systems(
+            Step,
+            (stranger::act, trail::extend).chain().after(stroller::stroll).in_set(Pass::Stroll),
+        );
     }
 }

@@ -18,13 +18,12 @@ use crate::sim::perception::Known;
 use crate::sim::site::{Site, Spot};
 use crate::sim::{Clock, Script, SnapshotApp};
 
-/// A follower who has fallen behind hurries by this much at most, so as not to be seen to.
+/// A follower who has fallen behind outpaces their quarry by this much at most, so as not to be seen to.
 const HURRY: f32 = 1.15;
 
 pub(super) fn plugin(app: &mut App) {
     let stranger = Stranger::cast(app.world().resource::<Script>());
-    app.insert_resource(stranger)
-        .snapshot_resource::<Stranger>(|_| 0);
+    app.insert_resource(stranger).snapshot_resource::<Stranger>(|_| 0);
 }
 
 #[derive(Resource, Clone, Debug)]
@@ -42,16 +41,9 @@ pub(super) struct Stranger {
 impl Stranger {
     /// Who it is and what they do depend on the seed alone.
     fn cast(scene: &Scene) -> Self {
-        let group = scene
-            .groups
-            .iter()
-            .position(Group::hides_a_stranger)
-            .unwrap_or_default();
-        let oddities = scene.groups[group]
-            .goal
-            .stroll
-            .as_ref()
-            .map_or(&[][..], |stroll| &stroll.stranger);
+        let group = scene.groups.iter().position(Group::hides_a_stranger).unwrap_or_default();
+        let oddities =
+            scene.groups[group].goal.stroll.as_ref().map_or(&[][..], |stroll| &stroll.stranger);
         let mut random = Stream::new(scene.seed, "stranger");
         Self {
             group: group as u32,
@@ -82,9 +74,7 @@ impl Stranger {
             }
         }
         let mut random = person.stream_on("loiter", own.trips.into());
-        let near = streets
-            .network
-            .near(streets.network.point(node), numbers.loiter_range.into());
+        let near = streets.network.near(streets.network.point(node), numbers.loiter_range.into());
         if streets.spot(node).at.distance(here.at) < 2.0 * numbers.loiter_range {
             own.rest = Some((here, now + numbers.loiter_pause * random.between(0.3, 1.7)));
         }
@@ -95,36 +85,21 @@ impl Stranger {
 /// The nearest shop or amenity, or failing that the nearest building, that has a street near it.
 fn choose_haunt(streets: Streets, here: Spot) -> Option<(DVec2, NodeId)> {
     let plan = &streets.site.plan;
-    let (map, here) = (
-        plan.floors.get(here.surface as usize)?.town.as_ref()?,
-        plan.global(here.at),
-    );
+    let (map, here) =
+        (plan.floors.get(here.surface as usize)?.town.as_ref()?, plan.global(here.at));
     let nearest = |classes: &[Class]| {
-        let places = classes
-            .iter()
-            .flat_map(|&class| &map.places[class as usize]);
-        places
-            .copied()
-            .min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)))
+        let places = classes.iter().flat_map(|&class| &map.places[class as usize]);
+        places.copied().min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)))
     };
-    let choices = [
-        nearest(&[Class::Shop, Class::Amenity]),
-        nearest(&[Class::Building]),
-        Some(here),
-    ];
+    let choices =
+        [nearest(&[Class::Shop, Class::Amenity]), nearest(&[Class::Building]), Some(here)];
     choices
         .into_iter()
         .flatten()
         .find_map(|place| Some((place, *streets.network.near(place, 60.0).first()?)))
 }
 
-type Seen = (
-    &'static Person,
-    &'static Body,
-    &'static Motion,
-    &'static Known,
-    &'static Itinerary,
-);
+type Seen = (&'static Person, &'static Body, &'static Motion, &'static Known, &'static Itinerary);
 
 pub(super) fn act(
     (site, towns, roster): (Res<Site>, Res<Towns>, Res<Roster>),
@@ -135,11 +110,7 @@ pub(super) fn act(
     if stranger.id.is_none() {
         let is_cast =
             |person: &&Person| (person.group, person.index) == (stranger.group, stranger.index);
-        stranger.id = people
-            .iter()
-            .map(|seen| seen.0)
-            .find(is_cast)
-            .map(|person| person.id);
+        stranger.id = people.iter().map(|seen| seen.0).find(is_cast).map(|person| person.id);
     }
     let Some(entity) = stranger.id.and_then(|id| roster.find(id)) else {
         return;
@@ -153,15 +124,9 @@ pub(super) fn act(
     };
     // With danger about, they make off like anyone else.
     own.is_led = is_strolling(itinerary, &site)
-        && known
-            .hindrances()
-            .iter()
-            .all(|known| known.disc().is_none());
+        && known.hindrances().iter().all(|known| known.disc().is_none());
     let here = site.spot(motion.place);
-    let Some(streets) = towns
-        .streets(&site, here.surface as usize)
-        .filter(|_| own.is_led)
-    else {
+    let Some(streets) = towns.streets(&site, here.surface as usize).filter(|_| own.is_led) else {
         return;
     };
     if stranger.oddity != Oddity::Follow {
@@ -183,20 +148,15 @@ pub(super) fn act(
     let find = |id: Option<PersonId>| people.get(roster.find(id?)?).ok();
     if find(stranger.quarry).is_none() {
         // The nearest of those whom they can keep up with, or else the nearest.
-        let others = people
-            .iter()
-            .filter(|other| other.0.group == person.group && other.0.id != person.id);
+        let others =
+            people.iter().filter(|other| other.0.group == person.group && other.0.id != person.id);
         let rank = |other: &(&Person, &Body, &Motion, &Known, &Itinerary)| {
-            (
-                other.1.speed > body.speed,
-                other.2.place.at.distance(here.at).to_bits(),
-                other.0.id,
-            )
+            (other.1.speed > body.speed, other.2.place.at.distance(here.at).to_bits(), other.0.id)
         };
         stranger.quarry = others.min_by_key(rank).map(|other| other.0.id);
     }
     own.is_led = stranger.quarry.is_some();
-    if let Some((_, _, quarry, ..)) = find(stranger.quarry) {
+    if let Some((_, their_body, quarry, ..)) = find(stranger.quarry) {
         own.stop();
         let slack = quarry.place.at.distance(here.at) / parameters.strolling.follow_gap - 0.6;
         *destination = if slack > 0.1 {
@@ -204,6 +164,7 @@ pub(super) fn act(
         } else {
             Destination::Nowhere
         };
-        conditions.pace *= (slack * 2.5).clamp(0.4, HURRY);
+        conditions.pace *=
+            (slack * 2.5).clamp(0.4, HURRY) * (their_body.speed / body.speed).max(1.0);
     }
 }

@@ -29,6 +29,8 @@ const REACHED: f32 = 1.5;
 /// How many nodes ahead people aim, which rounds off jogs; and how many they check for hindrances.
 const LOOK_AHEAD: usize = 3;
 const FORESIGHT: usize = 8;
+/// After getting no nearer for this many seconds, a stroller goes somewhere else.
+const PATIENCE: f32 = 20.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Stroller>()
@@ -40,36 +42,23 @@ pub(super) fn plugin(app: &mut App) {
             let strollers: Vec<_> = query.iter(world).collect();
             figures.set(
                 &["strolling", "trips"],
-                strollers
-                    .iter()
-                    .map(|own| u64::from(own.trips))
-                    .sum::<u64>(),
+                strollers.iter().map(|own| u64::from(own.trips)).sum::<u64>(),
             );
-            let longest = strollers
-                .iter()
-                .map(|own| own.longest_stall)
-                .fold(0.0, f32::max);
-            figures.set(
-                &["strolling", "longest_stall"],
-                (f64::from(longest) * 10.0).round() / 10.0,
-            );
+            let longest = strollers.iter().map(|own| own.longest_stall).fold(0.0, f32::max);
+            figures
+                .set(&["strolling", "longest_stall"], (f64::from(longest) * 10.0).round() / 10.0);
         })
         .add_inspection(|world, person, inspection| {
-            let Some((own, aim)) = person
-                .get::<Stroller>()
-                .and_then(|own| Some((own, own.aim?)))
+            let Some((own, aim)) = person.get::<Stroller>().and_then(|own| Some((own, own.aim?)))
             else {
                 return;
             };
-            if let Some(streets) = world
-                .resource::<Towns>()
-                .streets(world.resource(), aim.surface as usize)
+            if let Some(streets) =
+                world.resource::<Towns>().streets(world.resource(), aim.surface as usize)
             {
-                inspection.route.extend(
-                    own.ahead()
-                        .iter()
-                        .map(|&node| (aim.surface, streets.spot(node).at)),
-                );
+                inspection
+                    .route
+                    .extend(own.ahead().iter().map(|&node| (aim.surface, streets.spot(node).at)));
             }
         })
         .register_required_components::<Person, Stroller>();
@@ -127,17 +116,8 @@ struct Mind<'a> {
 }
 
 type Walker = (
-    (
-        &'static Person,
-        &'static Motion,
-        &'static Known,
-        &'static Itinerary,
-    ),
-    (
-        &'static mut Stroller,
-        &'static mut Destination,
-        &'static mut Reasons,
-    ),
+    (&'static Person, &'static Motion, &'static Known, &'static Itinerary),
+    (&'static mut Stroller, &'static mut Destination, &'static mut Reasons),
 );
 
 /// Strollers who are sent to an exit go there, if the town has one.
@@ -154,11 +134,7 @@ pub(super) fn stroll(
     let mut thinking = Vec::new();
     for ((person, motion, known, itinerary), (own, mut destination, reasons)) in &mut people {
         let group = &scene.groups[person.group as usize];
-        let Some(habit) = group
-            .goal
-            .stroll
-            .as_ref()
-            .filter(|_| is_strolling(itinerary, &site))
+        let Some(habit) = group.goal.stroll.as_ref().filter(|_| is_strolling(itinerary, &site))
         else {
             continue;
         };
@@ -193,10 +169,7 @@ impl Mind<'_> {
     fn think(&mut self, clock: &Clock, numbers: &Strolling, elapsed: f32) {
         let now = clock.time() as f32;
         if self.is_hindered(numbers) {
-            self.reasons.note(
-                clock.time(),
-                "the street ahead is no good: strolling elsewhere",
-            );
+            self.reasons.note(clock.time(), "the street ahead is no good: strolling elsewhere");
             self.own.stop();
         }
         self.own.rest.take_if(|&mut (_, until)| now >= until);
@@ -211,11 +184,7 @@ impl Mind<'_> {
         }
         // Nobody stops to look about them with a danger on their mind.
         if now >= self.own.next_rest
-            && self
-                .known
-                .hindrances()
-                .iter()
-                .all(|known| known.disc().is_none())
+            && self.known.hindrances().iter().all(|known| known.disc().is_none())
         {
             let mut random = self.person.stream_on("pause", clock.tick);
             let pause = if self.own.next_rest > 0.0 {
@@ -239,23 +208,13 @@ impl Mind<'_> {
         let Some(aim) = self.own.aim.filter(|_| !self.known.hindrances().is_empty()) else {
             return false;
         };
-        let nodes = self
-            .own
-            .ahead()
-            .iter()
-            .take(FORESIGHT)
-            .map(|&node| self.streets.spot(node).at);
+        let nodes = self.own.ahead().iter().take(FORESIGHT).map(|&node| self.streets.spot(node).at);
         let points: Vec<Vec2> = nodes.collect();
-        let steps = points
-            .windows(2)
-            .map(|step| (Segment::new(step[0], step[1]), numbers.berth));
+        let steps = points.windows(2).map(|step| (Segment::new(step[0], step[1]), numbers.berth));
         // Their own line strays from the street's, so it need only keep out of the danger itself.
-        let own_line = [(self.here.at, aim.at)]
-            .into_iter()
-            .chain(points.first().map(|&next| (aim.at, next)));
-        let mut all = own_line
-            .map(|(from, to)| (Segment::new(from, to), 0.0))
-            .chain(steps);
+        let own_line =
+            [(self.here.at, aim.at)].into_iter().chain(points.first().map(|&next| (aim.at, next)));
+        let mut all = own_line.map(|(from, to)| (Segment::new(from, to), 0.0)).chain(steps);
         !all.all(|(step, berth)| self.streets.allows(self.known, berth, step))
     }
 
@@ -269,6 +228,9 @@ impl Mind<'_> {
         } else {
             own.stalled += elapsed;
             own.longest_stall = own.longest_stall.max(own.stalled);
+            if own.stalled >= PATIENCE && own.stalled % PATIENCE < elapsed {
+                own.stop();
+            }
         }
     }
 
@@ -283,43 +245,34 @@ impl Mind<'_> {
             .clamp(-1.0, 1.0);
         let way = self.own.way.as_deref().unwrap_or_default();
         let aim_at = |index: usize| {
-            let from = index
-                .checked_sub(1)
-                .map_or(here.at, |before| streets.spot(way[before]).at);
+            let from = index.checked_sub(1).map_or(here.at, |before| streets.spot(way[before]).at);
             (index, streets.beside(way[index], from, side))
         };
         let choices = self.own.taken as usize..way.len().min(self.own.taken as usize + LOOK_AHEAD);
-        let in_view = choices
-            .clone()
-            .rev()
-            .map(aim_at)
-            .find(|&(_, spot)| streets.site.is_clear(here, spot));
+        let in_view =
+            choices.clone().rev().map(aim_at).find(|&(_, spot)| streets.site.is_clear(here, spot));
         if in_view.is_none() && distance > REACHED {
             return;
         }
         let next = in_view.or_else(|| choices.map(aim_at).next());
         self.own.aim = next.map(|(_, spot)| spot);
         if let Some((index, spot)) = next {
-            (self.own.taken, self.own.nearest) = (index as u32 + 1, spot.at.distance(here.at));
+            // What was gained on the last aim counts towards the next metre.
+            let gained = (self.own.nearest - distance).clamp(0.0, 1.0);
+            (self.own.taken, self.own.nearest) =
+                (index as u32 + 1, spot.at.distance(here.at) + gained);
         }
     }
 
     fn set_out(&mut self, clock: &Clock, numbers: &Strolling) {
         let (streets, habit) = (self.streets, self.habit);
         let allowed = |from: Vec2, to: NodeId| {
-            streets.allows(
-                self.known,
-                numbers.berth,
-                Segment::new(from, streets.spot(to).at),
-            )
+            streets.allows(self.known, numbers.berth, Segment::new(from, streets.spot(to).at))
         };
         let mut random = self.person.stream_on("trip", self.own.trips.into());
         let length = habit
             .length
-            .draw(
-                &mut random,
-                *TRIP_LENGTHS.start() as f32..=*TRIP_LENGTHS.end() as f32,
-            )
+            .draw(&mut random, *TRIP_LENGTHS.start() as f32..=*TRIP_LENGTHS.end() as f32)
             .into();
         let wish = Wish {
             length,
@@ -331,11 +284,7 @@ impl Mind<'_> {
         let start = streets.nearest(self.here, |node| allowed(self.here.at, node));
         let step_allowed =
             |from, to| self.known.hindrances().is_empty() || allowed(streets.spot(from).at, to);
-        match start.map(|start| {
-            streets
-                .network
-                .trip_by(start, &wish, &mut random, step_allowed)
-        }) {
+        match start.map(|start| streets.network.trip_by(start, &wish, &mut random, step_allowed)) {
             Some(trip) if trip.legs > 0 => self.own.take(trip.nodes),
             _ => {
                 self.reasons.note(clock.time(), "no open street: waiting");

@@ -20,8 +20,7 @@ const STANDING: f64 = 0.3;
 const COMPANY: f32 = 20.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<Person, Trail>()
-        .snapshot_component::<Trail>();
+    app.register_required_components::<Person, Trail>().snapshot_component::<Trail>();
 }
 
 #[derive(Component, Clone, Debug, Default)]
@@ -43,11 +42,7 @@ pub(super) fn extend(
     }
     for (person, motion, trail) in &mut people {
         if scene.groups[person.group as usize].hides_a_stranger() {
-            let Trail {
-                start,
-                sealed,
-                recent,
-            } = trail.into_inner();
+            let Trail { start, sealed, recent } = trail.into_inner();
             if sealed.is_empty() && recent.is_empty() {
                 *start = clock.tick / interval;
             }
@@ -60,34 +55,20 @@ pub(super) fn extend(
 }
 
 impl Trail {
-    pub const FEATURES: [&str; 6] = [
-        "length",
-        "farthest",
-        "curliness",
-        "standing",
-        "retraced",
-        "company",
-    ];
+    pub const FEATURES: [&str; 6] =
+        ["length", "farthest", "curliness", "standing", "retraced", "company"];
 
     pub fn points(&self) -> impl Iterator<Item = Vec2> {
-        self.sealed
-            .iter()
-            .flat_map(|run| run.iter())
-            .chain(&self.recent)
-            .copied()
+        self.sealed.iter().flat_map(|run| run.iter()).chain(&self.recent).copied()
     }
 
     /// In the order of [`Self::FEATURES`]; none before there is a path.
     pub fn features(&self, everyone: &[&Self]) -> Option<[f64; 6]> {
         let points: Vec<_> = self.points().map(Vec2::as_dvec2).collect();
         let legs = points.len().checked_sub(1).filter(|&legs| legs > 0)? as f64;
-        let farthest = points
-            .iter()
-            .map(|at| at.distance(points[0]))
-            .fold(0.0, f64::max);
-        let standing = path::legs(&points)
-            .filter(|leg| leg.length() < STANDING * f64::from(INTERVAL))
-            .count();
+        let farthest = points.iter().map(|at| at.distance(points[0])).fold(0.0, f64::max);
+        let standing =
+            path::legs(&points).filter(|leg| leg.length() < STANDING * f64::from(INTERVAL)).count();
         let way = cells(&points);
         // A cell counts if it touches one that was left some steps before.
         let is_old = |&index: &usize| {
@@ -98,10 +79,7 @@ impl Trail {
         let retraced =
             (0..way.len()).filter(is_old).count() as f64 * CELL / path::length(&points).max(CELL);
         let others = everyone.iter().filter(|other| !std::ptr::eq(**other, self));
-        let company = others
-            .map(|other| self.points_near(other))
-            .max()
-            .unwrap_or(0);
+        let company = others.map(|other| self.points_near(other)).max().unwrap_or(0);
         let curliness = Features::of(&points).curliness().into();
         Some([
             path::length(&points),
@@ -115,14 +93,8 @@ impl Trail {
 
     /// At how many of the same moments both were in company.
     fn points_near(&self, other: &Self) -> usize {
-        let mine = self
-            .points()
-            .skip(other.start.saturating_sub(self.start) as usize);
-        let theirs = other
-            .points()
-            .skip(self.start.saturating_sub(other.start) as usize);
-        mine.zip(theirs)
-            .filter(|(a, b)| a.distance_squared(*b) < COMPANY * COMPANY)
-            .count()
+        let mine = self.points().skip(other.start.saturating_sub(self.start) as usize);
+        let theirs = other.points().skip(self.start.saturating_sub(other.start) as usize);
+        mine.zip(theirs).filter(|(a, b)| a.distance_squared(*b) < COMPANY * COMPANY).count()
     }
 }

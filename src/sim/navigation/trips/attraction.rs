@@ -32,17 +32,9 @@ impl Charges {
     fn add(&mut self, places: &mut [DVec2]) {
         let count = places.len() as f64;
         let centre = places.iter().sum::<DVec2>() / count;
-        let reach = places
-            .iter()
-            .map(|&at| (at - centre).abs())
-            .fold(DVec2::ZERO, DVec2::max);
+        let reach = places.iter().map(|&at| (at - centre).abs()).fold(DVec2::ZERO, DVec2::max);
         let index = self.0.len();
-        self.0.push(Cluster {
-            centre,
-            count,
-            far: FAR * FAR * reach.length_squared(),
-            end: 0,
-        });
+        self.0.push(Cluster { centre, count, far: FAR * FAR * reach.length_squared(), end: 0 });
         if reach.length() > SOFTENING / FAR {
             let axis = usize::from(reach.y > reach.x);
             places.sort_by(|a, b| a[axis].total_cmp(&b[axis]));

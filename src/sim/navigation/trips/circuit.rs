@@ -52,46 +52,19 @@ mod tests {
     #[test]
     fn a_circuit_goes_round_the_block_that_holds_its_centre() {
         let lines = [
-            &[
-                (0, 0),
-                (20, 0),
-                (70, 0),
-                (70, 30),
-                (20, 30),
-                (0, 30),
-                (0, 0),
-            ][..],
+            &[(0, 0), (20, 0), (70, 0), (70, 30), (20, 30), (0, 30), (0, 0)][..],
             &[(20, 0), (20, 30)],
         ];
-        let streets = lines
-            .map(|line| Street {
-                width: 4.0,
-                along: path::through(line),
-            })
-            .to_vec();
-        let network = Network::new(
-            &Map {
-                streets,
-                ..Map::default()
-            },
-            |_| true,
-        );
+        let streets = lines.map(|line| Street { width: 4.0, along: path::through(line) }).to_vec();
+        let network = Network::new(&Map { streets, ..Map::default() }, |_| true);
         let start = network.near(DVec2::new(20.0, 15.0), 1.0)[0];
         let length = |x| {
             let nodes = network.circuit(start, DVec2::new(x, 15.0))?;
             Some(
-                path::length(
-                    &nodes
-                        .iter()
-                        .map(|&node| network.point(node))
-                        .collect::<Vec<_>>(),
-                )
-                .round(),
+                path::length(&nodes.iter().map(|&node| network.point(node)).collect::<Vec<_>>())
+                    .round(),
             )
         };
-        assert_eq!(
-            [10.0, 40.0, 90.0].map(length),
-            [Some(100.0), Some(160.0), None]
-        );
+        assert_eq!([10.0, 40.0, 90.0].map(length), [Some(100.0), Some(160.0), None]);
     }
 }

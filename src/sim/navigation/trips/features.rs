@@ -45,9 +45,8 @@ impl Tally {
             let features = &mut self.features;
             features.turns += u32::from(features.steps > 0 && direction != self.direction);
             features.steps += 1;
-            features.farthest = features
-                .farthest
-                .max(cell.x.unsigned_abs() + cell.y.unsigned_abs());
+            features.farthest =
+                features.farthest.max(cell.x.unsigned_abs() + cell.y.unsigned_abs());
             (self.cell, self.direction) = (cell, direction);
         }
     }
@@ -58,9 +57,7 @@ impl Tally {
     pub(super) fn extend(&mut self, from: DVec2, to: DVec2, before: f64, after: f64) {
         let mark = f64::from((after * (1.0 / CELL)) as u32) * CELL;
         if mark > before {
-            self.enter(cell_at(
-                from + (to - from) * ((mark - before) / (after - before)),
-            ));
+            self.enter(cell_at(from + (to - from) * ((mark - before) / (after - before))));
         }
     }
 }
@@ -92,14 +89,7 @@ mod tests {
     #[test]
     fn a_walk_round_three_sides_of_a_block_has_two_turns() {
         let features = Features::of(&path::through(&[(7, 7), (57, 7), (57, -43), (7, -43)]));
-        assert_eq!(
-            features,
-            Features {
-                steps: 30,
-                turns: 2,
-                farthest: 20
-            }
-        );
+        assert_eq!(features, Features { steps: 30, turns: 2, farthest: 20 });
         assert_eq!(features.curliness(), std::f32::consts::SQRT_2 * 2.0 / 29.0);
     }
 

@@ -10,9 +10,8 @@ use crate::geometry::path;
 use crate::model::random::Stream;
 
 /// Tracks are cut to these lengths, in metres.
-const LENGTHS: [u32; 13] = [
-    50, 100, 250, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000, 50_000,
-];
+const LENGTHS: [u32; 13] =
+    [50, 100, 250, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000, 50_000];
 
 /// A track gives at most this many pieces of each length, so that a long one does not drown the rest.
 const PIECES: usize = 4;
@@ -58,24 +57,15 @@ impl Habits {
                 };
                 for index in 0..count {
                     let start = spare * index as f64 / (count - 1).max(1) as f64;
-                    let Features {
-                        steps,
-                        turns,
-                        farthest,
-                    } = Features::of(&Self::steadied(&path::between(
-                        track,
-                        start,
-                        start + f64::from(metres),
-                    )));
+                    let Features { steps, turns, farthest } = Features::of(&Self::steadied(
+                        &path::between(track, start, start + f64::from(metres)),
+                    ));
                     pieces.push((metres, steps, turns, farthest));
                 }
             }
         }
         if pieces.iter().all(|piece| piece.0 < LENGTHS[2]) {
-            return Err(format!(
-                "no track is {} m long, which a fit needs",
-                LENGTHS[2]
-            ));
+            return Err(format!("no track is {} m long, which a fit needs", LENGTHS[2]));
         }
         let gaps: Vec<f64> = tracks
             .iter()
@@ -84,15 +74,8 @@ impl Habits {
             .collect();
         let (mean, deviation) = mean_and_deviation(gaps.iter().copied());
         let rounded = |value: f64| (value * 1e3).round() / 1e3;
-        let tracks = lengths
-            .iter()
-            .filter(|&&length| length >= LENGTHS[0].into())
-            .count();
-        Ok(Self {
-            tracks,
-            spacing: (rounded(mean), rounded(deviation)),
-            pieces,
-        })
+        let tracks = lengths.iter().filter(|&&length| length >= LENGTHS[0].into()).count();
+        Ok(Self { tracks, spacing: (rounded(mean), rounded(deviation)), pieces })
     }
 
     /// A recorded track without its jitter.
@@ -108,18 +91,13 @@ impl Habits {
     /// The pieces of each length, up to the first that is `metres` or more.
     pub(super) fn pieces_to(&self, metres: f64) -> impl Iterator<Item = Vec<Features>> {
         let by_length = self.pieces.chunk_by(|a, b| a.0 == b.0);
-        let shorter = by_length
-            .clone()
-            .filter(|pieces| f64::from(pieces[0].0) < metres)
-            .count();
+        let shorter = by_length.clone().filter(|pieces| f64::from(pieces[0].0) < metres).count();
         let features = |&(_, steps, turns, farthest): &(u32, u32, u32, u32)| Features {
             steps,
             turns,
             farthest,
         };
-        by_length
-            .take(shorter + 1)
-            .map(move |pieces| pieces.iter().map(features).collect())
+        by_length.take(shorter + 1).map(move |pieces| pieces.iter().map(features).collect())
     }
 
     /// A path as a receiver would record it: at log-normal spacings, and at its corners, so that
@@ -139,14 +117,7 @@ impl Habits {
 pub(super) fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
     let count = values.clone().count() as f64;
     let mean = values.clone().sum::<f64>() / count;
-    (
-        mean,
-        (values
-            .map(|value| (value - mean) * (value - mean))
-            .sum::<f64>()
-            / count)
-            .sqrt(),
-    )
+    (mean, (values.map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt())
 }
 
 #[cfg(test)]
@@ -155,18 +126,12 @@ mod tests {
 
     #[test]
     fn a_fit_recovers_the_spacing_that_a_track_was_recorded_at() {
-        let habits = Habits {
-            spacing: (2.5, 0.4),
-            ..Habits::built_in().clone()
-        };
+        let habits = Habits { spacing: (2.5, 0.4), ..Habits::built_in().clone() };
         let road = path::through(&[(0, 0), (30_000, 0), (30_000, 100)]);
         let track = habits.record(&road, &mut Stream::new(1, "test"));
         assert!((path::length(&track) - 30_100.0).abs() < 1e-6);
         let (mean, deviation) = Habits::fit(&[track]).unwrap().spacing;
-        assert!(
-            (mean - 2.5).abs() < 0.03 && (deviation - 0.4).abs() < 0.03,
-            "{mean} {deviation}"
-        );
+        assert!((mean - 2.5).abs() < 0.03 && (deviation - 0.4).abs() < 0.03, "{mean} {deviation}");
     }
 
     #[test]

@@ -34,11 +34,7 @@ pub struct Landscape {
 /// 100 × curliness, length and farthest distance.
 #[inline]
 fn coordinates(features: Features) -> [f32; 3] {
-    [
-        100.0 * features.curliness(),
-        features.steps as f32,
-        features.farthest as f32,
-    ]
+    [100.0 * features.curliness(), features.steps as f32, features.farthest as f32]
 }
 
 impl Landscape {
@@ -50,10 +46,8 @@ impl Landscape {
         // Every path starts with no length, and as straight as can be.
         let (mut all, mut usual) = (vec![[0.0; 3]], vec![[0.0; 3]]);
         for pieces in habits.pieces_to(metres) {
-            let points: Vec<[f64; 3]> = pieces
-                .into_iter()
-                .map(|piece| coordinates(piece).map(f64::from))
-                .collect();
+            let points: Vec<[f64; 3]> =
+                pieces.into_iter().map(|piece| coordinates(piece).map(f64::from)).collect();
             let spreads =
                 [0, 1, 2].map(|axis| mean_and_deviation(points.iter().map(|point| point[axis])));
             let is_usual = |point: &&[f64; 3]| {
@@ -71,10 +65,7 @@ impl Landscape {
         let tables = PLANES.map(|[x, y]| {
             let hull = |points: &[[f64; 3]]| {
                 path::convex_hull(
-                    points
-                        .iter()
-                        .map(|point| DVec2::new(point[x], point[y]))
-                        .collect(),
+                    points.iter().map(|point| DVec2::new(point[x], point[y])).collect(),
                 )
             };
             let (inner, outer) = (hull(&usual), hull(&all));
@@ -85,11 +76,7 @@ impl Landscape {
                 std::array::from_fn(|column| reward(&inner, &outer, at(column, row)) as f32)
             }))
         });
-        Self {
-            tables,
-            scales: scales.map(|scale| scale as f32),
-            longest: longest as f32,
-        }
+        Self { tables, scales: scales.map(|scale| scale as f32), longest: longest as f32 }
     }
 
     #[inline]
@@ -101,19 +88,12 @@ impl Landscape {
             let node = (scaled as u32).min(SIDE as u32 - 2);
             (node as usize, scaled - node as f32)
         };
-        let spots = [
-            split(curliness, 0),
-            split(steps * shrink, 1),
-            split(farthest * shrink, 2),
-        ];
+        let spots = [split(curliness, 0), split(steps * shrink, 1), split(farthest * shrink, 2)];
         let plane = |index: usize| {
             let [x, y] = PLANES[index];
             let ((column, across), (row, up)) = (spots[x], spots[y]);
             let pair = |row: usize| {
-                Vec2::new(
-                    self.tables[index][row][column],
-                    self.tables[index][row][column + 1],
-                )
+                Vec2::new(self.tables[index][row][column], self.tables[index][row][column + 1])
             };
             let between = pair(row) + (pair(row + 1) - pair(row)) * up;
             between.x + (between.y - between.x) * across
@@ -134,14 +114,8 @@ fn reward(inner: &[DVec2], outer: &[DVec2], point: DVec2) -> f64 {
 fn beyond(hull: &[DVec2], point: DVec2) -> f64 {
     let edges =
         || (0..hull.len()).map(|index| Line::new(hull[index], hull[(index + 1) % hull.len()]));
-    let distance = edges()
-        .map(|edge| edge.distance(point))
-        .fold(f64::INFINITY, f64::min);
-    if edges().all(|edge| edge.side(point) > 0.0) {
-        -distance
-    } else {
-        distance
-    }
+    let distance = edges().map(|edge| edge.distance(point)).fold(f64::INFINITY, f64::min);
+    if edges().all(|edge| edge.side(point) > 0.0) { -distance } else { distance }
 }
 
 #[cfg(test)]
@@ -154,10 +128,7 @@ mod tests {
             path::through(&[(-half, -half), (half, -half), (half, half), (-half, half)])
         };
         let at = |x| reward(&square(10), &square(50), DVec2::new(x, 0.0));
-        assert_eq!(
-            [0.0, 10.0, 20.0, 50.0, 57.0].map(at),
-            [200.0, 200.0, 150.0, 0.0, -7.0]
-        );
+        assert_eq!([0.0, 10.0, 20.0, 50.0, 57.0].map(at), [200.0, 200.0, 150.0, 0.0, -7.0]);
     }
 
     #[test]
@@ -165,20 +136,11 @@ mod tests {
         let habits = Habits::built_in();
         let landscape = Landscape::new(habits, 1000.0);
         let real = habits.pieces_to(1000.0).last().unwrap();
-        let mean = real
-            .iter()
-            .map(|&piece| landscape.reward(piece))
-            .sum::<f32>()
-            / real.len() as f32;
+        let mean =
+            real.iter().map(|&piece| landscape.reward(piece)).sum::<f32>() / real.len() as f32;
         assert!(mean > Landscape::BEST / 2.0, "{mean}");
         for (turns, farthest) in [(0, 280), (180, 3)] {
-            assert!(
-                landscape.reward(Features {
-                    steps: 190,
-                    turns,
-                    farthest
-                }) < 0.0
-            );
+            assert!(landscape.reward(Features { steps: 190, turns, farthest }) < 0.0);
         }
     }
 }

@@ -47,9 +47,8 @@ impl Network {
         let mut ids = HashMap::new();
         let mut links = Vec::new();
         for street in &map.streets {
-            for stretch in path::legs(&street.along)
-                .flat_map(stretches)
-                .filter(|&stretch| open(stretch))
+            for stretch in
+                path::legs(&street.along).flat_map(stretches).filter(|&stretch| open(stretch))
             {
                 let [a, b] = [stretch.a, stretch.b].map(|at| {
                     let id = *ids.entry(point_key(at)).or_insert(nodes.len());
@@ -83,12 +82,7 @@ impl Network {
             squares.insert(id, (node.at, node.at));
         }
         let links = links.into_iter().map(|(_, link)| link).collect();
-        let mut network = Self {
-            nodes,
-            links,
-            mean_attraction: [0.0; 6],
-            squares,
-        };
+        let mut network = Self { nodes, links, mean_attraction: [0.0; 6], squares };
         network.measure_parts();
         network.attract(map);
         network
@@ -122,11 +116,7 @@ impl Network {
             node.attraction = charges.each_ref().map(|charges| charges.at(node.at) as f32);
         });
         self.mean_attraction = std::array::from_fn(|class| {
-            let sum: f64 = self
-                .nodes
-                .iter()
-                .map(|node| f64::from(node.attraction[class]))
-                .sum();
+            let sum: f64 = self.nodes.iter().map(|node| f64::from(node.attraction[class])).sum();
             (sum / self.nodes.len().max(1) as f64) as f32
         });
     }
@@ -164,11 +154,7 @@ impl Network {
 
     /// The nodes of the largest connected part.
     pub fn main_part(&self) -> Vec<NodeId> {
-        let most = self
-            .nodes
-            .iter()
-            .map(|node| node.connected)
-            .fold(f32::MIN_POSITIVE, f32::max);
+        let most = self.nodes.iter().map(|node| node.connected).fold(f32::MIN_POSITIVE, f32::max);
         (0..self.nodes.len() as NodeId)
             .filter(|&id| self.nodes[id as usize].connected == most)
             .collect()
@@ -179,11 +165,7 @@ impl Network {
 fn stretches(leg: Line) -> impl Iterator<Item = Line> {
     let count = (leg.length() / CELL).ceil() as usize;
     let at = move |index| {
-        if index == count {
-            leg.b
-        } else {
-            leg.at(index as f64 / count as f64)
-        }
+        if index == count { leg.b } else { leg.at(index as f64 / count as f64) }
     };
     (0..count).map(move |index| Line::new(at(index), at(index + 1)))
 }

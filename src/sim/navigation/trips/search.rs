@@ -96,20 +96,12 @@ impl Network {
             wish,
             start: self.point(start),
             tastes: tastes.map(|taste| taste / mean),
-            lean: DVec2::from(libm::sincos(
-                random.between(0.0, std::f32::consts::TAU).into(),
-            )) * wish.variety
+            lean: DVec2::from(libm::sincos(random.between(0.0, std::f32::consts::TAU).into()))
+                * wish.variety
                 * LEAN,
-            tree: vec![Reached {
-                node: start,
-                parent: 0,
-                walked: 0.0,
-            }],
+            tree: vec![Reached { node: start, parent: 0, walked: 0.0 }],
             tallies: vec![(Tally::default(), 1.0)],
-            trip: Trip {
-                nodes: vec![start],
-                ..Trip::default()
-            },
+            trip: Trip { nodes: vec![start], ..Trip::default() },
         };
         // A tree that runs out of streets is grown afresh from its deepest node.
         while search.tree[0].walked < wish.length
@@ -150,15 +142,11 @@ impl Search<'_> {
                 break;
             }
             let links = self.network.links_from(here.node);
-            for link in links
-                .iter()
-                .filter(|link| allowed(here.node, link.to) && first_time(link.to))
+            for link in
+                links.iter().filter(|link| allowed(here.node, link.to) && first_time(link.to))
             {
-                let next = Reached {
-                    node: link.to,
-                    parent,
-                    walked: here.walked + f64::from(link.length),
-                };
+                let next =
+                    Reached { node: link.to, parent, walked: here.walked + f64::from(link.length) };
                 let appeal = self.attraction(link.to) * self.likeness(here, next, links.len() > 2)
                     + self.leaning(link.to);
                 queue.push(self.score(here.walked, appeal), self.tree.len() as u32);
@@ -212,10 +200,9 @@ impl Search<'_> {
         let done = self.trip.nodes.len();
         let back =
             std::iter::successors(Some(end), |&index| Some(self.tree[index].parent as usize));
-        self.trip.nodes.extend(
-            back.take_while(|&index| index > 0)
-                .map(|index| self.tree[index].node),
-        );
+        self.trip
+            .nodes
+            .extend(back.take_while(|&index| index > 0).map(|index| self.tree[index].node));
         self.trip.nodes[done..].reverse();
         self.trip.legs += 1;
         self.tree = vec![self.tree[end]];

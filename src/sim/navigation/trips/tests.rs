@@ -7,13 +7,7 @@ use crate::model::town::{Class, Map, Street, USUAL_ALPHA, USUAL_VARIETY};
 use crate::scene::town::generate;
 
 fn wish(length: f64, landscape: Option<&Landscape>) -> Wish<'_> {
-    Wish {
-        length,
-        alpha: USUAL_ALPHA,
-        tastes: [1.0; 6],
-        variety: USUAL_VARIETY,
-        landscape,
-    }
+    Wish { length, alpha: USUAL_ALPHA, tastes: [1.0; 6], variety: USUAL_VARIETY, landscape }
 }
 
 /// Trips from the same starts, whatever the wish.
@@ -22,12 +16,11 @@ fn trips(network: &Network, wish: &Wish, count: u64) -> Vec<Vec<DVec2>> {
     let trip = |seed| {
         let mut random = Stream::new(seed, "test");
         let trip = network.trip(starts[random.below(starts.len())], wish, &mut random);
-        assert!(trip.nodes.windows(2).all(|pair| {
-            network
-                .links_from(pair[0])
-                .iter()
-                .any(|link| link.to == pair[1])
-        }));
+        assert!(
+            trip.nodes
+                .windows(2)
+                .all(|pair| { network.links_from(pair[0]).iter().any(|link| link.to == pair[1]) })
+        );
         Habits::built_in().record(&network.path(&trip, wish.length), &mut random)
     };
     (0..count).map(trip).collect()
@@ -65,10 +58,7 @@ fn assert_tastes_draw_trips(map: &Map) {
                     .flat_map(|trip| path::spaced(trip, || 20.0))
                     .collect();
                 let nearest = |point: &DVec2| {
-                    places
-                        .iter()
-                        .map(|place| place.distance(*point))
-                        .fold(f64::INFINITY, f64::min)
+                    places.iter().map(|place| place.distance(*point)).fold(f64::INFINITY, f64::min)
                 };
                 points.iter().map(nearest).sum::<f64>() / points.len() as f64
             };
@@ -95,9 +85,7 @@ fn raising_a_multiplier_draws_trips_towards_its_class() {
 #[test]
 #[ignore = "needs the map of Helsinki under THRONG_DATA"]
 fn in_helsinki_trips_keep_their_length_and_follow_their_tastes() {
-    let map = crate::import::osm::read(&data("osm/Helsinki.osm.pbf"), None)
-        .unwrap()
-        .map;
+    let map = crate::import::osm::read(&data("osm/Helsinki.osm.pbf"), None).unwrap().map;
     assert_lengths_are_kept(&map);
     assert_tastes_draw_trips(&map);
 }
@@ -118,17 +106,8 @@ fn the_feature_based_search_earns_more_reward() {
 
 #[test]
 fn a_trip_that_runs_out_of_street_turns_back() {
-    let streets = vec![Street {
-        width: 4.0,
-        along: path::through(&[(0, 0), (100, 0)]),
-    }];
-    let network = Network::new(
-        &Map {
-            streets,
-            ..Map::default()
-        },
-        |stretch| stretch.b.x <= 60.0,
-    );
+    let streets = vec![Street { width: 4.0, along: path::through(&[(0, 0), (100, 0)]) }];
+    let network = Network::new(&Map { streets, ..Map::default() }, |stretch| stretch.b.x <= 60.0);
     let trip = network.trip(0, &wish(100.0, None), &mut Stream::new(1, "test"));
     assert_eq!((trip.legs, network.connected(0)), (2, 60.0));
     assert_eq!(
@@ -138,9 +117,7 @@ fn a_trip_that_runs_out_of_street_turns_back() {
 }
 
 fn data(name: &str) -> std::path::PathBuf {
-    [&std::env::var("THRONG_DATA").unwrap(), "data", name]
-        .iter()
-        .collect()
+    [&std::env::var("THRONG_DATA").unwrap(), "data", name].iter().collect()
 }
 
 /// Every other walk and run of each source, by name. The rest are kept for comparison.

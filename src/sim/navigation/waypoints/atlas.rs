@@ -34,11 +34,7 @@ impl Key {
         parameters: &Parameters,
     ) -> Self {
         Self {
-            target: if let Destination::Target(target) = destination {
-                Some(target)
-            } else {
-                None
-            },
+            target: if let Destination::Target(target) = destination { Some(target) } else { None },
             mobility: Mobility::of(body),
             hindrances: known.hindrances().to_vec(),
             margin: parameters.routing.danger_margin.to_bits(),
@@ -80,19 +76,9 @@ impl Atlas {
             return;
         }
         let chart = |key: &Key| {
-            let passage = Passage::new(
-                site,
-                key.mobility,
-                &key.hindrances,
-                f32::from_bits(key.margin),
-            );
-            (
-                key.clone(),
-                (
-                    Chart::new(site, &self.graph, passage, key.target),
-                    self.round,
-                ),
-            )
+            let passage =
+                Passage::new(site, key.mobility, &key.hindrances, f32::from_bits(key.margin));
+            (key.clone(), (Chart::new(site, &self.graph, passage, key.target), self.round))
         };
         let charts: Vec<_> = missing.into_par_iter().map(chart).collect();
         self.charts.extend(charts);
@@ -118,11 +104,6 @@ impl Atlas {
     /// None unless the key has been prepared.
     pub fn guide<'a>(&'a self, site: &'a Site, key: &Key) -> Option<Guide<'a>> {
         let (chart, _) = self.charts.get(key).filter(|_| self.is_for(site))?;
-        Some(Guide {
-            site,
-            graph: &self.graph,
-            chart,
-            trusted: None,
-        })
+        Some(Guide { site, graph: &self.graph, chart, trusted: None })
     }
 }

@@ -48,19 +48,11 @@ pub struct Chart {
 impl Chart {
     pub fn new(site: &Site, graph: &Graph, passage: Passage, target: Option<Target>) -> Self {
         let toll = |exit| {
-            if passage.knows(Hindrance::Exit(exit)) {
-                BLOCKED
-            } else {
-                0.0
-            }
+            if passage.knows(Hindrance::Exit(exit)) { BLOCKED } else { 0.0 }
         };
         let goals = match target {
             None => {
-                return Self {
-                    passage,
-                    goals: Vec::new(),
-                    entries: Vec::new(),
-                };
+                return Self { passage, goals: Vec::new(), entries: Vec::new() };
             }
             Some(Target::AnyExit) => (0..site.shut_exits.len() as u32)
                 .map(|exit| (Target::Exit(exit), toll(exit)))
@@ -68,22 +60,9 @@ impl Chart {
             Some(Target::Exit(exit)) => vec![(Target::Exit(exit), toll(exit))],
             Some(zone) => vec![(zone, 0.0)],
         };
-        let unreached = Entry {
-            cost: f32::INFINITY,
-            next: Anchor::Goal(0),
-            onward: 0,
-        };
-        let chart = Self {
-            passage,
-            goals,
-            entries: vec![unreached; graph.waypoints.len()],
-        };
-        let mut survey = Survey {
-            site,
-            graph,
-            chart,
-            open: BinaryHeap::new(),
-        };
+        let unreached = Entry { cost: f32::INFINITY, next: Anchor::Goal(0), onward: 0 };
+        let chart = Self { passage, goals, entries: vec![unreached; graph.waypoints.len()] };
+        let mut survey = Survey { site, graph, chart, open: BinaryHeap::new() };
         survey.run();
         survey.chart
     }
@@ -124,16 +103,12 @@ impl Chart {
             Anchor::Waypoint(waypoint) => {
                 return (graph.get(waypoint).at, self.entries[waypoint as usize].cost);
             }
-            Anchor::Goal(goal) => (
-                goal,
-                self.overlay(site, goal).aim.closest(from).unwrap_or(from),
-            ),
-            Anchor::Piece(goal, piece) => (
-                goal,
-                self.overlay(site, goal).aim.pieces[piece as usize]
-                    .shape
-                    .closest(from),
-            ),
+            Anchor::Goal(goal) => {
+                (goal, self.overlay(site, goal).aim.closest(from).unwrap_or(from))
+            }
+            Anchor::Piece(goal, piece) => {
+                (goal, self.overlay(site, goal).aim.pieces[piece as usize].shape.closest(from))
+            }
         };
         (point, self.goals[usize::from(goal)].1)
     }
@@ -178,11 +153,7 @@ impl Survey<'_> {
                 let portal = self.site.mesh().portal(self.graph.get(waypoint).portal);
                 let is_free = self.chart.passage.toll(self.site, portal, entry.onward) == Some(0.0);
                 let behind = self.graph.across(self.site.mesh(), waypoint, entry.onward);
-                self.offer(
-                    behind,
-                    Anchor::Waypoint(waypoint),
-                    is_free.then_some(entry.next),
-                );
+                self.offer(behind, Anchor::Waypoint(waypoint), is_free.then_some(entry.next));
             }
         }
     }
@@ -193,18 +164,13 @@ impl Survey<'_> {
         for opening in site.mesh().cell(cell).openings.iter().flatten() {
             let is_own =
                 matches!(near, Anchor::Waypoint(own) if graph.get(own).portal == opening.portal);
-            let toll = self
-                .chart
-                .passage
-                .toll(site, site.mesh().portal(opening.portal), cell);
+            let toll = self.chart.passage.toll(site, site.mesh().portal(opening.portal), cell);
             let Some(toll) = toll.filter(|_| !is_own) else {
                 continue;
             };
             for waypoint in graph.on(opening.portal) {
-                let (from, best) = (
-                    graph.place(waypoint, cell),
-                    self.chart.entries[waypoint as usize].cost,
-                );
+                let (from, best) =
+                    (graph.place(waypoint, cell), self.chart.entries[waypoint as usize].cost);
                 let (cost, next) = far
                     .and_then(|far| self.shortcut(from, far, best - toll))
                     .unwrap_or_else(|| {
@@ -219,11 +185,8 @@ impl Survey<'_> {
                         )
                     });
                 if cost + toll < best {
-                    self.chart.entries[waypoint as usize] = Entry {
-                        cost: cost + toll,
-                        next,
-                        onward: cell,
-                    };
+                    self.chart.entries[waypoint as usize] =
+                        Entry { cost: cost + toll, next, onward: cell };
                     self.open.push(Reverse(((cost + toll).to_bits(), waypoint)));
                 }
             }
@@ -232,9 +195,7 @@ impl Survey<'_> {
 
     /// The cost by a straight leg to `anchor`, if that is free, on one surface, and beats `best`.
     fn shortcut(&self, from: Place, anchor: Anchor, best: f32) -> Option<(f32, Anchor)> {
-        let Self {
-            site, graph, chart, ..
-        } = self;
+        let Self { site, graph, chart, .. } = self;
         let (to, rest) = chart.resolve(site, graph, anchor, from.at);
         let leg = Segment::new(from.at, to);
         let cost = rest + chart.passage.length(site, from.cell, leg);
@@ -242,17 +203,11 @@ impl Survey<'_> {
             return None;
         }
         let has_slack = |Crossing { portal, .. }: Crossing| {
-            let ends = [portal.segment.a, portal.segment.b]
-                .into_iter()
-                .zip(portal.solid);
+            let ends = [portal.segment.a, portal.segment.b].into_iter().zip(portal.solid);
             !site.mesh().is_join(portal)
-                && ends
-                    .into_iter()
-                    .all(|(end, solid)| !solid || leg.distance(end) > SLACK)
+                && ends.into_iter().all(|(end, solid)| !solid || leg.distance(end) > SLACK)
         };
         let end = chart.passage.follow(site, from, to, has_slack)?;
-        chart
-            .is_level_with(site, graph, anchor, end)
-            .then_some((cost, anchor))
+        chart.is_level_with(site, graph, anchor, end).then_some((cost, anchor))
     }
 }

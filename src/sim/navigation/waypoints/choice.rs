@@ -75,15 +75,11 @@ impl Chooser<'_> {
             }
             _ if direct.crowd < TRIFLE => direct,
             _ => {
-                let present = kept
-                    .filter(|kept| kept.cost() < direct.cost())
-                    .unwrap_or(direct);
+                let present = kept.filter(|kept| kept.cost() < direct.cost()).unwrap_or(direct);
                 let stake = shortest.cost.min(self.range) + present.cost();
                 let to_beat = present.cost() - self.parameters.routing.loyalty * stake;
                 let better = others.filter(|way| way.cost() < to_beat);
-                better
-                    .min_by(|a, b| a.cost().total_cmp(&b.cost()))
-                    .unwrap_or(present)
+                better.min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or(present)
             }
         }
     }
@@ -92,16 +88,12 @@ impl Chooser<'_> {
         let (site, here) = (self.guide.site, shortest.from);
         let ahead = (shortest.to - here.at).normalize_or(Vec2::X);
         let reach = (0.6 * self.range).min(shortest.cost + 3.0);
-        let turns = FAN
-            .into_iter()
-            .flat_map(|turn| [turn * Vec2::new(1.0, -1.0), turn]);
+        let turns = FAN.into_iter().flat_map(|turn| [turn * Vec2::new(1.0, -1.0), turn]);
         turns.filter_map(move |turn| {
             let direction = turn.rotate(ahead);
-            let free = site
-                .mesh()
-                .trace(here, here.at + direction * reach, |crossing| {
-                    !site.mesh().is_join(crossing.portal)
-                });
+            let free = site.mesh().trace(here, here.at + direction * reach, |crossing| {
+                !site.mesh().is_join(crossing.portal)
+            });
             let length = Some(free.fraction * reach - 0.7).filter(|&length| length > 2.0)?;
             let via = self.guide.chart.passage.follow(
                 site,
@@ -114,10 +106,8 @@ impl Chooser<'_> {
     }
 
     fn way_by(&self, shortest: Leg, via: Place) -> Option<Way> {
-        let (here, leg) = (
-            shortest.from,
-            self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?,
-        );
+        let (here, leg) =
+            (shortest.from, self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?);
         let detour = (here.at.distance(via.at) + leg.cost - shortest.cost).max(0.0);
         Some(Way {
             via: Some(self.guide.site.spot(via)),
@@ -162,15 +152,9 @@ impl Chooser<'_> {
             Anchor::Waypoint(_) => None,
         };
         let site = self.guide.site;
-        let turn = |way: &Way| {
-            site.locate(Spot {
-                at: way.leg.to,
-                ..site.spot(way.leg.from)
-            })
-        };
-        let parted = turn(one)
-            .zip(turn(other))
-            .is_some_and(|(a, b)| !site.is_clear(a, site.spot(b)));
+        let turn = |way: &Way| site.locate(Spot { at: way.leg.to, ..site.spot(way.leg.from) });
+        let parted =
+            turn(one).zip(turn(other)).is_some_and(|(a, b)| !site.is_clear(a, site.spot(b)));
         goal(one) != goal(other) || parted
     }
 }

@@ -15,9 +15,7 @@ const OVERLAY: &str = "Waypoints";
 const IDLE: Rgb = [120, 150, 190];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_scenery(draw_graph)
-        .add_props(draw_loads)
-        .add_inspection(tell_way);
+    app.add_scenery(draw_graph).add_props(draw_loads).add_inspection(tell_way);
 }
 
 /// The links across a cell, from the middle of each of its portals to its own.
@@ -33,10 +31,7 @@ fn links(site: &Site, cell: usize, width: f32, colour: Rgb) -> Option<Prop> {
         .iter()
         .flatten()
         .map(|opening| site.plan.mesh.portal(opening.portal).segment.at(0.5));
-    let points = ends
-        .flat_map(|end| [cell.shape.centre(), end])
-        .skip(1)
-        .collect::<Vec<_>>();
+    let points = ends.flat_map(|end| [cell.shape.centre(), end]).skip(1).collect::<Vec<_>>();
     (points.len() > 1)
         .then(|| Prop::new(cell.surface, Form::Line { points, width }, colour).in_overlay(OVERLAY))
 }
@@ -51,10 +46,7 @@ fn draw_graph(world: &World, props: &mut Vec<Prop>) {
             width: 0.12,
         };
         props.extend(
-            waypoint
-                .links
-                .iter()
-                .map(|to| Prop::new(floor, link(to), IDLE).in_overlay(OVERLAY)),
+            waypoint.links.iter().map(|to| Prop::new(floor, link(to), IDLE).in_overlay(OVERLAY)),
         );
         props.push(
             Prop::new(floor, Form::Marker { at }, IDLE)
@@ -66,10 +58,8 @@ fn draw_graph(world: &World, props: &mut Vec<Prop>) {
 
 fn draw_loads(world: &World, props: &mut Vec<Prop>) {
     let site = world.resource::<Site>();
-    let motions = world
-        .resource::<Roster>()
-        .entities()
-        .filter_map(|person| world.get::<Motion>(person));
+    let motions =
+        world.resource::<Roster>().entities().filter_map(|person| world.get::<Motion>(person));
     let mut cells: Vec<u32> = motions.map(|motion| site.plan_cell(motion.place)).collect();
     cells.sort_unstable();
     props.extend(cells.chunk_by(PartialEq::eq).filter_map(|people| {
@@ -99,31 +89,17 @@ fn tell_way(world: &World, person: EntityRef, inspection: &mut Inspection) {
     };
     inspection.facts.push(("Bound for", bound));
     if !known.hindrances().is_empty() {
-        let names: Vec<&str> = known
-            .hindrances()
-            .iter()
-            .map(|hindrance| hindrance.name(site))
-            .collect();
+        let names: Vec<&str> =
+            known.hindrances().iter().map(|hindrance| hindrance.name(site)).collect();
         inspection.facts.push(("Keeps away from", names.join(", ")));
     }
     inspection.route.push((here.surface, here.at));
-    inspection
-        .route
-        .extend(route.via.map(|via| (via.surface, via.at)));
+    inspection.route.extend(route.via.map(|via| (via.surface, via.at)));
     let key = Key::new(route.bound, body, known, world.resource());
-    let guide = world
-        .resource::<Atlas>()
-        .guide(site, &key)
-        .filter(|guide| !guide.chart.entries.is_empty());
-    let start = route
-        .via
-        .and_then(|via| site.locate(via))
-        .unwrap_or(motion.place);
+    let guide =
+        world.resource::<Atlas>().guide(site, &key).filter(|guide| !guide.chart.entries.is_empty());
+    let start = route.via.and_then(|via| site.locate(via)).unwrap_or(motion.place);
     if let Some((guide, first)) = guide.and_then(|guide| Some((guide, guide.first_leg(start)?))) {
-        inspection.route.extend(
-            guide
-                .legs(first)
-                .map(|leg| (site.spot(leg.from).surface, leg.to)),
-        );
+        inspection.route.extend(guide.legs(first).map(|leg| (site.spot(leg.from).surface, leg.to)));
     }
 }

@@ -25,23 +25,14 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(mesh: &Mesh) -> Self {
-        let mut graph = Self {
-            waypoints: Vec::new(),
-            starts: vec![0],
-        };
+        let mut graph = Self { waypoints: Vec::new(), starts: vec![0] };
         for (id, portal) in (0..).zip(&mesh.portals) {
             let inset = INSET / portal.segment.length();
             let ends = [inset, 1.0 - inset].into_iter().zip(portal.solid);
-            let beside_walls = ends
-                .filter(|&(_, solid)| solid && inset < 0.35)
-                .map(|(fraction, _)| fraction);
-            let on_portal = |fraction| Waypoint {
-                at: portal.segment.at(fraction),
-                portal: id,
-            };
-            graph
-                .waypoints
-                .extend(beside_walls.chain([0.5]).map(on_portal));
+            let beside_walls =
+                ends.filter(|&(_, solid)| solid && inset < 0.35).map(|(fraction, _)| fraction);
+            let on_portal = |fraction| Waypoint { at: portal.segment.at(fraction), portal: id };
+            graph.waypoints.extend(beside_walls.chain([0.5]).map(on_portal));
             graph.starts.push(graph.waypoints.len() as u32);
         }
         graph
@@ -60,20 +51,13 @@ impl Graph {
     /// The waypoints on the sides of a cell.
     #[inline]
     pub fn around(&self, mesh: &Mesh, cell: CellId) -> impl Iterator<Item = u32> {
-        mesh.cell(cell)
-            .openings
-            .iter()
-            .flatten()
-            .flat_map(|opening| self.on(opening.portal))
+        mesh.cell(cell).openings.iter().flatten().flat_map(|opening| self.on(opening.portal))
     }
 
     /// A waypoint as a place in one of its two cells.
     #[inline]
     pub fn place(&self, waypoint: u32, cell: CellId) -> Place {
-        Place {
-            cell,
-            at: self.get(waypoint).at,
-        }
+        Place { cell, at: self.get(waypoint).at }
     }
 
     /// The cell on the other side of a waypoint.

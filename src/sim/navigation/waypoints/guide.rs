@@ -35,35 +35,20 @@ pub struct Leg {
 impl Guide<'_> {
     /// The first leg of the shortest way; none if there is no way.
     pub fn first_leg(&self, from: Place) -> Option<Leg> {
-        let Self {
-            site, graph, chart, ..
-        } = *self;
+        let Self { site, graph, chart, .. } = *self;
         // What is in the same cell is in view. Anything farther has to be tried.
         let mut near: Option<Leg> = None;
         let mut far = [None::<Leg>; 10];
         let mut in_cell = |anchor| {
             let (to, rest) = chart.resolve(site, graph, anchor, from.at);
-            let cost = rest
-                + chart
-                    .passage
-                    .cost_within(site, from.cell, Segment::new(from.at, to));
+            let cost = rest + chart.passage.cost_within(site, from.cell, Segment::new(from.at, to));
             if near.is_none_or(|near| cost < near.cost) {
-                near = Some(Leg {
-                    from,
-                    to,
-                    anchor,
-                    cost,
-                });
+                near = Some(Leg { from, to, anchor, cost });
             }
         };
         let mut count = 0;
         let mut beyond = |anchor| {
-            if count < far.len()
-                && !far[..count]
-                    .iter()
-                    .flatten()
-                    .any(|leg| leg.anchor == anchor)
-            {
+            if count < far.len() && !far[..count].iter().flatten().any(|leg| leg.anchor == anchor) {
                 far[count] = Some(self.leg(from, anchor));
                 count += 1;
             }
@@ -84,11 +69,8 @@ impl Guide<'_> {
         let limit = near.map_or(f32::INFINITY, |near| near.cost + 1e-3);
         let cost = |leg: &Option<Leg>| leg.map_or(f32::INFINITY, |leg| leg.cost);
         far[..count].sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        let mut hopeful = far[..count]
-            .iter()
-            .flatten()
-            .copied()
-            .take_while(|leg| leg.cost <= limit);
+        let mut hopeful =
+            far[..count].iter().flatten().copied().take_while(|leg| leg.cost <= limit);
         Some(self.pull_taut(hopeful.find(|leg| self.is_open(leg)).or(near)?))
     }
 
@@ -113,36 +95,18 @@ impl Guide<'_> {
     #[inline]
     fn leg(&self, from: Place, anchor: Anchor) -> Leg {
         let (to, rest) = self.chart.resolve(self.site, self.graph, anchor, from.at);
-        let cost = rest
-            + self
-                .chart
-                .passage
-                .length(self.site, from.cell, Segment::new(from.at, to));
-        Leg {
-            from,
-            to,
-            anchor,
-            cost,
-        }
+        let cost =
+            rest + self.chart.passage.length(self.site, from.cell, Segment::new(from.at, to));
+        Leg { from, to, anchor, cost }
     }
 
     fn is_open(&self, leg: &Leg) -> bool {
         if self.trusted == Some(leg.anchor) && leg.to.distance(leg.from.at) > 2.0 * CORNER_RANGE {
             let start = leg.from.at.move_towards(leg.to, CORNER_RANGE);
-            return self
-                .chart
-                .passage
-                .follow(self.site, leg.from, start, |_| true)
-                .is_some();
+            return self.chart.passage.follow(self.site, leg.from, start, |_| true).is_some();
         }
-        let end = self
-            .chart
-            .passage
-            .follow(self.site, leg.from, leg.to, |_| true);
-        end.is_some_and(|end| {
-            self.chart
-                .is_level_with(self.site, self.graph, leg.anchor, end)
-        })
+        let end = self.chart.passage.follow(self.site, leg.from, leg.to, |_| true);
+        end.is_some_and(|end| self.chart.is_level_with(self.site, self.graph, leg.anchor, end))
     }
 
     /// Whether the straight line to a spot is free of walls and of known hindrances.
@@ -167,25 +131,18 @@ impl Guide<'_> {
         let (direction, length) = (to - from.at).normalize_and_length();
         let mut tightest: Option<(Vec2, f32)> = None;
         let look = from.at + direction * (length + 0.01).min(CORNER_RANGE);
-        self.site
-            .mesh()
-            .trace(from, look, |Crossing { portal, .. }| {
-                let room = room.min(portal.gap / 2.0);
-                let ends = [portal.segment.a, portal.segment.b]
-                    .into_iter()
-                    .zip(portal.solid);
-                for corner in ends
-                    .filter(|&(_, solid)| solid)
-                    .map(|(end, _)| end - from.at)
-                {
-                    let (along, aside) = (direction.dot(corner), direction.perp_dot(corner));
-                    let is_first = tightest.is_none_or(|(other, _)| along < direction.dot(other));
-                    if aside.abs() < room - 0.01 && along > 0.0 && is_first {
-                        tightest = Some((corner, room.copysign(-aside)));
-                    }
+        self.site.mesh().trace(from, look, |Crossing { portal, .. }| {
+            let room = room.min(portal.gap / 2.0);
+            let ends = [portal.segment.a, portal.segment.b].into_iter().zip(portal.solid);
+            for corner in ends.filter(|&(_, solid)| solid).map(|(end, _)| end - from.at) {
+                let (along, aside) = (direction.dot(corner), direction.perp_dot(corner));
+                let is_first = tightest.is_none_or(|(other, _)| along < direction.dot(other));
+                if aside.abs() < room - 0.01 && along > 0.0 && is_first {
+                    tightest = Some((corner, room.copysign(-aside)));
                 }
-                tightest.is_none()
-            });
+            }
+            tightest.is_none()
+        });
         let Some((corner, aside)) = tightest else {
             return to;
         };

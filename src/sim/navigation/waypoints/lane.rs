@@ -33,14 +33,8 @@ impl Lane {
         let is_free = |crossing: Crossing| !guide.site.stops_feet(crossing.portal);
         let room_at = |past: f32| {
             let (mesh, at) = (guide.site.mesh(), next.from.at + onward * past);
-            let place = Place {
-                cell: mesh.trace(next.from, at, is_free).cell,
-                at,
-            };
-            mesh.trace(place, at + outwards * 2.0 * WIDEST, is_free)
-                .fraction
-                * 2.0
-                * WIDEST
+            let place = Place { cell: mesh.trace(next.from, at, is_free).cell, at };
+            mesh.trace(place, at + outwards * 2.0 * WIDEST, is_free).fraction * 2.0 * WIDEST
         };
         let (room, squarely) = (room_at(0.3), towards.dot(onward));
         // A doorway is shared with those who come from its other side; a corner is not.
@@ -48,10 +42,7 @@ impl Lane {
             true => (room - MARGIN) * 0.27 * squarely,
             false => (room - MARGIN).min(distance * squarely),
         };
-        let lane = Self {
-            at: leg.to + outwards * offset.min(WIDEST) * spread,
-            onward,
-        };
+        let lane = Self { at: leg.to + outwards * offset.min(WIDEST) * spread, onward };
         if offset * spread <= 0.1 || !lane.lies_ahead(guide, leg.from) {
             return None;
         }
@@ -66,10 +57,6 @@ impl Lane {
         let offset = self.at - here.at;
         offset.length() > 0.6
             && offset.dot(self.onward) > -0.3
-            && guide
-                .chart
-                .passage
-                .follow(guide.site, here, self.at, |_| true)
-                .is_some()
+            && guide.chart.passage.follow(guide.site, here, self.at, |_| true).is_some()
     }
 }

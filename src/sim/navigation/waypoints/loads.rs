@@ -24,11 +24,8 @@ pub struct Burden {
 
 impl Loads {
     pub fn count(&mut self, mesh: &Mesh, crowd: &Crowd) {
-        self.cells
-            .resize(mesh.cells.len().max(self.cells.len()), default());
-        self.occupied
-            .drain(..)
-            .for_each(|cell| self.cells[cell as usize] = default());
+        self.cells.resize(mesh.cells.len().max(self.cells.len()), default());
+        self.occupied.drain(..).for_each(|cell| self.cells[cell as usize] = default());
         for member in crowd.members.iter().filter(|member| !member.ghost) {
             let (count, velocity) = &mut self.cells[member.place.cell as usize];
             if *count == 0.0 {

@@ -47,24 +47,17 @@ impl Lookout<'_> {
             }
             _ => None,
         };
-        let locked = way
-            .iter()
-            .find_map(|&(from, to)| self.locked_gate(from, to));
-        let seen_locked = locked
-            .filter(|&(_, spot)| self.sees_spot(spot))
-            .map(|(gate, _)| gate)
-            .filter(is_new);
+        let locked = way.iter().find_map(|&(from, to)| self.locked_gate(from, to));
+        let seen_locked =
+            locked.filter(|&(_, spot)| self.sees_spot(spot)).map(|(gate, _)| gate).filter(is_new);
         if let Some(hindrance) =
             seen_locked.or_else(|| shut_exit.filter(|exit| is_new(exit) && self.sees(*exit)))
         {
             return Some(News::Blocked(hindrance));
         }
-        let mut gone = known
-            .hindrances()
-            .iter()
-            .filter(|known| known.now(self.site, self.dangers).is_none());
-        gone.find(|&&gone| self.sees(gone))
-            .map(|&gone| News::Cleared(gone))
+        let mut gone =
+            known.hindrances().iter().filter(|known| known.now(self.site, self.dangers).is_none());
+        gone.find(|&&gone| self.sees(gone)).map(|&gone| News::Cleared(gone))
     }
 
     /// A locked gate on a stretch or at its end, and the spot just before it.
@@ -72,24 +65,12 @@ impl Lookout<'_> {
         let (direction, length) = (to - from.at).normalize_and_length();
         let reach = (length + 0.05).min(self.range);
         let mut gate = None;
-        let trace = self
-            .site
-            .mesh()
-            .trace(from, from.at + direction * reach, |crossing| {
-                gate = crossing
-                    .portal
-                    .gate
-                    .filter(|&gate| self.site.is_locked(gate));
-                gate.is_none()
-            });
+        let trace = self.site.mesh().trace(from, from.at + direction * reach, |crossing| {
+            gate = crossing.portal.gate.filter(|&gate| self.site.is_locked(gate));
+            gate.is_none()
+        });
         let at = from.at + direction * (trace.fraction * reach - 0.05).max(0.0);
-        Some((
-            Hindrance::Gate(gate?),
-            self.site.spot(Place {
-                cell: trace.cell,
-                at,
-            }),
-        ))
+        Some((Hindrance::Gate(gate?), self.site.spot(Place { cell: trace.cell, at })))
     }
 
     fn sees_spot(&self, spot: Spot) -> bool {
@@ -97,20 +78,13 @@ impl Lookout<'_> {
     }
 
     fn sees(&self, hindrance: Hindrance) -> bool {
-        self.faces(hindrance)
-            .into_iter()
-            .any(|spot| self.sees_spot(spot))
+        self.faces(hindrance).into_iter().any(|spot| self.sees_spot(spot))
     }
 
     /// How far away a hindrance is; infinite if it is out of view.
     pub fn distance(&self, hindrance: Hindrance) -> f32 {
-        let in_view = self
-            .faces(hindrance)
-            .into_iter()
-            .filter(|&spot| self.sees_spot(spot));
-        in_view
-            .map(|spot| spot.at.distance(self.here.at))
-            .fold(f32::INFINITY, f32::min)
+        let in_view = self.faces(hindrance).into_iter().filter(|&spot| self.sees_spot(spot));
+        in_view.map(|spot| spot.at.distance(self.here.at)).fold(f32::INFINITY, f32::min)
     }
 
     /// The nearest point of a hindrance, and its middle.
@@ -127,15 +101,8 @@ impl Lookout<'_> {
             }
             (Hindrance::Exit(exit), _) => {
                 let overlay = &self.site.ground.exits[exit as usize];
-                let middle = overlay
-                    .aim
-                    .pieces
-                    .first()
-                    .map_or(here, |piece| piece.shape.centre());
-                (
-                    overlay.surface,
-                    [overlay.aim.closest(here).unwrap_or(middle), middle],
-                )
+                let middle = overlay.aim.pieces.first().map_or(here, |piece| piece.shape.centre());
+                (overlay.surface, [overlay.aim.closest(here).unwrap_or(middle), middle])
             }
             (_, disc) => {
                 let (centre, radius) = disc.unwrap_or_default();
@@ -147,10 +114,7 @@ impl Lookout<'_> {
                         .site
                         .locate(centre)
                         .is_some_and(|centre| self.site.sees(centre, rim_spot));
-                (
-                    centre.surface,
-                    [if is_there { rim } else { centre.at }, centre.at],
-                )
+                (centre.surface, [if is_there { rim } else { centre.at }, centre.at])
             }
         };
         points.map(|at| Spot { surface, at })

@@ -61,12 +61,7 @@ impl Passage {
             })
         };
         let keepouts = hindrances.iter().filter_map(keepout).collect();
-        Self {
-            mobility,
-            hindrances: hindrances.to_vec(),
-            keepouts,
-            margin,
-        }
+        Self { mobility, hindrances: hindrances.to_vec(), keepouts, margin }
     }
 
     pub fn knows(&self, hindrance: Hindrance) -> bool {
@@ -84,9 +79,7 @@ impl Passage {
         {
             return None;
         }
-        let is_shut = portal
-            .gate
-            .is_some_and(|gate| self.knows(Hindrance::Gate(gate)));
+        let is_shut = portal.gate.is_some_and(|gate| self.knows(Hindrance::Gate(gate)));
         Some(if is_shut { BLOCKED } else { 0.0 })
     }
 
@@ -98,24 +91,15 @@ impl Passage {
 
     /// The cost of a leg that stays within one cell.
     pub fn cost_within(&self, site: &Site, cell: CellId, leg: Segment) -> f32 {
-        let here = self
-            .keepouts
-            .iter()
-            .filter(|keepout| keepout.cells.binary_search(&cell).is_ok());
-        let tolls = here.map(
-            |&Keepout {
-                 centre,
-                 radius,
-                 blocks,
-                 ..
-             }| {
-                let through = chord(leg, centre, radius);
-                // Whoever is in it already is not blocked: they are getting out.
-                let enters = blocks && through > 0.0 && leg.a.distance(centre) > radius;
-                let near = chord(leg, centre, radius + self.margin);
-                near * NEAR_DANGER + through * IN_DANGER + if enters { BLOCKED } else { 0.0 }
-            },
-        );
+        let here =
+            self.keepouts.iter().filter(|keepout| keepout.cells.binary_search(&cell).is_ok());
+        let tolls = here.map(|&Keepout { centre, radius, blocks, .. }| {
+            let through = chord(leg, centre, radius);
+            // Whoever is in it already is not blocked: they are getting out.
+            let enters = blocks && through > 0.0 && leg.a.distance(centre) > radius;
+            let near = chord(leg, centre, radius + self.margin);
+            near * NEAR_DANGER + through * IN_DANGER + if enters { BLOCKED } else { 0.0 }
+        });
         self.length(site, cell, leg) + tolls.sum::<f32>()
     }
 
@@ -141,20 +125,14 @@ impl Passage {
                 && is_safe(crossing.into)
                 && also(crossing)
         });
-        (trace.arrived && is_safe(from.cell)).then_some(Place {
-            cell: trace.cell,
-            at: leg.b,
-        })
+        (trace.arrived && is_safe(from.cell)).then_some(Place { cell: trace.cell, at: leg.b })
     }
 }
 
 /// The length of `leg` that lies within a disc.
 fn chord(leg: Segment, centre: Vec2, radius: f32) -> f32 {
     let (direction, length) = (leg.b - leg.a).normalize_and_length();
-    let (along, aside) = (
-        direction.dot(centre - leg.a),
-        direction.perp_dot(centre - leg.a),
-    );
+    let (along, aside) = (direction.dot(centre - leg.a), direction.perp_dot(centre - leg.a));
     let half = (radius * radius - aside * aside).max(0.0).sqrt();
     ((along + half).min(length) - (along - half).max(0.0)).max(0.0)
 }

@@ -49,17 +49,13 @@ struct View<'a> {
 
 fn spot(scene: &Script, waypoint: usize) -> Spot {
     let waypoint = &scene.waypoints[waypoint];
-    Spot {
-        surface: waypoint.floor as u32,
-        at: scene.plan.local(waypoint.at),
-    }
+    Spot { surface: waypoint.floor as u32, at: scene.plan.local(waypoint.at) }
 }
 
 impl<'a> View<'a> {
     fn new(scene: &'a Script, guide: Guide<'a>) -> Self {
-        let places: Vec<_> = (0..scene.waypoints.len())
-            .map(|index| guide.site.locate(spot(scene, index)))
-            .collect();
+        let places: Vec<_> =
+            (0..scene.waypoints.len()).map(|index| guide.site.locate(spot(scene, index))).collect();
         let legs: Vec<_> = places
             .iter()
             .map(|place| guide.first_leg((*place)?).filter(|leg| leg.cost < BLOCKED))
@@ -71,27 +67,12 @@ impl<'a> View<'a> {
             let in_view = legs[index].is_some_and(|leg| !matches!(leg.anchor, Anchor::Waypoint(_)));
             cost(index) == least
                 || in_view
-                    && scene.waypoints[index]
-                        .links
-                        .iter()
-                        .all(|&link| cost(link) >= cost(index))
+                    && scene.waypoints[index].links.iter().all(|&link| cost(link) >= cost(index))
         };
         let leaving: Vec<f32> = (0..legs.len())
-            .map(|index| {
-                if is_last(index) {
-                    cost(index)
-                } else {
-                    f32::INFINITY
-                }
-            })
+            .map(|index| if is_last(index) { cost(index) } else { f32::INFINITY })
             .collect();
-        let mut view = Self {
-            scene,
-            guide,
-            places,
-            costs: leaving.clone(),
-            leaving,
-        };
+        let mut view = Self { scene, guide, places, costs: leaving.clone(), leaving };
         let links: Vec<_> = (0..legs.len())
             .flat_map(|from| view.links(from).map(move |link| (from, link)))
             .collect();
@@ -108,20 +89,13 @@ impl<'a> View<'a> {
 
     /// The links of a waypoint that no known hindrance cuts, with their lengths.
     fn links(&self, from: usize) -> impl Iterator<Item = (usize, f32)> {
-        self.scene.waypoints[from]
-            .links
-            .iter()
-            .filter_map(move |&to| {
-                let (start, end) = (self.places[from]?, spot(self.scene, to));
-                let is_walled = !self
-                    .guide
-                    .site
-                    .mesh()
-                    .reaches(start, end.surface, end.at, |_| true);
-                // A link that bends round a wall or takes a stair is left to the generated graph.
-                (is_walled || self.guide.is_straight(start, end))
-                    .then(|| (to, start.at.distance(end.at)))
-            })
+        self.scene.waypoints[from].links.iter().filter_map(move |&to| {
+            let (start, end) = (self.places[from]?, spot(self.scene, to));
+            let is_walled = !self.guide.site.mesh().reaches(start, end.surface, end.at, |_| true);
+            // A link that bends round a wall or takes a stair is left to the generated graph.
+            (is_walled || self.guide.is_straight(start, end))
+                .then(|| (to, start.at.distance(end.at)))
+        })
     }
 
     fn nearest(&self, here: Place) -> Option<usize> {
@@ -140,10 +114,8 @@ impl<'a> View<'a> {
         weigh: impl Fn(Place, Vec2) -> Burden,
     ) -> Option<usize> {
         let start = self.places[from].filter(|_| self.leaving[from] > self.costs[from])?;
-        let mut ways: Vec<(usize, f32)> = self
-            .links(from)
-            .map(|(to, length)| (to, length + self.costs[to]))
-            .collect();
+        let mut ways: Vec<(usize, f32)> =
+            self.links(from).map(|(to, length)| (to, length + self.costs[to])).collect();
         ways.retain(|(_, cost)| cost.is_finite());
         ways.sort_by(|a, b| a.1.total_cmp(&b.1));
         let shortest = ways.first()?.0;
@@ -167,18 +139,8 @@ impl<'a> View<'a> {
 }
 
 type Walker = (
-    (
-        &'static Person,
-        &'static Body,
-        &'static Manner,
-        &'static Motion,
-        &'static Known,
-    ),
-    (
-        &'static mut Trail,
-        &'static mut Destination,
-        &'static mut Reasons,
-    ),
+    (&'static Person, &'static Body, &'static Manner, &'static Motion, &'static Known),
+    (&'static mut Trail, &'static mut Destination, &'static mut Reasons),
 );
 
 fn follow(
@@ -208,10 +170,7 @@ fn follow(
         if reached.is_some() || is_blocked || trail.target != Some(target) {
             let key = Key::new(*destination, body, known, &parameters);
             atlas.prepare(&site, [&key].into_iter());
-            let view = View::new(
-                &scene,
-                atlas.guide(&site, &key).expect("the key was prepared"),
-            );
+            let view = View::new(&scene, atlas.guide(&site, &key).expect("the key was prepared"));
             let weigh = |from, to| {
                 let mut burden = Burden::default();
                 loads.weigh(

@@ -73,13 +73,7 @@ impl Route {
                 }
                 self.bound = destination;
             }
-            _ => {
-                *self = Self {
-                    bound: destination,
-                    aim: here.at,
-                    ..default()
-                }
-            }
+            _ => *self = Self { bound: destination, aim: here.at, ..default() },
         }
         if let Destination::Stop(spot) = destination {
             let tolerance = if self.arrived { DISPLACED } else { ARRIVED };
@@ -102,29 +96,14 @@ impl Route {
             Destination::Stop(_) => (remaining / 1.2).min(1.0),
             _ => 1.0,
         };
-        Intent {
-            direction,
-            effort,
-            remaining,
-        }
+        Intent { direction, effort, remaining }
     }
 }
 
 type Traveller = (
-    (
-        &'static Person,
-        &'static Body,
-        &'static Manner,
-        &'static Conditions,
-        &'static Stride,
-    ),
+    (&'static Person, &'static Body, &'static Manner, &'static Conditions, &'static Stride),
     (&'static Motion, &'static Destination),
-    (
-        &'static mut Route,
-        &'static mut Intent,
-        &'static mut Known,
-        &'static mut Reasons,
-    ),
+    (&'static mut Route, &'static mut Intent, &'static mut Known, &'static mut Reasons),
 );
 
 fn navigate(
@@ -138,26 +117,14 @@ fn navigate(
     for (traits, (motions, destinations), state) in people.contiguous_iter_mut().expect(IN_TABLES) {
         let (persons, bodies, manners, conditions, strides) = traits;
         let (routes, intents) = (column(state.0), column(state.1));
-        let rows = (
-            motions,
-            destinations,
-            routes,
-            intents,
-            column(state.2),
-            column(state.3),
-        )
+        let rows = (motions, destinations, routes, intents, column(state.2), column(state.3))
             .into_par_iter();
         let rows = rows.enumerate().with_min_len(GRAIN);
         due.par_extend(rows.filter_map(
             |(row, (motion, &destination, route, intent, known, reasons))| {
                 let place = motion.place;
                 match destination {
-                    Destination::Own => {
-                        *route = Route {
-                            bound: destination,
-                            ..default()
-                        }
-                    }
+                    Destination::Own => *route = Route { bound: destination, ..default() },
                     Destination::Nowhere => (*route, *intent) = default(),
                     _ if route.is_due(destination, &site, place, tick) => {
                         let key = Key::new(destination, &bodies[row], known, &parameters);
@@ -189,21 +156,16 @@ fn navigate(
         loads.count(site.mesh(), &crowd);
     }
     let (atlas, loads) = (&*atlas, &*loads);
-    due.par_iter_mut()
-        .with_min_len(64)
-        .for_each(|(key, thinker, intent)| {
-            let guide = atlas.guide(&site, key).expect("the key was prepared");
-            let guide = Guide {
-                trusted: thinker.route.anchor,
-                ..guide
-            };
-            thinker.think(&Surroundings {
-                guide,
-                loads,
-                dangers: &dangers,
-                clock: &clock,
-                parameters: &parameters,
-            });
-            **intent = thinker.route.intent(thinker.place.at);
+    due.par_iter_mut().with_min_len(64).for_each(|(key, thinker, intent)| {
+        let guide = atlas.guide(&site, key).expect("the key was prepared");
+        let guide = Guide { trusted: thinker.route.anchor, ..guide };
+        thinker.think(&Surroundings {
+            guide,
+            loads,
+            dangers: &dangers,
+            clock: &clock,
+            parameters: &parameters,
         });
+        **intent = thinker.route.intent(thinker.place.at);
+    });
 }

@@ -28,14 +28,9 @@ struct Node {
 /// The spot to walk to first, and the cost of the whole way; none if no way is found.
 pub fn first_stretch(guide: &Guide, from: Place, to: Place) -> Option<(Spot, f32)> {
     let (way, cost) = search(guide, from, to)?;
-    let mut spots = way
-        .iter()
-        .take(LOOK_AHEAD)
-        .map(|&place| guide.site.spot(place));
-    let next = spots
-        .clone()
-        .find(|spot| spot.at.distance(from.at) > 0.3)
-        .unwrap_or(guide.site.spot(to));
+    let mut spots = way.iter().take(LOOK_AHEAD).map(|&place| guide.site.spot(place));
+    let next =
+        spots.clone().find(|spot| spot.at.distance(from.at) > 0.3).unwrap_or(guide.site.spot(to));
     Some((
         spots
             .rfind(|&spot| spot.at.distance(from.at) > 0.3 && guide.is_straight(from, spot))
@@ -45,45 +40,25 @@ pub fn first_stretch(guide: &Guide, from: Place, to: Place) -> Option<(Spot, f32
 }
 
 fn search(guide: &Guide, from: Place, to: Place) -> Option<(Vec<Place>, f32)> {
-    let Guide {
-        site, graph, chart, ..
-    } = *guide;
+    let Guide { site, graph, chart, .. } = *guide;
     let mut nodes: HashMap<u32, Node> = HashMap::new();
     let mut open = BinaryHeap::new();
-    let (mut id, mut node) = (
-        END,
-        Node {
-            cost: 0.0,
-            place: from,
-            before: END,
-        },
-    );
+    let (mut id, mut node) = (END, Node { cost: 0.0, place: from, before: END });
     let estimate = |node: &Node| (node.cost + node.place.at.distance(to.at)).to_bits();
     for _ in 0..BUDGET {
         let (cell, before) = (node.place.cell, id);
         let onward = graph.around(site.mesh(), cell).filter_map(|waypoint| {
             let into = graph.across(site.mesh(), waypoint, cell);
             let toll =
-                chart
-                    .passage
-                    .toll(site, site.mesh().portal(graph.get(waypoint).portal), into)?;
+                chart.passage.toll(site, site.mesh().portal(graph.get(waypoint).portal), into)?;
             Some((waypoint, graph.place(waypoint, into), toll))
         });
         for (next, place, toll) in onward.chain((cell == to.cell).then_some((END, to, 0.0))) {
             let cost = node.cost
                 + toll
-                + chart
-                    .passage
-                    .cost_within(site, cell, Segment::new(node.place.at, place.at));
-            if nodes
-                .get(&next)
-                .is_none_or(|known| cost < known.cost - 1e-3)
-            {
-                let found = Node {
-                    cost,
-                    place,
-                    before,
-                };
+                + chart.passage.cost_within(site, cell, Segment::new(node.place.at, place.at));
+            if nodes.get(&next).is_none_or(|known| cost < known.cost - 1e-3) {
+                let found = Node { cost, place, before };
                 open.push(Reverse((estimate(&found), next)));
                 nodes.insert(next, found);
             }

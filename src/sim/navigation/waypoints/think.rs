@@ -78,17 +78,12 @@ impl Thinker<'_> {
             Destination::Stop(spot) | Destination::Through(spot) => self.towards_spot(guide, spot),
             _ => self.towards_target(world),
         };
-        let stretch = stretch.unwrap_or(Stretch {
-            to: here.at,
-            cost: f32::INFINITY,
-            leg: None,
-        });
+        let stretch = stretch.unwrap_or(Stretch { to: here.at, cost: f32::INFINITY, leg: None });
         let room = self.body.radius + world.parameters.walking.wall_margin;
         self.route.aim = guide.round_corner(here, stretch.to, room);
         self.route.beyond = (stretch.cost - self.route.aim.distance(here.at)).max(0.0);
         if stretch.cost >= BLOCKED && !self.route.stranded {
-            self.reasons
-                .note(world.clock.time(), "no open way known: waiting");
+            self.reasons.note(world.clock.time(), "no open way known: waiting");
         }
         self.route.stranded = stretch.cost >= BLOCKED;
 
@@ -121,22 +116,14 @@ impl Thinker<'_> {
         let here = self.place;
         if guide.is_straight(here, spot) {
             self.route.via = None;
-            return Some(Stretch {
-                to: spot.at,
-                cost: spot.at.distance(here.at),
-                leg: None,
-            });
+            return Some(Stretch { to: spot.at, cost: spot.at.distance(here.at), leg: None });
         }
         let (via, cost) = match self.route.via.filter(|via| via.at.distance(here.at) > 0.6) {
             Some(via) => (via, self.route.beyond + self.route.aim.distance(here.at)),
             None => first_stretch(guide, here, guide.site.locate(spot)?)?,
         };
         self.route.via = Some(via);
-        Some(Stretch {
-            to: via.at,
-            cost,
-            leg: None,
-        })
+        Some(Stretch { to: via.at, cost, leg: None })
     }
 
     fn towards_target(&mut self, world: &Surroundings) -> Option<Stretch> {
@@ -162,32 +149,18 @@ impl Thinker<'_> {
             });
         }
         if let Some(lane) = self.keep_lane(world, shortest) {
-            return Some(Stretch {
-                to: lane.at,
-                cost: shortest.cost,
-                leg: Some(shortest),
-            });
+            return Some(Stretch { to: lane.at, cost: shortest.cost, leg: Some(shortest) });
         }
         // The edge of a goal is not yet inside it.
-        let overshoot = if matches!(shortest.anchor, Anchor::Waypoint(_)) {
-            0.0
-        } else {
-            0.3
-        };
+        let overshoot = if matches!(shortest.anchor, Anchor::Waypoint(_)) { 0.0 } else { 0.3 };
         let to = shortest.to + (shortest.to - here.at).normalize_or_zero() * overshoot;
-        Some(Stretch {
-            to,
-            cost: shortest.cost,
-            leg: Some(shortest),
-        })
+        Some(Stretch { to, cost: shortest.cost, leg: Some(shortest) })
     }
 
     fn keep_lane(&mut self, world: &Surroundings, shortest: Leg) -> Option<Lane> {
         let (guide, here) = (&world.guide, self.place);
         let crowding = ((self.density - ROOMY) / ROOMY).min(1.0);
-        self.route
-            .lane
-            .take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
+        self.route.lane.take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
         if self.route.lane.is_none()
             && crowding > 0.0
             && self.thwarted == 0.0
@@ -214,14 +187,10 @@ impl Thinker<'_> {
         if way.via.is_some() && way.via != self.route.via {
             let (reason, spent) = match choice {
                 Choice::Alternative => ("on impulse: trying another way", routing.detour_budget),
-                Choice::Emptiest => (
-                    "people ahead: taking an emptier way",
-                    way.detour.max(1.0) / 2.0,
-                ),
-                _ => (
-                    "a queue ahead: taking a quicker way",
-                    way.detour.max(1.0) / 2.0,
-                ),
+                Choice::Emptiest => {
+                    ("people ahead: taking an emptier way", way.detour.max(1.0) / 2.0)
+                }
+                _ => ("a queue ahead: taking a quicker way", way.detour.max(1.0) / 2.0),
             };
             self.route.detoured += spent;
             self.reasons.note(world.clock.time(), reason);
@@ -232,17 +201,10 @@ impl Thinker<'_> {
 
     fn watch(&mut self, world: &Surroundings, stretch: &Stretch) {
         let (guide, here, range) = (world.guide, self.place, self.range(world));
-        let lookout = Lookout {
-            site: guide.site,
-            dangers: world.dangers,
-            here,
-            range,
-        };
+        let lookout = Lookout { site: guide.site, dangers: world.dangers, here, range };
         let legs = stretch.leg.into_iter().flat_map(|first| guide.legs(first));
-        let legs: Vec<Leg> = legs
-            .take_while(|leg| leg.from.at.distance(here.at) < range)
-            .take(6)
-            .collect();
+        let legs: Vec<Leg> =
+            legs.take_while(|leg| leg.from.at.distance(here.at) < range).take(6).collect();
         let way: Vec<_> = [(here, stretch.to)]
             .into_iter()
             .chain(legs.iter().skip(1).map(|leg| (leg.from, leg.to)))
@@ -260,11 +222,7 @@ impl Thinker<'_> {
     }
 
     fn take_in(&mut self, news: News, world: &Surroundings) {
-        let (site, time, tick) = (
-            world.guide.site,
-            world.clock.time(),
-            world.clock.tick as u32,
-        );
+        let (site, time, tick) = (world.guide.site, world.clock.time(), world.clock.tick as u32);
         match news {
             News::Seen(hindrance) => _ = self.known.learn(hindrance),
             News::Blocked(hindrance) => {
@@ -278,10 +236,8 @@ impl Thinker<'_> {
             }
             News::Cleared(hindrance) => {
                 self.known.forget(hindrance);
-                self.reasons.note(
-                    time,
-                    format!("{} no longer blocks the way", hindrance.name(site)),
-                );
+                self.reasons
+                    .note(time, format!("{} no longer blocks the way", hindrance.name(site)));
             }
         }
         self.route.via = None;
@@ -291,11 +247,8 @@ impl Thinker<'_> {
 
     /// Those with nowhere to go back away from dangers, wait at blockages, and in time try elsewhere.
     fn keep_away(&mut self, lookout: &Lookout, world: &Surroundings) {
-        let (tick, here, routing) = (
-            world.clock.tick as u32,
-            self.place.at,
-            &world.parameters.routing,
-        );
+        let (tick, here, routing) =
+            (world.clock.tick as u32, self.place.at, &world.parameters.routing);
         let is_idle = self.route.stranded || matches!(self.route.bound, Destination::Stop(_));
         if !is_idle {
             return;
@@ -308,9 +261,8 @@ impl Thinker<'_> {
             } else {
                 WAIT_NEAR
             };
-            if let Some((centre, _)) = hindrance
-                .disc()
-                .filter(|_| distance < routing.danger_margin + 0.5)
+            if let Some((centre, _)) =
+                hindrance.disc().filter(|_| distance < routing.danger_margin + 0.5)
             {
                 self.route.aim = here + (here - centre.at).normalize_or(Vec2::X) * 2.0;
                 (self.route.beyond, self.route.arrived, self.route.waiting) = (1.0, false, false);
@@ -325,9 +277,7 @@ impl Thinker<'_> {
         if self.route.stranded
             && u64::from(stranded_for) > world.clock.steps_in(routing.retry_after)
         {
-            out_of_view
-                .into_iter()
-                .for_each(|hindrance| self.known.forget(hindrance));
+            out_of_view.into_iter().for_each(|hindrance| self.known.forget(hindrance));
         }
     }
 }

@@ -54,11 +54,7 @@ fn contacts(crowd: &Crowd, slot: usize) -> impl Iterator<Item = Contact> {
         (offset.length_squared() < (bodies + TOUCH) * (bodies + TOUCH)).then(|| {
             let (towards, distance) = offset.normalize_and_length();
             Contact {
-                slot: if member.ghost {
-                    crowd.slot_of(member.entity)
-                } else {
-                    other
-                },
+                slot: if member.ghost { crowd.slot_of(member.entity) } else { other },
                 towards,
                 distance,
                 bodies,
@@ -78,9 +74,8 @@ impl<'a> Chain<'a> {
                 .sum();
             let mut wall = 0.0;
             if own.clearance < own.radius + TOUCH {
-                let walls = site
-                    .walls_near(own.place.cell)
-                    .map(|wall| site.towards(wall, own.place));
+                let walls =
+                    site.walls_near(own.place.cell).map(|wall| site.towards(wall, own.place));
                 wall = walls
                     .map(|(towards, distance)| bearing(direction, towards, distance - own.radius))
                     .fold(0.0, f32::max);
@@ -90,12 +85,7 @@ impl<'a> Chain<'a> {
         Self {
             crowd,
             thrusts,
-            bearings: thrusts
-                .par_iter()
-                .enumerate()
-                .with_min_len(GRAIN)
-                .map(sum)
-                .collect(),
+            bearings: thrusts.par_iter().enumerate().with_min_len(GRAIN).map(sum).collect(),
         }
     }
 
@@ -116,11 +106,7 @@ impl<'a> Chain<'a> {
         }
         // Where chains meet, bodies arch and lead the excess aside. Otherwise the lean of a whole
         // crowd would bear on the one person in its doorway.
-        if load > strongest {
-            (force * strongest / load, strongest)
-        } else {
-            (force, load)
-        }
+        if load > strongest { (force * strongest / load, strongest) } else { (force, load) }
     }
 
     /// A velocity, once a thrust has sped it up and the bodies around have given what they will.
@@ -148,10 +134,8 @@ impl<'a> Chain<'a> {
         }
         if touched > 0.0 {
             // Pressed bodies do not slide past each other, so they move in blocks and jam in gaps.
-            velocity = velocity.move_towards(
-                around / touched,
-                rules.friction * thrust.length() * dt / MASS,
-            );
+            velocity = velocity
+                .move_towards(around / touched, rules.friction * thrust.length() * dt / MASS);
         }
         velocity + rebound.clamp_length_max(rules.springing)
     }

@@ -27,11 +27,7 @@ pub const QUANTITIES: [(&str, &str, &str); 3] = [
 
 /// The values of [`QUANTITIES`] at which warnings are given.
 pub fn limits(rules: &Crush) -> [f32; 3] {
-    [
-        rules.warning_density,
-        rules.warning_pressure,
-        rules.safe_load,
-    ]
+    [rules.warning_density, rules.warning_pressure, rules.safe_load]
 }
 
 #[derive(Clone, Copy)]
@@ -63,9 +59,7 @@ struct Record {
 impl Gauge {
     /// The latest reading that is highest in a quantity.
     pub fn worst(&self, quantity: usize) -> Option<&Reading> {
-        self.readings
-            .iter()
-            .max_by(|a, b| a.values[quantity].total_cmp(&b.values[quantity]))
+        self.readings.iter().max_by(|a, b| a.values[quantity].total_cmp(&b.values[quantity]))
     }
 }
 
@@ -79,10 +73,7 @@ fn local(people: impl Iterator<Item = (Vec2, Vec2)>) -> (f32, f32) {
         squares += velocity.length_squared() * weight;
     }
     let variance = squares / weights - (sum / weights).length_squared();
-    (
-        weights / (std::f32::consts::PI * RADIUS * RADIUS),
-        variance.max(0.0),
-    )
+    (weights / (std::f32::consts::PI * RADIUS * RADIUS), variance.max(0.0))
 }
 
 pub fn measure(
@@ -90,33 +81,20 @@ pub fn measure(
     gauge: ResMut<Gauge>,
     people: Query<&Press>,
 ) {
-    let (interval, rules, gauge) = (
-        clock.steps_in(INTERVAL),
-        &parameters.crush,
-        gauge.into_inner(),
-    );
+    let (interval, rules, gauge) =
+        (clock.steps_in(INTERVAL), &parameters.crush, gauge.into_inner());
     if !clock.tick.is_multiple_of(interval) {
         return;
     }
     let read = |own: &Member| {
-        let near = crowd
-            .within(own.spot(), CUT_OFF)
-            .map(|slot| &crowd.members[slot]);
+        let near = crowd.within(own.spot(), CUT_OFF).map(|slot| &crowd.members[slot]);
         let (density, variance) =
             local(near.map(|other| (other.place.at - own.place.at, other.velocity)));
         // In a thinner crowd, ordinary counterflow would count as turbulence.
-        let pressure = if density > rules.warning_density {
-            density * variance
-        } else {
-            0.0
-        };
+        let pressure = if density > rules.warning_density { density * variance } else { 0.0 };
         Reading {
             spot: own.spot(),
-            values: [
-                density,
-                pressure,
-                people.get(own.entity).map_or(0.0, |press| press.load),
-            ],
+            values: [density, pressure, people.get(own.entity).map_or(0.0, |press| press.load)],
         }
     };
     gauge.readings = crowd
@@ -139,20 +117,14 @@ pub fn measure(
         }
     }
     for (level, (any, all)) in LEVELS.into_iter().zip(&mut gauge.above) {
-        let count = gauge
-            .readings
-            .iter()
-            .filter(|reading| reading.values[0] > level.into())
-            .count();
+        let count =
+            gauge.readings.iter().filter(|reading| reading.values[0] > level.into()).count();
         *any += seconds * count.min(1) as f64;
         *all += seconds * count as f64;
     }
-    gauge.readings.retain(
-        |Reading {
-             values: [density, _, load],
-             ..
-         }| *density > LEVELS[0].into() || *load > 0.0,
-    );
+    gauge.readings.retain(|Reading { values: [density, _, load], .. }| {
+        *density > LEVELS[0].into() || *load > 0.0
+    });
 }
 
 pub fn figures(world: &World, figures: &mut Figures) {
@@ -161,10 +133,7 @@ pub fn figures(world: &World, figures: &mut Figures) {
     figures.set(&["crowding", "crushed"], gauge.crushed);
     for (level, (any, all)) in LEVELS.into_iter().zip(gauge.above) {
         figures.set(&["crowding", &format!("above_{level}"), "seconds"], any);
-        figures.set(
-            &["crowding", &format!("above_{level}"), "person_seconds"],
-            all,
-        );
+        figures.set(&["crowding", &format!("above_{level}"), "person_seconds"], all);
     }
     let limits = limits(&world.resource::<Parameters>().crush);
     for (((name, words, unit), record), limit) in
@@ -172,10 +141,7 @@ pub fn figures(world: &World, figures: &mut Figures) {
     {
         figures.set(&["crowding", name, "peak"], f64::from(record.peak));
         figures.set(&["crowding", name, "seconds_over"], record.seconds_over);
-        figures.set(
-            &["crowding", name, "first_over"],
-            record.first.map(|(time, _)| time),
-        );
+        figures.set(&["crowding", name, "first_over"], record.first.map(|(time, _)| time));
         if let Some((time, spot)) = record.first {
             let (at, floor) = (
                 Point::from(plan.global(spot.at)),

@@ -21,11 +21,7 @@ const FRAILTY: f32 = 0.4;
 
 /// The harm of one second under a load; negative while they recover.
 fn harm_rate(load: f32, has_fallen: bool, rules: &Crush) -> f32 {
-    let (bearable, factor) = if has_fallen {
-        (PINNED, rules.fallen_harm)
-    } else {
-        (1.0, 1.0)
-    };
+    let (bearable, factor) = if has_fallen { (PINNED, rules.fallen_harm) } else { (1.0, 1.0) };
     match load / rules.safe_load - bearable {
         excess @ 0.0.. => factor * excess.min(WORST) / rules.endurance,
         _ => -1.0 / rules.recovery,
@@ -35,14 +31,7 @@ fn harm_rate(load: f32, has_fallen: bool, rules: &Crush) -> f32 {
 pub fn suffer(
     (clock, parameters): (Res<Clock>, Res<Parameters>),
     mut gauge: ResMut<Gauge>,
-    mut people: Query<(
-        &Person,
-        &Motion,
-        &mut Press,
-        &mut Carriage,
-        &mut Stimuli,
-        &mut Reasons,
-    )>,
+    mut people: Query<(&Person, &Motion, &mut Press, &mut Carriage, &mut Stimuli, &mut Reasons)>,
 ) {
     let (rules, now, dt) = (&parameters.crush, clock.time(), clock.dt());
     for (person, motion, mut press, mut carriage, mut stimuli, mut reasons) in &mut people {
@@ -54,10 +43,7 @@ pub fn suffer(
         press.harm = (press.harm + rate * dt).max(0.0);
         let is_pinned = press.load > PINNED * rules.safe_load;
         if is_pinned {
-            stimuli.add(
-                Situation::Crush,
-                (press.load / rules.safe_load).min(1.0) * dt,
-            );
+            stimuli.add(Situation::Crush, (press.load / rules.safe_load).min(1.0) * dt);
         }
         let falls = || {
             let swept = (motion.velocity.length() - rules.stumble_speed) * dt;
@@ -70,10 +56,7 @@ pub fn suffer(
             carriage.posture = Posture::Down;
             gauge.crushed += 1;
             reasons.note(now, "crushed for too long: down");
-        } else if press
-            .fell
-            .is_some_and(|fell| now as f32 > fell + GETTING_UP && !is_pinned)
-        {
+        } else if press.fell.is_some_and(|fell| now as f32 > fell + GETTING_UP && !is_pinned) {
             (press.fell, carriage.posture) = (None, Posture::Upright);
             reasons.note(now, "room to rise: back on their feet");
         } else if press.fell.is_some() {

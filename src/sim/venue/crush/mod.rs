@@ -36,22 +36,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_fields(draw::fields)
         .add_figures(gauge::figures)
         .add_view(|_, person, view| {
-            view.dose = view
-                .dose
-                .max(person.get::<Press>().map_or(0.0, |press| press.harm))
+            view.dose = view.dose.max(person.get::<Press>().map_or(0.0, |press| press.harm))
         })
         .add_inspection(|_, person, inspection| {
             let press = person.get::<Press>().filter(|press| press.load >= 1.0);
-            inspection
-                .facts
-                .extend(press.map(|press| ("Load", format!("{:.0} N", press.load))));
+            inspection.facts.extend(press.map(|press| ("Load", format!("{:.0} N", press.load))));
         })
-        .add_systems(
-            Step,
-            (press, harm::suffer, gauge::measure)
-                .chain()
-                .in_set(Pass::Press),
-        );
+        .add_systems(Step, (press, harm::suffer, gauge::measure).chain().in_set(Pass::Press));
 }
 
 /// Forces are in newtons, and times are those of the clock.
@@ -72,10 +63,7 @@ fn surge(world: &mut World, intervention: &Intervention) {
     let Intervention::Surge { area, floor } = intervention else {
         return;
     };
-    let (scene, site) = (
-        world.resource::<Script>().clone(),
-        world.resource::<Site>().clone(),
-    );
+    let (scene, site) = (world.resource::<Script>().clone(), world.resource::<Site>().clone());
     let (area, floor) = (scene.checker().region("", area), scene.names.floor(floor));
     let until = world.resource::<Clock>().time() as f32 + LUNGE;
     for (motion, mut press) in world.query::<(&Motion, &mut Press)>().iter_mut(world) {
@@ -116,18 +104,12 @@ fn press(
 ) {
     let (rules, dt, walkers) = (&parameters.crush, clock.dt(), walkers.into_inner());
     let mut thrusts = vec![Vec2::ZERO; crowd.members.len()];
-    people
-        .iter()
-        .for_each(|(entity, .., press)| thrusts[crowd.slot_of(entity)] = press.thrust);
+    people.iter().for_each(|(entity, .., press)| thrusts[crowd.slot_of(entity)] = press.thrust);
     let mut received = Vec::new();
     if thrusts.iter().any(|&thrust| thrust != Vec2::ZERO) {
         let chain = Chain::new(&site, &crowd, &thrusts);
-        let velocities = walkers
-            .velocities
-            .par_iter_mut()
-            .zip(&walkers.walkers)
-            .enumerate()
-            .with_min_len(GRAIN);
+        let velocities =
+            walkers.velocities.par_iter_mut().zip(&walkers.walkers).enumerate().with_min_len(GRAIN);
         let give_way = velocities.map(|(slot, (velocity, walker))| {
             if walker.gait != Gait::Scripted {
                 *velocity = chain.swept(slot, *velocity, dt, rules);
@@ -139,10 +121,8 @@ fn press(
     let share = 1.0 - libm::expf(-dt / rules.lag);
     for (entity, person, motion, carriage, mut press) in &mut people {
         let slot = crowd.slot_of(entity);
-        let ((force, load), walker) = (
-            received.get(slot).copied().unwrap_or_default(),
-            &walkers.walkers[slot],
-        );
+        let ((force, load), walker) =
+            (received.get(slot).copied().unwrap_or_default(), &walkers.walkers[slot]);
         let mut thrust = force.move_towards(Vec2::ZERO, rules.footing);
         if press.fell.is_some() {
             walkers.velocities[slot] = Vec2::ZERO;
@@ -155,15 +135,8 @@ fn press(
         }
         // The last newton is dropped, so that a crowd at ease costs next to nothing.
         let is_at_ease = thrust == Vec2::ZERO && press.thrust.length() < 1.0;
-        press.thrust = if is_at_ease {
-            thrust
-        } else {
-            press.thrust.lerp(thrust, share)
-        };
-        press.load = if load == 0.0 && press.load < 1.0 {
-            load
-        } else {
-            press.load.lerp(load, share)
-        };
+        press.thrust = if is_at_ease { thrust } else { press.thrust.lerp(thrust, share) };
+        press.load =
+            if load == 0.0 && press.load < 1.0 { load } else { press.load.lerp(load, share) };
     }
 }

@@ -34,15 +34,8 @@ pub(super) fn plugin(app: &mut App) {
         lengths: vec![0; service.queues.len()],
         ..default()
     };
-    let counters = Counters(
-        app.world()
-            .resource::<Script>()
-            .venue
-            .services
-            .iter()
-            .map(staff)
-            .collect(),
-    );
+    let counters =
+        Counters(app.world().resource::<Script>().venue.services.iter().map(staff).collect());
     app.insert_resource(counters)
         .snapshot_resource::<Counters>(|counters| size_of_val(&counters.0[..]))
         .on_intervention(switch_lane)
@@ -77,17 +70,8 @@ fn switch_lane(world: &mut World, intervention: &Intervention) {
 
 type Attendee = (
     (Entity, &'static Person, &'static Motion, &'static Carriage),
-    (
-        &'static mut Visitor,
-        &'static mut Itinerary,
-        &'static mut Reasons,
-    ),
-    (
-        &'static mut Destination,
-        &'static mut Intent,
-        &'static mut Conditions,
-        &'static mut Stimuli,
-    ),
+    (&'static mut Visitor, &'static mut Itinerary, &'static mut Reasons),
+    (&'static mut Destination, &'static mut Intent, &'static mut Conditions, &'static mut Stimuli),
 );
 
 pub(super) fn attend(
@@ -130,21 +114,15 @@ pub(super) fn attend(
                 _,
                 (mut visitor, mut itinerary, mut reasons),
                 (mut destination, mut intent, mut conditions, mut stimuli),
-            ) = people
-                .get_mut(customer.entity)
-                .expect("customers are people");
+            ) = people.get_mut(customer.entity).expect("customers are people");
             (*destination, *intent) = steering::steer(&site, service, &tails, customer)
                 .unwrap_or((*destination, *intent));
             if customer.errand.progress == Progress::Bunched {
-                conditions.push = conditions
-                    .push
-                    .max(rules.bunch_urge * customer.impatience.min(1.0));
+                conditions.push =
+                    conditions.push.max(rules.bunch_urge * customer.impatience.min(1.0));
             }
             if customer.errand.is_waiting() {
-                stimuli.add(
-                    Situation::Waiting,
-                    customer.impatience.min(1.0) * clock.dt(),
-                );
+                stimuli.add(Situation::Waiting, customer.impatience.min(1.0) * clock.dt());
             }
             if let Some(news) = customer.news {
                 reasons.note(now, format!("{}: {news}", service.name));
@@ -163,14 +141,9 @@ fn patience(
     usual: f32,
 ) -> f32 {
     let draw = |given: Distribution| {
-        given.draw(
-            &mut person.stream_on("patience", visitor.errands.into()),
-            1.0..=LATEST as f32,
-        )
+        given.draw(&mut person.stream_on("patience", visitor.errands.into()), 1.0..=LATEST as f32)
     };
-    let [_, _, anger] = scene.personalities[person.personality as usize]
-        .temperament
-        .reactivity;
+    let [_, _, anger] = scene.personalities[person.personality as usize].temperament.reactivity;
     service.patience.map_or(usual, draw) / anger.max(0.1)
 }
 

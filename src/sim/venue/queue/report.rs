@@ -79,10 +79,7 @@ pub fn draw_lanes(world: &World, props: &mut Vec<Prop>) {
         for (index, (lane, &open)) in service.lanes.iter().zip(&counter.open).enumerate() {
             let ring = Prop::new(
                 service.floor,
-                Form::Ring {
-                    centre: lane.desk,
-                    radius: 0.35,
-                },
+                Form::Ring { centre: lane.desk, radius: 0.35 },
                 if open { OPEN } else { SHUT },
             );
             props.push(match index == service.lanes.len() / 2 {
@@ -102,10 +99,7 @@ pub fn draw_lines(world: &World, props: &mut Vec<Prop>) {
         for queue in service.queues.iter().filter(|queue| queue.places.len() > 1) {
             props.push(Prop::new(
                 service.floor,
-                Form::Line {
-                    points: queue.places.clone(),
-                    width: 0.08,
-                },
+                Form::Line { points: queue.places.clone(), width: 0.08 },
                 PAINT,
             ));
         }

@@ -23,15 +23,9 @@ pub fn steer(
     tails: &[Vec2],
     customer: &Customer,
 ) -> Option<(Destination, Intent)> {
-    let (place, queue) = (
-        customer.motion.place,
-        usize::from(customer.errand.queue.unwrap_or(0)),
-    );
+    let (place, queue) = (customer.motion.place, usize::from(customer.errand.queue.unwrap_or(0)));
     let layout = &service.queues[queue];
-    let spot = |at| Spot {
-        surface: service.floor,
-        at,
-    };
+    let spot = |at| Spot { surface: service.floor, at };
     let walk = |at| (Destination::Through(spot(at)), Intent::default());
     // One who has a direction and makes no effort holds their place, and does not step aside.
     let stand = |at: Vec2, within: f32, facing: Vec2| {
@@ -39,34 +33,19 @@ pub fn steer(
         if distance > STEP || !site.is_clear(place, spot(at)) {
             return walk(at);
         }
-        let effort = if distance > within {
-            (0.2 + (distance - within) / EASING).min(1.0)
-        } else {
-            0.0
-        };
-        let direction = if effort > 0.0 {
-            towards
-        } else {
-            facing.normalize_or(customer.motion.heading)
-        };
-        (
-            Destination::Own,
-            Intent {
-                direction,
-                effort,
-                remaining: distance + customer.rank as f32,
-            },
-        )
+        let effort =
+            if distance > within { (0.2 + (distance - within) / EASING).min(1.0) } else { 0.0 };
+        let direction =
+            if effort > 0.0 { towards } else { facing.normalize_or(customer.motion.heading) };
+        (Destination::Own, Intent { direction, effort, remaining: distance + customer.rank as f32 })
     };
     Some(match customer.errand.progress {
         Progress::Approaching => walk(tails[queue]),
         Progress::Bunched => stand(tails[queue], ROOM, tails[queue] - place.at),
         Progress::Filed(_) => {
             let own = layout.places[customer.rank];
-            let before = customer
-                .rank
-                .checked_sub(1)
-                .map_or(layout.desk, |rank| layout.places[rank]);
+            let before =
+                customer.rank.checked_sub(1).map_or(layout.desk, |rank| layout.places[rank]);
             stand(own, SETTLED, before - own)
         }
         Progress::Called { lane, .. } | Progress::Served { lane, .. } => {

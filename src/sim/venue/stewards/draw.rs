@@ -20,28 +20,21 @@ pub fn props(world: &World, props: &mut Vec<Prop>) {
             Order::Hold => (format!("holding {held}"), [212, 64, 56]),
             Order::Meter(rate) => (format!("{rate} a second, {held} waiting"), [240, 164, 40]),
             Order::Cordon => ("cordon".into(), [212, 64, 56]),
-            Order::ToExit(exit) => (
-                format!("sending to {}", scene.plan.exits[exit as usize].name),
-                [64, 140, 232],
-            ),
+            Order::ToExit(exit) => {
+                (format!("sending to {}", scene.plan.exits[exit as usize].name), [64, 140, 232])
+            }
             Order::ToFocus(focus) => (
                 format!("sending to {}", scene.venue.foci[usize::from(focus)].name),
                 [64, 140, 232],
             ),
         };
-        let paint = Form::Line {
-            points: vec![line.a, line.b],
-            width: 0.2,
-        };
+        let paint = Form::Line { points: vec![line.a, line.b], width: 0.2 };
         props.push(
             Prop::new(floor, paint, colour).labelled(format!("{}: {order}", stewards.post.name)),
         );
         // Off duty they stand aside, at the ends.
-        let gaps = if stewards.order == Order::Release {
-            1.0
-        } else {
-            (line.length() / APART).ceil()
-        };
+        let gaps =
+            if stewards.order == Order::Release { 1.0 } else { (line.length() / APART).ceil() };
         let along = line.b - line.a;
         props.extend((0..=gaps as u32).map(|place| {
             let body = Form::Block {
@@ -58,9 +51,6 @@ pub fn props(world: &World, props: &mut Vec<Prop>) {
 pub fn figures(world: &World, figures: &mut Figures) {
     for stewards in &world.resource::<Posts>().0 {
         figures.set(&["posts", &stewards.post.name, "held"], stewards.held);
-        figures.set(
-            &["posts", &stewards.post.name, "peak_held"],
-            stewards.peak_held,
-        );
+        figures.set(&["posts", &stewards.post.name, "peak_held"], stewards.peak_held);
     }
 }

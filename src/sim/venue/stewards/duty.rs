@@ -40,10 +40,7 @@ impl Stewards {
         crowd: &'a Crowd,
         range: f32,
     ) -> impl Iterator<Item = (usize, &'a Member)> {
-        let middle = Spot {
-            surface: self.post.floor as u32,
-            at: self.line.at(0.5),
-        };
+        let middle = Spot { surface: self.post.floor as u32, at: self.line.at(0.5) };
         let near = crowd
             .within(middle, self.line.length() / 2.0 + range)
             .map(|slot| (slot, &crowd.members[slot]));
@@ -62,13 +59,7 @@ impl Stewards {
             member.place.at + intent.direction * range.min(intent.remaining + STOP),
         );
         way.crossing(self.line).is_some_and(|share| {
-            site.is_clear(
-                member.place,
-                Spot {
-                    surface: member.surface,
-                    at: way.at(share * 0.99),
-                },
-            )
+            site.is_clear(member.place, Spot { surface: member.surface, at: way.at(share * 0.99) })
         })
     }
 
@@ -142,9 +133,9 @@ impl Stewards {
             (other - at).dot(direction) > 0.3 * other.distance(at)
                 && self.line.distance(other) < to_line
         });
-        (to_line - STOP).min(ahead.next().map_or(f32::INFINITY, |other| {
-            other.distance(at) - rules.waiting_distance
-        }))
+        (to_line - STOP).min(
+            ahead.next().map_or(f32::INFINITY, |other| other.distance(at) - rules.waiting_distance),
+        )
     }
 }
 
@@ -152,11 +143,7 @@ type Listener = (
     &'static mut Intent,
     &'static mut Conditions,
     &'static Carriage,
-    (
-        &'static mut Itinerary,
-        Option<&'static mut Visitor>,
-        &'static mut Reasons,
-    ),
+    (&'static mut Itinerary, Option<&'static mut Visitor>, &'static mut Reasons),
 );
 
 pub fn instruct(
@@ -174,11 +161,9 @@ pub fn instruct(
             Ok((&intent, _, carriage, _)) if carriage.posture != Posture::Down => intent,
             _ => Intent::default(),
         };
-        let coming = stewards
-            .facing(&crowd, rules.earshot)
-            .filter(|&(slot, member)| {
-                stewards.is_approached_by(&site, member, intent(slot), rules.earshot)
-            });
+        let coming = stewards.facing(&crowd, rules.earshot).filter(|&(slot, member)| {
+            stewards.is_approached_by(&site, member, intent(slot), rules.earshot)
+        });
         let mut told: Vec<usize> = coming.map(|(slot, _)| slot).collect();
         let mut knows = Vec::new();
         if stewards.stops_people() {
@@ -188,9 +173,8 @@ pub fn instruct(
             (stewards.held, stewards.peak_held) = (told.len(), stewards.peak_held.max(told.len()));
         }
         for slot in told {
-            let (mut intent, mut conditions, _, (mut itinerary, visitor, mut reasons)) = people
-                .get_mut(crowd.members[slot].entity)
-                .expect("the crowd lists people");
+            let (mut intent, mut conditions, _, (mut itinerary, visitor, mut reasons)) =
+                people.get_mut(crowd.members[slot].entity).expect("the crowd lists people");
             match (stewards.order, visitor) {
                 (Order::ToExit(exit), visitor) => {
                     if let Some(mut visitor) = visitor {
@@ -223,9 +207,8 @@ pub fn bar(
     mut walkers: ResMut<Walkers>,
 ) {
     for stewards in posts.0.iter().filter(|stewards| stewards.stops_people()) {
-        for (slot, member) in stewards
-            .facing(&crowd, FRONT)
-            .filter(|(_, member)| !stewards.has_waved(member.id))
+        for (slot, member) in
+            stewards.facing(&crowd, FRONT).filter(|(_, member)| !stewards.has_waved(member.id))
         {
             let (towards, distance) =
                 (stewards.line.closest(member.place.at) - member.place.at).normalize_and_length();

@@ -19,20 +19,10 @@ use crate::sim::{HooksApp, Pass, Script, SnapshotApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<Script>();
-    let posts = Posts(
-        scene
-            .venue
-            .posts
-            .iter()
-            .map(|post| Stewards::new(scene, post.clone()))
-            .collect(),
-    );
-    let on_duty = |posts: Res<Posts>| {
-        posts
-            .0
-            .iter()
-            .any(|stewards| stewards.order != Order::Release)
-    };
+    let posts =
+        Posts(scene.venue.posts.iter().map(|post| Stewards::new(scene, post.clone())).collect());
+    let on_duty =
+        |posts: Res<Posts>| posts.0.iter().any(|stewards| stewards.order != Order::Release);
     app.insert_resource(posts)
         .snapshot_resource::<Posts>(|posts| size_of_val(&posts.0[..]))
         .on_intervention(apply)
@@ -110,14 +100,8 @@ fn apply(world: &mut World, intervention: &Intervention) {
         Intervention::Meter(post, rate) => give(world, post, Order::Meter(*rate)),
         Intervention::Cordon(post) => give(world, post, Order::Cordon),
         Intervention::Divert(post, to) => {
-            let exit = scene
-                .names
-                .index("exit", to)
-                .map(|exit| Order::ToExit(exit as u32));
-            let focus = scene
-                .names
-                .index("focus", to)
-                .map(|focus| Order::ToFocus(focus as u8));
+            let exit = scene.names.index("exit", to).map(|exit| Order::ToExit(exit as u32));
+            let focus = scene.names.index("focus", to).map(|focus| Order::ToFocus(focus as u8));
             give(world, post, exit.or(focus).unwrap_or(Order::Release));
         }
         _ => {}
@@ -126,32 +110,22 @@ fn apply(world: &mut World, intervention: &Intervention) {
 
 fn give(world: &mut World, name: &str, order: Order) {
     world.resource_scope(|world, mut posts: Mut<Posts>| {
-        let Some(stewards) = posts
-            .0
-            .iter_mut()
-            .find(|stewards| same_name(&stewards.post.name, name))
+        let Some(stewards) =
+            posts.0.iter_mut().find(|stewards| same_name(&stewards.post.name, name))
         else {
             return;
         };
         (stewards.order, stewards.held) = (order, 0);
         // A cordon is a barrier, so that people who see it look for another way.
         if order == Order::Cordon && stewards.gate.is_none() {
-            let Post {
-                name, floor, line, ..
-            } = &stewards.post;
+            let Post { name, floor, line, .. } = &stewards.post;
             stewards.gate = Some(world.resource::<Site>().doors.len());
-            add_barrier(
-                world,
-                Door::barrier(&format!("the cordon at {name}"), *floor, *line),
-            );
+            add_barrier(world, Door::barrier(&format!("the cordon at {name}"), *floor, *line));
         }
         if let Some(gate) = stewards.gate {
             let doors = Arc::make_mut(&mut world.resource_mut::<Site>().into_inner().doors);
-            doors[gate].state = if order == Order::Cordon {
-                DoorState::Locked
-            } else {
-                DoorState::Open
-            };
+            doors[gate].state =
+                if order == Order::Cordon { DoorState::Locked } else { DoorState::Open };
         }
     });
 }

@@ -15,12 +15,7 @@ fn a_click_lights_a_fire_where_it_lands_and_another_puts_it_out() {
             Form::Flame { centre, .. } => Some(session.scene.plan.global(*centre)),
             _ => None,
         };
-        session
-            .moment()
-            .props
-            .iter()
-            .filter_map(|prop| centre(&prop.form))
-            .collect::<Vec<_>>()
+        session.moment().props.iter().filter_map(|prop| centre(&prop.form)).collect::<Vec<_>>()
     };
     user.click("Fire");
     user.click_floor(8.5, 5.5);
@@ -78,10 +73,7 @@ fn one_drag_of_a_slider_is_one_intervention_and_reset_undoes_it() {
     let usual = user.viewer().session.scene.parameters.clone();
     user.click("Model");
     let rect = user.0.get_by_label("walking.time_gap").rect();
-    user.drag(
-        rect.left_center() + vec2(20.0, 0.0),
-        rect.left_center() + vec2(180.0, 0.0),
-    );
+    user.drag(rect.left_center() + vec2(20.0, 0.0), rect.left_center() + vec2(180.0, 0.0));
     assert_eq!(user.actions().len(), 1);
     assert!(user.viewer().session.moment().parameters.walking.time_gap > usual.walking.time_gap);
     user.click("Reset walking.time_gap");

@@ -31,9 +31,7 @@ impl User {
         let phase = viewer.session.phase;
         viewer.session.pause_at(0.0);
         viewer.session.phase = phase;
-        let builder = Harness::builder()
-            .with_size(vec2(1280.0, 720.0))
-            .with_step_dt(0.1);
+        let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(0.1);
         let mut user =
             Self(builder.build_ui_state(|ui, viewer: &mut Viewer| drop(viewer.show(ui)), viewer));
         theme::apply(&user.0.ctx);
@@ -50,10 +48,7 @@ impl User {
         let start = Instant::now();
         self.0.step();
         while !is_so(self.0.state()) {
-            assert!(
-                start.elapsed() < Duration::from_secs(120),
-                "it never came about"
-            );
+            assert!(start.elapsed() < Duration::from_secs(120), "it never came about");
             std::thread::sleep(Duration::from_millis(10));
             self.0.step();
         }
@@ -90,15 +85,8 @@ impl User {
 
     pub fn spot_above(&self, at: DVec2, lift: f32) -> Pos2 {
         let session = &self.0.state().session;
-        let point = session
-            .stage
-            .levels()
-            .ground(0, session.scene.plan.local(at));
-        session
-            .stage
-            .lens()
-            .project(point + Vec3::Z * lift)
-            .unwrap()
+        let point = session.stage.levels().ground(0, session.scene.plan.local(at));
+        session.stage.lens().project(point + Vec3::Z * lift).unwrap()
     }
 
     /// With the left button; a click, if the two ends are the same.

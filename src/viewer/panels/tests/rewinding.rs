@@ -28,15 +28,9 @@ fn save(user: &mut User, item: &str, path: &Path) {
     user.click(item);
     user.click("File name");
     user.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    user.0
-        .get_by_label("File name")
-        .type_text(path.to_str().unwrap());
+    user.0.get_by_label("File name").type_text(path.to_str().unwrap());
     user.settle();
-    user.click(if path.exists() {
-        "Replace it"
-    } else {
-        "Save it"
-    });
+    user.click(if path.exists() { "Replace it" } else { "Save it" });
     assert!(user.sees("Saved "));
 }
 
@@ -45,10 +39,7 @@ fn dragging_back_and_acting_starts_a_branch_that_is_compared_in_figures_and_as_g
     let mut user = opened_late();
     let late = hash(&mut user);
     let lane = user.0.get_by_label("Timeline A").rect();
-    user.drag(
-        lane.center(),
-        lane.left_center().lerp(lane.right_center(), 0.05),
-    );
+    user.drag(lane.center(), lane.left_center().lerp(lane.right_center(), 0.05));
     assert!((2.0..4.0).contains(&user.viewer().session.moment().frame.time));
     user.click_floor(8.5, 3.0);
     assert!(user.sees("Timeline B"));
@@ -107,12 +98,7 @@ fn a_recording_opens_scrubs_and_is_branched_only_by_the_version_that_made_it() {
             (stored.summary.out, stored.doors[0].state),
             (live.summary.out, live.doors[0].state)
         );
-        assert!(
-            stored.frame.people[0]
-                .position
-                .distance(live.frame.people[0].position)
-                < 0.01
-        );
+        assert!(stored.frame.people[0].position.distance(live.frame.people[0].position) < 0.01);
         user.click("Branch from here");
         user
     };
@@ -122,9 +108,6 @@ fn a_recording_opens_scrubs_and_is_branched_only_by_the_version_that_made_it() {
     assert!(again.sees("Timeline B"));
 
     let older = "UPDATE throng_metadata SET value = '0.0.1' WHERE key = 'version'";
-    rusqlite::Connection::open(&path)
-        .unwrap()
-        .execute(older, [])
-        .unwrap();
+    rusqlite::Connection::open(&path).unwrap().execute(older, []).unwrap();
     assert!(reopen().viewer().session.recorded.is_some());
 }

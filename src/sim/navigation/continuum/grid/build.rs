@@ -37,8 +37,7 @@ impl Grid {
     }
 
     pub(super) fn add_links(&mut self, one: Node, other: Node) {
-        self.links
-            .extend([(one, other), (other, one)].map(|(from, to)| Link { from, to }));
+        self.links.extend([(one, other), (other, one)].map(|(from, to)| Link { from, to }));
     }
 
     fn add_sheet(&mut self, mesh: &Mesh, lattice: Lattice) {
@@ -48,24 +47,13 @@ impl Grid {
             // A centre must be clearly on one side of a gate, but need not keep away from it.
             mesh.walls_near(place.cell).iter().all(|wall| {
                 wall.segment.distance(place.at)
-                    >= if wall.gate.is_some() {
-                        0.01
-                    } else {
-                        half_width
-                    }
+                    >= if wall.gate.is_some() { 0.01 } else { half_width }
             })
         };
-        let places = lattice
-            .cells()
-            .map(|cell| mesh.locate(surface, lattice.centre(cell)).filter(has_room));
-        let nodes = places
-            .map(|place| place.map_or(NONE, |place| self.add_node(place)))
-            .collect();
-        self.sheets.push(Sheet {
-            lattice,
-            nodes,
-            open: vec![false; lattice.count()],
-        });
+        let places =
+            lattice.cells().map(|cell| mesh.locate(surface, lattice.centre(cell)).filter(has_room));
+        let nodes = places.map(|place| place.map_or(NONE, |place| self.add_node(place))).collect();
+        self.sheets.push(Sheet { lattice, nodes, open: vec![false; lattice.count()] });
     }
 
     fn join_sides(&mut self, mesh: &Mesh) {
@@ -101,12 +89,7 @@ impl Grid {
         // A pillar can stand within a square without cutting any of its sides.
         for cell in &mesh.cells {
             let sheet = &mut self.sheets[cell.surface as usize];
-            for (corner, _) in cell
-                .shape
-                .0
-                .into_iter()
-                .zip(cell.solid)
-                .filter(|&(_, solid)| solid)
+            for (corner, _) in cell.shape.0.into_iter().zip(cell.solid).filter(|&(_, solid)| solid)
             {
                 if let Some(index) = sheet.lattice.index(sheet.lattice.split(corner).0) {
                     sheet.open[index] = false;

@@ -72,26 +72,15 @@ impl Grid {
     pub fn square(&self, mesh: &Mesh, place: Place) -> Square {
         let sheet = &self.sheets[mesh.surface_of(place.cell)];
         let (cell, offset) = sheet.lattice.split(place.at);
-        let open = sheet
-            .lattice
-            .index(cell)
-            .is_some_and(|index| sheet.open[index]);
-        Square {
-            corners: CORNERS.map(|corner| sheet.node(cell + corner)),
-            offset,
-            open,
-        }
+        let open = sheet.lattice.index(cell).is_some_and(|index| sheet.open[index]);
+        Square { corners: CORNERS.map(|corner| sheet.node(cell + corner)), offset, open }
     }
 
     /// The nodes that may be in sight of a place: those around it, and in the portals of its cell.
     pub fn near(&self, mesh: &Mesh, place: Place) -> impl Iterator<Item = Node> {
         let openings = mesh.cell(place.cell).openings.into_iter().flatten();
         let in_portals = openings.map(|opening| self.portal_nodes[opening.portal as usize]);
-        self.square(mesh, place)
-            .corners
-            .into_iter()
-            .chain(in_portals)
-            .filter(|&node| node != NONE)
+        self.square(mesh, place).corners.into_iter().chain(in_portals).filter(|&node| node != NONE)
     }
 
     /// The centres, with their positions, of the cells of a surface that may touch a box.
@@ -105,9 +94,7 @@ impl Grid {
         let nodes = Lattice::covering((low, high), self.cell)
             .cells()
             .map(move |cell| self.sheets[surface].node(cell));
-        nodes
-            .filter(|&node| node != NONE)
-            .map(|node| (node, self.at(node)))
+        nodes.filter(|&node| node != NONE).map(|node| (node, self.at(node)))
     }
 
     pub fn fits(&self, portal: &Portal) -> bool {
@@ -121,13 +108,7 @@ impl Grid {
             guarded |= portal.gate.is_some() || mesh.is_join(portal);
             self.fits(portal)
         });
-        trace.arrived.then_some((
-            Place {
-                cell: trace.cell,
-                at: to,
-            },
-            guarded,
-        ))
+        trace.arrived.then_some((Place { cell: trace.cell, at: to }, guarded))
     }
 
     /// Whether there is a straight walk to a point on a surface, through portals that `passes` accepts.
@@ -147,23 +128,16 @@ impl Grid {
     #[inline]
     pub fn spot(&self, mesh: &Mesh, node: Node) -> Spot {
         let Place { cell, at } = self.places[node as usize];
-        Spot {
-            surface: mesh.cell(cell).surface,
-            at,
-        }
+        Spot { surface: mesh.cell(cell).surface, at }
     }
 
     /// Whether a link crosses a portal that `passes` refuses.
     pub fn is_barred(&self, mesh: &Mesh, link: &Link, passes: impl Fn(Crossing) -> bool) -> bool {
         let mut barred = false;
-        mesh.trace(
-            self.places[link.from as usize],
-            self.at(link.to),
-            |crossing| {
-                barred |= !passes(crossing);
-                true
-            },
-        );
+        mesh.trace(self.places[link.from as usize], self.at(link.to), |crossing| {
+            barred |= !passes(crossing);
+            true
+        });
         barred
     }
 }
@@ -171,9 +145,7 @@ impl Grid {
 impl Sheet {
     #[inline]
     pub fn node(&self, cell: IVec2) -> Node {
-        self.lattice
-            .index(cell)
-            .map_or(NONE, |index| self.nodes[index])
+        self.lattice.index(cell).map_or(NONE, |index| self.nodes[index])
     }
 }
 

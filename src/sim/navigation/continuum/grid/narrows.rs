@@ -10,10 +10,7 @@ impl Grid {
         let mut tight = vec![false; mesh.cells.len()];
         for portal in mesh.portals.iter().filter(|portal| self.fits(portal)) {
             if !self.square(mesh, middle(mesh, portal)).open {
-                portal
-                    .cells
-                    .iter()
-                    .for_each(|&cell| tight[cell as usize] = true);
+                portal.cells.iter().for_each(|&cell| tight[cell as usize] = true);
             }
         }
         for (id, portal) in mesh.portals.iter().enumerate() {
@@ -35,9 +32,7 @@ impl Grid {
                 .map(|opening| self.portal_nodes[opening.portal as usize]);
             let ends: Vec<Node> = ends.filter(|&node| node != NONE).collect();
             for (index, &one) in ends.iter().enumerate() {
-                ends[..index]
-                    .iter()
-                    .for_each(|&other| self.add_links(one, other));
+                ends[..index].iter().for_each(|&other| self.add_links(one, other));
             }
         }
     }
@@ -45,11 +40,7 @@ impl Grid {
     /// Adds a node, linked to the cell centres around it that it can see.
     fn add_tied_node(&mut self, mesh: &Mesh, place: Place) -> Node {
         let node = self.add_node(place);
-        for corner in self
-            .square(mesh, place)
-            .corners
-            .into_iter()
-            .filter(|&corner| corner != NONE)
+        for corner in self.square(mesh, place).corners.into_iter().filter(|&corner| corner != NONE)
         {
             if self.reaches(mesh, place, self.spot(mesh, corner), |_| true) {
                 self.add_links(node, corner);
@@ -62,11 +53,5 @@ impl Grid {
 /// A hair to the left of a portal's middle.
 fn middle(mesh: &Mesh, portal: &Portal) -> Place {
     let cell = portal.cells[0];
-    Place {
-        cell,
-        at: portal
-            .segment
-            .at(0.5)
-            .move_towards(mesh.cell(cell).shape.centre(), 0.01),
-    }
+    Place { cell, at: portal.segment.at(0.5).move_towards(mesh.cell(cell).shape.centre(), 0.01) }
 }

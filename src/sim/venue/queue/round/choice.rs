@@ -28,9 +28,7 @@ impl Round<'_> {
     pub(super) fn pick_queue(&mut self, index: usize) {
         let customer = &self.customers[index];
         let (errand, own) = (customer.errand, customer.errand.queue.map(usize::from));
-        let is_looking = customer
-            .person
-            .is_turn(self.clock.tick, self.clock.steps_in(GLANCE));
+        let is_looking = customer.person.is_turn(self.clock.tick, self.clock.steps_in(GLANCE));
         if errand.has_turn() || own.is_some() && !is_looking {
             return;
         }

@@ -107,14 +107,9 @@ impl<'a> Round<'a> {
         self.call();
         let lengths = self.queues.iter().map(|queue| queue.order.len());
         self.counter.lengths = lengths.collect();
-        let busy = self
-            .customers
-            .iter()
-            .filter(|customer| customer.errand.lane().is_some())
-            .count();
-        self.counter
-            .tally
-            .pass_time(self.clock.step, self.counter.lengths.iter().sum(), busy);
+        let busy =
+            self.customers.iter().filter(|customer| customer.errand.lane().is_some()).count();
+        self.counter.tally.pass_time(self.clock.step, self.counter.lengths.iter().sum(), busy);
         for queue in &self.queues {
             queue
                 .order
@@ -122,9 +117,7 @@ impl<'a> Round<'a> {
                 .enumerate()
                 .for_each(|(rank, &index)| self.customers[index].rank = rank);
         }
-        (0..self.queues.len())
-            .map(|queue| self.tail(queue))
-            .collect()
+        (0..self.queues.len()).map(|queue| self.tail(queue)).collect()
     }
 
     fn tail(&self, queue: usize) -> Vec2 {
@@ -132,13 +125,7 @@ impl<'a> Round<'a> {
     }
 
     fn can_walk(&self, customer: &Customer, at: Vec2) -> bool {
-        self.site.is_clear(
-            customer.motion.place,
-            Spot {
-                surface: self.service.floor,
-                at,
-            },
-        )
+        self.site.is_clear(customer.motion.place, Spot { surface: self.service.floor, at })
     }
 
     fn line_up(&mut self) {
@@ -147,10 +134,7 @@ impl<'a> Round<'a> {
             self.queues[lane.queue].open_lanes += usize::from(open);
         }
         for (index, Customer { errand, .. }) in self.customers.iter().enumerate() {
-            if let Some(queue) = errand
-                .queue
-                .map(|queue| &mut self.queues[usize::from(queue)])
-            {
+            if let Some(queue) = errand.queue.map(|queue| &mut self.queues[usize::from(queue)]) {
                 queue.picked += 1;
                 queue.filed += usize::from(matches!(errand.progress, Progress::Filed(_)));
                 queue.order.extend(errand.is_waiting().then_some(index));
@@ -159,12 +143,10 @@ impl<'a> Round<'a> {
         for (queue, layout) in self.queues.iter_mut().zip(&self.service.queues) {
             let tail = layout.tail(queue.filed);
             // Distances are not negative, so their bits sort as they do.
-            queue
-                .order
-                .sort_by_cached_key(|&index| match self.customers[index].errand.progress {
-                    Progress::Filed(ticket) => (0, ticket),
-                    _ => (1, self.customers[index].distance(tail).to_bits()),
-                });
+            queue.order.sort_by_cached_key(|&index| match self.customers[index].errand.progress {
+                Progress::Filed(ticket) => (0, ticket),
+                _ => (1, self.customers[index].distance(tail).to_bits()),
+            });
             queue
                 .order
                 .iter()
@@ -176,9 +158,8 @@ impl<'a> Round<'a> {
     fn has_reached(&self, customer: &Customer, queue: usize) -> bool {
         let (standing, tail) = (&self.queues[queue], self.tail(queue));
         let distance = customer.distance(tail);
-        let last_of_bunch = standing.order[standing.filed..]
-            .last()
-            .map(|&last| &self.customers[last]);
+        let last_of_bunch =
+            standing.order[standing.filed..].last().map(|&last| &self.customers[last]);
         let is_level = self.site.spot(customer.motion.place).surface == self.service.floor;
         let is_in_bunch = last_of_bunch.is_some_and(|last| {
             is_level
@@ -193,9 +174,7 @@ impl<'a> Round<'a> {
         let (mut errand, mut news) = (customer.errand, customer.news);
         match errand.progress {
             Progress::Approaching
-                if errand
-                    .queue
-                    .is_some_and(|queue| self.has_reached(customer, queue.into())) =>
+                if errand.queue.is_some_and(|queue| self.has_reached(customer, queue.into())) =>
             {
                 errand.joined.get_or_insert(now);
                 errand.progress = Progress::Bunched;
@@ -213,13 +192,8 @@ impl<'a> Round<'a> {
                         .service
                         .time
                         .draw(&mut customer.stream("service"), 0.0..=LATEST as f32);
-                    self.counter
-                        .tally
-                        .start(at - errand.joined.unwrap_or(at), now - at, time);
-                    errand.progress = Progress::Served {
-                        lane,
-                        until: now + time,
-                    };
+                    self.counter.tally.start(at - errand.joined.unwrap_or(at), now - at, time);
+                    errand.progress = Progress::Served { lane, until: now + time };
                 } else if now - at > TURN_KEPT {
                     errand.progress = Progress::Approaching;
                 }
@@ -227,10 +201,8 @@ impl<'a> Round<'a> {
             Progress::Served { lane, until } if now >= until - self.clock.dt() / 2.0 => {
                 self.counter.tally.served += 1;
                 let out = self.service.lanes[usize::from(lane)].out;
-                errand.progress = out.map_or(Progress::Done, |to| Progress::Departing {
-                    to,
-                    until: now + CLEARING,
-                });
+                errand.progress = out
+                    .map_or(Progress::Done, |to| Progress::Departing { to, until: now + CLEARING });
                 errand.queue = None;
             }
             Progress::Departing { to, until }
@@ -280,10 +252,8 @@ impl<'a> Round<'a> {
             let queue = &mut self.queues[lane.queue];
             if free[index] && !queue.order.is_empty() {
                 queue.filed = queue.filed.saturating_sub(1);
-                self.customers[queue.order.remove(0)].errand.progress = Progress::Called {
-                    lane: index as u8,
-                    at: self.now,
-                };
+                self.customers[queue.order.remove(0)].errand.progress =
+                    Progress::Called { lane: index as u8, at: self.now };
             }
         }
     }
