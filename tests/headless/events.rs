@@ -140,7 +140,7 @@ fn show(rest: &str) -> Scene {
         groups: [(name: "fans", place: Source(count: 250, area: Rect((1, 5), (3, 10)), rate: 4))],
         phases: [
             (name: "show", at: 0, wants: [(watch: "stage", trips: [(to: "bar", every: 1000)])]),
-            (name: "encore", wants: [(watch: "stage", urge: 0.6)]),
+            (name: "encore", wants: [(watch: "stage", urge: 0.3)]),
             (name: "exit", delay: Uniform(0, 10)),
         ], {rest}"#
     ))
@@ -160,7 +160,8 @@ fn an_audience_thickens_towards_the_stage_presses_in_for_an_encore_and_leaves_at
     assert_eq!(simulation.summary().out, 0);
     simulation.intervene(Intervention::BeginPhase("encore".into())).unwrap();
     simulation.run_until(160.0);
-    assert!(thirds(&simulation)[0] > front + 15, "{:?} after {front}", thirds(&simulation));
+    let pressed = count_in(&simulation, (22.0, 0.0), (30.0, 12.0));
+    assert!(pressed > front + 15, "{pressed} after {front}");
     simulation.intervene(Intervention::BeginPhase("exit".into())).unwrap();
     simulation.run_until(230.0);
     assert_eq!(simulation.summary().out, 250);
