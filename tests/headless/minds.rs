@@ -30,7 +30,7 @@ fn the_published_findings_emerge() {
 
 #[test]
 fn a_hostile_core_forms_unless_stewards_stand_by_or_the_agitator_is_led_away() {
-    printed(&["test", "protest", "--seeds", "1..1"]);
+    printed(&["test", "protest"]);
 }
 
 #[test]

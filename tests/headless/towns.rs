@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::DVec2;
-use throng::{Intervention, Scene, Simulation};
+use throng::{Intervention, LoadOptions, Scene, Simulation};
 
 use crate::program::Desk;
 use crate::support::{data, scene};
@@ -128,9 +128,10 @@ fn a_stroll_is_the_same_after_rewinding() {
 fn each_kind_of_stranger_shows_in_one_feature_of_their_path() {
     for (oddity, feature) in [("Follow", "company"), ("Loiter", "standing"), ("Circle", "retraced")]
     {
-        let mut simulation =
-            Simulation::new(strollers(20, &format!("stranger: [{oddity}]"), "time_limit: 900"));
-        play(&mut simulation, 900);
+        let sets = vec![format!("groups.0.goal.stranger=[{oddity}]")];
+        let options = LoadOptions { sets, ..LoadOptions::default() };
+        let mut simulation = Simulation::new(Scene::load("spot-the-stranger", &options).unwrap());
+        simulation.run_until(f64::INFINITY);
         let [stranger, others] = ["stranger", "others"]
             .map(|who| figure(&simulation, &format!("paths.{who}.{feature}")));
         assert!(stranger > others + 0.15, "{oddity}: {stranger} {others}");
