@@ -2,6 +2,15 @@
 //!
 //! Load a [`Scene`], and play it with a [`Simulation`] or, for its results alone, with [`run`].
 
+#![cfg_attr(
+    not(feature = "window"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "the full build finds what not even the window uses"
+    )
+)]
+
 mod analysis;
 pub mod cli;
 mod geometry;

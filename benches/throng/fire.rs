@@ -11,8 +11,7 @@ pub fn run() -> Table {
     let mut table =
         Table::new(&["until s", "drill, ns a person a step", "fire, ns a person a step", "ratio"]);
     let mut runs = [Some("drill"), None].map(|variant| {
-        let mut options = LoadOptions::default();
-        options.variant = variant.map(String::from);
+        let options = LoadOptions { variant: variant.map(String::from), ..LoadOptions::default() };
         Simulation::new(Scene::load("office-tower", &options).expect("the scene ships"))
     });
     for until in PERIODS {

@@ -14,10 +14,6 @@ mod sketch;
 mod spreadsheet;
 mod statistics;
 pub(crate) mod study;
-#[cfg_attr(
-    not(feature = "window"),
-    allow(dead_code, unused_imports, reason = "the window is its user")
-)]
 pub(crate) mod timeline;
 pub(crate) mod trajectory;
 pub(crate) mod trips;

@@ -142,7 +142,6 @@ impl StagedFile {
     }
 
     /// Where the contents lie until they are committed, for writers that want a path.
-    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window uses it"))]
     pub(crate) fn path(&self) -> &Path {
         self.file.path()
     }

@@ -87,7 +87,6 @@ pub(super) fn digest(scene: &Scene, sketch: &Sketch) -> Result<Digest, RunError>
 
 impl Report {
     /// Runs a scene and reports on it, as `throng report` would on its recording.
-    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "the debrief exports it"))]
     pub(crate) fn of_run(
         scene: &Scene,
         options: RunOptions,

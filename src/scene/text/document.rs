@@ -113,7 +113,6 @@ impl SceneText {
     }
 
     /// The files that the scene is made from.
-    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window uses it"))]
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         for origin in self.bases.iter().chain([&self.origin]) {
