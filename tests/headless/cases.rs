@@ -347,3 +347,12 @@ fn people_follow_waypoints_placed_by_hand_and_go_back_from_a_locked_door() {
             && passes(7.0, 1.0) < passes(24.0, 11.0)
     );
 }
+
+#[test]
+fn the_end_of_an_opened_barrier_shuts_nobody_into_a_corner() {
+    let fields = r#"barriers: [(name: "fence", from: (5, 5), to: (0.2, 0.2))],
+        exits: [(name: "east", area: Rect((19, 0), (20, 10)))],
+        groups: [(name: "one", place: At([(0.17, 0.17)]))],
+        events: [(at: 0, do: Open("fence"))]"#;
+    audit(&format!("time_limit: 60, {HALL}, {fields}")).empty();
+}

@@ -128,7 +128,10 @@ impl Thinker<'_> {
 
     fn towards_target(&mut self, world: &Surroundings) -> Option<Stretch> {
         let (guide, here) = (&world.guide, self.place);
-        let shortest = guide.first_leg(here)?;
+        let Some(shortest) = guide.first_leg(here) else {
+            let (to, cost) = guide.way_out_of_pocket(here)?;
+            return Some(Stretch { to, cost, leg: None });
+        };
         self.route.anchor = Some(shortest.anchor);
         if self.thwarted > GIVES_UP_AFTER {
             (self.route.via, self.route.lane) = (None, None);
