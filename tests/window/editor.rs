@@ -11,6 +11,7 @@ fn draw(desktop: &mut Desktop, tool: &str, from: [f64; 2], to: [f64; 2]) {
 }
 
 #[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn two_rooms_a_door_an_exit_and_a_group_drawn_by_hand_pass_their_test_and_reload_when_edited() {
     let mut desktop = Desktop::open(&[TWO_ROOMS]);
     desktop.click("File");
