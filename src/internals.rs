@@ -9,11 +9,20 @@ pub use crate::scene::town::generate as generate_town;
 pub use crate::sim::navigation::aesthetic::{Tiles, turns};
 pub use crate::sim::navigation::trips::{Habits, Landscape, Network, Wish as TripWish};
 
-/// The edges of each floor's walkable area, straight from its shapes and not from the mesh.
+/// The walls of each floor, straight from its shapes: every edge but those where a stair ends.
 pub fn floor_edges(scene: &crate::Scene) -> Vec<Vec<[bevy::math::DVec2; 2]>> {
-    let floors = scene.plan.floors.iter();
-    floors.map(|floor| floor.walkable.edges().map(|edge| [edge.a, edge.b]).collect()).collect()
+    let ends: Vec<_> = (scene.plan.stairs.iter())
+        .flat_map(|stair| stair.floors.into_iter().zip([stair.axis.a, stair.axis.b]))
+        .collect();
+    let walls = |(index, floor): (usize, &crate::scene::floor::Floor)| {
+        let is_wall = |edge: &crate::geometry::Line| {
+            ends.iter().all(|&(floor, end)| floor != index || edge.distance(end) > 0.01)
+        };
+        floor.walkable.edges().filter(is_wall).map(|edge| [edge.a, edge.b]).collect()
+    };
+    scene.plan.floors.iter().enumerate().map(walls).collect()
 }
+
 #[cfg(feature = "window")]
 pub use crate::viewer::benchmark::Parade;
 

@@ -42,7 +42,7 @@ impl Triangle {
     }
 
     /// The point in the triangle that is nearest to `point`.
-    #[inline]
+    #[inline(always)]
     pub fn closest(&self, point: Vec2) -> Vec2 {
         if self.contains(point) {
             return point;

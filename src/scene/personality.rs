@@ -30,6 +30,7 @@ pub(crate) struct RawPersonality {
     pub space: Option<f32>,
     pub speed: Option<f32>,
     pub push: Option<f32>,
+    pub trailing: Option<f32>,
     pub choice: Option<Choice>,
     pub thresholds: BTreeMap<String, (f32, f32)>,
     pub reactivity: Option<(f32, f32, f32)>,
@@ -113,6 +114,7 @@ impl RawPersonality {
             space: number("space", self.space, start.space, 0.05..=2.0),
             speed: number("speed", self.speed, start.speed, SPEEDS),
             push: number("push", self.push, start.push, -1.0..=1.0),
+            trailing: number("trailing", self.trailing, start.trailing, -1.0..=1.0),
             choice: self.choice.unwrap_or(start.choice),
             temperament: Temperament {
                 reactivity: reactivity

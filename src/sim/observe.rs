@@ -1,5 +1,6 @@
 //! Looking at a simulation without changing it.
 
+use bevy::ecs::query::{IterQueryData, ROQueryItem, ReadOnlyQueryData};
 use bevy::prelude::*;
 
 use super::Simulation;
@@ -50,9 +51,11 @@ impl Simulation {
     /// The head counts and results so far.
     pub fn summary(&self) -> Summary {
         let ledger = self.world.resource::<Ledger>();
-        let down = self.people().filter(is_down).count() as u64;
-        let is_stranded =
-            |person: &EntityRef| person.get::<Route>().is_some_and(|route| route.stranded);
+        let (mut down, mut stranded) = (0, 0);
+        self.for_everyone::<(&Carriage, &Route)>(|(carriage, route)| match carriage.posture {
+            Posture::Down => down += 1,
+            _ => stranded += u64::from(route.stranded),
+        });
         let mut summary = Summary {
             version: env!("CARGO_PKG_VERSION").into(),
             seed: self.scene().seed,
@@ -60,8 +63,7 @@ impl Simulation {
             inside: self.world.resource::<Roster>().len() as u64 - down,
             out: ledger.departures.len() as u64,
             down,
-            stranded: self.people().filter(|person| is_stranded(person) && !is_down(person)).count()
-                as u64,
+            stranded,
             time: self.time(),
             last_out: ledger.departures.last().map(|departure| departure.time),
             person_steps: ledger.person_steps,
@@ -78,13 +80,13 @@ impl Simulation {
         let mut groups = vec![Tally::default(); scene.groups.len()];
         let mut personalities = vec![Tally::default(); scene.personalities.len()];
         let mut exits = vec![ExitTally::default(); scene.plan.exits.len()];
-        let inside = self.people().filter_map(|person| person.get::<Person>());
-        let not_out = inside
-            .map(|person| (person.group, person.personality))
-            .chain(self.world.resource::<Arrivals>().still_to_come());
+        let mut not_out: Vec<_> = self.world.resource::<Arrivals>().still_to_come().collect();
+        self.for_everyone::<&Person>(|person| not_out.push((person.group, person.personality)));
         let out =
             self.departures().iter().map(|left| ((left.group, left.personality), Some(left.time)));
-        for ((group, personality), time) in not_out.map(|kinds| (kinds, None)).chain(out) {
+        for ((group, personality), time) in
+            not_out.into_iter().map(|kinds| (kinds, None)).chain(out)
+        {
             for tally in [&mut groups[group as usize], &mut personalities[personality as usize]] {
                 tally.people += 1;
                 if let Some(time) = time {
@@ -107,9 +109,7 @@ impl Simulation {
 
     /// Differs if anyone's state differs now, or did when they left.
     pub fn state_hash(&self) -> u64 {
-        let departed = self.world.resource::<Ledger>().digest;
-        let people = self.world.resource::<Roster>().entities();
-        people.fold(departed, |digest, person| snapshot::digest(&self.world, person, digest)).0
+        self.world.resource::<Ledger>().digest.with(snapshot::hash(&self.world, None)).0
     }
 
     pub(super) fn anyone_standing(&self) -> bool {
@@ -121,6 +121,16 @@ impl Simulation {
             })
         };
         !self.people().all(|person| is_down(&person) || is_settled(&person))
+    }
+
+    /// In no particular order.
+    fn for_everyone<D: ReadOnlyQueryData + IterQueryData>(
+        &self,
+        visit: impl FnMut(ROQueryItem<D>),
+    ) {
+        if let Some(mut everyone) = self.world.try_query_filtered::<D, With<Person>>() {
+            everyone.iter(&self.world).for_each(visit);
+        }
     }
 
     fn people(&self) -> impl Iterator<Item = EntityRef<'_>> {

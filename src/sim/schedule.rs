@@ -88,8 +88,9 @@ pub(crate) enum Pass {
     Stewards,
     /// Escalators take over those who are on them.
     Ride,
-    /// Directions become the velocities that people wish for.
+    /// Everyone's intent and manner are gathered by slot.
     Walk,
+    /// Directions become the velocities that people wish for, and those become safe ones.
     Avoid,
     /// Forces pass through a packed crowd, and sweep people along.
     Press,

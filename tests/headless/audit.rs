@@ -15,8 +15,6 @@ pub struct Audit {
     pub paths: BTreeMap<PersonId, Vec<PersonView>>,
     /// By floor and square metre, the walls within a metre.
     walls: HashMap<(u32, IVec2), Vec<Wall>>,
-    /// The ends of stairs are edges of a floor but no walls, so scenes with stairs go without these.
-    watches_walls: bool,
     before: Frame,
 }
 
@@ -30,17 +28,7 @@ impl Audit {
             }
         }
         let simulation = Simulation::new(scene);
-        Self {
-            before: simulation.frame(),
-            simulation,
-            paths: BTreeMap::new(),
-            walls,
-            watches_walls: true,
-        }
-    }
-
-    pub fn with_stairs(self) -> Self {
-        Self { watches_walls: false, ..self }
+        Self { before: simulation.frame(), simulation, paths: BTreeMap::new(), walls }
     }
 
     /// Plays to the end.
@@ -88,10 +76,7 @@ impl Audit {
             assert!(at.is_finite() && person.velocity.is_finite(), "{person:?} at {time} s");
             let from = self.earlier(person).map_or(at, |earlier| earlier.position);
             let core = f64::from(person.radius) * CORE;
-            let walls = self
-                .walls
-                .get(&(person.surface, at.floor().as_ivec2()))
-                .filter(|_| self.watches_walls);
+            let walls = self.walls.get(&(person.surface, at.floor().as_ivec2()));
             for &wall in walls.into_iter().flatten() {
                 assert!(
                     !crosses([from, at], wall),

@@ -300,7 +300,7 @@ fn people_see_each_other_across_the_end_of_a_stair() {
         stairs: [(name: "flight", lower: "low", upper: "high", foot: (4, 3), head: (9, 3), width: 1.5)],
         exits: [(name: "street", area: Rect((0, 0), (1, 6)))],
         groups: [(name: "crowd", floor: "high", place: Scatter(60, Rect((0, 0), (14, 6))))]"#;
-    let mut audit = audit(fields).with_stairs();
+    let mut audit = audit(fields);
     while !audit.simulation.finished() {
         audit.play_until(audit.simulation.time() + 0.2);
         let people = audit.simulation.frame().people;

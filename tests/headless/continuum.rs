@@ -213,8 +213,7 @@ fn a_continuum_crowd_takes_the_stairs_and_makes_its_stops() {
         exits: [(name: "out", area: Rect((19, 0), (20, 2)))],
         groups: [(name: "visitors", place: Scatter(15, Rect((15, 6), (19, 9))), navigation: Continuum,
             goal: Visit(stops: [(area: Rect((1, 1), (4, 9)), floor: "upper", wait: Fixed(30))]))]"#,
-    ))
-    .with_stairs();
+    ));
     audit.empty();
     assert!(
         audit

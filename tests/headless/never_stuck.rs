@@ -1,5 +1,6 @@
 //! Random buildings, crowds and commands. Everyone gets out, and the audit holds on the way.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bevy::math::{DVec2, dvec2};
@@ -139,6 +140,31 @@ impl Builder {
         format!(r#"(at: {at}, do: {action}), (at: {ALL_OPEN}, do: Open("{shut}"))"#)
     }
 
+    /// A loft west of the first room, with people on their way down and others on their way up.
+    fn loft(&mut self) -> (String, [String; 2]) {
+        let width = self.draw(0.7, 1.8);
+        let middle = self.draw(0.0, self.rooms[0][1].y - width - 0.2) + width / 2.0 + 0.1;
+        let landing = dvec2(0.8, width / 2.0 + 0.1);
+        self.walkable
+            .push(self.shape([dvec2(-0.7, middle) - landing, dvec2(-0.7, middle) + landing]));
+        let loft = self.shape([dvec2(-12.0, middle - 2.0), dvec2(-5.8, middle + 2.0)]);
+        let [foot, head] = [-1.3, -6.0].map(|x| self.point(dvec2(x, middle)));
+        let [down, up] = [(); 2].map(|()| self.draw(1.0, 20.0) as u32);
+        let start = self.shape(self.rooms[0]);
+        (
+            format!(
+                r#"(name: "loft", elevation: 3, walkable: [{loft}])],
+                stairs: [(name: "stair", lower: "ground", upper: "loft", foot: {foot}, head: {head}, width: {width})"#
+            ),
+            [
+                format!(r#"(name: "down", floor: "loft", place: Scatter({down}, {loft}))"#),
+                format!(
+                    r#"(name: "up", place: Source(count: {up}, area: {start}, rate: 1), goal: Visit(stops: [(floor: "loft", area: {loft})]))"#
+                ),
+            ],
+        )
+    }
+
     fn fields(mut self, seed: u64) -> String {
         let count = 1 + self.stream.below(3);
         let mut exits = Vec::new();
@@ -149,25 +175,33 @@ impl Builder {
                 self.shape([corner - 0.8, corner])
             ));
         }
-        let groups: Vec<_> =
+        let mut groups: Vec<_> =
             (0..=self.stream.below(4)).map(|index| self.group(index, count)).collect();
         let events: Vec<_> =
             (0..self.stream.below(5)).map(|index| self.events(index, count)).collect();
         let step = [0.05, 0.05, 0.1, 0.2][self.stream.below(4)];
+        let mut upstairs = String::new();
+        if self.stream.below(3) == 0 {
+            let visitors;
+            (upstairs, visitors) = self.loft();
+            groups.extend(visitors);
+        }
         let [walkable, obstacles, doors, exits, groups, events] =
             [self.walkable, self.obstacles, self.doors, exits, groups, events]
                 .map(|list| list.join(",\n"));
         format!(
-            "seed: {seed}, time_limit: 1500, time_step: {step},\nfloors: [(walkable: [{walkable}], obstacles: [{obstacles}])],\n\
+            "seed: {seed}, time_limit: 1500, time_step: {step},\nfloors: [(name: \"ground\", walkable: [{walkable}], obstacles: [{obstacles}]), {upstairs}],\n\
              doors: [{doors}],\nexits: [{exits}],\ngroups: [{groups}],\nevents: [{events}]"
         )
     }
 }
 
-/// `THRONG_BUILDINGS=2000` tries that many. One that fails is saved as a scene.
+/// `THRONG_BUILDINGS=2000` tries that many, and `=145..146` just one. One that fails is saved as a scene.
 #[test]
 fn everyone_gets_out_of_random_buildings() {
-    let count = std::env::var("THRONG_BUILDINGS").map_or(60, |count| count.parse().unwrap());
+    let asked = std::env::var("THRONG_BUILDINGS").unwrap_or("60".into());
+    let (first, end) = asked.split_once("..").unwrap_or(("0", &asked));
+    let seeds: Range<u64> = first.parse().unwrap()..end.parse().unwrap();
     let fails = |&seed: &u64| {
         let fields = Builder::new(seed).fields(seed);
         let failed = catch_unwind(AssertUnwindSafe(|| Audit::new(scene(&fields)).empty())).is_err();
@@ -178,7 +212,7 @@ fn everyone_gets_out_of_random_buildings() {
         }
         failed
     };
-    assert_eq!((0..count).filter(fails).collect::<Vec<_>>(), [0; 0]);
+    assert_eq!(seeds.filter(fails).collect::<Vec<_>>(), [0; 0]);
 }
 
 #[test]

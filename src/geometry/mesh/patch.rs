@@ -53,8 +53,13 @@ impl Patch {
 
     /// The nearest point of the area, walls aside.
     pub fn closest(&self, at: Vec2) -> Option<Vec2> {
-        let points = self.triangles.iter().map(|triangle| triangle.closest(at));
-        points.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)))
+        let mut nearest = (f32::INFINITY, None);
+        for point in self.triangles.iter().map(|triangle| triangle.closest(at)) {
+            if point.distance_squared(at) < nearest.0 {
+                nearest = (point.distance_squared(at), Some(point));
+            }
+        }
+        nearest.1
     }
 
     /// Maps three numbers from 0 to 1 evenly onto the area.

@@ -72,18 +72,21 @@ impl Mesh {
 #[inline(always)]
 fn way_out(cell: &Cell, line: Segment) -> Option<(usize, f32)> {
     let [a, b, c] = cell.shape.0;
-    let on_left = [line.side(a) > 0.0, line.side(b) > 0.0, line.side(c) > 0.0];
-    let beyond = |side: usize| cell.shape.side(side).side(line.b);
-    let (side, edge) = match on_left {
-        [false, true, _] => (0, Segment::new(a, b)),
-        [_, false, true] => (1, Segment::new(b, c)),
-        [true, _, false] => (2, Segment::new(c, a)),
-        // The line starts a hair outside the cell and misses it.
-        _ => {
-            let side = (0..3).min_by(|&a, &b| beyond(a).total_cmp(&beyond(b)))?;
-            (side, cell.shape.side(side))
-        }
+    let on_left = |corner: Vec2| usize::from(line.side(corner) > 0.0);
+    // The line leaves where a corner on its right is followed by one on its left. A table spares
+    // the processor from guessing which that is.
+    let side = match [3, 2, 0, 2, 1, 1, 0, 3][on_left(a) | on_left(b) << 1 | on_left(c) << 2] {
+        3 => nearest_side(cell, line.b),
+        side => side,
     };
+    let edge = Segment::new(cell.shape.0[side], cell.shape.0[[1, 2, 0][side]]);
     let (start, end) = (edge.side(line.a).max(0.0), edge.side(line.b));
     (end < 0.0).then(|| (side, start / (start - end)))
+}
+
+/// For a line that starts a hair outside the cell and misses it: the side that `end` is most beyond.
+#[cold]
+fn nearest_side(cell: &Cell, end: Vec2) -> usize {
+    let beyond = |side: usize| cell.shape.side(side).side(end);
+    (0..3).min_by(|&a, &b| beyond(a).total_cmp(&beyond(b))).unwrap_or(0)
 }

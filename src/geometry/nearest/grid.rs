@@ -23,6 +23,14 @@ pub struct Spot {
     pub layer: u32,
 }
 
+impl Spot {
+    /// Spots in order of this are in the order of a [`Grid`].
+    pub fn order(self) -> impl Ord {
+        let [column, row] = column_and_row(self.at);
+        (self.layer, row, column)
+    }
+}
+
 /// A crowd in spatial order. A person's place in that order is their *slot*.
 #[derive(Default)]
 pub struct Grid {
@@ -39,6 +47,11 @@ pub struct Grid {
 impl Grid {
     /// Sorts by layer, strip and column. People who share all three keep their order.
     pub fn sort(&mut self, spots: &[Spot]) {
+        self.sort_with_ties(spots, |index| index as u64);
+    }
+
+    /// As [`sort`](Self::sort), with people who share all three in order of `rank(index)`.
+    pub fn sort_with_ties(&mut self, spots: &[Spot], rank: impl Fn(usize) -> u64 + Sync) {
         self.order.resize(spots.len(), 0);
         self.xs.resize(spots.len() + LANES, 0.0);
         self.ys.resize(spots.len() + LANES, 0.0);
@@ -47,7 +60,7 @@ impl Grid {
         let mut order = &mut self.order[..];
         let (mut xs, mut ys) = (&mut self.xs[..], &mut self.ys[..]);
         let (mut columns, mut shortcuts) = (&mut self.columns[..], &mut self.shortcuts[..]);
-        let bands: Vec<_> = (self.sorter.sort(spots))
+        let bands: Vec<_> = (self.sorter.sort(spots, rank))
             .map(|entries| Band {
                 entries,
                 first: spots.len() - order.len(),
@@ -115,8 +128,9 @@ impl Grid {
         )
     }
 
+    /// Where somebody stands.
     #[inline(always)]
-    pub(super) fn point(&self, slot: usize) -> Vec2 {
+    pub(crate) fn point(&self, slot: usize) -> Vec2 {
         Vec2::new(self.xs[slot], self.ys[slot])
     }
 

@@ -63,7 +63,7 @@ impl Neighbours {
     pub fn search(&mut self, grid: &Grid, reach: &[Reach], instructions: Instructions) {
         assert_eq!(reach.len(), grid.order().len(), "one reach for each slot");
         self.chunks.resize_with(reach.len().div_ceil(CHUNK), Lists::default);
-        self.chunks.par_iter_mut().enumerate().for_each(|(index, lists)| {
+        self.chunks.par_iter_mut().enumerate().with_max_len(1).for_each(|(index, lists)| {
             let slots = index * CHUNK..reach.len().min((index + 1) * CHUNK);
             lists.reset(slots.len());
             match instructions.processor() {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::grid::{Spot, column_and_row};
 
-/// About how many people a band holds.
-const BAND: usize = 16_384;
+/// The fewest people worth a band of their own, and the most that the cache holds.
+const BAND: (usize, usize) = (1_024, 16_384);
 /// How many people are sampled for each band, to make the bands even.
 const SAMPLES: usize = 16;
 
@@ -53,13 +53,19 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    /// The bands in order, each sorted by strip, column and index.
-    pub fn sort(&mut self, spots: &[Spot]) -> impl Iterator<Item = &[Entry]> {
-        let borders = borders(spots);
-        self.piles.resize_with(spots.len().div_ceil(BAND), Vec::new);
-        let parts = self.piles.par_iter_mut().zip(spots.par_chunks(BAND));
+    /// The bands in order, each sorted by strip, column and the rank of the index.
+    pub fn sort<Rank: Fn(usize) -> u64 + Sync>(
+        &mut self,
+        spots: &[Spot],
+        rank: Rank,
+    ) -> impl Iterator<Item = &[Entry]> + use<'_, Rank> {
+        let threads = rayon::current_num_threads();
+        let size = spots.len().div_ceil(threads).clamp(BAND.0, BAND.1);
+        let borders = borders(spots, spots.len().div_ceil(size));
+        self.piles.resize_with(spots.len().div_ceil(size), Vec::new);
+        let parts = self.piles.par_iter_mut().zip(spots.par_chunks(size));
         parts.enumerate().for_each(|(part, (piles, spots))| {
-            deal(part * BAND, spots, &borders, piles);
+            deal(part * size, spots, &borders, piles);
         });
         self.bands.resize_with(borders.len() + 1, Band::default);
         self.bands.par_iter_mut().enumerate().for_each(|(index, band)| {
@@ -68,16 +74,19 @@ impl Sorter {
                 band.entries.extend_from_slice(&piles[index]);
             }
             band.sort();
+            for tied in band.entries.chunk_by_mut(|a, b| a.cell == b.cell) {
+                tied.sort_unstable_by_key(|entry| rank(entry.index as usize));
+            }
         });
         self.bands.iter().map(|band| &band.entries[..])
     }
 }
 
 /// The first strip of each band but the first.
-fn borders(spots: &[Spot]) -> Vec<u64> {
-    let samples = spots.len() / BAND * SAMPLES;
+fn borders(spots: &[Spot], bands: usize) -> Vec<u64> {
+    let samples = bands * SAMPLES;
     let mut strips: Vec<_> = (0..samples)
-        .map(|sample| Entry::new(0, spots[spots.len() / samples * sample]).strip())
+        .map(|sample| Entry::new(0, spots[spots.len() * sample / samples]).strip())
         .collect();
     strips.sort_unstable();
     strips.into_iter().step_by(SAMPLES).skip(1).collect()

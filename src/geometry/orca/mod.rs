@@ -62,7 +62,7 @@ pub struct Wish {
 
 impl Wish {
     #[inline(always)]
-    fn walls(&self) -> &[WallLimit] {
+    pub(crate) fn walls(&self) -> &[WallLimit] {
         &self.walls[..usize::from(self.wall_count).min(MOST_WALLS)]
     }
 }
@@ -86,54 +86,55 @@ pub fn avoid(
     velocities: &mut Vec<Vec2>,
 ) {
     assert_eq!(discs.len(), wishes.len(), "one wish for each disc");
-    let crowd = Crowd { discs, wishes, neighbours, time_step };
+    let crowd = Crowd { discs, neighbours, time_step };
     velocities.resize(discs.len(), Vec2::ZERO);
-    velocities.par_chunks_mut(CHUNK).enumerate().for_each(|(index, velocities)| match instructions
-        .processor()
-    {
-        Some(simd) => wide::avoid(simd, crowd, index * CHUNK, velocities),
-        None => crowd.avoid_one_by_one(index * CHUNK, velocities),
+    let chunks = velocities.par_chunks_mut(CHUNK).zip(wishes.par_chunks(CHUNK));
+    chunks.enumerate().with_max_len(1).for_each(|(index, (velocities, wishes))| {
+        crowd.avoid(index * CHUNK, wishes, instructions, velocities);
     });
 }
 
-/// The limits that [`avoid`] puts on one person: their walls, then their neighbours, nearest first.
-pub fn half_planes(
-    slot: usize,
-    discs: &[Disc],
-    wishes: &[Wish],
-    neighbours: &Neighbours,
-    time_step: f32,
-) -> Vec<HalfPlane> {
-    let crowd = Crowd { discs, wishes, neighbours, time_step };
-    let walls = wishes[slot].walls().iter().map(Plane::of_wall);
-    walls
-        .chain(crowd.planes(slot))
-        .map(|Plane { normal, offset }| HalfPlane { point: normal * offset, normal })
-        .collect()
-}
-
+/// Everybody as others see them, by slot.
 #[derive(Clone, Copy)]
-struct Crowd<'a> {
-    discs: &'a [Disc],
-    wishes: &'a [Wish],
-    neighbours: &'a Neighbours,
-    time_step: f32,
+pub(crate) struct Crowd<'a> {
+    pub discs: &'a [Disc],
+    pub neighbours: &'a Neighbours,
+    pub time_step: f32,
 }
 
 impl Crowd<'_> {
-    fn avoid_one_by_one(self, first: usize, velocities: &mut [Vec2]) {
+    /// Finds the velocities of up to [`CHUNK`] people, from slot `first` on.
+    pub fn avoid(
+        self,
+        first: usize,
+        wishes: &[Wish],
+        instructions: Instructions,
+        velocities: &mut [Vec2],
+    ) {
+        if let Some(simd) = instructions.processor() {
+            return wide::avoid(simd, self, first, wishes, velocities);
+        }
         let mut solver = program::Solver::default();
         let mut planes = Vec::new();
-        for (slot, velocity) in (first..).zip(velocities) {
+        for ((slot, wish), velocity) in (first..).zip(wishes).zip(velocities) {
             planes.clear();
-            planes.extend(self.planes(slot));
-            *velocity = solver.solve(&self.wishes[slot], &planes);
+            planes.extend(self.planes(slot, wish));
+            *velocity = solver.solve(wish, &planes);
         }
     }
 
+    /// The limits on one person: their walls, then their neighbours, nearest first.
+    pub fn half_planes(self, slot: usize, wish: &Wish) -> Vec<HalfPlane> {
+        let walls = wish.walls().iter().map(Plane::of_wall);
+        walls
+            .chain(self.planes(slot, wish))
+            .map(|Plane { normal, offset }| HalfPlane { point: normal * offset, normal })
+            .collect()
+    }
+
     /// One half-plane for each neighbour whom somebody avoids.
-    fn planes(self, slot: usize) -> impl Iterator<Item = Plane> {
-        let (own, wish) = (&self.discs[slot], &self.wishes[slot]);
+    fn planes(self, slot: usize, wish: &Wish) -> impl Iterator<Item = Plane> {
+        let own = &self.discs[slot];
         let per_step = 1.0 / self.time_step;
         let per_horizon = 1.0 / wish.horizon.max(self.time_step);
         let neighbours = self.neighbours.of(slot).enumerate();

@@ -45,7 +45,8 @@ impl Gathering {
     }
 
     fn half_planes(&self, slot: usize) -> Vec<HalfPlane> {
-        half_planes(slot, &self.discs, &self.wishes, &self.neighbours, STEP)
+        super::Crowd { discs: &self.discs, neighbours: &self.neighbours, time_step: STEP }
+            .half_planes(slot, &self.wishes[slot])
     }
 
     /// What `dodgy_2d` chooses. It shares the avoiding only while a collision is due, so one who

@@ -4,19 +4,18 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bevy::math::Vec2;
 use bytemuck::cast;
-use pulp::Simd;
 
 use super::Vectors;
-use super::processor::{LANES, Processor, Set, record_of_lane};
+use super::processor::{LANES, Processor, Set, Wide, record_of_lane};
 
 #[derive(Clone, Copy)]
-pub struct Floats(Processor, <Set as Simd>::f32s);
+pub struct Floats<S: Set = Wide>(Processor<S>, S::f32s);
 
 #[derive(Clone, Copy)]
-pub struct Ints(Processor, <Set as Simd>::u32s);
+pub struct Ints<S: Set = Wide>(Processor<S>, S::u32s);
 
 #[derive(Clone, Copy)]
-pub struct Mask(Processor, <Set as Simd>::m32s);
+pub struct Mask<S: Set = Wide>(Processor<S>, S::m32s);
 
 /// Four numbers for each lane, which are cheap both to write by lane and to read by number.
 #[derive(Clone, Copy, Default)]
@@ -39,24 +38,24 @@ pub fn per_lane<T: Copy>(of_lane: impl Fn(usize) -> T) -> [T; LANES] {
     values
 }
 
-impl Processor {
+impl<S: Set> Processor<S> {
     #[inline(always)]
-    pub fn float(self, value: f32) -> Floats {
+    pub fn float(self, value: f32) -> Floats<S> {
         Floats(self, self.0.splat_f32s(value))
     }
 
     #[inline(always)]
-    pub fn int(self, value: u32) -> Ints {
+    pub fn int(self, value: u32) -> Ints<S> {
         Ints(self, self.0.splat_u32s(value))
     }
 
     #[inline(always)]
-    pub fn vector(self, value: Vec2) -> Vectors {
+    pub fn vector(self, value: Vec2) -> Vectors<S> {
         Vectors::new(self.float(value.x), self.float(value.y))
     }
 
     #[inline(always)]
-    pub fn floats(self, of_lane: impl Fn(usize) -> f32) -> Floats {
+    pub fn floats(self, of_lane: impl Fn(usize) -> f32) -> Floats<S> {
         self.ints(
             #[inline(always)]
             |lane| of_lane(lane).to_bits(),
@@ -65,29 +64,34 @@ impl Processor {
     }
 
     #[inline(always)]
-    pub fn ints(self, of_lane: impl Fn(usize) -> u32) -> Ints {
+    pub fn vectors(self, of_lane: impl Fn(usize) -> Vec2) -> Vectors<S> {
+        Vectors::new(self.floats(|lane| of_lane(lane).x), self.floats(|lane| of_lane(lane).y))
+    }
+
+    #[inline(always)]
+    pub fn ints(self, of_lane: impl Fn(usize) -> u32) -> Ints<S> {
         Ints(self, cast(per_lane(of_lane)))
     }
 
     #[inline(always)]
-    pub fn mask(self, of_lane: impl Fn(usize) -> bool) -> Mask {
+    pub fn mask(self, of_lane: impl Fn(usize) -> bool) -> Mask<S> {
         !self.ints(|lane| of_lane(lane).into()).equals(self.int(0))
     }
 
     #[inline(always)]
-    pub fn load(self, lanes: &[u32; LANES]) -> Ints {
+    pub fn load(self, lanes: &[u32; LANES]) -> Ints<S> {
         Ints(self, cast(*lanes))
     }
 
     #[inline(always)]
-    pub fn load_floats(self, lanes: &[f32; LANES]) -> Floats {
+    pub fn load_floats(self, lanes: &[f32; LANES]) -> Floats<S> {
         Floats(self, cast(*lanes))
     }
 
     /// The first numbers of all records, then the second, and so on.
     #[inline(always)]
-    pub fn load_records(self, records: &Records) -> [Floats; 4] {
-        let [a, b, c, d] = self.0.deinterleave_shfl_f32s(cast(records.0));
+    pub fn load_records(self, records: &Records) -> [Floats<S>; 4] {
+        let [a, b, c, d] = self.0.transposed(&records.0);
         [Floats(self, a), Floats(self, b), Floats(self, c), Floats(self, d)]
     }
 }
@@ -95,15 +99,15 @@ impl Processor {
 /// Methods that take two of a type to one `pulp` instruction.
 macro_rules! binary {
     ($type:ident: $($method:ident = $instruction:ident -> $output:ident),*) => {
-        impl $type {$(
+        impl<S: Set> $type<S> {$(
             #[inline(always)]
-            pub fn $method(self, other: Self) -> $output {
+            pub fn $method(self, other: Self) -> $output<S> {
                 $output(self.0, self.0.0.$instruction(self.1, other.1))
             }
         )*}
     };
     ($type:ident: $($operator:ident::$method:ident = $instruction:ident),*) => {$(
-        impl $operator for $type {
+        impl<S: Set> $operator for $type<S> {
             type Output = Self;
 
             #[inline(always)]
@@ -114,6 +118,30 @@ macro_rules! binary {
     )*};
 }
 
+/// Operators with a number that is the same in every lane, on either side.
+macro_rules! with_number {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl<S: Set> $operator<f32> for Floats<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, number: f32) -> Self {
+                self.$method(self.0.float(number))
+            }
+        }
+
+        impl<S: Set> $operator<Floats<S>> for f32 {
+            type Output = Floats<S>;
+
+            #[inline(always)]
+            fn $method(self, lanes: Floats<S>) -> Floats<S> {
+                lanes.0.float(self).$method(lanes)
+            }
+        }
+    )*};
+}
+
+with_number!(Add::add, Sub::sub, Mul::mul, Div::div);
 binary!(Floats: Add::add = add_f32s, Sub::sub = sub_f32s, Mul::mul = mul_f32s, Div::div = div_f32s);
 binary!(Floats: below = less_than_f32s -> Mask, above = greater_than_f32s -> Mask);
 binary!(Floats: at_most = less_than_or_equal_f32s -> Mask);
@@ -122,7 +150,7 @@ binary!(Ints: min = min_u32s -> Ints, max = max_u32s -> Ints);
 binary!(Ints: equals = equal_u32s -> Mask, below = less_than_u32s -> Mask);
 binary!(Mask: BitAnd::bitand = and_m32s, BitOr::bitor = or_m32s);
 
-impl Floats {
+impl<S: Set> Floats<S> {
     #[inline(always)]
     pub fn sqrt(self) -> Self {
         Self(self.0, self.0.0.sqrt_f32s(self.1))
@@ -131,13 +159,53 @@ impl Floats {
     /// `other` if it is greater. Unlike `max`, this treats zeros and NaN alike on every processor.
     #[inline(always)]
     pub fn raised_to(self, other: Self) -> Self {
-        other.above(self).pick(other, self)
+        Self(self.0, self.0.0.greater(other.1, self.1))
     }
 
     /// `other` if it is less.
     #[inline(always)]
     pub fn lowered_to(self, other: Self) -> Self {
-        other.below(self).pick(other, self)
+        Self(self.0, self.0.0.lesser(other.1, self.1))
+    }
+
+    /// `least` in place of anything less, and of NaN.
+    #[inline(always)]
+    pub fn floored_at(self, least: f32) -> Self {
+        self.0.float(least).raised_to(self)
+    }
+
+    /// `most` in place of anything greater, and of NaN.
+    #[inline(always)]
+    pub fn capped_at(self, most: f32) -> Self {
+        self.0.float(most).lowered_to(self)
+    }
+
+    #[inline(always)]
+    pub fn exceeds(self, limit: f32) -> Mask<S> {
+        self.above(self.0.float(limit))
+    }
+
+    #[inline(always)]
+    pub fn is_under(self, limit: f32) -> Mask<S> {
+        self.below(self.0.float(limit))
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(self.0, self.0.0.abs_f32s(self.1))
+    }
+
+    /// Negated where `sign` is negative.
+    #[inline(always)]
+    pub fn times_sign(self, sign: Self) -> Self {
+        let set = self.0.0;
+        Self(self.0, set.xor_f32s(self.1, set.and_f32s(sign.1, set.splat_f32s(-0.0))))
+    }
+
+    /// Zero in the lanes where `mask` does not hold.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        (self.to_bits() & mask.to_ints()).to_floats()
     }
 
     /// The least of all lanes.
@@ -153,7 +221,7 @@ impl Floats {
     }
 
     #[inline(always)]
-    pub fn to_bits(self) -> Ints {
+    pub fn to_bits(self) -> Ints<S> {
         Ints(self.0, cast(self.1))
     }
 
@@ -163,7 +231,7 @@ impl Floats {
     }
 }
 
-impl Neg for Floats {
+impl<S: Set> Neg for Floats<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -172,10 +240,10 @@ impl Neg for Floats {
     }
 }
 
-impl Ints {
+impl<S: Set> Ints<S> {
     /// The floats that have these bits.
     #[inline(always)]
-    pub fn to_floats(self) -> Floats {
+    pub fn to_floats(self) -> Floats<S> {
         Floats(self.0, cast(self.1))
     }
 
@@ -185,7 +253,7 @@ impl Ints {
     }
 }
 
-impl Mask {
+impl<S: Set> Mask<S> {
     #[inline(always)]
     pub fn any(self) -> bool {
         self.bits() != 0
@@ -194,12 +262,17 @@ impl Mask {
     /// Bit `n` is lane `n`.
     #[inline(always)]
     pub fn bits(self) -> u32 {
-        self.0.bits(self.1)
+        self.0.0.bits(self.1)
+    }
+
+    #[inline(always)]
+    pub fn holds_in(self, lane: usize) -> bool {
+        self.bits() >> lane & 1 == 1
     }
 
     /// `yes` in the lanes where this holds, and `no` in the others.
     #[inline(always)]
-    pub fn pick(self, yes: Floats, no: Floats) -> Floats {
+    pub fn pick(self, yes: Floats<S>, no: Floats<S>) -> Floats<S> {
         Floats(self.0, self.0.0.select_f32s(self.1, yes.1, no.1))
     }
 
@@ -210,17 +283,17 @@ impl Mask {
 
     /// All bits set in the lanes where this holds.
     #[inline(always)]
-    pub fn to_ints(self) -> Ints {
+    pub fn to_ints(self) -> Ints<S> {
         Ints(self.0, cast(self.1))
     }
 
     #[inline(always)]
-    pub fn pick_vectors(self, yes: Vectors, no: Vectors) -> Vectors {
+    pub fn pick_vectors(self, yes: Vectors<S>, no: Vectors<S>) -> Vectors<S> {
         Vectors::new(self.pick(yes.x, no.x), self.pick(yes.y, no.y))
     }
 }
 
-impl Not for Mask {
+impl<S: Set> Not for Mask<S> {
     type Output = Self;
 
     #[inline(always)]

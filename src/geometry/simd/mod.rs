@@ -2,15 +2,16 @@
 //!
 //! SIMD code gives each person a lane, and does to it exactly what the scalar reference does, in
 //! the same order. Everything that it calls must be `#[inline(always)]`, closures too, because only
-//! code inlined into [`Processor::run`] is compiled with the wider instructions.
+//! code inlined into [`Processor::run`] is compiled with the wider instructions. Code that is written
+//! for any [`Set`] needs no reference, as [`Processor::PLAIN`] runs it anywhere.
 
 mod lanes;
 mod processor;
 mod vectors;
 
-pub(super) use lanes::{Floats, Ints, Mask, Records, per_lane};
-pub(super) use processor::{LANES, Processor};
-pub(super) use vectors::Vectors;
+pub(crate) use lanes::{Floats, Ints, Mask, Records, per_lane};
+pub(crate) use processor::{LANES, Processor, Set};
+pub(crate) use vectors::Vectors;
 
 /// Which code does the arithmetic. Both choices give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub enum Instructions {
 
 impl Instructions {
     /// Nothing, if the reference is to run.
-    pub(super) fn processor(self) -> Option<Processor> {
+    pub(crate) fn processor(self) -> Option<Processor> {
         match self {
             Self::Fastest => Processor::detect(),
             Self::Scalar => None,
@@ -34,7 +35,7 @@ impl Instructions {
 
 /// The places of a word's set bits, ascending.
 #[inline(always)]
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(
         #[inline(always)]
         move || {
@@ -47,4 +48,18 @@ pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// People in one piece of parallel work. A crowd no larger runs on the calling thread.
-pub(super) const CHUNK: usize = 512;
+pub const CHUNK: usize = 512;
+
+/// Asks for a value to be brought into the cache, as it will soon be read.
+#[inline(always)]
+pub(crate) fn prefetch<T>(values: &[T], index: usize) {
+    cfg_select! {
+        target_arch = "x86_64" => {
+            if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+                let address = values.as_ptr().wrapping_add(index).cast();
+                sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+            }
+        }
+        _ => { _ = (values, index); }
+    }
+}

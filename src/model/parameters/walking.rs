@@ -27,6 +27,12 @@ super::tunable! {
         spreading: "", 0.0..=2.0;
         /// How strongly people who are held back edge towards a freer lane.
         overtaking: "", 0.0..=5.0;
+        /// The share of a lane that those who cut past others disregard.
+        cutting_in: "", 0.0..=0.6;
+        /// How strongly those who trail others steer into their line, when they meet a crowd.
+        filing: "1/m", 0.0..=3.0;
+        /// How much less people are turned aside while they cut past others or walk in file.
+        steadiness: "", 0.0..=1.0;
         /// The share of a passage's width that a dense crowd fans out over where the way bends.
         fanning: "", 0.0..=1.0;
         /// How strongly people keep right of those who come towards them; negative keeps left.

@@ -28,6 +28,8 @@ pub(crate) struct Personality {
     pub(crate) speed: f32,
     /// From -1, for one who holds back in a crowd, to 1, for one who presses on regardless.
     pub(crate) push: f32,
+    /// From -1, for one who cuts past those ahead, to 1, for one who falls in behind them.
+    pub(crate) trailing: f32,
     pub(crate) choice: Choice,
     pub(crate) temperament: Temperament,
 }

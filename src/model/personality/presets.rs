@@ -30,6 +30,8 @@ pub(super) struct Preset {
     pub(super) published: Avoidance,
     pub(super) perceived: Option<Avoidance>,
     push: f32,
+    #[serde(default)]
+    trailing: f32,
     choice: Choice,
     temperament: Temperament,
 }
@@ -75,6 +77,7 @@ impl Personality {
                     space,
                     speed,
                     push: preset.push,
+                    trailing: preset.trailing,
                     choice: preset.choice,
                     temperament: preset.temperament.clone(),
                 }

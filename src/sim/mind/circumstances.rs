@@ -1,6 +1,5 @@
 //! The situations that anyone may be in: danger, other people, a blocked way and time pressure.
 
-use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::{Situation, Stimuli, turn_length};
@@ -23,15 +22,14 @@ pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Deadline>();
 }
 
-#[derive(QueryData)]
-pub(super) struct Circumstances {
-    pub person: &'static Person,
-    motion: &'static Motion,
-    conditions: &'static Conditions,
-    stride: &'static Stride,
-    route: &'static Route,
-    known: &'static Known,
-    itinerary: &'static Itinerary,
+pub(super) struct Circumstances<'a> {
+    pub person: &'a Person,
+    pub motion: &'a Motion,
+    pub conditions: &'a Conditions,
+    pub stride: &'a Stride,
+    pub route: &'a Route,
+    pub known: &'a Known,
+    pub itinerary: &'a Itinerary,
 }
 
 /// What is the same for everyone in one step.
@@ -43,7 +41,7 @@ pub(super) struct Setting<'a> {
     pub parameters: &'a Parameters,
 }
 
-impl CircumstancesItem<'_, '_> {
+impl Circumstances<'_> {
     /// Adds what they have been through since their last turn.
     #[inline]
     pub fn add_to(&self, stimuli: &mut Stimuli, setting: &Setting) {
@@ -69,7 +67,7 @@ impl CircumstancesItem<'_, '_> {
     /// From 1 at the edge of a danger in view, to 0 at the limit of noticing.
     #[inline]
     fn danger(&self, setting: &Setting) -> f32 {
-        let range = (setting.parameters.routing.notice_range * self.conditions.sight).max(1.5);
+        let range = self.conditions.notice_range(setting.parameters);
         let here = self.motion.place;
         setting.dangers.0.iter().fold(0.0, |worst, danger| {
             let strength = 1.0 - (danger.centre.at.distance(here.at) - danger.radius) / range;

@@ -1,20 +1,17 @@
-//! Each person's emotions, and their turn at feeling.
+//! Each person's emotions, and what follows from a change in them.
 
+use bevy::ecs::query::QueryItem;
 use bevy::prelude::*;
-use rayon::prelude::*;
 
-use super::circumstances::{Circumstances, Setting};
 use super::tally::{Change, Tallies};
-use super::{Steward, Stimuli, contagion, manner, turn_length};
+use super::{Stimuli, manner};
 use crate::model::emotion::{Emotion, Emotions};
 use crate::model::intervention::Intervention;
 use crate::model::parameters::{Feeling, Parameters};
 use crate::model::personality::Temperament;
-use crate::sim::hazard::Dangers;
-use crate::sim::people::{Body, Conditions, Manner, Motion, Newcomers, Person, Reasons, Roster};
-use crate::sim::perception::Crowd;
+use crate::sim::people::{Body, Manner, Motion, Newcomers, Person, Reasons, Roster};
 use crate::sim::site::Site;
-use crate::sim::{Clock, GRAIN, HooksApp, Script, SnapshotApp};
+use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
 
 /// The emotions at the top and at the bottom of happiness, stress and anger.
 pub(super) const PAIRS: [[Emotion; 2]; 3] = [
@@ -54,13 +51,13 @@ pub(crate) struct Feelings {
 }
 
 /// What acts on one person's emotions in one turn.
-struct Influences<'a> {
-    stimuli: Stimuli,
-    exposure: [f32; 3],
+pub(super) struct Influences<'a> {
+    pub stimuli: Stimuli,
+    pub exposure: [f32; 3],
     /// The values that they return to.
-    rest: [f32; 3],
-    temperament: &'a Temperament,
-    composure: f32,
+    pub rest: [f32; 3],
+    pub temperament: &'a Temperament,
+    pub composure: f32,
 }
 
 impl Feelings {
@@ -80,7 +77,7 @@ impl Feelings {
 
     /// The feelings some seconds on, and what did most to move each pair.
     #[inline]
-    fn after(
+    pub(super) fn after(
         mut self,
         seconds: f32,
         influences: &Influences,
@@ -113,23 +110,16 @@ impl Feelings {
 }
 
 /// The parts of a person that follow from their feelings.
-type Outward = (
-    &'static Person,
-    &'static Body,
-    &'static mut Feelings,
-    &'static mut Manner,
-    &'static mut Reasons,
-);
+type Outward<'a> = (&'a Person, &'a Body, &'a mut Feelings, &'a mut Manner, &'a mut Reasons);
 
-/// Makes `now` somebody's feelings, with all that follows from that.
+/// Makes `now` somebody's feelings, with all that follows from that, and gives what to tally.
 #[inline]
-fn adopt(
-    (person, body, mut felt, mut manner, mut reasons): bevy::ecs::query::QueryItem<Outward>,
+pub(super) fn adopt(
+    (person, body, felt, manner, reasons): Outward,
     (now, causes): (Feelings, [&str; 3]),
     (scene, clock, parameters): (&Script, &Clock, &Parameters),
-    tallies: &mut Tallies,
-) {
-    tallies.record(person, &Change { before: &felt, after: &now, time: clock.time() });
+) -> Option<Change> {
+    let change = Change::new(person, felt, &now);
     if now.bits() != felt.bits() {
         for emotion in
             Emotion::ALL.into_iter().filter(|&emotion| now.is(emotion) != felt.is(emotion))
@@ -144,6 +134,19 @@ fn adopt(
     let calm = Manner::calm(&scene.personalities[person.personality as usize], body);
     *manner = manner::in_mood(calm, &now, parameters);
     *felt = now;
+    change
+}
+
+/// As [`adopt`], for somebody from a query.
+fn impose(
+    (person, body, mut felt, mut manner, mut reasons): QueryItem<Outward>,
+    (now, cause): (Feelings, &str),
+    (scene, clock, parameters): (&Script, &Clock, &Parameters),
+    tallies: &mut Tallies,
+) {
+    let parts = (person, body, &mut *felt, &mut *manner, &mut *reasons);
+    let now = (now.settled(&parameters.emotion), [cause; 3]);
+    tallies.record(adopt(parts, now, (scene, clock, parameters)), clock.time());
 }
 
 pub(super) fn welcome(
@@ -162,79 +165,8 @@ pub(super) fn welcome(
             ..default()
         };
         tallies.count(person);
-        let felt = (felt.settled(&parameters.emotion), ["their mood"; 3]);
-        adopt(parts, felt, (&scene, &clock, &parameters), &mut tallies);
+        impose(parts, (felt, "their mood"), (&scene, &clock, &parameters), &mut tallies);
     }
-}
-
-type Inward =
-    (Circumstances, &'static Conditions, &'static Feelings, &'static Stimuli, Has<Steward>);
-
-#[expect(clippy::type_complexity, reason = "a set of queries is named only here")]
-pub(super) fn feel(
-    (scene, site, dangers, crowd): (Res<Script>, Res<Site>, Res<Dangers>, Res<Crowd>),
-    (clock, parameters, roster): (Res<Clock>, Res<Parameters>, Res<Roster>),
-    mut tallies: ResMut<Tallies>,
-    mut people: ParamSet<((Query<Inward>, Query<&Feelings>), Query<(Outward, &mut Stimuli)>)>,
-) {
-    let ((steps, seconds), rules) = (turn_length(&clock), &parameters.emotion);
-    let setting = Setting {
-        scene: &scene,
-        site: &site,
-        dangers: &dangers,
-        clock: &clock,
-        parameters: &parameters,
-    };
-    let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, steps));
-    let due: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
-    let spreads = rules.contagion > 0.0 && tallies.any_shown();
-    let (inward, others) = people.p0();
-    let think = |&entity: &Entity| {
-        let (circumstances, conditions, felt, stimuli, is_steward) =
-            inward.get(entity).expect("the roster lists people");
-        let (person, mut stimuli) = (circumstances.person, *stimuli);
-        circumstances.add_to(&mut stimuli, &setting);
-        let influences = Influences {
-            stimuli,
-            exposure: match spreads {
-                true => {
-                    let range = (rules.contagion_range * conditions.sight).max(1.0);
-                    contagion::exposure(felt, shown_nearby(&site, &crowd, &others, entity, range))
-                }
-                false => [0.0; 3],
-            },
-            rest: scene.groups[person.group as usize].mind.mood,
-            temperament: &scene.personalities[person.personality as usize].temperament,
-            composure: if is_steward { rules.steward_sensitivity } else { 1.0 },
-        };
-        felt.after(seconds, &influences, rules)
-    };
-    let outcomes: Vec<_> = due.par_iter().with_min_len(GRAIN).map(think).collect();
-    let mut outward = people.p1();
-    for (entity, outcome) in due.into_iter().zip(outcomes) {
-        let (parts, mut stimuli) = outward.get_mut(entity).expect("the roster lists people");
-        *stimuli = Stimuli::default();
-        adopt(parts, outcome, (&scene, &clock, &parameters), &mut tallies);
-    }
-}
-
-/// The neighbours in view who show an emotion, each with their distance as a share of `range`.
-#[inline]
-fn shown_nearby(
-    site: &Site,
-    crowd: &Crowd,
-    feelings: &Query<&Feelings>,
-    own: Entity,
-    range: f32,
-) -> impl Iterator<Item = (Emotions, f32)> {
-    let slot = crowd.slot_of(own);
-    let here = crowd.members[slot].place;
-    crowd.neighbours.of(slot).filter_map(move |other| {
-        let other = &crowd.members[other];
-        let shown = feelings.get(other.entity).ok().filter(|felt| felt.bits() != 0)?;
-        let distance = other.place.at.distance(here.at) / range;
-        (distance < 1.0 && site.sees(here, other.spot())).then_some((**shown, distance))
-    })
 }
 
 fn stir(world: &mut World, intervention: &Intervention) {
@@ -259,8 +191,7 @@ fn stir(world: &mut World, intervention: &Intervention) {
             if is_inside && group.is_none_or(|group| group == parts.0.group as usize) {
                 let mut felt = *parts.2;
                 felt.emotions.raise(*emotion, *amount);
-                let felt = (felt.settled(&parameters.emotion), ["an event"; 3]);
-                adopt(parts, felt, (&scene, &clock, &parameters), &mut tallies);
+                impose(parts, (felt, "an event"), (&scene, &clock, &parameters), &mut tallies);
             }
         }
     });

@@ -9,6 +9,7 @@ mod party;
 mod situation;
 mod stewards;
 mod tally;
+mod turn;
 
 use bevy::prelude::*;
 
@@ -22,7 +23,7 @@ use super::{Clock, Pass, Step};
 const THINK_INTERVAL: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
-    let in_turn = (stewards::calm, circumstances::keep_deadlines, feelings::feel).chain();
+    let in_turn = (stewards::calm, circumstances::keep_deadlines, turn::show, turn::feel).chain();
     let welcome =
         (feelings::welcome, stewards::welcome, party::welcome, circumstances::set_deadlines)
             .chain();
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         party::plugin,
         aggression::plugin,
     ))
+    .init_resource::<turn::Shown>()
     .add_systems(Step, (welcome.in_set(Pass::Awaken), in_turn.in_set(Pass::Feel)));
 }
 

@@ -30,19 +30,43 @@ pub(super) struct Tallies {
     personalities: Vec<Tally>,
 }
 
+/// The sums are in whole `UNIT`s, so that they do not depend on the order of adding.
 #[derive(Clone, Copy, Default)]
 struct Tally {
     people: u32,
     /// By emotion: how many have shown it, the sum of the times when they first did, and of peaks.
     shown: [u32; 6],
-    onsets: [f64; 6],
-    peaks: [f64; 6],
+    onsets: [u64; 6],
+    peaks: [u64; 6],
 }
 
-pub(super) struct Change<'a> {
-    pub before: &'a Feelings,
-    pub after: &'a Feelings,
-    pub time: f64,
+const UNIT: f64 = 1e-6;
+
+fn units(amount: f64) -> u64 {
+    (amount / UNIT + 0.5) as u64
+}
+
+/// What is new in one person's record.
+pub(super) struct Change {
+    person: Person,
+    /// The emotions that show for the first time, a bit each.
+    firsts: u8,
+    rises: [u32; 6],
+}
+
+impl Change {
+    #[inline]
+    pub fn new(&person: &Person, before: &Feelings, after: &Feelings) -> Option<Self> {
+        let firsts = after.ever_shown & !before.ever_shown;
+        let rise = |index: usize| {
+            (units(after.peaks[index].into()) - units(before.peaks[index].into())) as u32
+        };
+        (firsts != 0 || after.peaks != before.peaks).then(|| Self {
+            person,
+            firsts,
+            rises: std::array::from_fn(rise),
+        })
+    }
 }
 
 impl Tallies {
@@ -58,19 +82,13 @@ impl Tallies {
         self.of(person).into_iter().for_each(|tally| tally.people += 1);
     }
 
-    /// To be called in order of id, so that the sums are the same on every run.
-    #[inline]
-    pub fn record(&mut self, person: &Person, &Change { before, after, time }: &Change) {
-        let new = after.ever_shown & !before.ever_shown;
-        if new == 0 && after.peaks == before.peaks {
-            return;
-        }
-        for tally in self.of(person) {
-            for index in 0..6 {
-                tally.peaks[index] += f64::from(after.peaks[index] - before.peaks[index]);
-                if new >> index & 1 == 1 {
+    pub fn record(&mut self, changes: impl IntoIterator<Item = Change>, time: f64) {
+        for Change { person, firsts, rises } in changes {
+            for tally in self.of(&person) {
+                tally.peaks.iter_mut().zip(rises).for_each(|(sum, rise)| *sum += u64::from(rise));
+                for index in (0..6).filter(|index| firsts >> index & 1 == 1) {
                     tally.shown[index] += 1;
-                    tally.onsets[index] += time;
+                    tally.onsets[index] += units(time);
                 }
             }
         }
@@ -84,11 +102,12 @@ impl Tallies {
 
 impl Tally {
     fn report(&self, branch: &[&str], figures: &mut Figures) {
+        let mean = |sum: u64, count: u32| sum as f64 * UNIT / f64::from(count);
         for (index, emotion) in Emotion::ALL.into_iter().enumerate() {
             let path = |leaf| [&["emotions"], branch, &[emotion.name(), leaf]].concat();
             figures.set(&path("people"), self.shown[index]);
-            figures.set(&path("onset"), self.onsets[index] / f64::from(self.shown[index]));
-            figures.set(&path("peak"), self.peaks[index] / f64::from(self.people));
+            figures.set(&path("onset"), mean(self.onsets[index], self.shown[index]));
+            figures.set(&path("peak"), mean(self.peaks[index], self.people));
         }
     }
 }

@@ -1,8 +1,12 @@
-//! What a walker makes of their nearest neighbours, worked out for four of them at a time.
+//! What walkers make of their nearest neighbours, one walker to a lane.
 
-use bevy::math::{BVec4A, Mat4, Vec2, Vec4};
+use bevy::math::Vec2;
 
-use super::walkers::{LONGEST_HELD, WEDGED_AFTER, Walker};
+use super::courtesy::GIVING_GAP;
+use super::walkers::{STALLED_AFTER, WEDGED_AFTER, Walker};
+use crate::geometry::simd::{
+    Floats, LANES, Mask, Processor, Records, Set, Vectors, per_lane, set_bits,
+};
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
 use crate::sim::perception::{Crowd, Member};
@@ -11,194 +15,231 @@ use crate::sim::perception::{Crowd, Member};
 pub const OPPOSED: f32 = -0.3;
 /// How far ahead, and how far aside, somebody oncoming makes a walker veer.
 const ONCOMING: Vec2 = Vec2::new(3.0, 0.8);
+/// How far ahead, and how far aside, somebody can be fallen in behind.
+const FILE: Vec2 = Vec2::new(3.0, 1.0);
 /// The parameters' distances are between two bodies of this radius.
 const USUAL_RADIUS: f32 = 0.2;
-/// The nearest twelve count.
-const QUADS: usize = 3;
+/// How many of the nearest count.
+const NEAREST: usize = 12;
 /// Within this distance, a call to make room is heard.
 const CLOSE: f32 = 0.7;
 const FAR: f32 = 1e6;
 
 /// Somebody as those around them see them.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub struct Stance {
     /// Their position, and the direction of their intent.
-    course: Vec4,
+    course: [f32; 4],
     /// Their radius, the metres that they have to go, their call to retreat, and how they insist.
-    state: Vec4,
+    state: [f32; 4],
 }
 
-/// The ways of insisting: not at all, on being let past by the oncoming, and by anyone.
+/// The ways of insisting: not at all, on being let past by the oncoming, by anyone in the way, and
+/// by anyone who touches them too.
 const PATIENT: f32 = 0.0;
 const HELD_UP: f32 = 1.0;
-const WEDGED: f32 = 2.0;
+const STALLED: f32 = 2.0;
+const WEDGED: f32 = 3.0;
 
 impl Stance {
-    const NOBODY: Self = Self {
-        course: Vec4::new(FAR, FAR, 0.0, 0.0),
-        state: Vec4::new(USUAL_RADIUS, 0.0, 0.0, PATIENT),
-    };
+    pub const NOBODY: Self =
+        Self { course: [FAR, FAR, 0.0, 0.0], state: [USUAL_RADIUS, 0.0, 0.0, PATIENT] };
 
     #[inline]
     pub fn new(member: &Member, walker: &Walker, rules: &Walking) -> Self {
         let (at, direction) = (member.place.at, walker.intent.direction);
         let insistence = match walker.stride {
             stride if stride.thwarted > WEDGED_AFTER => WEDGED,
+            stride if stride.stalled > STALLED_AFTER => STALLED,
             stride if stride.held > rules.give_way_after => HELD_UP,
             _ => PATIENT,
         };
         Self {
-            course: Vec4::new(at.x, at.y, direction.x, direction.y),
-            state: Vec4::new(
-                member.radius,
-                walker.intent.remaining,
-                walker.stride.retreat,
-                insistence,
-            ),
+            course: [at.x, at.y, direction.x, direction.y],
+            state: [member.radius, walker.intent.remaining, walker.stride.retreat, insistence],
         }
     }
 }
 
-/// Four neighbours, one in each lane.
+/// A stance for each lane.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Stances {
+    course: Records,
+    state: Records,
+}
+
+impl Stances {
+    #[inline(always)]
+    fn set(&mut self, lane: usize, stance: &Stance) {
+        self.course.set(lane, stance.course);
+        self.state.set(lane, stance.state);
+    }
+}
+
+/// What about a walker decides how they take others.
 #[derive(Clone, Copy)]
-struct Quad {
-    x: Vec4,
-    y: Vec4,
-    /// The sum of the two radii.
-    bodies: Vec4,
-    opposed: BVec4A,
-    /// Whether the walker keeps their distance behind them.
-    leads: BVec4A,
+pub struct Outlook<S: Set> {
+    pub at: Vectors<S>,
+    pub ahead: Vectors<S>,
+    pub radius: Floats<S>,
+    pub push: Floats<S>,
+    pub remaining: Floats<S>,
+    /// They wait only behind those who have fewer metres than this to go.
+    pub follows_below: Floats<S>,
+    /// As a share of two bodies' width.
+    pub lane_width: Floats<S>,
 }
 
-pub struct Around {
-    quads: [Quad; QUADS],
+/// What the neighbours amount to.
+pub struct Impression<S: Set> {
+    /// The density just ahead.
+    pub density: Floats<S>,
+    /// The tangent of the angle by which to veer left, for room and for the oncoming.
+    pub veer: Floats<S>,
+    /// Whether anyone walks against them.
+    pub meets_anyone: Mask<S>,
     /// Whether one whom the walker follows backs away.
-    pub leader_backs: bool,
+    pub leader_backs: Mask<S>,
     /// The strongest call to retreat from one close ahead.
-    pub retreat: f32,
+    pub retreat: Floats<S>,
     /// Whether anyone close by may be owed the way.
-    pub anyone_insists: bool,
-    pub oncoming_insists: bool,
+    pub anyone_insists: Mask<S>,
+    pub oncoming_insists: Mask<S>,
 }
 
-impl Around {
+/// A neighbour, as far as the walker keeps their distance behind them.
+#[derive(Clone, Copy)]
+struct Leader<S: Set> {
+    offset: Vectors<S>,
+    /// How far aside they still block the way; zero for one who does not lead.
+    width: Floats<S>,
+    /// The distance at which the walker stops behind them.
+    standoff: Floats<S>,
+}
+
+/// One row for each rank of neighbour. It is filled again for each batch of walkers.
+pub struct Around<S: Set> {
+    simd: Processor<S>,
+    stances: [Stances; NEAREST],
+    leaders: [Leader<S>; NEAREST],
+    rows: usize,
+}
+
+impl<S: Set> Around<S> {
     #[inline(always)]
-    pub fn new(crowd: &Crowd, stances: &[Stance], slot: usize, walker: &Walker) -> Self {
-        let (list, unobstructed) = (crowd.neighbours.list(slot), crowd.unobstructed(slot));
-        let stance = |rank: usize| match list.get(rank) {
-            Some(&other) if unobstructed >> rank & 1 == 1 => &stances[other as usize],
-            _ => &Stance::NOBODY,
-        };
-        let (own, mine) = (stances[slot], walker.intent.direction);
-        // Three or more could wait for each other in a ring, so one who has waited long heeds only
-        // those with less far to go.
-        let heeds_below = if walker.stride.held >= LONGEST_HELD {
-            walker.intent.remaining
-        } else {
-            f32::INFINITY
-        };
-        let [mut backs, mut insists, mut oncoming] = [BVec4A::FALSE; 3];
-        let mut retreat = Vec4::ZERO;
-        let mut quads = [Quad::NOBODY; QUADS];
-        for (first, quad) in (0..).step_by(4).zip(&mut quads) {
-            let [a, b, c, d] =
-                [stance(first), stance(first + 1), stance(first + 2), stance(first + 3)];
-            let course = Mat4::from_cols(a.course, b.course, c.course, d.course).transpose();
-            let state = Mat4::from_cols(a.state, b.state, c.state, d.state).transpose();
-            let (x, y) = (course.x_axis - own.course.x, course.y_axis - own.course.y);
-            let (their_x, their_y) = (course.z_axis, course.w_axis);
-            let opposed = (their_x * mine.x + their_y * mine.y).cmplt(Vec4::splat(OPPOSED));
-            // Seen from between their two directions, just one of a pair is in front.
-            let is_in_front = (x * (their_x + mine.x) + y * (their_y + mine.y)).cmpgt(Vec4::ZERO);
-            let walks = their_x.cmpne(Vec4::ZERO) | their_y.cmpne(Vec4::ZERO);
-            let leads =
-                walks & !opposed & is_in_front & state.y_axis.cmplt(Vec4::splat(heeds_below));
-            let is_close = (x * x + y * y).cmplt(Vec4::splat(CLOSE * CLOSE));
-            backs |= leads & state.z_axis.cmpgt(Vec4::ZERO);
-            retreat = retreat.max(Vec4::select(leads & is_close, state.z_axis, Vec4::ZERO));
-            oncoming |= opposed & is_close & state.w_axis.cmpgt(Vec4::splat(PATIENT));
-            insists |= state.w_axis.cmpgt(Vec4::select(
-                opposed,
-                Vec4::splat(PATIENT),
-                Vec4::splat(HELD_UP),
-            ));
-            *quad = Quad { x, y, bodies: state.x_axis + own.state.x, opposed, leads };
-        }
-        Self {
-            quads,
-            leader_backs: backs.any(),
-            retreat: retreat.max_element(),
-            oncoming_insists: oncoming.any(),
-            anyone_insists: insists.any(),
+    pub fn new(simd: Processor<S>) -> Self {
+        let zero = simd.float(0.0);
+        let nobody = Leader { offset: Vectors::new(zero, zero), width: zero, standoff: zero };
+        Self { simd, stances: Default::default(), leaders: [nobody; NEAREST], rows: 0 }
+    }
+
+    #[inline(always)]
+    pub fn gather(&mut self, crowd: &Crowd, stances: &[Stance], slots: [usize; LANES]) {
+        let lists = per_lane(|lane| crowd.neighbours.list(slots[lane]));
+        self.rows = lists.iter().fold(0, |most, list| list.len().max(most)).min(NEAREST);
+        let rows = &mut self.stances[..self.rows];
+        for (lane, list) in lists.into_iter().enumerate() {
+            for (row, &other) in rows.iter_mut().zip(list) {
+                row.set(lane, &stances[other as usize]);
+            }
+            let hidden = !crowd.unobstructed(slots[lane]) & ((1 << rows.len()) - 1);
+            for rank in set_bits(hidden) {
+                rows[rank].set(lane, &Stance::NOBODY);
+            }
         }
     }
 
-    /// The density just ahead, and the tangent of the angle by which to veer left.
     #[inline(always)]
-    pub fn feel(&self, ahead: Vec2, rules: &Walking) -> (f32, f32) {
+    pub fn take_in(&mut self, own: &Outlook<S>, rules: &Walking) -> Impression<S> {
+        let simd = self.simd;
+        let (zero, never) = (simd.float(0.0), simd.mask(|_| false));
         let per_area = 1.0 / (rules.feel_radius * rules.feel_radius);
-        let focus = ahead * rules.look_ahead;
-        let (mut weight, mut lean, mut dodge) = (Vec4::ZERO, Vec4::ZERO, Vec4::ZERO);
-        for quad in &self.quads {
-            let (along, aside) = quad.seen_along(ahead);
-            let (x, y) = (quad.x - focus.x, quad.y - focus.y);
-            let nearness = (1.0 - (x * x + y * y) * per_area).max(Vec4::ZERO);
-            weight += nearness * nearness;
-            lean -= nearness * aside;
-            let threat = (1.0 - along * ONCOMING.x.recip()).max(Vec4::ZERO)
-                * (1.0 - aside.abs() * ONCOMING.y.recip()).max(Vec4::ZERO);
+        let focus = own.ahead * simd.float(rules.look_ahead);
+        let (mut weight, mut lean, mut dodge) = (zero, zero, zero);
+        let (mut backs, mut insists, mut oncoming, mut retreat) = (never, never, never, zero);
+        let mut meets_anyone = never;
+        for (rank, row) in self.stances[..self.rows].iter().enumerate() {
+            let [x, y, east, north] = simd.load_records(&row.course);
+            let [radius, remaining, call, insistence] = simd.load_records(&row.state);
+            let (offset, theirs) = (Vectors::new(x, y) - own.at, Vectors::new(east, north));
+            let bodies = radius + own.radius;
+            let opposed = theirs.dot(own.ahead).is_under(OPPOSED);
+            // Seen from between their two directions, just one of a pair is in front.
+            let is_in_front = offset.dot(theirs + own.ahead).exceeds(0.0);
+            let walks = (east.abs() + north.abs()).exceeds(0.0);
+            let leads = walks & !opposed & is_in_front & remaining.below(own.follows_below);
+            let calm = bodies + (rules.standstill - 2.0 * USUAL_RADIUS);
+            self.leaders[rank] = Leader {
+                offset,
+                width: (bodies * own.lane_width).only(leads),
+                standoff: calm + (bodies * CORE - calm) * own.push,
+            };
+
+            if (call + insistence).exceeds(0.0).any() {
+                let is_close = offset.length_squared().is_under(CLOSE * CLOSE);
+                let is_held_up = opposed & insistence.exceeds(PATIENT);
+                backs = backs | (leads & call.exceeds(0.0));
+                retreat = retreat.raised_to(call.only(leads & is_close));
+                oncoming = oncoming | (is_held_up & is_close);
+                let is_owed =
+                    (is_held_up | insistence.exceeds(HELD_UP)) & remaining.at_most(own.remaining);
+                let (along, aside) = (-theirs.dot(offset), theirs.perp_dot(offset).abs());
+                let is_in_way =
+                    along.exceeds(0.0) & along.below(bodies + GIVING_GAP) & aside.below(bodies);
+                let touches = offset.length_squared().below(bodies * bodies);
+                insists = insists | (is_owed & (is_in_way | touches & insistence.exceeds(STALLED)));
+            }
+
+            let (along, aside) = (offset.dot(own.ahead), own.ahead.perp_dot(offset));
+            let nearness = (1.0 - (offset - focus).length_squared() * per_area).floored_at(0.0);
+            let threat = (1.0 - along * ONCOMING.x.recip()).floored_at(0.0)
+                * (1.0 - aside.abs() * ONCOMING.y.recip()).floored_at(0.0);
             // Unless the other is well over to the preferred side, that side is taken.
-            let side = aside + quad.bodies * 0.5f32.copysign(rules.keep_right);
-            dodge -= Vec4::select(
-                quad.opposed & along.cmpgt(Vec4::ZERO),
-                threat.copysign(side),
-                Vec4::ZERO,
-            );
+            let side = aside + bodies * 0.5f32.copysign(rules.keep_right);
+            weight = weight + nearness * nearness;
+            lean = lean - nearness * aside;
+            dodge = dodge - threat.times_sign(side).only(opposed & along.exceeds(0.0));
+            meets_anyone = meets_anyone | opposed;
         }
-        let density = sum(weight) * (3.0 / std::f32::consts::PI) * per_area;
-        (density, sum(lean * rules.spreading + dodge * rules.keep_right.abs()))
+        Impression {
+            density: weight * (3.0 / std::f32::consts::PI * per_area),
+            veer: lean * rules.spreading + dodge * rules.keep_right.abs(),
+            meets_anyone,
+            leader_backs: backs,
+            retreat,
+            anyone_insists: insists,
+            oncoming_insists: oncoming,
+        }
     }
 
     /// How far somebody can walk in a direction before they must stop behind a leader.
     #[inline(always)]
-    pub fn headway(&self, direction: Vec2, push: f32, rules: &Walking) -> f32 {
-        let mut gaps = Vec4::INFINITY;
-        for quad in &self.quads {
-            let (along, aside) = quad.seen_along(direction);
-            let width = quad.bodies * rules.lane_width;
+    pub fn headway(&self, direction: Vectors<S>) -> Floats<S> {
+        let mut least = self.simd.float(f32::INFINITY);
+        for &Leader { offset, width, standoff } in &self.leaders[..self.rows] {
+            let (along, aside) = (offset.dot(direction), direction.perp_dot(offset));
             // Somebody half out of the lane counts as that much farther ahead.
             let overlap = width * width - aside * aside;
-            let calm = quad.bodies + (rules.standstill - 2.0 * USUAL_RADIUS);
-            let gap = along * width * width / overlap - (calm + (quad.bodies * CORE - calm) * push);
-            gaps = Vec4::select(
-                quad.leads & along.min(overlap).cmpgt(Vec4::ZERO),
-                gaps.min(gap),
-                gaps,
-            );
+            let gap = along * width * width / overlap - standoff;
+            least = along.lowered_to(overlap).exceeds(0.0).pick(least.lowered_to(gap), least);
         }
-        gaps.min_element()
+        least
     }
-}
 
-impl Quad {
-    const NOBODY: Self = Self {
-        x: Vec4::splat(FAR),
-        y: Vec4::splat(FAR),
-        bodies: Vec4::ONE,
-        opposed: BVec4A::FALSE,
-        leads: BVec4A::FALSE,
-    };
-
-    /// How far each is ahead, and to the left.
+    /// How far to the left the line of the leaders ahead lies.
     #[inline(always)]
-    fn seen_along(&self, direction: Vec2) -> (Vec4, Vec4) {
-        (self.x * direction.x + self.y * direction.y, self.y * direction.x - self.x * direction.y)
+    pub fn file(&self, ahead: Vectors<S>) -> Floats<S> {
+        let (mut pull, mut weights) = (self.simd.float(0.0), self.simd.float(0.0));
+        for &Leader { offset, width, .. } in &self.leaders[..self.rows] {
+            let (along, aside) = (offset.dot(ahead), ahead.perp_dot(offset));
+            let in_view = width.exceeds(0.0) & along.above(aside.abs());
+            let nearness = (1.0 - along * FILE.x.recip()).floored_at(0.0)
+                * (1.0 - aside.abs() * FILE.y.recip()).floored_at(0.0);
+            let weight = (nearness * nearness).only(in_view);
+            (pull, weights) = (pull + weight * aside, weights + weight);
+        }
+        pull / weights.floored_at(0.1)
     }
-}
-
-/// In one order on every processor.
-#[inline(always)]
-fn sum(lanes: Vec4) -> f32 {
-    (lanes.x + lanes.z) + (lanes.y + lanes.w)
 }

@@ -3,19 +3,22 @@
 //! In one step, somebody may use up half of the gap to each other core and the whole of the gap to
 //! each wall. Then no two moves can bring cores together, in any order.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::walkers::{LONGEST_HELD, Stride, Walker, Walkers};
+use super::walkers::{LONGEST_HELD, Stride, Walkers};
 use crate::geometry::mesh::{Place, WALL_REACH};
+use crate::geometry::simd::prefetch;
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::population::CORE;
-use crate::sim::columns::{IN_TABLES, column};
+use crate::sim::columns::{IN_TABLES, column, in_chunks};
 use crate::sim::people::{Carriage, Gait, Motion};
-use crate::sim::perception::Crowd;
+use crate::sim::perception::{Crowd, Member};
 use crate::sim::site::Site;
-use crate::sim::{Clock, GRAIN, Pass, Step};
+use crate::sim::{Clock, Pass, Step};
 
 /// Kept between cores, so that rounding, here or in a file, cannot show them overlapping.
 const SKIN: f32 = 0.002;
@@ -25,6 +28,8 @@ const RECOIL: f32 = 2e-5;
 const HELD_BELOW: f32 = 0.3;
 /// Below this speed, somebody is not moving.
 const STILL: f32 = 0.05;
+/// The metres still to go can change this much with no headway made, and no other way taken.
+const HEADWAY: Range<f32> = -0.5..5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, advance.in_set(Pass::Move));
@@ -33,77 +38,100 @@ pub(super) fn plugin(app: &mut App) {
 /// The bound `movement.dot(towards) <= room`.
 type Bound = (Vec2, f32);
 
+/// What became of somebody's move.
+#[derive(Clone, Copy, Default)]
+struct Moved {
+    place: Place,
+    /// The way that they turn to.
+    facing: Vec2,
+    stride: Stride,
+}
+
 fn advance(
     (site, crowd, walkers): (Res<Site>, Res<Crowd>, Res<Walkers>),
     (clock, parameters): (Res<Clock>, Res<Parameters>),
-    mut places: Local<Vec<Place>>,
+    mut moves: Local<Vec<Moved>>,
     mut people: Query<(Entity, &mut Motion, &mut Stride, &Carriage)>,
 ) {
-    let dt = clock.dt();
-    let radii = crowd.members.par_iter().with_min_len(16 * GRAIN).map(|member| member.radius);
-    let widest = radii.reduce(|| 0.0, f32::max);
-    let moves = walkers.velocities.par_iter().enumerate().with_min_len(GRAIN);
-    let moved = moves.map_init(Vec::new, |bounds, (slot, &velocity)| {
-        let movement = allowed(&site, &crowd, slot, velocity * dt, widest, bounds);
-        step(&site, crowd.members[slot].place, movement)
+    let (site, crowd, walkers, dt) = (&*site, &*crowd, &*walkers, clock.dt());
+    moves.resize(crowd.members.len(), default());
+    in_chunks(&mut moves).for_each(|(first, moves)| {
+        let mut bounds = Vec::new();
+        for (slot, moved) in (first..).zip(moves) {
+            let (member, velocity) = (&crowd.members[slot], walkers.velocities[slot]);
+            let movement = allowed(site, crowd, slot, velocity * dt, &mut bounds);
+            *moved = Moved::new(member, step(site, member.place, movement), walkers, slot, dt);
+        }
     });
-    moved.collect_into_vec(&mut places);
 
-    let turn = (parameters.walking.turning * dt).min(1.0);
+    let (moves, turn) = (&moves[..], (parameters.walking.turning * dt).min(1.0));
     for (entities, motions, strides, carriages) in people.contiguous_iter_mut().expect(IN_TABLES) {
-        let people = (entities, column(motions), column(strides), carriages).into_par_iter();
-        people.with_min_len(GRAIN).for_each(|(&entity, motion, stride, carriage)| {
-            if carriage.gait == Gait::Scripted && carriage.posture != Posture::Down {
-                return;
+        let chunks = in_chunks(column(motions)).zip(in_chunks(column(strides)));
+        chunks.for_each(|((first, motions), (_, strides))| {
+            for ((row, motion), stride) in (first..).zip(motions).zip(strides) {
+                prefetch(moves, crowd.slot_of(entities[(row + 16).min(entities.len() - 1)]));
+                let Carriage { gait, posture } = carriages[row];
+                if gait != Gait::Scripted || posture == Posture::Down {
+                    let moved = &moves[crowd.slot_of(entities[row])];
+                    *stride = moved.stride;
+                    *motion = Motion {
+                        place: moved.place,
+                        velocity: (moved.place.at - motion.place.at) * (1.0 / dt),
+                        heading: (motion.heading + moved.facing * turn)
+                            .normalize_or(motion.heading),
+                    };
+                }
             }
-            let slot = crowd.slot_of(entity);
-            let (walker, wish) = (&walkers.walkers[slot], &walkers.wishes[slot]);
-            let velocity = (places[slot].at - motion.place.at) * (1.0 / dt);
-            let mut facing = velocity + walker.intent.direction * 0.3;
-            if wish.wall_count > 1 {
-                // In a gap narrower than the shoulders, the body turns sideways.
-                let member = &crowd.members[slot];
-                facing -= facing.perp() * 8.0 * (1.0 - member.clearance / member.radius).max(0.0);
-            }
-            let heading = (motion.heading + facing * turn).normalize_or(motion.heading);
-            *motion = Motion { place: places[slot], velocity, heading };
-            stride.record(walker, wish.velocity, velocity, dt);
-            stride.density = walkers.felt[slot].density;
-            stride.retreat = walkers.felt[slot].retreat.max(stride.retreat - dt);
         });
     }
 }
 
-impl Stride {
-    #[inline]
-    fn record(&mut self, walker: &Walker, wish: Vec2, velocity: Vec2, dt: f32) {
+impl Moved {
+    #[inline(always)]
+    fn new(member: &Member, place: Place, walkers: &Walkers, slot: usize, dt: f32) -> Self {
+        let (walker, felt) = (&walkers.walkers[slot], &walkers.felt[slot]);
+        let velocity = (place.at - member.place.at) * (1.0 / dt);
+        let mut facing = velocity + walker.intent.direction * 0.3;
+        if felt.is_between_walls {
+            // In a gap narrower than the shoulders, the body turns sideways.
+            facing -= facing.perp() * 8.0 * (1.0 - member.clearance / member.radius).max(0.0);
+        }
         let count = |seconds: f32, holds: bool, most| {
             (seconds + if holds { dt } else { -dt }).clamp(0.0, most)
         };
         let is_held = velocity.dot(walker.intent.direction)
             < HELD_BELOW * walker.speed * walker.intent.effort;
         let is_thwarted = velocity.length_squared()
-            < (HELD_BELOW * HELD_BELOW * wish.length_squared()).min(STILL * STILL);
-        self.held = count(self.held, is_held, LONGEST_HELD);
-        self.thwarted = count(self.thwarted, is_thwarted, 1.0);
-        self.pressing = wish;
+            < (HELD_BELOW * HELD_BELOW * felt.wish.length_squared()).min(STILL * STILL);
+        let remaining = walker.intent.remaining;
+        let is_stalled =
+            HEADWAY.contains(&(remaining - walker.stride.mark)) && walker.intent.effort > 0.0;
+        let stride = Stride {
+            mark: if is_stalled { walker.stride.mark } else { remaining },
+            stalled: if is_stalled { walker.stride.stalled + dt } else { 0.0 },
+            held: count(walker.stride.held, is_held, LONGEST_HELD),
+            thwarted: count(walker.stride.thwarted, is_thwarted, 1.0),
+            pressing: felt.wish,
+            density: felt.density,
+            retreat: felt.retreat.max(walker.stride.retreat - dt),
+        };
+        Self { place, facing, stride }
     }
 }
 
-/// The part of a movement that keeps every core whole. `widest` is the largest radius in the crowd.
-#[inline]
+/// The part of a movement that keeps every core whole.
+#[inline(always)]
 fn allowed(
     site: &Site,
     crowd: &Crowd,
     slot: usize,
     movement: Vec2,
-    widest: f32,
     bounds: &mut Vec<Bound>,
 ) -> Vec2 {
     if movement == Vec2::ZERO {
         return movement;
     }
-    let own = &crowd.members[slot];
+    let (own, widest) = (&crowd.members[slot], crowd.widest);
     let core = own.radius * CORE + SKIN;
     let beyond_known = (crowd.vicinities[slot].known - core - widest * CORE) / 2.0;
     let movement = movement.clamp_length_max(beyond_known.clamp(0.005, WALL_REACH - core));
@@ -112,6 +140,23 @@ fn allowed(
     if crowd.vicinities[slot].nearest > contact_range && own.clearance > contact_range {
         return movement;
     }
+    find_bounds(site, crowd, (slot, core), (length, contact_range), bounds);
+    let movement = within(bounds, movement);
+    // Rounding of the new position, step after step, must not wear the skin away.
+    let rounded = own.place.at + movement - own.place.at;
+    let creeps = |&(towards, room): &Bound| room == 0.0 && rounded.dot(towards) > 0.0;
+    if bounds.iter().any(creeps) { Vec2::ZERO } else { movement }
+}
+
+/// The bodies within `contact_range`, and the walls that a move of `length` could reach.
+fn find_bounds(
+    site: &Site,
+    crowd: &Crowd,
+    (slot, core): (usize, f32),
+    (length, contact_range): (f32, f32),
+    bounds: &mut Vec<Bound>,
+) {
+    let own = &crowd.members[slot];
     bounds.clear();
     for other in crowd.neighbours.of(slot).map(|other| &crowd.members[other]) {
         let (towards, distance) = (other.place.at - own.place.at).normalize_and_length();
@@ -130,11 +175,13 @@ fn allowed(
                 .filter(|&(_, room)| room < length),
         );
     }
-    within(bounds, movement)
 }
 
 /// Slides along what is in the way, and then shortens what still goes too far.
 fn within(bounds: &[Bound], movement: Vec2) -> Vec2 {
+    if bounds.iter().all(|&(towards, room)| movement.dot(towards) <= room) {
+        return movement;
+    }
     let slide = |movement: Vec2, &(towards, room): &Bound| match movement.dot(towards) - room {
         excess if excess > 0.0 => movement - towards * (excess + RECOIL),
         _ => movement,
@@ -158,12 +205,16 @@ fn within(bounds: &[Bound], movement: Vec2) -> Vec2 {
 }
 
 /// The place that a movement leads to; the same place if a wall is in the way.
-#[inline]
-pub(crate) fn step(site: &Site, from: Place, movement: Vec2) -> Place {
+#[inline(always)]
+fn step(site: &Site, from: Place, movement: Vec2) -> Place {
     let at = from.at + movement;
     if site.mesh().cell(from.cell).shape.contains(at) {
         return Place { at, ..from };
     }
+    cross_cells(site, from, at)
+}
+
+fn cross_cells(site: &Site, from: Place, at: Vec2) -> Place {
     let trace = site.mesh().trace(from, at, |crossing| {
         !site.stops_feet(crossing.portal) && !site.is_wrong_way(crossing.portal, crossing.into)
     });

@@ -2,6 +2,8 @@
 
 mod around;
 mod contact;
+mod courtesy;
+mod heed;
 mod vehicles;
 mod walkers;
 mod walking;

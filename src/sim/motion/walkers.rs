@@ -1,20 +1,25 @@
 //! Everyone's part in this step's walking, by slot of the crowd.
 
+use std::mem::take;
+use std::sync::{Arc, Weak};
+
+use bevy::ecs::query::QueryItem;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::around::Stance;
-use super::walking::Walk;
+use super::walking::{Felt, Walk};
 use crate::geometry::orca::{self, Disc, Wish};
+use crate::geometry::simd::{CHUNK, prefetch};
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::population::CORE;
-use crate::sim::columns::IN_TABLES;
+use crate::sim::columns::{Tables, in_chunks};
 use crate::sim::inspect::Inspection;
-use crate::sim::people::{Body, Carriage, Conditions, Gait, Intent, Manner, Motion, Person};
-use crate::sim::perception::{Crowd, Member, Vicinity};
-use crate::sim::site::Site;
-use crate::sim::{Arithmetic, Clock, GRAIN, HooksApp, Pass, SnapshotApp, Step};
+use crate::sim::people::{Body, Carriage, Conditions, Gait, Intent, Manner, Person};
+use crate::sim::perception::Crowd;
+use crate::sim::site::{Ground, Site};
+use crate::sim::{Arithmetic, Clock, HooksApp, Pass, SnapshotApp, Step};
 
 /// After this many seconds of being held up, personal space has yielded to the core.
 const YIELDS_IN: f32 = 2.0;
@@ -22,13 +27,15 @@ const YIELDS_IN: f32 = 2.0;
 pub(super) const WEDGED_AFTER: f32 = 0.4;
 /// Being held up is remembered for this many seconds.
 pub(super) const LONGEST_HELD: f32 = 4.0;
+/// After this many seconds with no headway, somebody is owed the way by all who have farther to go.
+pub(super) const STALLED_AFTER: f32 = 15.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Stride>()
         .snapshot_component::<Stride>()
         .init_resource::<Walkers>()
         .add_inspection(tell_limits)
-        .add_systems(Step, (wish.in_set(Pass::Walk), avoid.in_set(Pass::Avoid)));
+        .add_systems(Step, (gather.in_set(Pass::Walk), avoid.in_set(Pass::Avoid)));
 }
 
 /// How somebody's walking has been going.
@@ -43,30 +50,26 @@ pub(crate) struct Stride {
     pub density: f32,
     /// Above zero while they back out of a narrow place, or make room for those who do.
     pub retreat: f32,
-}
-
-/// What somebody takes from the crowd in one step, for their `Stride`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Felt {
-    pub density: f32,
-    pub retreat: f32,
+    /// The metres that they had to go when they last made headway, and the seconds since.
+    pub mark: f32,
+    pub stalled: f32,
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Walkers {
     pub walkers: Vec<Walker>,
     pub discs: Vec<Disc>,
-    /// Set in `Pass::Walk`.
-    pub wishes: Vec<Wish>,
+    /// These two are set in `Pass::Avoid`.
     pub felt: Vec<Felt>,
-    /// Set in `Pass::Avoid`. People move by these, as far as walls and other bodies let them.
+    /// People move by these, as far as walls and other bodies let them.
     pub velocities: Vec<Vec2>,
     stances: Vec<Stance>,
-    /// The step that all this is for.
-    tick: Option<u64>,
+    /// The step and the ground that all this is for.
+    clock: Option<Clock>,
+    ground: Weak<Ground>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Walker {
     pub intent: Intent,
     /// The free speed over the ground, in this step's conditions.
@@ -77,99 +80,76 @@ pub(crate) struct Walker {
 }
 
 type Parts = (
-    Entity,
     &'static Intent,
     &'static Manner,
     &'static Body,
     &'static Conditions,
     &'static Carriage,
     &'static Stride,
-    &'static Motion,
 );
 
-/// The walkers in the order of the ECS's tables. Reading those in order and then fetching one value
-/// for each slot is twice as quick as fetching each component for each slot.
-#[derive(Default)]
-struct Unsorted {
-    walkers: Vec<Walker>,
-    /// By entity index.
-    rows: Vec<u32>,
-}
-
-impl Unsorted {
-    fn read(&mut self, site: &Site, people: &Query<Parts>) {
-        self.walkers.clear();
-        for table in people.contiguous_iter().expect(IN_TABLES) {
-            for (row, entity) in (self.walkers.len() as u32..).zip(table.0) {
-                let index = entity.index_u32() as usize;
-                if index >= self.rows.len() {
-                    self.rows.resize(index + 1, 0);
-                }
-                self.rows[index] = row;
-            }
-            let people = table.into_par_iter().with_min_len(GRAIN);
-            self.walkers.par_extend(people.map(
-                |(_, &intent, manner, body, conditions, carriage, &stride, motion)| {
-                    let is_down =
-                        carriage.posture == Posture::Down && carriage.gait != Gait::Carried;
-                    let slope = match site.plan.stairs.is_empty() {
-                        true => 1.0,
-                        false => site.stair_pace(
-                            site.mesh().surface_of(motion.place.cell),
-                            intent.direction,
-                            body,
-                        ),
-                    };
-                    Walker {
-                        intent: if is_down { Intent::default() } else { intent },
-                        speed: manner.speed * conditions.pace * slope,
-                        manner: Manner { push: manner.push.max(conditions.push), ..*manner },
-                        stride,
-                        gait: if is_down { Gait::Scripted } else { carriage.gait },
-                    }
-                },
-            ));
+impl Walker {
+    #[inline(always)]
+    fn new(
+        (site, surface): (&Site, u32),
+        (&intent, manner, body, conditions, carriage, &stride): QueryItem<Parts>,
+    ) -> Self {
+        let is_down = carriage.posture == Posture::Down && carriage.gait != Gait::Carried;
+        let slope = site.stair_pace(surface as usize, intent.direction, body);
+        Self {
+            intent: if is_down { Intent::default() } else { intent },
+            speed: manner.speed * conditions.pace * slope,
+            manner: Manner { push: manner.push.max(conditions.push), ..*manner },
+            stride,
+            gait: if is_down { Gait::Scripted } else { carriage.gait },
         }
     }
 }
 
-fn wish(
+fn gather(
     (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Parameters>),
-    (people, mut unsorted): (Query<Parts>, Local<Unsorted>),
+    people: Query<(Entity, Parts)>,
     walkers: ResMut<Walkers>,
 ) {
-    let Walkers { walkers, discs, wishes, felt, stances, tick, .. } = walkers.into_inner();
-    let (crowd, rules) = (&*crowd, &parameters.walking);
-    *tick = Some(clock.tick);
-    unsorted.read(&site, &people);
-    let fetch = |member: &Member| {
-        unsorted.walkers[unsorted.rows[member.entity.index_u32() as usize] as usize]
-    };
-    crowd.members.par_iter().with_min_len(GRAIN).map(fetch).collect_into_vec(walkers);
-    let describe = |(member, walker, vicinity): (&Member, &Walker, &Vicinity)| {
-        let vicinity =
-            if member.ghost { &crowd.vicinities[crowd.slot_of(member.entity)] } else { vicinity };
-        let disc = Disc {
-            at: member.place.at,
-            velocity: member.velocity,
-            radius: kept_radius(vicinity.nearest, walker, member.radius),
-            yields: matches!(walker.gait, Gait::Avoiding | Gait::Carried),
-        };
-        (Stance::new(member, walker, rules), disc)
-    };
-    let everyone = (&crowd.members, &*walkers, &crowd.vicinities).into_par_iter();
-    everyone.with_min_len(GRAIN).map(describe).unzip_into_vecs(stances, discs);
-    let walk = Walk {
-        site: &site,
-        crowd,
-        walkers,
-        stances,
-        rules,
-        time: clock.time() as f32,
-        dt: clock.dt(),
-    };
-    let slots = (0..crowd.members.len()).into_par_iter().with_min_len(GRAIN);
-    slots.map(|slot| walk.wish(slot)).unzip_into_vecs(wishes, felt);
+    let Walkers { walkers, discs, stances, clock: step, ground, .. } = walkers.into_inner();
+    let (site, crowd, rules) = (&*site, &*crowd, &parameters.walking);
+    (*step, *ground) = (Some(*clock), Arc::downgrade(&site.ground));
+    let tables = Tables::new(people.contiguous_iter());
+    walkers.resize(crowd.members.len(), default());
+    discs.resize(crowd.members.len(), default());
+    stances.resize(crowd.members.len(), Stance::NOBODY);
+    let chunks = (in_chunks(walkers), in_chunks(discs), in_chunks(stances)).into_par_iter();
+    chunks.for_each(|((first, walkers), (_, discs), (_, stances))| {
+        for (((slot, walker), disc), stance) in (first..).zip(walkers).zip(discs).zip(stances) {
+            let (table, row) = tables.at(crowd.row_ahead_of(slot));
+            let (intents, manners, _, conditions, _, strides) = table.columns;
+            prefetch(intents, row);
+            prefetch(manners, row);
+            prefetch(conditions, row);
+            prefetch(strides, row);
+
+            let member = &crowd.members[slot];
+            let (columns, row) = tables.find(member.entity, crowd.row_of(slot));
+            let (intents, manners, bodies, conditions, carriages, strides) = columns;
+            let parts = (
+                &intents[row],
+                &manners[row],
+                &bodies[row],
+                &conditions[row],
+                &carriages[row],
+                &strides[row],
+            );
+            *walker = Walker::new((site, member.surface), parts);
+            let own_slot = if member.ghost { crowd.slot_of(member.entity) } else { slot };
+            *disc = Disc {
+                at: member.place.at,
+                velocity: member.velocity,
+                radius: kept_radius(crowd.vicinities[own_slot].nearest, walker, member.radius),
+                yields: matches!(walker.gait, Gait::Avoiding | Gait::Carried),
+            };
+            *stance = Stance::new(member, walker, rules);
+        }
+    });
 }
 
 /// Personal space, as far as there is room and patience for it.
@@ -180,25 +160,55 @@ fn kept_radius(nearest: f32, walker: &Walker, radius: f32) -> f32 {
     wanted.min(0.47 * nearest).max(radius * CORE)
 }
 
+impl Walkers {
+    /// What one step's wishes and velocities are worked out from.
+    fn inputs<'a>(
+        &'a self,
+        (site, crowd, parameters): (&'a Site, &'a Crowd, &'a Parameters),
+        clock: &Clock,
+    ) -> (Walk<'a>, orca::Crowd<'a>) {
+        let Self { walkers, discs, stances, .. } = self;
+        let (rules, time, dt) = (&parameters.walking, clock.time() as f32, clock.dt());
+        (
+            Walk { site, crowd, walkers, stances, rules, time, dt },
+            orca::Crowd { discs, neighbours: &crowd.neighbours, time_step: dt },
+        )
+    }
+}
+
+/// A chunk's wishes are made and used at once, while they and its neighbours are in the cache.
 fn avoid(
-    crowd: Res<Crowd>,
-    clock: Res<Clock>,
-    arithmetic: Res<Arithmetic>,
-    walkers: ResMut<Walkers>,
+    (site, crowd, parameters): (Res<Site>, Res<Crowd>, Res<Parameters>),
+    (clock, arithmetic): (Res<Clock>, Res<Arithmetic>),
+    mut walkers: ResMut<Walkers>,
 ) {
-    let Walkers { discs, wishes, velocities, .. } = walkers.into_inner();
-    orca::avoid(discs, wishes, &crowd.neighbours, clock.dt(), arithmetic.0, velocities);
+    let (mut felt, mut velocities) = (take(&mut walkers.felt), take(&mut walkers.velocities));
+    felt.resize(crowd.members.len(), default());
+    velocities.resize(crowd.members.len(), default());
+    let (walk, avoiding) = walkers.inputs((&site, &crowd, &parameters), &clock);
+    in_chunks(&mut velocities).zip(in_chunks(&mut felt)).for_each(
+        |((first, velocities), (_, felt))| {
+            let wishes = &mut [Wish::default(); CHUNK][..felt.len()];
+            walk.wish(first, arithmetic.0, wishes, felt);
+            avoiding.avoid(first, wishes, arithmetic.0, velocities);
+        },
+    );
+    (walkers.felt, walkers.velocities) = (felt, velocities);
 }
 
 fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
-    let (crowd, walkers, clock) =
-        (world.resource::<Crowd>(), world.resource::<Walkers>(), world.resource::<Clock>());
-    let is_fresh = walkers.tick.is_some_and(|tick| tick + 1 == clock.tick);
+    let (crowd, walkers) = (world.resource::<Crowd>(), world.resource::<Walkers>());
+    // A barrier put up since then has renumbered the cells.
+    let is_same_ground = walkers.ground.as_ptr() == Arc::as_ptr(&world.resource::<Site>().ground);
+    let is_last = |step: &Clock| step.tick + 1 == world.resource::<Clock>().tick;
+    let last_step = walkers.clock.filter(|step| is_last(step) && is_same_ground);
     let slot =
         crowd.members.iter().position(|member| member.entity == person.id() && !member.ghost);
-    if let Some(slot) = slot.filter(|_| is_fresh) {
-        inspection.wish = walkers.wishes[slot].velocity;
-        inspection.half_planes =
-            orca::half_planes(slot, &walkers.discs, &walkers.wishes, &crowd.neighbours, clock.dt());
+    if let Some((slot, clock)) = slot.zip(last_step) {
+        let (walk, avoiding) = walkers.inputs((world.resource(), crowd, world.resource()), &clock);
+        let mut wishes = [Wish::default()];
+        walk.wish(slot, default(), &mut wishes, &mut [Felt::default()]);
+        inspection.wish = wishes[0].velocity;
+        inspection.half_planes = avoiding.half_planes(slot, &wishes[0]);
     }
 }

@@ -4,12 +4,14 @@
 //! front allow, and back off for one who has the right of way. Of two who walk alike only the one
 //! behind waits for the other, so a doorway never locks.
 
-use bevy::math::{FloatExt, Vec2};
+use bevy::math::Vec2;
 
-use super::around::{Around, OPPOSED, Stance};
-use super::walkers::{Felt, LONGEST_HELD, WEDGED_AFTER, Walker};
-use crate::geometry::mesh::WALL_REACH;
-use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
+use super::around::{Around, Impression, Outlook, Stance};
+use super::walkers::{LONGEST_HELD, WEDGED_AFTER, Walker};
+use crate::geometry::orca::Wish;
+use crate::geometry::simd::{
+    Floats, Instructions, LANES, Mask, Processor, Set, Vectors, per_lane, set_bits,
+};
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
 use crate::model::random::Digest;
@@ -17,9 +19,8 @@ use crate::sim::people::Gait;
 use crate::sim::perception::{Crowd, Member};
 use crate::sim::site::Site;
 
-/// The speed of backing off and of stepping aside, and the gap at which people start to.
-const GIVING_SPEED: f32 = 0.5;
-const GIVING_GAP: f32 = 0.45;
+/// The speed of backing off and of stepping aside.
+pub const GIVING_SPEED: f32 = 0.5;
 /// How much further back people stand from one who retreats, and how much of the call is lost as
 /// each passes it on.
 const RETREAT_ROOM: f32 = 0.25;
@@ -42,213 +43,255 @@ pub struct Walk<'a> {
     pub dt: f32,
 }
 
-/// A neighbour, as one person sees them.
-struct Other<'a> {
-    offset: Vec2,
-    /// The sum of the two radii.
-    bodies: f32,
-    walker: &'a Walker,
-    member: &'a Member,
+/// What somebody takes from the crowd in one step, and what they make of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Felt {
+    pub density: f32,
+    pub retreat: f32,
+    pub wish: Vec2,
+    pub is_between_walls: bool,
+}
+
+/// Walkers in lanes, and what is around them.
+struct Batch<'a, S: Set> {
+    simd: Processor<S>,
+    walk: &'a Walk<'a>,
+    slots: [usize; LANES],
+    members: [&'a Member; LANES],
+    walkers: [&'a Walker; LANES],
+    around: &'a mut Around<S>,
+    wishes: &'a mut [Wish],
 }
 
 impl Walk<'_> {
-    /// What the person in a slot wishes for, and what they feel of the crowd.
-    #[inline]
-    pub fn wish(&self, slot: usize) -> (Wish, Felt) {
-        let (own, walker) = (&self.crowd.members[slot], &self.walkers[slot]);
-        if own.ghost || walker.gait == Gait::Scripted {
-            return Default::default();
+    /// Sets what people wish for, and what they feel of the crowd, from slot `first` on.
+    pub fn wish(
+        &self,
+        first: usize,
+        instructions: Instructions,
+        wishes: &mut [Wish],
+        felt: &mut [Felt],
+    ) {
+        match instructions.processor() {
+            Some(simd) => self.wish_with(simd, first, wishes, felt),
+            None => self.wish_with(Processor::PLAIN, first, wishes, felt),
         }
-        let mut wish = Wish { horizon: walker.manner.horizon, ..Wish::default() };
-        let off_walls = self.heed_walls(own, walker, &mut wish);
-        if walker.gait == Gait::Direct {
-            wish.velocity = walker.intent.direction * walker.intent.effort * walker.speed;
-            wish.top_speed = wish.velocity.length();
-            return (wish, Felt::default());
-        }
-        let ahead = walker.intent.direction;
-        let around = Around::new(self.crowd, self.stances, slot, walker);
-        let (density, mut veer) = around.feel(ahead, self.rules);
-        if walker.stride.thwarted > 0.5 * WEDGED_AFTER {
-            // Somebody who gets nowhere tries one angle after another.
-            let attempt = Digest(own.id.0.into()).with((self.time / WEDGED_AFTER) as u64);
-            veer = f32::from(attempt.0 as i8) / 160.0;
-        }
-        let leaning = ahead + ahead.perp() * (veer + ahead.perp_dot(off_walls)).clamp(-1.0, 1.0);
-        let eagerness = self.rules.eagerness * walker.stride.held / LONGEST_HELD;
-        // Those who hold back leave a longer gap, which others step into.
-        let reserve = 1.0 - walker.manner.push.min(0.0);
-        let urge = (self.rules.urge * eagerness * (1.0 - density / self.rules.jam_density))
-            .max(walker.manner.push * 0.5);
-        let pace = self.rules.pace_at(density).lerp(1.0, urge.min(1.0));
-        let speed = walker.speed * pace.min(walker.intent.effort);
-        let may_owe_way = around.anyone_insists || ahead == Vec2::ZERO;
-        let mut retreat = (around.retreat - RETREAT_FADING).max(0.0);
-        let mut wanted = match may_owe_way.then(|| self.give_way(slot)).flatten() {
-            Some(velocity) => {
-                let is_cornered =
-                    walker.stride.held >= LONGEST_HELD && own.clearance < 1.5 * own.radius;
-                retreat = if is_cornered && around.oncoming_insists {
-                    1.0
-                } else {
-                    retreat.max(STEP_BACK)
-                };
-                velocity
-            }
-            None => {
-                let keenness = eagerness.max(0.6 * walker.manner.push);
-                let per_time = 1.0 / (self.rules.time_gap * (1.0 - keenness) * reserve);
-                let least = if around.leader_backs { -GIVING_SPEED } else { 0.0 };
-                let room = if retreat > STEP_BACK { RETREAT_ROOM } else { 0.0 };
-                let allowed = |direction| {
-                    ((around.headway(direction, walker.manner.push, self.rules) - room) * per_time)
-                        .max(least)
-                };
-                self.follow(leaning.normalize_or_zero(), speed, allowed, &wish)
-            }
-        };
-        if own.clearance < own.radius * CORE - 0.005 {
-            wanted += off_walls * GIVING_SPEED;
-        }
-
-        // People brake and dodge harder than they set off.
-        let change = self.rules.acceleration * self.dt;
-        let is_slowing = wanted.length_squared() < own.velocity.length_squared();
-        wish.velocity =
-            own.velocity.move_towards(wanted, if is_slowing { 2.0 * change } else { change });
-        let dodging =
-            (own.velocity.length() + 2.0 * change).min((walker.speed * 1.1).max(GIVING_SPEED));
-        wish.top_speed = wish.velocity.length().max(dodging);
-        wish.heeded = self.heeded(slot);
-        (wish, Felt { density, retreat })
     }
 
-    #[inline]
-    fn others(&self, slot: usize) -> impl Iterator<Item = Other<'_>> {
-        let own = &self.crowd.members[slot];
-        self.crowd.near(slot).map(move |other| {
-            let member = &self.crowd.members[other];
-            Other {
-                offset: member.place.at - own.place.at,
-                bodies: own.radius + member.radius,
-                walker: &self.walkers[other],
-                member,
+    fn wish_with<S: Set>(
+        &self,
+        simd: Processor<S>,
+        first: usize,
+        wishes: &mut [Wish],
+        felt: &mut [Felt],
+    ) {
+        simd.run(
+            #[inline(always)]
+            || {
+                let around = &mut Around::new(simd);
+                let batches = wishes.chunks_mut(LANES).zip(felt.chunks_mut(LANES));
+                for (index, (wishes, felt)) in batches.enumerate() {
+                    // Spare lanes repeat the last person.
+                    let slots = per_lane(|lane| first + index * LANES + lane.min(wishes.len() - 1));
+                    let members = per_lane(|lane| &self.crowd.members[slots[lane]]);
+                    let walkers = per_lane(|lane| &self.walkers[slots[lane]]);
+                    Batch { simd, walk: self, slots, members, walkers, around, wishes }.wish(felt);
+                }
+            },
+        );
+    }
+}
+
+impl<S: Set> Batch<'_, S> {
+    #[inline(always)]
+    fn wish(&mut self, felt: &mut [Felt]) {
+        let (simd, walk, members, walkers) = (self.simd, self.walk, self.members, self.walkers);
+        self.around.gather(walk.crowd, walk.stances, self.slots);
+        let mut off_walls = [Vec2::ZERO; LANES];
+        for (lane, wish) in self.wishes.iter_mut().enumerate() {
+            *wish = Wish { horizon: walkers[lane].manner.horizon, ..Wish::default() };
+            off_walls[lane] = walk.heed_walls(members[lane], walkers[lane], wish);
+        }
+        let free_speed = simd.floats(|lane| walkers[lane].speed);
+        let (wanted, impression) = self.want(free_speed, simd.vectors(|lane| off_walls[lane]));
+
+        // People brake and dodge harder than they set off.
+        let velocity = simd.vectors(|lane| members[lane].velocity);
+        let change = walk.rules.acceleration * walk.dt;
+        let is_slowing = wanted.length_squared().below(velocity.length_squared());
+        let wished = velocity
+            .move_towards(wanted, is_slowing.pick(simd.float(2.0 * change), simd.float(change)));
+        let dodging = (velocity.length() + 2.0 * change)
+            .lowered_to((free_speed * 1.1).floored_at(GIVING_SPEED));
+        let top_speeds = wished.length().raised_to(dodging).to_array();
+
+        let (densities, retreats) = (impression.density.to_array(), impression.retreat.to_array());
+        let wished = wished.to_array();
+        for (lane, (wish, felt)) in self.wishes.iter_mut().zip(felt).enumerate() {
+            let Walker { intent, speed, gait, .. } = walkers[lane];
+            *felt = Felt::default();
+            match gait {
+                _ if members[lane].ghost => *wish = Wish::default(),
+                Gait::Scripted => *wish = Wish::default(),
+                Gait::Direct => {
+                    wish.velocity = intent.direction * intent.effort * *speed;
+                    wish.top_speed = wish.velocity.length();
+                }
+                Gait::Avoiding | Gait::Carried => {
+                    (wish.velocity, wish.top_speed) = (wished[lane], top_speeds[lane]);
+                    wish.heeded = walk.heeded(self.slots[lane]);
+                    (felt.density, felt.retreat) = (densities[lane], retreats[lane]);
+                }
             }
-        })
+            (felt.wish, felt.is_between_walls) = (wish.velocity, wish.wall_count > 1);
+        }
+    }
+
+    /// The velocities that they would take at once, and their impression with their own call to retreat.
+    #[inline(always)]
+    fn want(
+        &mut self,
+        free_speed: Floats<S>,
+        off_walls: Vectors<S>,
+    ) -> (Vectors<S>, Impression<S>) {
+        let (simd, rules, members, walkers) =
+            (self.simd, self.walk.rules, self.members, self.walkers);
+        let held = simd.floats(|lane| walkers[lane].stride.held);
+        let trailing = simd.floats(|lane| walkers[lane].manner.trailing);
+        let cutting = (-trailing).floored_at(0.0);
+        let remaining = simd.floats(|lane| walkers[lane].intent.remaining);
+        let own = Outlook {
+            at: simd.vectors(|lane| members[lane].place.at),
+            ahead: simd.vectors(|lane| walkers[lane].intent.direction),
+            radius: simd.floats(|lane| members[lane].radius),
+            push: simd.floats(|lane| walkers[lane].manner.push),
+            // Three or more could wait for each other in a ring, so one who has waited long heeds
+            // only those with less far to go.
+            follows_below: held.is_under(LONGEST_HELD).pick(simd.float(f32::INFINITY), remaining),
+            remaining,
+            lane_width: rules.lane_width * (1.0 - cutting * rules.cutting_in),
+        };
+        let mut impression = self.around.take_in(&own, rules);
+        // People form a file to get through those who come against them.
+        let tailing = trailing.floored_at(0.0).only(impression.meets_anyone);
+        impression.veer = impression.veer * (1.0 - (cutting + tailing) * rules.steadiness);
+        if tailing.exceeds(0.0).any() {
+            impression.veer =
+                impression.veer + self.around.file(own.ahead) * tailing * rules.filing;
+        }
+        let veer = self.unless_wedged(impression.veer) + own.ahead.perp_dot(off_walls);
+        let leaning = own.ahead + own.ahead.perp() * veer.floored_at(-1.0).capped_at(1.0);
+
+        let (eagerness, density) = (rules.eagerness * held / LONGEST_HELD, impression.density);
+        let urge = (rules.urge * eagerness * (1.0 - density / rules.jam_density))
+            .raised_to(own.push * 0.5);
+        let densities = density.to_array();
+        let pace = simd.floats(|lane| rules.pace_at(densities[lane]));
+        let pace = pace + (1.0 - pace) * urge.capped_at(1.0);
+        let speed = free_speed * pace.lowered_to(simd.floats(|lane| walkers[lane].intent.effort));
+
+        impression.retreat = (impression.retreat - RETREAT_FADING).floored_at(0.0);
+        let keenness = eagerness.raised_to(0.6 * own.push);
+        // Those who hold back leave a longer gap, which others step into.
+        let reserve = 1.0 - own.push.capped_at(0.0);
+        let following = Following {
+            per_time: 1.0 / (rules.time_gap * (1.0 - keenness) * reserve),
+            least: simd.float(-GIVING_SPEED).only(impression.leader_backs),
+            room: simd.float(RETREAT_ROOM).only(impression.retreat.exceeds(STEP_BACK)),
+        };
+        let mut wanted = self.follow(leaning.normalize_or_zero(), speed, &following);
+        let may_owe_way = impression.anyone_insists | !own.ahead.length_squared().exceeds(0.0);
+        if may_owe_way.any() {
+            wanted = self.give_way(may_owe_way, wanted, &mut impression);
+        }
+        let is_in_wall =
+            simd.floats(|lane| members[lane].clearance).below(own.radius * CORE - 0.005);
+        let freed = wanted + off_walls * simd.float(GIVING_SPEED);
+        (is_in_wall.pick_vectors(freed, wanted), impression)
+    }
+
+    /// Somebody who gets nowhere tries one angle after another.
+    #[inline(always)]
+    fn unless_wedged(&self, veer: Floats<S>) -> Floats<S> {
+        let thwarted = self.simd.floats(|lane| self.walkers[lane].stride.thwarted);
+        let is_wedged = thwarted.exceeds(0.5 * WEDGED_AFTER);
+        if !is_wedged.any() {
+            return veer;
+        }
+        let round = (self.walk.time / WEDGED_AFTER) as u64;
+        let attempt = |lane: usize| Digest(self.members[lane].id.0.into()).with(round).0 as i8;
+        is_wedged.pick(self.simd.floats(|lane| f32::from(attempt(lane)) / 160.0), veer)
     }
 
     /// Walks as fast as those in front allow, and edges to the side where they allow more.
     #[inline(always)]
-    fn follow(
-        &self,
-        direction: Vec2,
-        speed: f32,
-        allowed: impl Fn(Vec2) -> f32,
-        wish: &Wish,
-    ) -> Vec2 {
-        let ahead = allowed(direction);
-        if ahead >= speed {
+    fn follow(&self, direction: Vectors<S>, speed: Floats<S>, rule: &Following<S>) -> Vectors<S> {
+        let ahead = rule.speed(self.around.headway(direction));
+        let is_slowed = ahead.below(speed);
+        if !is_slowed.any() {
             return direction * speed;
         }
-        let glance = |side: f32| {
-            let direction = direction * GLANCE.x + direction.perp() * (side * GLANCE.y);
-            let walls = wish.walls[..usize::from(wish.wall_count)].iter();
-            let by_walls =
-                walls.map(|wall| wall.speed * WALL_CAUTION / direction.dot(wall.towards).max(1e-3));
-            by_walls.fold(allowed(direction).min(speed), f32::min)
-        };
-        let gain = (glance(1.0) - glance(-1.0)) / speed.max(0.3) * self.rules.overtaking;
-        (direction + direction.perp() * gain.clamp(-0.6, 0.6)).normalize_or_zero() * ahead
+        let forward = direction * self.simd.float(GLANCE.x);
+        let sideways = direction.perp() * self.simd.float(GLANCE.y);
+        let left = self.glance(forward + sideways, rule).lowered_to(speed);
+        let right = self.glance(forward - sideways, rule).lowered_to(speed);
+        let gain = (left - right) / speed.floored_at(0.3) * self.walk.rules.overtaking;
+        let edging = direction + direction.perp() * gain.floored_at(-0.6).capped_at(0.6);
+        is_slowed.pick_vectors(edging.normalize_or_zero() * ahead, direction * speed)
     }
 
-    /// The velocity with which somebody makes way, if they are in the way of one who comes first.
-    #[inline(never)]
-    fn give_way(&self, slot: usize) -> Option<Vec2> {
-        let own = self.walkers[slot].intent;
-        let stands_about = own.direction == Vec2::ZERO;
-        let mut close = self.others(slot).take_while(|other| other.offset.length_squared() < 1.5);
-        close.find_map(|other| {
-            let (theirs, stride) = (other.walker.intent.direction, other.walker.stride);
-            let is_due_way = stands_about || self.comes_first(&other, slot);
-            if other.walker.intent.effort == 0.0 || !is_due_way {
-                return None;
+    /// The speed that people and walls would allow in another direction.
+    #[inline(always)]
+    fn glance(&self, direction: Vectors<S>, rule: &Following<S>) -> Floats<S> {
+        let speed = rule.speed(self.around.headway(direction));
+        if self.wishes.iter().all(|wish| wish.wall_count == 0) {
+            return speed;
+        }
+        let (directions, mut speeds) = (direction.to_array(), speed.to_array());
+        for (lane, wish) in self.wishes.iter().enumerate() {
+            for wall in wish.walls() {
+                let closing = directions[lane].dot(wall.towards).max(1e-3);
+                speeds[lane] = speeds[lane].min(wall.speed * WALL_CAUTION / closing);
             }
-            let touches = other.offset.length_squared() < (other.bodies * 0.9).powi(2);
-            if stride.thwarted > WEDGED_AFTER && touches && stride.pressing.dot(other.offset) < 0.0
-            {
-                return Some(
-                    (-other.offset.normalize_or_zero() - own.direction * 0.7) * 0.5 * GIVING_SPEED,
-                );
-            }
-            let is_stuck =
-                own.direction.dot(theirs) < OPPOSED && stride.held > self.rules.give_way_after;
-            let (along, aside) = (-theirs.dot(other.offset), -theirs.perp_dot(other.offset));
-            let is_in_way =
-                along > 0.0 && along < other.bodies + GIVING_GAP && aside.abs() < other.bodies;
-            let sideways = theirs.perp() * 1f32.copysign(aside);
-            (is_in_way && (stands_about || is_stuck)).then(|| {
-                (sideways * 0.8 + theirs * if stands_about { 0.1 } else { 0.6 }) * GIVING_SPEED
-            })
-        })
+        }
+        self.simd.load_floats(&speeds)
     }
 
-    /// This orders everyone, so among people who block each other one always goes first.
-    #[inline]
-    fn comes_first(&self, other: &Other, slot: usize) -> bool {
-        let own = (self.walkers[slot].intent.remaining, self.crowd.members[slot].id);
-        (other.walker.intent.remaining, other.member.id) < own
-    }
-
-    #[inline]
-    fn heeded(&self, slot: usize) -> u64 {
-        let (own, manner) = (self.crowd.members[slot].place.at, self.walkers[slot].manner);
-        let list = self.crowd.neighbours.list(slot);
-        let mut count = list.len().min(manner.neighbours.into());
-        if self.crowd.vicinities[slot].known > manner.sight {
-            let in_sight = |&other: &u32| {
-                self.crowd.members[other as usize].place.at.distance_squared(own)
-                    <= manner.sight * manner.sight
-            };
-            count = list[..count].partition_point(in_sight);
-        }
-        self.crowd.unobstructed(slot) & ((1 << count) - 1)
-    }
-
-    /// Limits the wish by the nearest walls, and gives the push away from those that are too near.
-    #[inline]
-    fn heed_walls(&self, own: &Member, walker: &Walker, wish: &mut Wish) -> Vec2 {
-        let (core, comfort) = (own.radius * CORE, own.radius + self.rules.wall_margin);
-        let horizon = self.rules.wall_horizon.max(self.dt);
-        let reach = comfort.max(core + walker.speed * 1.1 * horizon);
-        let reach = reach.min(WALL_REACH);
-        if own.clearance >= reach {
-            return Vec2::ZERO;
-        }
-        let mut nearest = [(f32::INFINITY, Vec2::ZERO); MOST_WALLS];
-        for wall in self.site.walls_near(own.place.cell) {
-            if wall.closest(own.place.at).distance_squared(own.place.at) >= reach * reach {
-                continue;
-            }
-            let (towards, distance) = self.site.towards(wall, own.place);
-            // The pieces of one corner or one straight wall count once.
-            let same = nearest
-                .iter()
-                .position(|&(_, other)| other.dot(towards) > 0.97)
-                .unwrap_or(MOST_WALLS - 1);
-            if distance < nearest[same].0 {
-                nearest[same] = (distance, towards);
-                nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
+    /// Changes the velocity, and the call to retreat, of those who must make way.
+    #[inline(always)]
+    fn give_way(
+        &self,
+        may_owe_way: Mask<S>,
+        wanted: Vectors<S>,
+        impression: &mut Impression<S>,
+    ) -> Vectors<S> {
+        let (mut wanted, mut retreats) = (wanted.to_array(), impression.retreat.to_array());
+        for lane in set_bits(may_owe_way.bits().into()) {
+            if let Some(velocity) = self.walk.give_way(self.slots[lane]) {
+                let own = self.members[lane];
+                let is_cornered = self.walkers[lane].stride.held >= LONGEST_HELD
+                    && own.clearance < 1.5 * own.radius
+                    && impression.oncoming_insists.holds_in(lane);
+                retreats[lane] = if is_cornered { 1.0 } else { retreats[lane].max(STEP_BACK) };
+                wanted[lane] = velocity;
             }
         }
-        let mut push = Vec2::ZERO;
-        for (distance, towards) in
-            nearest.into_iter().take_while(|(distance, _)| distance.is_finite())
-        {
-            wish.walls[usize::from(wish.wall_count)] =
-                WallLimit { towards, speed: (distance - core).max(0.0) / horizon };
-            wish.wall_count += 1;
-            push -= towards * ((comfort - distance) / comfort).max(0.0);
-        }
-        push
+        impression.retreat = self.simd.load_floats(&retreats);
+        self.simd.vectors(|lane| wanted[lane])
+    }
+}
+
+/// How a gap to the one in front limits speed.
+struct Following<S: Set> {
+    per_time: Floats<S>,
+    /// Below zero for those who back away with their leader.
+    least: Floats<S>,
+    room: Floats<S>,
+}
+
+impl<S: Set> Following<S> {
+    #[inline(always)]
+    fn speed(&self, headway: Floats<S>) -> Floats<S> {
+        self.least.raised_to((headway - self.room) * self.per_time)
     }
 }

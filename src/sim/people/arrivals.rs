@@ -225,7 +225,7 @@ pub(super) fn admit(
             taken.add(site.spot(motion.place), body.radius);
         }
     }
-    let mut entered = Vec::new();
+    let mut placed = Vec::new();
     for batch in &mut arrivals.batches {
         while batch.overdue(time).is_some() {
             let (person, body) = batch.next_person(&scene);
@@ -234,11 +234,15 @@ pub(super) fn admit(
             };
             taken.add(site.spot(place), body.radius);
             batch.entered += 1;
-            entered
-                .push((person.id, commands.spawn(bundle(&scene, &site, person, body, place)).id()));
+            placed.push((person, body, place));
         }
     }
-    if !entered.is_empty() {
+    if !placed.is_empty() {
+        placed.sort_by_cached_key(|&(.., place)| site.storage_order(place));
+        let spawn = |(person, body, place): (Person, Body, Place)| {
+            (person.id, commands.spawn(bundle(&scene, &site, person, body, place)).id())
+        };
+        let mut entered: Vec<_> = placed.into_iter().map(spawn).collect();
         entered.sort_unstable_by_key(|&(id, _)| id);
         newcomers.0.extend(entered.iter().map(|&(_, entity)| entity));
         roster.extend(entered);

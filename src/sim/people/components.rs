@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{Itinerary, Reasons};
 use crate::geometry::mesh::Place;
 use crate::model::frame::{PersonId, Posture};
+use crate::model::parameters::Parameters;
 use crate::model::personality::{Choice, Personality};
 use crate::model::population::CORE;
 use crate::model::random::{Digest, Stream};
@@ -121,6 +122,8 @@ pub(crate) struct Manner {
     pub choice: Choice,
     /// From -1, for one who holds back in a queue, through 0 to 1, for one who presses on regardless.
     pub push: f32,
+    /// From -1, for one who cuts past those ahead, to 1, for one who falls in behind them.
+    pub trailing: f32,
 }
 
 impl Manner {
@@ -133,6 +136,7 @@ impl Manner {
             speed: body.speed,
             choice: personality.choice,
             push: personality.push,
+            trailing: personality.trailing,
         }
     }
 }
@@ -172,6 +176,14 @@ pub(crate) struct Conditions {
 impl Default for Conditions {
     fn default() -> Self {
         Self { pace: 1.0, sight: 1.0, push: -1.0 }
+    }
+}
+
+impl Conditions {
+    /// How far away they notice dangers, blockages and crowds.
+    #[inline]
+    pub fn notice_range(&self, parameters: &Parameters) -> f32 {
+        (parameters.routing.notice_range * self.sight).max(1.5)
     }
 }
 

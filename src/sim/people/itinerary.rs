@@ -7,9 +7,9 @@ use super::{Destination, Motion, Person, Reasons, Target};
 use crate::model::intervention::Intervention;
 use crate::scene::checker::LATEST;
 use crate::scene::goal::{Ending, Goal};
-use crate::sim::columns::{IN_TABLES, column};
+use crate::sim::columns::{IN_TABLES, column, in_parallel};
 use crate::sim::site::{Site, Spot};
-use crate::sim::{Clock, GRAIN, HooksApp, Pass, Script, SnapshotApp, Step};
+use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Itinerary>()
@@ -68,39 +68,42 @@ fn follow(
     for (persons, motions, itineraries, destinations) in
         people.contiguous_iter_mut().expect(IN_TABLES)
     {
-        let people = (persons, motions, column(itineraries), column(destinations)).into_par_iter();
-        people.with_min_len(8 * GRAIN).for_each(|(person, motion, itinerary, destination)| {
-            *destination = match *itinerary {
-                Itinerary::Leaving(target) => Destination::Target(target),
-                Itinerary::Staying(spot) => Destination::Stop(spot),
-                Itinerary::Heading { visit } => {
-                    let stops = &scene.groups[person.group as usize].goal.stops;
-                    let stop = stops[visit as usize % stops.len()];
-                    let zone = &site.ground.zones[stop.zone as usize];
-                    if zone.inside.contains(motion.place) {
-                        let mut stream = person.stream_on("stop", visit.into());
-                        let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
-                        let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
-                        *itinerary = Itinerary::Visiting {
-                            visit,
-                            spot: site.spot(own.unwrap_or(motion.place)),
-                            until,
-                        };
+        let people = in_parallel((persons, motions, column(itineraries), column(destinations)));
+        people.for_each(
+            #[inline(always)]
+            |(person, motion, itinerary, destination)| {
+                *destination = match *itinerary {
+                    Itinerary::Leaving(target) => Destination::Target(target),
+                    Itinerary::Staying(spot) => Destination::Stop(spot),
+                    Itinerary::Heading { visit } => {
+                        let stops = &scene.groups[person.group as usize].goal.stops;
+                        let stop = stops[visit as usize % stops.len()];
+                        let zone = &site.ground.zones[stop.zone as usize];
+                        if zone.inside.contains(motion.place) {
+                            let mut stream = person.stream_on("stop", visit.into());
+                            let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
+                            let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
+                            *itinerary = Itinerary::Visiting {
+                                visit,
+                                spot: site.spot(own.unwrap_or(motion.place)),
+                                until,
+                            };
+                        }
+                        Destination::Target(Target::Zone(stop.zone))
                     }
-                    Destination::Target(Target::Zone(stop.zone))
-                }
-                Itinerary::Visiting { visit, spot, until } => {
-                    if now >= until {
-                        *itinerary = Itinerary::after(
-                            &scene.groups[person.group as usize].goal,
-                            visit + 1,
-                            spot,
-                        );
+                    Itinerary::Visiting { visit, spot, until } => {
+                        if now >= until {
+                            *itinerary = Itinerary::after(
+                                &scene.groups[person.group as usize].goal,
+                                visit + 1,
+                                spot,
+                            );
+                        }
+                        Destination::Stop(spot)
                     }
-                    Destination::Stop(spot)
-                }
-            };
-        });
+                };
+            },
+        );
     }
 }
 

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use super::{Itinerary, Motion, Person, Roster, Target};
 use crate::model::random::Digest;
 use crate::model::summary::Departure;
-use crate::sim::columns::IN_TABLES;
+use crate::sim::columns::{IN_TABLES, in_parallel};
 use crate::sim::site::Site;
-use crate::sim::{Clock, GRAIN, Pass, SnapshotApp, Step, snapshot};
+use crate::sim::{Clock, Pass, SnapshotApp, Step, snapshot};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Ledger>()
@@ -45,7 +45,7 @@ fn find_leavers(
     };
     let mut leavers = Vec::new();
     for table in people.contiguous_iter().expect(IN_TABLES) {
-        let people = table.into_par_iter().with_min_len(8 * GRAIN);
+        let people = in_parallel(table);
         leavers.par_extend(
             people
                 .filter(|(_, _, motion, _)| site.ground.has_exit[motion.place.cell as usize])
@@ -76,10 +76,9 @@ fn see_out(In(mut leavers): In<Vec<(Entity, Departure)>>, world: &mut World) {
     leavers.sort_unstable_by_key(|(_, departure)| departure.id);
     world.resource_mut::<Roster>().remove(leavers.iter().map(|(_, departure)| departure.id));
     for (entity, departure) in leavers {
-        let so_far = world.resource::<Ledger>().digest.with(departure.time.to_bits());
-        let digest = snapshot::digest(world, entity, so_far);
+        let state = snapshot::hash(world, Some(entity));
         let mut ledger = world.resource_mut::<Ledger>();
-        ledger.digest = digest;
+        ledger.digest = ledger.digest.with(departure.time.to_bits()).with(state);
         ledger.departures.push(departure);
         world.despawn(entity);
     }

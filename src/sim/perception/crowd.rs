@@ -3,20 +3,25 @@
 //! Each surface is searched apart. Somebody near a stair's end also stands, as a ghost, on the
 //! surface across it, so that those there have them as a neighbour.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use bevy::ecs::entity::Entities;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use crate::geometry::mesh::{Place, PortalId};
+use crate::geometry::mesh::Place;
 use crate::geometry::nearest::{self, Grid, Neighbours, Reach};
+use crate::geometry::simd::{prefetch, set_bits};
 use crate::model::frame::PersonId;
-use crate::sim::people::{Body, Manner, Motion, Roster};
+use crate::sim::columns::{Tables, fill, in_chunks, in_parallel};
+use crate::sim::people::{Body, Manner, Motion, Person};
 use crate::sim::site::{Site, Spot};
-use crate::sim::{Arithmetic, GRAIN, Pass, Step};
+use crate::sim::{Arithmetic, Pass, Step};
 
 /// However few others somebody heeds, they feel the press of this many within this range.
 const FELT: Reach = Reach { range: 2.5, count: 10 };
-/// How far from a stair's end people are noticed from across it.
-const GHOST_REACH: f32 = 2.5;
+/// How many slots ahead people are fetched into the cache.
+const LOOK_AHEAD: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Crowd>().add_systems(Step, gather.in_set(Pass::Neighbours));
@@ -28,12 +33,22 @@ pub(crate) struct Crowd {
     pub members: Vec<Member>,
     pub neighbours: Neighbours,
     pub vicinities: Vec<Vicinity>,
+    /// The largest radius of anybody.
+    pub widest: f32,
     grid: Grid,
     /// By entity index.
-    slots: Vec<u32>,
+    slots: Vec<AtomicU32>,
     reach: Vec<Reach>,
-    unsorted: Vec<(Member, Reach)>,
+    entries: Entries,
+}
+
+/// What is sorted: everyone by their row in the tables, and then the ghosts.
+#[derive(Default)]
+struct Entries {
     spots: Vec<nearest::Spot>,
+    people: usize,
+    /// The row of each ghost's person.
+    ghosts: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +66,7 @@ pub(crate) struct Member {
 }
 
 /// What is known of the space around somebody.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vicinity {
     /// With bit `n` set, nothing stands between them and their `n`-th neighbour.
     unobstructed: u64,
@@ -62,13 +77,24 @@ pub(crate) struct Vicinity {
 }
 
 impl Member {
-    #[inline]
-    fn has_clear_line_to(&self, other: &Self, site: &Site) -> bool {
+    const NOBODY: Self = Self {
+        entity: Entity::PLACEHOLDER,
+        id: PersonId(0),
+        place: Place { cell: 0, at: Vec2::ZERO },
+        surface: 0,
+        velocity: Vec2::ZERO,
+        radius: 0.0,
+        clearance: 0.0,
+        ghost: true,
+    };
+
+    /// Whether the line between them is clear, as far as can be told without following it.
+    #[inline(always)]
+    fn is_plainly_near(&self, other: &Self) -> bool {
         // Two discs with no wall in them often cover the whole line between.
         let covered = self.clearance + if other.ghost { 0.0 } else { other.clearance };
-        self.place.at.distance_squared(other.place.at) < covered * covered
-            || self.place.cell == other.place.cell
-            || site.is_clear(self.place, other.spot())
+        (self.place.at.distance_squared(other.place.at) < covered * covered)
+            | (self.place.cell == other.place.cell)
     }
 
     #[inline]
@@ -80,7 +106,13 @@ impl Member {
 impl Crowd {
     #[inline]
     pub fn slot_of(&self, person: Entity) -> usize {
-        self.slots[person.index_u32() as usize] as usize
+        self.slots[person.index_u32() as usize].load(Relaxed) as usize
+    }
+
+    /// Where in the tables a slot's person was when the crowd was gathered.
+    #[inline]
+    pub fn row_of(&self, slot: usize) -> usize {
+        self.entries.row(self.grid.order()[slot] as usize)
     }
 
     /// The slots of the neighbours with no wall, locked door or barrier between, nearest first.
@@ -108,42 +140,25 @@ impl Crowd {
 
     /// The slots of everyone within `radius` of a spot, walls aside.
     pub fn within(&self, spot: Spot, radius: f32) -> impl Iterator<Item = usize> {
-        self.grid.within(nearest::Spot { at: spot.at, layer: spot.surface }, radius)
+        self.grid.within(spot.into(), radius)
     }
 
-    fn add_ghosts(&mut self, site: &Site) {
-        let joins = &site.ground.joins_near;
-        for index in 0..if joins.is_empty() { 0 } else { self.unsorted.len() } {
-            let member = self.unsorted[index].0;
-            let across = |&join: &PortalId| {
-                let portal = site.mesh().portal(join);
-                let surfaces = portal.cells.map(|cell| site.mesh().cell(cell).surface);
-                let across = surfaces[usize::from(surfaces[0] == member.surface)];
-                (portal.segment.distance(member.place.at) < GHOST_REACH).then_some(across)
-            };
-            let first = self.spots.len();
-            for layer in joins[member.place.cell as usize].iter().filter_map(across) {
-                let spot = nearest::Spot { at: member.place.at, layer };
-                if !self.spots[first..].contains(&spot) {
-                    self.spots.push(spot);
-                    self.unsorted.push((Member { ghost: true, ..member }, Reach::default()));
-                }
-            }
-        }
+    /// Where in the tables somebody is whom a pass by slot will soon come to.
+    #[inline(always)]
+    pub fn row_ahead_of(&self, slot: usize) -> usize {
+        self.row_of((slot + LOOK_AHEAD).min(self.members.len() - 1))
     }
 
     fn survey(&mut self, site: &Site) {
-        let (members, neighbours) = (&self.members, &self.neighbours);
-        let vicinity = |(slot, (own, reach)): (usize, (&Member, &Reach))| {
-            let list = neighbours.list(slot);
-            let distance = |other: &u32| members[*other as usize].place.at.distance(own.place.at);
+        let Self { members, neighbours, vicinities, grid, reach, .. } = self;
+        let (members, neighbours, grid, reach) = (&members[..], &*neighbours, &*grid, &reach[..]);
+        fill(vicinities, members.len(), |slot| {
+            let (list, at, reach) = (neighbours.list(slot), grid.point(slot), reach[slot]);
+            let distance = |&other: &u32| grid.point(other as usize).distance(at);
             let farthest = list.last().map_or(0.0, distance);
             let mut unobstructed = (1 << list.len()) - 1;
-            if farthest >= own.clearance {
-                for (rank, &other) in list.iter().enumerate() {
-                    unobstructed ^=
-                        u64::from(!own.has_clear_line_to(&members[other as usize], site)) << rank;
-                }
+            if farthest >= members[slot].clearance {
+                unobstructed ^= obstructed(site, members, &members[slot], list);
             }
             Vicinity {
                 unobstructed,
@@ -152,64 +167,113 @@ impl Crowd {
                     .map_or(f32::INFINITY, distance),
                 known: if list.len() < reach.count.into() { reach.range } else { farthest },
             }
-        };
-        let everyone = (members, &self.reach).into_par_iter().enumerate();
-        everyone.with_min_len(GRAIN).map(vicinity).collect_into_vec(&mut self.vicinities);
+        });
     }
 }
 
+/// A bit for each in the list with a wall, a locked door or a barrier before them.
+#[inline(never)]
+fn obstructed(site: &Site, members: &[Member], own: &Member, list: &[u32]) -> u64 {
+    let mut doubtful = 0;
+    for (rank, &other) in list.iter().enumerate() {
+        doubtful |= u64::from(!own.is_plainly_near(&members[other as usize])) << rank;
+    }
+    let is_hidden = |&rank: &usize| !site.is_clear(own.place, members[list[rank] as usize].spot());
+    set_bits(doubtful).filter(is_hidden).map(|rank| 1 << rank).sum()
+}
+
+impl Entries {
+    fn list<'a>(&mut self, site: &Site, tables: impl Iterator<Item = &'a [Motion]>) {
+        let mut ghosts = Vec::new();
+        self.spots.clear();
+        for motions in tables {
+            if site.ground.has_joins() {
+                let haunts = |(row, motion): (usize, &Motion)| {
+                    let (place, row) = (motion.place, self.spots.len() + row);
+                    let surfaces = site.ground.surfaces_across(place);
+                    surfaces.map(move |layer| (row, nearest::Spot { at: place.at, layer }))
+                };
+                let near_joins = in_parallel(motions)
+                    .enumerate()
+                    .filter(|(_, motion)| site.ground.is_near_join(motion.place.cell));
+                ghosts.par_extend(near_joins.flat_map_iter(haunts));
+            }
+            let spot = |motion: &Motion| nearest::Spot::from(site.spot(motion.place));
+            self.spots.par_extend(in_parallel(motions).map(spot));
+        }
+        self.people = self.spots.len();
+        self.ghosts = ghosts.iter().map(|&(row, _)| row).collect();
+        self.spots.extend(ghosts.iter().map(|&(_, spot)| spot));
+    }
+
+    #[inline]
+    fn is_ghost(&self, entry: usize) -> bool {
+        entry >= self.people
+    }
+
+    #[inline]
+    fn row(&self, entry: usize) -> usize {
+        if self.is_ghost(entry) { self.ghosts[entry - self.people] } else { entry }
+    }
+}
+
+type Parts = (&'static Person, &'static Motion, &'static Body, &'static Manner);
+
 fn gather(
-    (site, roster, arithmetic): (Res<Site>, Res<Roster>, Res<Arithmetic>),
-    people: Query<(&Motion, &Body, &Manner)>,
+    (site, arithmetic, entities): (Res<Site>, Res<Arithmetic>, &Entities),
+    people: Query<(Entity, Parts)>,
     crowd: ResMut<Crowd>,
 ) {
-    let crowd = crowd.into_inner();
-    let entry = |&(id, entity): &(PersonId, Entity)| {
-        let (motion, body, manner) = people.get(entity).expect("the roster lists people");
-        let member = Member {
-            entity,
-            id,
-            place: motion.place,
-            surface: site.mesh().cell(motion.place.cell).surface,
-            velocity: motion.velocity,
-            radius: body.radius,
-            clearance: site.clearance(motion.place),
-            ghost: false,
-        };
-        (
-            member,
-            Reach { range: manner.sight.max(FELT.range), count: manner.neighbours.max(FELT.count) },
-        )
-    };
-    roster
-        .entries()
-        .par_iter()
-        .with_min_len(GRAIN)
-        .map(entry)
-        .collect_into_vec(&mut crowd.unsorted);
-    crowd.spots.clear();
-    let spot = |(member, _): &(Member, Reach)| nearest::Spot {
-        at: member.place.at,
-        layer: member.surface,
-    };
-    crowd.spots.extend(crowd.unsorted.iter().map(spot));
-    crowd.add_ghosts(&site);
-    crowd.grid.sort(&crowd.spots);
+    let (site, crowd) = (&*site, crowd.into_inner());
+    let Crowd { members, grid, slots, reach, entries, .. } = crowd;
+    let tables = Tables::new(people.contiguous_iter());
+    entries.list(site, tables.iter().map(|table| table.columns.1));
+    // The order of rows is a matter of history, so ties go by id.
+    grid.sort_with_ties(&entries.spots, |entry| {
+        let (table, index) = tables.at(entries.row(entry));
+        u64::from(entries.is_ghost(entry)) << 32 | u64::from(table.columns.0[index].id.0)
+    });
+    slots.resize_with(entities.len() as usize, default);
+    let (order, entries, slots) = (grid.order(), &*entries, &slots[..]);
+    members.resize(order.len(), Member::NOBODY);
+    reach.resize(order.len(), default());
+    let chunks = in_chunks(members).zip(in_chunks(reach));
+    let widest = chunks.map(|((first, members), (_, reach))| {
+        let mut widest = 0f32;
+        for ((slot, member), reach) in (first..).zip(members).zip(reach) {
+            let soon = order[(slot + LOOK_AHEAD).min(order.len() - 1)];
+            let (table, index) = tables.at(entries.row(soon as usize));
+            let (persons, motions, bodies, manners) = table.columns;
+            prefetch(persons, index);
+            prefetch(motions, index);
+            prefetch(bodies, index);
+            prefetch(manners, index);
 
-    let sorted = crowd
-        .grid
-        .order()
-        .par_iter()
-        .with_min_len(GRAIN)
-        .map(|&index| crowd.unsorted[index as usize]);
-    sorted.unzip_into_vecs(&mut crowd.members, &mut crowd.reach);
-    for (slot, member) in (0..).zip(&crowd.members).filter(|(_, member)| !member.ghost) {
-        let index = member.entity.index_u32() as usize;
-        if index >= crowd.slots.len() {
-            crowd.slots.resize(index + 1, 0);
+            let entry = order[slot] as usize;
+            let (table, index) = tables.at(entries.row(entry));
+            let (persons, motions, bodies, manners) = table.columns;
+            let (motion, manner) = (&motions[index], &manners[index]);
+            *member = Member {
+                entity: table.entities[index],
+                id: persons[index].id,
+                place: motion.place,
+                surface: site.mesh().cell(motion.place.cell).surface,
+                velocity: motion.velocity,
+                radius: bodies[index].radius,
+                clearance: site.clearance(motion.place),
+                ghost: entries.is_ghost(entry),
+            };
+            *reach = Reach::default();
+            if !member.ghost {
+                slots[member.entity.index_u32() as usize].store(slot as u32, Relaxed);
+                reach.range = manner.sight.max(FELT.range);
+                reach.count = manner.neighbours.max(FELT.count);
+            }
+            widest = widest.max(member.radius);
         }
-        crowd.slots[index] = slot;
-    }
+        widest
+    });
+    crowd.widest = widest.reduce(|| 0.0, f32::max);
     crowd.neighbours.search(&crowd.grid, &crowd.reach, arithmetic.0);
-    crowd.survey(&site);
+    crowd.survey(site);
 }

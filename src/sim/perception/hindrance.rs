@@ -109,6 +109,11 @@ impl Known {
         self.hindrances.as_deref().unwrap_or_default()
     }
 
+    /// The same list, without a copy.
+    pub fn shared(&self) -> Option<Arc<[Hindrance]>> {
+        self.hindrances.clone()
+    }
+
     /// Adds a hindrance, in place of an older view of it. Gives whether it was not known at all.
     pub fn learn(&mut self, hindrance: Hindrance) -> bool {
         let is_news = !self.hindrances().iter().any(|known| known.is_about(hindrance));

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::geometry::mesh::{Mesh, Patch, Portal, PortalId};
+use crate::geometry::mesh::{CellId, Mesh, Patch, Place, Portal, PortalId};
 use crate::geometry::{Region, Triangle};
 use crate::scene::Scene;
 use crate::scene::zone::Zone;
+
+/// How far from a stair's end people are noticed from across it.
+const JOIN_REACH: f32 = 2.5;
 
 pub(crate) struct Ground {
     pub mesh: Arc<Mesh>,
@@ -14,7 +17,7 @@ pub(crate) struct Ground {
     /// Whether any exit touches each cell.
     pub has_exit: Vec<bool>,
     /// By cell, the ends of stairs on its surface that are a few steps away. Empty with no stairs.
-    pub joins_near: Vec<Vec<PortalId>>,
+    joins_near: Vec<Vec<PortalId>>,
 }
 
 /// One zone on the mesh.
@@ -39,6 +42,33 @@ impl Ground {
         self.exits.iter().chain(&self.zones)
     }
 
+    pub fn has_joins(&self) -> bool {
+        !self.joins_near.is_empty()
+    }
+
+    #[inline]
+    pub fn is_near_join(&self, cell: CellId) -> bool {
+        self.joins_near.get(cell as usize).is_some_and(|joins| !joins.is_empty())
+    }
+
+    /// The other surfaces from which somebody near a stair's end is noticed, each once.
+    #[inline]
+    pub fn surfaces_across(&self, place: Place) -> impl Iterator<Item = u32> {
+        let (mesh, joins) = (&*self.mesh, &self.joins_near[place.cell as usize]);
+        let across = move |&join: &PortalId| {
+            let portal = mesh.portal(join);
+            (portal.segment.distance(place.at) < JOIN_REACH).then(|| {
+                let surfaces = portal.cells.map(|cell| mesh.cell(cell).surface);
+                surfaces[usize::from(surfaces[0] == mesh.cell(place.cell).surface)]
+            })
+        };
+        (0..joins.len()).filter_map(move |index| {
+            let is_new =
+                |&surface: &u32| !joins[..index].iter().any(|join| across(join) == Some(surface));
+            across(&joins[index]).filter(is_new)
+        })
+    }
+
     pub(super) fn new(scene: &Scene, mesh: Arc<Mesh>) -> Self {
         let overlay = |zone: &Zone| {
             let patch = |area: &Region| Patch::new(&mesh, zone.floor, area, scene.plan.origin);
@@ -59,13 +89,12 @@ impl Ground {
 }
 
 fn joins_near(mesh: &Mesh) -> Vec<Vec<PortalId>> {
-    const REACH: f32 = 2.5;
     let mut near = vec![Vec::new(); if mesh.joins.is_empty() { 0 } else { mesh.cells.len() }];
     for &join in mesh.joins.iter().flatten() {
         let Portal { segment, cells, .. } = *mesh.portal(join);
         for start in cells {
             let stays_near =
-                |portal: &Portal| !mesh.is_join(portal) && portal.segment.gap(segment) < REACH;
+                |portal: &Portal| !mesh.is_join(portal) && portal.segment.gap(segment) < JOIN_REACH;
             mesh.flood(start, stays_near)
                 .into_iter()
                 .for_each(|cell| near[cell as usize].push(join));

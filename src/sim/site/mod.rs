@@ -17,8 +17,8 @@ pub(crate) use switches::add_barrier;
 
 use super::people::Target;
 use super::{HooksApp, Script, SnapshotApp};
-use crate::geometry::Segment;
 use crate::geometry::mesh::{CellId, Mesh, Place, Portal, WALL_REACH};
+use crate::geometry::{Segment, nearest};
 use crate::scene::door::{Door, DoorState};
 use crate::scene::plan::Plan;
 
@@ -44,6 +44,13 @@ pub(crate) struct Spot {
     pub at: Vec2,
 }
 
+impl From<Spot> for nearest::Spot {
+    #[inline]
+    fn from(spot: Spot) -> Self {
+        Self { at: spot.at, layer: spot.surface }
+    }
+}
+
 #[derive(Resource, Clone)]
 pub(crate) struct Site {
     pub plan: Arc<Plan>,
@@ -65,6 +72,11 @@ impl Site {
     #[inline]
     pub fn spot(&self, place: Place) -> Spot {
         Spot { surface: self.mesh().cell(place.cell).surface, at: place.at }
+    }
+
+    /// People who are stored in this order are near in memory to those whom they are near.
+    pub fn storage_order(&self, place: Place) -> impl Ord + use<> {
+        nearest::Spot::from(self.spot(place)).order()
     }
 
     /// The walkable place at a spot, or within a metre of it.

@@ -3,8 +3,6 @@
 mod plane;
 mod program;
 
-use std::ops::Range;
-
 use bevy::math::Vec2;
 
 use super::{Crowd, Wish};
@@ -14,7 +12,13 @@ use plane::{Planes, Row};
 use program::{Solver, Wishes};
 
 /// Fills in the velocities of one chunk, which starts at slot `first`.
-pub(super) fn avoid(simd: Processor, crowd: Crowd, first: usize, velocities: &mut [Vec2]) {
+pub(super) fn avoid(
+    simd: Processor,
+    crowd: Crowd,
+    first: usize,
+    wishes: &[Wish],
+    velocities: &mut [Vec2],
+) {
     let mut batch = Batch {
         simd,
         crowd,
@@ -27,7 +31,7 @@ pub(super) fn avoid(simd: Processor, crowd: Crowd, first: usize, velocities: &mu
     simd.run(
         #[inline(always)]
         || {
-            let heeding = Heeding::of(crowd, first..first + velocities.len());
+            let heeding = Heeding::of(crowd, first, wishes);
             let order = by_workload(&heeding);
             for people in order[..velocities.len()].chunks(LANES) {
                 // Spare lanes repeat the last person.
@@ -35,9 +39,8 @@ pub(super) fn avoid(simd: Processor, crowd: Crowd, first: usize, velocities: &mu
                 let slots = per_lane(|lane| first + people[lane]);
                 let chosen =
                     batch.avoid(slots, per_lane(|lane| &heeding[people[lane]]), &mut solver);
-                let (x, y) = (chosen.x.to_array(), chosen.y.to_array());
-                for lane in 0..LANES {
-                    velocities[people[lane]] = Vec2::new(x[lane], y[lane]);
+                for (person, velocity) in people.into_iter().zip(chosen.to_array()) {
+                    velocities[person] = velocity;
                 }
             }
         },
@@ -46,6 +49,7 @@ pub(super) fn avoid(simd: Processor, crowd: Crowd, first: usize, velocities: &mu
 
 /// Whom somebody takes notice of.
 struct Heeding<'a> {
+    wish: &'a Wish,
     neighbours: &'a [u32],
     /// The bits of [`Wish::heeded`] that stand for somebody.
     ranks: u64,
@@ -54,12 +58,12 @@ struct Heeding<'a> {
 
 impl<'a> Heeding<'a> {
     #[inline(always)]
-    fn of(crowd: Crowd<'a>, slots: Range<usize>) -> Vec<Self> {
-        let mut heeding = Vec::with_capacity(slots.len());
-        for slot in slots {
+    fn of(crowd: Crowd<'a>, first: usize, wishes: &'a [Wish]) -> Vec<Self> {
+        let mut heeding = Vec::with_capacity(wishes.len());
+        for (slot, wish) in (first..).zip(wishes) {
             let neighbours = crowd.neighbours.list(slot);
-            let ranks = crowd.wishes[slot].heeded & ((1 << neighbours.len()) - 1);
-            heeding.push(Self { neighbours, ranks, count: ranks.count_ones() as usize });
+            let ranks = wish.heeded & ((1 << neighbours.len()) - 1);
+            heeding.push(Self { wish, neighbours, ranks, count: ranks.count_ones() as usize });
         }
         heeding
     }
@@ -101,7 +105,7 @@ impl Batch<'_> {
         heeding: [&Heeding; LANES],
         solver: &mut Solver,
     ) -> Vectors {
-        let wishes = per_lane(|lane| &self.crowd.wishes[slots[lane]]);
+        let wishes = per_lane(|lane| heeding[lane].wish);
         self.find_walls(wishes);
         self.find_people(slots, wishes, heeding);
         solver.solve(Wishes::of(self.simd, wishes), &self.walls, &self.people)

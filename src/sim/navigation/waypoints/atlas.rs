@@ -1,6 +1,7 @@
 //! The charts in use. A chart depends on its key alone, so this cache is no part of the state.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -22,7 +23,7 @@ const MOST_ENTRIES: usize = 16 << 20;
 pub struct Key {
     target: Option<Target>,
     mobility: Mobility,
-    hindrances: Vec<Hindrance>,
+    hindrances: Option<Arc<[Hindrance]>>,
     margin: u32,
 }
 
@@ -36,7 +37,7 @@ impl Key {
         Self {
             target: if let Destination::Target(target) = destination { Some(target) } else { None },
             mobility: Mobility::of(body),
-            hindrances: known.hindrances().to_vec(),
+            hindrances: known.shared(),
             margin: parameters.routing.danger_margin.to_bits(),
         }
     }
@@ -48,11 +49,16 @@ pub struct Atlas {
     graph: Graph,
     belts: Arc<[f32]>,
     /// Each with the round in which it was last wanted.
-    charts: HashMap<Key, (Chart, u64)>,
+    charts: HashMap<Key, (Chart, AtomicU64)>,
     round: u64,
 }
 
 impl Atlas {
+    /// Charts that are wanted from now on outlast those that were wanted before.
+    pub fn begin_round(&mut self) {
+        self.round += 1;
+    }
+
     /// Makes sure that there is a chart for each key.
     pub fn prepare<'a>(&mut self, site: &Site, keys: impl Iterator<Item = &'a Key>) {
         if !self.is_for(site) {
@@ -60,14 +66,14 @@ impl Atlas {
                 ground: Some(site.ground.clone()),
                 belts: site.belts.clone(),
                 graph: Graph::new(site.mesh()),
+                round: self.round,
                 ..default()
             };
         }
-        self.round += 1;
         let (mut missing, mut previous) = (Vec::new(), None);
         for key in keys.filter(|&key| previous.replace(key) != Some(key)) {
             match self.charts.get_mut(key) {
-                Some((_, wanted)) => *wanted = self.round,
+                Some((_, wanted)) => *wanted.get_mut() = self.round,
                 None if !missing.contains(&key) => missing.push(key),
                 None => {}
             }
@@ -76,9 +82,9 @@ impl Atlas {
             return;
         }
         let chart = |key: &Key| {
-            let passage =
-                Passage::new(site, key.mobility, &key.hindrances, f32::from_bits(key.margin));
-            (key.clone(), (Chart::new(site, &self.graph, passage, key.target), self.round))
+            let hindrances = key.hindrances.as_deref().unwrap_or_default();
+            let passage = Passage::new(site, key.mobility, hindrances, f32::from_bits(key.margin));
+            (key.clone(), (Chart::new(site, &self.graph, passage, key.target), self.round.into()))
         };
         let charts: Vec<_> = missing.into_par_iter().map(chart).collect();
         self.charts.extend(charts);
@@ -88,10 +94,11 @@ impl Atlas {
     fn drop_stale(&mut self) {
         let room = (MOST_ENTRIES / self.graph.waypoints.len().max(1)).clamp(1, 2_000);
         if self.charts.len() > room {
-            let mut rounds: Vec<u64> = self.charts.values().map(|&(_, wanted)| wanted).collect();
+            let mut rounds: Vec<u64> =
+                self.charts.values().map(|(_, wanted)| wanted.load(Relaxed)).collect();
             let (_, &mut oldest_kept, _) =
                 rounds.select_nth_unstable(self.charts.len() - room.div_ceil(2));
-            self.charts.retain(|_, (_, wanted)| *wanted >= oldest_kept);
+            self.charts.retain(|_, (_, wanted)| *wanted.get_mut() >= oldest_kept);
         }
     }
 
@@ -103,7 +110,11 @@ impl Atlas {
 
     /// None unless the key has been prepared.
     pub fn guide<'a>(&'a self, site: &'a Site, key: &Key) -> Option<Guide<'a>> {
-        let (chart, _) = self.charts.get(key).filter(|_| self.is_for(site))?;
+        let (chart, wanted) = self.charts.get(key).filter(|_| self.is_for(site))?;
+        // Writing only once a round spares the threads from passing this memory to and fro.
+        if wanted.load(Relaxed) != self.round {
+            wanted.store(self.round, Relaxed);
+        }
         Some(Guide { site, graph: &self.graph, chart, trusted: None })
     }
 }

@@ -42,7 +42,7 @@ pub struct Way {
     pub via: Option<Spot>,
     /// How much longer than the shortest it is.
     pub detour: f32,
-    /// What the crowd on it is worth to the chooser, in metres.
+    /// What the crowd on it is worth to the chooser, in metres, once it has been weighed.
     crowd: f32,
     /// The first leg after `via`.
     leg: Leg,
@@ -58,28 +58,31 @@ impl Chooser<'_> {
     /// `shortest` is the first leg of the shortest way, and `via` their choice so far.
     pub fn choose(&self, shortest: Leg, via: Option<Spot>) -> Way {
         let here = shortest.from;
-        let direct = Way {
-            via: None,
-            detour: 0.0,
-            crowd: self.crowd_on(here, None, 0.0, shortest),
-            leg: shortest,
-        };
-        let kept = via.and_then(|via| self.way_by(shortest, self.guide.site.locate(via)?));
+        let direct = Way { via: None, detour: 0.0, crowd: 0.0, leg: shortest };
+        let kept = || self.way_by(shortest, self.guide.site.locate(via?)?);
         let others = self.fan(shortest).filter(|way| way.detour <= self.patience);
         match self.choice {
             Choice::Nearest => direct,
             Choice::Alternative => {
                 let different = others.filter(|way| self.differ(&direct, way));
-                kept.or_else(|| different.min_by(|a, b| a.detour.total_cmp(&b.detour)))
-                    .unwrap_or(direct)
+                let least = || different.min_by(|a, b| a.detour.total_cmp(&b.detour));
+                kept().or_else(least).unwrap_or(direct)
             }
-            _ if direct.crowd < TRIFLE => direct,
-            _ => {
-                let present = kept.filter(|kept| kept.cost() < direct.cost()).unwrap_or(direct);
-                let stake = shortest.cost.min(self.range) + present.cost();
-                let to_beat = present.cost() - self.parameters.routing.loyalty * stake;
-                let better = others.filter(|way| way.cost() < to_beat);
-                better.min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or(present)
+            Choice::Quickest | Choice::Emptiest => {
+                let direct = self.weighed(here, direct, f32::INFINITY).unwrap_or(direct);
+                if direct.crowd < TRIFLE {
+                    return direct;
+                }
+                let kept = kept().and_then(|kept| self.weighed(here, kept, direct.cost()));
+                let mut best = kept.unwrap_or(direct);
+                let stake = shortest.cost.min(self.range) + best.cost();
+                let mut to_beat = best.cost() - self.parameters.routing.loyalty * stake;
+                for way in others {
+                    if let Some(better) = self.weighed(here, way, to_beat) {
+                        (best, to_beat) = (better, better.cost());
+                    }
+                }
+                best
             }
         }
     }
@@ -109,40 +112,29 @@ impl Chooser<'_> {
         let (here, leg) =
             (shortest.from, self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?);
         let detour = (here.at.distance(via.at) + leg.cost - shortest.cost).max(0.0);
-        Some(Way {
-            via: Some(self.guide.site.spot(via)),
-            detour,
-            crowd: self.crowd_on(here, Some(via.at), detour, leg),
-            leg,
-        })
+        Some(Way { via: Some(self.guide.site.spot(via)), detour, crowd: 0.0, leg })
     }
 
-    fn crowd_on(&self, here: Place, via: Option<Vec2>, detour: f32, first: Leg) -> f32 {
-        let mut burden = Burden::default();
-        let stretches = via
-            .map(|via| (here, via))
-            .into_iter()
-            .chain(self.guide.legs(first).map(|leg| (leg.from, leg.to)));
+    /// The way with its crowd; none as soon as it is seen to cost `limit` or more.
+    fn weighed(&self, here: Place, mut way: Way, limit: f32) -> Option<Way> {
+        let (mesh, walking) = (self.guide.site.mesh(), &self.parameters.walking);
+        let shyness =
+            if self.choice == Choice::Emptiest { self.parameters.personality.shyness } else { 0.0 };
+        let crowd = |burden: &Burden| burden.delay + shyness * burden.people;
+        let is_hopeful = |burden: &Burden| way.detour + crowd(burden) < limit;
+        let legs = self.guide.legs(way.leg).map(|leg| (leg.from, leg.to));
         // Every way is weighed until it has come equally near the target, so that none hides its queue.
-        let mut left = self.range + detour;
-        for (from, to) in stretches {
-            let stretch = (from, from.at.move_towards(to, left));
-            self.loads.weigh(
-                self.guide.site.mesh(),
-                &self.parameters.walking,
-                stretch,
-                self.speed,
-                &mut burden,
-            );
-            left -= from.at.distance(to);
-            if left <= 0.0 {
+        let (mut burden, mut left) = (Burden::default(), self.range + way.detour);
+        for (from, to) in way.via.map(|via| (here, via.at)).into_iter().chain(legs) {
+            if left <= 0.0 || !is_hopeful(&burden) {
                 break;
             }
+            let stretch = (from, from.at.move_towards(to, left));
+            self.loads.weigh(mesh, walking, stretch, self.speed, &mut burden);
+            left -= from.at.distance(to);
         }
-        match self.choice {
-            Choice::Emptiest => burden.delay + self.parameters.personality.shyness * burden.people,
-            _ => burden.delay,
-        }
+        way.crowd = crowd(&burden);
+        (way.cost() < limit).then_some(way)
     }
 
     /// Whether two ways end at different exits, or have a wall between their next turns.

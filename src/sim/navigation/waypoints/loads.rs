@@ -37,7 +37,7 @@ impl Loads {
     }
 
     /// The density and mean velocity about a cell. A small cell borrows from those beside it.
-    #[inline]
+    #[inline(always)]
     fn about(&self, mesh: &Mesh, cell: CellId) -> (f32, Vec2) {
         let ((mut count, mut velocity), mut area) =
             (self.cells[cell as usize], mesh.cell(cell).shape.area());

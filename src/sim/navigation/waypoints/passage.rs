@@ -69,7 +69,7 @@ impl Passage {
     }
 
     /// The cost of going through a portal into a cell; none if it cannot be done.
-    #[inline]
+    #[inline(always)]
     pub fn toll(&self, site: &Site, portal: &Portal, into: CellId) -> Option<f32> {
         if portal.gap < f32::from(self.mobility.gap_millimetres) * 1e-3 {
             return None;

@@ -11,13 +11,13 @@ use super::loads::Loads;
 use super::think::{Surroundings, Thinker};
 use crate::geometry::mesh::Place;
 use crate::model::parameters::Parameters;
-use crate::sim::columns::{IN_TABLES, column};
+use crate::sim::columns::{IN_TABLES, column, in_parallel};
 use crate::sim::hazard::Dangers;
 use crate::sim::motion::Stride;
 use crate::sim::people::{Body, Conditions, Destination, Intent, Manner, Motion, Person, Reasons};
 use crate::sim::perception::{Crowd, Known};
 use crate::sim::site::{Site, Spot};
-use crate::sim::{Clock, GRAIN, Pass, SnapshotApp, Step};
+use crate::sim::{Clock, Pass, SnapshotApp, Step};
 
 /// An aim this near calls for a new look.
 const AT_AIM: f32 = 0.25;
@@ -59,7 +59,7 @@ pub(crate) struct Route {
 
 impl Route {
     /// Takes note of the destination, and gives whether a new look is due.
-    #[inline]
+    #[inline(always)]
     fn is_due(&mut self, destination: Destination, site: &Site, here: Place, tick: u32) -> bool {
         match (self.bound, destination) {
             (Destination::Target(old), Destination::Target(new)) if old == new => {}
@@ -86,7 +86,7 @@ impl Route {
         tick >= self.next_look || is_at_aim && !self.arrived
     }
 
-    #[inline]
+    #[inline(always)]
     fn intent(&self, at: Vec2) -> Intent {
         let (direction, distance) = (self.aim - at).normalize_and_length();
         let remaining = distance + self.beyond;
@@ -112,60 +112,60 @@ fn navigate(
     (mut atlas, mut loads): (ResMut<Atlas>, Local<Loads>),
     mut people: Query<Traveller>,
 ) {
-    let tick = clock.tick as u32;
-    let mut due = Vec::new();
+    let (site, tick) = (&*site, clock.tick as u32);
+    loads.count(site.mesh(), &crowd);
+    atlas.begin_round();
+    let (loads, dangers, clock, parameters) = (&*loads, &*dangers, &*clock, &*parameters);
+    let look = |thinker: &mut Thinker, guide: Guide| {
+        let guide = Guide { trusted: thinker.route.anchor, ..guide };
+        thinker.think(&Surroundings { guide, loads, dangers, clock, parameters });
+        thinker.route.intent(thinker.place.at)
+    };
+    let mut uncharted = Vec::new();
     for (traits, (motions, destinations), state) in people.contiguous_iter_mut().expect(IN_TABLES) {
         let (persons, bodies, manners, conditions, strides) = traits;
-        let (routes, intents) = (column(state.0), column(state.1));
-        let rows = (motions, destinations, routes, intents, column(state.2), column(state.3))
-            .into_par_iter();
-        let rows = rows.enumerate().with_min_len(GRAIN);
-        due.par_extend(rows.filter_map(
-            |(row, (motion, &destination, route, intent, known, reasons))| {
-                let place = motion.place;
+        let state = (column(state.0), column(state.1), column(state.2), column(state.3));
+        let rows = in_parallel((motions, destinations, state.into_par_iter())).enumerate();
+        let due = rows.filter_map(
+            #[inline(always)]
+            |(row, (motion, &destination, (route, intent, known, reasons)))| {
                 match destination {
                     Destination::Own => *route = Route { bound: destination, ..default() },
                     Destination::Nowhere => (*route, *intent) = default(),
-                    _ if route.is_due(destination, &site, place, tick) => {
-                        let key = Key::new(destination, &bodies[row], known, &parameters);
-                        let thinker = Thinker {
-                            person: &persons[row],
-                            body: &bodies[row],
-                            manner: &manners[row],
-                            conditions: &conditions[row],
-                            density: strides[row].density,
-                            thwarted: strides[row].thwarted,
-                            place,
-                            route,
-                            known,
-                            reasons,
-                        };
-                        return Some((key, thinker, intent));
+                    _ if route.is_due(destination, site, motion.place, tick) => {
+                        return Some((row, (route, intent, known, reasons)));
                     }
-                    _ => *intent = route.intent(place.at),
+                    _ => *intent = route.intent(motion.place.at),
                 }
                 None
             },
-        ));
+        );
+        uncharted.par_extend(due.filter_map(|(row, (route, intent, known, reasons))| {
+            let key = Key::new(destinations[row], &bodies[row], known, parameters);
+            let mut thinker = Thinker {
+                person: &persons[row],
+                body: &bodies[row],
+                manner: &manners[row],
+                conditions: &conditions[row],
+                density: strides[row].density,
+                thwarted: strides[row].thwarted,
+                place: motions[row].place,
+                route,
+                known,
+                reasons,
+            };
+            let Some(guide) = atlas.guide(site, &key) else {
+                return Some(Box::new((key, thinker, intent)));
+            };
+            *intent = look(&mut thinker, guide);
+            None
+        }));
     }
-    if due.is_empty() {
-        return;
-    }
-    atlas.prepare(&site, due.iter().map(|(key, ..)| key));
-    if due.iter().any(|(_, thinker, _)| thinker.is_choosing(tick)) {
-        loads.count(site.mesh(), &crowd);
-    }
-    let (atlas, loads) = (&*atlas, &*loads);
-    due.par_iter_mut().with_min_len(64).for_each(|(key, thinker, intent)| {
-        let guide = atlas.guide(&site, key).expect("the key was prepared");
-        let guide = Guide { trusted: thinker.route.anchor, ..guide };
-        thinker.think(&Surroundings {
-            guide,
-            loads,
-            dangers: &dangers,
-            clock: &clock,
-            parameters: &parameters,
+    if !uncharted.is_empty() {
+        atlas.prepare(site, uncharted.iter().map(|waiting| &waiting.0));
+        in_parallel(uncharted).for_each(|waiting| {
+            let (key, mut thinker, intent) = *waiting;
+            *intent = look(&mut thinker, atlas.guide(site, &key).expect("the key was prepared"));
         });
-        **intent = thinker.route.intent(thinker.place.at);
-    });
+    }
 }

@@ -65,7 +65,7 @@ struct Stretch {
 }
 
 impl Thinker<'_> {
-    pub fn is_choosing(&self, tick: u32) -> bool {
+    fn is_choosing(&self, tick: u32) -> bool {
         let has_shared_target = matches!(self.route.bound, Destination::Target(_));
         let is_free = self.manner.choice != Choice::Nearest && self.density < HEMMED_IN;
         has_shared_target && is_free && tick >= self.route.next_choice
@@ -106,10 +106,6 @@ impl Thinker<'_> {
     fn next_turn(&self, clock: &Clock, seconds: f32) -> u32 {
         let (tick, interval) = (clock.tick as u32, clock.steps_in(seconds) as u32);
         tick + interval - tick.wrapping_add(self.person.id.0) % interval
-    }
-
-    fn range(&self, world: &Surroundings) -> f32 {
-        (world.parameters.routing.notice_range * self.conditions.sight).max(1.5)
     }
 
     fn towards_spot(&mut self, guide: &Guide, spot: Spot) -> Option<Stretch> {
@@ -183,7 +179,7 @@ impl Thinker<'_> {
             parameters: world.parameters,
             choice,
             speed: self.manner.speed,
-            range: self.range(world),
+            range: self.conditions.notice_range(world.parameters),
             patience: routing.detour_budget - self.route.detoured,
         };
         let way = chooser.choose(shortest, self.route.via);
@@ -203,7 +199,8 @@ impl Thinker<'_> {
     }
 
     fn watch(&mut self, world: &Surroundings, stretch: &Stretch) {
-        let (guide, here, range) = (world.guide, self.place, self.range(world));
+        let (guide, here, range) =
+            (world.guide, self.place, self.conditions.notice_range(world.parameters));
         let lookout = Lookout { site: guide.site, dangers: world.dangers, here, range };
         let legs = stretch.leg.into_iter().flat_map(|first| guide.legs(first));
         let legs: Vec<Leg> =

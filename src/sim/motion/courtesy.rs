@@ -1,0 +1,75 @@
+//! Making way for somebody who has the right of way.
+
+use bevy::math::Vec2;
+
+use super::around::OPPOSED;
+use super::walkers::{STALLED_AFTER, WEDGED_AFTER, Walker};
+use super::walking::{GIVING_SPEED, Walk};
+use crate::sim::perception::Member;
+
+/// The gap at which people start to make way.
+pub const GIVING_GAP: f32 = 0.45;
+
+/// A neighbour, as one person sees them.
+struct Other<'a> {
+    offset: Vec2,
+    /// The sum of the two radii.
+    bodies: f32,
+    walker: &'a Walker,
+    member: &'a Member,
+}
+
+impl Walk<'_> {
+    /// The velocity with which somebody makes way, if they are in the way of one who comes first.
+    #[inline(never)]
+    pub fn give_way(&self, slot: usize) -> Option<Vec2> {
+        let own = self.walkers[slot].intent;
+        let stands_about = own.direction == Vec2::ZERO;
+        let mut close = self.others(slot).take_while(|other| other.offset.length_squared() < 1.5);
+        close.find_map(|other| {
+            let (theirs, stride) = (other.walker.intent.direction, other.walker.stride);
+            let is_due_way = stands_about || self.comes_first(&other, slot);
+            if other.walker.intent.effort == 0.0 || !is_due_way {
+                return None;
+            }
+            let touches = other.offset.length_squared() < (other.bodies * 0.9).powi(2);
+            if stride.thwarted > WEDGED_AFTER && touches && stride.pressing.dot(other.offset) < 0.0
+            {
+                return Some(
+                    (-other.offset.normalize_or_zero() - own.direction * 0.7) * 0.5 * GIVING_SPEED,
+                );
+            }
+            let is_opposed = own.direction.dot(theirs) < OPPOSED;
+            let is_stuck = is_opposed && stride.held > self.rules.give_way_after
+                || stride.stalled.min(self.walkers[slot].stride.stalled) > STALLED_AFTER;
+            let (along, aside) = (-theirs.dot(other.offset), -theirs.perp_dot(other.offset));
+            let is_in_way =
+                along > 0.0 && along < other.bodies + GIVING_GAP && aside.abs() < other.bodies;
+            let sideways = theirs.perp() * 1f32.copysign(aside);
+            (is_in_way && (stands_about || is_stuck)).then(|| {
+                (sideways * 0.8 + theirs * if stands_about { 0.1 } else { 0.6 }) * GIVING_SPEED
+            })
+        })
+    }
+
+    /// This orders everyone, so among people who block each other one always goes first.
+    #[inline]
+    fn comes_first(&self, other: &Other, slot: usize) -> bool {
+        let own = (self.walkers[slot].intent.remaining, self.crowd.members[slot].id);
+        (other.walker.intent.remaining, other.member.id) < own
+    }
+
+    #[inline]
+    fn others(&self, slot: usize) -> impl Iterator<Item = Other<'_>> {
+        let own = &self.crowd.members[slot];
+        self.crowd.near(slot).map(move |other| {
+            let member = &self.crowd.members[other];
+            Other {
+                offset: member.place.at - own.place.at,
+                bodies: own.radius + member.radius,
+                walker: &self.walkers[other],
+                member,
+            }
+        })
+    }
+}
