@@ -1,9 +1,9 @@
 //! People who plan their moves.
 
-use throng::{Figures, Intervention, LoadOptions, Posture, Scene};
+use throng::{Figures, Intervention, Posture, Scene};
 
 use crate::audit::Audit;
-use crate::support::scene;
+use crate::support::{scene, shipped};
 
 /// A hall 30 m by 8 m, which an actor crosses from west to east.
 fn hall(actor: &str, more_groups: &str, fields: &str) -> Scene {
@@ -112,7 +112,7 @@ fn actors_who_cross_in_a_ring_keep_clear_of_each_other_by_plan_alone() {
 
 #[test]
 fn the_firefighters_of_the_rescue_jump_duck_and_crawl_in_that_order() {
-    let mut audit = Audit::new(Scene::load("rescue", &LoadOptions::default()).unwrap());
+    let mut audit = Audit::new(shipped("rescue", None, &[]));
     audit.empty();
     let firefighters: Vec<_> = audit.paths.values().filter(|path| path[0].group == 1).collect();
     assert_eq!(firefighters.len(), 2);

@@ -1,15 +1,15 @@
 //! The kinds of fault that users of crowd simulators report.
 
-use bevy::math::{DVec2, dvec2};
+use bevy::math::DVec2;
 use throng::{PersonId, Scene, Simulation};
 
-use crate::audit::{Audit, length};
+use crate::audit::Audit;
 use crate::support::scene;
 
-const HALL: &str = "floors: [(walkable: [Rect((0, 0), (20, 10))])]";
+pub const HALL: &str = "floors: [(walkable: [Rect((0, 0), (20, 10))])]";
 const BOTH_ENDS: &str = r#"exits: [(name: "west", area: Rect((0, 0), (0.5, 10))), (name: "east", area: Rect((19.5, 0), (20, 10)))]"#;
 
-fn audit(fields: &str) -> Audit {
+pub fn audit(fields: &str) -> Audit {
     Audit::new(scene(fields))
 }
 
@@ -133,7 +133,7 @@ fn runners_at_the_longest_step_never_cross_a_thin_wall() {
     .empty();
 }
 
-fn hall_with(obstacles: &str) -> String {
+pub fn hall_with(obstacles: &str) -> String {
     format!(
         r#"floors: [(walkable: [Rect((0, 0), (20, 10))], obstacles: [{obstacles}])], {BOTH_ENDS},
         groups: [(name: "crowd", place: Scatter(30, Rect((1, 1), (6, 9))), goal: Exit("east"))]"#
@@ -166,46 +166,6 @@ fn people_wait_their_turn_at_a_source_that_is_too_small() {
     let early = audit.play_until(5.0);
     assert!(early.waiting > 50 && early.inside > 5, "{early:?}");
     assert_eq!(audit.empty().people, 100);
-}
-
-#[test]
-fn people_reroute_wait_and_leave_as_exits_shut_and_open() {
-    let mut audit = audit(
-        r#"
-        floors: [(walkable: [Rect((0, 0), (40, 6))])],
-        exits: [(name: "west", area: Rect((0, 0), (1, 6))), (name: "east", area: Rect((39, 0), (40, 6)))],
-        groups: [(name: "crowd", place: Scatter(30, Rect((10, 0), (16, 6))))],
-        events: [(at: 1, do: Close("west")), (at: 10, do: Close("east")), (at: 70, do: Open("west"))]"#,
-    );
-    audit.play_until(25.0);
-    let turned =
-        audit.simulation.frame().people.iter().filter(|person| person.position.x > 20.0).count();
-    assert!(turned > 20, "{turned}");
-    let shut_in = audit.play_until(69.0);
-    assert_eq!((shut_in.inside, shut_in.out), (30, 0));
-    assert!(shut_in.stranded > 0);
-    assert_eq!(audit.empty().exits["west"].count, 30);
-}
-
-#[test]
-fn people_go_round_a_fire_on_the_straight_line_to_the_exit() {
-    let mut audit = audit(
-        r#"
-        time_limit: 120,
-        floors: [(walkable: [Rect((0, 0), (30, 12))])],
-        exits: [(name: "east", area: Rect((29, 5), (30, 7)))],
-        fires: [(name: "fire", at: (18, 6), age: 600, radius: 2)],
-        vents: [(name: "sky", area: Rect((0, 0), (30, 12)))],
-        groups: [(name: "crowd", place: Scatter(20, Rect((1, 4), (5, 8))))]"#,
-    );
-    assert_eq!(audit.empty().down, 0);
-    let nearest = audit
-        .paths
-        .values()
-        .flatten()
-        .map(|view| view.position.distance(dvec2(18.0, 6.0)))
-        .fold(f64::MAX, f64::min);
-    assert!(nearest > 2.0, "{nearest}");
 }
 
 #[test]
@@ -255,29 +215,6 @@ fn widening_a_door_keeps_the_same_people_in_the_same_places() {
 }
 
 #[test]
-fn nobody_is_routed_through_a_gap_that_their_body_cannot_pass() {
-    let walk = |radius: f64| {
-        let mut audit = audit(&format!(
-            r#"
-            floors: [(walkable: [Rect((0, 0), (20, 10))], obstacles: [Rect((10, 0.5), (10.2, 8.5))])],
-            exits: [(name: "east", area: Rect((19, 0), (20, 1)))],
-            groups: [(name: "one", place: At([(1, 0.6)]), radius: Fixed({radius}))]"#
-        ));
-        audit.empty();
-        length(&audit.paths[&PersonId(1)])
-    };
-    assert!(walk(0.2) < 19.0);
-    assert!(walk(0.35) > 23.0);
-}
-
-#[test]
-fn somebody_with_no_way_out_is_reported() {
-    let summary =
-        audit(&format!("time_limit: 30, {}", hall_with("Rect((10, 0), (10.2, 9.8))"))).finish();
-    assert_eq!((summary.inside, summary.stranded), (30, 30));
-}
-
-#[test]
 fn a_scatter_of_six_a_square_metre_fits_and_one_more_is_refused() {
     let text = |count| {
         format!(
@@ -310,49 +247,4 @@ fn people_see_each_other_across_the_end_of_a_stair() {
         }
     }
     audit.empty();
-}
-
-#[test]
-fn people_go_round_a_barrier_that_is_dropped_in_their_way() {
-    let drop = r#"events: [(at: 2, do: AddBarrier(name: "fence", from: (12, 0), to: (12, 8)))]"#;
-    let mut audit = audit(&format!("time_limit: 90, {}, {drop}", hall_with("")));
-    audit.empty();
-    assert!(audit.crossings(12.0).iter().all(|&y| y > 8.0));
-}
-
-#[test]
-fn people_follow_waypoints_placed_by_hand_and_go_back_from_a_locked_door() {
-    let mut audit = audit(
-        r#"
-        time_limit: 120,
-        floors: [(walkable: [Rect((0, 0), (30, 12))], obstacles: [Rect((8, 2), (22, 10))])],
-        doors: [(name: "south door", from: (20, 0), to: (20, 2), state: Locked)],
-        exits: [(name: "east", area: Rect((29, 0), (30, 3)))],
-        waypoints: [
-            (name: "start", at: (4, 6), links: ["south-west", "north-west"]),
-            (name: "south-west", at: (7, 1), links: ["end"]),
-            (name: "north-west", at: (7, 11), links: ["north-east"]),
-            (name: "north-east", at: (24, 11), links: ["end"]),
-            (name: "end", at: (27, 1)),
-        ],
-        groups: [(name: "one", place: At([(1, 8)]), speed: Fixed(1.3))]"#,
-    );
-    audit.empty();
-    let passes = |x, y| {
-        audit.paths[&PersonId(1)].iter().position(|view| view.position.distance(dvec2(x, y)) < 1.6)
-    };
-    assert!(
-        passes(4.0, 6.0).is_some()
-            && passes(4.0, 6.0) < passes(7.0, 1.0)
-            && passes(7.0, 1.0) < passes(24.0, 11.0)
-    );
-}
-
-#[test]
-fn the_end_of_an_opened_barrier_shuts_nobody_into_a_corner() {
-    let fields = r#"barriers: [(name: "fence", from: (5, 5), to: (0.2, 0.2))],
-        exits: [(name: "east", area: Rect((19, 0), (20, 10)))],
-        groups: [(name: "one", place: At([(0.17, 0.17)]))],
-        events: [(at: 0, do: Open("fence"))]"#;
-    audit(&format!("time_limit: 60, {HALL}, {fields}")).empty();
 }

@@ -1,39 +1,19 @@
-//! Queues, audiences, phases, stewards and crush.
+//! Audiences, phases and lines of stewards.
 
-use throng::{Figures, Intervention, LoadOptions, Point, Posture, RunOptions, Scene, Simulation};
+use throng::{Intervention, Point, Scene, Simulation};
 
+use crate::playing::{number, played, results};
 use crate::support::scene;
 
 /// A hall with an exit at each end.
 const HALL: &str = r#"floors: [(walkable: [Rect((0, 0), (30, 12))])], time_step: 0.1,
     exits: [(name: "east", area: Rect((29, 0), (30, 12))), (name: "west", area: Rect((0, 11), (1, 12)))],"#;
-const TWO_LINES: &str =
-    "(at: (25, 4), line: [(24, 4), (10, 4)]), (at: (25, 7), line: [(24, 7), (10, 7)])";
 
-fn hall(fields: &str) -> Scene {
+pub fn hall(fields: &str) -> Scene {
     scene(&format!("{HALL} {fields}"))
 }
 
-fn results(scene: &Scene, until: f64) -> Figures {
-    let mut options = RunOptions::default();
-    options.until = Some(until);
-    throng::run(scene, options, |_| {}).unwrap()
-}
-
-#[track_caller]
-fn number(figures: &Figures, path: &str) -> f64 {
-    figures
-        .number(&path.split('.').collect::<Vec<_>>())
-        .unwrap_or_else(|| panic!("no figure {path}"))
-}
-
-fn played(scene: Scene, until: f64) -> Simulation {
-    let mut simulation = Simulation::new(scene);
-    simulation.run_until(until);
-    simulation
-}
-
-fn count_in(
+pub fn count_in(
     simulation: &Simulation,
     (west, south): (f64, f64),
     (east, north): (f64, f64),
@@ -44,93 +24,6 @@ fn count_in(
             (west..east).contains(&person.position.x) && (south..north).contains(&person.position.y)
         })
         .count()
-}
-
-/// Thirty people come to a service, whose other fields are `service`.
-fn queueing(service: &str, group: &str, rest: &str) -> Scene {
-    hall(&format!(
-        r#"services: [(name: "desk", {service}), (name: "search", time: Fixed(1), lanes: [(at: (27, 10))])],
-        groups: [(name: "guests", place: Source(count: 30, area: Rect((1, 3), (3, 8)), rate: 1), through: ["desk"], {group})], {rest}"#
-    ))
-}
-
-fn shipped(name: &str, variant: Option<&str>, sets: &[&str]) -> Scene {
-    let options = LoadOptions {
-        variant: variant.map(Into::into),
-        sets: sets.iter().map(|&set| set.into()).collect(),
-        seed: None,
-    };
-    Scene::load(name, &options).unwrap_or_else(|error| panic!("{error}"))
-}
-
-#[test]
-fn people_share_two_lines_evenly_and_stand_on_them() {
-    let simulation =
-        played(queueing(&format!("time: Fixed(500), lanes: [{TWO_LINES}]"), "", ""), 70.0);
-    let [south, north] =
-        [4.0, 7.0].map(|y| count_in(&simulation, (10.0, y - 0.3), (25.5, y + 0.3)));
-    assert!(south + north == 30 && south.abs_diff(north) <= 2, "{south} and {north}");
-}
-
-#[test]
-fn a_line_a_short_line_and_a_bunch_all_serve_everyone_one_at_a_time() {
-    for line in ["[(24, 6), (4, 6)]", "[(24, 6), (22, 6)]", "[]"] {
-        let service = format!("time: Fixed(4), lanes: [(at: (25, 6), line: {line}, out: (27, 6))]");
-        let figures = results(&queueing(&service, "", ""), 300.0);
-        assert_eq!(number(&figures, "services.desk.served"), 30.0, "{line}");
-        assert!((130.0..230.0).contains(&number(&figures, "last_out")), "{line}: {figures:?}");
-        assert!(number(&figures, "services.desk.peak_queue") > 15.0, "{line}");
-    }
-}
-
-#[test]
-fn a_lane_that_closes_sends_its_line_to_one_that_opens() {
-    let events = r#"events: [(at: 0, do: CloseLane("desk", 2)), (at: 50, do: CloseLane("desk", 1)), (at: 50, do: OpenLane("desk", 2))]"#;
-    let scene = queueing(&format!("time: Fixed(4), lanes: [{TWO_LINES}]"), "", events);
-    assert_eq!(count_in(&played(scene.clone(), 49.0), (20.0, 6.0), (25.0, 8.0)), 0);
-    let figures = results(&scene, 300.0);
-    assert_eq!(number(&figures, "services.desk.served"), 30.0);
-    assert!(number(&figures, "services.desk.switched") > 15.0);
-}
-
-#[test]
-fn the_aggressive_give_up_sooner_than_the_shy_and_turn_back() {
-    let service =
-        format!(r#"time: Fixed(8), patience: Fixed(70), turn_back: "west", lanes: [{TWO_LINES}]"#);
-    let [aggressive, shy] = ["aggressive", "shy"].map(|personality| {
-        let figures =
-            results(&queueing(&service, &format!("personality: {personality:?}"), ""), 300.0);
-        let gave_up = number(&figures, "services.desk.gave_up");
-        assert_eq!(gave_up, number(&figures, "exits.west.count"));
-        assert_eq!(gave_up + number(&figures, "services.desk.served"), 30.0);
-        gave_up
-    });
-    assert!(aggressive > 5.0 && shy == 0.0, "{aggressive} and {shy}");
-}
-
-#[test]
-fn a_share_of_people_get_a_second_check() {
-    let service = format!(
-        r#"time: Fixed(1), second_check: (service: "search", share: 0.3), lanes: [{TWO_LINES}]"#
-    );
-    let scene = queueing(&service, "", "");
-    let searched = (1..=10)
-        .map(|seed| number(&results(&scene.with_seed(seed), 200.0), "services.search.served"));
-    let share = searched.sum::<f64>() / 300.0;
-    assert!((0.22..0.38).contains(&share), "{share}");
-}
-
-#[test]
-fn waits_at_two_desks_match_erlangs_formula() {
-    let scene = shipped("verification/queue-theory", Some("two desks"), &[]);
-    let runs = [1, 2, 3].map(|seed| results(&scene.with_seed(seed), 200_000.0));
-    let mean = |name| {
-        runs.iter().map(|run| number(run, &format!("services.desks.{name}"))).sum::<f64>() / 3.0
-    };
-    let turn = 60.0 + mean("mean_step_up");
-    let load = 0.02 * turn;
-    let ratio = mean("mean_wait") / (turn * load * load / (4.0 - load * load));
-    assert!((0.85..1.15).contains(&ratio), "{ratio}");
 }
 
 fn show(rest: &str) -> Scene {
@@ -251,102 +144,6 @@ fn people_go_round_a_cordon_that_is_posted_during_the_run() {
         assert_eq!(count_in(&simulation, (19.9, 0.0), (20.1, 9.0)), 0);
     }
     assert_eq!(simulation.summary().out, 20);
-}
-
-/// A crowd in a dead end 3 m wide presses towards its end wall.
-fn dead_end(people: u32, urge: f32, rest: &str) -> Scene {
-    scene(&format!(
-        r#"floors: [(walkable: [Rect((0, 0), (30, 3))])], foci: [(name: "end", at: (1000, 1.5), area: Rect((0, 0), (30, 3)))],
-        groups: [(name: "crowd", place: Scatter({people}, Rect((10, 0), (30, 3))), keenness: Fixed(1), goal: Stay)],
-        parameters: {{"venue.most_tolerance": 8}},
-        phases: [(name: "press", at: 0, wants: [(watch: "end", urge: {urge})])], {rest}"#
-    ))
-}
-
-#[test]
-fn load_grows_with_the_depth_of_the_crowd_and_packs_the_front_tightest() {
-    let measures =
-        "measures: [Area(name: \"front\", area: Rect((28, 0), (30, 3)), during: Seconds(50, 60)),
-        Area(name: \"back\", area: Rect((22, 0), (24, 3)), during: Seconds(50, 60))]";
-    let [shallow, deep] = [40, 220].map(|people| results(&dead_end(people, 0.7, measures), 60.0));
-    let loads = [&shallow, &deep].map(|run| number(run, "crowding.load.peak"));
-    assert!(loads[1] > 1.5 * loads[0], "{loads:?}");
-    let [front, back] =
-        ["front", "back"].map(|name| number(&deep, &format!("measures.{name}.density")));
-    assert!(front > back && back > 4.0, "{front} and {back}");
-}
-
-#[test]
-fn a_surge_at_the_back_travels_to_the_front() {
-    let mut calm = played(dead_end(220, 0.5, ""), 40.0);
-    let mut surged = Simulation::new(calm.scene().clone());
-    surged.restore(&calm.snapshot());
-    let area = throng::Shape::Rect(Point(0.0, 0.0), Point(24.0, 3.0));
-    surged.intervene(Intervention::Surge { area, floor: None }).unwrap();
-    // When each stretch of the crowd has been moved a centimetre farther than without the surge.
-    let mut reached = [None; 2];
-    while calm.time() < 48.0 {
-        calm.step();
-        surged.step();
-        let (before, after) = (calm.frame().people, surged.frame().people);
-        for (reached, x) in reached.iter_mut().zip([24.5, 27.5]) {
-            let stretch = before
-                .iter()
-                .zip(&after)
-                .filter(|(person, _)| (x..x + 1.0).contains(&person.position.x));
-            let shifts: Vec<f64> =
-                stretch.map(|(before, after)| after.position.x - before.position.x).collect();
-            if shifts.iter().sum::<f64>() > 0.01 * shifts.len() as f64 {
-                reached.get_or_insert(calm.time());
-            }
-        }
-    }
-    assert!(matches!(reached, [Some(near), Some(far)] if far > near + 0.4), "{reached:?}");
-}
-
-#[test]
-fn an_overfilled_pen_puts_even_the_shy_down_and_metering_saves_even_the_aggressive() {
-    let open =
-        results(&shipped("gate-surge", None, &["groups.supporters.personality=\"shy\""]), 300.0);
-    assert!(
-        number(&open, "measures.pen.peak_density") > 6.0 && number(&open, "down") > 0.0,
-        "{open:?}"
-    );
-    assert_eq!(number(&open, "down"), number(&open, "crowding.crushed"));
-    assert!(
-        number(&open, "crowding.density.first_over")
-            < number(&open, "crowding.load.first_over") + 10.0
-    );
-    assert!(
-        number(&open, "crowding.pressure.seconds_over") > 0.0
-            && number(&open, "crowding.falls") > 0.0
-    );
-    let metered = results(
-        &shipped("gate-surge", Some("metered"), &["groups.supporters.personality=\"aggressive\""]),
-        200.0,
-    );
-    assert!(number(&metered, "measures.pen.peak_density") < 4.0, "{metered:?}");
-    assert_eq!(number(&metered, "down"), 0.0);
-}
-
-#[test]
-fn a_calm_crowd_that_jams_a_door_is_not_harmed() {
-    let jam = scene(
-        r#"crush: true, floors: [(walkable: [Rect((0, 0), (15, 10)), Rect((15, 4.5), (17, 5.5))])],
-        exits: [(name: "door", area: Rect((16, 4.5), (17, 5.5)))], groups: [(name: "crowd", place: Scatter(300, Rect((0, 0), (15, 10))))]"#,
-    );
-    let mut simulation = Simulation::new(jam);
-    while !simulation.finished() {
-        simulation.run_until(simulation.time() + 1.0);
-        assert!(
-            simulation
-                .frame()
-                .people
-                .iter()
-                .all(|person| person.posture == Posture::Upright && person.dose < 0.05)
-        );
-    }
-    assert_eq!(simulation.summary().out, 300);
 }
 
 #[test]

@@ -2,9 +2,12 @@
 
 mod actors;
 mod audit;
+mod blockages;
+mod buildings;
 mod cases;
 mod commands;
 mod continuum;
+mod crush;
 mod designing;
 mod determinism;
 mod events;
@@ -12,7 +15,9 @@ mod fire;
 mod minds;
 mod movement;
 mod never_stuck;
+mod playing;
 mod program;
+mod queues;
 mod real_plans;
 mod recordings;
 mod routes;

@@ -28,3 +28,13 @@ pub fn data(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("THRONG_DATA").expect("THRONG_DATA names the data folder"))
         .join(path)
 }
+
+/// A scene that ships, with a variant and some `--set`s.
+pub fn shipped(name: &str, variant: Option<&str>, sets: &[&str]) -> Scene {
+    let options = throng::LoadOptions {
+        variant: variant.map(Into::into),
+        sets: sets.iter().map(|&set| set.into()).collect(),
+        seed: None,
+    };
+    Scene::load(name, &options).unwrap_or_else(|error| panic!("{error}"))
+}

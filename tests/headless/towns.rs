@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::DVec2;
-use throng::{Intervention, LoadOptions, Scene, Simulation};
+use throng::{Intervention, Scene, Simulation};
 
+use crate::playing::number;
 use crate::program::Desk;
-use crate::support::{data, scene};
+use crate::support::{data, scene, shipped};
 
 /// Two 100 m blocks side by side, with shops along the eastern street.
 const BLOCKS: &str = r#"floors: [(town: (
@@ -28,13 +29,6 @@ fn play(simulation: &mut Simulation, seconds: u32) -> BTreeMap<u32, Vec<DVec2>> 
         }
     }
     paths
-}
-
-fn figure(simulation: &Simulation, path: &str) -> f64 {
-    simulation
-        .figures()
-        .number(&path.split('.').collect::<Vec<_>>())
-        .unwrap_or_else(|| panic!("no {path}"))
 }
 
 fn strollers(count: u32, habit: &str, more: &str) -> Scene {
@@ -106,7 +100,7 @@ fn strollers_turn_back_from_a_barrier_and_keep_clear_of_a_threat() {
             .any(|at| at.distance(dog) < 5.0)
     );
     assert!(nearest(DVec2::new(100.0, 50.0)) < 40.0);
-    assert!(figure(&simulation, "strolling.longest_stall") < 20.0);
+    assert!(number(&simulation.figures(), "strolling.longest_stall") < 20.0);
     assert!(paths.values().all(|path| path[180..].iter().any(|at| at.distance(path[180]) > 10.0)));
 }
 
@@ -119,32 +113,34 @@ fn a_stroll_is_the_same_after_rewinding() {
     ));
     play(&mut simulation, 20);
     let snapshot = simulation.snapshot();
-    let first = (play(&mut simulation, 60), figure(&simulation, "paths.others.length"));
+    let first = (play(&mut simulation, 60), number(&simulation.figures(), "paths.others.length"));
     simulation.restore(&snapshot);
-    assert_eq!((play(&mut simulation, 60), figure(&simulation, "paths.others.length")), first);
+    assert_eq!(
+        (play(&mut simulation, 60), number(&simulation.figures(), "paths.others.length")),
+        first
+    );
 }
 
 #[test]
 fn each_kind_of_stranger_shows_in_one_feature_of_their_path() {
     for (oddity, feature) in [("Follow", "company"), ("Loiter", "standing"), ("Circle", "retraced")]
     {
-        let sets = vec![format!("groups.0.goal.stranger=[{oddity}]")];
-        let options = LoadOptions { sets, ..LoadOptions::default() };
-        let mut simulation = Simulation::new(Scene::load("spot-the-stranger", &options).unwrap());
+        let set = format!("groups.0.goal.stranger=[{oddity}]");
+        let mut simulation = Simulation::new(shipped("spot-the-stranger", None, &[&set]));
         simulation.run_until(f64::INFINITY);
         let [stranger, others] = ["stranger", "others"]
-            .map(|who| figure(&simulation, &format!("paths.{who}.{feature}")));
+            .map(|who| number(&simulation.figures(), &format!("paths.{who}.{feature}")));
         assert!(stranger > others + 0.15, "{oddity}: {stranger} {others}");
     }
 }
 
 #[test]
 fn the_stranger_changes_with_the_seed_and_wrong_accusations_cost_points() {
-    let drill = Scene::load("spot-the-stranger", &Default::default()).unwrap();
+    let drill = shipped("spot-the-stranger", None, &[]);
     let start = |seed| {
         let mut simulation = Simulation::new(drill.with_seed(seed));
         simulation.step();
-        let id = figure(&simulation, "stranger.id") as u32;
+        let id = number(&simulation.figures(), "stranger.id") as u32;
         (simulation, id)
     };
     assert!((1..=8).map(|seed| start(seed).1).collect::<BTreeSet<_>>().len() >= 7);
@@ -152,7 +148,7 @@ fn the_stranger_changes_with_the_seed_and_wrong_accusations_cost_points() {
     let innocent = id % 200 + 1;
     let scores = [innocent, innocent, id].map(|accused| {
         simulation.intervene(Intervention::Accuse(accused)).unwrap();
-        figure(&simulation, "stranger.score")
+        number(&simulation.figures(), "stranger.score")
     });
     assert_eq!(scores, [-25.0, -25.0, 75.0]);
 }

@@ -1,0 +1,28 @@
+//! Playing a scene, and reading its figures.
+
+use throng::{Figures, RunOptions, Scene, Simulation};
+
+pub fn played(scene: Scene, until: f64) -> Simulation {
+    let mut simulation = Simulation::new(scene);
+    simulation.run_until(until);
+    simulation
+}
+
+/// The figures of a run, with those of its measures.
+pub fn results(scene: &Scene, until: f64) -> Figures {
+    let mut options = RunOptions::default();
+    options.until = Some(until);
+    throng::run(scene, options, |_| {}).unwrap()
+}
+
+/// The number at a path such as `exits.east.count`.
+#[track_caller]
+pub fn number(figures: &Figures, path: &str) -> f64 {
+    let found = figures.number(&path.split('.').collect::<Vec<_>>());
+    found.unwrap_or_else(|| panic!("no figure {path}"))
+}
+
+#[track_caller]
+pub fn figure(scene: &Scene, until: f64, path: &str) -> f64 {
+    number(&results(scene, until), path)
+}
