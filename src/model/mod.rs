@@ -1,6 +1,7 @@
 //! Plain data that all layers share.
 
 pub(crate) mod air;
+pub(crate) mod behaviour;
 pub(crate) mod distribution;
 pub(crate) mod emotion;
 mod figures;
@@ -18,4 +19,3 @@ pub(crate) mod summary;
 pub(crate) mod town;
 
 pub use figures::Figures;
-pub(crate) mod behaviour;

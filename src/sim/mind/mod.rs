@@ -23,9 +23,7 @@ const THINK_INTERVAL: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
     let in_turn = (stewards::calm, circumstances::keep_deadlines, feelings::feel).chain();
-    let welcome =
-        (feelings::welcome, stewards::welcome, party::welcome, circumstances::set_deadlines)
-            .chain();
+    let welcome = (feelings::welcome, party::welcome, circumstances::set_deadlines).chain();
     app.add_plugins((
         feelings::plugin,
         stewards::plugin,

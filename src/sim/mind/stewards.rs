@@ -7,10 +7,10 @@ use crate::model::emotion::Emotion;
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::prop::{Form, Prop};
-use crate::sim::people::{Carriage, Motion, Newcomers, Person};
+use crate::sim::people::{Carriage, Motion, Person};
 use crate::sim::perception::Crowd;
 use crate::sim::site::Site;
-use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
+use crate::sim::{Clock, HooksApp, SnapshotApp};
 
 const HIGH_VISIBILITY: [u8; 3] = [214, 255, 40];
 
@@ -18,21 +18,9 @@ pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Steward>().add_props(draw);
 }
 
-/// Marks a steward. Those of a group with `steward: true` have it from the start.
+/// Marks a steward. It comes with their duty, as they enter.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub(crate) struct Steward;
-
-pub(super) fn welcome(
-    mut commands: Commands,
-    (scene, newcomers): (Res<Script>, Res<Newcomers>),
-    people: Query<(Entity, &Person)>,
-) {
-    for (entity, person) in people.iter_many(newcomers.iter()) {
-        if scene.groups[person.group as usize].mind.steward {
-            commands.entity(entity).insert(Steward);
-        }
-    }
-}
 
 pub(super) fn calm(
     (site, crowd): (Res<Site>, Res<Crowd>),

@@ -1,6 +1,7 @@
 //! People who do not know the place. They make for an exit once they have seen one; until then they
 //! read signs, follow others and explore. Having seen it all, they walk as those who know it.
 
+mod lead;
 mod map;
 mod search;
 
@@ -19,8 +20,9 @@ use crate::sim::people::{
 use crate::sim::perception::{Crowd, Known};
 use crate::sim::site::{Site, Spot};
 use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
+use lead::Lead;
 use map::Map;
-use search::{Lead, Search};
+use search::Search;
 
 /// The seconds between one stranger's looks round.
 const LOOK_INTERVAL: f32 = 0.8;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Landmarks, Passerby, Stranger};
+use super::{Landmarks, Lead, Passerby, Stranger};
 use crate::geometry::mesh::{Opening, Place, passable_gap};
 use crate::model::parameters::Knowledge;
 use crate::model::personality::Choice;
@@ -22,52 +22,6 @@ const OFF_LEVEL: f32 = 10.0;
 const LOYALTY: f32 = 2.0;
 /// Those within this distance of an exit are its queue, and each is worth this many metres.
 const QUEUE: (f32, f32) = (6.0, 0.5);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Lead {
-    /// They have seen all that they can reach, and walk as one who knows the place.
-    #[default]
-    None,
-    Found(Target),
-    /// Each with the time at which they give up.
-    Sign(Spot, f32),
-    Follow(Spot, f32),
-    Explore(Spot, f32),
-}
-
-impl Lead {
-    pub fn destination(self) -> Option<Destination> {
-        match self {
-            Self::None => None,
-            Self::Found(target) => Some(Destination::Target(target)),
-            Self::Sign(spot, _) | Self::Follow(spot, _) | Self::Explore(spot, _) => {
-                Some(Destination::Through(spot))
-            }
-        }
-    }
-
-    pub fn doing(self) -> &'static str {
-        match self {
-            Self::None => "has seen the whole place",
-            Self::Found(_) => "knows the way",
-            Self::Sign(..) => "following a sign",
-            Self::Follow(..) => "following others",
-            Self::Explore(..) => "exploring",
-        }
-    }
-
-    /// What to note of a change from the lead `before`.
-    pub fn reason(self, before: &Self, site: &Site) -> Option<String> {
-        match self {
-            Self::Found(Target::Exit(exit)) if self != *before => {
-                Some(format!("knows of {}: making for it", site.plan.exits[exit as usize].name))
-            }
-            Self::None | Self::Found(_) => None,
-            _ => (self.doing() != before.doing())
-                .then(|| format!("does not know the way: {}", self.doing())),
-        }
-    }
-}
 
 pub struct Search<'a> {
     pub scene: &'a Script,
