@@ -20,6 +20,8 @@ pub mod internals;
 mod model;
 mod scene;
 mod sim;
+#[cfg(test)]
+mod testing;
 #[cfg(feature = "window")]
 mod viewer;
 

@@ -8,7 +8,7 @@ use crate::support::scene;
 const BOTH: [&str; 2] = ["Continuum", "ContinuumWithOrca"];
 
 /// A field 40 m by 24 m, which a crowd crosses from west to east.
-fn field(navigation: &str, floor: &str, more_groups: &str, fields: &str) -> Audit {
+pub fn field(navigation: &str, floor: &str, more_groups: &str, fields: &str) -> Audit {
     Audit::new(scene(&format!(
         r#"time_limit: 150, parameters: {{"emotion.effect": 0}},
         floors: [(walkable: [Rect((0, 0), (40, 24))], {floor})],

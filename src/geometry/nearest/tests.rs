@@ -73,6 +73,8 @@ fn assert_search_matches_brute_force(spots: &[Spot], kinds: &[Reach], stride: us
 }
 
 proptest! {
+    #![proptest_config(crate::testing::seeded(256))]
+
     #[test]
     fn neighbours_are_those_that_brute_force_finds(spots in spots(), kinds in vec(reach(), 1..6)) {
         assert_search_matches_brute_force(&spots, &kinds, 1);

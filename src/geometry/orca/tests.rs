@@ -138,6 +138,8 @@ fn awkward_crowd() -> impl Strategy<Value = Vec<Person>> {
 }
 
 proptest! {
+    #![proptest_config(crate::testing::seeded(256))]
+
     #[test]
     fn the_choice_is_as_good_as_an_independent_solvers(people in crowd(0), counts in vec(0..=63u8, 1..4)) {
         let crowd = Gathering::new(&people, &counts);

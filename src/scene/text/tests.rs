@@ -242,6 +242,8 @@ fn any_party() -> impl Strategy<Value = Party> {
 }
 
 proptest! {
+    #![proptest_config(crate::testing::seeded(256))]
+
     #[test]
     fn printed_values_read_back_here_and_in_the_ron_crate(party in any_party()) {
         let text = print(&outline_of(&party).unwrap());

@@ -178,7 +178,7 @@ fn a_dense_stream_is_free_to_go_with_and_dear_to_go_against() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(150))]
 
     #[test]
     fn the_field_leads_to_the_goal_just_where_the_mesh_has_a_way(

@@ -118,7 +118,7 @@ fn exhaustive(request: &Request, goal: Vec2, most: u32) -> Option<u32> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(40))]
 
     #[test]
     fn the_cost_equals_that_of_exhaustive_search(
