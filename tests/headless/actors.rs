@@ -1,8 +1,10 @@
 //! People who plan their moves.
 
-use throng::{Figures, Intervention, Posture, Scene};
+use bevy::prelude::{App, IntoScheduleConfigs, Res};
+use throng::{Clock, Figures, Intervention, People, Posture, Scene, Simulation, Stage, Step};
 
 use crate::audit::Audit;
+use crate::fire::storeys;
 use crate::support::{scene, shipped};
 
 /// A hall 30 m by 8 m, which an actor crosses from west to east.
@@ -123,4 +125,24 @@ fn the_firefighters_of_the_rescue_jump_duck_and_crawl_in_that_order() {
             [Posture::Jump, Posture::Duck, Posture::Crawl]
         );
     }
+}
+
+#[test]
+fn an_actor_who_has_no_way_but_an_escalator_takes_it_once_it_stops() {
+    let fields = r#"time_limit: 60, events: [(at: 5, do: RunEscalator(name: "flight", speed: 0))],
+        groups: [(name: "actor", floor: "upper", place: At([(17, 1)]), navigation: Planner)]"#;
+    assert_eq!(figure(&run(&storeys("Escalator(-0.5)", fields)), &["out"]), 1.0);
+}
+
+#[test]
+fn an_actor_who_goes_down_in_the_middle_of_a_step_stays_down() {
+    fn strike(mut people: People, clock: Res<Clock>) {
+        if clock.time() == 2.0 {
+            people.everyone().iter().for_each(|one| people.put_down(one));
+        }
+    }
+    let plugin = |app: &mut App| _ = app.add_systems(Step, strike.in_set(Stage::Steer));
+    let mut simulation = Simulation::with_plugins(hall("", "", ""), plugin);
+    simulation.run_until(3.0);
+    assert_eq!(simulation.summary().down, 1);
 }

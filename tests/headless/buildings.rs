@@ -1,8 +1,11 @@
 //! Doors, escalators, lifts, refuges and assembly points.
 
+use throng::Scene;
+
 use crate::audit::Audit;
-use crate::fire::{DOORWAY, EAST, error, rooms, storeys};
+use crate::fire::{DOORWAY, EAST, WEST, error, rooms, storeys};
 use crate::playing::{figure, results};
+use crate::support::scene;
 
 #[test]
 fn a_one_way_door_lets_people_through_in_its_direction_only() {
@@ -78,4 +81,40 @@ fn a_fault_in_a_repeated_item_is_reported_once_with_the_copys_name() {
     ));
     assert!(message.contains("`level 4`") && !message.contains("`level 5`"), "{message}");
     assert!(error(&floors.replace("(1, 3)", "(1, 2000000000)")).contains("1 to 200"));
+}
+
+/// Three people who assemble in the east room once the alarm has sounded.
+fn assembling(state: &str, events: &str) -> Scene {
+    rooms(&format!(
+        r#"doors: [({DOORWAY}, state: {state})], exits: [{WEST}],
+        assembly_points: [(name: "yard", area: Rect((14, 0), (20, 6)))], events: [{events}],
+        groups: [(name: "staff", place: At([(6, 2), (6, 3), (6, 4)]), pre_movement: Fixed(1), assembly: "yard")]"#
+    ))
+}
+
+#[test]
+fn people_take_an_exit_or_their_assembly_point_whichever_can_be_reached() {
+    let alarm = "(at: 0, do: SoundAlarm())";
+    assert_eq!(figure(&assembling("Locked", alarm), 60.0, "out"), 3.0);
+    let reopened = format!(r#"(at: 0, do: Lock("west")), {alarm}, (at: 30, do: Open("door"))"#);
+    assert_eq!(figure(&assembling("Locked", &reopened), 150.0, "sheltered"), 3.0);
+}
+
+#[test]
+fn a_redirect_overrules_waiting_for_a_cue_and_assembling() {
+    for events in ["(at: 0, do: Redirect())", "(at: 0, do: SoundAlarm()), (at: 4, do: Redirect())"]
+    {
+        assert_eq!(figure(&assembling("Open", events), 60.0, "out"), 3.0, "{events}");
+    }
+}
+
+#[test]
+fn a_stranger_in_a_wheelchair_tries_a_ramp_before_searching_the_whole_floor() {
+    let scene = scene(
+        r#"time_step: 0.1, floors: [(walkable: [Rect((0, 0), (10, 20))]), (name: "upper", walkable: [Rect((14, 0), (160, 3))])],
+        stairs: [(name: "ramp", kind: Ramp, lower: "ground", upper: "upper", foot: (10, 1), head: (14, 1), width: 1.6)],
+        exits: [(name: "out", area: Rect((9, 19), (10, 20)))],
+        groups: [(name: "user", floor: "upper", place: At([(17, 2)]), population: "wheelchair users", stranger: true)]"#,
+    );
+    assert_eq!(figure(&scene, 120.0, "out"), 1.0);
 }

@@ -11,7 +11,7 @@ const ROOMS: &str = "time_step: 0.1,
     floors: [(walkable: [Rect((0, 0), (10, 6)), Rect((10, 2.4), (10.2, 3.6)), Rect((10.2, 0), (20, 6))])],";
 pub const DOORWAY: &str = r#"name: "door", from: (10.1, 2.4), to: (10.1, 3.6)"#;
 pub const EAST: &str = r#"(name: "east", area: Rect((19.5, 2), (20, 4)))"#;
-const WEST: &str = r#"(name: "west", area: Rect((0, 2), (0.5, 4)))"#;
+pub const WEST: &str = r#"(name: "west", area: Rect((0, 2), (0.5, 4)))"#;
 
 /// Two floors joined by one flight, which is given `kind`, with the exit on the lower.
 pub fn storeys(kind: &str, fields: &str) -> Scene {
@@ -212,4 +212,14 @@ fn those_who_turn_back_into_a_crowd_do_not_lock_a_narrow_passage() {
         groups: [(name: "people", place: Scatter(60, Rect((2, 0), (8, 8))))],
         events: [(at: 12, do: Spill(name: "smoke", area: Rect((19, 3), (24, 5)), air: (smoke: 2)))]"#;
     assert_eq!(figure(&scene(fields), 300.0, "out"), 60.0);
+}
+
+#[test]
+fn a_steward_sent_to_somebody_who_has_collapsed_leaves_in_the_end() {
+    let fields = format!(
+        r#"exits: [{EAST}], parameters: {{"response.patience": 5}},
+        groups: [(name: "casualty", place: At([(5, 3)])), (name: "steward", place: At([(15, 3)]), steward: true)],
+        events: [(at: 0, do: Collapse(1)), (at: 0, do: SendSteward(at: (5, 3)))]"#
+    );
+    assert!((20.0..40.0).contains(&figure(&rooms(&fields), 60.0, "last_out")));
 }

@@ -15,6 +15,7 @@ mod fire;
 mod minds;
 mod movement;
 mod never_stuck;
+mod parties;
 mod playing;
 mod program;
 mod queues;

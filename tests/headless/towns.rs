@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::math::DVec2;
 use throng::{Intervention, Scene, Simulation};
 
-use crate::playing::number;
+use crate::playing::{number, played};
 use crate::program::Desk;
 use crate::support::{data, scene, shipped};
 
@@ -167,6 +167,24 @@ fn an_aesthetic_walker_keeps_off_the_wall_that_the_shortest_way_hugs() {
     };
     let (plain, aesthetic) = (seconds_by_wall("Waypoints"), seconds_by_wall("Aesthetic"));
     assert!(plain > 10 && aesthetic < plain / 2, "{plain} {aesthetic}");
+}
+
+#[test]
+fn an_aesthetic_walker_goes_round_a_door_that_is_locked_between_two_bends() {
+    let scene = scene(
+        r#"floors: [(walkable: [Rect((0, 0), (24, 16))], obstacles: [Rect((8, 3), (16, 10)), Rect((8, 0), (16, 0.2))])],
+        doors: [(name: "door", from: (12, 0.2), to: (12, 3))], exits: [(name: "out", area: Rect((22, 5), (24, 6)))],
+        groups: [(name: "one", place: At([(2, 6)]), speed: Fixed(1.3), navigation: Aesthetic)],
+        events: [(at: 1, do: Lock("door"))]"#,
+    );
+    assert_eq!(played(scene, 70.0).summary().out, 1);
+}
+
+#[test]
+fn a_stroller_who_has_collapsed_does_not_count_as_stalled() {
+    let simulation =
+        played(strollers(2, "pause: Fixed(0)", "events: [(at: 5, do: Collapse(1))]"), 60.0);
+    assert!(number(&simulation.figures(), "strolling.longest_stall") < 20.0);
 }
 
 #[test]

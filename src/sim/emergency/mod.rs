@@ -4,12 +4,14 @@ mod alarm;
 mod draw;
 mod lifts;
 mod readiness;
+mod redirected;
 mod shelter;
 mod stewards;
 
 use bevy::prelude::*;
 
 pub(crate) use alarm::Alarm;
+pub(crate) use redirected::Redirected;
 pub(crate) use shelter::Errand;
 
 use super::hazard::Hazards;
@@ -19,10 +21,12 @@ pub(super) fn plugin(app: &mut App) {
     let is_alert =
         || |alarm: Res<Alarm>, hazards: Option<Res<Hazards>>| alarm.matters || hazards.is_some();
     let respond = (readiness::equip, alarm::detect, stewards::rouse, readiness::respond);
-    let errands = (shelter::seek, shelter::run_errands, lifts::run, stewards::do_rounds);
+    let errands =
+        (shelter::seek, shelter::reconsider, shelter::run_errands, lifts::run, stewards::do_rounds);
     app.add_plugins((
         alarm::plugin,
         readiness::plugin,
+        redirected::plugin,
         shelter::plugin,
         lifts::plugin,
         stewards::plugin,

@@ -4,7 +4,7 @@
 
 use bevy::prelude::*;
 
-use super::{Alarm, Errand};
+use super::{Alarm, Errand, Redirected};
 use crate::model::distribution::Distribution;
 use crate::model::frame::Posture;
 use crate::model::parameters::{Parameters, Response};
@@ -103,6 +103,7 @@ impl Readiness {
 pub(super) fn equip(
     mut commands: Commands,
     (scene, site, parameters): (Res<Script>, Res<Site>, Res<Parameters>),
+    redirected: Res<Redirected>,
     mut people: Query<(Entity, &Person, &Motion, &mut Itinerary), Without<Readiness>>,
 ) {
     let usual = Distribution::LogNormal(
@@ -112,7 +113,8 @@ pub(super) fn equip(
     for (entity, person, motion, mut itinerary) in &mut people {
         let group = &scene.groups[person.group as usize];
         let (given, has_duty) = (group.response.pre_movement, group.response.has_duty());
-        if (given.is_some() || has_duty) && *itinerary == Itinerary::Leaving(way_out(group)) {
+        let waits_for_cue = (given.is_some() || has_duty) && !redirected.includes(person);
+        if waits_for_cue && *itinerary == Itinerary::Leaving(way_out(group)) {
             *itinerary = Itinerary::Staying(site.spot(motion.place));
         }
         let delay =

@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+use super::Redirected;
+use super::readiness::Readiness;
 use crate::geometry::mesh::{Place, Portal, passable_gap};
 use crate::model::Figures;
 use crate::model::frame::Posture;
@@ -13,6 +15,9 @@ use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
 
 /// How often somebody with no way out looks for a refuge or a lift, in seconds.
 const SEARCH_INTERVAL: f32 = 1.0;
+
+/// How often somebody who can reach neither changes between their assembly point and the exits.
+const RETHINK_INTERVAL: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.snapshot_component::<Errand>().add_figures(report);
@@ -80,6 +85,37 @@ pub(super) fn seek(
         *errand = found;
         let place = if matches!(found, Errand::ToLift(_)) { "the lift" } else { "a refuge" };
         reasons.note(clock.time(), format!("no way out without steps: making for {place}"));
+    }
+}
+
+/// People give up their assembly point for an exit if they are sent to one, or know no way there.
+pub(super) fn reconsider(
+    (scene, clock, redirected): (Res<Script>, Res<Clock>, Res<Redirected>),
+    mut people: Query<(&Person, &Route, &Readiness, &mut Errand, &mut Reasons)>,
+) {
+    if scene.building.assembly_points.is_empty() || scene.plan.exits.is_empty() {
+        return;
+    }
+    let interval = clock.steps_in(RETHINK_INTERVAL);
+    for (person, route, readiness, mut errand, mut reasons) in &mut people {
+        let Some(point) = scene.groups[person.group as usize].response.assembly else {
+            continue;
+        };
+        let is_stuck = route.stranded && person.is_turn(clock.tick, interval);
+        match *errand {
+            Errand::Assemble(_) | Errand::Assembled(..) if redirected.includes(person) => {
+                *errand = Errand::None;
+            }
+            Errand::Assemble(_) if is_stuck => {
+                *errand = Errand::None;
+                reasons.note(clock.time(), "no way to the assembly point: making for an exit");
+            }
+            Errand::None if is_stuck && readiness.gone && !redirected.includes(person) => {
+                *errand = Errand::Assemble(scene.building.assembly_points[point].zone);
+                reasons.note(clock.time(), "no way to an exit: making for the assembly point");
+            }
+            _ => {}
+        }
     }
 }
 

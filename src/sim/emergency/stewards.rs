@@ -23,6 +23,9 @@ use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
 /// How often a steward speaks and looks round, in seconds.
 const INTERVAL: f32 = 0.5;
 
+/// A steward this near their post holds it, as somebody may lie on the very spot.
+const AT_POST: f32 = 1.0;
+
 /// A metre between floors counts as this many on the level, in finding the nearest steward.
 const CLIMB: f32 = 10.0;
 
@@ -185,7 +188,10 @@ pub(super) fn do_rounds(
             let is_done = match (duty.post, room) {
                 (Some(post), _) => {
                     let mut near = crowd.within(post, parameters.routing.notice_range);
-                    if !route.arrived || near.any(|slot| needs(&crowd.members[slot]).is_some()) {
+                    let here = site.spot(motion.place);
+                    let is_there =
+                        here.surface == post.surface && here.at.distance(post.at) < AT_POST;
+                    if !is_there || near.any(|slot| needs(&crowd.members[slot]).is_some()) {
                         duty.busy_at = time;
                     }
                     time - duty.busy_at > parameters.response.patience

@@ -8,6 +8,7 @@ use crate::model::frame::{PersonId, Posture};
 use crate::model::intervention::Intervention;
 use crate::model::parameters::{Company, Parameters};
 use crate::scene::mind::Party;
+use crate::sim::emergency::Errand;
 use crate::sim::navigation::Route;
 use crate::sim::people::{
     Body, Carriage, Conditions, Destination, Gait, Intent, Itinerary, Manner, Motion, Newcomers,
@@ -107,6 +108,7 @@ struct Member {
     intent: &'static Intent,
     route: &'static Route,
     destination: &'static Destination,
+    errand: Option<&'static Errand>,
     companion: &'static mut Companion,
     carriage: &'static mut Carriage,
     itinerary: &'static mut Itinerary,
@@ -117,6 +119,15 @@ struct Member {
 impl MemberItem<'_, '_> {
     fn is_down(&self) -> bool {
         self.carriage.posture == Posture::Down
+    }
+
+    fn is_leaving(&self) -> bool {
+        matches!(*self.itinerary, Itinerary::Leaving(_))
+    }
+
+    fn is_under_way(&self) -> bool {
+        (self.is_leaving() || matches!(*self.itinerary, Itinerary::Heading { .. }))
+            && !self.errand.is_some_and(Errand::is_done)
     }
 
     fn take(&mut self, part: Part, time: f64) {
@@ -140,7 +151,23 @@ fn confer(
     });
     for party in due.chunk_by_mut(|a, b| a.companion.party == b.companion.party) {
         if let [slowest, others @ ..] = party {
+            agree_on_goal(slowest, others);
             share_out_parts(slowest, others, (&site, &clock, &parameters.company));
+        }
+    }
+}
+
+/// The slowest says where their own group goes. One who is down goes out with whoever is leaving.
+fn agree_on_goal(slowest: &mut MemberItem, others: &mut [MemberItem]) {
+    let stays = |member: &MemberItem| matches!(*member.itinerary, Itinerary::Staying(_));
+    for other in others.iter_mut().filter(|other| !other.is_down()) {
+        if other.is_leaving() {
+            if slowest.is_down() && !slowest.is_leaving() {
+                *slowest.itinerary = *other.itinerary;
+            }
+        // A stay is not passed on: that of the slowest may be a queue, which ends for them alone.
+        } else if other.person.group == slowest.person.group && !stays(other) && !stays(slowest) {
+            *other.itinerary = *slowest.itinerary;
         }
     }
 }
@@ -154,15 +181,14 @@ fn share_out_parts(
     let (here, spot) = (slowest.motion.place, site.spot(slowest.motion.place));
     let onward = slowest.intent.direction.normalize_or(slowest.companion.onward);
     slowest.companion.onward = onward;
-    let is_under_way =
-        matches!(*slowest.itinerary, Itinerary::Heading { .. } | Itinerary::Leaving(_));
+    let is_under_way = slowest.is_under_way();
     let is_held = !is_walking(*slowest.destination);
     let (mut lag, mut is_helped) = (0.0f32, false);
-    for (rank, other) in others.iter_mut().enumerate().filter(|(_, other)| !other.is_down()) {
-        if other.person.group == slowest.person.group
-            && !matches!(*other.itinerary, Itinerary::Leaving(_) | Itinerary::Staying(_))
-        {
-            *other.itinerary = *slowest.itinerary;
+    for (rank, other) in others.iter_mut().enumerate() {
+        if other.is_down() {
+            // A party carries one member at a time.
+            other.carriage.gait = Gait::Avoiding;
+            continue;
         }
         let offset = other.motion.place.at - here.at;
         let rise = |at: &Motion| {
@@ -170,7 +196,8 @@ fn share_out_parts(
         };
         let distance = offset.extend(2.0 * (rise(other.motion) - rise(slowest.motion))).length();
         let is_near = distance < rules.straggle && site.is_clear(other.motion.place, spot);
-        let is_parted = is_under_way && (!is_near || slowest.route.stranded);
+        let is_parted =
+            if is_under_way { !is_near || slowest.route.stranded } else { slowest.is_down() };
         other.companion.parted = if is_parted { other.companion.parted + seconds } else { 0.0 };
         if distance > 2.0 * rules.straggle {
             other.stimuli.add(Situation::Separation, seconds);

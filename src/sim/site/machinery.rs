@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{Site, Spot};
+use crate::model::frame::Posture;
 use crate::model::intervention::Intervention;
 use crate::scene::text::same_name;
 use crate::sim::people::{Body, Carriage, Conditions, Gait, Intent, Manner, Motion};
@@ -82,7 +83,8 @@ fn carry(site: Res<Site>, mut riders: ResMut<Riders>, mut people: Query<Rider>) 
         if let Some(belt) = site.belt(site.mesh().surface_of(motion.place.cell)) {
             *intent = Intent { direction: belt.normalize(), effort: 1.0, ..*intent };
             conditions.pace = body.speed / manner.speed;
-            riders.0.push((entity, std::mem::replace(&mut carriage.gait, Gait::Direct)));
+            let gait = if carriage.posture == Posture::Down { Gait::Carried } else { Gait::Direct };
+            riders.0.push((entity, std::mem::replace(&mut carriage.gait, gait)));
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::model::intervention::Intervention;
 use crate::scene::Scene;
 use crate::scene::checker::LATEST;
 use crate::scene::venue::phase::Want;
+use crate::sim::emergency::Redirected;
 use crate::sim::people::{Conditions, Itinerary, Motion, Person, Reasons};
 use crate::sim::site::Site;
 use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
@@ -16,35 +17,20 @@ use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
 const THOUGHT: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let groups = app.world().resource::<Script>().groups.len();
-    app.insert_resource(Programme { phase: None, began: 0.0, sent_away: vec![false; groups] })
-        .snapshot_resource::<Programme>(|programme| programme.sent_away.len())
-        .on_intervention(apply);
+    app.init_resource::<Programme>().snapshot_resource::<Programme>(|_| 0).on_intervention(begin);
 }
 
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Default)]
 pub(super) struct Programme {
     pub phase: Option<u8>,
     began: f64,
-    /// By group, whether it has been redirected to an exit.
-    sent_away: Vec<bool>,
 }
 
-fn apply(world: &mut World, intervention: &Intervention) {
-    let (scene, now) = (world.resource::<Script>().clone(), world.resource::<Clock>().time());
-    let programme = world.resource_mut::<Programme>().into_inner();
-    match intervention {
-        Intervention::BeginPhase(name) => {
-            programme.phase = scene.names.index("phase", name).map(|phase| phase as u8);
-            programme.began = now;
-        }
-        Intervention::Redirect { group, .. } => {
-            match group.as_ref().and_then(|name| scene.names.index("group", name)) {
-                Some(group) => programme.sent_away[group] = true,
-                None => programme.sent_away.fill(true),
-            }
-        }
-        _ => {}
+fn begin(world: &mut World, intervention: &Intervention) {
+    if let Intervention::BeginPhase(name) = intervention {
+        let phase = world.resource::<Script>().names.index("phase", name).map(|phase| phase as u8);
+        let began = world.resource::<Clock>().time();
+        *world.resource_mut() = Programme { phase, began };
     }
 }
 
@@ -91,6 +77,7 @@ type Follower = (
 
 pub(super) fn follow(
     (scene, site, clock, programme): (Res<Script>, Res<Site>, Res<Clock>, Res<Programme>),
+    redirected: Res<Redirected>,
     mut people: Query<Follower>,
 ) {
     let (now, interval) = (clock.time(), clock.steps_in(THOUGHT));
@@ -98,8 +85,7 @@ pub(super) fn follow(
         let (visitor, group) = (visitor.into_inner(), &scene.groups[person.group as usize]);
         let is_engaged =
             matches!(visitor.doing, Doing::Errand(_) | Doing::Watching { .. } | Doing::Undecided);
-        if programme.sent_away[person.group as usize]
-            || is_engaged && !matches!(*itinerary, Itinerary::Staying(_))
+        if redirected.includes(person) || is_engaged && !matches!(*itinerary, Itinerary::Staying(_))
         {
             visitor.doing = Doing::Dismissed;
         }

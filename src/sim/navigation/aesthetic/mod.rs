@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+use super::Route;
 use super::waypoints::{Atlas, Key};
 use crate::model::parameters::Parameters;
 use crate::scene::navigation::Navigation;
@@ -21,6 +22,11 @@ pub use search::{Tiles, turns};
 
 /// This near a bend people turn for the next, if it is in view.
 const AT_BEND: f32 = 0.25;
+
+/// People give up a path after this many seconds within this many metres of one bend. Somebody may
+/// lie on it, or a door beyond it be locked.
+const PATIENCE: f32 = 5.0;
+const BESIDE_BEND: f32 = 1.0;
 
 /// Where no path is found, as near a goal or on a stair, the plain route serves for this many seconds.
 const RETRY_AFTER: f32 = 3.0;
@@ -45,6 +51,8 @@ struct Bends {
     basis: Option<(Target, Option<u32>)>,
     spots: Arc<[Spot]>,
     passed: usize,
+    /// The seconds spent beside the next.
+    lingered: f32,
     next_search: u64,
 }
 
@@ -53,6 +61,7 @@ type Walker = (
     &'static Body,
     &'static Motion,
     &'static Known,
+    &'static Route,
     &'static mut Bends,
     &'static mut Destination,
 );
@@ -63,7 +72,7 @@ fn follow(
     mut people: Query<Walker>,
 ) {
     let mut searching = Vec::new();
-    for (person, body, motion, known, bends, mut destination) in &mut people {
+    for (person, body, motion, known, route, bends, mut destination) in &mut people {
         let Destination::Target(target) = *destination else {
             continue;
         };
@@ -79,12 +88,16 @@ fn follow(
             // In a crowd, people are carried past their bends.
             let is_past =
                 |next: &Spot| next.at.distance(here.at) < next.at.distance(bend.at) - AT_BEND;
+            bends.lingered += f32::from(bend.at.distance(here.at) < BESIDE_BEND) * clock.dt();
             let is_near = bend.at.distance(here.at) < AT_BEND;
             if rest
                 .first()
                 .map_or(is_near, |next| (is_near || is_past(next)) && site.is_clear(here, *next))
             {
-                bends.passed += 1;
+                (bends.passed, bends.lingered) = (bends.passed + 1, 0.0);
+            } else if bends.lingered > PATIENCE || route.stranded {
+                let next_search = clock.tick + clock.steps_in(RETRY_AFTER);
+                *bends = Bends { basis, next_search, ..default() };
             }
         }
         match bends.spots.get(bends.passed) {

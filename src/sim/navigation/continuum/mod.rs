@@ -91,7 +91,8 @@ fn guide(
         let navigation = scene.groups[person.group as usize].navigation;
         // One field serves a whole crowd, and it may lead over steps.
         let needs_own_way = body.wheelchair && !site.plan.stairs.is_empty();
-        if navigation.is_continuum() && !needs_own_way && carriage.gait != Gait::Scripted {
+        let walks = matches!(carriage.gait, Gait::Avoiding | Gait::Direct);
+        if navigation.is_continuum() && !needs_own_way && walks {
             let is_stuck = stride.held > if carriage.gait == Gait::Direct { STUCK } else { FREED };
             carriage.gait = Gait::Avoiding;
             let is_alone = navigation == Navigation::Continuum && !is_stuck;

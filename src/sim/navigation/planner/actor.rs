@@ -8,6 +8,7 @@ use super::plan::{Leg, Outcome, Plan};
 use super::report::Records;
 use super::stage::Barrier;
 use crate::geometry::mesh::{Crossing, Place};
+use crate::model::frame::Posture;
 use crate::model::population::CORE;
 use crate::model::random::Digest;
 use crate::sim::motion::Stride;
@@ -39,7 +40,7 @@ pub(super) struct Actor {
 pub(super) struct Errand {
     pub target: Target,
     pub plan: Plan,
-    /// Of the doors, exits and dangers that it was planned among.
+    /// Of the doors, exits, escalators and dangers that it was planned among.
     pub world: Digest,
     /// When to search again if nothing has changed.
     pub retry_at: f32,
@@ -88,8 +89,13 @@ pub(super) fn perform(
     mut motions: Query<&mut Motion>,
 ) {
     let (now, next) = (clock.time() as f32, clock.time_of(clock.tick + 1) as f32);
-    let mut cast: Vec<_> =
-        actors.iter_mut().filter(|(_, (_, actor, ..))| actor.performing).collect();
+    // Somebody may have gone down since the plans were made.
+    let mut cast: Vec<_> = actors
+        .iter_mut()
+        .filter(|(_, (_, actor, carriage, ..))| {
+            actor.performing && carriage.posture != Posture::Down
+        })
+        .collect();
     cast.sort_unstable_by_key(|(_, (person, ..))| person.id);
     for (entity, (person, mut actor, mut carriage, mut intent, mut stride)) in cast {
         let (Some(errand), Ok(&(mut motion))) = (actor.errand.clone(), motions.get(entity)) else {

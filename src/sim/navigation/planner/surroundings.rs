@@ -37,7 +37,7 @@ pub(super) struct Surroundings<'w> {
 }
 
 impl Surroundings<'_> {
-    /// Changes when a door or exit does, or when a danger comes, goes, moves or grows by half a metre.
+    /// Changes when a door, exit or escalator does, or when a danger comes, goes, moves or grows by half a metre.
     pub fn digest(&self) -> Digest {
         let locks = self.site.doors.iter().map(|door| door.state == DoorState::Locked);
         let ways = locks
@@ -48,7 +48,8 @@ impl Surroundings<'_> {
             .0
             .iter()
             .flat_map(|danger| [danger.centre.at.x, danger.centre.at.y, danger.radius]);
-        ways.with_floats(discs.map(|metres| (metres * 2.0).ceil()))
+        ways.with_floats(self.site.belts.iter().copied())
+            .with_floats(discs.map(|metres| (metres * 2.0).ceil()))
     }
 
     pub fn standing(&self, motion: &Motion, body: &Body, ending: Ending) -> Track {

@@ -227,7 +227,7 @@ impl Search<'_> {
                 && portal
                     .gate
                     .is_none_or(|gate| !self.known.hindrances().contains(&Hindrance::Gate(gate)))
-                && !(self.body.wheelchair && plan.stair(mesh.surface_of(into)).is_some())
+                && !(self.body.wheelchair && self.site.has_steps(mesh.surface_of(into)))
         };
         let reluctance = |place: Place| {
             let bearing = self.landmark(self.sought, place.at);

@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use super::streets::{Streets, Towns};
 use crate::geometry::Segment;
 use crate::geometry::mesh::Place;
+use crate::model::frame::Posture;
 use crate::model::parameters::{Parameters, Strolling};
 use crate::model::town::TRIP_LENGTHS;
 use crate::scene::checker::LATEST;
 use crate::scene::town::stroll::Stroll;
 use crate::sim::navigation::trips::{Landscape, NodeId, Wish};
-use crate::sim::people::{Destination, Itinerary, Motion, Person, Reasons};
+use crate::sim::people::{Carriage, Destination, Gait, Itinerary, Motion, Person, Reasons};
 use crate::sim::perception::Known;
 use crate::sim::site::{Site, Spot};
 use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
@@ -116,7 +117,7 @@ struct Mind<'a> {
 }
 
 type Walker = (
-    (&'static Person, &'static Motion, &'static Known, &'static Itinerary),
+    (&'static Person, &'static Motion, &'static Known, &'static Itinerary, &'static Carriage),
     (&'static mut Stroller, &'static mut Destination, &'static mut Reasons),
 );
 
@@ -132,7 +133,9 @@ pub(super) fn stroll(
 ) {
     let interval = clock.steps_in(THINK_EVERY);
     let mut thinking = Vec::new();
-    for ((person, motion, known, itinerary), (own, mut destination, reasons)) in &mut people {
+    for ((person, motion, known, itinerary, carriage), (own, mut destination, reasons)) in
+        &mut people
+    {
         let group = &scene.groups[person.group as usize];
         let Some(habit) = group.goal.stroll.as_ref().filter(|_| is_strolling(itinerary, &site))
         else {
@@ -143,7 +146,9 @@ pub(super) fn stroll(
             (None, Some(aim)) => Destination::Through(aim),
             (None, None) => Destination::Nowhere,
         };
-        if person.is_turn(clock.tick, interval)
+        let can_move = carriage.posture != Posture::Down || carriage.gait == Gait::Carried;
+        if can_move
+            && person.is_turn(clock.tick, interval)
             && let Some(streets) = towns.streets(&site, group.placement.floor)
         {
             let landscape = towns.landscapes[person.group as usize].as_ref();
