@@ -61,5 +61,7 @@ fn those_of_a_party_who_are_served_first_still_make_their_visit() {
         groups: [(name: "family", place: Scatter(4, Rect((1, 1), (3, 5))), party: Of(4), through: ["desk"],
             goal: Visit(stops: [(area: Rect((12, 1), (16, 5)))]))]"#
     ));
-    assert_eq!(played(scene, 150.0).summary().out, 4);
+    for seed in 1..=4 {
+        assert_eq!(played(scene.with_seed(seed), 150.0).summary().out, 4, "seed {seed}");
+    }
 }
