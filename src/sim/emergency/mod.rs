@@ -20,7 +20,12 @@ use super::{Pass, Step};
 pub(super) fn plugin(app: &mut App) {
     let is_alert =
         || |alarm: Res<Alarm>, hazards: Option<Res<Hazards>>| alarm.matters || hazards.is_some();
-    let respond = (readiness::equip, alarm::detect, stewards::rouse, readiness::respond);
+    let respond = (
+        readiness::equip,
+        alarm::detect,
+        stewards::rouse,
+        readiness::glance.pipe(readiness::respond),
+    );
     let errands =
         (shelter::seek, shelter::reconsider, shelter::run_errands, lifts::run, stewards::do_rounds);
     app.add_plugins((

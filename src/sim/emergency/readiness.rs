@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Alarm, Errand, Redirected};
 use crate::model::distribution::Distribution;
-use crate::model::frame::Posture;
+use crate::model::frame::{PersonId, Posture};
 use crate::model::parameters::{Parameters, Response};
 use crate::scene::checker::LATEST;
 use crate::scene::goal::Ending;
@@ -92,9 +92,14 @@ pub(crate) struct Readiness {
 }
 
 impl Readiness {
-    pub(super) fn take(&mut self, cue: Cue, time: f64, rules: &Response) {
+    /// When a cue would start them, if that is any sooner.
+    fn hastened_by(&self, cue: Cue, time: f64, rules: &Response) -> Option<f32> {
         let due = time as f32 + self.delay * cue.share(rules);
-        if due < self.leaves_at && !self.gone {
+        (due < self.leaves_at && !self.gone).then_some(due)
+    }
+
+    pub(super) fn take(&mut self, cue: Cue, time: f64, rules: &Response) {
+        if let Some(due) = self.hastened_by(cue, time, rules) {
             (self.cue, self.leaves_at) = (Some(cue), due);
         }
     }
@@ -139,80 +144,27 @@ fn way_out(group: &Group) -> Target {
     }
 }
 
-type Responder<'a> = (
-    (Entity, &'a Person, &'a Motion, &'a Carriage, &'a Route, Option<&'a Exposure>),
-    (&'a mut Itinerary, &'a mut Errand, &'a mut Reasons, &'a mut Stimuli),
-);
-
-pub(super) fn respond(
-    (scene, site, crowd): (Res<Script>, Res<Site>, Res<Crowd>),
-    (parameters, clock, mut alarm): (Res<Parameters>, Res<Clock>, ResMut<Alarm>),
-    mut people: Query<Responder>,
-    mut states: Query<&mut Readiness>,
-) {
-    let (time, rules, glance) = (clock.time(), &parameters.response, clock.steps_in(GLANCE));
-    let announcements = std::mem::take(&mut alarm.announcements);
-    let mut setting_off = Vec::new();
-    for (
-        (entity, person, motion, carriage, route, exposure),
-        (mut itinerary, mut errand, mut reasons, mut stimuli),
-    ) in &mut people
-    {
-        let Ok(&(mut own)) = states.get(entity) else {
-            continue;
-        };
-        if carriage.posture == Posture::Down {
-            continue;
-        }
-        let was_unaware = own.cue.is_none();
-        for announcement in announcements.iter().filter(|each| each.reaches(&site, motion.place)) {
-            own.take(Cue::Announcement, time, rules);
-            own.sent_to = announcement.exit.or(own.sent_to);
-        }
-        if own.gone {
-            turn(&mut own, &mut itinerary, route, |text| reasons.note(time, text), &site);
-        } else {
-            let menace = exposure.map_or(0.0, |exposure| exposure.menace);
-            let cues = [
-                (
-                    Cue::Alarm,
-                    alarm.sounding[site.plan.floor_of(site.mesh().surface_of(motion.place.cell))],
-                ),
-                (Cue::Danger, menace > 0.0),
-                (Cue::Harm, menace >= UNBEARABLE),
-                (
-                    Cue::Others,
-                    person.is_turn(clock.tick, glance)
-                        && others_leave(&site, &crowd, entity, &states),
-                ),
-            ];
-            cues.into_iter()
-                .filter(|(_, given)| *given)
-                .for_each(|(cue, _)| own.take(cue, time, rules));
-            if was_unaware && own.cue.is_some() {
-                stimuli.add(Situation::Alarm, 1.0);
-            }
-            if let Some(cue) = own.cue.filter(|_| own.leaves_at <= time as f32) {
-                set_off(&scene.groups[person.group as usize], &scene, &mut itinerary, &mut errand);
-                reasons.note(time, format!("{}: leaving", cue.words()));
-                setting_off.push(entity);
-            }
-        }
-        states.get_mut(entity).into_iter().for_each(|mut state| *state = own);
-    }
-    // Only now, so that nobody's glance depends on who was asked first.
-    for entity in setting_off {
-        states.get_mut(entity).into_iter().for_each(|mut state| state.gone = true);
-    }
+/// Those who see most of their neighbours leave, in order. It is settled before anyone sets off in
+/// this step, so that nobody's glance depends on who was asked first.
+pub(super) fn glance(
+    (site, crowd): (Res<Site>, Res<Crowd>),
+    (parameters, clock): (Res<Parameters>, Res<Clock>),
+    people: Query<(Entity, &Person, &Readiness)>,
+    states: Query<&Readiness>,
+) -> Vec<PersonId> {
+    let (time, interval) = (clock.time(), clock.steps_in(GLANCE));
+    let swayed = people.iter().filter(|&(entity, person, own)| {
+        own.hastened_by(Cue::Others, time, &parameters.response).is_some()
+            && person.is_turn(clock.tick, interval)
+            && others_leave(&site, &crowd, entity, &states)
+    });
+    let mut swayed: Vec<_> = swayed.map(|(_, person, _)| person.id).collect();
+    swayed.sort_unstable();
+    swayed
 }
 
 /// Whether most of those in view nearby have set off.
-fn others_leave(
-    site: &Site,
-    crowd: &Crowd,
-    person: Entity,
-    states: &Query<&mut Readiness>,
-) -> bool {
+fn others_leave(site: &Site, crowd: &Crowd, person: Entity, states: &Query<&Readiness>) -> bool {
     let slot = crowd.slot_of(person);
     let is_gone =
         |&other: &usize| states.get(crowd.members[other].entity).is_ok_and(|state| state.gone);
@@ -223,12 +175,62 @@ fn others_leave(
     if !crowd.neighbours.of(slot).any(|other| is_gone(&other)) {
         return false;
     }
-    crowd
-        .seen(site, slot)
-        .filter(is_near)
-        .map(|other| if is_gone(&other) { 1 } else { -1 })
-        .sum::<i32>()
-        > 0
+    let near = crowd.seen(site, slot).filter(is_near);
+    near.map(|other| if is_gone(&other) { 1 } else { -1 }).sum::<i32>() > 0
+}
+
+type Responder<'a> = (
+    (&'a Person, &'a Motion, &'a Carriage, &'a Route, Option<&'a Exposure>),
+    (&'a mut Readiness, &'a mut Itinerary, &'a mut Errand, &'a mut Reasons, &'a mut Stimuli),
+);
+
+pub(super) fn respond(
+    In(swayed): In<Vec<PersonId>>,
+    (scene, site): (Res<Script>, Res<Site>),
+    (parameters, clock, mut alarm): (Res<Parameters>, Res<Clock>, ResMut<Alarm>),
+    mut people: Query<Responder>,
+) {
+    let (time, rules) = (clock.time(), &parameters.response);
+    let announcements = std::mem::take(&mut alarm.announcements);
+    for (
+        (person, motion, carriage, route, exposure),
+        (own, mut itinerary, mut errand, mut reasons, mut stimuli),
+    ) in &mut people
+    {
+        if carriage.posture == Posture::Down {
+            continue;
+        }
+        let own = own.into_inner();
+        let was_unaware = own.cue.is_none();
+        for announcement in announcements.iter().filter(|each| each.reaches(&site, motion.place)) {
+            own.take(Cue::Announcement, time, rules);
+            own.sent_to = announcement.exit.or(own.sent_to);
+        }
+        if own.gone {
+            turn(own, &mut itinerary, route, |text| reasons.note(time, text), &site);
+            continue;
+        }
+        let floor = site.plan.floor_of(site.mesh().surface_of(motion.place.cell));
+        let menace = exposure.map_or(0.0, |exposure| exposure.menace);
+        for (cue, is_given) in [
+            (Cue::Alarm, alarm.sounding[floor]),
+            (Cue::Danger, menace > 0.0),
+            (Cue::Harm, menace >= UNBEARABLE),
+            (Cue::Others, swayed.binary_search(&person.id).is_ok()),
+        ] {
+            if is_given {
+                own.take(cue, time, rules);
+            }
+        }
+        if was_unaware && own.cue.is_some() {
+            stimuli.add(Situation::Alarm, 1.0);
+        }
+        if let Some(cue) = own.cue.filter(|_| own.leaves_at <= time as f32) {
+            set_off(&scene.groups[person.group as usize], &scene, &mut itinerary, &mut errand);
+            reasons.note(time, format!("{}: leaving", cue.words()));
+            own.gone = true;
+        }
+    }
 }
 
 fn set_off(group: &Group, scene: &Script, itinerary: &mut Itinerary, errand: &mut Errand) {
