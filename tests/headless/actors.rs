@@ -1,9 +1,11 @@
 //! People who plan their moves.
 
-use throng::{Figures, Intervention, LoadOptions, Posture, Scene};
+use bevy::prelude::{App, IntoScheduleConfigs, Res};
+use throng::{Clock, Figures, Intervention, People, Posture, Scene, Simulation, Stage, Step};
 
 use crate::audit::Audit;
-use crate::support::scene;
+use crate::fire::storeys;
+use crate::support::{scene, shipped};
 
 /// A hall 30 m by 8 m, which an actor crosses from west to east.
 fn hall(actor: &str, more_groups: &str, fields: &str) -> Scene {
@@ -112,7 +114,7 @@ fn actors_who_cross_in_a_ring_keep_clear_of_each_other_by_plan_alone() {
 
 #[test]
 fn the_firefighters_of_the_rescue_jump_duck_and_crawl_in_that_order() {
-    let mut audit = Audit::new(Scene::load("rescue", &LoadOptions::default()).unwrap());
+    let mut audit = Audit::new(shipped("rescue", None, &[]));
     audit.empty();
     let firefighters: Vec<_> = audit.paths.values().filter(|path| path[0].group == 1).collect();
     assert_eq!(firefighters.len(), 2);
@@ -123,4 +125,24 @@ fn the_firefighters_of_the_rescue_jump_duck_and_crawl_in_that_order() {
             [Posture::Jump, Posture::Duck, Posture::Crawl]
         );
     }
+}
+
+#[test]
+fn an_actor_who_has_no_way_but_an_escalator_takes_it_once_it_stops() {
+    let fields = r#"time_limit: 60, events: [(at: 5, do: RunEscalator(name: "flight", speed: 0))],
+        groups: [(name: "actor", floor: "upper", place: At([(17, 1)]), navigation: Planner)]"#;
+    assert_eq!(figure(&run(&storeys("Escalator(-0.5)", fields)), &["out"]), 1.0);
+}
+
+#[test]
+fn an_actor_who_goes_down_in_the_middle_of_a_step_stays_down() {
+    fn strike(mut people: People, clock: Res<Clock>) {
+        if clock.time() == 2.0 {
+            people.everyone().iter().for_each(|one| people.put_down(one));
+        }
+    }
+    let plugin = |app: &mut App| _ = app.add_systems(Step, strike.in_set(Stage::Steer));
+    let mut simulation = Simulation::with_plugins(hall("", "", ""), plugin);
+    simulation.run_until(3.0);
+    assert_eq!(simulation.summary().down, 1);
 }
