@@ -47,10 +47,10 @@ impl Layout {
                 },
                 velocity: Vec2::ZERO,
                 wished: Vec2::X * if random.random() { SPEED } else { -SPEED },
-                reach: Reach {
-                    range: self.range,
-                    count: self.counts[random.random_range(0..self.counts.len())],
-                },
+                reach: Reach::new(
+                    self.range,
+                    self.counts[random.random_range(0..self.counts.len())],
+                ),
             }
         };
         (0..self.people).map(walker).collect()
@@ -82,6 +82,8 @@ pub struct Avoidance {
     neighbours: Neighbours,
     by_slot: Vec<Vec2>,
     velocities: Vec<Vec2>,
+    /// How far away each one's last neighbour was.
+    needed: Vec<f32>,
 }
 
 impl Avoidance {
@@ -90,7 +92,12 @@ impl Avoidance {
         refill(&mut self.spots, crowd.iter().map(|walker| walker.spot));
         self.grid.sort(&self.spots);
         let sorted = || self.grid.order().iter().map(|&index| &crowd[index as usize]);
-        refill(&mut self.reach, sorted().map(|walker| walker.reach));
+        self.needed.resize(crowd.len(), 0.0);
+        let reach = |&index: &u32| Reach {
+            needed_before: self.needed[index as usize],
+            ..crowd[index as usize].reach
+        };
+        refill(&mut self.reach, self.grid.order().iter().map(reach));
         refill(&mut self.discs, sorted().map(disc));
         refill(&mut self.wishes, sorted().map(wish));
         self.neighbours.search(&self.grid, &self.reach, instructions);
@@ -103,8 +110,10 @@ impl Avoidance {
             &mut self.by_slot,
         );
         self.velocities.resize(crowd.len(), Vec2::ZERO);
-        for (&index, &velocity) in self.grid.order().iter().zip(&self.by_slot) {
-            self.velocities[index as usize] = velocity;
+        for (slot, &index) in self.grid.order().iter().enumerate() {
+            self.velocities[index as usize] = self.by_slot[slot];
+            let last = self.neighbours.list(slot).last().map_or(slot, |&last| last as usize);
+            self.needed[index as usize] = self.discs[last].at.distance(self.discs[slot].at);
         }
         &self.velocities
     }

@@ -1,7 +1,7 @@
 //! Who is near whom: a spatial sort, and each person's nearest neighbours.
 //!
-//! A search tries a radius guessed from the people just before, and widens it until it holds
-//! enough. The guess changes the time taken and never the answer. Nothing carries over between calls.
+//! A search tries a radius that the caller expects, or one guessed from the people just before, and
+//! widens it until it holds enough. The guess changes the time taken and never the answer.
 
 mod grid;
 mod scalar;
@@ -32,9 +32,26 @@ pub struct Reach {
     pub range: f32,
     /// More than 63 counts as 63.
     pub count: u8,
+    /// About how far away the last of them was a step ago; zero if that is not known.
+    pub needed_before: f32,
 }
 
 impl Reach {
+    /// By how many metres the last neighbour is unlikely to have moved away in a step.
+    const DRIFT: f32 = 0.15;
+
+    /// With nothing known from a step ago.
+    pub const fn new(range: f32, count: u8) -> Self {
+        Self { range, count, needed_before: 0.0 }
+    }
+
+    /// The squared radius to search first.
+    #[inline(always)]
+    fn first_limit(self, guess: f32) -> f32 {
+        let expected = self.needed_before + Self::DRIFT;
+        self.limit(if self.needed_before > 0.0 { expected * expected } else { guess })
+    }
+
     #[inline(always)]
     fn wanted(self) -> usize {
         if self.range >= 0.0 { usize::from(self.count).min(MOST_NEIGHBOURS) } else { 0 }
@@ -81,7 +98,7 @@ impl Neighbours {
 
     /// The same, as a slice.
     #[inline(always)]
-    pub(crate) fn list(&self, slot: usize) -> &[u32] {
+    pub fn list(&self, slot: usize) -> &[u32] {
         let lists = &self.chunks[slot / CHUNK];
         let span = &lists.spans[slot % CHUNK];
         &lists.slots[usize::from(span.start)..usize::from(span.end)]

@@ -32,7 +32,12 @@ fn spots() -> impl Strategy<Value = Vec<Spot>> {
 fn reach() -> impl Strategy<Value = Reach> {
     let range =
         prop_oneof![8 => 0.0..30f32, 1 => Just(0.0), 1 => Just(5.0), 1 => Just(f32::INFINITY)];
-    (range, prop_oneof![0..14u8, 0..70u8]).prop_map(|(range, count)| Reach { range, count })
+    let before = prop_oneof![Just(0.0), 0.0..6f32, Just(f32::INFINITY)];
+    (range, prop_oneof![0..14u8, 0..70u8], before).prop_map(|(range, count, needed_before)| Reach {
+        range,
+        count,
+        needed_before,
+    })
 }
 
 /// A grid of the spots, and the spots by slot.
@@ -110,14 +115,14 @@ fn people_on_one_spot_keep_their_order() {
 fn thousands_on_one_spot_and_those_around_them_find_their_neighbours() {
     let mut spots = vec![Spot::default(); 2500];
     spots.extend((1..30).map(|x| Spot { at: Vec2::new(x as f32 * 3.0, 1.0), layer: 0 }));
-    assert_search_matches_brute_force(&spots, &[Reach { range: 30.0, count: 10 }], 1);
+    assert_search_matches_brute_force(&spots, &[Reach::new(30.0, 10)], 1);
 }
 
 #[test]
 fn people_at_the_ends_of_the_number_line_find_their_neighbours() {
     let far = [-3e38, -1e12, 0.0, 1.0, 1e12, 3e38];
     let spots = far.map(|x| far.map(|y| Spot { at: Vec2::new(x, y), layer: 0 }));
-    assert_search_matches_brute_force(spots.as_flattened(), &[Reach { range: 30.0, count: 10 }], 1);
+    assert_search_matches_brute_force(spots.as_flattened(), &[Reach::new(30.0, 10)], 1);
 }
 
 /// Enough people for several bands of the sort, in no order, in towers that stand kilometres apart.
@@ -144,7 +149,7 @@ fn a_crowd_of_many_bands_is_in_the_order_of_one_stable_sort() {
 
 #[test]
 fn people_in_towers_kilometres_apart_find_their_neighbours() {
-    let kinds = [10, 10, 2, 10, 63, 10, 23].map(|count| Reach { range: 15.0, count });
+    let kinds = [10, 10, 2, 10, 63, 10, 23].map(|count| Reach::new(15.0, count));
     assert_search_matches_brute_force(&city(), &kinds, 97);
 }
 
@@ -153,7 +158,7 @@ fn a_position_that_is_not_finite_neither_panics_nor_disturbs_other_layers() {
     let odd = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, 1.0];
     let lost = odd.map(|x| odd.map(|y| Spot { at: Vec2::new(x, y), layer: 1 }));
     let (grid, spots) = sorted(&[&[Spot::default(); 2], lost.as_flattened()].concat());
-    let reach = vec![Reach { range: f32::INFINITY, count: 10 }; spots.len()];
+    let reach = vec![Reach::new(f32::INFINITY, 10); spots.len()];
     for instructions in BOTH {
         let mut neighbours = Neighbours::default();
         neighbours.search(&grid, &reach, instructions);

@@ -28,7 +28,7 @@ impl Gathering {
         grid.sort(&spots);
         let mut neighbours = Neighbours::default();
         let counts = counts.iter().cycle().take(people.len());
-        let reach: Vec<_> = counts.map(|&count| Reach { range: 10.0, count }).collect();
+        let reach: Vec<_> = counts.map(|&count| Reach::new(10.0, count)).collect();
         neighbours.search(&grid, &reach, Instructions::Fastest);
         let (discs, wishes) = grid.order().iter().map(|&index| people[index as usize]).unzip();
         Self { discs, wishes, neighbours }

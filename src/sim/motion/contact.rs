@@ -134,8 +134,12 @@ fn allowed(
     let (own, widest) = (&crowd.members[slot], crowd.widest);
     let core = own.radius * CORE + SKIN;
     let beyond_known = (crowd.vicinities[slot].known - core - widest * CORE) / 2.0;
-    let movement = movement.clamp_length_max(beyond_known.clamp(0.005, WALL_REACH - core));
-    let length = movement.length();
+    let (longest, wished) = (beyond_known.clamp(0.005, WALL_REACH - core), movement.length());
+    let (movement, length) = if wished > longest {
+        (movement * (longest / wished), longest)
+    } else {
+        (movement, wished)
+    };
     let contact_range = core + widest * CORE + 2.0 * length;
     if crowd.vicinities[slot].nearest > contact_range && own.clearance > contact_range {
         return movement;

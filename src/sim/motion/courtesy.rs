@@ -9,6 +9,11 @@ use crate::sim::perception::Member;
 
 /// The gap at which people start to make way.
 pub const GIVING_GAP: f32 = 0.45;
+/// After this many seconds with no headway, those who are wedged together are in a knot.
+pub const KNOTTED_AFTER: f32 = 30.0;
+/// Within this many metres of a knot, people loosen it and press on by turns of this many seconds.
+const KNOT: f32 = 1.0;
+const TURN: f32 = 3.0;
 
 /// A neighbour, as one person sees them.
 struct Other<'a> {
@@ -23,6 +28,9 @@ impl Walk<'_> {
     /// The velocity with which somebody makes way, if they are in the way of one who comes first.
     #[inline(never)]
     pub fn give_way(&self, slot: usize) -> Option<Vec2> {
+        if let Some(velocity) = self.loosen(slot) {
+            return Some(velocity);
+        }
         let own = self.walkers[slot].intent;
         let stands_about = own.direction == Vec2::ZERO;
         let mut close = self.others(slot).take_while(|other| other.offset.length_squared() < 1.5);
@@ -50,6 +58,35 @@ impl Walk<'_> {
                 (sideways * 0.8 + theirs * if stands_about { 0.1 } else { 0.6 }) * GIVING_SPEED
             })
         })
+    }
+
+    #[inline]
+    pub fn is_time_to_loosen(&self) -> bool {
+        ((self.time / TURN) as u32).is_multiple_of(2)
+    }
+
+    /// One who should make way can be pinned by others who come first. So around a knot, everybody
+    /// steps apart for a while, whoever comes first.
+    fn loosen(&self, slot: usize) -> Option<Vec2> {
+        let own = &self.walkers[slot];
+        if own.stride.stalled <= KNOTTED_AFTER || !self.is_time_to_loosen() {
+            return None;
+        }
+        let is_knotted = |Walker { stride, .. }: &Walker| {
+            stride.stalled > KNOTTED_AFTER && stride.thwarted > 0.5 * WEDGED_AFTER
+        };
+        let (mut is_near_knot, mut away) = (is_knotted(own), Vec2::ZERO);
+        for other in self.others(slot) {
+            let (towards, distance) = other.offset.normalize_and_length();
+            if distance >= KNOT {
+                break;
+            }
+            let pressing = (KNOT - distance) / distance.max(0.1);
+            let weight = if is_knotted(other.walker) { 4.0 } else { 1.0 };
+            is_near_knot |= is_knotted(other.walker);
+            away -= towards * (weight * pressing * pressing);
+        }
+        is_near_knot.then(|| away.normalize_or_zero() * GIVING_SPEED)
     }
 
     /// This orders everyone, so among people who block each other one always goes first.

@@ -7,6 +7,7 @@
 use bevy::math::Vec2;
 
 use super::around::{Around, Impression, Outlook, Stance};
+use super::courtesy::KNOTTED_AFTER;
 use super::walkers::{LONGEST_HELD, WEDGED_AFTER, Walker};
 use crate::geometry::orca::Wish;
 use crate::geometry::simd::{
@@ -64,7 +65,7 @@ struct Batch<'a, S: Set> {
 }
 
 impl Walk<'_> {
-    /// Sets what people wish for, and what they feel of the crowd, from slot `first` on.
+    /// Fills in blank wishes, and what people feel of the crowd, from slot `first` on.
     pub fn wish(
         &self,
         first: usize,
@@ -109,7 +110,7 @@ impl<S: Set> Batch<'_, S> {
         self.around.gather(walk.crowd, walk.stances, self.slots);
         let mut off_walls = [Vec2::ZERO; LANES];
         for (lane, wish) in self.wishes.iter_mut().enumerate() {
-            *wish = Wish { horizon: walkers[lane].manner.horizon, ..Wish::default() };
+            wish.horizon = walkers[lane].manner.horizon;
             off_walls[lane] = walk.heed_walls(members[lane], walkers[lane], wish);
         }
         let free_speed = simd.floats(|lane| walkers[lane].speed);
@@ -200,7 +201,11 @@ impl<S: Set> Batch<'_, S> {
             room: simd.float(RETREAT_ROOM).only(impression.retreat.exceeds(STEP_BACK)),
         };
         let mut wanted = self.follow(leaning.normalize_or_zero(), speed, &following);
-        let may_owe_way = impression.anyone_insists | !own.ahead.length_squared().exceeds(0.0);
+        let mut may_owe_way = impression.anyone_insists | !own.ahead.length_squared().exceeds(0.0);
+        if self.walk.is_time_to_loosen() {
+            let stalled = simd.floats(|lane| walkers[lane].stride.stalled);
+            may_owe_way = may_owe_way | stalled.exceeds(KNOTTED_AFTER);
+        }
         if may_owe_way.any() {
             wanted = self.give_way(may_owe_way, wanted, &mut impression);
         }

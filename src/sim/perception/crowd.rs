@@ -19,7 +19,7 @@ use crate::sim::site::{Site, Spot};
 use crate::sim::{Arithmetic, Pass, Step};
 
 /// However few others somebody heeds, they feel the press of this many within this range.
-const FELT: Reach = Reach { range: 2.5, count: 10 };
+const FELT: Reach = Reach::new(2.5, 10);
 /// How many slots ahead people are fetched into the cache.
 const LOOK_AHEAD: usize = 16;
 
@@ -225,7 +225,7 @@ fn gather(
     crowd: ResMut<Crowd>,
 ) {
     let (site, crowd) = (&*site, crowd.into_inner());
-    let Crowd { members, grid, slots, reach, entries, .. } = crowd;
+    let Crowd { members, vicinities, grid, slots, reach, entries, .. } = crowd;
     let tables = Tables::new(people.contiguous_iter());
     entries.list(site, tables.iter().map(|table| table.columns.1));
     // The order of rows is a matter of history, so ties go by id.
@@ -233,7 +233,7 @@ fn gather(
         let (table, index) = tables.at(entries.row(entry));
         u64::from(entries.is_ghost(entry)) << 32 | u64::from(table.columns.0[index].id.0)
     });
-    slots.resize_with(entities.len() as usize, default);
+    slots.resize_with(entities.len() as usize, || u32::MAX.into());
     let (order, entries, slots) = (grid.order(), &*entries, &slots[..]);
     members.resize(order.len(), Member::NOBODY);
     reach.resize(order.len(), default());
@@ -265,7 +265,10 @@ fn gather(
             };
             *reach = Reach::default();
             if !member.ghost {
-                slots[member.entity.index_u32() as usize].store(slot as u32, Relaxed);
+                let own_slot = &slots[member.entity.index_u32() as usize];
+                let before = vicinities.get(own_slot.load(Relaxed) as usize);
+                own_slot.store(slot as u32, Relaxed);
+                reach.needed_before = before.map_or(0.0, |vicinity| vicinity.known);
                 reach.range = manner.sight.max(FELT.range);
                 reach.count = manner.neighbours.max(FELT.count);
             }

@@ -63,7 +63,8 @@ pub(super) fn search(
 struct Loner {
     slot: usize,
     strip: usize,
-    spacing: Spacing,
+    /// The squared radius to try first.
+    limit: f32,
 }
 
 struct Search<'a> {
@@ -82,15 +83,18 @@ impl Search<'_> {
     #[inline(always)]
     fn together(&mut self, strip: usize, slots: Range<usize>) {
         let (reach, spacing) = (&self.reach[slots.clone()], self.spacing);
-        let loner = |lane, spacing| Loner { slot: slots.start + lane, strip, spacing };
+        let loner = |lane: usize, limit| Loner { slot: slots.start + lane, strip, limit };
+        let alone = |lane: usize, reach: Reach| {
+            loner(lane, reach.first_limit(spacing.guess(reach.wanted())))
+        };
         // A lane that takes no part has a limit that no squared distance meets.
         let (mut wanted, mut limits, mut most) = ([0; LANES], [-1.0; LANES], 0);
         for (lane, reach) in reach.iter().enumerate() {
             if reach.wanted() > MOST_SHARED {
-                self.loners.push(loner(lane, spacing));
+                self.loners.push(alone(lane, *reach));
             } else if reach.wanted() > 0 {
                 wanted[lane] = reach.wanted();
-                limits[lane] = reach.limit(spacing.shared_guess(reach.wanted()));
+                limits[lane] = reach.first_limit(spacing.shared_guess(reach.wanted()));
                 most = most.max(wanted[lane]);
             }
         }
@@ -99,7 +103,7 @@ impl Search<'_> {
         }
         let sharing = (0..LANES).filter(|&lane| wanted[lane] > 0);
         let Some(rows) = self.scanner(strip).together(slots.clone(), limits) else {
-            self.loners.extend(sharing.map(|lane| loner(lane, spacing)));
+            self.loners.extend(sharing.map(|lane| alone(lane, reach[lane])));
             self.spacing = Spacing::CRUSHED;
             return;
         };
@@ -112,7 +116,7 @@ impl Search<'_> {
             let needed = self.ranking.needed(lane, wanted[lane]);
             if needed.is_none() && limits[lane] < reach[lane].range_squared() {
                 let wider = limits[lane] * SHORT;
-                self.loners.push(loner(lane, Spacing::seen(wider, wanted[lane])));
+                self.loners.push(loner(lane, reach[lane].limit(wider * SHORT)));
                 area += wider;
             } else {
                 self.ranking.list(lane, wanted[lane], slots.start + lane, self.lists);
@@ -127,9 +131,8 @@ impl Search<'_> {
     #[inline(always)]
     fn alone(&mut self, loners: &[Loner]) {
         let (mut wanted, mut rows, mut most) = ([0; LANES], 0, 0);
-        for (lane, &Loner { slot, strip, spacing }) in loners.iter().enumerate() {
+        for (lane, &Loner { slot, strip, mut limit }) in loners.iter().enumerate() {
             let reach = self.reach[slot];
-            let mut limit = reach.limit(spacing.guess(reach.wanted()));
             loop {
                 match self.scanner(strip).alone(slot, limit, lane, &mut rows) {
                     Some(found) if found < reach.wanted() && limit < reach.range_squared() => {
@@ -144,7 +147,7 @@ impl Search<'_> {
                             self.grid,
                             slot,
                             reach,
-                            spacing,
+                            Spacing::CRUSHED,
                             &mut Vec::new(),
                             self.lists,
                         );

@@ -2,7 +2,7 @@
 //! maxima put each lane's candidates in order.
 
 use crate::geometry::nearest::{Lists, MOST_NEIGHBOURS, TIE_BITS};
-use crate::geometry::simd::{LANES, Processor};
+use crate::geometry::simd::{Ints, LANES, Processor};
 
 /// As many candidates as a key can tell apart.
 pub(super) const MOST_CANDIDATES: usize = TIE_BITS as usize + 1;
@@ -39,7 +39,13 @@ impl Ranking {
         let mut keys = &mut self.keys[..rows];
         for pass in 0..count.div_ceil(DEPTH) {
             let mut least = [simd.int(NOBODY); DEPTH];
-            for row in keys.iter_mut() {
+            // No pass follows the last, so it need not keep the keys that it pushes out.
+            let in_fours = if (pass + 1) * DEPTH >= count { keys.len() / 4 * 4 } else { 0 };
+            let (fours, singles) = keys.split_at_mut(in_fours);
+            for [a, b, c, d] in fours.as_chunks().0 {
+                merge(&mut least, [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]);
+            }
+            for row in singles {
                 let mut key = simd.load(row);
                 for kept in &mut least {
                     (*kept, key) = (kept.min(key), kept.max(key));
@@ -78,4 +84,21 @@ impl Ranking {
             }
         }
     }
+}
+
+/// Keeps the least of some ascending keys and four more, in half the steps of inserting each.
+#[inline(always)]
+fn merge(least: &mut [Ints; DEPTH], mut new: [Ints; 4]) {
+    macro_rules! order {
+        ($keys:ident: $(($low:literal, $high:literal)),*) => {$(
+            ($keys[$low], $keys[$high]) = ($keys[$low].min($keys[$high]), $keys[$low].max($keys[$high]));
+        )*};
+    }
+    order!(new: (0, 1), (2, 3), (0, 2), (1, 3), (1, 2));
+    for (kept, new) in least.iter_mut().rev().zip(new) {
+        *kept = kept.min(new);
+    }
+    // They now rise and then fall, which Batcher's network sorts.
+    order!(least: (0, 8), (1, 9), (2, 6), (3, 7), (4, 8), (5, 9), (2, 4), (3, 5), (6, 8), (7, 9));
+    order!(least: (0, 1), (2, 3), (4, 5), (6, 7), (8, 9));
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::atlas::{Atlas, Key};
-use super::route::Route;
+use super::route::{Choices, Route};
 use crate::model::prop::{Form, Prop, Rgb};
 use crate::sim::inspect::Inspection;
 use crate::sim::people::{Body, Destination, Motion, Roster, Target};
@@ -73,8 +73,8 @@ fn draw_loads(world: &World, props: &mut Vec<Prop>) {
 }
 
 fn tell_way(world: &World, person: EntityRef, inspection: &mut Inspection) {
-    let Ok((route, motion, body, known)) =
-        person.get_components::<(&Route, &Motion, &Body, &Known)>()
+    let Ok((route, choices, motion, body, known)) =
+        person.get_components::<(&Route, &Choices, &Motion, &Body, &Known)>()
     else {
         return;
     };
@@ -94,11 +94,11 @@ fn tell_way(world: &World, person: EntityRef, inspection: &mut Inspection) {
         inspection.facts.push(("Keeps away from", names.join(", ")));
     }
     inspection.route.push((here.surface, here.at));
-    inspection.route.extend(route.via.map(|via| (via.surface, via.at)));
+    inspection.route.extend(choices.via.map(|via| (via.surface, via.at)));
     let key = Key::new(route.bound, body, known, world.resource());
     let guide =
         world.resource::<Atlas>().guide(site, &key).filter(|guide| !guide.chart.entries.is_empty());
-    let start = route.via.and_then(|via| site.locate(via)).unwrap_or(motion.place);
+    let start = choices.via.and_then(|via| site.locate(via)).unwrap_or(motion.place);
     if let Some((guide, first)) = guide.and_then(|guide| Some((guide, guide.first_leg(start)?))) {
         inspection.route.extend(guide.legs(first).map(|leg| (site.spot(leg.from).surface, leg.to)));
     }

@@ -60,7 +60,10 @@ impl Guide<'_> {
         graph.around(site.mesh(), from.cell).for_each(|waypoint| {
             let entry = chart.entries[waypoint as usize];
             if entry.cost.is_finite() {
-                beyond(entry.next);
+                // A leg is priced by the surface that it starts on, so none may skip a stair's end.
+                if site.mesh().surface_of(entry.onward) == site.mesh().surface_of(from.cell) {
+                    beyond(entry.next);
+                }
                 if entry.onward != from.cell {
                     in_cell(Anchor::Waypoint(waypoint));
                 }

@@ -27,7 +27,9 @@ const DISPLACED: f32 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Route>()
+        .register_required_components::<Person, Choices>()
         .snapshot_component::<Route>()
+        .snapshot_component::<Choices>()
         .init_resource::<Atlas>()
         .add_systems(Step, navigate.in_set(Pass::Navigate));
 }
@@ -43,18 +45,24 @@ pub(crate) struct Route {
     /// The point that they walk at, and the metres from there on.
     pub(super) aim: Vec2,
     pub(super) beyond: f32,
-    /// A spot that they go by, though it may not be on the shortest way.
-    pub(super) via: Option<Spot>,
-    /// What they last made straight for.
-    pub(super) anchor: Option<Anchor>,
-    pub(super) lane: Option<Lane>,
-    /// The metres that they have chosen to go out of their way.
-    pub(super) detoured: f32,
     /// Whether they stand before a blockage.
     pub(super) waiting: bool,
-    /// The steps at which they next look, and next choose.
+    /// The step at which they next look.
     pub(super) next_look: u32,
-    pub(super) next_choice: u32,
+}
+
+/// What somebody keeps in mind from one look to the next. The steps between need none of it.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(super) struct Choices {
+    /// A spot that they go by, though it may not be on the shortest way.
+    pub via: Option<Spot>,
+    /// What they last made straight for.
+    pub anchor: Option<Anchor>,
+    pub lane: Option<Lane>,
+    /// The metres that they have chosen to go out of their way.
+    pub detoured: f32,
+    /// The step at which they next choose.
+    pub next_choice: u32,
 }
 
 impl Route {
@@ -103,7 +111,8 @@ impl Route {
 type Traveller = (
     (&'static Person, &'static Body, &'static Manner, &'static Conditions, &'static Stride),
     (&'static Motion, &'static Destination),
-    (&'static mut Route, &'static mut Intent, &'static mut Known, &'static mut Reasons),
+    (&'static mut Route, &'static mut Intent),
+    (&'static mut Choices, &'static mut Known, &'static mut Reasons),
 );
 
 fn navigate(
@@ -117,30 +126,35 @@ fn navigate(
     atlas.begin_round();
     let (loads, dangers, clock, parameters) = (&*loads, &*dangers, &*clock, &*parameters);
     let look = |thinker: &mut Thinker, guide: Guide| {
-        let guide = Guide { trusted: thinker.route.anchor, ..guide };
+        let guide = Guide { trusted: thinker.choices.anchor, ..guide };
         thinker.think(&Surroundings { guide, loads, dangers, clock, parameters });
         thinker.route.intent(thinker.place.at)
     };
     let mut uncharted = Vec::new();
-    for (traits, (motions, destinations), state) in people.contiguous_iter_mut().expect(IN_TABLES) {
-        let (persons, bodies, manners, conditions, strides) = traits;
-        let state = (column(state.0), column(state.1), column(state.2), column(state.3));
-        let rows = in_parallel((motions, destinations, state.into_par_iter())).enumerate();
-        let due = rows.filter_map(
+    for table in people.contiguous_iter_mut().expect(IN_TABLES) {
+        let ((persons, bodies, manners, conditions, strides), (motions, destinations), way, mind) =
+            table;
+        let mind = (column(mind.0), column(mind.1), column(mind.2)).into_par_iter();
+        let rows = in_parallel((motions, destinations, column(way.0), column(way.1), mind));
+        let due = rows.enumerate().filter_map(
             #[inline(always)]
-            |(row, (motion, &destination, (route, intent, known, reasons)))| {
+            |(row, (motion, &destination, route, intent, mind))| {
                 match destination {
                     Destination::Own => *route = Route { bound: destination, ..default() },
                     Destination::Nowhere => (*route, *intent) = default(),
                     _ if route.is_due(destination, site, motion.place, tick) => {
-                        return Some((row, (route, intent, known, reasons)));
+                        return Some((row, route, intent, mind));
                     }
                     _ => *intent = route.intent(motion.place.at),
                 }
                 None
             },
         );
-        uncharted.par_extend(due.filter_map(|(row, (route, intent, known, reasons))| {
+        uncharted.par_extend(due.filter_map(|(row, route, intent, (choices, known, reasons))| {
+            let is_first_look = route.next_look == 0;
+            if is_first_look {
+                *choices = default();
+            }
             let key = Key::new(destinations[row], &bodies[row], known, parameters);
             let mut thinker = Thinker {
                 person: &persons[row],
@@ -151,6 +165,7 @@ fn navigate(
                 thwarted: strides[row].thwarted,
                 place: motions[row].place,
                 route,
+                choices,
                 known,
                 reasons,
             };

@@ -9,7 +9,7 @@ use super::lane::Lane;
 use super::loads::Loads;
 use super::notice::{Lookout, News};
 use super::passage::BLOCKED;
-use super::route::Route;
+use super::route::{Choices, Route};
 use super::search::first_stretch;
 use crate::geometry::mesh::Place;
 use crate::model::parameters::Parameters;
@@ -51,6 +51,7 @@ pub struct Thinker<'a> {
     pub thwarted: f32,
     pub place: Place,
     pub route: &'a mut Route,
+    pub choices: &'a mut Choices,
     pub known: &'a mut Known,
     pub reasons: &'a mut Reasons,
 }
@@ -68,12 +69,12 @@ impl Thinker<'_> {
     fn is_choosing(&self, tick: u32) -> bool {
         let has_shared_target = matches!(self.route.bound, Destination::Target(_));
         let is_free = self.manner.choice != Choice::Nearest && self.density < HEMMED_IN;
-        has_shared_target && is_free && tick >= self.route.next_choice
+        has_shared_target && is_free && tick >= self.choices.next_choice
     }
 
     pub fn think(&mut self, world: &Surroundings) {
         let (guide, here) = (&world.guide, self.place);
-        self.route.via.take_if(|via| !guide.is_straight(here, *via));
+        self.choices.via.take_if(|via| !guide.is_straight(here, *via));
         let stretch = match self.route.bound {
             Destination::Stop(spot) | Destination::Through(spot) => self.towards_spot(guide, spot),
             _ => self.towards_target(world),
@@ -111,14 +112,14 @@ impl Thinker<'_> {
     fn towards_spot(&mut self, guide: &Guide, spot: Spot) -> Option<Stretch> {
         let here = self.place;
         if guide.is_straight(here, spot) {
-            self.route.via = None;
+            self.choices.via = None;
             return Some(Stretch { to: spot.at, cost: spot.at.distance(here.at), leg: None });
         }
-        let (via, cost) = match self.route.via.filter(|via| via.at.distance(here.at) > 0.6) {
+        let (via, cost) = match self.choices.via.filter(|via| via.at.distance(here.at) > 0.6) {
             Some(via) => (via, self.route.beyond + self.route.aim.distance(here.at)),
             None => first_stretch(guide, here, guide.site.locate(spot)?)?,
         };
-        self.route.via = Some(via);
+        self.choices.via = Some(via);
         Some(Stretch { to: via.at, cost, leg: None })
     }
 
@@ -128,11 +129,11 @@ impl Thinker<'_> {
             let (to, cost) = guide.way_out_of_pocket(here)?;
             return Some(Stretch { to, cost, leg: None });
         };
-        self.route.anchor = Some(shortest.anchor);
+        self.choices.anchor = Some(shortest.anchor);
         if self.thwarted > GIVES_UP_AFTER {
-            (self.route.via, self.route.lane) = (None, None);
+            (self.choices.via, self.choices.lane) = (None, None);
         }
-        self.route.via.take_if(|via| {
+        self.choices.via.take_if(|via| {
             via.at.distance(here.at) < VIA_PASSED
                 || shortest.cost >= BLOCKED
                 || self.density >= HEMMED_IN
@@ -140,7 +141,7 @@ impl Thinker<'_> {
         if self.is_choosing(world.clock.tick as u32) && shortest.cost < BLOCKED {
             self.choose(world, shortest);
         }
-        if let Some(via) = self.route.via {
+        if let Some(via) = self.choices.via {
             return Some(Stretch {
                 to: via.at,
                 cost: shortest.cost.max(via.at.distance(here.at) + 0.1),
@@ -159,16 +160,16 @@ impl Thinker<'_> {
     fn keep_lane(&mut self, world: &Surroundings, shortest: Leg) -> Option<Lane> {
         let (guide, here) = (&world.guide, self.place);
         let crowding = ((self.density - ROOMY) / ROOMY).min(1.0);
-        self.route.lane.take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
-        if self.route.lane.is_none()
+        self.choices.lane.take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
+        if self.choices.lane.is_none()
             && crowding > 0.0
             && self.thwarted == 0.0
             && shortest.cost < BLOCKED
         {
-            self.route.lane =
+            self.choices.lane =
                 Lane::pick(guide, shortest, crowding * world.parameters.walking.fanning);
         }
-        self.route.lane
+        self.choices.lane
     }
 
     fn choose(&mut self, world: &Surroundings, shortest: Leg) {
@@ -180,10 +181,10 @@ impl Thinker<'_> {
             choice,
             speed: self.manner.speed,
             range: self.conditions.notice_range(world.parameters),
-            patience: routing.detour_budget - self.route.detoured,
+            patience: routing.detour_budget - self.choices.detoured,
         };
-        let way = chooser.choose(shortest, self.route.via);
-        if way.via.is_some() && way.via != self.route.via {
+        let way = chooser.choose(shortest, self.choices.via);
+        if way.via.is_some() && way.via != self.choices.via {
             let (reason, spent) = match choice {
                 Choice::Alternative => ("on impulse: trying another way", routing.detour_budget),
                 Choice::Emptiest => {
@@ -191,11 +192,11 @@ impl Thinker<'_> {
                 }
                 _ => ("a queue ahead: taking a quicker way", way.detour.max(1.0) / 2.0),
             };
-            self.route.detoured += spent;
+            self.choices.detoured += spent;
             self.reasons.note(world.clock.time(), reason);
         }
-        self.route.via = way.via;
-        self.route.next_choice = self.next_turn(world.clock, routing.choice_interval);
+        self.choices.via = way.via;
+        self.choices.next_choice = self.next_turn(world.clock, routing.choice_interval);
     }
 
     fn watch(&mut self, world: &Surroundings, stretch: &Stretch) {
@@ -240,8 +241,8 @@ impl Thinker<'_> {
                     .note(time, format!("{} no longer blocks the way", hindrance.name(site)));
             }
         }
-        self.route.via = None;
-        self.route.anchor = None;
+        self.choices.via = None;
+        self.choices.anchor = None;
         self.route.next_look = tick + 1;
     }
 
