@@ -1,15 +1,13 @@
 //! Outline to Rust values: a serde deserialiser that takes keywords in any letter case.
 
-use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use serde::de::value::{MapDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
-use super::fault::{Cause, Fault, Form};
+use super::fault::{Cause, Fault, Form, Names};
+use super::items::Items;
 use super::outline::{Kind, Node};
-
-type Names = &'static [&'static str];
 
 #[derive(Clone, Copy)]
 pub(super) struct Decoder<'a> {
@@ -38,7 +36,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn items(self, fields: Option<Names>) -> Items<'a> {
-        Items { items: &self.node.items, next: 0, fields, seen: BTreeSet::new() }
+        Items::new(&self.node.items, fields)
     }
 
     fn is_tagged(self, name: &str) -> bool {
@@ -63,7 +61,7 @@ impl<'a> Decoder<'a> {
     }
 }
 
-fn find(known: Names, found: &str) -> Option<&'static str> {
+pub(super) fn find(known: Names, found: &str) -> Option<&'static str> {
     let exact = known.iter().find(|name| **name == found);
     let any_case = || known.iter().find(|name| name.eq_ignore_ascii_case(found));
     exact.or_else(any_case).copied()
@@ -270,53 +268,5 @@ impl<'de> de::VariantAccess<'de> for Decoder<'_> {
             return Err(Cause::Payload(Form::Struct(fields)).into());
         }
         visitor.visit_map(self.items(Some(fields)))
-    }
-}
-
-struct Items<'a> {
-    items: &'a [Node],
-    next: usize,
-    /// The fields allowed, if these are a struct's.
-    fields: Option<Names>,
-    seen: BTreeSet<String>,
-}
-
-impl<'de> de::SeqAccess<'de> for Items<'_> {
-    type Error = Fault;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
-        let more = self.next < self.items.len();
-        more.then(|| de::MapAccess::next_value_seed(self, seed)).transpose()
-    }
-}
-
-impl<'de> de::MapAccess<'de> for Items<'_> {
-    type Error = Fault;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
-        let Some(key) = self.items.get(self.next).and_then(Node::key) else {
-            return Ok(None);
-        };
-        let decoded = match self.fields {
-            _ if !self.seen.insert(key.to_lowercase()) => Err(Cause::Repeated.into()),
-            Some(fields) => match find(fields, key) {
-                Some(field) => seed.deserialize(StrDeserializer::new(field)),
-                None => Err(Cause::UnknownField(fields).into()),
-            },
-            None => seed.deserialize(Decoder::new(&Node::leaf(Kind::Bare, key))),
-        };
-        decoded.map(Some).map_err(|fault: Fault| fault.within(self.next))
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let index = self.next;
-        self.next += 1;
-        seed.deserialize(Decoder::new(&self.items[index])).map_err(|fault| fault.within(index))
     }
 }

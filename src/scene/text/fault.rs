@@ -5,7 +5,8 @@ use std::fmt;
 use super::complaint::suggest;
 use super::outline::{Kind, Node};
 
-type Names = &'static [&'static str];
+/// The fields of a struct, or the keywords of an enum.
+pub(super) type Names = &'static [&'static str];
 
 /// What a type asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]

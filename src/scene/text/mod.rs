@@ -10,6 +10,7 @@ mod document;
 mod fault;
 #[cfg(test)]
 pub(crate) mod fuzz;
+mod items;
 mod mend;
 pub(crate) mod merge;
 pub(crate) mod origin;
