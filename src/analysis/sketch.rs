@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Region;
 use crate::scene::Scene;
+use crate::scene::shape::FARTHEST;
 
 /// Doors are drawn this thick, in metres.
 const DOOR_THICKNESS: f64 = 0.1;
@@ -20,6 +21,9 @@ pub(crate) struct Sketch {
     pub doors: Vec<Part>,
     pub groups: Vec<String>,
     pub personalities: Vec<String>,
+    /// Whose maps the plan is made from.
+    #[serde(default)]
+    pub credits: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +41,22 @@ pub(crate) struct Part {
 
 /// Polygons, each an outer ring followed by its holes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Outline(pub Vec<Vec<Vec<[f64; 2]>>>);
+#[serde(try_from = "Polygons")]
+pub(crate) struct Outline(pub Polygons);
+
+type Polygons = Vec<Vec<Vec<[f64; 2]>>>;
+
+impl TryFrom<Polygons> for Outline {
+    type Error = String;
+
+    fn try_from(polygons: Polygons) -> Result<Self, String> {
+        // A door's strip may reach a little past a scene's limit.
+        match polygons.iter().flatten().flatten().flatten().find(|at| at.abs() > 2.0 * FARTHEST) {
+            Some(wrong) => Err(format!("its plan has the coordinate {wrong:e}")),
+            None => Ok(Self(polygons)),
+        }
+    }
+}
 
 impl Outline {
     pub(super) fn of(region: &Region) -> Self {
@@ -90,6 +109,8 @@ impl Sketch {
                 &Region::from_ring(strip(door.line.a, door.line.b, DOOR_THICKNESS)),
             )
         });
+        let towns = plan.floors.iter().flat_map(|floor| &floor.town);
+        let credits = towns.map(|town| town.credit.clone()).filter(|credit| !credit.is_empty());
         Self {
             title: if scene.name.is_empty() { "Untitled scene".into() } else { scene.name.clone() },
             floors: floors.collect(),
@@ -106,6 +127,7 @@ impl Sketch {
                 .iter()
                 .map(|personality| personality.name.clone())
                 .collect(),
+            credits: credits.collect(),
         }
     }
 

@@ -7,9 +7,7 @@ use bevy::math::DVec2;
 
 use crate::geometry::Line;
 pub(super) use crate::geometry::slips::SAME_CORNER;
-
-/// No map projection goes this far, in metres.
-const MAX_COORDINATE: f64 = 1e9;
+use crate::scene::shape::FARTHEST;
 
 #[derive(Debug, Default)]
 pub(super) struct Drawing {
@@ -61,7 +59,7 @@ impl Stroke {
     ) -> Result<Self, String> {
         let mut corners: Vec<_> = corners.collect();
         if !corners.iter().all(|&corner| is_on_earth(corner)) {
-            return Err(format!("{element} reaches past {MAX_COORDINATE:e} m"));
+            return Err(format!("{element} reaches past {FARTHEST:e} m"));
         }
         corners.dedup_by(|next, kept| next.distance(*kept) < SAME_CORNER);
         Ok(Self { element, corners })
@@ -78,7 +76,7 @@ impl Stroke {
 }
 
 pub(super) fn is_on_earth(corner: DVec2) -> bool {
-    corner.x.abs() <= MAX_COORDINATE && corner.y.abs() <= MAX_COORDINATE
+    corner.x.abs() <= FARTHEST && corner.y.abs() <= FARTHEST
 }
 
 /// A point as messages give it.

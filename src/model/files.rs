@@ -1,7 +1,7 @@
 //! Reading users' files however they were saved, and writing files without losing the old ones.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -87,7 +87,7 @@ pub(crate) fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Resul
         return fs::write(path, contents).map_err(failed);
     }
     let mut staged = StagedFile::new(path)?;
-    staged.write_all(contents.as_ref()).map_err(failed)?;
+    staged.file.as_file_mut().write_all(contents.as_ref()).map_err(failed)?;
     staged.commit()
 }
 
@@ -156,14 +156,42 @@ impl StagedFile {
     }
 }
 
-impl Write for StagedFile {
+/// For contents that take long to make. Until [`commit`](Self::commit) they lie in a file without
+/// a name, which the system removes however the program ends.
+pub(crate) struct Spool {
+    file: File,
+    destination: PathBuf,
+}
+
+impl Spool {
+    pub(crate) fn new(path: &Path) -> Result<Self, FileError> {
+        let file = tempfile::tempfile_in(folder_of(&StagedFile::new(path)?.destination));
+        let file = file.map_err(|cause| FileError::writing(path, cause))?;
+        Ok(Self { file, destination: path.into() })
+    }
+
+    pub(crate) fn commit(mut self) -> Result<(), FileError> {
+        let mut staged = StagedFile::new(&self.destination)?;
+        let copied =
+            self.file.rewind().and_then(|()| io::copy(&mut self.file, staged.file.as_file_mut()));
+        copied.map_err(|cause| FileError::writing(&self.destination, cause))?;
+        staged.commit()
+    }
+}
+
+impl Write for Spool {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.as_file_mut().write(bytes)
+        self.file.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.as_file_mut().flush()
+        self.file.flush()
     }
+}
+
+/// The file that a text in `folder` names, whichever system that text was written on.
+pub(crate) fn named_in(folder: &Path, written: &str) -> PathBuf {
+    folder.join(written.replace('\\', "/"))
 }
 
 /// The folder that holds a file: `.` for a bare file name.
@@ -225,7 +253,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("scene.ron");
         write_atomically(&path, "old").unwrap();
-        StagedFile::new(&path).unwrap().write_all(b"half").unwrap();
+        fs::write(StagedFile::new(&path).unwrap().path(), "half").unwrap();
+        Spool::new(&path).unwrap().write_all(b"half").unwrap();
         assert_eq!(read_text(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
         write_atomically(&path, "new").unwrap();

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::names::{Kind, Names};
-use super::text::{same_name, suggest};
+use super::text::{MAX_COMPLAINTS, suggest};
 use crate::model::distribution::Distribution;
 
 /// No time in a scene is later than this: a week, in seconds.
@@ -41,6 +41,8 @@ pub(crate) struct Checker {
     path: Vec<Step>,
     /// What `{n}` stands for, within a repeated item.
     pub(super) number: Option<i32>,
+    /// How many the shapes checked so far have.
+    pub(super) corners: usize,
     /// For each list with repeats, the index in the text of each checked item.
     pub(super) sources: BTreeMap<&'static str, Vec<usize>>,
 }
@@ -53,6 +55,7 @@ impl Checker {
             folder: folder.into(),
             path: Vec::new(),
             number: None,
+            corners: 0,
             sources: BTreeMap::new(),
         }
     }
@@ -150,11 +153,16 @@ impl Checker {
 
     /// The index of the thing called `name`, among those of its kind.
     pub fn find(&mut self, field: &str, kind: Kind, name: &str) -> Option<usize> {
-        let (known, name) = (self.names.of(kind), &self.numbered(name));
-        let found = known.iter().position(|known| same_name(known, name));
+        let name = &self.numbered(name);
+        let found = self.names.index(kind, name);
         if found.is_none() {
-            let advice = suggest(name, &known.iter().map(String::as_str).collect::<Vec<_>>());
-            self.error(field, format!("there is no {kind} `{name}`; {advice}"));
+            let mut message = format!("there is no {kind} `{name}`");
+            // Advice takes a pass over all names, and later errors are only counted.
+            if self.errors() < MAX_COMPLAINTS {
+                let known: Vec<_> = self.names.of(kind).iter().map(String::as_str).collect();
+                message += &format!("; {}", suggest(name, &known));
+            }
+            self.error(field, message);
         }
         found
     }
@@ -169,7 +177,7 @@ impl Checker {
         let name = &self.numbered(name);
         if name.trim().is_empty() {
             self.error("name", format!("each {kind} needs a name"));
-        } else if self.names.of(kind).iter().any(|known| same_name(known, name)) {
+        } else if self.names.index(kind, name).is_some() {
             self.error("name", format!("there is already a {kind} `{name}`"));
         }
         self.names.add(kind, name);

@@ -33,7 +33,7 @@ mod reach;
 mod reference;
 pub(crate) mod repeat;
 mod response;
-mod shape;
+pub(crate) mod shape;
 pub(crate) mod shipped;
 pub(crate) mod sign;
 pub(crate) mod stair;

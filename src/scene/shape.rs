@@ -6,13 +6,16 @@ use super::checker::Checker;
 use super::wkt;
 use crate::geometry::slips::slips;
 use crate::geometry::{Line, Polygon, Region, Ring, self_crossing};
-use crate::model::files::read_text;
+use crate::model::files::{named_in, read_text};
 use crate::model::shape::{Point, Shape};
 
 /// Room for any map projection, in metres.
-const FARTHEST: f64 = 1e9;
+pub(crate) const FARTHEST: f64 = 1e9;
 /// The longest side of a shape or a plan, in metres. Local coordinates stay true to 2 mm.
 pub(super) const WIDEST: f64 = 30_000.0;
+
+/// In all the shapes of a scene, with all their copies.
+const MOST_CORNERS: usize = 2_000_000;
 
 impl Checker {
     pub fn point(&mut self, field: &str, Point(x, y): Point) -> DVec2 {
@@ -38,14 +41,24 @@ impl Checker {
 
     /// The area of a shape; empty if, and only if, an error has been reported.
     pub fn region(&mut self, field: &str, shape: &Shape) -> Region {
-        let region = polygons(shape, self).and_then(|polygons| {
-            self.warn_of_slips(field, shape, &polygons);
-            region_of(polygons, shape)
-        });
+        let region =
+            self.count_corners(&[]).and_then(|()| polygons(shape, self)).and_then(|polygons| {
+                self.count_corners(&polygons)?;
+                self.warn_of_slips(field, shape, &polygons);
+                region_of(polygons, shape)
+            });
         region.unwrap_or_else(|cause| {
             self.error(field, cause);
             Region::default()
         })
+    }
+
+    fn count_corners(&mut self, more: &[Polygon]) -> Result<(), String> {
+        self.corners += more.iter().flatten().map(Vec::len).sum::<usize>();
+        match self.corners > MOST_CORNERS {
+            true => Err(format!("the scene's shapes have more than {MOST_CORNERS} corners in all")),
+            false => Ok(()),
+        }
     }
 
     fn warn_of_slips(&mut self, field: &str, shape: &Shape, polygons: &[Polygon]) {
@@ -60,6 +73,9 @@ impl Checker {
     /// The union of the list of shapes in `field`.
     pub fn regions(&mut self, field: &str, shapes: &[Shape]) -> Region {
         let regions = self.each(field, shapes, |check, shape| check.region("", shape));
+        if self.corners > MOST_CORNERS {
+            return Region::default();
+        }
         if bounds_fit(regions.iter().flat_map(Region::rings)) {
             return Region::union(&regions);
         }
@@ -115,7 +131,7 @@ fn polygons(shape: &Shape, check: &Checker) -> Result<Vec<Polygon>, String> {
         }
         Shape::Wkt(text) => return closed_polygons(text),
         Shape::File(name) => {
-            let path = check.folder.join(name.replace('\\', "/"));
+            let path = named_in(&check.folder, name);
             let text = read_text(&path).map_err(|error| error.to_string())?;
             return closed_polygons(&text).map_err(|cause| format!("{}: {cause}", path.display()));
         }

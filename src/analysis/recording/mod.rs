@@ -10,9 +10,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use bevy::math::DVec2;
+use rusqlite::types::Type;
 use rusqlite::{Connection, OpenFlags};
 
 use super::trajectory::{Row, Tracks, Unit};
+use crate::scene::shape::FARTHEST;
 pub(crate) use read::Recording;
 pub(super) use write::{Recorder, Standing};
 
@@ -73,6 +75,16 @@ fn frame_rate(connection: &Connection) -> Fallible<f64> {
     }
 }
 
+/// The point whose x is in this column, and whose y is in the next.
+fn position(row: &rusqlite::Row, column: usize) -> rusqlite::Result<DVec2> {
+    let at = DVec2::new(row.get(column)?, row.get(column + 1)?);
+    if at.abs().max_element() > 2.0 * FARTHEST {
+        let cause = format!("({:e}, {:e}) is not a position", at.x, at.y);
+        return Err(rusqlite::Error::FromSqlConversionFailure(column, Type::Real, cause.into()));
+    }
+    Ok(at)
+}
+
 /// The trajectories of any file in JuPedSim's format, whichever program wrote it.
 pub(super) fn read_tracks(path: &Path) -> Result<Tracks, String> {
     let read = || -> Fallible<_> {
@@ -80,12 +92,7 @@ pub(super) fn read_tracks(path: &Path) -> Result<Tracks, String> {
         let mut query =
             connection.prepare("SELECT id, frame, pos_x, pos_y FROM trajectory_data")?;
         let row = |row: &rusqlite::Row| {
-            Ok(Row {
-                id: row.get(0)?,
-                frame: row.get(1)?,
-                at: DVec2::new(row.get(2)?, row.get(3)?),
-                z: 0.0,
-            })
+            Ok(Row { id: row.get(0)?, frame: row.get(1)?, at: position(row, 2)?, z: 0.0 })
         };
         let rows = query.query_map([], row)?.collect::<Result<_, _>>()?;
         Ok(Tracks { fps: Some(frame_rate(&connection)?), unit: Some(Unit::Metres), rows })

@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use bevy::math::{DVec2, Vec2};
+use bevy::math::Vec2;
 use flate2::read::ZlibDecoder;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
-use super::{Act, FORMAT, Fallible, connect, frame_rate};
+use super::{Act, FORMAT, Fallible, connect, frame_rate, position};
 use crate::analysis::hazards::Hazards;
 use crate::analysis::sketch::Sketch;
 use crate::model::Figures;
@@ -75,16 +75,23 @@ impl Recording {
             let step = row.get::<_, Option<i64>>(1)?.map(|step| step as u64);
             Ok(Act { time: row.get(0)?, step, written: row.get(2)?, description: row.get(3)? })
         };
+        let query = "SELECT count(*), coalesce(max(frame) + 1, 0) FROM frame_data";
+        let (frames, numbered): (u32, u32) =
+            connection.query_row(query, [], |row| row.try_into())?;
+        if frames != numbered {
+            return Err(format!("it has {frames} of its {numbered} frames").into());
+        }
+        let results: Figures = serde_json::from_str(&text("results")?)?;
+        results.number(&["people"]).ok_or("its results have no head count")?;
         let recording = Self {
             path: path.into(),
             version: text("version")?,
             scene: text("scene")?,
             sketch: serde_json::from_str(&text("sketch")?)?,
             fps: frame_rate(&connection)?,
-            frames: connection
-                .query_row("SELECT count(*) FROM frame_data", [], |row| row.get(0))?,
+            frames,
             finished: optional("finished")?.is_some(),
-            results: serde_json::from_str(&text("results")?)?,
+            results,
             acts: all(&connection, "SELECT * FROM throng_interventions ORDER BY rowid", [], act)?,
             connection,
         };
@@ -112,7 +119,7 @@ impl Recording {
                 group: row.get(1)?,
                 personality: row.get(2)?,
                 stature: row.get(3)?,
-                position: DVec2::new(row.get(4)?, row.get(5)?),
+                position: position(row, 4)?,
                 heading: Vec2::new(row.get(6)?, row.get(7)?),
                 surface: row.get(8)?,
                 height: row.get(9)?,
@@ -143,7 +150,7 @@ impl Recording {
                 personality: row.get(2)?,
                 exit: row.get(3)?,
                 time: row.get(4)?,
-                position: DVec2::new(row.get(5)?, row.get(6)?),
+                position: position(row, 5)?,
             })
         };
         all(&self.connection, query, [], departure).map_err(|cause| self.failed(cause))
@@ -154,7 +161,7 @@ impl Recording {
     pub(crate) fn shown(
         &self,
         second: u32,
-        origin: DVec2,
+        origin: bevy::math::DVec2,
     ) -> Result<crate::analysis::hazards::Shown, FileError> {
         Ok(self.hazards(second)?.shown(origin))
     }

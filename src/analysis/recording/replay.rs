@@ -72,7 +72,7 @@ impl Recording {
                 .map(Outline::region)
                 .collect(),
         };
-        let store = Store::create(path, &Region::union(&outlines), self.fps)?;
+        let store = Store::create(path, &Region::union(&outlines), self.fps, false)?;
         for index in 0..self.frames {
             store.write(index, &picked(index)?).map_err(|cause| store.failed(cause))?;
         }

@@ -9,6 +9,7 @@ use crate::analysis::sketch::strip;
 use crate::geometry::{Region, Ring};
 use crate::model::files::{FileError, StagedFile, write_atomically};
 use crate::model::frame::Frame;
+use crate::scene::wkt;
 
 const TABLES: &str = "
     CREATE TABLE trajectory_data (frame INTEGER NOT NULL, id INTEGER NOT NULL,
@@ -25,8 +26,23 @@ const BRIDGE: f64 = 0.01;
 pub(super) struct Store {
     pub connection: Connection,
     destination: PathBuf,
-    /// The destination itself, unless that holds an earlier file.
-    working: PathBuf,
+    working: Working,
+}
+
+/// The file that is being written. It is removed unless something has been saved in it.
+struct Working {
+    path: PathBuf,
+    saved: bool,
+}
+
+impl Drop for Working {
+    fn drop(&mut self) {
+        if !self.saved {
+            // The error that led here is the one to report.
+            let _ = fs::remove_file(&self.path);
+            remove_side_files(&self.path);
+        }
+    }
 }
 
 /// Removes SQLite's side files, which would otherwise be replayed into a new file of that name.
@@ -39,19 +55,36 @@ fn remove_side_files(path: &Path) {
     }
 }
 
+/// A free name beside `destination`. A taken one holds what an earlier run had when it was killed.
+fn partial_name(destination: &Path) -> PathBuf {
+    let mut name = destination.with_extension("partial.sqlite");
+    let mut number = 1;
+    while name.exists() {
+        number += 1;
+        name = destination.with_extension(format!("partial-{number}.sqlite"));
+    }
+    name
+}
+
 impl Store {
-    pub(super) fn create(path: &Path, walkable: &Region, fps: f64) -> Result<Self, FileError> {
+    /// If `in_place`, it is written under its own name from the start, unless an earlier file has that.
+    pub(super) fn create(
+        path: &Path,
+        walkable: &Region,
+        fps: f64,
+        in_place: bool,
+    ) -> Result<Self, FileError> {
         // This refuses folders, read-only files and missing folders before the run starts.
         drop(StagedFile::new(path)?);
         let destination = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let working = match fs::metadata(path).is_ok_and(|earlier| earlier.len() > 0) {
-            true => destination.with_extension("partial.sqlite"),
-            false => destination.clone(),
-        };
-        write_atomically(&working, [])?;
-        remove_side_files(&working);
+        let is_taken = fs::metadata(path).is_ok_and(|earlier| earlier.len() > 0);
+        let name =
+            if in_place && !is_taken { destination.clone() } else { partial_name(&destination) };
+        write_atomically(&name, [])?;
+        remove_side_files(&name);
+        let working = Working { path: name, saved: false };
         let open = || -> rusqlite::Result<_> {
-            let connection = Connection::open(super::plain_path(&working))?;
+            let connection = Connection::open(super::plain_path(&working.path))?;
             connection
                 .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN")?;
             connection.execute_batch(TABLES)?;
@@ -93,21 +126,38 @@ impl Store {
     }
 
     /// Makes all that is written so far survive, in the one file. Call it between frames only.
-    pub(super) fn commit(&self) -> rusqlite::Result<()> {
-        self.connection.execute_batch("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN")
+    pub(super) fn commit(&mut self) -> rusqlite::Result<()> {
+        self.connection.execute_batch("COMMIT; PRAGMA wal_checkpoint(PASSIVE); BEGIN")?;
+        self.working.saved = true;
+        Ok(())
     }
 
     pub(super) fn finish(self) -> Result<(), FileError> {
-        let Self { connection, destination, working } = self;
+        // Bound last, so that the connection closes before its file can be removed.
+        let Self { mut working, destination, connection } = self;
         let failed = |cause: &dyn ToString| FileError::writing(&destination, cause.to_string());
         connection.execute_batch("COMMIT").map_err(|cause| failed(&cause))?;
+        // Closing would keep quiet about a full disk, and leave the last frames in a side file.
+        let all_moved = |row: &rusqlite::Row| Ok(row.get::<_, i64>(1)? == row.get::<_, i64>(2)?);
+        let is_whole = connection
+            .query_row("PRAGMA wal_checkpoint(PASSIVE)", [], all_moved)
+            .map_err(|cause| failed(&cause))?;
         // Lets it open on read-only media. It fails, harmlessly, while another program is reading.
         let _ = connection.execute_batch("PRAGMA journal_mode = DELETE");
         connection.close().map_err(|(_, cause)| failed(&cause))?;
-        if working != destination {
-            fs::rename(&working, &destination).map_err(|cause| failed(&cause))?;
-            remove_side_files(&destination);
+        working.saved = true;
+        if working.path == destination {
+            return Ok(());
         }
+        if !is_whole {
+            let kept = working.path.display();
+            return Err(failed(&format!(
+                "another program is reading {kept}, so it keeps that name"
+            )));
+        }
+        fs::rename(&working.path, &destination).map_err(|cause| failed(&cause))?;
+        remove_side_files(&destination);
+        remove_side_files(&working.path);
         Ok(())
     }
 }
@@ -126,20 +176,12 @@ fn one_polygon(walkable: &Region) -> String {
     let size = |polygon: &&Vec<Ring>| {
         ordered_float::OrderedFloat(Region::from_ring(polygon[0].clone()).area())
     };
-    let ring = |ring: &Ring| {
-        let corners: Vec<_> =
-            ring.iter().chain(ring.first()).map(|at| format!("{} {}", at.x, at.y)).collect();
-        format!("({})", corners.join(", "))
-    };
-    let rings: Vec<_> =
-        joined.polygons().iter().max_by_key(size).into_iter().flatten().map(ring).collect();
-    format!("POLYGON ({})", rings.join(", "))
+    wkt::write(joined.polygons().iter().max_by_key(size).unwrap_or(&Vec::new()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::wkt;
 
     #[test]
     fn rooms_that_do_not_touch_become_one_polygon_of_nearly_their_area() {
@@ -147,5 +189,20 @@ mod tests {
         let polygons = wkt::read(&one_polygon(&Region::union(&rooms))).unwrap().polygons;
         assert_eq!(polygons.len(), 1);
         assert!((Region::new(polygons).area() - 48.0).abs() < 0.2);
+    }
+
+    #[test]
+    fn frames_that_a_reader_holds_back_do_not_replace_an_earlier_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, partial] = ["a.sqlite", "a.partial.sqlite"].map(|name| folder.path().join(name));
+        fs::write(&path, "earlier").unwrap();
+        let mut store =
+            Store::create(&path, &Region::rect(0.0, 0.0, 1.0, 1.0), 10.0, true).unwrap();
+        store.commit().unwrap();
+        let reader = super::super::connect(&partial).unwrap();
+        assert_eq!(super::super::frame_rate(&reader).unwrap(), 10.0);
+        store.write(0, &Frame::default()).unwrap();
+        assert!(store.finish().unwrap_err().to_string().contains("another program is reading"));
+        assert_eq!(fs::read(&path).unwrap(), b"earlier");
     }
 }

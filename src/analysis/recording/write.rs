@@ -48,7 +48,7 @@ impl Recorder {
         sketch: &Sketch,
         fps: f64,
     ) -> Result<Self, FileError> {
-        let store = Store::create(path, &Region::union(scene.plan.surfaces()), fps)?;
+        let store = Store::create(path, &Region::union(scene.plan.surfaces()), fps, true)?;
         let mut recorder = Self { store, known: HashSet::default(), departures_written: 0 };
         recorder.attempt(|this| {
             this.store.connection.execute_batch(TABLES)?;

@@ -15,6 +15,8 @@ mod maps;
 mod page;
 mod words;
 
+use std::collections::BTreeSet;
+
 use super::digest::Digest;
 use super::recording::Act;
 pub(super) use case::Case;
@@ -76,7 +78,9 @@ impl Report {
             [run] => format!("Seed {}", seed(run)),
             [] => "No runs".into(),
         };
-        format!("{seeds}. Simulated by Throng {}.", self.version)
+        let credits: BTreeSet<_> = self.cases.iter().flat_map(|case| &case.plan.credits).collect();
+        let credits: String = credits.iter().map(|credit| format!(" Map data {credit}.")).collect();
+        format!("{seeds}. Simulated by Throng {}.{credits}", self.version)
     }
 
     fn timeline(&self) -> Section {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::sketch::{Sketch, name_in};
 use crate::analysis::spreadsheet::text_cell;
-use crate::model::files::{FileError, StagedFile, has_extension};
+use crate::model::files::{FileError, Spool, has_extension};
 use crate::model::frame::Frame;
 
 const CSV_HEADER: &str =
@@ -14,7 +14,7 @@ const CSV_HEADER: &str =
 /// Nothing replaces an earlier file until [`finish`](Self::finish).
 pub(crate) struct TrajectoryWriter<'a> {
     path: PathBuf,
-    file: BufWriter<StagedFile>,
+    file: BufWriter<Spool>,
     /// What names things, in CSV.
     sketch: Option<&'a Sketch>,
 }
@@ -36,7 +36,7 @@ impl<'a> TrajectoryWriter<'a> {
         if !is_csv && !has_extension(path, "txt") {
             return Err(FileError::writing(path, "a trajectory file's name ends in .txt or .csv"));
         }
-        let mut file = BufWriter::new(StagedFile::new(path)?);
+        let mut file = BufWriter::new(Spool::new(path)?);
         let written = match is_csv {
             true => writeln!(file, "{CSV_HEADER}"),
             false => writeln!(file, "# framerate: {fps} fps\n# id frame x/m y/m z/m"),

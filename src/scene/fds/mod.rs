@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::checker::{Checker, LATEST};
 use super::plan::Plan;
 use crate::model::air::Air;
+use crate::model::files::named_in;
 use crate::model::random::Digest;
 use crate::model::shape::Point;
 use output::FdsOutput;
@@ -49,7 +50,7 @@ impl RawFds {
         let elevation = check.within("elevation", self.elevation, -1e4..=1e4);
         let origin = check.point("origin", self.origin).extend(elevation);
         let start = check.within("start", self.start, -LATEST..=LATEST);
-        let output = FdsOutput::read(&check.folder.join(self.smv.replace('\\', "/")));
+        let output = FdsOutput::read(&named_in(&check.folder, &self.smv));
         let output = output.map_err(|error| _ = check.error("smv", error.to_string())).ok()?;
         let source = FdsSource { output, origin, start };
         source.check_cover(check, plan);

@@ -45,7 +45,7 @@ impl FdsOutput {
                     continue;
                 }
             };
-            let file = files::folder_of(path).join(entry.file.replace('\\', "/"));
+            let file = files::named_in(files::folder_of(path), &entry.file);
             let bytes = files::read_bytes(&file)?;
             let slice = Slice::parse(&bytes, entry, &index.meshes[entry.mesh], reading)
                 .map_err(|cause| FileError::reading(&file, cause))?;

@@ -101,6 +101,19 @@ fn values_are_linear_in_space_and_time_across_meshes_and_hold_after_the_end() {
 }
 
 #[test]
+fn a_base_in_another_folder_keeps_its_fds_output() {
+    let run = smoke_on_both_meshes();
+    run.read().unwrap();
+    let base =
+        r#"(version: 1, floors: [(walkable: [Rect((0, 0), (8, 2))])], fds: (smv: "run.smv"))"#;
+    fs::write(run.folder.path().join("base.ron"), base).unwrap();
+    let heir = run.folder.path().join("other/heir.ron");
+    fs::create_dir(heir.parent().unwrap()).unwrap();
+    fs::write(&heir, r#"(base: "../base.ron")"#).unwrap();
+    assert!(crate::Scene::load(heir, &Default::default()).unwrap().fire.fds.is_some());
+}
+
+#[test]
 fn the_ghost_cells_of_a_cell_centred_slice_are_skipped() {
     let value = |_, [i, j, k]: [f32; 3]| 100.0 * i + 10.0 * j + k;
     let output = Run::new().with("SLCC 1", SMOKE, [0, 4, 0, 2, 0, 6], value).read().unwrap();

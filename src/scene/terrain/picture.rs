@@ -7,7 +7,7 @@ use bevy::math::{DVec2, dvec2};
 use png::{BitDepth, ColorType, Decoder, Transformations};
 use serde::{Deserialize, Serialize};
 
-use crate::model::files::{has_extension, read_bytes};
+use crate::model::files::{has_extension, named_in, read_bytes};
 
 /// The longest side of a picture, in pixels.
 const MOST_PIXELS: u32 = 4097;
@@ -31,7 +31,7 @@ impl Picture {
     pub(super) fn read(&self, folder: &Path) -> Result<Shades, String> {
         match self {
             Self::File(name) => {
-                let path = folder.join(name.replace('\\', "/"));
+                let path = named_in(folder, name);
                 if !has_extension(&path, "png") {
                     return Err(format!("{}: a height map must be a .png file", path.display()));
                 }

@@ -12,6 +12,9 @@ use super::outline::Spot;
 
 /// Reading stops after this many errors.
 pub(crate) const MAX_COMPLAINTS: usize = 50;
+/// Advice lists at most this many names.
+const MAX_LISTED: usize = 50;
+
 /// How much of a long line is shown on either side of the fault, in bytes.
 const CONTEXT: usize = 100;
 
@@ -191,6 +194,11 @@ pub(crate) fn suggest(found: &str, known: &[&str]) -> String {
     match closest(found, known.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None if known.is_empty() => "there are none".into(),
+        None if known.len() > MAX_LISTED => format!(
+            "expected one of `{}` or {} others",
+            known[..MAX_LISTED].join("`, `"),
+            known.len() - MAX_LISTED
+        ),
         None => format!("expected one of `{}`", known.join("`, `")),
     }
 }

@@ -7,6 +7,7 @@ use super::merge::{merge, parse_setting, set};
 use super::origin::{Origin, for_each_file};
 use super::outline::{Kind, Node, Spot, same_name};
 use super::parse::parse;
+use crate::model::files::named_in;
 
 /// The newest scene format that this program reads.
 const FORMAT_VERSION: f64 = 1.0;
@@ -121,7 +122,7 @@ impl SceneText {
             }
         }
         let folder = self.origin.folder();
-        for_each_file(&mut self.merged(), |_, path| files.push(folder.join(path)));
+        for_each_file(&mut self.merged(), |_, path| files.push(named_in(folder, path)));
         files
     }
 

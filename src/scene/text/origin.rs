@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::complaint::{Complaint, closest};
-use super::outline::{Kind, Node};
-use crate::model::files::{decode, folder_of, has_extension, read_bytes, read_text};
+use super::outline::{Kind, Node, same_name};
+use crate::model::files::{decode, folder_of, has_extension, named_in, read_bytes, read_text};
 use crate::scene::shipped;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ impl Origin {
     pub(super) fn resolve(&self, name: &Path) -> Result<Self, String> {
         let written = name.to_string_lossy();
         let path = match self {
-            Self::File(_) => self.folder().join(written.replace('\\', "/")),
+            Self::File(_) => named_in(self.folder(), &written),
             _ => name.into(),
         };
         let beside = match self {
@@ -77,8 +77,16 @@ impl Origin {
         }
     }
 
-    /// Makes each `File(…)` written here mean the same when it is read from `folder`.
+    /// Makes each path written here mean the same when it is read from `folder`.
     pub(crate) fn rebase(&self, root: &mut Node, folder: &Path) {
+        let moved = |written: &str| path_from(folder, &named_in(self.folder(), written));
+        if self.folder() != folder {
+            root.walk(&mut |node| {
+                if names_fds_output(node) {
+                    node.word = moved(&node.word);
+                }
+            });
+        }
         for_each_file(root, |node, written| match self {
             Self::Shipped(own) => {
                 let text = shipped_text(&format!("{own}/../{written}"));
@@ -87,9 +95,15 @@ impl Origin {
                 }
             }
             _ if self.folder() == folder => {}
-            _ => node.items[0].word = path_from(folder, &self.folder().join(written)),
+            _ => node.items[0].word = moved(written),
         });
     }
+}
+
+/// The one path that is not a `File(…)`: the field `smv`, or a variant's setting of it.
+fn names_fds_output(node: &Node) -> bool {
+    let is_named = |key| same_name(key, "smv") || same_name(key, "fds.smv");
+    node.kind == Kind::Text && node.key().is_some_and(is_named)
 }
 
 /// A path as a scene in `folder` writes it: relative if it lies within that folder.
@@ -119,7 +133,7 @@ pub(super) fn for_each_file(root: &mut Node, mut visit: impl FnMut(&mut Node, &s
 pub(crate) fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Complaint> {
     let mut outcome = Ok(());
     for_each_file(root, |node, written| {
-        let path = folder.join(written.replace('\\', "/"));
+        let path = named_in(folder, written);
         let inlined = match has_extension(&path, "png") {
             true => read_bytes(&path).map(|bytes| inline_png(node, &bytes)),
             false => read_text(&path).map(|text| inline_wkt(node, &text)),
