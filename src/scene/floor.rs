@@ -16,6 +16,7 @@ use crate::model::town::Map;
 
 /// The height from one floor to the next, unless the scene says otherwise.
 const STOREY: f64 = 3.0;
+const MOST_FLOORS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,6 +75,9 @@ pub(crate) struct Floor {
 pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> {
     if floors.is_empty() {
         check.error("floors", "a scene needs at least one floor");
+    }
+    if !check.fits("floors", floors.iter().map(|floor| floor.repeat), MOST_FLOORS) {
+        return Vec::new();
     }
     let mut below = None;
     check.each_repeated(

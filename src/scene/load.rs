@@ -200,4 +200,40 @@ groups: [(name: \"all\", place: Scatter(900, Rect((0, 0), (2, 2))), goal: Exit(\
             (6.0, 5.0, 9)
         );
     }
+
+    #[test]
+    fn repeats_count_towards_the_limits() {
+        let room = "(walkable: [Rect((0, 0), (4, 4))])";
+        let many = |count, item: &str| format!("({item}, repeat: (1, 200)),").repeat(count);
+        let (sign, circles) = ("at: (1, 1), to: (2, 2)", "Circle((0, 0), 900),".repeat(16_000));
+        for (fields, cause) in [
+            (format!("floors: [{}]", many(6, r#"name: "a""#)), "at most 1000 floors"),
+            (format!("floors: [{room}], signs: [{}]", many(51, sign)), "at most 10000 signs"),
+            (
+                format!(
+                    "floors: [{room}], doors: [{}]",
+                    many(501, r#"name: "a", from: (1, 0), to: (1, 4)"#)
+                ),
+                "at most 100000 doors",
+            ),
+            (format!("floors: [(walkable: [{circles}])]"), "more than 2000000 corners"),
+        ] {
+            let error =
+                Scene::from_ron(&format!("(version: 1, {fields})")).unwrap_err().to_string();
+            assert!(error.lines().next().unwrap().contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn thousands_of_wrong_names_get_a_short_answer() {
+        let door = |n| format!(r#"(name: "door {n}", from: (1, 0), to: (1, 4)),"#);
+        let doors: String = (0..5000).map(door).collect();
+        let events = r#"(at: 0, do: Lock("hatch")),"#.repeat(5000);
+        let text =
+            format!("(version: 1, floors: [(walkable: [])], doors: [{doors}], events: [{events}])");
+        let error = Scene::from_ron(&text).unwrap_err().to_string();
+        assert!(
+            error.contains("`door 49` or 4950 others") && error.ends_with("and 4951 more problems")
+        );
+    }
 }

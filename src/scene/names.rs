@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::text::same_name;
 use crate::model::intervention::Intervention;
 
 /// A kind of named thing, as messages call it: "floor", "exit", "group".
@@ -13,19 +12,32 @@ pub(crate) const WAY: Kind = "door, barrier or exit";
 
 /// Names by kind, in the order of the scene. Letter case does not tell names apart.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Names(BTreeMap<Kind, Vec<String>>);
+pub(crate) struct Names(BTreeMap<Kind, OfKind>);
+
+#[derive(Clone, Debug, Default)]
+struct OfKind {
+    in_order: Vec<String>,
+    /// The first index of each name, in lower case.
+    indices: BTreeMap<String, usize>,
+}
+
+fn folded(name: &str) -> String {
+    name.chars().flat_map(char::to_lowercase).collect()
+}
 
 impl Names {
     pub fn of(&self, kind: &str) -> &[String] {
-        self.0.get(kind).map_or(&[], Vec::as_slice)
+        self.0.get(kind).map_or(&[], |names| &names.in_order)
     }
 
     pub fn add(&mut self, kind: Kind, name: &str) {
-        self.0.entry(kind).or_default().push(name.into());
+        let names = self.0.entry(kind).or_default();
+        names.indices.entry(folded(name)).or_insert(names.in_order.len());
+        names.in_order.push(name.into());
     }
 
     pub fn index(&self, kind: Kind, name: &str) -> Option<usize> {
-        self.of(kind).iter().position(|known| same_name(known, name))
+        self.0.get(kind)?.indices.get(&folded(name)).copied()
     }
 
     /// The index of a floor; by default the first.

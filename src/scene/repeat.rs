@@ -7,11 +7,39 @@ use super::checker::{Checker, Step};
 /// The most copies of one item.
 const MOST_COPIES: i64 = 200;
 
+/// The most items in a list, with all their copies.
+const MOST_ITEMS: usize = 100_000;
+
 /// The first and the last number of an item's copies. `{n}` in its names is each number in turn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Repeat(pub i32, pub i32);
 
+impl Repeat {
+    /// How many copies it asks for, if that is allowed.
+    fn count(self) -> Option<usize> {
+        let count = i64::from(self.1) - i64::from(self.0) + 1;
+        (1..=MOST_COPIES).contains(&count).then_some(count as usize)
+    }
+}
+
 impl Checker {
+    /// Whether the list in `field`, whose items have these repeats, comes to at most `most`.
+    pub(super) fn fits(
+        &mut self,
+        field: &str,
+        repeats: impl Iterator<Item = Option<Repeat>>,
+        most: usize,
+    ) -> bool {
+        let count: usize = repeats.map(|repeat| repeat.and_then(Repeat::count).unwrap_or(1)).sum();
+        if count > most {
+            self.error(
+                field,
+                format!("a scene has at most {most} {field}, and these come to {count}"),
+            );
+        }
+        count <= most
+    }
+
     /// Runs `check` on each copy of each item of the list in `field`.
     pub fn each_repeated<'a, T, U>(
         &mut self,
@@ -20,6 +48,9 @@ impl Checker {
         repeat: impl Fn(&T) -> Option<Repeat>,
         mut check: impl FnMut(&mut Self, &'a T) -> U,
     ) -> Vec<U> {
+        if !self.fits(field, items.iter().map(&repeat), MOST_ITEMS) {
+            return Vec::new();
+        }
         let copies = self.each(field, items, |this, item| match repeat(item) {
             None => vec![check(this, item)],
             Some(repeat) => this.copies(repeat, |this| check(this, item)),
@@ -35,7 +66,7 @@ impl Checker {
         Repeat(first, mut last): Repeat,
         mut check: impl FnMut(&mut Self) -> U,
     ) -> Vec<U> {
-        if !(0..MOST_COPIES).contains(&(i64::from(last) - i64::from(first))) {
+        if Repeat(first, last).count().is_none() {
             self.error(
                 "repeat",
                 format!(

@@ -33,8 +33,7 @@ pub(crate) struct Sign {
 }
 
 pub(super) fn check_all(check: &mut Checker, signs: &[RawSign], floors: &[Floor]) -> Vec<Sign> {
-    if signs.len() > MOST_SIGNS {
-        check.error("signs", format!("a scene has at most {MOST_SIGNS} signs"));
+    if !check.fits("signs", signs.iter().map(|sign| sign.repeat), MOST_SIGNS) {
         return Vec::new();
     }
     check.each_repeated(

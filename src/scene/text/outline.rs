@@ -182,7 +182,8 @@ impl Node {
             let wrapped = node.only_item().filter(|inner| inner.is_group());
             node = wrapped.unwrap_or(node);
             let index = step.as_ref().parse().ok().filter(|&index| index < node.items.len());
-            let Some(index) = node.position(step.as_ref()).or(index) else {
+            let field = (node.kind != Kind::Square).then(|| node.position(step.as_ref())).flatten();
+            let Some(index) = field.or(index) else {
                 break;
             };
             trail.extend(wrapped.map(|_| 0));
