@@ -6,8 +6,11 @@ use super::Scene;
 use super::checker::Checker;
 use super::claim::Claim;
 use super::file::SceneFile;
+use super::text::same_name;
 use crate::model::Figures;
 use crate::model::intervention::Intervention;
+
+const NO_MEASURES: &str = "the window does not take `measures`, so a drill cannot name one";
 
 /// A moment with a name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,9 +80,7 @@ impl Objective {
     /// Why the results fall short of it, if they do.
     pub fn shortfall(&self, results: &Figures) -> Option<String> {
         match self.claim.parse::<Claim>() {
-            Ok(claim) => claim.breach(&|figure| {
-                results.number(&figure.path.iter().map(String::as_str).collect::<Vec<_>>())
-            }),
+            Ok(claim) => claim.breach(&|figure| figure.look_up(results).ok()?),
             Err(cause) => Some(cause),
         }
     }
@@ -119,15 +120,21 @@ fn check_drill(check: &mut Checker, drill: &Drill) {
                     "an objective is about the trainee's own run, so it cannot name a variant",
                 );
             }
-            Ok(claim) if claim.references().iter().any(|figure| figure.path[0] == "measures") => {
-                check.error(
-                    "claim",
-                    "the window does not take `measures`, so an objective cannot name one",
-                );
+            Ok(claim) if claim.references().iter().any(|figure| is_measure(&figure.path[0])) => {
+                check.error("claim", NO_MEASURES);
             }
             Ok(_) => {}
         }
     });
+    check.each("figures", &drill.figures, |check, row| {
+        if row.figure.split('.').next().is_some_and(is_measure) {
+            check.error("figure", NO_MEASURES);
+        }
+    });
+}
+
+fn is_measure(branch: &str) -> bool {
+    same_name(branch, "measures")
 }
 
 #[cfg(test)]
@@ -142,7 +149,12 @@ mod tests {
         for (fields, cause) in [
             (objective("down =="), "claim"),
             (objective("other:down == 0"), "cannot name a variant"),
-            (objective("measures.pen.density < 4"), "does not take `measures`"),
+            (objective("Measures.pen.density < 4"), "does not take `measures`"),
+            (
+                objective("down == 0")
+                    .replace("])", r#"], figures: [(name: "a", figure: "measures.a.flow")])"#),
+                "does not take `measures`",
+            ),
             (r#"drill: (briefing: "", objectives: [])"#.into(), "at least one objective"),
             (r#"bookmarks: [(name: "late", at: 601)]"#.into(), "not between 0 and 600"),
             (r#"controls: [(name: "a", do: [Open("hatch")])]"#.into(), "`hatch`"),
@@ -152,5 +164,13 @@ mod tests {
             let error = Scene::from_ron(&text).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
         }
+    }
+
+    #[test]
+    fn an_objective_finds_its_figure_in_any_letter_case() {
+        let mut results = Figures::default();
+        results.set(&["exits", "East", "count"], 3);
+        let objective = Objective { name: "a".into(), claim: "exits.east.count == 3".into() };
+        assert_eq!(objective.shortfall(&results), None);
     }
 }

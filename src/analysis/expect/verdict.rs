@@ -5,13 +5,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::analysis::statistics::mean;
 use crate::model::Figures;
 use crate::scene::claim::{Reference, brief};
 use crate::scene::expect::{Expectation, Quorum};
-use crate::scene::text::{same_name, suggest};
 
 /// Gives the results that a figure is read from, for a seed.
 pub(super) type Results<'a> = &'a dyn Fn(&Reference, u64) -> &'a Figures;
@@ -67,33 +65,6 @@ pub(crate) fn list_values(values: &BTreeMap<String, Option<f64>>) -> String {
     values.iter().map(entry).collect::<Vec<_>>().join(", ")
 }
 
-/// The number at a path in any letter case, or advice if the path leads to none.
-fn look_up(figures: &Figures, path: &[String]) -> Result<Option<f64>, String> {
-    let mut found: Vec<&str> = Vec::new();
-    for step in path {
-        let names = figures.names(&found);
-        let exact = names.iter().find(|name| *name == step);
-        match exact.or_else(|| names.iter().find(|name| same_name(name, step))) {
-            Some(name) => found.push(name),
-            None if names.is_empty() => return Err(format!("`{}` has no parts", found.join("."))),
-            None if names.iter().any(|name| step.starts_with(&format!("{name}-"))) => {
-                return Err("put spaces around a minus sign".into());
-            }
-            None => {
-                return Err(format!("nothing is named `{step}`; {}", suggest(step, &names)));
-            }
-        }
-    }
-    match figures.get(&found) {
-        Some(Value::Number(number)) => Ok(number.as_f64()),
-        Some(Value::Null) => Ok(None),
-        Some(Value::Object(_)) => {
-            Err(format!("add one of `{}`", figures.names(&found).join("`, `")))
-        }
-        _ => Err("it is not a number".into()),
-    }
-}
-
 /// Fails if the claim reads a figure that no run has. One that some lack has no value in those.
 pub(super) fn judge(
     expectation: &Expectation,
@@ -101,7 +72,7 @@ pub(super) fn judge(
     results: Results,
 ) -> Result<Verdict, String> {
     let claim = &expectation.claim;
-    let read = |reference: &Reference, seed| look_up(results(reference, seed), &reference.path);
+    let read = |reference: &Reference, seed| reference.look_up(results(reference, seed));
     for reference in claim.references() {
         let found = seeds.clone().map(|seed| read(reference, seed)).reduce(Result::or);
         if let Some(Err(advice)) = found {

@@ -6,6 +6,11 @@ mod tests;
 
 use std::fmt;
 
+use serde_json::Value;
+
+use super::text::{same_name, suggest};
+use crate::model::Figures;
+
 /// Comparisons that must all hold.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Claim(Vec<Comparison>);
@@ -49,6 +54,37 @@ enum Operation {
 pub(crate) struct Reference {
     pub variant: Option<String>,
     pub path: Vec<String>,
+}
+
+impl Reference {
+    /// The number at its path in any letter case, or advice if the path leads to none.
+    pub(crate) fn look_up(&self, figures: &Figures) -> Result<Option<f64>, String> {
+        let mut found: Vec<&str> = Vec::new();
+        for step in &self.path {
+            let names = figures.names(&found);
+            let exact = names.iter().find(|name| *name == step);
+            match exact.or_else(|| names.iter().find(|name| same_name(name, step))) {
+                Some(name) => found.push(name),
+                None if names.is_empty() => {
+                    return Err(format!("`{}` has no parts", found.join(".")));
+                }
+                None if names.iter().any(|name| step.starts_with(&format!("{name}-"))) => {
+                    return Err("put spaces around a minus sign".into());
+                }
+                None => {
+                    return Err(format!("nothing is named `{step}`; {}", suggest(step, &names)));
+                }
+            }
+        }
+        match figures.get(&found) {
+            Some(Value::Number(number)) => Ok(number.as_f64()),
+            Some(Value::Null) => Ok(None),
+            Some(Value::Object(_)) => {
+                Err(format!("add one of `{}`", figures.names(&found).join("`, `")))
+            }
+            _ => Err("it is not a number".into()),
+        }
+    }
 }
 
 impl fmt::Display for Reference {
