@@ -12,9 +12,14 @@ use crate::model::files::{FileError, read_bytes, write_atomically};
 
 const MAX_RUNS: u64 = 1_000_000;
 
+/// Differs between builds from different sources, even if their version is the same.
+pub(super) const BUILD: &str = env!("THRONG_BUILD");
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub version: String,
+    #[serde(default)]
+    pub build: String,
     pub seeds: RangeInclusive<u64>,
     pub variations: Vec<Entry>,
 }
@@ -56,6 +61,9 @@ impl Manifest {
             earlier.variations.iter().map(fingerprint).eq(self.variations.iter().map(fingerprint));
         match earlier.version == self.version {
             false => Some(format!("made by Throng {}", earlier.version)),
+            true if earlier.build != self.build => {
+                Some(format!("made by another build of Throng {}", earlier.version))
+            }
             true => (!same).then(|| "of a different scene, or of different variations".into()),
         }
     }

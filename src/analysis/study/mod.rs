@@ -16,7 +16,7 @@ use super::report::{Case, Report};
 use super::statistics::Estimate;
 use super::{parallel, run};
 use crate::model::files::{FileError, write_atomically};
-use manifest::{Manifest, read_json, write_json};
+use manifest::{BUILD, Manifest, read_json, write_json};
 pub(crate) use shard::Shard;
 use variations::Variation;
 pub(crate) use variations::{Axis, variations};
@@ -49,8 +49,13 @@ impl Study {
         seeds: RangeInclusive<u64>,
     ) -> Result<Self> {
         let variations = variations.iter().map(|variation| variation.entry.clone()).collect();
-        let manifest =
-            Manifest { version: env!("CARGO_PKG_VERSION").into(), seeds, variations }.checked()?;
+        let manifest = Manifest {
+            version: env!("CARGO_PKG_VERSION").into(),
+            build: BUILD.into(),
+            seeds,
+            variations,
+        }
+        .checked()?;
         if folder.join(MANIFEST).exists() {
             if let Some(other) = manifest.clash(&Self::open(folder)?.manifest) {
                 let help = "give another --out, or delete that folder";
@@ -73,7 +78,7 @@ impl Study {
         Ok(study)
     }
 
-    /// The name holds the fingerprint, so a run of another scene or version is never read.
+    /// The name holds the fingerprint, so a run of another scene or build is never read.
     fn file(&self, variation: usize, seed: u64) -> PathBuf {
         let fingerprint = self.manifest.variations[variation].fingerprint;
         self.folder.join("runs").join(format!("{fingerprint:016x}-{seed}.json"))
@@ -159,7 +164,7 @@ impl Study {
 
     /// Of an incomplete study, it takes the seeds that every variation has run.
     pub(crate) fn report(&self) -> Result<Report> {
-        let Manifest { version, seeds, variations } = &self.manifest;
+        let Manifest { version, seeds, variations, .. } = &self.manifest;
         let is_in = |&seed: &u64| {
             (0..variations.len()).all(|variation| self.file(variation, seed).is_file())
         };

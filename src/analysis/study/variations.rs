@@ -6,6 +6,7 @@ use std::str::FromStr;
 use miette::{Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::manifest::BUILD;
 use crate::analysis::sketch::Sketch;
 use crate::model::random::Digest;
 use crate::scene::Scene;
@@ -65,7 +66,7 @@ pub(super) struct Entry {
     /// The scene as named on the command line, without its folder, and each varied path with its value.
     pub source: String,
     pub settings: Vec<(String, String)>,
-    /// Differs if the scene or a file that it reads differs.
+    /// Differs if the scene, a file that it reads or the build differs.
     pub fingerprint: u64,
     pub scene: String,
     pub sketch: Sketch,
@@ -142,7 +143,7 @@ fn with(options: &LoadOptions, combination: &[(&Axis, &str)]) -> LoadOptions {
 }
 
 fn fingerprint(written: &str, scene: &Scene) -> u64 {
-    let text = Digest::default().with_text(env!("CARGO_PKG_VERSION")).with_text(written);
+    let text = Digest::default().with_text(BUILD).with_text(written);
     scene.fire.fds.as_ref().map_or(text, |fds| fds.digest(text)).0
 }
 
