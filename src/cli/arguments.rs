@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 use super::output::show;
+use crate::model::files::has_extension;
 use crate::scene::Scene;
 use crate::scene::text::{LoadOptions, SceneError, SceneText};
 
@@ -59,6 +60,25 @@ pub(super) fn keep_apart(input: &Path, output: &Path) -> miette::Result<()> {
         miette::bail!("{} is the file being read; write to another", output.display());
     }
     Ok(())
+}
+
+/// Refuses to replace a scene, a plan or a map with results, as when an option's own file is forgotten.
+pub(super) fn spare_sources(output: &Path) -> miette::Result<()> {
+    let is_source =
+        ["ron", "wkt", "dxf", "osm", "pbf"].iter().any(|ending| has_extension(output, ending));
+    if is_source && output.is_file() {
+        miette::bail!(
+            "{} is a scene or a plan, and would be replaced; write to another file",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+/// Parses a number within a range. NaN never is.
+pub(super) fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
 }
 
 /// Parses `A..B`, both ends included, or one seed.

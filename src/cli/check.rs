@@ -11,7 +11,13 @@ use super::arguments::Changes;
 use super::output::{note, say, show};
 use crate::scene::text::{Complaint, LoadOptions, SceneText};
 
+const EXAMPLES: &str = "\
+Examples:
+  throng check hall narrow-passage
+  throng check hall --set time_step=0.1";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Check {
     /// Scene files, or names of shipped scenes; each is checked with all its variants
     #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::FilePath)]

@@ -11,7 +11,13 @@ use crate::analysis::recording::Recording;
 use crate::model::files::has_extension;
 use crate::scene::text::{same_name, suggest};
 
+const EXAMPLES: &str = "\
+Examples:
+  throng export hall.sqlite -o walk.csv
+  throng export hall.sqlite --floor ground -o ground.sqlite";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Export {
     /// A recording made with `run --record`
     #[arg(value_hint = ValueHint::FilePath)]

@@ -6,6 +6,7 @@ use clap::{Args, ValueHint};
 use miette::Result;
 
 use super::Outcome;
+use super::arguments::{keep_apart, within};
 use super::output::{note, say, show};
 use crate::import::osm::Bounds;
 use crate::import::{ImportOptions, Imported, LayerRule, Unit, import};
@@ -36,7 +37,7 @@ pub(super) struct Import {
     #[arg(long = "layer", value_name = "NAME=ROLE")]
     layers: Vec<LayerRule>,
     /// Close gaps between lines up to this wide
-    #[arg(long, value_name = "METRES", value_parser = gap, default_value_t = ImportOptions::default().gap)]
+    #[arg(long, value_name = "METRES", value_parser = |text: &str| within(text, 0.0..=2.0), default_value_t = ImportOptions::default().gap)]
     gap: f64,
     /// People in each start area [default: its `number=` label, or one to 2 m², or 500 in a town]
     #[arg(long, value_name = "N")]
@@ -46,13 +47,9 @@ pub(super) struct Import {
     bounds: Option<Bounds>,
 }
 
-fn gap(text: &str) -> Result<f64, &'static str> {
-    let metres = text.parse().ok().filter(|metres| (0.0..=2.0).contains(metres));
-    metres.ok_or("expected metres, from 0 to 2")
-}
-
 impl Import {
     pub(super) fn run(self) -> Result<Outcome> {
+        keep_apart(&self.file, &self.output)?;
         let options = ImportOptions {
             unit: self.units,
             layers: self.layers,

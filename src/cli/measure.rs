@@ -17,9 +17,15 @@ use crate::scene::Scene;
 use crate::scene::checker::Checker;
 use crate::scene::measure::{self, RawMeasure, RawPeriod};
 use crate::scene::names::Names;
-use crate::scene::text::LoadOptions;
+use crate::scene::text::{LoadOptions, Origin, SceneText};
+
+const EXAMPLES: &str = "\
+Examples:
+  throng measure walk.txt --line door=21,4.4,21,5.6 --area 21,4.4,24,5.6 --during door
+  throng measure hall.sqlite --paths --json";
 
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Measure {
     /// Trajectory text, CSV, or a recording of Throng's or JuPedSim's
     #[arg(value_hint = ValueHint::FilePath)]
@@ -87,19 +93,30 @@ fn period(text: &str) -> Result<RawPeriod, String> {
     })
 }
 
+/// Without its FDS output, which a recording does not hold and no measure reads.
+fn scene_of(recording: &Recording) -> Result<Scene> {
+    let options = LoadOptions { sets: vec!["fds=None".into()], ..LoadOptions::default() };
+    Ok(SceneText::new(Origin::Memory, &recording.scene)?.load(&options)?.scene)
+}
+
 impl Measure {
     pub(super) fn run(self) -> Result<Outcome> {
         let recording =
             is_recording(&self.file).then(|| Recording::open(&self.file)).transpose()?;
         let scene = match (&self.scene, &recording) {
             (Some(scene), _) => Some(Scene::load(scene, &LoadOptions::default())?),
-            (None, Some(recording)) => Some(Scene::from_ron(&recording.scene)?),
+            (None, Some(recording)) => Some(scene_of(recording)?),
             (None, None) => None,
         };
         let measures = self.measures(scene.as_ref())?;
         let mut paths = Paths::new();
         let mut results = match recording {
             Some(recording) => {
+                if self.fps.is_some() || self.unit.is_some() {
+                    note(
+                        "warning: a recording has its own rate and unit, so --fps and --unit do nothing",
+                    );
+                }
                 for index in (0..recording.frames).filter(|_| self.paths) {
                     for person in recording.frame(index)?.people {
                         paths.entry(person.id.0).or_default().push(person.position);

@@ -75,6 +75,9 @@ enum Command {
     /// List the shipped scenes, or print one
     Scenes(scenes::Scenes),
     /// Print a script that completes these commands in a shell
+    #[command(
+        after_help = "Examples:\n  source <(throng completions bash)\n  throng completions zsh > ~/.zfunc/_throng"
+    )]
     Completions { shell: clap_complete::Shell },
 }
 

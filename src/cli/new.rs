@@ -11,7 +11,12 @@ use crate::model::files::write_atomically;
 
 const STARTER: &str = include_str!("../../assets/starter.ron");
 
+const EXAMPLES: &str = "\
+Examples:
+  throng new my.ron";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct New {
     /// The scene to write
     #[arg(value_name = "SCENE.ron", default_value = "scene.ron")]

@@ -6,13 +6,19 @@ use clap::{Args, ValueHint};
 use miette::Result;
 
 use super::Outcome;
-use super::arguments::keep_apart;
+use super::arguments::{keep_apart, spare_sources};
 use super::output::say;
 use crate::analysis::recording::Recording;
 use crate::analysis::study::Study;
 use crate::model::files::write_atomically;
 
+const EXAMPLES: &str = "\
+Examples:
+  throng report runs -o study.html
+  throng report hall.sqlite -o run.html";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Report {
     /// A recording, or the folder of a study
     #[arg(value_hint = ValueHint::AnyPath)]
@@ -25,6 +31,7 @@ pub(super) struct Report {
 impl Report {
     pub(super) fn run(self) -> Result<Outcome> {
         keep_apart(&self.path, &self.output)?;
+        spare_sources(&self.output)?;
         let report = match self.path.is_dir() {
             true => Study::open(&self.path)?.report()?,
             false => Recording::open(&self.path)?.report()?,

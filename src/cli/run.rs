@@ -6,13 +6,20 @@ use clap::{Args, ValueHint};
 use miette::{Result, bail};
 
 use super::Outcome;
-use super::arguments::{SceneArgs, seconds};
+use super::arguments::{SceneArgs, keep_apart, seconds, spare_sources};
 use super::output::{note, progress, say, say_json};
 use super::summary::{explanation_lines, figure_lines, head_lines, warning_lines};
 use crate::analysis::{RunOptions, run};
 use crate::model::frame::PersonId;
 
+const EXAMPLES: &str = "\
+Examples:
+  throng run hall --seed 3 --json
+  throng run hall --set 'groups.guests.speed=Fixed(1.1)' --trajectories walk.txt
+  throng run hall --until 30 --record hall.sqlite";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Run {
     #[command(flatten)]
     scene: SceneArgs,
@@ -43,7 +50,8 @@ impl Run {
             bail!("--record and --trajectories need different files");
         }
         if let Some(record) = &record {
-            super::arguments::keep_apart(&self.scene.scene, record)?;
+            keep_apart(&self.scene.scene, record)?;
+            spare_sources(record)?;
         }
         let scene = self.scene.load()?;
         let bar = progress(until.unwrap_or(scene.time_limit) as u64, "s");

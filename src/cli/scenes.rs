@@ -8,7 +8,13 @@ use super::output::say;
 use crate::scene::shipped;
 use crate::scene::text::{Node, Origin, SceneText, print, suggest};
 
+const EXAMPLES: &str = "\
+Examples:
+  throng scenes
+  throng scenes hall > copy.ron";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Scenes {
     /// Print this scene's text, to copy and change
     name: Option<String>,

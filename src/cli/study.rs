@@ -11,7 +11,13 @@ use super::arguments::{Changes, seconds, seeds};
 use super::output::{note, progress, say};
 use crate::analysis::study::{Axis, Shard, Study, variations};
 
+const EXAMPLES: &str = "\
+Examples:
+  throng study hall --seeds 1..20 --out runs
+  throng study narrow-passage --seeds 1..30 --vary variant=2m,3m --out widths --shard 1/4";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct StudyArgs {
     /// A scene file or the name of a shipped scene; several are compared
     #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::FilePath)]

@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use miette::{Result, bail};
 
 use super::Outcome;
-use super::arguments::{Changes, seeds};
+use super::arguments::{Changes, seeds, spare_sources};
 use super::output::{progress, say, say_json, show_error};
 use crate::analysis::expect::{SceneOutcome, Trial, Verdict, junit, list_values};
 use crate::model::files::{FileError, has_extension, write_atomically};
@@ -17,7 +17,13 @@ use crate::scene::text::{Node, SceneText};
 
 const FAILURES_SHOWN: usize = 5;
 
+const EXAMPLES: &str = "\
+Examples:
+  throng test hall --seeds 1..10
+  throng test verification --filter rimea-01 --junit results.xml";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Test {
     /// Scene files, folders of them, or the names of shipped scenes and folders
     #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::AnyPath)]
@@ -40,6 +46,7 @@ pub(super) struct Test {
 
 impl Test {
     pub(super) fn run(self) -> Result<Outcome> {
+        self.junit.as_deref().map(spare_sources).transpose()?;
         let mut paths = Vec::new();
         for given in &self.scenes {
             let found = scenes_at(given)?;

@@ -1,6 +1,5 @@
 //! `throng trips`: human-like trips over a map.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use bevy::math::DVec2;
@@ -9,6 +8,7 @@ use miette::{IntoDiagnostic, Result, bail, miette};
 use rayon::prelude::*;
 
 use super::Outcome;
+use super::arguments::{keep_apart, within};
 use super::output::{note, say};
 use crate::analysis::trips::Comparison;
 use crate::analysis::trips::export::Export;
@@ -77,11 +77,6 @@ pub(super) struct Trips {
     compare: Vec<PathBuf>,
 }
 
-fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
-}
-
 fn position(text: &str) -> Result<LatLon, String> {
     match text.split_once(',').map(|(lat, lon)| (lat.trim().parse(), lon.trim().parse())) {
         Some((Ok(lat), Ok(lon))) => LatLon::new(lat, lon),
@@ -145,16 +140,10 @@ impl Trips {
         if !["gpx", "geojson", "json"].iter().any(|ending| has_extension(&self.output, ending)) {
             bail!("cannot write {}: its name must end in .gpx or .geojson", self.output.display());
         }
-        let target = self.output.canonicalize().ok();
-        if target.is_some()
-            && self
-                .tracks
-                .iter()
-                .chain(&self.compare)
-                .any(|input| input.canonicalize().ok() == target)
-        {
-            bail!("cannot write {}: it is one of the tracks to read", self.output.display());
-        }
+        self.tracks
+            .iter()
+            .chain(&self.compare)
+            .try_for_each(|input| keep_apart(input, &self.output))?;
         if self.length * f64::from(self.count) > MAX_TOTAL_LENGTH {
             bail!("one file holds at most {} km of trips; lower --count", MAX_TOTAL_LENGTH / 1e3);
         }

@@ -78,11 +78,23 @@ pub(crate) struct Imported {
 
 /// Makes a scene from a file, by its extension.
 pub(crate) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, FileError> {
-    if osm::is_named(path) {
-        return town::import(path, options);
-    }
+    let is_map = osm::is_named(path);
+    let is_drawing = has_extension(path, "dxf") || has_extension(path, "dwg");
     let mut report = Report::default();
-    let draft = if has_extension(path, "dxf") || has_extension(path, "dwg") {
+    for (option, is_given, applies) in [
+        ("--units", options.unit.is_some(), !is_map),
+        ("--layer", !options.layers.is_empty(), is_drawing),
+        ("--people", options.people.is_some(), is_map || is_drawing),
+        ("--box", options.bounds.is_some(), is_map),
+    ] {
+        if is_given && !applies {
+            report.warn(format!("`{option}` does nothing for this kind of file"));
+        }
+    }
+    if is_map {
+        return town::import(path, options, report);
+    }
+    let draft = if is_drawing {
         let drawing = dxf::read(&read_bytes(path)?, options.unit, &mut report);
         drawing.and_then(|drawing| plan::interpret(drawing, options, &mut report))
     } else if has_extension(path, "wkt") || has_extension(path, "txt") {

@@ -17,7 +17,11 @@ use crate::scene::town::{MAX_STREET_LENGTH, ground};
 const STROLLERS: f64 = 500.0;
 const ROOM_EACH: f64 = 50.0;
 
-pub(super) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, FileError> {
+pub(super) fn import(
+    path: &Path,
+    options: &ImportOptions,
+    mut report: Report,
+) -> Result<Imported, FileError> {
     let Extract { mut map, broken_streets, open_areas } = osm::read(path, options.bounds)?;
     let outlines = map.buildings.iter().map(|building| &building.outline);
     let outlines = outlines.chain(&map.squares).chain(&map.greens).chain(&map.waters).flatten();
@@ -39,7 +43,6 @@ pub(super) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, F
     let people =
         options.people.map_or(STROLLERS.min(walkable.area() / ROOM_EACH).ceil(), f64::from);
 
-    let mut report = Report::default();
     report.used(format!(
         "{:.1} km of streets and paths, {} squares, {} buildings",
         map.street_length() / 1e3,

@@ -36,6 +36,7 @@ fn each_kind_of_file_measures_as_the_run_did() {
     let desk = Desk::new();
     let live = desk.json("run room.ron --trajectories a.txt --record a.sqlite --fps 16");
     assert!(desk.read("a.txt").starts_with("# framerate: 16 fps\n# id frame x/m y/m z/m\n1\t0\t"));
+    assert!(desk.ends_with(0, "measure a.sqlite --fps 10").err.contains("do nothing"));
     desk.run("export a.sqlite -o a.csv");
     desk.run("export a.sqlite -o bare.sqlite");
     for source in [
@@ -147,5 +148,53 @@ fn bad_options_are_refused_and_no_input_is_overwritten() {
     desk.refuses("run room.ron --trajectories a.xlsx", ".txt or .csv");
     desk.refuses("run room.ron --record nowhere/a.sqlite", "folder does not exist");
     desk.refuses("run room.ron --record room.ron", "the file being read");
+    desk.run("run room.ron --until 1 --record a.sqlite");
+    for line in
+        ["test --junit room.ron hall", "run --record room.ron hall", "report a.sqlite -o room.ron"]
+    {
+        desk.refuses(line, "room.ron is a scene or a plan");
+    }
     assert_eq!(desk.read("room.ron"), ROOM);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_is_an_error_that_leaves_every_file_as_it_was() {
+    let desk = Desk::new();
+    desk.run("run room.ron --until 2 --record a.sqlite");
+    desk.write("office.dxf", include_bytes!("../fixtures/office.dxf"));
+    for name in ["old.txt", "old.csv", "old.sqlite", "old.html"] {
+        desk.write(name, "earlier");
+    }
+    let before = desk.files();
+    for line in [
+        "run room.ron --until 2 --trajectories old.txt",
+        "run room.ron --until 2 --record old.sqlite",
+        "run room.ron --until 2 --record new.sqlite",
+        "export a.sqlite -o old.csv",
+        "export a.sqlite -o old.sqlite",
+        "report a.sqlite -o old.html",
+        "import office.dxf -o new.ron",
+        "new new.ron",
+        "study room.ron --seeds 1 --out study",
+    ] {
+        let said = desk.on_full_disk(line);
+        assert!(said.status == Some(2) && said.err.contains("cannot write"), "{line}: {said:?}");
+        assert!(desk.files() == before, "{line}: {:?}", desk.files().keys());
+    }
+}
+
+#[test]
+fn each_command_has_examples_in_its_help_and_completes() {
+    let desk = Desk::new();
+    let (help, completions) = (desk.run("--help"), desk.run("completions bash"));
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"run"), "{help}");
+    for command in commands.into_iter().filter(|command| !["help", "shot"].contains(command)) {
+        let help = desk.run(&format!("{command} --help"));
+        let examples = help.split_once("Examples:").unwrap_or_default().1;
+        assert!(examples.contains(&format!("throng {command}")), "{help}");
+        assert!(completions.contains(&format!("throng,{command})")), "{command}");
+    }
 }

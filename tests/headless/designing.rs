@@ -77,6 +77,25 @@ fn an_architects_drawing_runs_as_soon_as_it_is_imported() {
     assert_eq!(desk.read("office.ron.1.bak"), first);
 }
 
+#[test]
+fn an_import_spares_its_source_and_names_options_that_do_nothing() {
+    let desk = Desk::new();
+    desk.write("a.wkt", "POLYGON ((0 0, 9 0, 9 9, 0 0))");
+    desk.refuses("import a.wkt -o ./a.wkt", "the file being read");
+    let said = desk.ends_with(0, "import a.wkt -o a.ron --units m --people 5").err;
+    assert!(said.contains("`--people` does nothing") && !said.contains("--units"), "{said}");
+}
+
+#[test]
+fn the_end_of_a_barrier_that_people_step_past_draws_no_warning() {
+    let desk = Desk::new();
+    let fields = r#"barriers: [(name: "fence", from: (3, 3), to: (0.2, 0.2))],
+        groups: [(name: "guests", place: At([(0.17, 0.17)]))], events: [(at: 0, do: Open("fence"))]"#;
+    desk.write("a.ron", format!(r#"(base: "room.ron", {fields})"#));
+    assert_eq!(desk.json("run a.ron")["out"], 1);
+    assert_eq!(desk.run("check a.ron"), "a.ron: ok\n");
+}
+
 /// Imports a plan, adds `fields`, and sees everyone out. Gives the walkable area.
 fn evacuate(plan: &str, fields: &str) -> f64 {
     let desk = Desk::new();

@@ -1,5 +1,6 @@
 //! Runs the `throng` program in a folder of its own.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
@@ -7,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::support::program;
 
 /// Twelve people leave a room by a short corridor, in about 15 s.
 pub const ROOM: &str = r#"(
@@ -61,9 +64,18 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The name and contents of each file in the folder itself.
+    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().path());
+        paths.filter_map(|path| Some((path.file_name()?.into(), fs::read(path).ok()?))).collect()
+    }
+
     /// Starts a command on one thread. Its words are split at spaces.
     pub fn start(&self, line: &str) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+        self.start_as(program(), line)
+    }
+
+    fn start_as(&self, mut command: Command, line: &str) -> Child {
         command.args(line.split(' ')).current_dir(self.0.path());
         if !line.contains("--threads") {
             command.args(["--threads", "1"]);
@@ -92,6 +104,16 @@ impl Desk {
     pub fn refuses(&self, line: &str, cause: &str) {
         let said = self.ends_with(2, line);
         assert!(said.err.contains(cause), "throng {line}\n{}", said.err);
+    }
+
+    /// Runs a command that can write no file past 512 bytes, as if the disk were then full.
+    #[cfg(unix)]
+    pub fn on_full_disk(&self, line: &str) -> Said {
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", r#"trap "" XFSZ; ulimit -f 1; exec "$0" "$@""#])
+            .arg(program().get_program());
+        self.start_as(shell, line).wait_with_output().unwrap().into()
     }
 
     /// Starts a command, and kills it once `ready` says so.

@@ -65,6 +65,23 @@ fn a_killed_run_leaves_an_earlier_recording_as_it_was() {
     let earlier = std::fs::read(desk.path("a.sqlite")).unwrap();
     desk.kill_when(ENDLESS, || has_frames(&desk.path("a.partial.sqlite")));
     assert!(std::fs::read(desk.path("a.sqlite")).unwrap() == earlier);
+    // What the killed run saved is an earlier file too.
+    desk.run("export a.partial.sqlite -o a.sqlite");
+    assert!(
+        desk.run("report a.partial.sqlite -o a.html").starts_with("This recording was cut off")
+    );
+}
+
+#[test]
+fn a_killed_run_leaves_earlier_trajectories_and_no_hidden_file() {
+    let desk = Desk::new();
+    desk.write("a.txt", "earlier");
+    desk.kill_when(&format!("{ENDLESS} --trajectories a.txt"), || {
+        has_frames(&desk.path("a.sqlite"))
+    });
+    assert_eq!(desk.read("a.txt"), "earlier");
+    let names: Vec<_> = desk.files().into_keys().collect();
+    assert!(names.iter().all(|name| !name.to_string_lossy().starts_with('.')), "{names:?}");
 }
 
 /// The fixtures are never made again: they stand for the files that users have kept.
@@ -83,6 +100,18 @@ fn a_scene_and_a_recording_of_format_1_still_open() {
     assert_eq!(desk.json("measure format-1.sqlite")["measures"]["door"]["count"], 6);
     assert!(desk.run("report format-1.sqlite -o a.html").starts_with("Everyone, 6 people"));
     assert!(desk.read("a.html").contains("Open hall door"));
+}
+
+#[test]
+fn a_recording_is_measured_without_its_fds_output() {
+    let desk = with_fixtures();
+    let change =
+        "UPDATE throng_metadata SET value = replace(value, 'version: 1,', ?) WHERE key = 'scene'";
+    let recording = Connection::open(desk.path("format-1.sqlite")).unwrap();
+    recording.execute(change, [r#"version: 1, fds: (smv: "gone.smv"),"#]).unwrap();
+    let query = "SELECT count(*) FROM throng_metadata WHERE value LIKE '%gone.smv%'";
+    assert_eq!(ask(&desk.path("format-1.sqlite"), query), Ok(1));
+    assert_eq!(desk.json("measure format-1.sqlite")["measures"]["door"]["count"], 6);
 }
 
 #[test]
@@ -112,6 +141,13 @@ fn a_damaged_or_newer_recording_is_refused() {
         ("UPDATE throng_metadata SET value = '2' WHERE key = 'format'", "a newer Throng is needed"),
         ("UPDATE metadata SET value = '0' WHERE key = 'fps'", "its frame rate is 0"),
         ("UPDATE trajectory_data SET pos_x = 'far'", "pos_x"),
+        ("UPDATE trajectory_data SET pos_x = 9e999", "is not a position"),
+        ("DELETE FROM frame_data WHERE frame = 2", "frames"),
+        ("UPDATE throng_metadata SET value = '{}' WHERE key = 'results'", "no head count"),
+        (
+            "UPDATE throng_metadata SET value = json_set(value, '$.floors[0].walkable[0][0][0][0]', 1e300) WHERE key = 'sketch'",
+            "the coordinate 1e300",
+        ),
     ] {
         desk.write("bad.sqlite", &bytes);
         Connection::open(desk.path("bad.sqlite")).unwrap().execute(change, []).unwrap();

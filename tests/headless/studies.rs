@@ -34,7 +34,7 @@ fn sharded_killed_or_straight_through_a_study_gives_the_same_table() {
 }
 
 #[test]
-fn a_study_takes_more_seeds_but_no_other_scene_or_version() {
+fn a_study_takes_more_seeds_but_no_other_scene_or_build() {
     let desk = Desk::new();
     desk.run("study room.ron --seeds 1..2 --out a");
     desk.run("study room.ron --seeds 1..3 --out a");
@@ -47,6 +47,8 @@ fn a_study_takes_more_seeds_but_no_other_scene_or_version() {
             .contains(desk.json("run room.ron --seed 3")["state_hash"].as_str().unwrap())
     );
     desk.refuses("study room.ron --seeds 1..3 --out a --set time_limit=59", "a different scene");
+    desk.write("a/study.json", desk.read("a/study.json").replace("\"build\":\"", "\"build\":\"0"));
+    desk.refuses("study room.ron --seeds 1..3 --out a", "made by another build");
     let version = format!("\"version\":\"{}\"", env!("CARGO_PKG_VERSION"));
     desk.write(
         "a/study.json",
@@ -140,4 +142,18 @@ fn a_run_and_its_recording_report_the_same_figures() {
             && desk.read("study/results.csv").contains("maps.least_margin")
     );
     assert!(page == findings("a.sqlite"));
+}
+
+#[test]
+fn a_report_credits_the_map_that_its_plan_is_made_from() {
+    let desk = Desk::new();
+    let town =
+        r#"town: (credit: "© A <map>", streets: [(width: 2, along: [(0, 2), (5, 2)])]), walkable:"#;
+    desk.write("town.ron", ROOM.replace("walkable:", town));
+    desk.run("run town.ron --until 1 --record a.sqlite");
+    desk.run("study town.ron --seeds 1 --set time_limit=1 --out study");
+    for source in ["study", "a.sqlite"] {
+        desk.run(&format!("report {source} -o a.html"));
+        assert!(desk.read("a.html").contains("Map data © A &lt;map&gt;."), "{source}");
+    }
 }

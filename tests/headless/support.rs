@@ -10,9 +10,14 @@ pub fn scene(fields: &str) -> Scene {
     Scene::from_ron(&format!("(version: 1, {fields})")).unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// The program, to be started.
+pub fn program() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_throng"))
+}
+
 /// Runs the program.
 pub fn throng(arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_throng")).args(arguments).output().unwrap()
+    program().args(arguments).output().unwrap()
 }
 
 /// Runs the program, which must succeed, and gives what it printed.
