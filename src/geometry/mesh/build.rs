@@ -135,9 +135,9 @@ impl Layout<'_> {
         let joins = (0..).zip(&self.joins).filter(|(_, join)| join.surfaces.contains(&surface));
         let joins: Vec<_> = joins.map(|(index, join)| (index, local(join.line))).collect();
         let mut outline = Outline::new(region, self.origin, &joins);
-        for (index, gate) in (0..).zip(&self.gates).filter(|(_, gate)| gate.surface == surface) {
-            outline.add_gate(index, local(gate.line), |at| region.contains(at + self.origin));
-        }
+        let gates = (0..).zip(&self.gates).filter(|(_, gate)| gate.surface == surface);
+        let gates: Vec<_> = gates.map(|(index, gate)| (index, local(gate.line))).collect();
+        outline.add_gates(&gates, spacing, |at| region.contains(at + self.origin));
         let mut corners: Vec<DVec2> = jutting_corners(region).map(|at| at - self.origin).collect();
         let posts = outline.edges.iter().filter(|edge| !matches!(edge.kind, Kind::Wall(_)));
         corners.extend(posts.flat_map(|edge| [edge.line.a, edge.line.b]));

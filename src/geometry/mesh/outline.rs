@@ -54,14 +54,47 @@ impl Outline {
         self.edges.push(Edge { line, kind });
     }
 
-    /// Adds the parts of `gate` that cross walkable ground.
-    pub fn add_gate(&mut self, index: u32, gate: Line, is_walkable: impl Fn(DVec2) -> bool) {
+    /// Adds the parts of `gates` that cross walkable ground.
+    pub fn add_gates(
+        &mut self,
+        gates: &[(u32, Line)],
+        spacing: f64,
+        is_walkable: impl Fn(DVec2) -> bool,
+    ) {
+        let boxes = self.edges.iter().map(|edge| edge.line.bounds());
+        let all = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let Some((least, most)) = all.filter(|_| !gates.is_empty()) else { return };
+        let mut buckets = self.buckets(spacing);
+        for &(index, gate) in gates {
+            let ((low, high), margin) = (gate.bounds(), 4.0 * TOUCHING);
+            let (low, high) = (low.max(least) - margin, high.min(most) + margin);
+            let mut near: Vec<_> = buckets.within(low, high).collect();
+            near.sort_unstable();
+            near.dedup();
+            let known = self.edges.len();
+            self.add_gate(index, gate, &near, &is_walkable);
+            for (index, edge) in self.edges.iter().enumerate().skip(known) {
+                buckets.insert(index, edge.line.bounds());
+            }
+        }
+    }
+
+    /// `near` has, in order, every edge that the gate may touch.
+    fn add_gate(
+        &mut self,
+        index: u32,
+        gate: Line,
+        near: &[usize],
+        is_walkable: impl Fn(DVec2) -> bool,
+    ) {
+        let known = self.edges.len();
         // Lengthened a little, so that an end that all but touches an edge meets it.
         let overshoot = (gate.b - gate.a).normalize_or_zero() * TOUCHING;
         let gate = Line::new(gate.a - overshoot, gate.b + overshoot);
         let mut cuts = Vec::new();
         let mut meetings = Vec::new();
-        for (index, edge) in self.edges.iter().enumerate() {
+        for &index in near {
+            let edge = &self.edges[index];
             let ends = [edge.line.a, edge.line.b];
             if let Some(&end) = ends.iter().find(|&&end| gate.distance(end) < TOUCHING) {
                 meetings.push(end);
@@ -76,7 +109,9 @@ impl Outline {
         meetings.extend(free_ends);
         for line in chain(gate, meetings) {
             let middle = line.at(0.5);
-            let on_an_edge = self.edges.iter().any(|edge| edge.line.distance(middle) < TOUCHING);
+            let mut edges =
+                near.iter().map(|&index| &self.edges[index]).chain(&self.edges[known..]);
+            let on_an_edge = edges.any(|edge| edge.line.distance(middle) < TOUCHING);
             if is_walkable(middle) && !on_an_edge {
                 self.edges.push(Edge { line, kind: Kind::Gate(index) });
             }
