@@ -2,42 +2,62 @@
 
 use std::time::Instant;
 
+use rayon::ThreadPool;
 use throng::{Scene, Simulation};
 
 use crate::crowds::{counterflow, counterflow_among, mebibytes, memory, step_cost, under_way};
 use crate::measure::{Table, nanoseconds, on_one_thread};
 
 /// By the wall clock, so it needs two idle cores. The quickest of several rounds counts.
+///
+/// Two cores that share a cache or a processor do not do twice the work of one. Two separate runs
+/// side by side show how much they do, and the serial share is reckoned against that.
 pub fn threads() -> Table {
     let mut table = Table::new(&[
         "people",
         "one thread, ms a step",
         "two",
         "times as fast",
+        "two separate runs, times the work of one",
         "serial share, by Amdahl's law",
     ]);
-    let pools = [1, 2].map(|count| {
+    let [alone, beside, shared] = [1, 1, 2].map(|count| {
         rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads start")
     });
-    for (people, steps) in [(10_000, 40), (100_000, 8)] {
+    for (people, steps) in [(10_000, 20), (100_000, 6)] {
         let mut simulation = under_way(counterflow(people, 1.0, ""), 2.0);
-        let start = simulation.snapshot();
-        let mut quickest = [f64::INFINITY; 2];
-        for _ in 0..7 {
-            for (pool, quickest) in pools.iter().zip(&mut quickest) {
-                simulation.restore(&start);
+        let (start, mut twin) =
+            (simulation.snapshot(), Simulation::new(simulation.scene().clone()));
+        let time = |pool: &ThreadPool, simulation: &mut Simulation| {
+            pool.install(|| {
+                simulation.step();
                 let began = Instant::now();
-                pool.install(|| (0..steps).for_each(|_| simulation.step()));
-                *quickest = quickest.min(began.elapsed().as_secs_f64() * 1e3 / f64::from(steps));
-            }
+                (0..steps).for_each(|_| simulation.step());
+                began.elapsed().as_secs_f64() * 1e3 / f64::from(steps)
+            })
+        };
+        let [mut one, mut two, mut pair] = [f64::INFINITY; 3];
+        for _ in 0..7 {
+            simulation.restore(&start);
+            one = one.min(time(&alone, &mut simulation));
+            simulation.restore(&start);
+            two = two.min(time(&shared, &mut simulation));
+            simulation.restore(&start);
+            twin.restore(&start);
+            pair = pair.min(std::thread::scope(|scope| {
+                let other = scope.spawn(|| time(&beside, &mut twin));
+                time(&alone, &mut simulation).midpoint(other.join().expect("the twin runs"))
+            }));
         }
-        let [one, two] = quickest;
+        let capacity = 2.0 * one / pair;
+        let serial = (two / one - 1.0 / capacity) / (1.0 - 1.0 / capacity);
         table.row([
             people.to_string(),
             format!("{one:.1}"),
             format!("{two:.1}"),
             format!("{:.2}", one / two),
-            format!("{:.0} %", 100.0 * (2.0 * two / one - 1.0)),
+            format!("{capacity:.2}"),
+            format!("{:.0} %", 100.0 * serial),
         ]);
     }
     table

@@ -88,3 +88,17 @@ pub enum Posture {
     /// In the air.
     Jump,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_comes_whenever_the_interval_divides_the_step_and_the_id() {
+        for interval in [1, 2, 7, 8, 20, 1000] {
+            for tick in (0..50).chain(u64::from(u32::MAX) - 50..u64::from(u32::MAX) - 5) {
+                assert_eq!(PersonId(5).is_turn(tick, interval), (tick + 5) % interval == 0);
+            }
+        }
+    }
+}

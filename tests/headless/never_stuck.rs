@@ -1,6 +1,5 @@
 //! Random buildings, crowds and commands. Everyone gets out, and the audit holds on the way.
 
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bevy::math::{DVec2, dvec2};
@@ -196,12 +195,8 @@ impl Builder {
     }
 }
 
-/// `THRONG_BUILDINGS=2000` tries that many, and `=145..146` just one. One that fails is saved as a scene.
-#[test]
-fn everyone_gets_out_of_random_buildings() {
-    let asked = std::env::var("THRONG_BUILDINGS").unwrap_or("60".into());
-    let (first, end) = asked.split_once("..").unwrap_or(("0", &asked));
-    let seeds: Range<u64> = first.parse().unwrap()..end.parse().unwrap();
+/// The seeds whose buildings do not empty, or fail the audit. Each is saved as a scene.
+fn failures(seeds: impl IntoIterator<Item = u64>) -> Vec<u64> {
     let fails = |&seed: &u64| {
         let fields = Builder::new(seed).fields(seed);
         let failed = catch_unwind(AssertUnwindSafe(|| Audit::new(scene(&fields)).empty())).is_err();
@@ -212,7 +207,20 @@ fn everyone_gets_out_of_random_buildings() {
         }
         failed
     };
-    assert_eq!(seeds.filter(fails).collect::<Vec<_>>(), [0; 0]);
+    seeds.into_iter().filter(fails).collect()
+}
+
+/// `THRONG_BUILDINGS=2000` tries that many, and `THRONG_BUILDINGS=145..146` just one.
+#[test]
+fn everyone_gets_out_of_random_buildings() {
+    let asked = std::env::var("THRONG_BUILDINGS").unwrap_or("60".into());
+    let (first, end) = asked.split_once("..").unwrap_or(("0", &asked));
+    assert_eq!(failures(first.parse().unwrap()..end.parse().unwrap()), [0; 0]);
+}
+
+#[test]
+fn crowds_that_meet_at_a_narrow_door_or_on_a_stair_get_past_each_other() {
+    assert_eq!(failures([145, 259, 277, 291]), [0; 0]);
 }
 
 #[test]

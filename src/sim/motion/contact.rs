@@ -104,8 +104,10 @@ impl Moved {
         let is_thwarted = velocity.length_squared()
             < (HELD_BELOW * HELD_BELOW * felt.wish.length_squared()).min(STILL * STILL);
         let remaining = walker.intent.remaining;
-        let is_stalled =
-            HEADWAY.contains(&(remaining - walker.stride.mark)) && walker.intent.effort > 0.0;
+        // One who keeps up with a moving spot comes no nearer to it, but is not held up either.
+        let is_stalled = HEADWAY.contains(&(remaining - walker.stride.mark))
+            && walker.intent.effort > 0.0
+            && walker.stride.held > 0.0;
         let stride = Stride {
             mark: if is_stalled { walker.stride.mark } else { remaining },
             stalled: if is_stalled { walker.stride.stalled + dt } else { 0.0 },

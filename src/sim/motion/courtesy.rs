@@ -9,6 +9,8 @@ use crate::sim::perception::Member;
 
 /// The gap at which people start to make way.
 pub const GIVING_GAP: f32 = 0.45;
+/// Those with a higher cosine between their directions queue, and owe each other no way.
+const SAME_WAY: f32 = 0.9;
 /// After this many seconds with no headway, those who are wedged together are in a knot.
 pub const KNOTTED_AFTER: f32 = 30.0;
 /// Within this many metres of a knot, people loosen it and press on by turns of this many seconds.
@@ -47,9 +49,10 @@ impl Walk<'_> {
                     (-other.offset.normalize_or_zero() - own.direction * 0.7) * 0.5 * GIVING_SPEED,
                 );
             }
-            let is_opposed = own.direction.dot(theirs) < OPPOSED;
-            let is_stuck = is_opposed && stride.held > self.rules.give_way_after
-                || stride.stalled.min(self.walkers[slot].stride.stalled) > STALLED_AFTER;
+            let alike = own.direction.dot(theirs);
+            let stalled = stride.stalled.min(self.walkers[slot].stride.stalled);
+            let is_stuck = alike < OPPOSED && stride.held > self.rules.give_way_after
+                || alike < SAME_WAY && stalled > STALLED_AFTER;
             let (along, aside) = (-theirs.dot(other.offset), -theirs.perp_dot(other.offset));
             let is_in_way =
                 along > 0.0 && along < other.bodies + GIVING_GAP && aside.abs() < other.bodies;
