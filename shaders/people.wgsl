@@ -12,7 +12,7 @@ struct Person {
     @location(7) shades: vec4<f32>,
 }
 
-// As in `draw/figure.rs`.
+// As in `gpu/figure.rs`.
 const HIP = 0.92;
 const KNEE = 0.5;
 const SHOULDER = 1.42;

@@ -1,6 +1,6 @@
 //! The scene that is open, the one on its way, and messages to the user.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -13,7 +13,7 @@ use crate::scene::text::{LoadOptions, SceneText};
 const MOST_NOTICES: usize = 3;
 
 pub struct Desk {
-    /// The text of the scene that was last asked for, which may have errors.
+    /// Of the scene that is open.
     pub text: SceneText,
     pub options: LoadOptions,
     pub notices: Vec<Notice>,
@@ -26,10 +26,19 @@ type Loading = JoinHandle<Result<(Session, Source), String>>;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arrival {
     Another,
-    /// The same, changed or begun again, so the camera stays.
+    /// The same as the editor has changed it, so the camera stays.
     Revision,
+    /// The same, with another variant or seed.
+    Rerun,
     /// The live run of a recording, which waits where that was.
     Resumed,
+}
+
+/// A scene that is ready to take the place of the open one.
+pub struct Loaded {
+    pub session: Session,
+    pub source: Source,
+    pub arrival: Arrival,
 }
 
 pub struct Notice {
@@ -45,22 +54,25 @@ impl Desk {
 
     /// Runs a new version of the open scene, from its start.
     pub fn load(&mut self, text: SceneText) {
-        self.text = text.clone();
-        let source = Source::new(text, self.options.clone());
-        self.start(Arrival::Revision, move || Ok((Session::new(&source)?, source)));
+        self.run(Arrival::Revision, Source::new(text, self.options.clone()));
+    }
+
+    pub fn rerun(&mut self, options: LoadOptions) {
+        self.run(Arrival::Rerun, Source::new(self.text.clone(), options));
     }
 
     /// Runs another scene, as it is written.
     pub fn open_text(&mut self, text: SceneText) {
-        let source = Source::new(text, LoadOptions::default());
-        self.start(Arrival::Another, move || Ok((Session::new(&source)?, source)));
+        self.run(Arrival::Another, Source::new(text, LoadOptions::default()));
     }
 
-    /// Opens a shipped scene, a scene file or a recording.
-    pub fn open(&mut self, name: impl AsRef<Path>, options: LoadOptions) {
-        let name = name.as_ref().to_owned();
+    fn run(&mut self, arrival: Arrival, source: Source) {
+        self.start(arrival, move || Ok((Session::new(&source)?, source)));
+    }
+
+    pub fn open_recording(&mut self, path: PathBuf) {
         self.start(Arrival::Another, move || {
-            let source = Source::open(&name, options)?;
+            let source = Source::open(&path, LoadOptions::default())?;
             Ok((Session::new(&source)?, source))
         });
     }
@@ -90,13 +102,12 @@ impl Desk {
     }
 
     /// The scene that has just finished loading. If it failed, the user is told.
-    pub fn arrival(&mut self) -> Option<(Session, Arrival)> {
+    pub fn arrival(&mut self) -> Option<Loaded> {
         let (thread, arrival) = self.loading.take_if(|(thread, _)| thread.is_finished())?;
         let loaded =
             thread.join().unwrap_or_else(|_| Err("Loading stopped on an internal error.".into()));
         let (session, source) = loaded.map_err(|cause| self.warn(cause)).ok()?;
-        (self.text, self.options) = (source.text, source.options);
-        Some((session, arrival))
+        Some(Loaded { session, source, arrival })
     }
 
     pub fn say(&mut self, text: impl Into<String>) {

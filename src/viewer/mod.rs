@@ -17,6 +17,7 @@ mod panels;
 mod probe;
 mod recorded;
 mod runner;
+mod saving;
 mod session;
 mod shot;
 mod source;

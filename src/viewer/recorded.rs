@@ -6,9 +6,8 @@ use std::sync::Arc;
 use miette::{IntoDiagnostic, Result};
 
 use super::moment::Moment;
-use crate::analysis::RunOptions;
 use crate::analysis::recording::{Act, Recording};
-use crate::analysis::timeline::{Action, Branch, Sample, time_of};
+use crate::analysis::timeline::{Action, Branch, Sample};
 use crate::geometry::Line;
 use crate::model::frame::{Frame, Posture};
 use crate::model::intervention::Intervention;
@@ -56,19 +55,6 @@ impl Recorded {
     /// Only the version that made a run can repeat it.
     pub fn is_repeatable(&self) -> bool {
         self.version == env!("CARGO_PKG_VERSION")
-    }
-}
-
-/// What makes a headless run repeat a branch, as far as that has run.
-pub fn repeating(branch: &Branch, scene: &Scene) -> RunOptions {
-    RunOptions {
-        until: Some(time_of(branch.reached, scene.time_step)),
-        interventions: branch
-            .actions
-            .iter()
-            .map(|action| (action.step, action.what.clone()))
-            .collect(),
-        ..RunOptions::default()
     }
 }
 

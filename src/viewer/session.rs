@@ -5,13 +5,14 @@ use std::sync::Arc;
 use miette::{Result, bail};
 
 use super::draw::Site;
+use super::draw::colouring::Colouring;
 use super::moment::Moment;
 use super::recorded::{Recorded, Reel};
 use super::runner::{Command, Runner};
 use super::source::Source;
 use super::stage::Stage;
 use super::stage::look::DEBRIEF;
-use crate::analysis::timeline::time_of;
+use crate::analysis::timeline::{Action, time_of};
 use crate::model::frame::PersonId;
 use crate::model::intervention::Intervention;
 use crate::scene::Scene;
@@ -25,6 +26,10 @@ pub struct Session {
     pub phase: Phase,
     /// The recording that is being played, if this is no live run.
     pub recorded: Option<Recorded>,
+    /// The actions of each branch that a file holds.
+    saved: Vec<Vec<Action>>,
+    /// How many of the bookmarks a file holds.
+    saved_bookmarks: usize,
 }
 
 /// How far a drill has got. A scene with no drill is always free.
@@ -76,6 +81,8 @@ impl Session {
         let scene = site.scene.clone();
         let bookmarks = scene.file.bookmarks.clone();
         Self {
+            saved: vec![runner.moment.branch().actions.clone()],
+            saved_bookmarks: bookmarks.len(),
             runner,
             stage: Stage::new(Arc::new(site)),
             bookmarks,
@@ -83,6 +90,34 @@ impl Session {
             recorded: None,
             scene,
         }
+    }
+
+    /// Takes over the view of the session that this one replaces, short of what gives a drill away.
+    pub fn inherit(&mut self, old: &Self) {
+        self.stage.inherit(&old.stage);
+        if self.drill_in_force().is_some() {
+            let look = &mut self.stage.look;
+            look.set(DEBRIEF, false, false);
+            if look.colouring == Colouring::Group {
+                look.colouring = Colouring::default();
+            }
+        }
+    }
+
+    /// The branches that hold something of the user's that no file does.
+    pub fn unsaved_branches(&self) -> Vec<usize> {
+        let moment = &self.runner.moment;
+        let is_unsaved = |&index: &usize| {
+            let actions = &moment.branches[index].actions;
+            !self.saved.iter().any(|saved| saved.starts_with(actions))
+                || (index == moment.current && self.bookmarks.len() > self.saved_bookmarks)
+        };
+        (0..moment.branches.len()).filter(is_unsaved).collect()
+    }
+
+    pub fn note_saved(&mut self, actions: Vec<Action>, bookmarks: usize) {
+        self.saved.push(actions);
+        self.saved_bookmarks = bookmarks;
     }
 
     pub fn moment(&self) -> Arc<Moment> {
@@ -105,6 +140,10 @@ impl Session {
     pub fn allows(&self, tool: Tool) -> bool {
         self.recorded.is_none()
             && self.drill_in_force().is_none_or(|drill| drill.tools.contains(&tool))
+    }
+
+    pub fn asks_to_accuse(&self) -> bool {
+        self.drill_in_force().is_some() && self.allows(Tool::Accuse)
     }
 
     pub fn act(&mut self, what: Intervention) {
@@ -136,7 +175,7 @@ impl Session {
 
     pub fn step_once(&mut self) {
         self.runner.send(Command::Play(false));
-        self.runner.send(Command::Seek(self.runner.moment.step + 1));
+        self.runner.send(Command::Step);
     }
 
     pub fn choose(&mut self, person: Option<PersonId>) {

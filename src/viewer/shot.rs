@@ -103,11 +103,10 @@ fn compose(mut egui: Single<&mut EguiContext>, sitting: ResMut<Sitting>, mut eas
     let view = ui.max_rect();
     // With no easing, as the view has another size in the first frames.
     stage.aim(view, f32::INFINITY);
-    easel.picture = Arc::new(stage.compose(&mut ui, moment, Sketch::default()));
 
     let summary = &moment.summary;
     let down = if summary.down > 0 { format!(", {} down", summary.down) } else { String::new() };
-    theme::card().show(
+    let title = theme::card().show(
         &mut corner(&mut ui, view, egui::Layout::top_down(egui::Align::Min)),
         |ui| {
             ui.label(RichText::new(&stage.site.scene.name).size(17.0));
@@ -119,4 +118,6 @@ fn compose(mut egui: Single<&mut EguiContext>, sitting: ResMut<Sitting>, mut eas
             ));
         },
     );
+    let covered = vec![title.response.rect];
+    easel.picture = Arc::new(stage.compose(&mut ui, moment, Sketch::default(), covered));
 }

@@ -1,17 +1,13 @@
 //! What the window is asked to show: a scene, or a recording of one.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use miette::{IntoDiagnostic, Result, bail, miette};
 
 use super::recorded::Recorded;
 use crate::analysis::recording::{Recording, is_recording};
-use crate::analysis::timeline::{Action, BUDGET, Timeline, time_of};
-use crate::model::files::write_atomically;
+use crate::analysis::timeline::{BUDGET, Timeline};
 use crate::scene::Scene;
-use crate::scene::drill::Bookmark;
-use crate::scene::event::Event;
 use crate::scene::text::{LoadOptions, Origin, SceneText, same_name, suggest};
 use crate::sim::Simulation;
 
@@ -68,22 +64,4 @@ pub fn time_named(text: &str, scene: &Scene) -> Result<f64> {
             "`{text}` is neither a number of seconds, 0 or more, nor a bookmark"
         )
     })
-}
-
-/// The scene with these bookmarks, and with `actions` among its timed events.
-pub fn amended(scene: &Scene, actions: &[Action], bookmarks: &[Bookmark]) -> Scene {
-    let mut scene = scene.clone();
-    let file = Arc::make_mut(&mut scene.file);
-    // At any one time the trainer acts first, and the scene's own events follow.
-    let events = actions.iter().map(|action| Event {
-        at: time_of(action.step, scene.time_step),
-        action: action.what.clone(),
-    });
-    file.events.splice(..0, events);
-    file.bookmarks = bookmarks.into();
-    scene
-}
-
-pub fn save_scene(scene: &Scene, path: &Path) -> Result<()> {
-    write_atomically(path, scene.to_ron()?).into_diagnostic()
 }

@@ -12,15 +12,16 @@ use bevy::window::{
 };
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
-use miette::miette;
+use miette::{IntoDiagnostic, miette};
 
 use super::desk::describe;
 use super::film::Photo;
 use super::gpu::{self, Easel};
 use super::host;
-use super::panels::share::unused_path;
 use super::panels::{Viewer, theme};
 use super::probe::{self, Probe};
+use super::saving::unused_path;
+use crate::model::files::write_atomically;
 use crate::scene::edit::Shelf;
 
 /// How long frames go on after the last input, for tooltips and scrolling to finish.
@@ -51,6 +52,8 @@ pub fn open(mut viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> mie
         .add_systems(EguiPrimaryContextPass, show)
         .add_systems(Last, (pace, probe::report.run_if(resource_exists::<Probe>)));
     if let Some(path) = widgets {
+        // Once the window is open, a file that cannot be written would end it abruptly.
+        write_atomically(&path, "{}").into_diagnostic()?;
         app.insert_resource(Probe(path));
     }
     match app.run() {
@@ -77,7 +80,7 @@ fn close_when_saved(
     mut exit: MessageWriter<AppExit>,
 ) {
     if asked.read().count() > 0 {
-        viewer.editor.ask_to_quit();
+        viewer.ask_to_quit();
     }
     if viewer.is_done {
         exit.write(AppExit::Success);

@@ -55,6 +55,8 @@ impl Crowd {
         let mark = (self.time / TRAIL_STEP) as u64 != ((self.time + moved) / TRAIL_STEP) as u64;
         self.time = if share == 1.0 { frame.time } else { self.time + moved };
 
+        // While the run waits, as after a change of branch, poses have no time to catch up in.
+        let turning = if seconds.is_finite() { moved } else { seconds } as f32;
         let every = frame.people.len().div_ceil(MOST_TRAILS).next_power_of_two() as u32;
         let mut known = std::mem::take(&mut self.walkers).into_iter().peekable();
         self.walkers.extend(frame.people.iter().map(|view| {
@@ -63,7 +65,7 @@ impl Crowd {
             let Some(mut walker) = known.next_if(|walker| walker.view.id == view.id) else {
                 return Walker::new(view, at);
             };
-            walker.approach(view, at, share, moved as f32);
+            walker.approach(view, at, share, turning);
             if !trails || view.id.0 % every != 0 {
                 walker.trail.clear();
             } else if mark {

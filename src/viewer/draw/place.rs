@@ -113,7 +113,7 @@ pub fn exits(sketch: &mut Sketch, levels: Levels, shut: &[bool]) {
             sketch.wash.flat(&corners, with_alpha(colour, 215));
         }
         let at = levels.ground(floor, plan.local(exit.zone.centre())) + Vec3::Z * 2.2;
-        let named = if exit.name.to_lowercase().contains("exit") { "" } else { "Exit " };
+        let named = if exit.name.to_lowercase().contains("exit") { "" } else { "Exit: " };
         let text = format!("{named}{}{}", exit.name, if shut { " (shut)" } else { "" });
         sketch.labels.push(Label { at, text, colour });
     }

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
 use crate::scene::edit::{Board, Document, Shelf, Watch};
-use crate::scene::text::SceneText;
+use crate::scene::text::{Origin, SceneText};
 use canvas::Canvas;
 use dialogs::Dialog;
 use problems::Problems;
@@ -83,6 +83,17 @@ impl Editor {
     pub fn follow(&mut self, text: SceneText) {
         self.adopt(Document::new(text));
         (self.running, self.editing) = (Some(self.board.document.revision()), false);
+    }
+
+    /// The window has turned down what it was asked to run, and goes on with `running`.
+    pub fn stay_with(&mut self, running: SceneText) {
+        let document = &self.board.document;
+        let is_its_file = matches!(&running.origin, Origin::File(path) if document.path() == Some(path.as_path()));
+        if document.is_saved() && !is_its_file {
+            self.follow(running);
+        } else {
+            self.running = None;
+        }
     }
 
     /// Keeps recent files and unsaved work from now on, and offers any that a crash left behind.

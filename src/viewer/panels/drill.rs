@@ -7,6 +7,7 @@ use super::{compare, plots};
 use crate::analysis::timeline::Branch;
 use crate::scene::claim::brief;
 use crate::scene::drill::Drill;
+use crate::scene::text::LoadOptions;
 use crate::viewer::desk::Desk;
 use crate::viewer::runner::Command;
 use crate::viewer::session::{Phase, Session};
@@ -106,8 +107,8 @@ fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
             session.runner.send(Command::Play(false));
         }
         if ui.button("Try again").on_hover_text("With another crowd").clicked() {
-            desk.options.seed = Some(session.scene.seed.wrapping_add(1));
-            desk.load(desk.text.clone());
+            let seed = Some(session.scene.seed.wrapping_add(1));
+            desk.rerun(LoadOptions { seed, ..desk.options.clone() });
         }
     });
 }

@@ -2,10 +2,11 @@
 
 use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
 
-use super::share::Keepsake;
+use super::share::{Form, KEEPSAKES};
 use super::theme::{self, named};
 use super::{Dialog, Viewer};
 use crate::model::summary::Summary;
+use crate::scene::text::LoadOptions;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -35,20 +36,12 @@ fn menus(ui: &mut Ui, viewer: &mut Viewer) {
         if ui.add(Button::new("A screenshot").shortcut_text("F12")).clicked() {
             viewer.wants_screenshot = true;
         }
-        for keepsake in Keepsake::ALL {
-            if ui
-                .add_enabled(
-                    viewer
-                        .session
-                        .recorded
-                        .as_ref()
-                        .is_none_or(|recorded| recorded.is_repeatable()),
-                    Button::new(keepsake.name()),
-                )
-                .clicked()
-            {
-                viewer.dialog =
-                    Some(Dialog::Save(keepsake, keepsake.suggestion(&viewer.session.scene.name)));
+        let session = &viewer.session;
+        let can_rerun = session.recorded.as_ref().is_none_or(|recorded| recorded.is_repeatable());
+        for (keepsake, kind, ..) in KEEPSAKES {
+            if ui.add_enabled(can_rerun, Button::new(format!("As {kind}…"))).clicked() {
+                let form = Form::new(keepsake, session.runner.moment.current, session);
+                viewer.dialog = Some(Dialog::Save(form));
             }
         }
     });
@@ -104,8 +97,7 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
             });
         }
         if variant != desk.options.variant {
-            desk.options.variant = variant;
-            desk.load(desk.text.clone());
+            desk.rerun(LoadOptions { variant, ..desk.options.clone() });
         }
     }
     if viewer.editor.is_editing() {

@@ -28,11 +28,17 @@ const HELP: [(&str, &str); 12] = [
 pub fn obey(context: &egui::Context, viewer: &mut Viewer) {
     let is_typing = context.text_edit_focused();
     let is_covered = viewer.dialog.is_some()
+        || viewer.leaving.is_some()
+        || viewer.saving.is_some()
         || viewer.editor.is_asking()
         || (!viewer.editor.is_editing()
             && matches!(viewer.session.phase, Phase::Briefing | Phase::Debrief));
     let pressed = |event: &Event| match event {
-        Event::Key { key, pressed: true, modifiers, .. } if modifiers.is_none() => Some(*key),
+        Event::Key { key, pressed: true, repeat, modifiers, .. } if modifiers.is_none() => {
+            // A key that is held must not sound the alarm thirty times a second.
+            (!repeat || matches!(key, Key::Period | Key::ArrowLeft | Key::ArrowRight))
+                .then_some(*key)
+        }
         _ => None,
     };
     let keys: Vec<_> = context.input(|input| input.events.iter().filter_map(pressed).collect());

@@ -6,10 +6,11 @@ mod gallery;
 mod header;
 mod keys;
 mod lanes;
+mod leaving;
 mod model;
 mod person;
 mod plots;
-pub mod share;
+mod share;
 #[cfg(test)]
 pub mod tests;
 pub mod theme;
@@ -21,15 +22,15 @@ pub mod viewport;
 use bevy::ecs::resource::Resource;
 use bevy_egui::egui::{self, Margin, Panel, ScrollArea, Ui};
 
-use super::desk::{Arrival, Desk};
+use super::desk::Desk;
 use super::editor::{Editor, Request};
 use super::gpu::Picture;
 use super::runner::{Command, Reply};
+use super::saving::Saving;
 use super::session::{Phase, Session};
 use super::source::Source;
 use super::tools::Hand;
-use crate::scene::text::LoadOptions;
-use share::{Keepsake, Saving};
+use leaving::Leaving;
 
 const SIDE_WIDTH: f32 = 312.0;
 const PRESENTING_HEIGHT: f32 = 600.0;
@@ -50,6 +51,7 @@ pub struct Viewer {
     mood: usize,
     dialog: Option<Dialog>,
     saving: Option<Saving>,
+    leaving: Option<Leaving>,
     was_presenting: bool,
 }
 
@@ -65,7 +67,7 @@ enum Tab {
 /// Each with what has been typed in it.
 enum Dialog {
     Gallery(String),
-    Save(Keepsake, String),
+    Save(share::Form),
     Help,
 }
 
@@ -87,6 +89,7 @@ impl Viewer {
             mood: 1,
             dialog: None,
             saving: None,
+            leaving: None,
             was_presenting: false,
         })
     }
@@ -97,7 +100,7 @@ impl Viewer {
             match request {
                 Request::Revised(text) => self.desk.load(text),
                 Request::Another(text) => self.desk.open_text(text),
-                Request::Recording(path) => self.desk.open(path, LoadOptions::default()),
+                Request::Recording(path) => self.desk.open_recording(path),
                 Request::Say(message) => self.desk.say(message),
                 Request::Quit => self.is_done = true,
             }
@@ -122,6 +125,8 @@ impl Viewer {
     pub fn show(&mut self, ui: &mut Ui) -> Picture {
         let context = ui.ctx().clone();
         self.catch_up();
+        share::watch(&context, &mut self.saving, &mut self.session, &mut self.desk);
+        self.leave_if_saved();
         keys::obey(&context, self);
         self.scale(&context);
 
@@ -140,7 +145,8 @@ impl Viewer {
             fixed(Panel::left("tools"), toolbar::WIDTH).show(ui, |ui| {
                 toolbar::show(ui, &mut self.hand, &mut self.session, &mut self.desk)
             });
-            if !self.presenting {
+            // An accusation is made in the Person tab.
+            if !self.presenting || (self.session.asks_to_accuse() && self.tab == Tab::Person) {
                 fixed(Panel::right("tabs"), SIDE_WIDTH).show(ui, |ui| self.tabs(ui));
             }
             let chosen = self.session.stage.chosen;
@@ -156,24 +162,6 @@ impl Viewer {
 
     /// Takes in what the other threads have to say.
     fn catch_up(&mut self) {
-        if let Some((mut session, arrival)) = self.desk.arrival() {
-            if arrival != Arrival::Another {
-                session.stage.inherit(&self.session.stage);
-            } else {
-                self.tab = Tab::View;
-                if session.recorded.is_some() {
-                    self.editor.follow(self.desk.text.clone());
-                }
-                (session.stage.look.palette, self.hand.tool) =
-                    (self.session.stage.look.palette, None);
-            }
-            session.runner.send(Command::Play(
-                session.phase == Phase::Free
-                    && !self.editor.is_editing()
-                    && arrival != Arrival::Resumed,
-            ));
-            self.session = session;
-        }
         for reply in self.session.runner.poll() {
             match reply {
                 Reply::Done(what) => self.desk.say(what),
@@ -186,6 +174,9 @@ impl Viewer {
                     ));
                 }
             }
+        }
+        if let Some(next) = self.desk.arrival() {
+            self.leaving = Some(Leaving::For(Box::new(next)));
         }
     }
 
@@ -226,7 +217,7 @@ impl Viewer {
     }
 
     fn dialogs(&mut self, context: &egui::Context) {
-        let (mut is_done, desk) = (false, &mut self.desk);
+        let mut is_done = false;
         let is_left = match &mut self.dialog {
             Some(Dialog::Gallery(path)) => theme::dialog(context, "gallery", 900.0, |ui| {
                 is_done = gallery::show(ui, path, &mut self.editor)
@@ -234,16 +225,14 @@ impl Viewer {
             Some(Dialog::Help) => {
                 theme::dialog(context, "help", 500.0, |ui| is_done = keys::help(ui))
             }
-            Some(Dialog::Save(keepsake, name)) => theme::dialog(context, "save", 480.0, |ui| {
-                is_done = share::dialog(ui, *keepsake, name, &self.session, &mut self.saving);
+            Some(Dialog::Save(form)) => theme::dialog(context, "save", 480.0, |ui| {
+                is_done = form.show(ui, &self.session, &mut self.saving);
             }),
-            None if self.editor.is_editing() || self.editor.is_asking() => false,
-            None => {
-                drill::show(context, &mut self.session, desk);
-                false
-            }
+            None if self.saving.is_some() => return,
+            None if self.leaving.is_some() => return self.ask_before_leaving(context),
+            None if self.editor.is_editing() || self.editor.is_asking() => return,
+            None => return drill::show(context, &mut self.session, &mut self.desk),
         };
         self.dialog.take_if(|_| is_done || is_left);
-        share::watch(context, &mut self.saving, desk);
     }
 }

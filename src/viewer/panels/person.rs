@@ -10,7 +10,6 @@ use crate::geometry::orca::HalfPlane;
 use crate::model::emotion::Emotion;
 use crate::model::frame::PersonView;
 use crate::model::intervention::Intervention;
-use crate::scene::drill::Tool;
 use crate::sim::inspect::Inspection;
 use crate::viewer::draw::colouring::{of_emotion, of_personality};
 use crate::viewer::palette::{Palette, ink};
@@ -34,7 +33,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.weak("They are not in the place at this moment.");
         return;
     };
-    if session.drill_in_force().is_some() && session.allows(Tool::Accuse) {
+    if session.asks_to_accuse() {
         ui.label("You can only watch. Is this the one?");
         if ui.add(Button::new("Accuse this person").fill(theme::ACCENT)).clicked() {
             session.act(Intervention::Accuse(id.0));

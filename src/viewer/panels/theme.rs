@@ -114,11 +114,14 @@ pub fn strip(ui: &mut Ui, height: f32) -> egui::Rect {
     ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover()).0
 }
 
-/// Seconds as minutes and seconds, such as `2:05`.
+/// Seconds as minutes and seconds, such as `2:05`, with hours if there are any.
 pub fn clock(seconds: f64) -> String {
     // Steps of a twentieth of a second add up to a hair under whole ones.
     let whole = (seconds + 1e-3) as u64;
-    format!("{}:{:02}", whole / 60, whole % 60)
+    match whole / 3600 {
+        0 => format!("{}:{:02}", whole / 60, whole % 60),
+        hours => format!("{hours}:{:02}:{:02}", whole / 60 % 60, whole % 60),
+    }
 }
 
 /// A box over everything else. Says whether the user has asked to leave it.

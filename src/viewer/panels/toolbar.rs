@@ -77,13 +77,10 @@ fn button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> egui::Response {
     named(laid.response, name)
 }
 
-/// Says what a click will do, with the tool's options.
-pub fn hint(ui: &mut Ui, hand: &mut Hand, session: &Session) {
-    let Some((tool, .., help)) = TOOLS.into_iter().find(|(tool, ..)| hand.tool == Some(*tool))
-    else {
-        return;
-    };
-    theme::card().show(ui, |ui| {
+/// Says what a click will do, with the tool's options. Gives what that covers.
+pub fn hint(ui: &mut Ui, hand: &mut Hand, session: &Session) -> Option<egui::Rect> {
+    let (tool, .., help) = TOOLS.into_iter().find(|(tool, ..)| hand.tool == Some(*tool))?;
+    let card = theme::card().show(ui, |ui| {
         let has_none = matches!(tool, Tool::Door | Tool::PutOut | Tool::Announce)
             && hand.targets(session).is_empty();
         ui.label(if has_none {
@@ -109,4 +106,5 @@ pub fn hint(ui: &mut Ui, hand: &mut Hand, session: &Session) {
             _ => {}
         }
     });
+    Some(card.response.rect)
 }

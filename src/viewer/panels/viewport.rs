@@ -22,6 +22,14 @@ const NOTICE_LIFE: f32 = 4.0;
 pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk) -> Picture {
     let rect = ui.available_rect_before_wrap();
     let response = named(ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG), "3D view");
+    let mut covered = vec![cameras(ui, rect, &mut session.stage)];
+    let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
+    covered.extend(toolbar::hint(
+        &mut corner(ui, room, Layout::top_down(Align::Min)),
+        hand,
+        session,
+    ));
+
     let (moment, status) = (session.moment(), session.runner.status);
     let real = ui.input(|input| input.unstable_dt).min(0.5);
     let simulated = match status.playing && !status.seeking {
@@ -35,10 +43,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk
     let mut sketch = Sketch::default();
     name_targets(ui, hand, session);
     hand.apply(&response, session, &mut sketch);
-    let picture = session.stage.compose(ui, &moment, sketch);
-    cameras(ui, rect, &mut session.stage);
-    let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
-    toolbar::hint(&mut corner(ui, room, Layout::top_down(Align::Min)), hand, session);
+    let picture = session.stage.compose(ui, &moment, sketch, covered);
     notices(ui, rect, desk);
     picture
 }
@@ -87,7 +92,8 @@ pub fn corner(ui: &mut Ui, view: Rect, layout: Layout) -> Ui {
     ui.new_child(UiBuilder::new().max_rect(view.shrink(8.0)).layout(layout))
 }
 
-fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) {
+/// Gives what the buttons cover.
+fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) -> Rect {
     let mut ui = corner(ui, view.with_max_y(view.top() + 42.0), Layout::right_to_left(Align::Min));
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
@@ -112,6 +118,7 @@ fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) {
             stage.set_viewpoint(viewpoint);
         }
     }
+    ui.min_rect()
 }
 
 pub fn notices(ui: &mut Ui, view: Rect, desk: &mut Desk) {

@@ -22,6 +22,8 @@ pub enum Command {
     /// Simulated seconds for each real one.
     Speed(f64),
     Seek(u64),
+    /// One step on from where the run is, which may be past the last moment shown.
+    Step,
     Act(Intervention),
     Switch(usize),
     Compare(Option<usize>),

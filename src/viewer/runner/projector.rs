@@ -31,6 +31,7 @@ pub(super) fn run(reel: &Reel, inbox: &Receiver<Command>, mailbox: &Mutex<Mailbo
                 Command::Play(playing) => status.playing = playing,
                 Command::Speed(speed) => pace.restart(Some(speed)),
                 Command::Seek(goal) => step = goal,
+                Command::Step => step = step.saturating_add(1),
                 _ => {}
             }
         }

@@ -79,6 +79,10 @@ impl Worker {
             }
             Command::Speed(speed) => self.pace.restart(Some(speed)),
             Command::Seek(step) => self.goal = Some(step),
+            Command::Step => {
+                let from = self.goal.unwrap_or(self.timeline.simulation().steps());
+                self.goal = Some(from.saturating_add(1));
+            }
             Command::RunOut => self.goal = Some(END),
             Command::Inspect(person) => self.inspected = person,
             Command::Act(what) => {

@@ -1,6 +1,8 @@
 //! The words over the 3D view: labels, and the legend.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, RichText, Sense, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{
+    self, Color32, FontId, Pos2, Rect, RichText, Sense, Shape, Ui, UiBuilder, Vec2, vec2,
+};
 
 use crate::scene::claim::brief;
 use crate::viewer::camera::Lens;
@@ -11,40 +13,54 @@ use crate::viewer::panels::theme;
 
 const MOST_LABELS: usize = 40;
 const MOST_KEYS: usize = 12;
+const PADDING: Vec2 = vec2(6.0, 2.5);
 
-/// Paints the labels in order, leaving out any that would cover an earlier one.
-pub fn labels(ui: &Ui, lens: &Lens, labels: &[Label]) {
+/// Paints the labels in order, each clear of the earlier ones and of what is `taken`.
+pub fn labels(ui: &Ui, lens: &Lens, labels: &[Label], mut taken: Vec<Rect>) {
     let painter = ui.painter_at(lens.rect);
-    let mut taken: Vec<Rect> = Vec::new();
+    let (stems, mut shown) = (painter.add(Shape::Noop), Vec::new());
     for label in labels {
         let Some(spot) = lens.project(label.at).filter(|spot| lens.rect.contains(*spot)) else {
             continue;
         };
-        if taken.len() == MOST_LABELS || taken.iter().any(|rect| rect.contains(spot)) {
-            continue;
+        if shown.len() == MOST_LABELS {
+            break;
         }
         let text =
             painter.layout(label.text.clone(), FontId::proportional(12.0), Color32::WHITE, 180.0);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(spot, text.size() + vec2(12.0, 5.0));
-        let rect = rect.translate(
-            (lens.rect.min - rect.min).max(vec2(0.0, 0.0))
-                + (lens.rect.max - rect.max).min(vec2(0.0, 0.0)),
-        );
-        if !taken.iter().any(|other| other.intersects(rect)) {
-            painter.rect_filled(rect, 5.0, ink(mix(label.colour, SHADE, 0.42)));
-            painter.galley(rect.min + vec2(6.0, 2.5), text, Color32::WHITE);
-            taken.push(rect.expand(2.0));
-        }
+        let Some(rect) = free_place(spot, text.size() + 2.0 * PADDING, lens.rect, &taken) else {
+            continue;
+        };
+        let fill = ink(mix(label.colour, SHADE, 0.42));
+        painter.rect_filled(rect, 5.0, fill);
+        painter.galley(rect.min + PADDING, text, Color32::WHITE);
+        shown.push(Shape::line_segment([spot, rect.shrink(3.0).clamp(spot)], (1.5, fill)));
+        taken.push(rect.expand(2.0));
     }
+    painter.set(stems, shown);
 }
 
-/// Lays the legends out along the bottom of the view.
-pub fn legends(ui: &mut Ui, view: Rect, legends: &[Legend], palette: Palette) {
+/// Where a label goes: on `spot`, or failing that close by.
+fn free_place(spot: Pos2, size: Vec2, view: Rect, taken: &[Rect]) -> Option<Rect> {
+    let (aside, row) = (size.x / 2.0 + 6.0, size.y + 5.0);
+    let shifts =
+        [(0.0, 0.0), (0.0, -row), (aside, 0.0), (-aside, 0.0), (0.0, row), (0.0, -2.0 * row)];
+    let centres = view.shrink2(size / 2.0 + Vec2::splat(4.0));
+    let place = |(x, y)| {
+        let centre = spot + vec2(x, y - size.y / 2.0);
+        Rect::from_center_size(centre.max(centres.min).min(centres.max), size)
+    };
+    shifts.into_iter().map(place).find(|rect| taken.iter().all(|other| !other.intersects(*rect)))
+}
+
+/// Lays the legends out along the bottom of the view. Gives what they cover.
+pub fn legends(ui: &mut Ui, view: Rect, legends: &[Legend], palette: Palette) -> Vec<Rect> {
     let upwards = egui::Layout::bottom_up(egui::Align::Min);
     let mut ui = ui.new_child(UiBuilder::new().max_rect(view.shrink(8.0)).layout(upwards));
+    let mut covered = Vec::new();
     for legend in legends {
-        match legend {
-            Legend::Kinds(keys) if keys.is_empty() => {}
+        covered.push(match legend {
+            Legend::Kinds(keys) if keys.is_empty() => continue,
             Legend::Kinds(keys) => row(&mut ui, |ui| {
                 let mut shown = 0;
                 while shown < keys.len().min(MOST_KEYS) && ui.available_width() > 200.0 {
@@ -73,16 +89,37 @@ pub fn legends(ui: &mut Ui, view: Rect, legends: &[Legend], palette: Palette) {
                 }
                 ui.label(RichText::new(brief(f64::from(*high))).weak());
             }),
-        }
+        });
     }
+    covered
 }
 
-fn row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+fn row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) -> Rect {
     let size = vec2(ui.available_width(), 28.0);
-    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+    let card = |ui: &mut Ui| {
         theme::card().inner_margin(egui::Margin::symmetric(9, 0)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 10.0;
             contents(ui);
-        });
-    });
+        })
+    };
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout(size, layout, card).inner.response.rect
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_of_one_spot_stand_apart_and_in_view_until_there_is_no_room() {
+        let view = Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0));
+        for spot in [view.center(), view.left_top(), view.right_bottom()] {
+            let mut taken: Vec<Rect> = Vec::new();
+            while let Some(rect) = free_place(spot, vec2(90.0, 20.0), view, &taken) {
+                assert!(view.contains_rect(rect) && rect.distance_to_pos(spot) < 60.0);
+                taken.push(rect);
+            }
+            assert!(taken.len() >= if spot == view.center() { 4 } else { 1 }, "{taken:?}");
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::math::{Rect, Vec2, Vec3};
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{self, Ui};
 
 use super::layers::FieldLayer;
 use super::look::{LABELS, Look};
@@ -27,8 +27,14 @@ pub struct Kept {
 type FieldSource = (Arc<Vec<Field>>, Floors, Look, f32);
 
 impl Stage {
-    /// Gives the picture, with `sketch` added, and paints its labels and legend.
-    pub fn compose(&mut self, ui: &mut Ui, moment: &Moment, mut sketch: Sketch) -> Picture {
+    /// Gives the picture, with `sketch` added, and paints its legend, and its labels clear of `covered`.
+    pub fn compose(
+        &mut self,
+        ui: &mut Ui,
+        moment: &Moment,
+        mut sketch: Sketch,
+        mut covered: Vec<egui::Rect>,
+    ) -> Picture {
         let wall_height =
             if self.look.whole_walls || self.witness().is_some() { WHOLE_WALLS } else { CUT_WALLS };
         let place = self.place(wall_height);
@@ -89,10 +95,10 @@ impl Stage {
         let towns = self.site.scene.plan.floors.iter().flat_map(|floor| &floor.town);
         let credited = towns.filter(|town| !town.credit.is_empty());
         legends.extend(credited.map(|town| Legend::Credit(town.credit.clone())));
+        covered.extend(captions::legends(ui, lens.rect, &legends, self.look.palette));
         if self.look.shows(LABELS, true) && self.witness().is_none() {
-            captions::labels(ui, &lens, &labels);
+            captions::labels(ui, &lens, &labels, covered);
         }
-        captions::legends(ui, lens.rect, &legends, self.look.palette);
         picture
     }
 

@@ -5,6 +5,7 @@ use egui_kittest::kittest::Queryable;
 use super::{TWO_ROOMS, User};
 use crate::model::prop::Form;
 use crate::scene::door::DoorState;
+use crate::viewer::stage::look::DEBRIEF;
 
 #[test]
 fn a_click_lights_a_fire_where_it_lands_and_another_puts_it_out() {
@@ -122,5 +123,7 @@ fn a_drill_hides_its_events_limits_the_trainee_and_ends_in_a_debrief_against_doi
         assert!(user.sees(words), "{words}");
     }
     user.click("Try again");
+    user.click("Go on without saving");
     assert!(user.sees("Get them out.") && user.viewer().session.scene.seed == 2);
+    assert!(!user.viewer().session.stage.look.shows(DEBRIEF, false), "it would tell the answer");
 }

@@ -1,5 +1,6 @@
 //! Drives the whole of the window's contents, with no window and no graphics device.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bevy::math::{DVec2, Vec3, dvec2};
@@ -119,6 +120,17 @@ impl User {
         self.settle();
     }
 
+    /// Answers the dialog that asks for a file's name.
+    pub fn save_to(&mut self, path: &Path) {
+        self.click("File name");
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.get_by_label("File name").type_text(path.to_str().unwrap());
+        self.settle();
+        self.click(if path.exists() { "Replace it" } else { "Save it" });
+        self.until(|viewer| viewer.saving.is_none());
+        assert!(self.sees("Saved "));
+    }
+
     /// What has been done on the current branch.
     pub fn actions(&self) -> Vec<String> {
         self.0
@@ -135,5 +147,6 @@ impl User {
 }
 
 mod changing;
+mod leaving;
 mod rewinding;
 mod seeing;

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use bevy_egui::egui::{Key, Modifiers};
+use bevy_egui::egui::Key;
 use egui_kittest::kittest::Queryable;
 
 use super::{TWO_ROOMS, User};
@@ -26,12 +26,7 @@ fn hash(user: &mut User) -> String {
 fn save(user: &mut User, item: &str, path: &Path) {
     user.click("Save");
     user.click(item);
-    user.click("File name");
-    user.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    user.0.get_by_label("File name").type_text(path.to_str().unwrap());
-    user.settle();
-    user.click(if path.exists() { "Replace it" } else { "Save it" });
-    assert!(user.sees("Saved "));
+    user.save_to(path);
 }
 
 #[test]

@@ -1,0 +1,165 @@
+//! Writes a branch to a file, on a thread of its own.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::thread::JoinHandle;
+
+use miette::IntoDiagnostic;
+
+use super::desk::describe;
+use super::runner::spawn;
+use super::session::Session;
+use super::shot::{self, Shoot};
+use crate::analysis::report::Report;
+use crate::analysis::timeline::{Action, BUDGET, Branch, Timeline, time_of};
+use crate::analysis::{RunOptions, run};
+use crate::model::files::write_atomically;
+use crate::scene::Scene;
+use crate::scene::drill::Bookmark;
+use crate::scene::event::Event;
+use crate::sim::Simulation;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keepsake {
+    Scene,
+    Recording,
+    Report,
+    Video,
+}
+
+/// A file that is being written.
+pub struct Saving {
+    pub path: PathBuf,
+    pub keepsake: Keepsake,
+    branch: Arc<Branch>,
+    bookmarks: usize,
+    thread: JoinHandle<Result<(), String>>,
+    progress: Arc<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    thousandths: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Saving {
+    pub fn start(keepsake: Keepsake, path: &Path, session: &Session, branch: usize) -> Self {
+        let (moment, progress) = (session.moment(), Arc::<Progress>::default());
+        let (scene, bookmarks, stage) =
+            (session.scene.clone(), session.bookmarks.clone(), session.stage.understudy());
+        let branch = moment.branches[branch].clone();
+        let (reached, speed) = (session.time_of(branch.reached), session.runner.speed);
+        // From the very end there would be nothing to film.
+        let from = Some(moment.frame.time).filter(|now| reached - now > 0.5).unwrap_or(0.0);
+        let theirs = (path.to_owned(), branch.clone(), progress.clone());
+        let save = move || {
+            let (path, branch, progress) = &theirs;
+            let mut report = |share: f64| {
+                progress.thousandths.store((share * 1e3) as u32, Relaxed);
+                !progress.is_cancelled.load(Relaxed)
+            };
+            match keepsake {
+                Keepsake::Scene => {
+                    let text = amended(&scene, &branch.actions, &bookmarks).to_ron()?;
+                    write_atomically(path, text).into_diagnostic()
+                }
+                Keepsake::Recording => {
+                    let options =
+                        RunOptions { record: Some(path.clone()), ..repeating(branch, &scene) };
+                    run(&amended(&scene, &[], &bookmarks), options, |summary| {
+                        _ = report(summary.time / reached)
+                    })?;
+                    Ok(())
+                }
+                Keepsake::Report => {
+                    let page = Report::of_run(&scene, repeating(branch, &scene), |summary| {
+                        _ = report(summary.time / reached)
+                    })?;
+                    write_atomically(path, page.html()).into_diagnostic()
+                }
+                Keepsake::Video => {
+                    let timeline =
+                        Timeline::new(Simulation::new(scene), branch.actions.clone(), BUDGET / 16);
+                    let shoot =
+                        Shoot { from, until: Some(reached), speed, size: [1280, 720], path };
+                    shot::shoot(timeline, stage, &shoot, &mut report)
+                }
+            }
+        };
+        Self {
+            path: path.into(),
+            keepsake,
+            branch,
+            bookmarks: session.bookmarks.len(),
+            thread: spawn("saving", move || save().map_err(|error| describe(&error))),
+            progress,
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn share_done(&self) -> f32 {
+        self.progress.thousandths.load(Relaxed) as f32 / 1e3
+    }
+
+    /// Only a video heeds this.
+    pub fn cancel(&self) {
+        self.progress.is_cancelled.store(true, Relaxed);
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    /// Gives the file's path, and tells the session what is now safe.
+    pub fn finish(self, session: &mut Session) -> Result<PathBuf, String> {
+        self.thread
+            .join()
+            .unwrap_or_else(|_| Err("Saving stopped on an internal error.".into()))?;
+        // A report or a video cannot be opened and run again.
+        if matches!(self.keepsake, Keepsake::Scene | Keepsake::Recording) {
+            session.note_saved(self.branch.actions.clone(), self.bookmarks);
+        }
+        Ok(self.path)
+    }
+}
+
+/// A name in the working folder, after `title`, that no file has.
+pub fn unused_path(title: &str, extension: &str) -> PathBuf {
+    let words: Vec<_> = title
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(4)
+        .collect();
+    let stem = if words.is_empty() { "throng".into() } else { words.join("-").to_lowercase() };
+    let mut paths = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
+    paths.find(|path| !path.exists()).unwrap_or_default()
+}
+
+/// What makes a headless run repeat a branch, as far as that has run.
+fn repeating(branch: &Branch, scene: &Scene) -> RunOptions {
+    RunOptions {
+        until: Some(time_of(branch.reached, scene.time_step)),
+        interventions: branch
+            .actions
+            .iter()
+            .map(|action| (action.step, action.what.clone()))
+            .collect(),
+        ..RunOptions::default()
+    }
+}
+
+/// The scene with these bookmarks, and with `actions` among its timed events.
+fn amended(scene: &Scene, actions: &[Action], bookmarks: &[Bookmark]) -> Scene {
+    let mut scene = scene.clone();
+    let file = Arc::make_mut(&mut scene.file);
+    // At any one time the trainer acts first, and the scene's own events follow.
+    let events = actions.iter().map(|action| Event {
+        at: time_of(action.step, scene.time_step),
+        action: action.what.clone(),
+    });
+    file.events.splice(..0, events);
+    file.bookmarks = bookmarks.into();
+    scene
+}
