@@ -4,7 +4,9 @@ use bevy::math::{Vec2, Vec3};
 
 use super::props::{Drawing, Sketch};
 use super::shapes::{Shapes, circle, lit, strip, with_alpha};
+use super::walls::without_holes;
 use super::{Label, Levels, PAINT};
+use crate::model::prop::{Form, Rgb};
 use crate::scene::door::{Door, DoorState};
 use crate::scene::stair::Stair;
 use crate::viewer::gpu::{Rgba, Triangles};
@@ -16,8 +18,12 @@ pub const CUT_WALLS: f32 = 0.9;
 pub const WHOLE_WALLS: f32 = 2.6;
 /// The edge of a town's streets, whose buildings are drawn for themselves.
 const KERB: f32 = 0.15;
+/// What buildings are cut away to, so that the streets behind them show.
+const CUT_BUILDINGS: f32 = 3.5;
 const SLAB: f32 = 0.25;
 const TREAD: f32 = 0.3;
+/// With more, each has only its name over it, to spare the room.
+const FEW_EXITS: usize = 6;
 
 /// What does not change while a scene runs.
 pub struct Place {
@@ -44,16 +50,26 @@ impl Place {
                 );
             }
             floors[floor as usize] = ground.finish();
-            let outdoors = site.scene.plan.floors[floor as usize].town.is_some();
-            walls(&mut sketch, levels, floor, if outdoors { KERB } else { wall_height });
+            if site.scene.plan.floors[floor as usize].town.is_some() {
+                walls(&mut sketch, levels, floor, KERB, GRASS);
+            } else {
+                walls(&mut sketch, levels, floor, wall_height, mix(WALL_TOP, WALL, 0.3));
+            }
         }
         for (surface, stair) in (site.floors.len() as u32..).zip(&site.scene.plan.stairs) {
             if levels.shows_surface(surface) {
                 steps(&mut sketch.solid, levels, surface, stair);
+                ground_under(&mut sketch.solid, levels, stair);
             }
         }
         for prop in site.scenery.iter().filter(|prop| prop.overlay.is_none()) {
-            sketch.prop(prop, levels);
+            let mut prop = prop.clone();
+            if let Form::Prism { height, .. } = &mut prop.form
+                && wall_height < WHOLE_WALLS
+            {
+                *height = height.min(CUT_BUILDINGS);
+            }
+            sketch.prop(&prop, levels);
         }
         Self { floors, drawing: sketch.finish() }
     }
@@ -72,14 +88,14 @@ fn ground_colour(levels: Levels, floor: u32, at: Vec2) -> Rgba {
     lit(GRASS, Vec3::new(-rise(Vec2::X), -rise(Vec2::Y), grain * 0.4).normalize())
 }
 
-fn walls(sketch: &mut Sketch, levels: Levels, floor: u32, height: f32) {
+fn walls(sketch: &mut Sketch, levels: Levels, floor: u32, height: f32, core: Rgb) {
     let walls = &levels.site.floors[floor as usize].walls;
     let on = |at: Vec2, lift: f32| levels.ground(floor, at) + Vec3::Z * lift;
     for face in &walls.faces {
         sketch.solid.side(on(face.a, -SLAB), on(face.b, -SLAB), height + SLAB, WALL);
         sketch.wash.cast_shadow(on(face.a, 0.0), on(face.b, 0.0), height);
     }
-    for (triangles, colour) in [(&walls.tops, WALL_TOP), (&walls.cores, mix(WALL_TOP, WALL, 0.3))] {
+    for (triangles, colour) in [(&walls.tops, WALL_TOP), (&walls.cores, core)] {
         for triangle in triangles {
             sketch.solid.face(&triangle.0.map(|at| on(at, height)), colour);
         }
@@ -99,6 +115,19 @@ fn steps(solid: &mut Shapes, levels: Levels, surface: u32, stair: &Stair) {
     }
 }
 
+/// Nobody walks under a stair, so the lowest floor would have a hole there.
+fn ground_under(solid: &mut Shapes, levels: Levels, stair: &Stair) {
+    let (floors, lower) = (&levels.site.scene.plan.floors, stair.floors[0]);
+    let is_lowest = floors.iter().all(|floor| floor.elevation >= floors[lower].elevation);
+    if is_lowest && levels.shows(lower as u32) {
+        let hole = stair.walkable.intersection(&without_holes(&floors[lower].walkable));
+        for triangle in levels.site.drape(lower as u32, &hole) {
+            let corners = triangle.0.map(|at| levels.ground(lower as u32, at) - Vec3::Z * PAINT);
+            solid.face(&corners, mix(FLOOR, SHADE, 0.2));
+        }
+    }
+}
+
 /// Exits are green while open, and red while shut.
 pub fn exits(sketch: &mut Sketch, levels: Levels, shut: &[bool]) {
     let plan = &levels.site.scene.plan;
@@ -113,7 +142,8 @@ pub fn exits(sketch: &mut Sketch, levels: Levels, shut: &[bool]) {
             sketch.wash.flat(&corners, with_alpha(colour, 215));
         }
         let at = levels.ground(floor, plan.local(exit.zone.centre())) + Vec3::Z * 2.2;
-        let named = if exit.name.to_lowercase().contains("exit") { "" } else { "Exit: " };
+        let is_plain = plan.exits.len() > FEW_EXITS || exit.name.to_lowercase().contains("exit");
+        let named = if is_plain { "" } else { "Exit: " };
         let text = format!("{named}{}{}", exit.name, if shut { " (shut)" } else { "" });
         sketch.labels.push(Label { at, text, colour });
     }

@@ -2,8 +2,9 @@
 
 use bevy::math::{Vec2, Vec3};
 
+use super::place::WHOLE_WALLS;
 use super::shapes::{Shapes, with_alpha};
-use super::{Label, Levels, PAINT};
+use super::{Floors, Label, Levels, PAINT};
 use crate::geometry::Region;
 use crate::model::prop::{Form, Prop, Rgb};
 use crate::viewer::gpu::{Picture, Tongue, Triangles};
@@ -57,6 +58,12 @@ impl Sketch {
         let on = |at: Vec2, lift: f32| levels.ground(prop.floor, at) + Vec3::Z * lift;
         let (colour, paint) = (prop.colour, with_alpha(prop.colour, 230));
         let top = match prop.form {
+            // A lift's car at another storey belongs there only while floors are at their true heights.
+            Form::Block { lift, .. }
+                if lift.abs() > WHOLE_WALLS && levels.floors != Floors::All =>
+            {
+                return;
+            }
             Form::Block { centre, size, heading, lift } => {
                 let (base, half) =
                     (on(centre, lift), (Vec2::from_angle(heading) * size.x / 2.0).extend(0.0));

@@ -141,16 +141,18 @@ impl Site {
         let exits = Region::union(exits.map(|exit| &exit.zone.walkable));
         let corners: Vec<_> =
             walkable.rings().chain(stairs.rings()).flatten().map(|&at| plan.local(at)).collect();
-        let farthest = |turn: u8| {
-            let direction = Vec2::from_angle(f32::from(turn) * std::f32::consts::TAU / 16.0 + 0.1);
-            corners.iter().copied().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
-        };
         let grain = self.grain(floor as u32);
         let open = Region::union([&stairs, &self.wells(floor).offset(-THICKNESS)]);
         let mut walls =
             Walls::around(walkable, &plan.floors[floor].obstacles, &open, &exits, self.origin);
         walls.faces = walls.faces.into_iter().flat_map(|face| halve(face, grain)).collect();
         (walls.tops, walls.cores) = (refine(walls.tops, grain), refine(walls.cores, grain));
+        let farthest = |turn: u8| {
+            let direction = Vec2::from_angle(f32::from(turn) * std::f32::consts::TAU / 16.0 + 0.1);
+            let all = corners.iter().copied().chain(walls.faces.iter().map(|face| face.a));
+            all.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+        };
+        let hull = (0..16).filter_map(farthest).collect();
         // The mesh's cells are well shaped, which spares slivers.
         let cells = plan
             .mesh
@@ -166,7 +168,7 @@ impl Site {
             },
             walls,
             extent: corners.iter().fold(Rect::EMPTY, |extent, &at| extent.union_point(at)),
-            hull: (0..16).filter_map(farthest).collect(),
+            hull,
             home: floor as u32,
             shift: Vec3::ZERO,
         }

@@ -25,8 +25,7 @@ impl Walls {
         exits: &Region,
         origin: DVec2,
     ) -> Self {
-        let outlines =
-            Region::new(walkable.polygons().iter().map(|polygon| vec![polygon[0].clone()]));
+        let outlines = without_holes(walkable);
         let lining = walkable.offset(THICKNESS);
         let openings = exits.offset(THICKNESS * 1.5).difference(&outlines);
         let clear = Region::union([walkable, open, &openings]);
@@ -40,6 +39,10 @@ impl Walls {
             cores: solid.difference(&lining).triangles(origin),
         }
     }
+}
+
+pub fn without_holes(area: &Region) -> Region {
+    Region::new(area.polygons().iter().map(|polygon| vec![polygon[0].clone()]))
 }
 
 #[cfg(test)]

@@ -33,9 +33,14 @@ pub fn show(context: &egui::Context, session: &mut Session, desk: &mut Desk) {
 }
 
 pub fn task(ui: &mut Ui, drill: &Drill) {
+    let usual = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 0.0);
     for objective in &drill.objectives {
-        ui.label(format!("•  {}", objective.name));
+        ui.horizontal_top(|ui| {
+            ui.label("•");
+            ui.add(egui::Label::new(&objective.name).wrap());
+        });
     }
+    ui.spacing_mut().interact_size.y = usual;
 }
 
 fn briefing(ui: &mut Ui, session: &mut Session, drill: &Drill) {

@@ -71,7 +71,7 @@ fn while_watching(key: Key, viewer: &mut Viewer) {
         Key::Num2 => session.stage.set_viewpoint(Viewpoint::Plan),
         Key::Num3 => session.stage.set_viewpoint(Viewpoint::Follow),
         Key::Num4 => session.stage.set_viewpoint(Viewpoint::Eyes),
-        Key::M => viewer.desk.say(format!("Bookmarked as `{}`", session.bookmark())),
+        Key::M => viewer.desk.say(format!("Bookmarked as “{}”", session.bookmark())),
         Key::O => viewer.dialog = Some(Dialog::Gallery(String::new())),
         Key::Escape if viewer.hand.tool.is_some() => viewer.hand.tool = None,
         Key::Escape if viewer.presenting => viewer.presenting = false,

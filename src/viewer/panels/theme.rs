@@ -30,6 +30,8 @@ pub fn apply(context: &egui::Context) {
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(8.0, 4.0);
         style.spacing.interact_size.y = 24.0;
+        // Or nothing would show that a list goes on below.
+        style.spacing.scroll.dormant_handle_opacity = 0.6;
         style.interaction.selectable_labels = false;
         // Fades would each cost several whole frames on a software renderer.
         style.animation_time = 0.0;
@@ -73,7 +75,10 @@ pub fn keyed(ui: &mut Ui, colour: Rgb, text: &str) {
     let laid =
         egui::AtomLayout::new((egui::Atom::custom(dot, vec2(10.0, 10.0)), text)).gap(4.0).show(ui);
     if let Some(rect) = laid.rect(dot) {
-        ui.painter().circle_filled(rect.center(), 5.0, ink(colour));
+        // A dark dot would be lost on the panel.
+        let is_dark = colour.iter().all(|part| *part < 90);
+        let rim = if is_dark { Stroke::new(1.0, QUIET) } else { Stroke::NONE };
+        ui.painter().circle(rect.center(), 5.0, ink(colour), rim);
     }
     laid.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }

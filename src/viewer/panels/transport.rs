@@ -72,7 +72,7 @@ fn buttons(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
             .on_hover_text("Mark this moment (M)")
             .clicked()
         {
-            desk.say(format!("Bookmarked as `{}`", session.bookmark()));
+            desk.say(format!("Bookmarked as “{}”", session.bookmark()));
         }
     });
 }

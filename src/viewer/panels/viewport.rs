@@ -135,12 +135,16 @@ pub fn notices(ui: &mut Ui, view: Rect, desk: &mut Desk) {
             let notices =
                 desk.notices.iter().map(|notice| (notice.text.as_str(), notice.is_problem));
             for (text, is_problem) in notices.chain(loading) {
-                theme::card()
-                    .stroke((1.0, if is_problem { theme::BAD } else { theme::ACCENT }))
-                    .show(ui, |ui| {
-                        ui.vertical_centered(|ui| ui.label(text));
-                    });
+                ui.vertical_centered(|ui| notice(ui, text, is_problem));
             }
         },
     );
+}
+
+/// No wider than its words, as it lies over the scene.
+fn notice(ui: &mut Ui, text: &str, is_problem: bool) {
+    let card = theme::card().stroke((1.0, if is_problem { theme::BAD } else { theme::ACCENT }));
+    let (font, margin) = (egui::TextStyle::Body.resolve(ui.style()), 28.0);
+    let words = ui.painter().layout(text.into(), font, theme::TEXT, ui.available_width() - margin);
+    ui.allocate_ui(words.size() + vec2(margin, 0.0), |ui| card.show(ui, |ui| ui.label(text)));
 }

@@ -127,7 +127,9 @@ impl Stage {
     fn floor_names(&self) -> Vec<Label> {
         let levels = self.levels();
         let corner = |floor: u32| {
-            let corners = self.site.floors[floor as usize].hull.iter().copied();
+            let plan = &self.site.scene.plan;
+            let corners = plan.floors[floor as usize].walkable.rings().flatten();
+            let corners = corners.map(|&at| plan.local(at));
             corners.max_by(|a, b| (a.y - a.x).total_cmp(&(b.y - b.x))).unwrap_or_default()
         };
         let name = |floor: u32| Label {
