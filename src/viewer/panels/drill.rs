@@ -7,6 +7,7 @@ use super::{compare, plots};
 use crate::analysis::timeline::Branch;
 use crate::scene::claim::brief;
 use crate::scene::drill::Drill;
+use crate::scene::text::LoadOptions;
 use crate::viewer::desk::Desk;
 use crate::viewer::runner::Command;
 use crate::viewer::session::{Phase, Session};
@@ -32,9 +33,14 @@ pub fn show(context: &egui::Context, session: &mut Session, desk: &mut Desk) {
 }
 
 pub fn task(ui: &mut Ui, drill: &Drill) {
+    let usual = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 0.0);
     for objective in &drill.objectives {
-        ui.label(format!("•  {}", objective.name));
+        ui.horizontal_top(|ui| {
+            ui.label("•");
+            ui.add(egui::Label::new(&objective.name).wrap());
+        });
     }
+    ui.spacing_mut().interact_size.y = usual;
 }
 
 fn briefing(ui: &mut Ui, session: &mut Session, drill: &Drill) {
@@ -106,8 +112,8 @@ fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
             session.runner.send(Command::Play(false));
         }
         if ui.button("Try again").on_hover_text("With another crowd").clicked() {
-            desk.options.seed = Some(session.scene.seed.wrapping_add(1));
-            desk.load(desk.text.clone());
+            let seed = Some(session.scene.seed.wrapping_add(1));
+            desk.rerun(LoadOptions { seed, ..desk.options.clone() });
         }
     });
 }
