@@ -6,7 +6,7 @@ mod telling;
 
 use bevy::prelude::*;
 
-pub(crate) use crowd::{Crowd, Member, Vicinity};
+pub(crate) use crowd::{Crowd, Member};
 pub(crate) use hindrance::{Hindrance, Known};
 
 pub(super) fn plugin(app: &mut App) {
