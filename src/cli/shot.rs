@@ -122,6 +122,5 @@ pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 fn factor(text: &str) -> Result<f64, String> {
-    let factor = text.trim().parse().ok().filter(|factor| (0.05..=1000.0).contains(factor));
-    factor.ok_or_else(|| "expected a number from 0.05 to 1000".into())
+    super::arguments::within(text, 0.05..=1000.0)
 }

@@ -7,13 +7,11 @@ use bevy::ecs::change_detection::ContiguousMut;
 use bevy::ecs::entity::{Entity, EntityHashMap};
 use rayon::prelude::*;
 
+use super::GRAIN;
 use crate::geometry::simd::CHUNK;
 
 /// What to say if a query cannot be read as slices.
 pub(crate) const IN_TABLES: &str = "people's components are stored in tables";
-
-/// The fewest people worth handing to another thread.
-const GRAIN: usize = 256;
 
 /// Spreads work on many people over the threads, in pieces so small that none is left waiting.
 #[inline]

@@ -7,6 +7,7 @@ use bevy::math::DVec2;
 use super::{Among, Move, Readings};
 use crate::analysis::statistics::mean;
 use crate::geometry::Region;
+use crate::geometry::path::length;
 
 /// Somebody follows another who is at most this far ahead and aside, and walks the same way.
 const IN_LINE: DVec2 = DVec2::new(1.5, 0.3);
@@ -77,7 +78,7 @@ impl PathGauge {
         vec![
             ("people", paths().count().into()),
             ("deviation", mean(paths().map(Path::deviation)).into()),
-            ("length", mean(paths().map(Path::length)).into()),
+            ("length", mean(paths().map(|path| length(&path.points))).into()),
             (
                 "following",
                 mean(paths().map(|path| f64::from(path.following) / f64::from(path.walking)))
@@ -92,9 +93,5 @@ impl Path {
     fn deviation(&self) -> f64 {
         let chord = crate::geometry::Line::new(self.points[0], self.points[self.points.len() - 1]);
         self.points.iter().map(|&point| chord.distance(point)).fold(0.0, f64::max)
-    }
-
-    fn length(&self) -> f64 {
-        self.points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
     }
 }

@@ -63,7 +63,7 @@ impl Solver {
     #[inline(always)]
     fn within_walls(&mut self, wish: Wishes, walls: &[Planes]) -> Vectors {
         let simd = self.simd;
-        let speed = wish.velocity.length_squared().sqrt();
+        let speed = wish.velocity.length();
         let scale = speed.above(wish.top_speed).pick(wish.top_speed / speed, simd.float(1.0));
         let mut velocity = wish.velocity * scale;
         self.added.clear();
@@ -134,7 +134,7 @@ fn most_breached(
 #[inline(always)]
 fn no_worse(simd: Processor, plane: Planes, worst: Planes) -> Planes {
     let normal = plane.normal - worst.normal;
-    let length = normal.length_squared().sqrt();
+    let length = normal.length();
     let scale = simd.float(1.0) / length;
     let planes = Planes { normal: normal * scale, offset: (plane.offset - worst.offset) * scale };
     planes.only(simd, length.above(simd.float(SLACK)))
