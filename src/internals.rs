@@ -2,8 +2,8 @@
 
 pub use crate::analysis::memory::{fractal_dimension, hurst, shuffled_hurst};
 pub use crate::geometry::nearest::{Grid, Neighbours, Reach, Spot};
-pub use crate::geometry::orca::{Disc, Wish, avoid};
-pub use crate::geometry::simd::Instructions;
+pub use crate::geometry::orca::{Crowd, Disc, Wish};
+pub use crate::geometry::simd::{CHUNK, Instructions};
 pub use crate::model::random::Stream;
 pub use crate::scene::town::generate as generate_town;
 pub use crate::sim::navigation::aesthetic::{Tiles, turns};

@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use throng::internals::{Disc, Grid, Instructions, Neighbours, Reach, Spot, Wish, avoid};
+use throng::internals::{CHUNK, Crowd, Disc, Grid, Instructions, Neighbours, Reach, Spot, Wish};
 
 pub const TIME_STEP: f32 = 0.1;
 pub const RADIUS: f32 = 0.2;
@@ -78,50 +78,48 @@ pub struct Avoidance {
     grid: Grid,
     reach: Vec<Reach>,
     discs: Vec<Disc>,
-    wishes: Vec<Wish>,
     neighbours: Neighbours,
-    by_slot: Vec<Vec2>,
     velocities: Vec<Vec2>,
-    /// How far away each one's last neighbour was.
+    /// How far each one had to look.
     needed: Vec<f32>,
 }
 
 impl Avoidance {
-    /// Everybody's next velocity.
+    /// Everybody's next velocity. As in a step, wishes are made and used a chunk at a time.
     pub fn choose(&mut self, crowd: &[Walker], instructions: Instructions) -> &[Vec2] {
-        refill(&mut self.spots, crowd.iter().map(|walker| walker.spot));
-        self.grid.sort(&self.spots);
-        let sorted = || self.grid.order().iter().map(|&index| &crowd[index as usize]);
-        self.needed.resize(crowd.len(), 0.0);
-        let reach = |&index: &u32| Reach {
-            needed_before: self.needed[index as usize],
-            ..crowd[index as usize].reach
-        };
-        refill(&mut self.reach, self.grid.order().iter().map(reach));
-        refill(&mut self.discs, sorted().map(disc));
-        refill(&mut self.wishes, sorted().map(wish));
-        self.neighbours.search(&self.grid, &self.reach, instructions);
-        avoid(
-            &self.discs,
-            &self.wishes,
-            &self.neighbours,
-            TIME_STEP,
-            instructions,
-            &mut self.by_slot,
-        );
-        self.velocities.resize(crowd.len(), Vec2::ZERO);
-        for (slot, &index) in self.grid.order().iter().enumerate() {
-            self.velocities[index as usize] = self.by_slot[slot];
-            let last = self.neighbours.list(slot).last().map_or(slot, |&last| last as usize);
-            self.needed[index as usize] = self.discs[last].at.distance(self.discs[slot].at);
+        let Self { spots, grid, reach, discs, neighbours, velocities, needed } = self;
+        spots.clear();
+        spots.extend(crowd.iter().map(|walker| walker.spot));
+        grid.sort(spots);
+        needed.resize(crowd.len(), 0.0);
+        reach.resize(crowd.len(), Reach::default());
+        discs.resize(crowd.len(), Disc::default());
+        for ((&index, reach), own) in grid.order().iter().zip(&mut *reach).zip(&mut *discs) {
+            let walker = &crowd[index as usize];
+            *reach = walker.reach.after(needed[index as usize], TIME_STEP);
+            *own = disc(walker);
         }
-        &self.velocities
+        neighbours.search(grid, reach, instructions);
+
+        velocities.resize(crowd.len(), Vec2::ZERO);
+        let avoiding = Crowd { discs, neighbours, time_step: TIME_STEP };
+        let (mut wishes, mut chosen) = (Vec::new(), [Vec2::ZERO; CHUNK]);
+        for (first, indices) in (0..).step_by(CHUNK).zip(grid.order().chunks(CHUNK)) {
+            wishes.clear();
+            wishes.extend(indices.iter().map(|&index| wish(&crowd[index as usize])));
+            avoiding.avoid(first, &wishes, instructions, &mut chosen[..indices.len()]);
+            for ((slot, &index), &velocity) in (first..).zip(indices).zip(&chosen) {
+                velocities[index as usize] = velocity;
+                needed[index as usize] = neighbours.needed(slot);
+            }
+        }
+        velocities
     }
 }
 
 #[inline]
 fn disc(walker: &Walker) -> Disc {
-    Disc { at: walker.spot.at, velocity: walker.velocity, radius: RADIUS, yields: true }
+    Disc { at: walker.spot.at, velocity: walker.velocity, radius: RADIUS, leaves: Disc::YIELDING }
 }
 
 #[inline]
@@ -133,9 +131,4 @@ fn wish(walker: &Walker) -> Wish {
         heeded: u64::MAX,
         ..Wish::default()
     }
-}
-
-fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {
-    list.clear();
-    list.extend(items);
 }

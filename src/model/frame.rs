@@ -15,10 +15,7 @@ impl PersonId {
     /// True once in every `interval` steps, and at different steps for different people.
     #[inline]
     pub(crate) fn is_turn(self, tick: u64, interval: u64) -> bool {
-        // Lemire's test of divisibility, whose one division is the same for everybody.
-        let inverse = (u64::MAX / interval).wrapping_add(1);
-        u64::from((tick as u32).wrapping_add(self.0)).wrapping_mul(inverse)
-            <= inverse.wrapping_sub(1)
+        (tick as u32).wrapping_add(self.0).is_multiple_of(interval as u32)
     }
 }
 

@@ -13,6 +13,9 @@ use crate::geometry::simd::CHUNK;
 /// What to say if a query cannot be read as slices.
 pub(crate) const IN_TABLES: &str = "people's components are stored in tables";
 
+/// How many people ahead a pass asks for what it will read out of order.
+pub(crate) const LOOK_AHEAD: usize = 16;
+
 /// Spreads work on many people over the threads, in pieces so small that none is left waiting.
 #[inline]
 pub(crate) fn in_parallel<T: IntoParallelIterator<Iter: IndexedParallelIterator>>(

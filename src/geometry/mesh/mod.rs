@@ -17,7 +17,7 @@ pub use build::{Gate, Join, Layout};
 pub use patch::{Patch, overlap};
 pub use ray::Crossing;
 pub(super) use triangulate::triangles_of;
-pub use walls::{WALL_REACH, Wall};
+pub use walls::{Quad, WALL_REACH, Wall};
 
 use super::buckets::Buckets;
 use super::{Segment, Triangle};

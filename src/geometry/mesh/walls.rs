@@ -1,5 +1,7 @@
 //! The walls near each cell, listed once so that no step has to search for them.
 
+use bevy::math::{Vec2, Vec4};
+
 use super::{CellId, Mesh};
 use crate::geometry::Segment;
 
@@ -25,9 +27,52 @@ impl Wall {
     }
 }
 
+/// Up to four walls, laid out to be measured at once.
+#[derive(Clone, Debug)]
+pub struct Quad {
+    start: [Vec4; 2],
+    along: [Vec4; 2],
+    length_squared: Vec4,
+    /// The index of the first among all listed walls.
+    first: u32,
+    /// A bit for each that is there, and for each that is a gate.
+    pub present: u8,
+    pub gates: u8,
+}
+
+impl Quad {
+    fn new(first: usize, walls: &[Wall]) -> Self {
+        let each = |number: fn(Segment) -> f32| {
+            Vec4::from(std::array::from_fn(|index| {
+                number(walls[index.min(walls.len() - 1)].segment)
+            }))
+        };
+        Self {
+            start: [each(|wall| wall.a.x), each(|wall| wall.a.y)],
+            along: [each(|wall| wall.b.x - wall.a.x), each(|wall| wall.b.y - wall.a.y)],
+            length_squared: each(|wall| wall.a.distance_squared(wall.b).max(1e-12)),
+            first: first as u32,
+            present: (1 << walls.len()) - 1,
+            gates: (0..).zip(walls).map(|(bit, wall)| u8::from(wall.gate.is_some()) << bit).sum(),
+        }
+    }
+
+    /// With the same bits as from [`Segment::closest`].
+    #[inline(always)]
+    pub fn distances_squared(&self, point: Vec2) -> Vec4 {
+        let ([x, y], [east, north]) = (self.start, self.along);
+        let fraction = ((point.x - x) * east + (point.y - y) * north) / self.length_squared;
+        let fraction = fraction.clamp(Vec4::ZERO, Vec4::ONE);
+        let (east, north) = (x + east * fraction - point.x, y + north * fraction - point.y);
+        east * east + north * north
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct NearbyWalls {
+    /// By cell, its first quad.
     starts: Vec<u32>,
+    quads: Vec<Quad>,
     walls: Vec<Wall>,
     /// By cell, the distance to the nearest wall if none is listed, and otherwise zero.
     clearances: Vec<f32>,
@@ -47,7 +92,9 @@ impl NearbyWalls {
                     }
                 }
             }
-            nearby.starts.push(nearby.walls.len() as u32);
+            let fours = (first..).step_by(4).zip(nearby.walls[first..].chunks(4));
+            nearby.quads.extend(fours.map(|(first, walls)| Quad::new(first, walls)));
+            nearby.starts.push(nearby.quads.len() as u32);
             let is_open = nearby.walls.len() == first;
             nearby.clearances.push(if is_open { clearance(mesh, id, own_walls) } else { 0.0 });
         }
@@ -72,7 +119,24 @@ impl Mesh {
     /// Every wall and gate within [`WALL_REACH`] of the cell.
     #[inline]
     pub fn walls_near(&self, cell: CellId) -> &[Wall] {
-        let NearbyWalls { starts, walls, .. } = &self.walls;
-        &walls[starts[cell as usize] as usize..starts[cell as usize + 1] as usize]
+        let NearbyWalls { starts, quads, walls, .. } = &self.walls;
+        let first = |cell: CellId| {
+            quads
+                .get(starts[cell as usize] as usize)
+                .map_or(walls.len(), |quad| quad.first as usize)
+        };
+        &walls[first(cell)..first(cell + 1)]
+    }
+
+    /// The same walls, in fours.
+    #[inline]
+    pub fn quads_near(&self, cell: CellId) -> &[Quad] {
+        let NearbyWalls { starts, quads, .. } = &self.walls;
+        &quads[starts[cell as usize] as usize..starts[cell as usize + 1] as usize]
+    }
+
+    #[inline]
+    pub fn wall_in(&self, quad: &Quad, index: usize) -> &Wall {
+        &self.walls.walls[quad.first as usize + index]
     }
 }

@@ -33,12 +33,9 @@ pub(super) fn search_one(
         found.truncate(wanted);
     }
     found.sort_unstable();
-    let count = wanted.min(found.len());
-    for (neighbour, &key) in lists.add(slot, count).iter_mut().zip(&found[..count]) {
-        *neighbour = key as u32;
-    }
     let needed = found.get(wanted - 1).map_or(limit, |key| f32::from_bits((key >> 32) as u32));
-    Spacing::seen(needed, wanted)
+    lists.set(slot, found.iter().take(wanted).map(|&key| key as u32), needed.sqrt());
+    Spacing::seen(needed, wanted as f32)
 }
 
 /// Everybody else within a squared distance, as keys that sort by distance and then by slot.

@@ -32,11 +32,11 @@ fn spots() -> impl Strategy<Value = Vec<Spot>> {
 fn reach() -> impl Strategy<Value = Reach> {
     let range =
         prop_oneof![8 => 0.0..30f32, 1 => Just(0.0), 1 => Just(5.0), 1 => Just(f32::INFINITY)];
-    let before = prop_oneof![Just(0.0), 0.0..6f32, Just(f32::INFINITY)];
-    (range, prop_oneof![0..14u8, 0..70u8], before).prop_map(|(range, count, needed_before)| Reach {
+    let expected = prop_oneof![Just(0.0), 0.0..6f32, Just(f32::INFINITY)];
+    (range, prop_oneof![0..14u8, 0..70u8], expected).prop_map(|(range, count, expected)| Reach {
         range,
         count,
-        needed_before,
+        expected,
     })
 }
 

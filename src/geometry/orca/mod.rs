@@ -11,10 +11,9 @@ mod tests;
 mod wide;
 
 use bevy::math::Vec2;
-use rayon::prelude::*;
 
 use super::nearest::Neighbours;
-use super::simd::{CHUNK, Instructions};
+use super::simd::Instructions;
 use plane::Plane;
 
 /// The most walls that limit one person.
@@ -22,6 +21,7 @@ pub const MOST_WALLS: usize = 4;
 
 /// Somebody as others see them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Disc {
     /// The centre.
     pub at: Vec2,
@@ -29,9 +29,15 @@ pub struct Disc {
     pub velocity: Vec2,
     /// The radius that others keep out of.
     pub radius: f32,
-    /// Two who yield share the avoiding. One who does not is avoided wholly by the other, and
-    /// takes no notice of those who do.
-    pub yields: bool,
+    /// The share of the avoiding that they leave to the other: one of the two constants.
+    pub leaves: f32,
+}
+
+impl Disc {
+    /// Two who yield share the avoiding.
+    pub const YIELDING: f32 = 0.5;
+    /// One who is firm is avoided wholly by the other, and takes no notice of those who yield.
+    pub const FIRM: f32 = 1.0;
 }
 
 /// The hard limit `velocity.dot(towards) <= speed`.
@@ -45,6 +51,7 @@ pub struct WallLimit {
 
 /// What somebody wants, and what they take notice of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Wish {
     /// The velocity they would take if alone.
     pub velocity: Vec2,
@@ -76,34 +83,19 @@ pub struct HalfPlane {
     pub normal: Vec2,
 }
 
-/// Fills `velocities` with everybody's next velocity. Everything is by slot.
-pub fn avoid(
-    discs: &[Disc],
-    wishes: &[Wish],
-    neighbours: &Neighbours,
-    time_step: f32,
-    instructions: Instructions,
-    velocities: &mut Vec<Vec2>,
-) {
-    assert_eq!(discs.len(), wishes.len(), "one wish for each disc");
-    let crowd = Crowd { discs, neighbours, time_step };
-    velocities.resize(discs.len(), Vec2::ZERO);
-    let chunks = velocities.par_chunks_mut(CHUNK).zip(wishes.par_chunks(CHUNK));
-    chunks.enumerate().with_max_len(1).for_each(|(index, (velocities, wishes))| {
-        crowd.avoid(index * CHUNK, wishes, instructions, velocities);
-    });
-}
-
 /// Everybody as others see them, by slot.
 #[derive(Clone, Copy)]
-pub(crate) struct Crowd<'a> {
+pub struct Crowd<'a> {
+    /// Where they are and how they move.
     pub discs: &'a [Disc],
+    /// Whom each may avoid.
     pub neighbours: &'a Neighbours,
+    /// Seconds.
     pub time_step: f32,
 }
 
 impl Crowd<'_> {
-    /// Finds the velocities of up to [`CHUNK`] people, from slot `first` on.
+    /// Finds the velocities of people of one chunk, from slot `first` on.
     pub fn avoid(
         self,
         first: usize,
@@ -140,7 +132,7 @@ impl Crowd<'_> {
         let neighbours = self.neighbours.of(slot).enumerate();
         neighbours
             .filter(move |&(rank, other)| {
-                wish.heeded >> rank & 1 == 1 && (own.yields || !self.discs[other].yields)
+                wish.heeded >> rank & 1 == 1 && own.leaves <= self.discs[other].leaves
             })
             .map(move |(_, other)| {
                 Plane::between(own, &self.discs[other], slot < other, per_horizon, per_step)

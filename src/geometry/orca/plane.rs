@@ -7,7 +7,7 @@ use super::{Disc, WallLimit};
 /// A squared speed too small to have a direction.
 pub(super) const STILL: f32 = 1e-12;
 /// The way that two people on one spot part. It is askew so that they slide along most walls.
-pub(super) const PARTING: Vec2 = Vec2::new(0.6e-5, 0.8e-5);
+const PARTING: Vec2 = Vec2::new(0.6e-5, 0.8e-5);
 
 /// The velocities with `normal.dot(velocity) >= offset`. The normal has unit length.
 #[derive(Clone, Copy)]
@@ -49,8 +49,7 @@ impl Plane {
             let normal = (apart.perp() * side - apart * radius) * (1.0 / apart_squared);
             (normal, -normal.dot(closing))
         };
-        let share = if other.yields { 0.5 } else { 1.0 };
-        Self { normal, offset: normal.dot(own.velocity) + share * escape }
+        Self { normal, offset: normal.dot(own.velocity) + other.leaves * escape }
     }
 
     /// How far a velocity lies on the forbidden side; negative on the allowed side.

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::geometry::nearest::tests::{BOTH, point};
 use crate::geometry::nearest::{Grid, Reach, Spot};
+use crate::geometry::simd::CHUNK;
 
 const STEP: f32 = 0.1;
 
@@ -34,9 +35,16 @@ impl Gathering {
         Self { discs, wishes, neighbours }
     }
 
+    fn crowd(&self) -> Crowd<'_> {
+        Crowd { discs: &self.discs, neighbours: &self.neighbours, time_step: STEP }
+    }
+
     fn velocities(&self, instructions: Instructions) -> Vec<Vec2> {
-        let mut velocities = vec![Vec2::NAN; 3];
-        avoid(&self.discs, &self.wishes, &self.neighbours, STEP, instructions, &mut velocities);
+        let mut velocities = vec![Vec2::NAN; self.discs.len()];
+        let chunks = velocities.chunks_mut(CHUNK).zip(self.wishes.chunks(CHUNK));
+        for (index, (velocities, wishes)) in chunks.enumerate() {
+            self.crowd().avoid(index * CHUNK, wishes, instructions, velocities);
+        }
         velocities
     }
 
@@ -45,8 +53,7 @@ impl Gathering {
     }
 
     fn half_planes(&self, slot: usize) -> Vec<HalfPlane> {
-        super::Crowd { discs: &self.discs, neighbours: &self.neighbours, time_step: STEP }
-            .half_planes(slot, &self.wishes[slot])
+        self.crowd().half_planes(slot, &self.wishes[slot])
     }
 
     /// What `dodgy_2d` chooses. It shares the avoiding only while a collision is due, so one who
@@ -62,9 +69,9 @@ impl Gathering {
         let others: Vec<_> = (self.neighbours.of(slot).enumerate())
             .filter(|(rank, _)| wish.heeded & (1 << rank) != 0)
             .map(|(_, other)| self.discs[other])
-            .filter(|other| own.yields || !other.yields)
+            .filter(|other| own.leaves == Disc::YIELDING || other.leaves == Disc::FIRM)
             .map(|other| {
-                let share = if other.yields { 0.5 } else { 1.0 };
+                let share = if other.leaves == Disc::YIELDING { 0.5 } else { 1.0 };
                 let velocity = own.velocity.lerp(other.velocity, share);
                 let radius = (own.radius + other.radius) * share;
                 Cow::Owned(agent((other.at - own.at) * share, velocity, radius, 0.0))
@@ -100,8 +107,9 @@ fn wall() -> impl Strategy<Value = WallLimit> {
 }
 
 fn person(most_walls: u8) -> impl Strategy<Value = Person> {
-    let disc = (point(1.0), point(1.5), 0.15..0.4f32, prop::bool::weighted(0.9))
-        .prop_map(|(at, velocity, radius, yields)| Disc { at, velocity, radius, yields });
+    let leaves = prop_oneof![9 => Just(Disc::YIELDING), 1 => Just(Disc::FIRM)];
+    let disc = (point(1.0), point(1.5), 0.15..0.4f32, leaves)
+        .prop_map(|(at, velocity, radius, leaves)| Disc { at, velocity, radius, leaves });
     let top_speed = prop_oneof![1 => Just(0.0), 20 => 0.1..4f32];
     let heeded = prop_oneof![Just(u64::MAX), any::<u64>(), 0..1024u64];
     let walls = prop::array::uniform4(wall());
@@ -191,7 +199,7 @@ proptest! {
 
 fn walker(at: Vec2, velocity: Vec2) -> Person {
     let wish = Wish { velocity, top_speed: 1.6, horizon: 2.0, heeded: u64::MAX, ..Wish::default() };
-    (Disc { at, velocity, radius: 0.2, yields: true }, wish)
+    (Disc { at, velocity, radius: 0.2, leaves: Disc::YIELDING }, wish)
 }
 
 #[test]
@@ -208,7 +216,7 @@ fn two_on_one_spot_part_in_opposite_directions() {
 fn against_one_who_does_not_yield_the_other_swerves_twice_as_far() {
     let mut pair = [walker(Vec2::ZERO, Vec2::X), walker(Vec2::new(2.0, 0.1), -Vec2::X)];
     let shared = Gathering::new(&pair, &[10]).velocities(Instructions::Fastest);
-    pair[1].0.yields = false;
+    pair[1].0.leaves = Disc::FIRM;
     let alone = Gathering::new(&pair, &[10]).velocities(Instructions::Fastest);
     assert!(shared[0].y < -0.1);
     assert!((alone[0].y - 2.0 * shared[0].y).abs() < 1e-5);

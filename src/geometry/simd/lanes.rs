@@ -2,99 +2,19 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use bevy::math::Vec2;
 use bytemuck::cast;
 
 use super::Vectors;
-use super::processor::{LANES, Processor, Set, Wide, record_of_lane};
+use super::processor::{LANES, Processor, Set, Wide};
 
 #[derive(Clone, Copy)]
-pub struct Floats<S: Set = Wide>(Processor<S>, S::f32s);
+pub struct Floats<S: Set = Wide>(pub(super) Processor<S>, pub(super) S::f32s);
 
 #[derive(Clone, Copy)]
-pub struct Ints<S: Set = Wide>(Processor<S>, S::u32s);
+pub struct Ints<S: Set = Wide>(pub(super) Processor<S>, pub(super) S::u32s);
 
 #[derive(Clone, Copy)]
 pub struct Mask<S: Set = Wide>(Processor<S>, S::m32s);
-
-/// Four numbers for each lane, which are cheap both to write by lane and to read by number.
-#[derive(Clone, Copy, Default)]
-pub struct Records([[f32; 4]; LANES]);
-
-impl Records {
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, record: [f32; 4]) {
-        self.0[record_of_lane(lane)] = record;
-    }
-}
-
-/// As `array::from_fn`, which is not always inlined.
-#[inline(always)]
-pub fn per_lane<T: Copy>(of_lane: impl Fn(usize) -> T) -> [T; LANES] {
-    let mut values = [of_lane(0); LANES];
-    for (lane, value) in values.iter_mut().enumerate() {
-        *value = of_lane(lane);
-    }
-    values
-}
-
-impl<S: Set> Processor<S> {
-    #[inline(always)]
-    pub fn float(self, value: f32) -> Floats<S> {
-        Floats(self, self.0.splat_f32s(value))
-    }
-
-    #[inline(always)]
-    pub fn int(self, value: u32) -> Ints<S> {
-        Ints(self, self.0.splat_u32s(value))
-    }
-
-    #[inline(always)]
-    pub fn vector(self, value: Vec2) -> Vectors<S> {
-        Vectors::new(self.float(value.x), self.float(value.y))
-    }
-
-    #[inline(always)]
-    pub fn floats(self, of_lane: impl Fn(usize) -> f32) -> Floats<S> {
-        self.ints(
-            #[inline(always)]
-            |lane| of_lane(lane).to_bits(),
-        )
-        .to_floats()
-    }
-
-    #[inline(always)]
-    pub fn vectors(self, of_lane: impl Fn(usize) -> Vec2) -> Vectors<S> {
-        Vectors::new(self.floats(|lane| of_lane(lane).x), self.floats(|lane| of_lane(lane).y))
-    }
-
-    #[inline(always)]
-    pub fn ints(self, of_lane: impl Fn(usize) -> u32) -> Ints<S> {
-        Ints(self, cast(per_lane(of_lane)))
-    }
-
-    #[inline(always)]
-    pub fn mask(self, of_lane: impl Fn(usize) -> bool) -> Mask<S> {
-        !self.ints(|lane| of_lane(lane).into()).equals(self.int(0))
-    }
-
-    #[inline(always)]
-    pub fn load(self, lanes: &[u32; LANES]) -> Ints<S> {
-        Ints(self, cast(*lanes))
-    }
-
-    #[inline(always)]
-    pub fn load_floats(self, lanes: &[f32; LANES]) -> Floats<S> {
-        Floats(self, cast(*lanes))
-    }
-
-    /// The first numbers of all records, then the second, and so on.
-    #[inline(always)]
-    pub fn load_records(self, records: &Records) -> [Floats<S>; 4] {
-        let [a, b, c, d] = self.0.transposed(&records.0);
-        [Floats(self, a), Floats(self, b), Floats(self, c), Floats(self, d)]
-    }
-}
 
 /// Methods that take two of a type to one `pulp` instruction.
 macro_rules! binary {
@@ -145,9 +65,10 @@ with_number!(Add::add, Sub::sub, Mul::mul, Div::div);
 binary!(Floats: Add::add = add_f32s, Sub::sub = sub_f32s, Mul::mul = mul_f32s, Div::div = div_f32s);
 binary!(Floats: below = less_than_f32s -> Mask, above = greater_than_f32s -> Mask);
 binary!(Floats: at_most = less_than_or_equal_f32s -> Mask);
-binary!(Ints: Add::add = add_u32s, BitAnd::bitand = and_u32s, BitOr::bitor = or_u32s);
+binary!(Ints: Add::add = add_u32s, Sub::sub = sub_u32s);
+binary!(Ints: BitAnd::bitand = and_u32s, BitOr::bitor = or_u32s);
 binary!(Ints: min = min_u32s -> Ints, max = max_u32s -> Ints);
-binary!(Ints: equals = equal_u32s -> Mask, below = less_than_u32s -> Mask);
+binary!(Ints: equals = equal_u32s -> Mask);
 binary!(Mask: BitAnd::bitand = and_m32s, BitOr::bitor = or_m32s);
 
 impl<S: Set> Floats<S> {
@@ -202,10 +123,15 @@ impl<S: Set> Floats<S> {
         Self(self.0, set.xor_f32s(self.1, set.and_f32s(sign.1, set.splat_f32s(-0.0))))
     }
 
+    #[inline(always)]
+    pub fn negated_unless(self, mask: Mask<S>) -> Self {
+        self.times_sign((!mask).to_ints().to_floats())
+    }
+
     /// Zero in the lanes where `mask` does not hold.
     #[inline(always)]
     pub fn only(self, mask: Mask<S>) -> Self {
-        (self.to_bits() & mask.to_ints()).to_floats()
+        self.to_bits().only(mask).to_floats()
     }
 
     /// The least of all lanes.
@@ -218,6 +144,12 @@ impl<S: Set> Floats<S> {
     #[inline(always)]
     pub fn greatest(self) -> f32 {
         self.0.0.reduce_max_f32s(self.1)
+    }
+
+    /// The sum of all lanes, in an order that differs between processors.
+    #[inline(always)]
+    pub fn rough_sum(self) -> f32 {
+        self.0.0.reduce_sum_f32s(self.1)
     }
 
     #[inline(always)]
@@ -241,6 +173,18 @@ impl<S: Set> Neg for Floats<S> {
 }
 
 impl<S: Set> Ints<S> {
+    /// Both must be under 2³¹.
+    #[inline(always)]
+    pub fn below(self, other: Self) -> Mask<S> {
+        Mask(self.0, self.0.0.less_than_i32s(cast(self.1), cast(other.1)))
+    }
+
+    /// Zero in the lanes where `mask` does not hold.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        self & mask.to_ints()
+    }
+
     /// The floats that have these bits.
     #[inline(always)]
     pub fn to_floats(self) -> Floats<S> {
@@ -298,6 +242,8 @@ impl<S: Set> Not for Mask<S> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(self.0, self.0.0.not_m32s(self.1))
+        // `pulp` does not mark its own `not` for inlining.
+        let ones = self.0.int(0).equals(self.0.int(0));
+        Self(self.0, self.0.0.xor_m32s(self.1, ones.1))
     }
 }

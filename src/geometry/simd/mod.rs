@@ -5,11 +5,15 @@
 //! code inlined into [`Processor::run`] is compiled with the wider instructions. Code that is written
 //! for any [`Set`] needs no reference, as [`Processor::PLAIN`] runs it anywhere.
 
+mod flags;
 mod lanes;
+mod loading;
 mod processor;
 mod vectors;
 
-pub(crate) use lanes::{Floats, Ints, Mask, Records, per_lane};
+pub(crate) use flags::Flags;
+pub(crate) use lanes::{Floats, Ints, Mask};
+pub(crate) use loading::{lanes_of, per_lane};
 pub(crate) use processor::{LANES, Processor, Set};
 pub(crate) use vectors::Vectors;
 
@@ -52,7 +56,14 @@ pub const CHUNK: usize = 512;
 
 /// Asks for a value to be brought into the cache, as it will soon be read.
 #[inline(always)]
-pub(crate) fn prefetch<T>(values: &[T], index: usize) {
+pub(crate) fn prefetch<T>(value: &T) -> &T {
+    prefetch_at(std::slice::from_ref(value), 0);
+    value
+}
+
+/// As [`prefetch`]. An index past the end does no harm.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(values: &[T], index: usize) {
     cfg_select! {
         target_arch = "x86_64" => {
             if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {

@@ -48,8 +48,8 @@ pub trait Set: Simd {
 
     /// The first numbers of all records, then the second, and so on.
     #[inline(always)]
-    fn transposed(self, records: &[[f32; 4]; LANES]) -> [Self::f32s; 4] {
-        [0, 1, 2, 3].map(|number| cast(per_lane(|lane| records[record_of_lane(lane)][number])))
+    fn transposed(self, records: [[f32; 4]; LANES]) -> [Self::f32s; 4] {
+        [0, 1, 2, 3].map(|number| cast(per_lane(|lane| records[lane][number])))
     }
 }
 
@@ -73,23 +73,24 @@ impl Set for Wide {
     }
 
     #[inline(always)]
-    fn transposed(self, records: &[[f32; 4]; LANES]) -> [Self::f32s; 4] {
-        self.deinterleave_shfl_f32s(cast(*records))
+    fn transposed(self, [a, b, c, d, e, f, g, h]: [[f32; 4]; LANES]) -> [Self::f32s; 4] {
+        // The shuffle works within each half of a register.
+        let pairs = [
+            self.avx._mm256_setr_m128(cast(a), cast(e)),
+            self.avx._mm256_setr_m128(cast(b), cast(f)),
+            self.avx._mm256_setr_m128(cast(c), cast(g)),
+            self.avx._mm256_setr_m128(cast(d), cast(h)),
+        ];
+        self.deinterleave_shfl_f32s(cast(pairs))
     }
 }
 
 #[cfg(target_arch = "aarch64")]
 impl Set for Wide {
     #[inline(always)]
-    fn transposed(self, records: &[[f32; 4]; LANES]) -> [Self::f32s; 4] {
-        self.deinterleave_shfl_f32s(cast(*records))
+    fn transposed(self, records: [[f32; 4]; LANES]) -> [Self::f32s; 4] {
+        self.deinterleave_shfl_f32s(cast(records))
     }
-}
-
-/// The record of four numbers that `deinterleave_shfl_f32s` moves to a lane.
-#[inline(always)]
-pub(super) fn record_of_lane(lane: usize) -> usize {
-    if cfg!(target_arch = "x86_64") { lane % 4 * 2 + lane / 4 } else { lane }
 }
 
 /// Proof that this processor has a set of instructions. It takes no space.

@@ -7,7 +7,7 @@ use super::circumstances::{Circumstances, Setting};
 use super::feelings::{Feelings, Influences, adopt};
 use super::tally::Tallies;
 use super::{Steward, Stimuli, contagion, turn_length};
-use crate::geometry::simd::prefetch;
+use crate::geometry::simd::prefetch_at;
 use crate::model::emotion::Emotions;
 use crate::model::parameters::Parameters;
 use crate::sim::columns::{IN_TABLES, Tables, column, fill, in_chunks};
@@ -100,15 +100,15 @@ pub(super) fn feel(
             let due = whose_turn(&persons[first..][..feelings.len()], clock.tick, steps);
             // They are scattered, so it pays to ask for all their memory before any is needed.
             for &index in &due {
-                prefetch(feelings, index);
-                prefetch(feelings, index + 1);
-                prefetch(manners, index);
-                prefetch(stimuli, index);
-                prefetch(bodies, first + index);
-                prefetch(strides, first + index);
-                prefetch(routes, first + index + 1);
-                prefetch(known, first + index);
-                prefetch(itineraries, first + index);
+                prefetch_at(feelings, index);
+                prefetch_at(feelings, index + 1);
+                prefetch_at(manners, index);
+                prefetch_at(stimuli, index);
+                prefetch_at(bodies, first + index);
+                prefetch_at(strides, first + index);
+                prefetch_at(routes, first + index);
+                prefetch_at(known, first + index);
+                prefetch_at(itineraries, first + index);
             }
             let mut changes = Vec::with_capacity(due.len());
             for index in due {

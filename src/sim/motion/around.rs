@@ -4,12 +4,11 @@ use bevy::math::Vec2;
 
 use super::courtesy::GIVING_GAP;
 use super::walkers::{STALLED_AFTER, WEDGED_AFTER, Walker};
-use crate::geometry::simd::{
-    Floats, LANES, Mask, Processor, Records, Set, Vectors, per_lane, set_bits,
-};
+use super::walking::Walk;
+use crate::geometry::simd::{Flags, Floats, LANES, Mask, Processor, Set, Vectors, per_lane};
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
-use crate::sim::perception::{Crowd, Member};
+use crate::sim::perception::Member;
 
 /// Directions with a lower cosine between them are opposed.
 pub const OPPOSED: f32 = -0.3;
@@ -23,10 +22,9 @@ const USUAL_RADIUS: f32 = 0.2;
 const NEAREST: usize = 12;
 /// Within this distance, a call to make room is heard.
 const CLOSE: f32 = 0.7;
-const FAR: f32 = 1e6;
 
 /// Somebody as those around them see them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct Stance {
     /// Their position, and the direction of their intent.
@@ -43,9 +41,6 @@ const STALLED: f32 = 2.0;
 const WEDGED: f32 = 3.0;
 
 impl Stance {
-    pub const NOBODY: Self =
-        Self { course: [FAR, FAR, 0.0, 0.0], state: [USUAL_RADIUS, 0.0, 0.0, PATIENT] };
-
     #[inline]
     pub fn new(member: &Member, walker: &Walker, rules: &Walking) -> Self {
         let (at, direction) = (member.place.at, walker.intent.direction);
@@ -59,22 +54,6 @@ impl Stance {
             course: [at.x, at.y, direction.x, direction.y],
             state: [member.radius, walker.intent.remaining, walker.stride.retreat, insistence],
         }
-    }
-}
-
-/// A stance for each lane.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Stances {
-    course: Records,
-    state: Records,
-}
-
-impl Stances {
-    #[inline(always)]
-    fn set(&mut self, lane: usize, stance: &Stance) {
-        self.course.set(lane, stance.course);
-        self.state.set(lane, stance.state);
     }
 }
 
@@ -122,7 +101,7 @@ struct Leader<S: Set> {
 /// One row for each rank of neighbour. It is filled again for each batch of walkers.
 pub struct Around<S: Set> {
     simd: Processor<S>,
-    stances: [Stances; NEAREST],
+    others: [[u32; LANES]; NEAREST],
     leaders: [Leader<S>; NEAREST],
     rows: usize,
 }
@@ -132,52 +111,48 @@ impl<S: Set> Around<S> {
     pub fn new(simd: Processor<S>) -> Self {
         let zero = simd.float(0.0);
         let nobody = Leader { offset: Vectors::new(zero, zero), width: zero, standoff: zero };
-        Self { simd, stances: Default::default(), leaders: [nobody; NEAREST], rows: 0 }
+        Self { simd, others: [[0; _]; _], leaders: [nobody; NEAREST], rows: 0 }
     }
 
+    /// Looks at the neighbours of the people from slot `first` on, as far as they are `in_view`.
     #[inline(always)]
-    pub fn gather(&mut self, crowd: &Crowd, stances: &[Stance], slots: [usize; LANES]) {
-        let lists = per_lane(|lane| crowd.neighbours.list(slots[lane]));
-        self.rows = lists.iter().fold(0, |most, list| list.len().max(most)).min(NEAREST);
-        let rows = &mut self.stances[..self.rows];
-        for (lane, list) in lists.into_iter().enumerate() {
-            for (row, &other) in rows.iter_mut().zip(list) {
-                row.set(lane, &stances[other as usize]);
-            }
-            let hidden = !crowd.unobstructed(slots[lane]) & ((1 << rows.len()) - 1);
-            for rank in set_bits(hidden) {
-                rows[rank].set(lane, &Stance::NOBODY);
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn take_in(&mut self, own: &Outlook<S>, rules: &Walking) -> Impression<S> {
-        let simd = self.simd;
+    pub fn take_in(
+        &mut self,
+        walk: &Walk,
+        first: usize,
+        own: &Outlook<S>,
+        in_view: Flags<S>,
+    ) -> Impression<S> {
+        let (simd, Walk { crowd, stances, rules, .. }) = (self.simd, *walk);
+        self.rows = in_view.end().min(NEAREST);
+        let (slots, others) = (simd.counting_from(first as u32), &mut self.others[..self.rows]);
+        crowd.neighbours.in_lanes(simd, slots.to_array(), stances.len() as u32 - 1, others);
         let (zero, never) = (simd.float(0.0), simd.mask(|_| false));
         let per_area = 1.0 / (rules.feel_radius * rules.feel_radius);
         let focus = own.ahead * simd.float(rules.look_ahead);
         let (mut weight, mut lean, mut dodge) = (zero, zero, zero);
         let (mut backs, mut insists, mut oncoming, mut retreat) = (never, never, never, zero);
         let mut meets_anyone = never;
-        for (rank, row) in self.stances[..self.rows].iter().enumerate() {
-            let [x, y, east, north] = simd.load_records(&row.course);
-            let [radius, remaining, call, insistence] = simd.load_records(&row.state);
+        for (rank, (others, leader)) in others.iter().zip(&mut self.leaders).enumerate() {
+            let (others, is_seen) =
+                (per_lane(|lane| &stances[others[lane] as usize]), in_view.at(rank));
+            let [x, y, east, north] = simd.records(|lane| others[lane].course);
+            let [radius, remaining, call, insistence] = simd.records(|lane| others[lane].state);
             let (offset, theirs) = (Vectors::new(x, y) - own.at, Vectors::new(east, north));
             let bodies = radius + own.radius;
-            let opposed = theirs.dot(own.ahead).is_under(OPPOSED);
+            let opposed = theirs.dot(own.ahead).is_under(OPPOSED) & is_seen;
             // Seen from between their two directions, just one of a pair is in front.
             let is_in_front = offset.dot(theirs + own.ahead).exceeds(0.0);
-            let walks = (east.abs() + north.abs()).exceeds(0.0);
+            let walks = (east.abs() + north.abs()).exceeds(0.0) & is_seen;
             let leads = walks & !opposed & is_in_front & remaining.below(own.follows_below);
             let calm = bodies + (rules.standstill - 2.0 * USUAL_RADIUS);
-            self.leaders[rank] = Leader {
+            *leader = Leader {
                 offset,
                 width: (bodies * own.lane_width).only(leads),
                 standoff: calm + (bodies * CORE - calm) * own.push,
             };
 
-            if (call + insistence).exceeds(0.0).any() {
+            if ((call + insistence).exceeds(0.0) & is_seen).any() {
                 let is_close = offset.length_squared().is_under(CLOSE * CLOSE);
                 let is_held_up = opposed & insistence.exceeds(PATIENT);
                 backs = backs | (leads & call.exceeds(0.0));
@@ -189,11 +164,13 @@ impl<S: Set> Around<S> {
                 let is_in_way =
                     along.exceeds(0.0) & along.below(bodies + GIVING_GAP) & aside.below(bodies);
                 let touches = offset.length_squared().below(bodies * bodies);
-                insists = insists | (is_owed & (is_in_way | touches & insistence.exceeds(STALLED)));
+                insists = insists
+                    | (is_seen & is_owed & (is_in_way | touches & insistence.exceeds(STALLED)));
             }
 
             let (along, aside) = (offset.dot(own.ahead), own.ahead.perp_dot(offset));
-            let nearness = (1.0 - (offset - focus).length_squared() * per_area).floored_at(0.0);
+            let nearness =
+                (1.0 - (offset - focus).length_squared() * per_area).floored_at(0.0).only(is_seen);
             let threat = (1.0 - along * ONCOMING.x.recip()).floored_at(0.0)
                 * (1.0 - aside.abs() * ONCOMING.y.recip()).floored_at(0.0);
             // Unless the other is well over to the preferred side, that side is taken.

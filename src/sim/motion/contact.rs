@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use super::walkers::{LONGEST_HELD, Stride, Walkers};
 use crate::geometry::mesh::{Place, WALL_REACH};
-use crate::geometry::simd::prefetch;
+use crate::geometry::simd::prefetch_at;
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::population::CORE;
-use crate::sim::columns::{IN_TABLES, column, in_chunks};
+use crate::sim::columns::{IN_TABLES, LOOK_AHEAD, column, in_chunks};
 use crate::sim::people::{Carriage, Gait, Motion};
 use crate::sim::perception::{Crowd, Member};
 use crate::sim::site::Site;
@@ -69,7 +69,10 @@ fn advance(
         let chunks = in_chunks(column(motions)).zip(in_chunks(column(strides)));
         chunks.for_each(|((first, motions), (_, strides))| {
             for ((row, motion), stride) in (first..).zip(motions).zip(strides) {
-                prefetch(moves, crowd.slot_of(entities[(row + 16).min(entities.len() - 1)]));
+                prefetch_at(
+                    moves,
+                    crowd.slot_of(entities[(row + LOOK_AHEAD).min(entities.len() - 1)]),
+                );
                 let Carriage { gait, posture } = carriages[row];
                 if gait != Gait::Scripted || posture == Posture::Down {
                     let moved = &moves[crowd.slot_of(entities[row])];
@@ -100,7 +103,7 @@ impl Moved {
             (seconds + if holds { dt } else { -dt }).clamp(0.0, most)
         };
         let is_held = velocity.dot(walker.intent.direction)
-            < HELD_BELOW * walker.speed * walker.intent.effort;
+            < HELD_BELOW * walker.manner.speed * walker.intent.effort;
         let is_thwarted = velocity.length_squared()
             < (HELD_BELOW * HELD_BELOW * felt.wish.length_squared()).min(STILL * STILL);
         let remaining = walker.intent.remaining;
@@ -174,12 +177,12 @@ fn find_bounds(
         }
     }
     if own.clearance < core + length {
-        let walls = site.walls_near(own.place.cell).map(|wall| site.towards(wall, own.place));
-        bounds.extend(
-            walls
-                .map(|(towards, distance)| (towards, (distance - core).max(0.0)))
-                .filter(|&(_, room)| room < length),
-        );
+        site.walls_within(own.place, core + length + SKIN, |towards, distance| {
+            let room = (distance - core).max(0.0);
+            if room < length {
+                bounds.push((towards, room));
+            }
+        });
     }
 }
 

@@ -2,56 +2,61 @@
 
 use bevy::math::Vec2;
 
-use super::walkers::Walker;
 use super::walking::Walk;
 use crate::geometry::mesh::WALL_REACH;
+use crate::geometry::nearest::MOST_NEIGHBOURS;
 use crate::geometry::orca::{MOST_WALLS, WallLimit, Wish};
+use crate::geometry::simd::{Floats, LANES, Processor, Set, Vectors, set_bits};
 use crate::model::population::CORE;
-use crate::sim::perception::Member;
+use crate::sim::people::Manner;
+use crate::sim::perception::{Member, Vicinity};
 
 impl Walk<'_> {
     #[inline(always)]
-    pub fn heeded(&self, slot: usize) -> u64 {
-        let (own, manner) = (self.crowd.members[slot].place.at, self.walkers[slot].manner);
-        let list = self.crowd.neighbours.list(slot);
-        let mut count = list.len().min(manner.neighbours.into());
-        if self.crowd.vicinities[slot].known > manner.sight {
-            let in_sight = |&other: &u32| {
-                self.crowd.members[other as usize].place.at.distance_squared(own)
-                    <= manner.sight * manner.sight
-            };
-            count = list[..count].partition_point(in_sight);
+    pub fn heeded(&self, slot: usize, manner: &Manner, vicinity: &Vicinity) -> u64 {
+        let mut count = usize::from(manner.neighbours).min(MOST_NEIGHBOURS);
+        if vicinity.known > manner.sight {
+            count = count.min(self.count_within(slot, manner.sight));
         }
-        self.crowd.unobstructed(slot) & ((1 << count) - 1)
+        vicinity.unobstructed & ((1 << count) - 1)
     }
 
-    /// Limits the wish by the nearest walls, and gives the push away from those that are too near.
+    fn count_within(&self, slot: usize, sight: f32) -> usize {
+        let at = |slot: usize| self.crowd.members[slot].place.at;
+        let in_sight = |&other: &usize| at(other).distance_squared(at(slot)) <= sight * sight;
+        self.crowd.neighbours.of(slot).take_while(in_sight).count()
+    }
+
+    /// Limits wishes by the nearest walls, and gives the push away from those that are too near.
     #[inline(always)]
-    pub fn heed_walls(&self, own: &Member, walker: &Walker, wish: &mut Wish) -> Vec2 {
-        let (core, comfort) = (own.radius * CORE, own.radius + self.rules.wall_margin);
+    pub fn heed_walls<S: Set>(
+        &self,
+        simd: Processor<S>,
+        members: &[Member; LANES],
+        [radius, clearance, speed]: [Floats<S>; 3],
+        wishes: &mut [Wish],
+    ) -> Vectors<S> {
         let horizon = self.rules.wall_horizon.max(self.dt);
-        let reach = comfort.max(core + walker.speed * 1.1 * horizon);
-        let reach = reach.min(WALL_REACH);
-        if own.clearance >= reach {
-            return Vec2::ZERO;
+        let reach =
+            (radius + self.rules.wall_margin).raised_to(radius * CORE + speed * 1.1 * horizon);
+        let reach = reach.capped_at(WALL_REACH);
+        let near = clearance.below(reach).bits() & ((1 << wishes.len()) - 1);
+        if near == 0 {
+            return simd.vector(Vec2::ZERO);
         }
-        self.heed_walls_within(reach, own, (core, comfort, horizon), wish)
+        let (reach, mut pushes) = (reach.to_array(), [Vec2::ZERO; LANES]);
+        for lane in set_bits(near.into()) {
+            pushes[lane] =
+                self.heed_walls_within(reach[lane], &members[lane], horizon, &mut wishes[lane]);
+        }
+        simd.vectors(|lane| pushes[lane])
     }
 
     #[inline(never)]
-    fn heed_walls_within(
-        &self,
-        reach: f32,
-        own: &Member,
-        (core, comfort, horizon): (f32, f32, f32),
-        wish: &mut Wish,
-    ) -> Vec2 {
+    fn heed_walls_within(&self, reach: f32, own: &Member, horizon: f32, wish: &mut Wish) -> Vec2 {
+        let (core, comfort) = (own.radius * CORE, own.radius + self.rules.wall_margin);
         let mut nearest = [(f32::INFINITY, Vec2::ZERO); MOST_WALLS];
-        for wall in self.site.walls_near(own.place.cell) {
-            if wall.closest(own.place.at).distance_squared(own.place.at) >= reach * reach {
-                continue;
-            }
-            let (towards, distance) = self.site.towards(wall, own.place);
+        self.site.walls_within(own.place, reach, |towards, distance| {
             // The pieces of one corner or one straight wall count once.
             let same = nearest
                 .iter()
@@ -65,7 +70,7 @@ impl Walk<'_> {
                     }
                 }
             }
-        }
+        });
         let mut push = Vec2::ZERO;
         for (distance, towards) in
             nearest.into_iter().take_while(|(distance, _)| distance.is_finite())

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::around::Stance;
 use super::walking::{Felt, Walk};
 use crate::geometry::orca::{self, Disc, Wish};
-use crate::geometry::simd::{CHUNK, prefetch};
+use crate::geometry::simd::{CHUNK, LANES, prefetch_at};
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::population::CORE;
@@ -72,8 +72,7 @@ pub(crate) struct Walkers {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Walker {
     pub intent: Intent,
-    /// The free speed over the ground, in this step's conditions.
-    pub speed: f32,
+    /// Its speed is that over the ground, in this step's conditions.
     pub manner: Manner,
     pub stride: Stride,
     pub gait: Gait,
@@ -98,8 +97,11 @@ impl Walker {
         let slope = site.stair_pace(surface as usize, intent.direction, body);
         Self {
             intent: if is_down { Intent::default() } else { intent },
-            speed: manner.speed * conditions.pace * slope,
-            manner: Manner { push: manner.push.max(conditions.push), ..*manner },
+            manner: Manner {
+                speed: manner.speed * conditions.pace * slope,
+                push: manner.push.max(conditions.push),
+                ..*manner
+            },
             stride,
             gait: if is_down { Gait::Scripted } else { carriage.gait },
         }
@@ -117,16 +119,16 @@ fn gather(
     let tables = Tables::new(people.contiguous_iter());
     walkers.resize(crowd.members.len(), default());
     discs.resize(crowd.members.len(), default());
-    stances.resize(crowd.members.len(), Stance::NOBODY);
+    stances.resize(crowd.members.len(), default());
     let chunks = (in_chunks(walkers), in_chunks(discs), in_chunks(stances)).into_par_iter();
     chunks.for_each(|((first, walkers), (_, discs), (_, stances))| {
         for (((slot, walker), disc), stance) in (first..).zip(walkers).zip(discs).zip(stances) {
             let (table, row) = tables.at(crowd.row_ahead_of(slot));
             let (intents, manners, _, conditions, _, strides) = table.columns;
-            prefetch(intents, row);
-            prefetch(manners, row);
-            prefetch(conditions, row);
-            prefetch(strides, row);
+            prefetch_at(intents, row);
+            prefetch_at(manners, row);
+            prefetch_at(conditions, row);
+            prefetch_at(strides, row);
 
             let member = &crowd.members[slot];
             let (columns, row) = tables.find(member.entity, crowd.row_of(slot));
@@ -145,7 +147,10 @@ fn gather(
                 at: member.place.at,
                 velocity: member.velocity,
                 radius: kept_radius(crowd.vicinities[own_slot].nearest, walker, member.radius),
-                yields: matches!(walker.gait, Gait::Avoiding | Gait::Carried),
+                leaves: match walker.gait {
+                    Gait::Avoiding | Gait::Carried => Disc::YIELDING,
+                    Gait::Direct | Gait::Scripted => Disc::FIRM,
+                },
             };
             *stance = Stance::new(member, walker, rules);
         }
@@ -206,9 +211,9 @@ fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
         crowd.members.iter().position(|member| member.entity == person.id() && !member.ghost);
     if let Some((slot, clock)) = slot.zip(last_step) {
         let (walk, avoiding) = walkers.inputs((world.resource(), crowd, world.resource()), &clock);
-        let mut wishes = [Wish::default()];
-        walk.wish(slot, default(), &mut wishes, &mut [Felt::default()]);
-        inspection.wish = wishes[0].velocity;
-        inspection.half_planes = avoiding.half_planes(slot, &wishes[0]);
+        let (lane, mut wishes) = (slot % LANES, [Wish::default(); LANES]);
+        walk.wish(slot - lane, default(), &mut wishes[..=lane], &mut [Felt::default(); LANES]);
+        inspection.wish = wishes[lane].velocity;
+        inspection.half_planes = avoiding.half_planes(slot, &wishes[lane]);
     }
 }

@@ -11,13 +11,13 @@ use super::courtesy::KNOTTED_AFTER;
 use super::walkers::{LONGEST_HELD, WEDGED_AFTER, Walker};
 use crate::geometry::orca::Wish;
 use crate::geometry::simd::{
-    Floats, Instructions, LANES, Mask, Processor, Set, Vectors, per_lane, set_bits,
+    Flags, Floats, Instructions, LANES, Mask, Processor, Set, Vectors, lanes_of, per_lane, set_bits,
 };
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
 use crate::model::random::Digest;
-use crate::sim::people::Gait;
-use crate::sim::perception::{Crowd, Member};
+use crate::sim::people::{Gait, Intent, Manner};
+use crate::sim::perception::{Crowd, Member, Vicinity};
 use crate::sim::site::Site;
 
 /// The speed of backing off and of stepping aside.
@@ -34,6 +34,7 @@ const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
 /// The share of the speed that a wall allows at which people would change lane towards it.
 const WALL_CAUTION: f32 = 0.15;
 
+#[derive(Clone, Copy)]
 pub struct Walk<'a> {
     pub site: &'a Site,
     pub crowd: &'a Crowd,
@@ -57,15 +58,17 @@ pub struct Felt {
 struct Batch<'a, S: Set> {
     simd: Processor<S>,
     walk: &'a Walk<'a>,
-    slots: [usize; LANES],
-    members: [&'a Member; LANES],
-    walkers: [&'a Walker; LANES],
+    first: usize,
+    members: &'a [Member; LANES],
+    walkers: &'a [Walker; LANES],
+    vicinities: &'a [Vicinity; LANES],
     around: &'a mut Around<S>,
     wishes: &'a mut [Wish],
 }
 
 impl Walk<'_> {
     /// Fills in blank wishes, and what people feel of the crowd, from slot `first` on.
+    /// That is a multiple of the number of lanes.
     pub fn wish(
         &self,
         first: usize,
@@ -92,11 +95,12 @@ impl Walk<'_> {
                 let around = &mut Around::new(simd);
                 let batches = wishes.chunks_mut(LANES).zip(felt.chunks_mut(LANES));
                 for (index, (wishes, felt)) in batches.enumerate() {
-                    // Spare lanes repeat the last person.
-                    let slots = per_lane(|lane| first + index * LANES + lane.min(wishes.len() - 1));
-                    let members = per_lane(|lane| &self.crowd.members[slots[lane]]);
-                    let walkers = per_lane(|lane| &self.walkers[slots[lane]]);
-                    Batch { simd, walk: self, slots, members, walkers, around, wishes }.wish(felt);
+                    let first = first + index * LANES;
+                    let members = &lanes_of(&self.crowd.members[first..]);
+                    let walkers = &lanes_of(&self.walkers[first..]);
+                    let vicinities = &lanes_of(&self.crowd.vicinities[first..]);
+                    Batch { simd, walk: self, first, members, walkers, vicinities, around, wishes }
+                        .wish(felt);
                 }
             },
         );
@@ -107,17 +111,22 @@ impl<S: Set> Batch<'_, S> {
     #[inline(always)]
     fn wish(&mut self, felt: &mut [Felt]) {
         let (simd, walk, members, walkers) = (self.simd, self.walk, self.members, self.walkers);
-        self.around.gather(walk.crowd, walk.stances, self.slots);
-        let mut off_walls = [Vec2::ZERO; LANES];
-        for (lane, wish) in self.wishes.iter_mut().enumerate() {
-            wish.horizon = walkers[lane].manner.horizon;
-            off_walls[lane] = walk.heed_walls(members[lane], walkers[lane], wish);
-        }
-        let free_speed = simd.floats(|lane| walkers[lane].speed);
-        let (wanted, impression) = self.want(free_speed, simd.vectors(|lane| off_walls[lane]));
+        let [east, north, radius, clearance] = simd.records(|lane| {
+            let Member { velocity, radius, clearance, .. } = members[lane];
+            [velocity.x, velocity.y, radius, clearance]
+        });
+        let [free_speed, push, trailing, _] = simd.records(|lane| {
+            let Manner { speed, push, trailing, horizon, .. } = walkers[lane].manner;
+            [speed, push, trailing, horizon]
+        });
+        let off_walls =
+            walk.heed_walls(simd, members, [radius, clearance, free_speed], self.wishes);
+        let (wanted, impression) = self.want([radius, free_speed, push, trailing], off_walls);
+        let is_in_wall = clearance.below(radius * CORE - 0.005);
+        let wanted = is_in_wall.pick_vectors(wanted + off_walls * simd.float(GIVING_SPEED), wanted);
 
         // People brake and dodge harder than they set off.
-        let velocity = simd.vectors(|lane| members[lane].velocity);
+        let velocity = Vectors::new(east, north);
         let change = walk.rules.acceleration * walk.dt;
         let is_slowing = wanted.length_squared().below(velocity.length_squared());
         let wished = velocity
@@ -129,18 +138,19 @@ impl<S: Set> Batch<'_, S> {
         let (densities, retreats) = (impression.density.to_array(), impression.retreat.to_array());
         let wished = wished.to_array();
         for (lane, (wish, felt)) in self.wishes.iter_mut().zip(felt).enumerate() {
-            let Walker { intent, speed, gait, .. } = walkers[lane];
+            let Walker { intent, manner, gait, .. } = &walkers[lane];
+            wish.horizon = manner.horizon;
             *felt = Felt::default();
             match gait {
                 _ if members[lane].ghost => *wish = Wish::default(),
                 Gait::Scripted => *wish = Wish::default(),
                 Gait::Direct => {
-                    wish.velocity = intent.direction * intent.effort * *speed;
+                    wish.velocity = intent.direction * intent.effort * manner.speed;
                     wish.top_speed = wish.velocity.length();
                 }
                 Gait::Avoiding | Gait::Carried => {
                     (wish.velocity, wish.top_speed) = (wished[lane], top_speeds[lane]);
-                    wish.heeded = walk.heeded(self.slots[lane]);
+                    wish.heeded = walk.heeded(self.first + lane, manner, &self.vicinities[lane]);
                     (felt.density, felt.retreat) = (densities[lane], retreats[lane]);
                 }
             }
@@ -152,27 +162,30 @@ impl<S: Set> Batch<'_, S> {
     #[inline(always)]
     fn want(
         &mut self,
-        free_speed: Floats<S>,
+        [radius, free_speed, push, trailing]: [Floats<S>; 4],
         off_walls: Vectors<S>,
     ) -> (Vectors<S>, Impression<S>) {
         let (simd, rules, members, walkers) =
             (self.simd, self.walk.rules, self.members, self.walkers);
         let held = simd.floats(|lane| walkers[lane].stride.held);
-        let trailing = simd.floats(|lane| walkers[lane].manner.trailing);
         let cutting = (-trailing).floored_at(0.0);
-        let remaining = simd.floats(|lane| walkers[lane].intent.remaining);
+        let [east, north, effort, remaining] = simd.records(|lane| {
+            let Intent { direction, effort, remaining } = walkers[lane].intent;
+            [direction.x, direction.y, effort, remaining]
+        });
         let own = Outlook {
             at: simd.vectors(|lane| members[lane].place.at),
-            ahead: simd.vectors(|lane| walkers[lane].intent.direction),
-            radius: simd.floats(|lane| members[lane].radius),
-            push: simd.floats(|lane| walkers[lane].manner.push),
+            ahead: Vectors::new(east, north),
+            radius,
+            push,
             // Three or more could wait for each other in a ring, so one who has waited long heeds
             // only those with less far to go.
             follows_below: held.is_under(LONGEST_HELD).pick(simd.float(f32::INFINITY), remaining),
             remaining,
             lane_width: rules.lane_width * (1.0 - cutting * rules.cutting_in),
         };
-        let mut impression = self.around.take_in(&own, rules);
+        let in_view = Flags::new(simd, per_lane(|lane| self.vicinities[lane].unobstructed));
+        let mut impression = self.around.take_in(self.walk, self.first, &own, in_view);
         // People form a file to get through those who come against them.
         let tailing = trailing.floored_at(0.0).only(impression.meets_anyone);
         impression.veer = impression.veer * (1.0 - (cutting + tailing) * rules.steadiness);
@@ -189,7 +202,7 @@ impl<S: Set> Batch<'_, S> {
         let densities = density.to_array();
         let pace = simd.floats(|lane| rules.pace_at(densities[lane]));
         let pace = pace + (1.0 - pace) * urge.capped_at(1.0);
-        let speed = free_speed * pace.lowered_to(simd.floats(|lane| walkers[lane].intent.effort));
+        let speed = free_speed * pace.lowered_to(effort);
 
         impression.retreat = (impression.retreat - RETREAT_FADING).floored_at(0.0);
         let keenness = eagerness.raised_to(0.6 * own.push);
@@ -209,10 +222,7 @@ impl<S: Set> Batch<'_, S> {
         if may_owe_way.any() {
             wanted = self.give_way(may_owe_way, wanted, &mut impression);
         }
-        let is_in_wall =
-            simd.floats(|lane| members[lane].clearance).below(own.radius * CORE - 0.005);
-        let freed = wanted + off_walls * simd.float(GIVING_SPEED);
-        (is_in_wall.pick_vectors(freed, wanted), impression)
+        (wanted, impression)
     }
 
     /// Somebody who gets nowhere tries one angle after another.
@@ -271,9 +281,10 @@ impl<S: Set> Batch<'_, S> {
         impression: &mut Impression<S>,
     ) -> Vectors<S> {
         let (mut wanted, mut retreats) = (wanted.to_array(), impression.retreat.to_array());
-        for lane in set_bits(may_owe_way.bits().into()) {
-            if let Some(velocity) = self.walk.give_way(self.slots[lane]) {
-                let own = self.members[lane];
+        for lane in set_bits(may_owe_way.bits().into()).take_while(|&lane| lane < self.wishes.len())
+        {
+            if let Some(velocity) = self.walk.give_way(self.first + lane) {
+                let own = &self.members[lane];
                 let is_cornered = self.walkers[lane].stride.held >= LONGEST_HELD
                     && own.clearance < 1.5 * own.radius
                     && impression.oncoming_insists.holds_in(lane);

@@ -110,20 +110,21 @@ impl Default for Motion {
 
 /// How somebody behaves just now: their personality, as their mood has changed it.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Manner {
-    /// They heed the nearest `neighbours` within `sight` metres, `horizon` seconds ahead.
-    pub sight: f32,
-    pub neighbours: u8,
-    pub horizon: f32,
-    /// The radius of personal space.
-    pub space: f32,
     /// The free speed.
     pub speed: f32,
-    pub choice: Choice,
     /// From -1, for one who holds back in a queue, through 0 to 1, for one who presses on regardless.
     pub push: f32,
     /// From -1, for one who cuts past those ahead, to 1, for one who falls in behind them.
     pub trailing: f32,
+    /// They heed the nearest `neighbours` within `sight` metres, `horizon` seconds ahead.
+    pub horizon: f32,
+    pub sight: f32,
+    /// The radius of personal space.
+    pub space: f32,
+    pub neighbours: u8,
+    pub choice: Choice,
 }
 
 impl Manner {
@@ -219,6 +220,7 @@ pub(crate) enum Target {
 
 /// Which way somebody wants to walk.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(crate) struct Intent {
     /// A unit vector; zero for one who stands about, and steps aside for walkers.
     pub direction: Vec2,

@@ -9,19 +9,18 @@ use bevy::ecs::entity::Entities;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+use super::Loads;
 use crate::geometry::mesh::Place;
 use crate::geometry::nearest::{self, Grid, Neighbours, Reach};
-use crate::geometry::simd::{prefetch, set_bits};
+use crate::geometry::simd::{prefetch_at, set_bits};
 use crate::model::frame::PersonId;
-use crate::sim::columns::{Tables, fill, in_chunks, in_parallel};
+use crate::sim::columns::{LOOK_AHEAD, Tables, fill, in_chunks, in_parallel};
 use crate::sim::people::{Body, Manner, Motion, Person};
 use crate::sim::site::{Site, Spot};
-use crate::sim::{Arithmetic, Pass, Step};
+use crate::sim::{Arithmetic, Clock, Pass, Step};
 
 /// However few others somebody heeds, they feel the press of this many within this range.
 const FELT: Reach = Reach::new(2.5, 10);
-/// How many slots ahead people are fetched into the cache.
-const LOOK_AHEAD: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Crowd>().add_systems(Step, gather.in_set(Pass::Neighbours));
@@ -33,6 +32,7 @@ pub(crate) struct Crowd {
     pub members: Vec<Member>,
     pub neighbours: Neighbours,
     pub vicinities: Vec<Vicinity>,
+    pub loads: Loads,
     /// The largest radius of anybody.
     pub widest: f32,
     grid: Grid,
@@ -52,6 +52,7 @@ struct Entries {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Member {
     pub entity: Entity,
     pub id: PersonId,
@@ -69,7 +70,7 @@ pub(crate) struct Member {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vicinity {
     /// With bit `n` set, nothing stands between them and their `n`-th neighbour.
-    unobstructed: u64,
+    pub unobstructed: u64,
     /// The distance to the first such neighbour.
     pub nearest: f32,
     /// The distance within which the list of their neighbours is complete.
@@ -123,11 +124,6 @@ impl Crowd {
         ranked.filter(move |(rank, _)| mask >> rank & 1 == 1).map(|(_, other)| other)
     }
 
-    #[inline]
-    pub fn unobstructed(&self, slot: usize) -> u64 {
-        self.vicinities[slot].unobstructed
-    }
-
     /// The slots of the neighbours in view, over barriers too, nearest first.
     pub fn seen(&self, site: &Site, slot: usize) -> impl Iterator<Item = usize> {
         let (own, mask) = (&self.members[slot], self.vicinities[slot].unobstructed);
@@ -148,37 +144,41 @@ impl Crowd {
     pub fn row_ahead_of(&self, slot: usize) -> usize {
         self.row_of((slot + LOOK_AHEAD).min(self.members.len() - 1))
     }
+}
 
-    fn survey(&mut self, site: &Site) {
-        let Self { members, neighbours, vicinities, grid, reach, .. } = self;
-        let (members, neighbours, grid, reach) = (&members[..], &*neighbours, &*grid, &reach[..]);
-        fill(vicinities, members.len(), |slot| {
-            let (list, at, reach) = (neighbours.list(slot), grid.point(slot), reach[slot]);
-            let distance = |&other: &u32| grid.point(other as usize).distance(at);
-            let farthest = list.last().map_or(0.0, distance);
-            let mut unobstructed = (1 << list.len()) - 1;
-            if farthest >= members[slot].clearance {
-                unobstructed ^= obstructed(site, members, &members[slot], list);
-            }
-            Vicinity {
-                unobstructed,
-                nearest: list
-                    .get(unobstructed.trailing_zeros() as usize)
-                    .map_or(f32::INFINITY, distance),
-                known: if list.len() < reach.count.into() { reach.range } else { farthest },
-            }
-        });
+impl Vicinity {
+    #[inline(always)]
+    fn survey(
+        site: &Site,
+        (grid, neighbours): (&Grid, &Neighbours),
+        members: &[Member],
+        slot: usize,
+        reach: Reach,
+    ) -> Self {
+        let (own, count) = (&members[slot], neighbours.count(slot));
+        let distance = |rank: usize| grid.point(neighbours.at(slot, rank)).distance(own.place.at);
+        let farthest = count.checked_sub(1).map_or(0.0, distance);
+        let mut unobstructed: u64 = (1 << count) - 1;
+        if farthest >= own.clearance {
+            unobstructed ^= obstructed(site, members, neighbours, slot);
+        }
+        Self {
+            unobstructed,
+            nearest: set_bits(unobstructed).next().map_or(f32::INFINITY, distance),
+            known: if count < reach.count.into() { reach.range } else { farthest },
+        }
     }
 }
 
-/// A bit for each in the list with a wall, a locked door or a barrier before them.
+/// A bit for each neighbour with a wall, a locked door or a barrier before them.
 #[inline(never)]
-fn obstructed(site: &Site, members: &[Member], own: &Member, list: &[u32]) -> u64 {
-    let mut doubtful = 0;
-    for (rank, &other) in list.iter().enumerate() {
-        doubtful |= u64::from(!own.is_plainly_near(&members[other as usize])) << rank;
+fn obstructed(site: &Site, members: &[Member], neighbours: &Neighbours, slot: usize) -> u64 {
+    let (own, mut doubtful) = (&members[slot], 0);
+    for (rank, other) in neighbours.of(slot).enumerate() {
+        doubtful |= u64::from(!own.is_plainly_near(&members[other])) << rank;
     }
-    let is_hidden = |&rank: &usize| !site.is_clear(own.place, members[list[rank] as usize].spot());
+    let is_hidden =
+        |&rank: &usize| !site.is_clear(own.place, members[neighbours.at(slot, rank)].spot());
     set_bits(doubtful).filter(is_hidden).map(|rank| 1 << rank).sum()
 }
 
@@ -220,12 +220,12 @@ impl Entries {
 type Parts = (&'static Person, &'static Motion, &'static Body, &'static Manner);
 
 fn gather(
-    (site, arithmetic, entities): (Res<Site>, Res<Arithmetic>, &Entities),
+    (site, clock, arithmetic, entities): (Res<Site>, Res<Clock>, Res<Arithmetic>, &Entities),
     people: Query<(Entity, Parts)>,
     crowd: ResMut<Crowd>,
 ) {
-    let (site, crowd) = (&*site, crowd.into_inner());
-    let Crowd { members, vicinities, grid, slots, reach, entries, .. } = crowd;
+    let (site, dt, crowd) = (&*site, clock.dt(), crowd.into_inner());
+    let Crowd { members, neighbours, vicinities, loads, grid, slots, reach, entries, .. } = crowd;
     let tables = Tables::new(people.contiguous_iter());
     entries.list(site, tables.iter().map(|table| table.columns.1));
     // The order of rows is a matter of history, so ties go by id.
@@ -244,10 +244,10 @@ fn gather(
             let soon = order[(slot + LOOK_AHEAD).min(order.len() - 1)];
             let (table, index) = tables.at(entries.row(soon as usize));
             let (persons, motions, bodies, manners) = table.columns;
-            prefetch(persons, index);
-            prefetch(motions, index);
-            prefetch(bodies, index);
-            prefetch(manners, index);
+            prefetch_at(persons, index);
+            prefetch_at(motions, index);
+            prefetch_at(bodies, index);
+            prefetch_at(manners, index);
 
             let entry = order[slot] as usize;
             let (table, index) = tables.at(entries.row(entry));
@@ -268,15 +268,24 @@ fn gather(
                 let own_slot = &slots[member.entity.index_u32() as usize];
                 let before = vicinities.get(own_slot.load(Relaxed) as usize);
                 own_slot.store(slot as u32, Relaxed);
-                reach.needed_before = before.map_or(0.0, |vicinity| vicinity.known);
-                reach.range = manner.sight.max(FELT.range);
-                reach.count = manner.neighbours.max(FELT.count);
+                *reach =
+                    Reach::new(manner.sight.max(FELT.range), manner.neighbours.max(FELT.count))
+                        .after(before.map_or(0.0, |vicinity| vicinity.known), dt);
             }
             widest = widest.max(member.radius);
         }
         widest
     });
     crowd.widest = widest.reduce(|| 0.0, f32::max);
-    crowd.neighbours.search(&crowd.grid, &crowd.reach, arithmetic.0);
-    crowd.survey(site);
+    let (grid, members, reach) = (&*grid, &members[..], &reach[..]);
+    // One thread counts, in order, so that the sums are always the same.
+    rayon::join(
+        || loads.count(site.mesh(), members),
+        || {
+            neighbours.search(grid, reach, arithmetic.0);
+            fill(vicinities, members.len(), |slot| {
+                Vicinity::survey(site, (grid, neighbours), members, slot, reach[slot])
+            });
+        },
+    );
 }

@@ -6,6 +6,7 @@ mod slopes;
 mod switches;
 mod terrain;
 mod town;
+mod walls;
 
 use std::sync::Arc;
 
@@ -17,8 +18,8 @@ pub(crate) use switches::add_barrier;
 
 use super::people::Target;
 use super::{HooksApp, Script, SnapshotApp};
-use crate::geometry::mesh::{CellId, Mesh, Place, Portal, WALL_REACH};
-use crate::geometry::{Segment, nearest};
+use crate::geometry::mesh::{CellId, Mesh, Place, Portal};
+use crate::geometry::nearest;
 use crate::scene::door::{Door, DoorState};
 use crate::scene::plan::Plan;
 
@@ -122,27 +123,6 @@ impl Site {
         self.mesh().reaches(from, to.surface, to.at, |crossing| !self.stops_feet(crossing.portal))
     }
 
-    /// The walls, locked doors and barriers that may be within [`WALL_REACH`] of a cell.
-    #[inline]
-    pub fn walls_near(&self, cell: CellId) -> impl Iterator<Item = Segment> {
-        let walls = self.mesh().walls_near(cell).iter();
-        walls
-            .filter(|wall| wall.gate.is_none_or(|gate| self.is_locked(gate)))
-            .map(|wall| wall.segment)
-    }
-
-    /// The unit vector from a place to a wall near it, and the distance.
-    #[inline]
-    pub fn towards(&self, wall: Segment, place: Place) -> (Vec2, f32) {
-        let (towards, distance) = (wall.closest(place.at) - place.at).normalize_and_length();
-        if distance > 1e-4 {
-            return (towards, distance);
-        }
-        // For somebody right on the line, as when a door shuts on them, their cell tells the side.
-        let inwards = wall.side(self.mesh().cell(place.cell).shape.centre()).signum();
-        ((wall.a - wall.b).normalize_or_zero().perp() * inwards, 0.0)
-    }
-
     /// The zone that a target is, or those of its exits that are open, each with its place in [`Ground::areas`].
     pub fn goals(&self, target: Target) -> impl Iterator<Item = (usize, &Overlay)> {
         let is_meant = move |&exit: &usize| {
@@ -162,17 +142,5 @@ impl Site {
     pub fn has_anything_shut(&self) -> bool {
         self.shut_exits.contains(&true)
             || self.doors.iter().any(|door| door.state == DoorState::Locked)
-    }
-
-    /// No wall is nearer than this. It is exact up to [`WALL_REACH`].
-    #[inline]
-    pub fn clearance(&self, place: Place) -> f32 {
-        if let Some(clearance) = self.mesh().open_clearance(place.cell) {
-            return clearance;
-        }
-        let squares = self
-            .walls_near(place.cell)
-            .map(|wall| wall.closest(place.at).distance_squared(place.at));
-        squares.fold(WALL_REACH * WALL_REACH, f32::min).sqrt()
     }
 }

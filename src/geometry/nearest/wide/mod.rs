@@ -4,17 +4,16 @@
 //! that scan left short, scan alone and share only the ranking.
 
 mod ranking;
+mod reaches;
 mod scan;
 
 use std::ops::Range;
 
 use super::{Grid, Lists, Reach, Spacing, scalar};
-use crate::geometry::simd::{LANES, Processor};
-use ranking::{DEPTH, Ranking};
+use crate::geometry::simd::{LANES, Mask, Processor, set_bits};
+use ranking::{DEPTH, NOBODY, Ranking};
+use reaches::Reaches;
 use scan::Scanner;
-
-/// Somebody who wants more would widen the shared scan too far for the rest.
-const MOST_SHARED: usize = 3 * DEPTH;
 
 /// How much more area somebody is taken to need, whom the shared scan left short.
 const SHORT: f32 = 1.3;
@@ -82,55 +81,52 @@ impl Search<'_> {
     /// Searches for people who are next to each other in a strip.
     #[inline(always)]
     fn together(&mut self, strip: usize, slots: Range<usize>) {
-        let (reach, spacing) = (&self.reach[slots.clone()], self.spacing);
-        let loner = |lane: usize, limit| Loner { slot: slots.start + lane, strip, limit };
-        let alone = |lane: usize, reach: Reach| {
-            loner(lane, reach.first_limit(spacing.guess(reach.wanted())))
-        };
-        // A lane that takes no part has a limit that no squared distance meets.
-        let (mut wanted, mut limits, mut most) = ([0; LANES], [-1.0; LANES], 0);
-        for (lane, reach) in reach.iter().enumerate() {
-            if reach.wanted() > MOST_SHARED {
-                self.loners.push(alone(lane, *reach));
-            } else if reach.wanted() > 0 {
-                wanted[lane] = reach.wanted();
-                limits[lane] = reach.first_limit(spacing.shared_guess(reach.wanted()));
-                most = most.max(wanted[lane]);
-            }
-        }
+        let simd = self.simd;
+        let reaches = Reaches::new(simd, &self.reach[slots.start..], slots.len(), self.spacing);
+        self.leave_alone(reaches.too_many, strip, slots.start);
+        let most = reaches.wanted.greatest() as usize;
         if most == 0 {
             return;
         }
-        let sharing = (0..LANES).filter(|&lane| wanted[lane] > 0);
-        let Some(rows) = self.scanner(strip).together(slots.clone(), limits) else {
-            self.loners.extend(sharing.map(|lane| alone(lane, reach[lane])));
+        let sharing = reaches.wanted.exceeds(0.0);
+        let Some(rows) = self.scanner(strip).together(slots.clone(), reaches.limits) else {
+            self.leave_alone(sharing, strip, slots.start);
             self.spacing = Spacing::CRUSHED;
             return;
         };
-        self.ranking.rank(self.simd, rows, most);
-        let (mut area, mut people) = (0.0, 0);
-        for lane in 0..reach.len() {
-            if wanted[lane] == 0 {
-                continue;
-            }
-            let needed = self.ranking.needed(lane, wanted[lane]);
-            if needed.is_none() && limits[lane] < reach[lane].range_squared() {
-                let wider = limits[lane] * SHORT;
-                self.loners.push(loner(lane, reach[lane].limit(wider * SHORT)));
-                area += wider;
-            } else {
-                self.ranking.list(lane, wanted[lane], slots.start + lane, self.lists);
-                area += needed.unwrap_or(limits[lane]);
-            }
-            people += wanted[lane];
+        self.ranking.rank(simd, rows, most);
+        let (counts, last) =
+            self.ranking.list_all(simd, (reaches.wanted, most), slots.start, self.lists);
+        let found_too_few = last.equals(simd.int(NOBODY));
+        let needed = found_too_few.pick(reaches.limits, last.to_floats()).only(sharing);
+        self.lists.set_counts(slots.start, counts.to_array(), needed.sqrt().to_array());
+
+        let is_short = found_too_few & reaches.limits.below(reaches.range_squared);
+        for lane in set_bits(is_short.bits().into()) {
+            let slot = slots.start + lane;
+            let limit = self.reach[slot].limit(needed.to_array()[lane] * SHORT * SHORT);
+            self.loners.push(Loner { slot, strip, limit });
         }
-        self.spacing = Spacing::seen(area, people);
+        if reaches.any_guessed {
+            let area = is_short.pick(needed * SHORT, needed);
+            self.spacing = Spacing::seen(area.rough_sum(), reaches.wanted.rough_sum());
+        }
+    }
+
+    /// Puts off some of the people from slot `first` on, to scan alone.
+    #[inline(always)]
+    fn leave_alone(&mut self, lanes: Mask, strip: usize, first: usize) {
+        for slot in set_bits(lanes.bits().into()).map(|lane| first + lane) {
+            let reach = self.reach[slot];
+            let limit = reach.first_limit(self.spacing.guess(reach.wanted()));
+            self.loners.push(Loner { slot, strip, limit });
+        }
     }
 
     /// Searches for people who may be far apart.
     #[inline(always)]
     fn alone(&mut self, loners: &[Loner]) {
-        let (mut wanted, mut rows, mut most) = ([0; LANES], 0, 0);
+        let (mut wanted, mut limits, mut rows, mut most) = ([0; LANES], [0.0; LANES], 0, 0);
         for (lane, &Loner { slot, strip, mut limit }) in loners.iter().enumerate() {
             let reach = self.reach[slot];
             loop {
@@ -139,7 +135,7 @@ impl Search<'_> {
                         limit = reach.limit(limit * Spacing::WIDENING);
                     }
                     Some(_) => {
-                        wanted[lane] = reach.wanted();
+                        (wanted[lane], limits[lane]) = (reach.wanted(), limit);
                         break;
                     }
                     None => {
@@ -160,7 +156,7 @@ impl Search<'_> {
         self.ranking.rank(self.simd, rows, most);
         for (lane, loner) in loners.iter().enumerate() {
             if wanted[lane] > 0 {
-                self.ranking.list(lane, wanted[lane], loner.slot, self.lists);
+                self.ranking.list(lane, (wanted[lane], limits[lane]), loner.slot, self.lists);
             }
         }
     }

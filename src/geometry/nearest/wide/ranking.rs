@@ -1,8 +1,10 @@
 //! Ranking without a branch. A key holds a squared distance above an index, so integer minima and
 //! maxima put each lane's candidates in order.
 
+use std::ops::Range;
+
 use crate::geometry::nearest::{Lists, MOST_NEIGHBOURS, TIE_BITS};
-use crate::geometry::simd::{Ints, LANES, Processor};
+use crate::geometry::simd::{Floats, Ints, LANES, Processor};
 
 /// As many candidates as a key can tell apart.
 pub(super) const MOST_CANDIDATES: usize = TIE_BITS as usize + 1;
@@ -12,7 +14,9 @@ pub(super) const DEPTH: usize = 10;
 pub(super) const NOBODY: u32 = u32::MAX;
 
 pub(super) struct Ranking {
-    /// The slot that each index in a key stands for.
+    /// After a shared scan, indices count through these slots, which ascend.
+    pub runs: Vec<Range<u32>>,
+    /// After lone scans, the slot that each index stands for.
     pub slots: [u32; MOST_CANDIDATES],
     /// Rows of one key for each lane.
     pub keys: Vec<[u32; LANES]>,
@@ -22,7 +26,7 @@ pub(super) struct Ranking {
 
 impl Ranking {
     pub fn new() -> Self {
-        Self { slots: [0; _], keys: Vec::new(), ranked: [[NOBODY; LANES]; _] }
+        Self { runs: Vec::new(), slots: [0; _], keys: Vec::new(), ranked: [[NOBODY; LANES]; _] }
     }
 
     /// Makes sure that there are so many rows of keys.
@@ -61,28 +65,49 @@ impl Ranking {
         }
     }
 
-    /// About the squared distance within which a lane found `count` people, if it did.
+    /// Lists each lane's `wanted` nearest of a shared scan, for the slots from `first` on. Gives how
+    /// many each lane found, and its last key, which is [`NOBODY`] if it found too few.
     #[inline(always)]
-    pub fn needed(&self, lane: usize, count: usize) -> Option<f32> {
-        let key = self.ranked[count - 1][lane];
-        (key != NOBODY).then_some(f32::from_bits(key))
+    pub fn list_all(
+        &self,
+        simd: Processor,
+        (wanted, most): (Floats, usize),
+        first: usize,
+        lists: &mut Lists,
+    ) -> (Ints, Ints) {
+        let (mut counts, mut last) = (simd.int(0), simd.int(0));
+        let passes = self.ranked.as_chunks::<DEPTH>().0.iter().take(most.div_ceil(DEPTH));
+        for (pass, ranked) in passes.enumerate() {
+            let still_wanted = wanted - (pass * DEPTH) as f32;
+            let mut slots = [simd.int(self.runs.first().map_or(0, |run| run.start)); DEPTH];
+            for rank in 0..DEPTH {
+                let (key, is_wanted) =
+                    (simd.load(&ranked[rank]), still_wanted.exceeds(rank as f32));
+                // A mask that holds is -1.
+                counts = counts - (is_wanted & !key.equals(simd.int(NOBODY))).to_ints();
+                last = last.max(key.only(is_wanted));
+                slots[rank] = slots[rank] + (key & simd.int(TIE_BITS));
+            }
+            for [run, next] in self.runs.array_windows() {
+                let (end, gap) = (simd.int(run.end - 1), simd.int(next.start - run.end));
+                for slot in &mut slots {
+                    *slot = *slot + gap.only(end.below(*slot));
+                }
+            }
+            lists.set_ranks(first, pass * DEPTH, &slots);
+        }
+        (counts, last)
     }
 
-    /// Gives the person in `slot` a lane's `count` nearest, or as many as it found.
+    /// Gives the person in `slot` the `wanted` nearest that a lane's lone scan found within `limit`.
     #[inline(always)]
-    pub fn list(&self, lane: usize, mut count: usize, slot: usize, lists: &mut Lists) {
-        while count > 0 && self.ranked[count - 1][lane] == NOBODY {
-            count -= 1;
-        }
-        // Writing whole passes, past the list's end, lets the inner loop be unrolled.
-        let (room, _) = lists.add(slot, count).as_chunks_mut::<DEPTH>();
-        let (ranked, _) = self.ranked.as_chunks::<DEPTH>();
-        for pass in 0..count.div_ceil(DEPTH) {
-            let (room, ranked) = (&mut room[pass], &ranked[pass]);
-            for rank in 0..DEPTH {
-                room[rank] = self.slots[(ranked[rank][lane] & TIE_BITS) as usize];
-            }
-        }
+    pub fn list(&self, lane: usize, (wanted, limit): (usize, f32), slot: usize, lists: &mut Lists) {
+        let found = self.ranked[..wanted].partition_point(|keys| keys[lane] != NOBODY);
+        let needed =
+            if found < wanted { limit } else { f32::from_bits(self.ranked[found - 1][lane]) };
+        let others =
+            self.ranked[..found].iter().map(|keys| self.slots[(keys[lane] & TIE_BITS) as usize]);
+        lists.set(slot, others, needed.sqrt());
     }
 }
 

@@ -8,7 +8,7 @@ use bevy::math::Vec2;
 
 use super::ranking::{MOST_CANDIDATES, NOBODY, Ranking};
 use crate::geometry::nearest::{Grid, TIE_BITS};
-use crate::geometry::simd::{LANES, Processor, Vectors, set_bits};
+use crate::geometry::simd::{Floats, LANES, Processor, Vectors, set_bits};
 
 const WORD: usize = u64::BITS as usize;
 
@@ -24,10 +24,9 @@ impl Scanner<'_> {
     /// Writes a row of keys for everybody within some lane's squared limit, and says how many.
     /// Gives up if keys cannot tell them all apart.
     #[inline(always)]
-    pub fn together(self, slots: Range<usize>, limits: [f32; LANES]) -> Option<usize> {
+    pub fn together(self, slots: Range<usize>, limits: Floats) -> Option<usize> {
         let Self { simd, grid, strip, ranking } = self;
-        let own_slots = simd.ints(|lane| (slots.start + lane) as u32);
-        let limits = simd.load_floats(&limits);
+        let own_slots = simd.counting_from(slots.start as u32);
         let present = own_slots.below(simd.int(slots.end as u32));
         let first = simd.vector(grid.point(slots.start));
         let at = present.pick_vectors(points(simd, grid, slots.start), first);
@@ -35,22 +34,24 @@ impl Scanner<'_> {
         let high = Vec2::new(at.x.greatest(), at.y.greatest());
 
         let (mut scanned, mut rows) = (0, 0);
+        ranking.runs.clear();
         for run in grid.runs_around(strip, low, high, limits.greatest().sqrt()) {
             if scanned + run.len() > MOST_CANDIDATES {
                 return None;
+            } else if run.is_empty() {
+                continue;
             }
+            ranking.runs.push(run.start as u32..run.end as u32);
             ranking.reserve(rows + run.len());
             let keys = &mut ranking.keys[..];
             let (xs, ys) = (&grid.xs[run.clone()], &grid.ys[run.clone()]);
-            let table = &mut ranking.slots[scanned..][..xs.len()];
             let mut index = simd.int(scanned as u32);
             let own_index = own_slots + simd.int(scanned.wrapping_sub(run.start) as u32);
-            for other in 0..xs.len() {
-                let squared = (simd.vector(Vec2::new(xs[other], ys[other])) - at).length_squared();
+            for (&x, &y) in xs.iter().zip(ys) {
+                let squared = (at - simd.vector(Vec2::new(x, y))).length_squared();
                 let far = !squared.at_most(limits);
                 let nobody = (far | index.equals(own_index)).to_ints();
                 keys[rows] = (squared.to_bits() & simd.int(!TIE_BITS) | index | nobody).to_array();
-                table[other] = (run.start + other) as u32;
                 rows += usize::from(!far.all());
                 index = index + simd.int(1);
             }

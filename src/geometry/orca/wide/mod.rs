@@ -7,8 +7,10 @@ use bevy::math::Vec2;
 
 use super::{Crowd, Wish};
 use crate::geometry::nearest::MOST_NEIGHBOURS;
-use crate::geometry::simd::{CHUNK, LANES, Processor, Vectors, per_lane};
-use plane::{Planes, Row};
+use crate::geometry::simd::{
+    CHUNK, Flags, Instructions, LANES, Mask, Processor, Vectors, per_lane, set_bits,
+};
+use plane::{Discs, Planes};
 use program::{Solver, Wishes};
 
 /// Fills in the velocities of one chunk, which starts at slot `first`.
@@ -22,67 +24,62 @@ pub(super) fn avoid(
     let mut batch = Batch {
         simd,
         crowd,
-        others: [Row::default(); MOST_NEIGHBOURS],
+        others: [[0; LANES]; _],
         walls: Vec::new(),
         people: Vec::new(),
+        solver: Solver::new(simd),
     };
-    let mut solver = Solver::new(simd);
-
     simd.run(
         #[inline(always)]
         || {
-            let heeding = Heeding::of(crowd, first, wishes);
-            let order = by_workload(&heeding);
-            for people in order[..velocities.len()].chunks(LANES) {
-                // Spare lanes repeat the last person.
-                let people = per_lane(|lane| usize::from(people[lane.min(people.len() - 1)]));
-                let slots = per_lane(|lane| first + people[lane]);
-                let chosen =
-                    batch.avoid(slots, per_lane(|lane| &heeding[people[lane]]), &mut solver);
+            let mut heeded = [0; CHUNK];
+            for ((slot, wish), heeded) in (first..).zip(wishes).zip(&mut heeded) {
+                *heeded = wish.heeded & ((1 << crowd.neighbours.count(slot)) - 1);
+            }
+            let order = by_workload(&heeded[..wishes.len()]);
+            for people in order[..wishes.len().next_multiple_of(LANES)].as_chunks::<LANES>().0 {
+                let people = per_lane(|lane| usize::from(people[lane]) % CHUNK);
+                let (chosen, unsure) = batch.avoid(
+                    per_lane(|lane| (first + people[lane]) as u32),
+                    per_lane(|lane| &wishes[people[lane]]),
+                    Flags::new(simd, per_lane(|lane| heeded[people[lane]])),
+                );
                 for (person, velocity) in people.into_iter().zip(chosen.to_array()) {
                     velocities[person] = velocity;
+                }
+                for person in set_bits(unsure.bits().into()).map(|lane| people[lane]) {
+                    let (wish, velocity) =
+                        (&wishes[person..=person], &mut velocities[person..=person]);
+                    crowd.avoid(first + person, wish, Instructions::Scalar, velocity);
                 }
             }
         },
     );
 }
 
-/// Whom somebody takes notice of.
-struct Heeding<'a> {
-    wish: &'a Wish,
-    neighbours: &'a [u32],
-    /// The bits of [`Wish::heeded`] that stand for somebody.
-    ranks: u64,
-    count: usize,
-}
-
-impl<'a> Heeding<'a> {
-    #[inline(always)]
-    fn of(crowd: Crowd<'a>, first: usize, wishes: &'a [Wish]) -> Vec<Self> {
-        let mut heeding = Vec::with_capacity(wishes.len());
-        for (slot, wish) in (first..).zip(wishes) {
-            let neighbours = crowd.neighbours.list(slot);
-            let ranks = wish.heeded & ((1 << neighbours.len()) - 1);
-            heeding.push(Self { wish, neighbours, ranks, count: ranks.count_ones() as usize });
-        }
-        heeding
-    }
-}
-
 /// A batch takes as long as its busiest lane, so those who heed as many others go together.
-fn by_workload(people: &[Heeding]) -> [u16; CHUNK] {
-    let mut starts = [0u16; MOST_NEIGHBOURS + 1];
-    for person in people {
-        starts[person.count] += 1;
+/// Spare lanes at the end repeat the first person.
+#[inline(always)]
+fn by_workload(heeded: &[u64]) -> [u16; CHUNK] {
+    let workload = |heeded: u64| (u64::BITS - heeded.leading_zeros()) as usize;
+    let mut order = [0; CHUNK];
+    let most = workload(heeded.iter().fold(0, |any, heeded| any | heeded));
+    let busy = heeded.iter().filter(|&&heeded| heeded >> most.saturating_sub(1) != 0).count();
+    if 4 * busy >= 3 * heeded.len() {
+        (0..).zip(&mut order[..heeded.len()]).for_each(|(index, person)| *person = index);
+        return order;
+    }
+    let mut starts = [0u16; MOST_NEIGHBOURS + 2];
+    for &heeded in heeded {
+        starts[workload(heeded)] += 1;
     }
     let mut total = 0;
     for start in &mut starts {
         total += std::mem::replace(start, total);
     }
-    let mut order = [0; CHUNK];
-    for (index, person) in people.iter().enumerate() {
-        order[usize::from(starts[person.count])] = index as u16;
-        starts[person.count] += 1;
+    for (index, &heeded) in (0..).zip(heeded) {
+        order[usize::from(starts[workload(heeded)])] = index;
+        starts[workload(heeded)] += 1;
     }
     order
 }
@@ -91,85 +88,59 @@ fn by_workload(people: &[Heeding]) -> [u16; CHUNK] {
 struct Batch<'a> {
     simd: Processor,
     crowd: Crowd<'a>,
-    /// Those whom each lane heeds, then the lane's own person as padding.
-    others: [Row; MOST_NEIGHBOURS],
+    /// The slots of their neighbours, by rank.
+    others: [[u32; LANES]; MOST_NEIGHBOURS],
     walls: Vec<Planes>,
+    /// Never shrinks.
     people: Vec<Planes>,
+    solver: Solver,
 }
 
 impl Batch<'_> {
+    /// The velocities, and the lanes that the reference must do again.
     #[inline(always)]
     fn avoid(
         &mut self,
-        slots: [usize; LANES],
-        heeding: [&Heeding; LANES],
-        solver: &mut Solver,
-    ) -> Vectors {
-        let wishes = per_lane(|lane| heeding[lane].wish);
+        slots: [u32; LANES],
+        wishes: [&Wish; LANES],
+        heeded: Flags,
+    ) -> (Vectors, Mask) {
+        let (simd, Crowd { discs, neighbours, time_step }) = (self.simd, self.crowd);
+        let [east, north, top_speed, horizon] = simd.records(|lane| {
+            let Wish { velocity, top_speed, horizon, .. } = *wishes[lane];
+            [velocity.x, velocity.y, top_speed, horizon]
+        });
         self.find_walls(wishes);
-        self.find_people(slots, wishes, heeding);
-        solver.solve(Wishes::of(self.simd, wishes), &self.walls, &self.people)
+
+        let others = &mut self.others[..heeded.end()];
+        neighbours.in_lanes(simd, slots, discs.len() as u32 - 1, others);
+        let own = Discs::of(simd, discs, &slots);
+        let (per_step, per_horizon) =
+            (simd.float(1.0 / time_step), 1.0 / horizon.floored_at(time_step));
+        if self.people.len() < others.len() {
+            self.people.resize(others.len(), Planes::zero(simd));
+        }
+        let people = &mut self.people[..others.len()];
+        let mut unsure = simd.mask(|_| false);
+        for (rank, (planes, others)) in people.iter_mut().zip(&*others).enumerate() {
+            let other = Discs::of(simd, discs, others);
+            let avoided = heeded.at(rank) & own.leaves.at_most(other.leaves);
+            let (between, is_still) = Planes::between(&own, other, per_horizon, per_step);
+            *planes = between.only(simd, avoided);
+            unsure = unsure | is_still & avoided;
+        }
+        let wishes = Wishes { velocity: Vectors::new(east, north), top_speed };
+        (self.solver.solve(wishes, &self.walls, people), unsure)
     }
 
     #[inline(always)]
     fn find_walls(&mut self, wishes: [&Wish; LANES]) {
-        let most = wishes.iter().map(|wish| wish.walls().len()).max();
         self.walls.clear();
-        for index in 0..most.unwrap_or(0) {
+        if wishes.iter().fold(0, |any, wish| any | wish.wall_count) == 0 {
+            return;
+        }
+        for index in 0..wishes.iter().fold(0, |most, wish| wish.walls().len().max(most)) {
             self.walls.push(Planes::of_wall(self.simd, wishes, index));
         }
-    }
-
-    #[inline(always)]
-    fn find_people(
-        &mut self,
-        slots: [usize; LANES],
-        wishes: [&Wish; LANES],
-        heeding: [&Heeding; LANES],
-    ) {
-        let (simd, time_step) = (self.simd, self.crowd.time_step);
-        let mut own = Row::default();
-        for (lane, &slot) in slots.iter().enumerate() {
-            own.set(lane, slot as u32, self.crowd.discs);
-        }
-        let rows = self.gather_others(heeding, &own);
-        let own = own.discs(simd);
-        let per_step = simd.float(1.0 / time_step);
-        let per_horizon = simd.float(1.0) / simd.floats(|lane| wishes[lane].horizon.max(time_step));
-        self.people.clear();
-        for row in &self.others[..rows] {
-            let other = row.discs(simd);
-            let avoided = !own.slot.equals(other.slot) & (own.yields | !other.yields);
-            let planes = Planes::between(simd, own, other, per_horizon, per_step);
-            self.people.push(planes.only(simd, avoided));
-        }
-    }
-
-    /// Fills as many rows of `others` as the busiest lane needs, and says how many.
-    #[inline(always)]
-    fn gather_others(&mut self, heeding: [&Heeding; LANES], own: &Row) -> usize {
-        let (mut fewest, mut most) = (MOST_NEIGHBOURS, 0);
-        for person in &heeding {
-            (fewest, most) = (fewest.min(person.count), most.max(person.count));
-        }
-        for row in &mut self.others[fewest..most] {
-            *row = *own;
-        }
-        let discs = self.crowd.discs;
-        for (lane, person) in heeding.iter().enumerate() {
-            let (neighbours, mut ranks) = (person.neighbours, person.ranks);
-            let rows = &mut self.others[..person.count];
-            if rows.len() == neighbours.len() {
-                for (rank, row) in rows.iter_mut().enumerate() {
-                    row.set(lane, neighbours[rank], discs);
-                }
-            } else {
-                for row in rows {
-                    row.set(lane, neighbours[ranks.trailing_zeros() as usize], discs);
-                    ranks &= ranks - 1;
-                }
-            }
-        }
-        most
     }
 }

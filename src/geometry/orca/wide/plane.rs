@@ -1,50 +1,31 @@
 //! The half-planes that neighbours and walls allow, in lanes.
 
-use crate::geometry::orca::plane::{PARTING, STILL};
+use crate::geometry::orca::plane::STILL;
 use crate::geometry::orca::{Disc, Wish};
-use crate::geometry::simd::{Floats, Ints, LANES, Mask, Processor, Records, Vectors};
-
-/// A disc for each lane, laid out so that it is cheap both to write one lane and to read all.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub(super) struct Row {
-    motion: Records,
-    radius: [f32; LANES],
-    yields: [u32; LANES],
-    slot: [u32; LANES],
-}
-
-impl Row {
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, slot: u32, discs: &[Disc]) {
-        let disc = &discs[slot as usize];
-        let Disc { at, velocity, .. } = disc;
-        self.motion.set(lane, [at.x, at.y, velocity.x, velocity.y]);
-        self.radius[lane] = disc.radius;
-        self.yields[lane] = disc.yields.into();
-        self.slot[lane] = slot;
-    }
-
-    #[inline(always)]
-    pub fn discs(&self, simd: Processor) -> Discs {
-        let [x, y, east, north] = simd.load_records(&self.motion);
-        Discs {
-            at: Vectors::new(x, y),
-            velocity: Vectors::new(east, north),
-            radius: simd.load_floats(&self.radius),
-            yields: simd.load(&self.yields).equals(simd.int(1)),
-            slot: simd.load(&self.slot),
-        }
-    }
-}
+use crate::geometry::simd::{Floats, LANES, Mask, Processor, Vectors, per_lane};
 
 #[derive(Clone, Copy)]
 pub(super) struct Discs {
     at: Vectors,
     velocity: Vectors,
     radius: Floats,
-    pub yields: Mask,
-    pub slot: Ints,
+    pub leaves: Floats,
+}
+
+impl Discs {
+    #[inline(always)]
+    pub fn of(simd: Processor, discs: &[Disc], slots: &[u32; LANES]) -> Self {
+        let discs = per_lane(|lane| &discs[slots[lane] as usize]);
+        let [x, y, east, north] = simd.records(|lane| {
+            let Disc { at, velocity, .. } = discs[lane];
+            [at.x, at.y, velocity.x, velocity.y]
+        });
+        let [_, _, radius, leaves] = simd.records(|lane| {
+            let Disc { velocity, radius, leaves, .. } = *discs[lane];
+            [velocity.x, velocity.y, radius, leaves]
+        });
+        Self { at: Vectors::new(x, y), velocity: Vectors::new(east, north), radius, leaves }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -54,29 +35,32 @@ pub(super) struct Planes {
 }
 
 impl Planes {
+    #[inline(always)]
+    pub fn zero(simd: Processor) -> Self {
+        let zero = simd.float(0.0);
+        Self { normal: Vectors::new(zero, zero), offset: zero }
+    }
+
     /// Each lane's wall at `index`, if it has so many.
     #[inline(always)]
     pub fn of_wall(simd: Processor, wishes: [&Wish; LANES], index: usize) -> Self {
-        let mut walls = Records::default();
-        for (lane, wish) in wishes.iter().enumerate() {
-            let wall = wish.walls[index];
-            walls.set(lane, [wall.towards.x, wall.towards.y, wall.speed, 0.0]);
-        }
-        let [x, y, speed, _] = simd.load_records(&walls);
+        let [x, y, speed, _] = simd.records(|lane| {
+            let wall = wishes[lane].walls[index];
+            [wall.towards.x, wall.towards.y, wall.speed, 0.0]
+        });
         let planes = Self { normal: -Vectors::new(x, y), offset: -speed };
         planes.only(simd, simd.mask(|lane| index < wishes[lane].walls().len()))
     }
 
+    /// The planes, and the lanes where they are wrong: a pair with no direction to part in is so
+    /// rare that it is left to the reference.
     #[inline(always)]
     pub fn between(
-        simd: Processor,
-        own: Discs,
+        own: &Discs,
         other: Discs,
-
         per_horizon: Floats,
         per_step: Floats,
-    ) -> Self {
-        let (zero, one) = (simd.float(0.0), simd.float(1.0));
+    ) -> (Self, Mask) {
         let apart = other.at - own.at;
         let closing = own.velocity - other.velocity;
         let radius = own.radius + other.radius;
@@ -84,26 +68,19 @@ impl Planes {
 
         let overlapping = apart_squared.at_most(radius_squared);
         let per_time = overlapping.pick(per_step, per_horizon);
-        let mut from_tip = closing - apart * per_time;
-        let still = from_tip.length_squared().below(simd.float(STILL));
-        if (overlapping & still).any() {
-            let first = own.slot.below(other.slot);
-            let parting = first.pick_vectors(simd.vector(-PARTING), simd.vector(PARTING));
-            from_tip = (overlapping & still).pick_vectors(parting, from_tip);
-        }
+        let from_tip = closing - apart * per_time;
         let (along, tip_squared) = (from_tip.dot(apart), from_tip.length_squared());
-        let faces_tip =
-            along.below(zero) & (radius_squared * tip_squared).below(along * along) & !still;
+        let faces_tip = along.is_under(0.0) & (radius_squared * tip_squared).below(along * along);
 
         // The reference's two branches share one root and one division here.
         let at_tip = overlapping | faces_tip;
         let root = at_tip.pick(tip_squared, apart_squared - radius_squared).sqrt();
-        let scale = one / at_tip.pick(root, apart_squared);
-        let side = apart.perp_dot(from_tip).above(zero).pick(root, -root);
+        let scale = 1.0 / at_tip.pick(root, apart_squared);
+        let side = root.negated_unless(apart.perp_dot(from_tip).exceeds(0.0));
         let normal = at_tip.pick_vectors(from_tip, apart.perp() * side - apart * radius) * scale;
         let escape = at_tip.pick(radius * per_time - root, -normal.dot(closing));
-        let share = other.yields.pick(simd.float(0.5), one);
-        Self { normal, offset: normal.dot(own.velocity) + share * escape }
+        let offset = normal.dot(own.velocity) + other.leaves * escape;
+        (Self { normal, offset }, tip_squared.is_under(STILL))
     }
 
     /// Moves the other lanes' edges infinitely far off, where they limit nothing.

@@ -3,27 +3,13 @@
 use bevy::math::Vec2;
 
 use super::plane::Planes;
-use crate::geometry::orca::Wish;
 use crate::geometry::orca::program::{MOST_ROUNDS, SLACK};
-use crate::geometry::simd::{Floats, LANES, Mask, Processor, Vectors};
+use crate::geometry::simd::{Floats, Mask, Processor, Vectors};
 
 #[derive(Clone, Copy)]
 pub(super) struct Wishes {
-    velocity: Vectors,
-    top_speed: Floats,
-}
-
-impl Wishes {
-    #[inline(always)]
-    pub fn of(simd: Processor, wishes: [&Wish; LANES]) -> Self {
-        Self {
-            velocity: Vectors::new(
-                simd.floats(|lane| wishes[lane].velocity.x),
-                simd.floats(|lane| wishes[lane].velocity.y),
-            ),
-            top_speed: simd.floats(|lane| wishes[lane].top_speed),
-        }
-    }
+    pub velocity: Vectors,
+    pub top_speed: Floats,
 }
 
 pub(super) struct Solver {
@@ -120,7 +106,7 @@ fn most_breached(
 ) -> (Planes, Mask) {
     let least = accepted + simd.float(SLACK);
     let mut most = least;
-    let mut worst = Planes { normal: simd.vector(Vec2::ZERO), offset: simd.float(0.0) };
+    let mut worst = Planes::zero(simd);
     for plane in planes {
         let breach = plane.breach(velocity);
         let worse = breach.above(most);

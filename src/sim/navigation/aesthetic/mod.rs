@@ -114,7 +114,7 @@ fn follow(
     if searching.is_empty() {
         return;
     }
-    atlas.prepare(&site, searching.iter().map(|(key, ..)| key));
+    atlas.prepare(&site, searching.iter().map(|(key, ..)| key.clone()));
     let atlas = &*atlas;
     searching.par_iter_mut().for_each(|(key, here, known, bends)| {
         let guide = atlas.guide(&site, key).expect("the key was prepared");

@@ -60,7 +60,7 @@ impl Atlas {
     }
 
     /// Makes sure that there is a chart for each key.
-    pub fn prepare<'a>(&mut self, site: &Site, keys: impl Iterator<Item = &'a Key>) {
+    pub fn prepare(&mut self, site: &Site, keys: impl IntoIterator<Item = Key>) {
         if !self.is_for(site) {
             *self = Self {
                 ground: Some(site.ground.clone()),
@@ -70,9 +70,9 @@ impl Atlas {
                 ..default()
             };
         }
-        let (mut missing, mut previous) = (Vec::new(), None);
-        for key in keys.filter(|&key| previous.replace(key) != Some(key)) {
-            match self.charts.get_mut(key) {
+        let mut missing = Vec::new();
+        for key in keys {
+            match self.charts.get_mut(&key) {
                 Some((_, wanted)) => *wanted.get_mut() = self.round,
                 None if !missing.contains(&key) => missing.push(key),
                 None => {}
@@ -81,10 +81,11 @@ impl Atlas {
         if missing.is_empty() {
             return;
         }
-        let chart = |key: &Key| {
+        let chart = |key: Key| {
             let hindrances = key.hindrances.as_deref().unwrap_or_default();
             let passage = Passage::new(site, key.mobility, hindrances, f32::from_bits(key.margin));
-            (key.clone(), (Chart::new(site, &self.graph, passage, key.target), self.round.into()))
+            let chart = Chart::new(site, &self.graph, passage, key.target);
+            (key, (chart, self.round.into()))
         };
         let charts: Vec<_> = missing.into_par_iter().map(chart).collect();
         self.charts.extend(charts);

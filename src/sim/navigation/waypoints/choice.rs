@@ -7,11 +7,11 @@ use bevy::math::Vec2;
 
 use super::chart::Anchor;
 use super::guide::{Guide, Leg};
-use super::loads::{Burden, Loads};
 use super::passage::BLOCKED;
 use crate::geometry::mesh::Place;
 use crate::model::parameters::Parameters;
 use crate::model::personality::Choice;
+use crate::sim::perception::{Burden, Loads};
 use crate::sim::site::Spot;
 
 /// The cosines and sines of 20°, 45°, 80° and 125°, which are tried to either side.

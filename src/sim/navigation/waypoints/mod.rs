@@ -10,7 +10,6 @@ mod draw;
 mod graph;
 mod guide;
 mod lane;
-mod loads;
 mod notice;
 mod passage;
 mod placed;

@@ -5,14 +5,13 @@ use bevy::prelude::*;
 use super::atlas::{Atlas, Key};
 use super::chart::Anchor;
 use super::guide::Guide;
-use super::loads::{Burden, Loads};
 use super::passage::BLOCKED;
 use crate::geometry::mesh::Place;
 use crate::model::parameters::Parameters;
 use crate::model::personality::Choice;
 use crate::scene::navigation::Navigation;
 use crate::sim::people::{Body, Destination, Manner, Motion, Person, Reasons, Target};
-use crate::sim::perception::{Crowd, Known};
+use crate::sim::perception::{Burden, Crowd, Known};
 use crate::sim::site::{Site, Spot};
 use crate::sim::{Clock, Pass, Script, SnapshotApp, Step};
 
@@ -146,10 +145,9 @@ type Walker = (
 fn follow(
     (scene, site, crowd): (Res<Script>, Res<Site>, Res<Crowd>),
     (clock, parameters): (Res<Clock>, Res<Parameters>),
-    (mut atlas, mut loads): (ResMut<Atlas>, Local<Loads>),
+    mut atlas: ResMut<Atlas>,
     mut people: Query<Walker>,
 ) {
-    loads.count(site.mesh(), &crowd);
     for ((person, body, manner, motion, known), (mut trail, mut destination, mut reasons)) in
         &mut people
     {
@@ -169,11 +167,11 @@ fn follow(
             std::mem::replace(&mut trail.blocked_at, known.blocked_at) != known.blocked_at;
         if reached.is_some() || is_blocked || trail.target != Some(target) {
             let key = Key::new(*destination, body, known, &parameters);
-            atlas.prepare(&site, [&key].into_iter());
+            atlas.prepare(&site, [key.clone()]);
             let view = View::new(&scene, atlas.guide(&site, &key).expect("the key was prepared"));
             let weigh = |from, to| {
                 let mut burden = Burden::default();
-                loads.weigh(
+                crowd.loads.weigh(
                     site.mesh(),
                     &parameters.walking,
                     (from, to),

@@ -7,11 +7,11 @@ use super::atlas::{Atlas, Key};
 use super::chart::Anchor;
 use super::guide::Guide;
 use super::lane::Lane;
-use super::loads::Loads;
 use super::think::{Surroundings, Thinker};
 use crate::geometry::mesh::Place;
+use crate::geometry::simd::prefetch;
 use crate::model::parameters::Parameters;
-use crate::sim::columns::{IN_TABLES, column, in_parallel};
+use crate::sim::columns::{IN_TABLES, column, in_chunks};
 use crate::sim::hazard::Dangers;
 use crate::sim::motion::Stride;
 use crate::sim::people::{Body, Conditions, Destination, Intent, Manner, Motion, Person, Reasons};
@@ -118,69 +118,75 @@ type Traveller = (
 fn navigate(
     (site, dangers, crowd): (Res<Site>, Res<Dangers>, Res<Crowd>),
     (clock, parameters): (Res<Clock>, Res<Parameters>),
-    (mut atlas, mut loads): (ResMut<Atlas>, Local<Loads>),
+    mut atlas: ResMut<Atlas>,
     mut people: Query<Traveller>,
 ) {
     let (site, tick) = (&*site, clock.tick as u32);
-    loads.count(site.mesh(), &crowd);
     atlas.begin_round();
-    let (loads, dangers, clock, parameters) = (&*loads, &*dangers, &*clock, &*parameters);
-    let look = |thinker: &mut Thinker, guide: Guide| {
+    let (loads, dangers, clock, parameters) = (&crowd.loads, &*dangers, &*clock, &*parameters);
+    let key =
+        |thinker: &Thinker| Key::new(thinker.route.bound, thinker.body, thinker.known, parameters);
+    let look = |(thinker, intent): &mut (Thinker, &mut Intent), guide: Guide| {
+        if thinker.route.next_look == 0 {
+            *thinker.choices = default();
+        }
         let guide = Guide { trusted: thinker.choices.anchor, ..guide };
         thinker.think(&Surroundings { guide, loads, dangers, clock, parameters });
-        thinker.route.intent(thinker.place.at)
+        **intent = thinker.route.intent(thinker.place.at);
     };
     let mut uncharted = Vec::new();
     for table in people.contiguous_iter_mut().expect(IN_TABLES) {
         let ((persons, bodies, manners, conditions, strides), (motions, destinations), way, mind) =
             table;
-        let mind = (column(mind.0), column(mind.1), column(mind.2)).into_par_iter();
-        let rows = in_parallel((motions, destinations, column(way.0), column(way.1), mind));
-        let due = rows.enumerate().filter_map(
-            #[inline(always)]
-            |(row, (motion, &destination, route, intent, mind))| {
+        let ways = in_chunks(column(way.0)).zip(in_chunks(column(way.1)));
+        let minds =
+            (in_chunks(column(mind.0)), in_chunks(column(mind.1)), in_chunks(column(mind.2)));
+        let chunks = ways.zip(minds).map(|(((first, routes), (_, intents)), minds)| {
+            let mut due = Vec::with_capacity(routes.len() / 4);
+            let (motions, destinations) = (&motions[first..], &destinations[first..]);
+            let rows = motions.iter().zip(destinations).zip(routes.iter_mut().zip(intents));
+            let minds = minds.0.1.iter_mut().zip(minds.1.1).zip(minds.2.1);
+            for (index, (((motion, &destination), (route, intent)), mind)) in
+                rows.zip(minds).enumerate()
+            {
                 match destination {
                     Destination::Own => *route = Route { bound: destination, ..default() },
                     Destination::Nowhere => (*route, *intent) = default(),
                     _ if route.is_due(destination, site, motion.place, tick) => {
-                        return Some((row, route, intent, mind));
+                        let (row, ((choices, known), reasons)) = (first + index, mind);
+                        let thinker = Thinker {
+                            person: prefetch(&persons[row]),
+                            body: prefetch(&bodies[row]),
+                            manner: prefetch(&manners[row]),
+                            conditions: &conditions[row],
+                            stride: prefetch(&strides[row]),
+                            place: motion.place,
+                            route,
+                            choices,
+                            known,
+                            reasons,
+                        };
+                        prefetch(thinker.choices);
+                        prefetch(thinker.known);
+                        due.push((thinker, intent));
                     }
                     _ => *intent = route.intent(motion.place.at),
                 }
-                None
-            },
-        );
-        uncharted.par_extend(due.filter_map(|(row, route, intent, (choices, known, reasons))| {
-            let is_first_look = route.next_look == 0;
-            if is_first_look {
-                *choices = default();
             }
-            let key = Key::new(destinations[row], &bodies[row], known, parameters);
-            let mut thinker = Thinker {
-                person: &persons[row],
-                body: &bodies[row],
-                manner: &manners[row],
-                conditions: &conditions[row],
-                density: strides[row].density,
-                thwarted: strides[row].thwarted,
-                place: motions[row].place,
-                route,
-                choices,
-                known,
-                reasons,
-            };
-            let Some(guide) = atlas.guide(site, &key) else {
-                return Some(Box::new((key, thinker, intent)));
-            };
-            *intent = look(&mut thinker, guide);
-            None
-        }));
+            due.retain_mut(|due| {
+                atlas.guide(site, &key(&due.0)).map(|guide| look(due, guide)).is_none()
+            });
+            due.shrink_to_fit();
+            due
+        });
+        uncharted.extend(chunks.collect::<Vec<_>>());
     }
+    uncharted.retain(|chunk| !chunk.is_empty());
     if !uncharted.is_empty() {
-        atlas.prepare(site, uncharted.iter().map(|waiting| &waiting.0));
-        in_parallel(uncharted).for_each(|waiting| {
-            let (key, mut thinker, intent) = *waiting;
-            *intent = look(&mut thinker, atlas.guide(site, &key).expect("the key was prepared"));
+        atlas.prepare(site, uncharted.iter().flatten().map(|due| key(&due.0)));
+        uncharted.into_par_iter().flatten().for_each(|mut due| {
+            let guide = atlas.guide(site, &key(&due.0)).expect("the key was prepared");
+            look(&mut due, guide);
         });
     }
 }

@@ -6,7 +6,6 @@ use super::chart::Anchor;
 use super::choice::Chooser;
 use super::guide::{Guide, Leg};
 use super::lane::Lane;
-use super::loads::Loads;
 use super::notice::{Lookout, News};
 use super::passage::BLOCKED;
 use super::route::{Choices, Route};
@@ -16,8 +15,9 @@ use crate::model::parameters::Parameters;
 use crate::model::personality::Choice;
 use crate::sim::Clock;
 use crate::sim::hazard::Dangers;
+use crate::sim::motion::Stride;
 use crate::sim::people::{Body, Conditions, Destination, Manner, Person, Reasons};
-use crate::sim::perception::Known;
+use crate::sim::perception::{Known, Loads};
 use crate::sim::site::Spot;
 
 /// A chosen spot this near has been passed.
@@ -45,10 +45,7 @@ pub struct Thinker<'a> {
     pub body: &'a Body,
     pub manner: &'a Manner,
     pub conditions: &'a Conditions,
-    /// The persons a square metre that they feel ahead.
-    pub density: f32,
-    /// The seconds for which they have tried to move in vain.
-    pub thwarted: f32,
+    pub stride: &'a Stride,
     pub place: Place,
     pub route: &'a mut Route,
     pub choices: &'a mut Choices,
@@ -68,7 +65,7 @@ struct Stretch {
 impl Thinker<'_> {
     fn is_choosing(&self, tick: u32) -> bool {
         let has_shared_target = matches!(self.route.bound, Destination::Target(_));
-        let is_free = self.manner.choice != Choice::Nearest && self.density < HEMMED_IN;
+        let is_free = self.manner.choice != Choice::Nearest && self.stride.density < HEMMED_IN;
         has_shared_target && is_free && tick >= self.choices.next_choice
     }
 
@@ -130,13 +127,13 @@ impl Thinker<'_> {
             return Some(Stretch { to, cost, leg: None });
         };
         self.choices.anchor = Some(shortest.anchor);
-        if self.thwarted > GIVES_UP_AFTER {
+        if self.stride.thwarted > GIVES_UP_AFTER {
             (self.choices.via, self.choices.lane) = (None, None);
         }
         self.choices.via.take_if(|via| {
             via.at.distance(here.at) < VIA_PASSED
                 || shortest.cost >= BLOCKED
-                || self.density >= HEMMED_IN
+                || self.stride.density >= HEMMED_IN
         });
         if self.is_choosing(world.clock.tick as u32) && shortest.cost < BLOCKED {
             self.choose(world, shortest);
@@ -159,11 +156,11 @@ impl Thinker<'_> {
 
     fn keep_lane(&mut self, world: &Surroundings, shortest: Leg) -> Option<Lane> {
         let (guide, here) = (&world.guide, self.place);
-        let crowding = ((self.density - ROOMY) / ROOMY).min(1.0);
+        let crowding = ((self.stride.density - ROOMY) / ROOMY).min(1.0);
         self.choices.lane.take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
         if self.choices.lane.is_none()
             && crowding > 0.0
-            && self.thwarted == 0.0
+            && self.stride.thwarted == 0.0
             && shortest.cost < BLOCKED
         {
             self.choices.lane =

@@ -74,11 +74,9 @@ impl<'a> Chain<'a> {
                 .sum();
             let mut wall = 0.0;
             if own.clearance < own.radius + TOUCH {
-                let walls =
-                    site.walls_near(own.place.cell).map(|wall| site.towards(wall, own.place));
-                wall = walls
-                    .map(|(towards, distance)| bearing(direction, towards, distance - own.radius))
-                    .fold(0.0, f32::max);
+                site.walls_within(own.place, own.radius + TOUCH, |towards, distance| {
+                    wall = bearing(direction, towards, distance - own.radius).max(wall);
+                });
             }
             (bodies + wall).max(FULL_BEARING)
         };

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
+use super::Member;
 use crate::geometry::mesh::{CellId, Mesh, Place};
 use crate::model::parameters::Walking;
-use crate::sim::perception::Crowd;
 
 #[derive(Default)]
 pub struct Loads {
@@ -23,10 +23,10 @@ pub struct Burden {
 }
 
 impl Loads {
-    pub fn count(&mut self, mesh: &Mesh, crowd: &Crowd) {
+    pub(super) fn count(&mut self, mesh: &Mesh, members: &[Member]) {
         self.cells.resize(mesh.cells.len().max(self.cells.len()), default());
         self.occupied.drain(..).for_each(|cell| self.cells[cell as usize] = default());
-        for member in crowd.members.iter().filter(|member| !member.ghost) {
+        for member in members.iter().filter(|member| !member.ghost) {
             let (count, velocity) = &mut self.cells[member.place.cell as usize];
             if *count == 0.0 {
                 self.occupied.push(member.place.cell);
