@@ -8,7 +8,10 @@ use throng::{Scene, Simulation};
 use crate::crowds::{counterflow, counterflow_among, mebibytes, memory, step_cost, under_way};
 use crate::measure::{Table, nanoseconds, on_one_thread};
 
-/// By the wall clock, so it needs two idle cores. The quickest of several rounds counts.
+/// The runs that are compared take turns this often, so that a busy machine slows all alike.
+const ROUNDS: usize = 21;
+
+/// By the wall clock, so it needs two idle cores. Each figure is the median of the rounds.
 ///
 /// Two cores that share a cache or a processor do not do twice the work of one. Two separate runs
 /// side by side show how much they do, and the serial share is reckoned against that.
@@ -24,7 +27,7 @@ pub fn threads() -> Table {
     let [alone, beside, shared] = [1, 1, 2].map(|count| {
         rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads start")
     });
-    for (people, steps) in [(10_000, 20), (100_000, 6)] {
+    for (people, steps) in [(10_000, 20), (100_000, 4)] {
         let mut simulation = under_way(counterflow(people, 1.0, ""), 2.0);
         let (start, mut twin) =
             (simulation.snapshot(), Simulation::new(simulation.scene().clone()));
@@ -36,26 +39,25 @@ pub fn threads() -> Table {
                 began.elapsed().as_secs_f64() * 1e3 / f64::from(steps)
             })
         };
-        let [mut one, mut two, mut pair] = [f64::INFINITY; 3];
-        for _ in 0..7 {
-            simulation.restore(&start);
-            one = one.min(time(&alone, &mut simulation));
-            simulation.restore(&start);
-            two = two.min(time(&shared, &mut simulation));
+        let [one, two, gain, capacity] = medians(|| {
             simulation.restore(&start);
             twin.restore(&start);
-            pair = pair.min(std::thread::scope(|scope| {
+            let pair = std::thread::scope(|scope| {
                 let other = scope.spawn(|| time(&beside, &mut twin));
                 time(&alone, &mut simulation).midpoint(other.join().expect("the twin runs"))
-            }));
-        }
-        let capacity = 2.0 * one / pair;
-        let serial = (two / one - 1.0 / capacity) / (1.0 - 1.0 / capacity);
+            });
+            let [one, two] = [&alone, &shared].map(|pool| {
+                simulation.restore(&start);
+                time(pool, &mut simulation)
+            });
+            [one, two, one / two, 2.0 * one / pair]
+        });
+        let serial = (capacity / gain - 1.0) / (capacity - 1.0);
         table.row([
             people.to_string(),
             format!("{one:.1}"),
             format!("{two:.1}"),
-            format!("{:.2}", one / two),
+            format!("{gain:.2}"),
             format!("{capacity:.2}"),
             format!("{:.0} %", 100.0 * serial),
         ]);
@@ -70,11 +72,17 @@ pub fn people() -> Table {
         "against 10,000",
         "peak memory",
     ]);
-    let mut first = None;
-    for (people, steps) in [(10_000, 40), (100_000, 40), (1_000_000, 20)] {
-        let cost =
-            on_one_thread(|| step_cost(&mut under_way(counterflow(people, 1.0, ""), 1.0), steps));
-        let ratio = cost / *first.get_or_insert(cost);
+    let mut yardstick = under_way(counterflow(10_000, 1.0, ""), 1.0);
+    let start = yardstick.snapshot();
+    for (people, steps) in [(10_000, 2), (100_000, 2), (1_000_000, 1)] {
+        let [cost, ratio] = on_one_thread(|| {
+            let mut simulation = under_way(counterflow(people, 1.0, ""), 1.0);
+            yardstick.restore(&start);
+            medians(|| {
+                let [usual, cost] = [(&mut yardstick, 2), (&mut simulation, steps)].map(warm_cost);
+                [cost, cost / usual]
+            })
+        });
         table.row([
             people.to_string(),
             format!("{cost:.0}"),
@@ -87,6 +95,7 @@ pub fn people() -> Table {
 
 /// The pillars stand beyond the crowd, on its way, so that it has the same room at each count.
 pub fn walls() -> Table {
+    const COLUMNS: [u32; 2] = [2, 20];
     let mut table = Table::new(&[
         "walls",
         "loading and first routes, ms",
@@ -94,30 +103,46 @@ pub fn walls() -> Table {
         "ns a person a step",
         "against the first",
     ]);
-    let mut first = None;
-    for columns in [2, 20] {
+    let load = |columns: u32| {
         let pillar = |index: u32| {
             let (x, y) = (105.0 + 2.0 * f64::from(index / 50), 1.0 + 2.0 * f64::from(index % 50));
             format!("Rect(({x}, {y}), ({}, {})),", x + 0.4, y + 0.4)
         };
         let pillars: String = (0..50 * columns).map(pillar).collect();
-        let (loading, cost) = on_one_thread(|| {
-            let mut simulation = None;
-            let loading = nanoseconds(|| {
-                simulation = Some(under_way(counterflow_among(10_000, 1.0, "", &pillars), 0.01))
-            });
-            (loading / 1e6, step_cost(&mut simulation.expect("it was loaded"), 60))
-        });
-        let (first_loading, first_cost) = *first.get_or_insert((loading, cost));
+        under_way(counterflow_among(10_000, 1.0, "", &pillars), 0.01)
+    };
+    let compared = |[few, many]: [f64; 2]| [few, many, many / few];
+    let (loading, cost) = on_one_thread(|| {
+        let loading =
+            medians(|| compared(COLUMNS.map(|columns| nanoseconds(|| load(columns)) / 1e6)));
+        let mut simulations = COLUMNS.map(load);
+        (loading, medians(|| compared(simulations.each_mut().map(|each| warm_cost((each, 3))))))
+    });
+    for (row, columns) in COLUMNS.into_iter().enumerate() {
         table.row([
             (200 * columns).to_string(),
-            format!("{loading:.0}"),
-            format!("{:.1}", loading / first_loading),
-            format!("{cost:.0}"),
-            format!("{:.2}", cost / first_cost),
+            format!("{:.0}", loading[row]),
+            format!("{:.1}", [1.0, loading[2]][row]),
+            format!("{:.0}", cost[row]),
+            format!("{:.2}", [1.0, cost[2]][row]),
         ]);
     }
     table
+}
+
+/// The median of each of a round's figures.
+fn medians<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
+    let mut rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
+    std::array::from_fn(|figure| {
+        rounds.sort_by(|a, b| a[figure].total_cmp(&b[figure]));
+        rounds[ROUNDS / 2][figure]
+    })
+}
+
+/// The cost of some steps, after one that brings back into the cache what another run drove out.
+fn warm_cost((simulation, steps): (&mut Simulation, u32)) -> f64 {
+    simulation.step();
+    step_cost(simulation, steps)
 }
 
 pub fn steady_flow() -> Table {

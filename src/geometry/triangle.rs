@@ -1,7 +1,9 @@
 //! Triangles, the pieces that areas are cut into.
 
-use super::Segment;
 use bevy::math::Vec2;
+
+use super::Segment;
+use super::simd::{LANES, Mask, Processor, Set, Vectors};
 
 /// Three corners, anticlockwise. All three may be one point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +41,27 @@ impl Triangle {
         let [a, b, c] = self.sides();
         let (a, b, c) = (a.side(point), b.side(point), c.side(point));
         a >= 0.0 && b >= 0.0 && c >= 0.0 && a + b + c > 0.0
+    }
+
+    /// As [`contains`](Self::contains), with a triangle and a point for each lane.
+    #[inline(always)]
+    pub(crate) fn each_contains<S: Set>(
+        simd: Processor<S>,
+        triangles: [&Self; LANES],
+        points: Vectors<S>,
+    ) -> Mask<S> {
+        let [ax, ay, bx, by] = simd.records(|lane| {
+            let [a, b, _] = triangles[lane].0;
+            [a.x, a.y, b.x, b.y]
+        });
+        let (a, b) = (Vectors::new(ax, ay), Vectors::new(bx, by));
+        let c = simd.vectors(|lane| triangles[lane].0[2]);
+        let (a, b, c) = (
+            (b - a).perp_dot(points - a),
+            (c - b).perp_dot(points - b),
+            (a - c).perp_dot(points - c),
+        );
+        simd.float(0.0).at_most(a.lowered_to(b).lowered_to(c)) & (a + b + c).exceeds(0.0)
     }
 
     /// The point in the triangle that is nearest to `point`.

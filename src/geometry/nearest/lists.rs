@@ -5,7 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{Grid, Reach, scalar, wide};
-use crate::geometry::simd::{CHUNK, Instructions, Ints, LANES, Processor, Set, per_lane};
+use crate::geometry::simd::{
+    CHUNK, Instructions, Ints, LANES, Processor, Set, per_lane, prefetch_at,
+};
 
 /// One number for each person of a chunk. A set of lanes can start at any of them, and the odd
 /// length keeps one person's numbers out of a single set of the cache.
@@ -75,6 +77,7 @@ impl Neighbours {
         let place = |lane: usize| slots[lane] as usize % CHUNK;
         let in_order = simd.load(&slots).equals(simd.counting_from(slots[0])).all();
         for (rank, row) in ranks.iter_mut().zip(rows) {
+            prefetch_at(row, place(0) + 4 * LANES);
             let others = match row[place(0)..].first_chunk() {
                 Some(&others) if in_order => others,
                 _ => per_lane(|lane| row[place(lane)]),

@@ -113,7 +113,7 @@ impl<S: Set> Floats<S> {
 
     #[inline(always)]
     pub fn abs(self) -> Self {
-        Self(self.0, self.0.0.abs_f32s(self.1))
+        self.times_sign(self)
     }
 
     /// Negated where `sign` is negative.
@@ -242,8 +242,6 @@ impl<S: Set> Not for Mask<S> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        // `pulp` does not mark its own `not` for inlining.
-        let ones = self.0.int(0).equals(self.0.int(0));
-        Self(self.0, self.0.0.xor_m32s(self.1, ones.1))
+        Self(self.0, self.0.0.not_m32s(self.1))
     }
 }

@@ -37,6 +37,23 @@ impl Instructions {
     }
 }
 
+/// Runs code that is written for any [`Set`], with the processor that some [`Instructions`] choose.
+macro_rules! with_lanes {
+    ($instructions:expr, |$simd:ident| $work:expr) => {
+        match $instructions.processor() {
+            Some($simd) => $simd.run(
+                #[inline(always)]
+                || $work,
+            ),
+            None => {
+                let $simd = $crate::geometry::simd::Processor::PLAIN;
+                $work
+            }
+        }
+    };
+}
+pub(crate) use with_lanes;
+
 /// The places of a word's set bits, ascending.
 #[inline(always)]
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {

@@ -3,7 +3,8 @@
 use bevy::math::Vec2;
 
 use super::courtesy::GIVING_GAP;
-use super::walkers::{STALLED_AFTER, WEDGED_AFTER, Walker};
+use super::stride::{STALLED_AFTER, WEDGED_AFTER};
+use super::walkers::Walker;
 use super::walking::Walk;
 use crate::geometry::simd::{Flags, Floats, LANES, Mask, Processor, Set, Vectors, per_lane};
 use crate::model::parameters::Walking;
@@ -153,6 +154,7 @@ impl<S: Set> Around<S> {
             };
 
             if ((call + insistence).exceeds(0.0) & is_seen).any() {
+                std::hint::cold_path();
                 let is_close = offset.length_squared().is_under(CLOSE * CLOSE);
                 let is_held_up = opposed & insistence.exceeds(PATIENT);
                 backs = backs | (leads & call.exceeds(0.0));

@@ -8,9 +8,13 @@ use std::ops::Range;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::walkers::{LONGEST_HELD, Stride, Walkers};
+use super::stride::Stride;
+use super::walkers::{Walker, Walkers};
+use crate::geometry::Triangle;
 use crate::geometry::mesh::{Place, WALL_REACH};
-use crate::geometry::simd::prefetch_at;
+use crate::geometry::simd::{
+    Floats, LANES, Processor, Set, Vectors, lanes_of, per_lane, prefetch_at, set_bits, with_lanes,
+};
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::population::CORE;
@@ -18,18 +22,12 @@ use crate::sim::columns::{IN_TABLES, LOOK_AHEAD, column, in_chunks};
 use crate::sim::people::{Carriage, Gait, Motion};
 use crate::sim::perception::{Crowd, Member};
 use crate::sim::site::Site;
-use crate::sim::{Clock, Pass, Step};
+use crate::sim::{Arithmetic, Clock, Pass, Step};
 
 /// Kept between cores, so that rounding, here or in a file, cannot show them overlapping.
 const SKIN: f32 = 0.002;
 /// A slide ends this far short of its bound, so that rounding never carries it past.
 const RECOIL: f32 = 2e-5;
-/// Somebody who makes less than this share of their free speed is held up.
-const HELD_BELOW: f32 = 0.3;
-/// Below this speed, somebody is not moving.
-const STILL: f32 = 0.05;
-/// The metres still to go can change this much with no headway made, and no other way taken.
-const HEADWAY: Range<f32> = -0.5..5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, advance.in_set(Pass::Move));
@@ -49,19 +47,19 @@ struct Moved {
 
 fn advance(
     (site, crowd, walkers): (Res<Site>, Res<Crowd>, Res<Walkers>),
-    (clock, parameters): (Res<Clock>, Res<Parameters>),
+    (clock, parameters, arithmetic): (Res<Clock>, Res<Parameters>, Res<Arithmetic>),
     mut moves: Local<Vec<Moved>>,
     mut people: Query<(Entity, &mut Motion, &mut Stride, &Carriage)>,
 ) {
     let (site, crowd, walkers, dt) = (&*site, &*crowd, &*walkers, clock.dt());
     moves.resize(crowd.members.len(), default());
     in_chunks(&mut moves).for_each(|(first, moves)| {
-        let mut bounds = Vec::new();
-        for (slot, moved) in (first..).zip(moves) {
-            let (member, velocity) = (&crowd.members[slot], walkers.velocities[slot]);
-            let movement = allowed(site, crowd, slot, velocity * dt, &mut bounds);
-            *moved = Moved::new(member, step(site, member.place, movement), walkers, slot, dt);
-        }
+        let mut mover = Mover { site, crowd, walkers, dt, bounds: Vec::new() };
+        with_lanes!(arithmetic.0, |simd| {
+            for (first, moves) in (first..).step_by(LANES).zip(moves.chunks_mut(LANES)) {
+                mover.advance(simd, first, moves);
+            }
+        });
     });
 
     let (moves, turn) = (&moves[..], (parameters.walking.turning * dt).min(1.0));
@@ -89,100 +87,125 @@ fn advance(
     }
 }
 
-impl Moved {
+struct Mover<'a> {
+    site: &'a Site,
+    crowd: &'a Crowd,
+    walkers: &'a Walkers,
+    dt: f32,
+    bounds: Vec<Bound>,
+}
+
+impl Mover<'_> {
+    /// Works out the moves of one person to a lane, from slot `first` on.
     #[inline(always)]
-    fn new(member: &Member, place: Place, walkers: &Walkers, slot: usize, dt: f32) -> Self {
-        let (walker, felt) = (&walkers.walkers[slot], &walkers.felt[slot]);
-        let velocity = (place.at - member.place.at) * (1.0 / dt);
-        let mut facing = velocity + walker.intent.direction * 0.3;
-        if felt.is_between_walls {
-            // In a gap narrower than the shoulders, the body turns sideways.
-            facing -= facing.perp() * 8.0 * (1.0 - member.clearance / member.radius).max(0.0);
-        }
-        let count = |seconds: f32, holds: bool, most| {
-            (seconds + if holds { dt } else { -dt }).clamp(0.0, most)
-        };
-        let is_held = velocity.dot(walker.intent.direction)
-            < HELD_BELOW * walker.manner.speed * walker.intent.effort;
-        let is_thwarted = velocity.length_squared()
-            < (HELD_BELOW * HELD_BELOW * felt.wish.length_squared()).min(STILL * STILL);
-        let remaining = walker.intent.remaining;
-        // One who keeps up with a moving spot comes no nearer to it, but is not held up either.
-        let is_stalled = HEADWAY.contains(&(remaining - walker.stride.mark))
-            && walker.intent.effort > 0.0
-            && walker.stride.held > 0.0;
-        let stride = Stride {
-            mark: if is_stalled { walker.stride.mark } else { remaining },
-            stalled: if is_stalled { walker.stride.stalled + dt } else { 0.0 },
-            held: count(walker.stride.held, is_held, LONGEST_HELD),
-            thwarted: count(walker.stride.thwarted, is_thwarted, 1.0),
-            pressing: felt.wish,
-            density: felt.density,
-            retreat: felt.retreat.max(walker.stride.retreat - dt),
-        };
-        Self { place, facing, stride }
-    }
-}
-
-/// The part of a movement that keeps every core whole.
-#[inline(always)]
-fn allowed(
-    site: &Site,
-    crowd: &Crowd,
-    slot: usize,
-    movement: Vec2,
-    bounds: &mut Vec<Bound>,
-) -> Vec2 {
-    if movement == Vec2::ZERO {
-        return movement;
-    }
-    let (own, widest) = (&crowd.members[slot], crowd.widest);
-    let core = own.radius * CORE + SKIN;
-    let beyond_known = (crowd.vicinities[slot].known - core - widest * CORE) / 2.0;
-    let (longest, wished) = (beyond_known.clamp(0.005, WALL_REACH - core), movement.length());
-    let (movement, length) = if wished > longest {
-        (movement * (longest / wished), longest)
-    } else {
-        (movement, wished)
-    };
-    let contact_range = core + widest * CORE + 2.0 * length;
-    if crowd.vicinities[slot].nearest > contact_range && own.clearance > contact_range {
-        return movement;
-    }
-    find_bounds(site, crowd, (slot, core), (length, contact_range), bounds);
-    let movement = within(bounds, movement);
-    // Rounding of the new position, step after step, must not wear the skin away.
-    let rounded = own.place.at + movement - own.place.at;
-    let creeps = |&(towards, room): &Bound| room == 0.0 && rounded.dot(towards) > 0.0;
-    if bounds.iter().any(creeps) { Vec2::ZERO } else { movement }
-}
-
-/// The bodies within `contact_range`, and the walls that a move of `length` could reach.
-fn find_bounds(
-    site: &Site,
-    crowd: &Crowd,
-    (slot, core): (usize, f32),
-    (length, contact_range): (f32, f32),
-    bounds: &mut Vec<Bound>,
-) {
-    let own = &crowd.members[slot];
-    bounds.clear();
-    for other in crowd.neighbours.of(slot).map(|other| &crowd.members[other]) {
-        let (towards, distance) = (other.place.at - own.place.at).normalize_and_length();
-        if distance > contact_range {
-            break;
-        }
-        if distance > 0.0 {
-            bounds.push((towards, (distance - core - other.radius * CORE).max(0.0) / 2.0));
-        }
-    }
-    if own.clearance < core + length {
-        site.walls_within(own.place, core + length + SKIN, |towards, distance| {
-            let room = (distance - core).max(0.0);
-            if room < length {
-                bounds.push((towards, room));
-            }
+    fn advance<S: Set>(&mut self, simd: Processor<S>, first: usize, moves: &mut [Moved]) {
+        let members = &*lanes_of(&self.crowd.members[first..]);
+        let (walkers, felt) =
+            (&*lanes_of(&self.walkers.walkers[first..]), &*lanes_of(&self.walkers.felt[first..]));
+        let [_, _, radius, clearance] = simd.records(|lane| {
+            let Member { velocity, radius, clearance, .. } = members[lane];
+            [velocity.x, velocity.y, radius, clearance]
         });
+        let from = simd.vectors(|lane| members[lane].place.at);
+        let movement = self.allowed(simd, first..first + moves.len(), radius, clearance);
+        let places = self.step(simd, members, from + movement);
+
+        let velocity = (simd.vectors(|lane| places[lane].at) - from) * simd.float(1.0 / self.dt);
+        let facing = velocity + Walker::intents(simd, walkers).0 * simd.float(0.3);
+        // In a gap narrower than the shoulders, the body turns sideways.
+        let turned =
+            facing - facing.perp() * simd.float(8.0) * (1.0 - clearance / radius).floored_at(0.0);
+        let facings =
+            simd.mask(|lane| felt[lane].is_between_walls).pick_vectors(turned, facing).to_array();
+        let strides = Stride::after(simd, (walkers, felt), velocity, self.dt);
+        for (lane, moved) in moves.iter_mut().take(LANES).enumerate() {
+            *moved = Moved { place: places[lane], facing: facings[lane], stride: strides[lane] };
+        }
+    }
+
+    /// The part of each one's movement that keeps every core whole.
+    #[inline(always)]
+    fn allowed<S: Set>(
+        &mut self,
+        simd: Processor<S>,
+        slots: Range<usize>,
+        radius: Floats<S>,
+        clearance: Floats<S>,
+    ) -> Vectors<S> {
+        let vicinities = &*lanes_of(&self.crowd.vicinities[slots.start..]);
+        let velocities = &*lanes_of(&self.walkers.velocities[slots.start..]);
+        let movement = simd.vectors(|lane| velocities[lane]) * simd.float(self.dt);
+        let (core, widest_core) = (radius * CORE + SKIN, self.crowd.widest * CORE);
+        let beyond_known = (simd.floats(|lane| vicinities[lane].known) - core - widest_core) / 2.0;
+        let (longest, wished) =
+            (beyond_known.floored_at(0.005).lowered_to(WALL_REACH - core), movement.length());
+        let movement = wished.above(longest).pick_vectors(movement * (longest / wished), movement);
+        let length = wished.lowered_to(longest);
+        let contact_range = core + widest_core + 2.0 * length;
+        let nearest = simd.floats(|lane| vicinities[lane].nearest).lowered_to(clearance);
+        let moves = (movement.x.abs() + movement.y.abs()).exceeds(0.0);
+        let may_touch = moves & nearest.at_most(contact_range);
+        if !may_touch.any() {
+            return movement;
+        }
+        let mut movements = movement.to_array();
+        for lane in set_bits(may_touch.bits().into()).take_while(|&lane| lane < slots.len()) {
+            let [core, length, range] =
+                [core, length, contact_range].map(|each| each.to_array()[lane]);
+            self.find_bounds(slots.start + lane, core, (length, range));
+            movements[lane] = self.bounded(slots.start + lane, movements[lane]);
+        }
+        simd.vectors(|lane| movements[lane])
+    }
+
+    /// Lists the bodies within `contact_range`, and the walls that a move of `length` could reach.
+    fn find_bounds(&mut self, slot: usize, core: f32, (length, contact_range): (f32, f32)) {
+        let Self { site, crowd, bounds, .. } = self;
+        let own = &crowd.members[slot];
+        bounds.clear();
+        for other in crowd.neighbours.of(slot).map(|other| &crowd.members[other]) {
+            let (towards, distance) = (other.place.at - own.place.at).normalize_and_length();
+            if distance > contact_range {
+                break;
+            }
+            if distance > 0.0 {
+                bounds.push((towards, (distance - core - other.radius * CORE).max(0.0) / 2.0));
+            }
+        }
+        if own.clearance < core + length {
+            site.walls_within(own.place, core + length + SKIN, |towards, distance| {
+                let room = (distance - core).max(0.0);
+                if room < length {
+                    bounds.push((towards, room));
+                }
+            });
+        }
+    }
+
+    fn bounded(&self, slot: usize, movement: Vec2) -> Vec2 {
+        let (at, movement) = (self.crowd.members[slot].place.at, within(&self.bounds, movement));
+        // Rounding of the new position, step after step, must not wear the skin away.
+        let rounded = at + movement - at;
+        let creeps = |&(towards, room): &Bound| room == 0.0 && rounded.dot(towards) > 0.0;
+        if self.bounds.iter().any(creeps) { Vec2::ZERO } else { movement }
+    }
+
+    /// The places at some points; the same place for one with a wall in the way.
+    #[inline(always)]
+    fn step<S: Set>(
+        &self,
+        simd: Processor<S>,
+        members: &[Member; LANES],
+        to: Vectors<S>,
+    ) -> [Place; LANES] {
+        let (mesh, points) = (self.site.mesh(), to.to_array());
+        let mut places = per_lane(|lane| Place { at: points[lane], ..members[lane].place });
+        let stays =
+            Triangle::each_contains(simd, per_lane(|lane| &mesh.cell(places[lane].cell).shape), to);
+        for lane in set_bits((!stays).bits().into()) {
+            places[lane] = cross_cells(self.site, members[lane].place, points[lane]);
+        }
+        places
     }
 }
 
@@ -211,16 +234,6 @@ fn within(bounds: &[Bound], movement: Vec2) -> Vec2 {
             if other.dot(movement) > best.dot(movement) { other } else { best }
         },
     )
-}
-
-/// The place that a movement leads to; the same place if a wall is in the way.
-#[inline(always)]
-fn step(site: &Site, from: Place, movement: Vec2) -> Place {
-    let at = from.at + movement;
-    if site.mesh().cell(from.cell).shape.contains(at) {
-        return Place { at, ..from };
-    }
-    cross_cells(site, from, at)
 }
 
 fn cross_cells(site: &Site, from: Place, at: Vec2) -> Place {

@@ -3,7 +3,8 @@
 use bevy::math::Vec2;
 
 use super::around::OPPOSED;
-use super::walkers::{STALLED_AFTER, WEDGED_AFTER, Walker};
+use super::stride::{STALLED_AFTER, WEDGED_AFTER};
+use super::walkers::Walker;
 use super::walking::{GIVING_SPEED, Walk};
 use crate::sim::perception::Member;
 

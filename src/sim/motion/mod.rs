@@ -4,13 +4,15 @@ mod around;
 mod contact;
 mod courtesy;
 mod heed;
+mod stride;
 mod vehicles;
 mod walkers;
 mod walking;
 
 use bevy::prelude::*;
 
-pub(crate) use walkers::{Stride, Walkers};
+pub(crate) use stride::Stride;
+pub(crate) use walkers::Walkers;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((walkers::plugin, contact::plugin, vehicles::plugin));

@@ -8,9 +8,10 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::around::Stance;
+use super::stride::Stride;
 use super::walking::{Felt, Walk};
 use crate::geometry::orca::{self, Disc, Wish};
-use crate::geometry::simd::{CHUNK, LANES, prefetch_at};
+use crate::geometry::simd::{CHUNK, Floats, LANES, Processor, Set, Vectors, prefetch_at};
 use crate::model::frame::Posture;
 use crate::model::parameters::Parameters;
 use crate::model::population::CORE;
@@ -23,12 +24,6 @@ use crate::sim::{Arithmetic, Clock, HooksApp, Pass, SnapshotApp, Step};
 
 /// After this many seconds of being held up, personal space has yielded to the core.
 const YIELDS_IN: f32 = 2.0;
-/// After pressing in vain for this many seconds, somebody is wedged.
-pub(super) const WEDGED_AFTER: f32 = 0.4;
-/// Being held up is remembered for this many seconds.
-pub(super) const LONGEST_HELD: f32 = 4.0;
-/// After this many seconds with no headway, somebody is owed the way by all who have farther to go.
-pub(super) const STALLED_AFTER: f32 = 15.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Stride>()
@@ -36,23 +31,6 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Walkers>()
         .add_inspection(tell_limits)
         .add_systems(Step, (gather.in_set(Pass::Walk), avoid.in_set(Pass::Avoid)));
-}
-
-/// How somebody's walking has been going.
-#[derive(Component, Clone, Copy, Debug, Default)]
-pub(crate) struct Stride {
-    /// For about how many seconds they have been held up, up to a few.
-    pub held: f32,
-    /// For how many seconds they have tried to move and could not, and which way.
-    pub thwarted: f32,
-    pub pressing: Vec2,
-    /// The persons a square metre that they feel just ahead.
-    pub density: f32,
-    /// Above zero while they back out of a narrow place, or make room for those who do.
-    pub retreat: f32,
-    /// The metres that they had to go when they last made headway, and the seconds since.
-    pub mark: f32,
-    pub stalled: f32,
 }
 
 #[derive(Resource, Default)]
@@ -88,6 +66,19 @@ type Parts = (
 );
 
 impl Walker {
+    /// Their directions, their efforts and the metres that they have to go.
+    #[inline(always)]
+    pub(super) fn intents<S: Set>(
+        simd: Processor<S>,
+        walkers: &[Self; LANES],
+    ) -> (Vectors<S>, Floats<S>, Floats<S>) {
+        let [east, north, effort, remaining] = simd.records(|lane| {
+            let Intent { direction, effort, remaining } = walkers[lane].intent;
+            [direction.x, direction.y, effort, remaining]
+        });
+        (Vectors::new(east, north), effort, remaining)
+    }
+
     #[inline(always)]
     fn new(
         (site, surface): (&Site, u32),
@@ -160,9 +151,12 @@ fn gather(
 /// Personal space, as far as there is room and patience for it.
 #[inline]
 fn kept_radius(nearest: f32, walker: &Walker, radius: f32) -> f32 {
-    let pressure = (walker.stride.held / YIELDS_IN).max(walker.manner.push).min(1.0);
-    let wanted = walker.manner.space.max(radius).lerp(radius * CORE, pressure);
-    wanted.min(0.47 * nearest).max(radius * CORE)
+    // Unlike `min` and `max`, these are one instruction each.
+    let lesser = |a: f32, b: f32| if a < b { a } else { b };
+    let greater = |a: f32, b: f32| if a > b { a } else { b };
+    let pressure = lesser(greater(walker.stride.held / YIELDS_IN, walker.manner.push), 1.0);
+    let wanted = greater(walker.manner.space, radius).lerp(radius * CORE, pressure);
+    greater(lesser(wanted, 0.47 * nearest), radius * CORE)
 }
 
 impl Walkers {

@@ -8,15 +8,17 @@ use bevy::math::Vec2;
 
 use super::around::{Around, Impression, Outlook, Stance};
 use super::courtesy::KNOTTED_AFTER;
-use super::walkers::{LONGEST_HELD, WEDGED_AFTER, Walker};
+use super::stride::{LONGEST_HELD, WEDGED_AFTER};
+use super::walkers::Walker;
 use crate::geometry::orca::Wish;
 use crate::geometry::simd::{
-    Flags, Floats, Instructions, LANES, Mask, Processor, Set, Vectors, lanes_of, per_lane, set_bits,
+    Flags, Floats, Instructions, LANES, Mask, Processor, Set, Vectors, lanes_of, per_lane,
+    set_bits, with_lanes,
 };
 use crate::model::parameters::Walking;
 use crate::model::population::CORE;
 use crate::model::random::Digest;
-use crate::sim::people::{Gait, Intent, Manner};
+use crate::sim::people::{Gait, Manner};
 use crate::sim::perception::{Crowd, Member, Vicinity};
 use crate::sim::site::Site;
 
@@ -47,10 +49,11 @@ pub struct Walk<'a> {
 
 /// What somebody takes from the crowd in one step, and what they make of it.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct Felt {
+    pub wish: Vec2,
     pub density: f32,
     pub retreat: f32,
-    pub wish: Vec2,
     pub is_between_walls: bool,
 }
 
@@ -76,34 +79,17 @@ impl Walk<'_> {
         wishes: &mut [Wish],
         felt: &mut [Felt],
     ) {
-        match instructions.processor() {
-            Some(simd) => self.wish_with(simd, first, wishes, felt),
-            None => self.wish_with(Processor::PLAIN, first, wishes, felt),
-        }
-    }
-
-    fn wish_with<S: Set>(
-        &self,
-        simd: Processor<S>,
-        first: usize,
-        wishes: &mut [Wish],
-        felt: &mut [Felt],
-    ) {
-        simd.run(
-            #[inline(always)]
-            || {
-                let around = &mut Around::new(simd);
-                let batches = wishes.chunks_mut(LANES).zip(felt.chunks_mut(LANES));
-                for (index, (wishes, felt)) in batches.enumerate() {
-                    let first = first + index * LANES;
-                    let members = &lanes_of(&self.crowd.members[first..]);
-                    let walkers = &lanes_of(&self.walkers[first..]);
-                    let vicinities = &lanes_of(&self.crowd.vicinities[first..]);
-                    Batch { simd, walk: self, first, members, walkers, vicinities, around, wishes }
-                        .wish(felt);
-                }
-            },
-        );
+        with_lanes!(instructions, |simd| {
+            let around = &mut Around::new(simd);
+            let batches = wishes.chunks_mut(LANES).zip(felt.chunks_mut(LANES));
+            for (first, (wishes, felt)) in (first..).step_by(LANES).zip(batches) {
+                let members = &lanes_of(&self.crowd.members[first..]);
+                let walkers = &lanes_of(&self.walkers[first..]);
+                let vicinities = &lanes_of(&self.crowd.vicinities[first..]);
+                Batch { simd, walk: self, first, members, walkers, vicinities, around, wishes }
+                    .wish(felt);
+            }
+        });
     }
 }
 
@@ -169,13 +155,10 @@ impl<S: Set> Batch<'_, S> {
             (self.simd, self.walk.rules, self.members, self.walkers);
         let held = simd.floats(|lane| walkers[lane].stride.held);
         let cutting = (-trailing).floored_at(0.0);
-        let [east, north, effort, remaining] = simd.records(|lane| {
-            let Intent { direction, effort, remaining } = walkers[lane].intent;
-            [direction.x, direction.y, effort, remaining]
-        });
+        let (ahead, effort, remaining) = Walker::intents(simd, walkers);
         let own = Outlook {
             at: simd.vectors(|lane| members[lane].place.at),
-            ahead: Vectors::new(east, north),
+            ahead,
             radius,
             push,
             // Three or more could wait for each other in a ring, so one who has waited long heeds

@@ -7,7 +7,7 @@ use super::{Destination, Motion, Person, Reasons, Target};
 use crate::model::intervention::Intervention;
 use crate::scene::checker::LATEST;
 use crate::scene::goal::{Ending, Goal};
-use crate::sim::columns::{IN_TABLES, column, in_parallel};
+use crate::sim::columns::{IN_TABLES, column, in_chunks};
 use crate::sim::site::{Site, Spot};
 use crate::sim::{Clock, HooksApp, Pass, Script, SnapshotApp, Step};
 
@@ -68,42 +68,36 @@ fn follow(
     for (persons, motions, itineraries, destinations) in
         people.contiguous_iter_mut().expect(IN_TABLES)
     {
-        let people = in_parallel((persons, motions, column(itineraries), column(destinations)));
-        people.for_each(
-            #[inline(always)]
-            |(person, motion, itinerary, destination)| {
+        let chunks = in_chunks(column(itineraries)).zip(in_chunks(column(destinations)));
+        chunks.for_each(|((first, itineraries), (_, destinations))| {
+            for ((row, itinerary), destination) in (first..).zip(itineraries).zip(destinations) {
                 *destination = match *itinerary {
                     Itinerary::Leaving(target) => Destination::Target(target),
                     Itinerary::Staying(spot) => Destination::Stop(spot),
                     Itinerary::Heading { visit } => {
+                        let (person, place) = (&persons[row], motions[row].place);
                         let stops = &scene.groups[person.group as usize].goal.stops;
                         let stop = stops[visit as usize % stops.len()];
                         let zone = &site.ground.zones[stop.zone as usize];
-                        if zone.inside.contains(motion.place) {
+                        if zone.inside.contains(place) {
                             let mut stream = person.stream_on("stop", visit.into());
                             let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
                             let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
-                            *itinerary = Itinerary::Visiting {
-                                visit,
-                                spot: site.spot(own.unwrap_or(motion.place)),
-                                until,
-                            };
+                            let spot = site.spot(own.unwrap_or(place));
+                            *itinerary = Itinerary::Visiting { visit, spot, until };
                         }
                         Destination::Target(Target::Zone(stop.zone))
                     }
                     Itinerary::Visiting { visit, spot, until } => {
                         if now >= until {
-                            *itinerary = Itinerary::after(
-                                &scene.groups[person.group as usize].goal,
-                                visit + 1,
-                                spot,
-                            );
+                            let goal = &scene.groups[persons[row].group as usize].goal;
+                            *itinerary = Itinerary::after(goal, visit + 1, spot);
                         }
                         Destination::Stop(spot)
                     }
                 };
-            },
-        );
+            }
+        });
     }
 }
 

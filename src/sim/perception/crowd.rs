@@ -257,7 +257,10 @@ fn gather(
                 entity: table.entities[index],
                 id: persons[index].id,
                 place: motion.place,
-                surface: site.mesh().cell(motion.place.cell).surface,
+                surface: match entries.is_ghost(entry) {
+                    true => site.spot(motion.place).surface,
+                    false => entries.spots[entry].layer,
+                },
                 velocity: motion.velocity,
                 radius: bodies[index].radius,
                 clearance: site.clearance(motion.place),
