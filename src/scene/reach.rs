@@ -7,16 +7,12 @@ use super::checker::Checker;
 use super::goal::Ending;
 use super::group::Group;
 use super::placement::Spots;
-use super::plan::Plan;
-use crate::geometry::mesh::{CellId, Patch, Place, passable_gap};
+use crate::geometry::mesh::{CellId, Patch, passable_gap};
 use crate::model::population::CORE;
 use crate::model::shape::Point;
 
 /// Pockets smaller than this, in square metres, hold nobody.
 const SMALLEST_ROOM: f32 = 0.5;
-
-/// How far along each axis people look for a way past the end of an open barrier, in metres.
-const STEP_PAST_BARRIER: f32 = 0.7;
 
 pub(super) fn warn_of_no_way(check: &mut Checker, scene: &Scene) {
     let mut floods: Vec<((Ending, f32), Vec<bool>)> = Vec::new();
@@ -78,19 +74,16 @@ pub(super) fn cells_that_reach(scene: &Scene, ending: Ending, gap: f32) -> Vec<b
 
 fn stranded_spot(scene: &Scene, group: &Group, reached: &[bool]) -> Option<Vec2> {
     let (plan, floor) = (&scene.plan, group.placement.floor);
-    let is_cut_off = |place: Place| {
-        !reached[place.cell as usize]
-            && !steps_past_barrier(plan, place).any(|cell| reached[cell as usize])
-    };
+    let is_cut_off = |cell: CellId| !reached[cell as usize];
     match &group.placement.spots {
         Spots::Given(points) => {
             let mut places = points.iter().filter_map(|&point| plan.locate(floor, point));
-            places.find(|&place| is_cut_off(place)).map(|place| place.at)
+            places.find(|place| is_cut_off(place.cell)).map(|place| place.at)
         }
         Spots::Within(zone) => {
             let mut pieces = Patch::new(&plan.mesh, floor, &zone.reachable, plan.origin).pieces;
             let all = pieces.len();
-            pieces.retain(|piece| is_cut_off(Place { cell: piece.cell, at: piece.shape.centre() }));
+            pieces.retain(|piece| is_cut_off(piece.cell));
             let area: f32 = pieces.iter().map(|piece| piece.shape.area()).sum();
             let largest = pieces.iter().max_by(|a, b| a.shape.area().total_cmp(&b.shape.area()));
             largest
@@ -98,17 +91,4 @@ fn stranded_spot(scene: &Scene, group: &Group, reached: &[bool]) -> Option<Vec2>
                 .map(|piece| piece.shape.centre())
         }
     }
-}
-
-/// The end of a barrier narrows the mesh's gaps even when it is open. People beside one step past it
-/// all the same, into these cells.
-fn steps_past_barrier(plan: &Plan, from: Place) -> impl Iterator<Item = CellId> {
-    let mut gates = plan.mesh.walls_near(from.cell).iter().filter_map(|wall| wall.gate);
-    let is_by_barrier = gates.any(|gate| plan.doors[gate as usize].low);
-    let sides = [-STEP_PAST_BARRIER, 0.0, STEP_PAST_BARRIER];
-    let steps = sides.into_iter().flat_map(move |y| sides.map(|x| Vec2::new(x, y)));
-    steps
-        .filter(move |_| is_by_barrier)
-        .map(move |step| plan.mesh.trace(from, from.at + step, |_| true))
-        .filter_map(|trace| trace.arrived.then_some(trace.cell))
 }

@@ -113,3 +113,48 @@ fn the_end_of_an_opened_barrier_shuts_nobody_into_a_corner() {
         events: [(at: 0, do: Open("fence"))]"#;
     audit(&format!("time_limit: 60, {HALL}, {fields}")).empty();
 }
+
+/// Two rooms and a corridor 0.5 m wide between them, half of which a barrier shuts.
+const HALF_BARRED: &str = r#"
+    floors: [(walkable: [Rect((0, 0), (10, 10)), Rect((10, 4.75), (20, 5.25)), Rect((20, 0), (25, 10))])],
+    barriers: [(name: "fence", from: (15, 4), to: (15, 5))],
+    exits: [(name: "east", area: Rect((24, 0), (25, 10)))]"#;
+
+#[test]
+fn a_corridor_that_a_barrier_half_shuts_is_passed_once_it_opens() {
+    for finding in ["", "navigation: Continuum", "stranger: true"] {
+        let mut audit = audit(&format!(
+            r#"time_limit: 120, {HALF_BARRED},
+            groups: [(name: "one", place: At([(8, 5)]), radius: Fixed(0.22), {finding})],
+            events: [(at: 15, do: Open("fence"))]"#
+        ));
+        audit.play_until(15.0);
+        assert!(audit.crossings(15.0).is_empty(), "{finding}");
+        audit.empty();
+    }
+}
+
+#[test]
+fn a_barrier_that_shuts_again_leaves_too_little_room_again() {
+    let mut audit = audit(
+        r#"time_limit: 60,
+        floors: [(walkable: [Rect((0, 0), (20, 10))], obstacles: [Rect((10, 1), (10.2, 8.5))])],
+        barriers: [(name: "fence", from: (10.1, 1), to: (10.1, 0.25))],
+        exits: [(name: "east", area: Rect((19, 0), (20, 1)))],
+        groups: [(name: "one", place: At([(1, 0.3)]))],
+        events: [(at: 0, do: Open("fence")), (at: 2, do: Close("fence"))]"#,
+    );
+    audit.empty();
+    assert!(audit.crossings(10.1)[0] > 8.5);
+}
+
+#[test]
+fn a_pillar_before_a_narrow_door_does_not_shut_it() {
+    let fields = r#"
+        floors: [(walkable: [Rect((0, 0), (10, 10)), Rect((10, 4.7), (10.2, 5.3)), Rect((10.2, 0), (15, 10))],
+            obstacles: [Rect((8.6, 4.6), (9, 5))])],
+        doors: [(name: "door", from: (10.1, 4.7), to: (10.1, 5.3))],
+        exits: [(name: "east", area: Rect((14, 0), (15, 10)))],
+        groups: [(name: "one", place: At([(6, 6)]), radius: Fixed(0.22))]"#;
+    audit(&format!("time_limit: 30, {fields}")).empty();
+}

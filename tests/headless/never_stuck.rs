@@ -224,6 +224,11 @@ fn crowds_that_meet_at_a_narrow_door_or_on_a_stair_get_past_each_other() {
 }
 
 #[test]
+fn a_fence_that_ends_before_a_narrow_door_does_not_shut_it() {
+    assert_eq!(failures([1617]), [0; 0]);
+}
+
+#[test]
 fn no_parameter_at_either_end_of_its_range_breaks_a_run() {
     let fields = Builder::new(3).fields(3);
     for (path, range) in throng::internals::parameter_ranges() {

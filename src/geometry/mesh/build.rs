@@ -1,6 +1,7 @@
 //! Builds the mesh from a layout, one surface at a time, and sews the surfaces together.
 
-use super::outline::{Kind, Outline, TOUCHING};
+use super::gaps::GatedCell;
+use super::outline::{Edge, Kind, Outline, TOUCHING};
 use super::triangulate::{Face, triangulate};
 use super::walls::{NearbyWalls, Wall};
 use super::{Cell, CellId, Mesh, Opening, Portal, PortalId};
@@ -38,13 +39,7 @@ type CellSide = (CellId, usize);
 
 impl Mesh {
     pub fn new(layout: &Layout) -> Self {
-        let mut mesh = Self {
-            cells: Vec::new(),
-            portals: Vec::new(),
-            joins: Vec::new(),
-            walls: NearbyWalls::default(),
-            cells_by_surface: Vec::new(),
-        };
+        let mut mesh = Self::default();
         let mut join_sides = vec![Vec::new(); layout.joins.len()];
         let mut cell_walls = Vec::new();
         for surface in 0..layout.surfaces.len() {
@@ -63,7 +58,7 @@ impl Mesh {
                         }
                         Some(Kind::Gate(gate)) => walls.push(Wall::gate(own_side, gate)),
                         None if side.across.is_none() => walls.push(Wall::fixed(own_side)),
-                        None => {}
+                        Some(Kind::Span) | None => {}
                     }
                 }
                 cell_walls.push(walls);
@@ -74,6 +69,7 @@ impl Mesh {
             mesh.joins.push(portal);
         }
         mesh.walls = NearbyWalls::new(&mesh, &cell_walls);
+        mesh.measure_gaps(|_| false);
         mesh
     }
 
@@ -82,10 +78,11 @@ impl Mesh {
         let first = self.cells.len() as CellId;
         let surface = self.cells_by_surface.len() as u32;
         let mut buckets = Buckets::new(spacing);
-        for &Face { shape, solid, .. } in faces {
+        for (id, &Face { shape, walled, has_gate_corner, .. }) in (first..).zip(faces) {
+            self.gated_cells.extend(has_gate_corner.then_some(GatedCell { id, walled }));
             let (low, high) = shape.bounds();
             buckets.insert(self.cells.len(), (low.as_dvec2(), high.as_dvec2()));
-            self.cells.push(Cell { shape, openings: [None; 3], solid, surface });
+            self.cells.push(Cell { shape, openings: [None; 3], solid: walled, surface });
         }
         self.cells_by_surface.push(buckets);
         for (cell, face) in (first..).zip(faces) {
@@ -136,13 +133,19 @@ impl Layout<'_> {
         let joins: Vec<_> = joins.map(|(index, join)| (index, local(join.line))).collect();
         let mut outline = Outline::new(region, self.origin, &joins);
         let gates = (0..).zip(&self.gates).filter(|(_, gate)| gate.surface == surface);
-        let gates: Vec<_> = gates.map(|(index, gate)| (index, local(gate.line))).collect();
-        outline.add_gates(&gates, spacing, |at| region.contains(at + self.origin));
-        let mut corners: Vec<DVec2> = jutting_corners(region).map(|at| at - self.origin).collect();
+        let gates =
+            gates.map(|(index, gate)| Edge { line: local(gate.line), kind: Kind::Gate(index) });
+        let is_walkable = |at| region.contains(at + self.origin);
+        outline.add_inner(&gates.collect::<Vec<_>>(), spacing, is_walkable);
+        let jutting: Vec<DVec2> = jutting_corners(region).map(|at| at - self.origin).collect();
         let posts = outline.edges.iter().filter(|edge| !matches!(edge.kind, Kind::Wall(_)));
+        let mut corners = jutting.clone();
         corners.extend(posts.flat_map(|edge| [edge.line.a, edge.line.b]));
         outline.subdivide(spacing);
         outline.mark_narrow_gaps(&corners, spacing);
+        if self.gates.iter().any(|gate| gate.surface == surface) {
+            outline.add_inner(&outline.spans_past_gates(&jutting, spacing), spacing, is_walkable);
+        }
         outline
     }
 }

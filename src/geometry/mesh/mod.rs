@@ -2,9 +2,11 @@
 //!
 //! Cells meet at portals. A gate (a door or barrier) lies along portals, and a join (the foot or
 //! head of a stair) is a portal between cells of two surfaces. Every gap that could be too narrow
-//! for a body is spanned by a portal, so the portal's width says who can pass.
+//! for a body is spanned by a portal, so the portal's width says who can pass. A new mesh has every
+//! gate open.
 
 mod build;
+mod gaps;
 mod outline;
 mod patch;
 mod ray;
@@ -50,7 +52,7 @@ pub struct Cell {
     pub shape: Triangle,
     /// What lies across each side of the shape; nothing, at a wall.
     pub openings: [Option<Opening>; 3],
-    /// Which corners are on a wall or a gate, rather than in the open.
+    /// Which corners are on a wall or a shut gate, rather than in the open.
     pub solid: [bool; 3],
     pub surface: u32,
 }
@@ -68,9 +70,9 @@ pub struct Portal {
     pub segment: Segment,
     /// The cells on the left and on the right of the segment.
     pub cells: [CellId; 2],
-    /// Whether each end of the segment is on a wall or a gate.
+    /// Whether each end of the segment is on a wall or a shut gate.
     pub solid: [bool; 2],
-    /// The width of the gap, or infinity unless both ends are solid.
+    /// The width along the segment from one solid thing to the next; infinite in the open.
     pub gap: f32,
     /// An index into the layout's gates.
     pub gate: Option<u32>,
@@ -83,6 +85,7 @@ pub struct Mesh {
     /// The portal of each of the layout's joins; none if the surfaces do not meet there.
     pub joins: Vec<Option<PortalId>>,
     walls: walls::NearbyWalls,
+    gated_cells: Vec<gaps::GatedCell>,
     cells_by_surface: Vec<Buckets>,
 }
 

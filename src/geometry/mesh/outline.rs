@@ -14,6 +14,15 @@ pub enum Kind {
     Wall(u32),
     Gate(u32),
     Join(u32),
+    /// Open ground across a narrow gap.
+    Span,
+}
+
+impl Kind {
+    /// Whether the surface goes on beyond such an edge.
+    pub fn is_inner(self) -> bool {
+        matches!(self, Self::Gate(_) | Self::Span)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,66 +63,60 @@ impl Outline {
         self.edges.push(Edge { line, kind });
     }
 
-    /// Adds the parts of `gates` that cross walkable ground.
-    pub fn add_gates(
-        &mut self,
-        gates: &[(u32, Line)],
-        spacing: f64,
-        is_walkable: impl Fn(DVec2) -> bool,
-    ) {
+    /// Adds the parts of `lines` that cross walkable ground.
+    pub fn add_inner(&mut self, lines: &[Edge], spacing: f64, is_walkable: impl Fn(DVec2) -> bool) {
         let boxes = self.edges.iter().map(|edge| edge.line.bounds());
         let all = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let Some((least, most)) = all.filter(|_| !gates.is_empty()) else { return };
+        let Some((least, most)) = all.filter(|_| !lines.is_empty()) else { return };
         let mut buckets = self.buckets(spacing);
-        for &(index, gate) in gates {
-            let ((low, high), margin) = (gate.bounds(), 4.0 * TOUCHING);
+        for &new in lines {
+            let ((low, high), margin) = (new.line.bounds(), 4.0 * TOUCHING);
             let (low, high) = (low.max(least) - margin, high.min(most) + margin);
             let mut near: Vec<_> = buckets.within(low, high).collect();
             near.sort_unstable();
             near.dedup();
             let known = self.edges.len();
-            self.add_gate(index, gate, &near, &is_walkable);
+            self.add_crossing(new, &near, &is_walkable);
             for (index, edge) in self.edges.iter().enumerate().skip(known) {
                 buckets.insert(index, edge.line.bounds());
             }
         }
     }
 
-    /// `near` has, in order, every edge that the gate may touch.
-    fn add_gate(
+    /// `near` has, in order, every edge that the line may touch.
+    fn add_crossing(
         &mut self,
-        index: u32,
-        gate: Line,
+        Edge { line: new, kind }: Edge,
         near: &[usize],
         is_walkable: impl Fn(DVec2) -> bool,
     ) {
         let known = self.edges.len();
         // Lengthened a little, so that an end that all but touches an edge meets it.
-        let overshoot = (gate.b - gate.a).normalize_or_zero() * TOUCHING;
-        let gate = Line::new(gate.a - overshoot, gate.b + overshoot);
+        let overshoot = (new.b - new.a).normalize_or_zero() * TOUCHING;
+        let new = Line::new(new.a - overshoot, new.b + overshoot);
         let mut cuts = Vec::new();
         let mut meetings = Vec::new();
         for &index in near {
             let edge = &self.edges[index];
             let ends = [edge.line.a, edge.line.b];
-            if let Some(&end) = ends.iter().find(|&&end| gate.distance(end) < TOUCHING) {
+            if let Some(&end) = ends.iter().find(|&&end| new.distance(end) < TOUCHING) {
                 meetings.push(end);
-            } else if let Some(fraction) = edge.line.crossing(gate) {
+            } else if let Some(fraction) = edge.line.crossing(new) {
                 meetings.push(edge.line.at(fraction));
                 cuts.push((index, edge.line.at(fraction)));
             }
         }
         self.cut(cuts);
         let is_free = |end: &DVec2| meetings.iter().all(|at| at.distance(*end) > 3.0 * TOUCHING);
-        let free_ends: Vec<DVec2> = [gate.a, gate.b].into_iter().filter(is_free).collect();
+        let free_ends: Vec<DVec2> = [new.a, new.b].into_iter().filter(is_free).collect();
         meetings.extend(free_ends);
-        for line in chain(gate, meetings) {
+        for line in chain(new, meetings) {
             let middle = line.at(0.5);
             let mut edges =
                 near.iter().map(|&index| &self.edges[index]).chain(&self.edges[known..]);
             let on_an_edge = edges.any(|edge| edge.line.distance(middle) < TOUCHING);
             if is_walkable(middle) && !on_an_edge {
-                self.edges.push(Edge { line, kind: Kind::Gate(index) });
+                self.edges.push(Edge { line, kind });
             }
         }
     }
@@ -143,6 +146,34 @@ impl Outline {
             }
         }
         self.cut(cuts);
+    }
+
+    /// Lines from `corners` across those narrow gaps that a gate runs into. Left to itself, the
+    /// triangulation would go by the gate, and lose the width that the gap has while it is open.
+    pub fn spans_past_gates(&self, corners: &[DVec2], spacing: f64) -> Vec<Edge> {
+        let buckets = self.buckets(spacing);
+        let mut spans = Vec::new();
+        for &corner in corners {
+            let near = buckets.near(corner, WIDEST_BODY).map(|index| self.edges[index]);
+            let (gates, walls): (Vec<_>, Vec<_>) = near.partition(|edge| edge.kind.is_inner());
+            for wall in walls.iter().filter(|wall| wall.line.side(corner) > 0.0) {
+                let line = Line::new(corner, wall.line.closest(corner));
+                let (middle, radius) = (line.at(0.5), line.length() / 2.0 - TOUCHING);
+                let runs_in = |gate: &Edge| {
+                    let ends = [gate.line.a, gate.line.b];
+                    ends.iter().any(|end| end.distance(middle) < radius)
+                        || gate.line.crossing(line).is_some()
+                            && ends.iter().all(|&end| line.distance(end) > TOUCHING)
+                };
+                if line.length() < WIDEST_BODY
+                    && gates.iter().any(runs_in)
+                    && walls.iter().all(|wall| wall.line.distance(middle) > radius)
+                {
+                    spans.push(Edge { line, kind: Kind::Span });
+                }
+            }
+        }
+        spans
     }
 
     pub fn buckets(&self, size: f64) -> Buckets {

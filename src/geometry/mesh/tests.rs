@@ -73,3 +73,51 @@ fn the_walls_of_the_storey_above_are_not_near_the_foot_of_a_winding_stair() {
     let walls = mesh.walls_near(mesh.locate(3, vec2(2.1, 0.5)).unwrap().cell);
     assert!(walls.iter().all(|wall| wall.segment.distance(vec2(2.0, 0.5)) > 0.49));
 }
+
+fn gate(from: DVec2, to: DVec2) -> Gate {
+    Gate { surface: 0, line: Line::new(from, to) }
+}
+
+/// Whether a body of this width gets from one end of a 20 m hall to the other, shut gates aside.
+fn lets_through(mesh: &Mesh, width: f32) -> bool {
+    let [west, east] = [2.0, 18.0].map(|x| mesh.locate(0, vec2(x, 5.0)).unwrap().cell);
+    mesh.flood(west, |portal| portal.gap > width).contains(&east)
+}
+
+#[test]
+fn the_end_of_a_gate_narrows_a_gap_only_while_it_is_shut() {
+    let corridor = Region::rect(0.0, 4.75, 20.0, 5.25);
+    let open = mesh_of(&[&corridor], vec![gate(dvec2(15.0, 4.0), dvec2(15.0, 5.0))], vec![]);
+    assert!(lets_through(&open, 0.49) && !lets_through(&open, 0.51));
+    let shut = open.with_shut(|_| true).unwrap();
+    let [west, east] = [2.0, 18.0].map(|x| shut.locate(0, vec2(x, 5.0)).unwrap().cell);
+    let passes_beside = |width| {
+        shut.flood(west, |portal| portal.gate.is_none() && portal.gap > width).contains(&east)
+    };
+    assert!(passes_beside(0.24) && !passes_beside(0.26));
+    assert!(shut.with_shut(|_| true).is_none());
+    assert!(lets_through(&shut.with_shut(|_| false).unwrap(), 0.49));
+}
+
+#[test]
+fn a_pillar_before_a_door_does_not_narrow_it() {
+    let hall = parted_hall(0.6).difference(&Region::rect(9.0, 9.5, 9.4, 9.7));
+    let mesh = mesh_of(&[&hall], vec![gate(dvec2(10.35, 9.0), dvec2(10.35, 11.0))], vec![]);
+    assert!(lets_through(&mesh, 0.59) && !lets_through(&mesh, 0.61));
+}
+
+#[test]
+fn an_open_gate_through_a_gap_at_any_angle_leaves_it_its_width() {
+    for degrees in (0..180).step_by(5) {
+        for (y, length) in [(9.65, 0.2), (9.8, 0.5), (9.9, 1.0), (9.75, 4.0)] {
+            let (middle, half) = (
+                dvec2(10.33, y),
+                DVec2::from_angle(f64::from(degrees).to_radians()) * length / 2.0,
+            );
+            let mesh =
+                mesh_of(&[&parted_hall(0.4)], vec![gate(middle - half, middle + half)], vec![]);
+            let passes = [0.39, 0.43].map(|width| lets_through(&mesh, width));
+            assert_eq!(passes, [true, false], "{length} m at {degrees}° through y = {y}");
+        }
+    }
+}

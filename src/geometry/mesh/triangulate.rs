@@ -11,7 +11,9 @@ type CdtSide<'a> = DirectedEdgeHandle<'a, Point2<f64>, (), CdtEdge<Option<Kind>>
 
 pub struct Face {
     pub shape: Triangle,
-    pub solid: [bool; 3],
+    /// Which corners are on a wall, and whether another is on a gate.
+    pub walled: [bool; 3],
+    pub has_gate_corner: bool,
     pub sides: [Side; 3],
 }
 
@@ -46,7 +48,7 @@ pub fn triangulate(edges: &[Edge], open_points: &[DVec2]) -> Vec<Face> {
         }
         for part in cdt.add_constraint_and_split(from, to, |point| point) {
             *cdt.undirected_edge_data_mut(part.as_undirected()).data_mut() = Some(edge.kind);
-            if !matches!(edge.kind, Kind::Gate(_)) {
+            if !edge.kind.is_inner() {
                 boundary.push(part);
             }
         }
@@ -65,7 +67,7 @@ fn kind_of(side: CdtSide) -> Option<Kind> {
 }
 
 fn is_open(side: CdtSide) -> bool {
-    !side.is_constraint_edge() || matches!(kind_of(side), Some(Kind::Gate(_)))
+    !side.is_constraint_edge() || kind_of(side).is_some_and(Kind::is_inner)
 }
 
 /// The faces reached from `seeds` without crossing the boundary, neighbours close together.
@@ -92,9 +94,13 @@ fn describe(cdt: &Cdt, inside: &[FixedFaceHandle<InnerTag>]) -> Vec<Face> {
     let describe_face = |&face| {
         let sides: [CdtSide; 3] = cdt.face::<InnerTag>(face).adjacent_edges();
         let corners = sides.map(|side| side.from().position());
+        let walled = sides.map(|side| !side.from().out_edges().all(is_open));
+        let is_on_gate =
+            |side: CdtSide| side.from().out_edges().any(|out| out.is_constraint_edge());
         Face {
             shape: Triangle(corners.map(|corner| DVec2::new(corner.x, corner.y).as_vec2())),
-            solid: sides.map(|side| side.from().out_edges().any(|out| out.is_constraint_edge())),
+            walled,
+            has_gate_corner: (0..3).any(|corner| !walled[corner] && is_on_gate(sides[corner])),
             sides: sides.map(|side| Side {
                 kind: kind_of(side),
                 across: owners[side.rev().fix().index()].filter(|_| is_open(side)),

@@ -67,11 +67,13 @@ impl Alarm {
     /// Sounds it on one floor or on all, and works the doors there that answer to it.
     fn sound(&mut self, site: &mut Site, floor: Option<usize>, time: f64) {
         let is_meant = |other: usize| floor.is_none_or(|floor| floor == other);
-        for door in Arc::make_mut(&mut site.doors) {
-            if is_meant(door.floor) && !self.sounding[door.floor] {
+        site.work_doors(|doors| {
+            for door in
+                doors.iter_mut().filter(|door| is_meant(door.floor) && !self.sounding[door.floor])
+            {
                 door.state = door.on_alarm.unwrap_or(door.state);
             }
-        }
+        });
         (0..).zip(&mut self.sounding).for_each(|(floor, sounding)| *sounding |= is_meant(floor));
         self.first.get_or_insert(time);
         self.matters = true;

@@ -5,13 +5,18 @@ use std::sync::Arc;
 use crate::geometry::mesh::{CellId, Mesh, Patch, Place, Portal, PortalId};
 use crate::geometry::{Region, Triangle};
 use crate::scene::Scene;
+use crate::scene::door::{Door, DoorState};
 use crate::scene::zone::Zone;
 
 /// How far from a stair's end people are noticed from across it.
 const JOIN_REACH: f32 = 2.5;
 
+#[derive(Clone)]
 pub(crate) struct Ground {
+    /// Its gaps allow for the doors and barriers that are now locked.
     pub mesh: Arc<Mesh>,
+    /// The cells of the plan's own mesh, with such gaps. It is `mesh` until a barrier is put up.
+    pub plan_mesh: Arc<Mesh>,
     pub exits: Vec<Overlay>,
     pub zones: Vec<Overlay>,
     /// Whether any exit touches each cell.
@@ -21,6 +26,7 @@ pub(crate) struct Ground {
 }
 
 /// One zone on the mesh.
+#[derive(Clone)]
 pub(crate) struct Overlay {
     pub surface: u32,
     /// Who is in here is in the zone.
@@ -69,7 +75,13 @@ impl Ground {
         })
     }
 
-    pub(super) fn new(scene: &Scene, mesh: Arc<Mesh>) -> Self {
+    /// `doors` are the plan's, followed by the barriers that have been put up since.
+    pub(super) fn new(scene: &Scene, doors: &[Door]) -> Self {
+        let plan_mesh = scene.plan.mesh.clone();
+        let mesh = match doors.len() == scene.plan.doors.len() {
+            true => plan_mesh.clone(),
+            false => Arc::new(scene.plan.mesh_with(doors)),
+        };
         let overlay = |zone: &Zone| {
             let patch = |area: &Region| Patch::new(&mesh, zone.floor, area, scene.plan.origin);
             Overlay {
@@ -84,7 +96,25 @@ impl Ground {
         for piece in exits.iter().flat_map(|exit| &exit.inside.pieces) {
             has_exit[piece.cell as usize] = true;
         }
-        Self { joins_near: joins_near(&mesh), mesh, exits, zones, has_exit }
+        let open = Self { joins_near: joins_near(&mesh), mesh, plan_mesh, exits, zones, has_exit };
+        open.with_states(doors).unwrap_or(open)
+    }
+
+    /// The same ground once its doors are in these states; none if that changes no gap.
+    pub(super) fn with_states(&self, doors: &[Door]) -> Option<Self> {
+        let is_locked = |gate: u32| doors[gate as usize].state == DoorState::Locked;
+        let changed = |mesh: &Mesh| mesh.with_shut(is_locked).map(Arc::new);
+        let mesh = changed(&self.mesh);
+        let plan_mesh = if self.has_plan_cells() { mesh.clone() } else { changed(&self.plan_mesh) };
+        (mesh.is_some() || plan_mesh.is_some()).then(|| Self {
+            mesh: mesh.unwrap_or_else(|| self.mesh.clone()),
+            plan_mesh: plan_mesh.unwrap_or_else(|| self.plan_mesh.clone()),
+            ..self.clone()
+        })
+    }
+
+    pub fn has_plan_cells(&self) -> bool {
+        Arc::ptr_eq(&self.mesh, &self.plan_mesh)
     }
 }
 

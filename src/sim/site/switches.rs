@@ -25,13 +25,31 @@ pub(super) fn apply(world: &mut World, intervention: &Intervention) {
     }
 }
 
+impl Site {
+    /// Changes the states of doors, and with them the gaps that locked ones leave.
+    pub fn work_doors(&mut self, work: impl FnOnce(&mut [Door])) {
+        let locks = |doors: &[Door]| -> Vec<bool> {
+            doors.iter().map(|door| door.state == DoorState::Locked).collect()
+        };
+        let before = locks(&self.doors);
+        work(Arc::make_mut(&mut self.doors).as_mut_slice());
+        if locks(&self.doors) != before
+            && let Some(ground) = self.ground.with_states(&self.doors)
+        {
+            self.ground = Arc::new(ground);
+        }
+    }
+}
+
 fn switch(world: &mut World, name: &str, state: DoorState) {
     let site = world.resource_mut::<Site>().into_inner();
-    for door in Arc::make_mut(&mut site.doors).iter_mut().filter(|door| same_name(&door.name, name))
-    {
-        // Nobody pushes through a barrier.
-        door.state = if door.low && state == DoorState::Closed { DoorState::Locked } else { state };
-    }
+    site.work_doors(|doors| {
+        for door in doors.iter_mut().filter(|door| same_name(&door.name, name)) {
+            // Nobody pushes through a barrier.
+            door.state =
+                if door.low && state == DoorState::Closed { DoorState::Locked } else { state };
+        }
+    });
     for (exit, shut) in site.plan.exits.iter().zip(&mut site.shut_exits) {
         if same_name(&exit.name, name) {
             *shut = state != DoorState::Open;
@@ -44,8 +62,9 @@ pub(crate) fn add_barrier(world: &mut World, barrier: Door) {
     let scene = world.resource::<Script>().clone();
     let mut site = world.resource_mut::<Site>();
     Arc::make_mut(&mut site.doors).push(barrier);
-    let mesh = Arc::new(scene.plan.mesh_with(&site.doors));
-    let before = std::mem::replace(&mut site.ground, Arc::new(Ground::new(&scene, mesh.clone())));
+    let ground = Arc::new(Ground::new(&scene, &site.doors));
+    let mesh = ground.mesh.clone();
+    let before = std::mem::replace(&mut site.ground, ground);
     for mut motion in world.query::<&mut Motion>().iter_mut(world) {
         let (surface, at) = (before.mesh.surface_of(motion.place.cell), motion.place.at);
         let place = mesh.locate(surface, at).or_else(|| mesh.nearest(surface, at, 5.0));

@@ -211,7 +211,7 @@ impl Search<'_> {
     }
 
     fn explore(&self, own: &mut Stranger, here: Place) -> Option<Lead> {
-        let (plan, mesh) = (&self.site.plan, &self.site.plan.mesh);
+        let (plan, mesh) = (&self.site.plan, &self.site.ground.plan_mesh);
         if let Lead::Explore(spot, until) = own.lead
             && let Some(place) = mesh.locate(spot.surface as usize, spot.at)
             && !own.seen.has(place.cell)

@@ -3,8 +3,6 @@
 mod draw;
 mod duty;
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use crate::geometry::Segment;
@@ -123,9 +121,8 @@ fn give(world: &mut World, name: &str, order: Order) {
             add_barrier(world, Door::barrier(&format!("the cordon at {name}"), *floor, *line));
         }
         if let Some(gate) = stewards.gate {
-            let doors = Arc::make_mut(&mut world.resource_mut::<Site>().into_inner().doors);
-            doors[gate].state =
-                if order == Order::Cordon { DoorState::Locked } else { DoorState::Open };
+            let state = if order == Order::Cordon { DoorState::Locked } else { DoorState::Open };
+            world.resource_mut::<Site>().work_doors(|doors| doors[gate].state = state);
         }
     });
 }
