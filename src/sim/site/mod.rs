@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<Script>();
     let site = Site {
         plan: scene.plan.clone(),
-        ground: Arc::new(Ground::new(scene, scene.plan.mesh.clone())),
+        ground: Arc::new(Ground::new(scene, &scene.plan.doors)),
         doors: Arc::new(scene.plan.doors.clone()),
         belts: slopes::first_belts(&scene.plan),
         shut_exits: scene.plan.exits.iter().map(|exit| exit.shut).collect(),
@@ -54,7 +54,7 @@ impl From<Spot> for nearest::Spot {
 #[derive(Resource, Clone)]
 pub(crate) struct Site {
     pub plan: Arc<Plan>,
-    /// Replaced when a barrier is put up. Only `Motion` may keep a cell from step to step.
+    /// Replaced when a barrier or a lock changes it. Only `Motion` may keep a cell from step to step.
     pub ground: Arc<Ground>,
     /// By gate of the mesh.
     pub doors: Arc<Vec<Door>>,
@@ -87,7 +87,7 @@ impl Site {
 
     /// The cell of the plan's own mesh, which never changes, that holds a place.
     pub fn plan_cell(&self, place: Place) -> CellId {
-        if Arc::ptr_eq(&self.ground.mesh, &self.plan.mesh) {
+        if self.ground.has_plan_cells() {
             return place.cell;
         }
         let found = self.plan.mesh.nearest(self.mesh().surface_of(place.cell), place.at, 0.1);
