@@ -77,22 +77,6 @@ impl Guide<'_> {
         Some(self.pull_taut(hopeful.find(|leg| self.is_open(leg)).or(near)?))
     }
 
-    /// The end of a barrier still narrows the mesh's gaps once the barrier is open, and can shut a
-    /// pocket off. For somebody in one, this is a point nearby that has a way, and its cost.
-    pub fn way_out_of_pocket(&self, from: Place) -> Option<(Vec2, f32)> {
-        let site = self.site;
-        let is_by_open_gate = site.mesh().walls_near(from.cell).iter().any(|wall| {
-            wall.gate.is_some_and(|gate| site.doors[gate as usize].low && !site.is_locked(gate))
-        });
-        let around = (0..9).map(|index| Vec2::new((index % 3 - 1) as f32, (index / 3 - 1) as f32));
-        around.filter(|_| is_by_open_gate).find_map(|offset| {
-            let at = from.at + offset * 0.7;
-            let trace = site.mesh().trace(from, at, |crossing| !site.stops_feet(crossing.portal));
-            let leg = self.first_leg(Place { cell: trace.cell, at }).filter(|_| trace.arrived)?;
-            Some((at, leg.cost + at.distance(from.at)))
-        })
-    }
-
     /// Looks past a waypoint that is close by, or that only marks the end of a stair.
     fn pull_taut(&self, mut leg: Leg) -> Leg {
         while let Anchor::Waypoint(waypoint) = leg.anchor {

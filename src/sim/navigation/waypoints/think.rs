@@ -125,10 +125,7 @@ impl Thinker<'_> {
 
     fn towards_target(&mut self, world: &Surroundings) -> Option<Stretch> {
         let (guide, here) = (&world.guide, self.place);
-        let Some(shortest) = guide.first_leg(here) else {
-            let (to, cost) = guide.way_out_of_pocket(here)?;
-            return Some(Stretch { to, cost, leg: None });
-        };
+        let shortest = guide.first_leg(here)?;
         self.choices.anchor = Some(shortest.anchor);
         if self.thwarted > GIVES_UP_AFTER {
             (self.choices.via, self.choices.lane) = (None, None);
