@@ -4,14 +4,12 @@ mod alarm;
 mod draw;
 mod lifts;
 mod readiness;
-mod redirected;
 mod shelter;
 mod stewards;
 
 use bevy::prelude::*;
 
 pub(crate) use alarm::Alarm;
-pub(crate) use redirected::Redirected;
 pub(crate) use shelter::Errand;
 
 use super::hazard::Hazards;
@@ -31,7 +29,6 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         alarm::plugin,
         readiness::plugin,
-        redirected::plugin,
         shelter::plugin,
         lifts::plugin,
         stewards::plugin,

@@ -4,7 +4,7 @@
 
 use bevy::prelude::*;
 
-use super::{Alarm, Errand, Redirected};
+use super::{Alarm, Errand};
 use crate::model::distribution::Distribution;
 use crate::model::frame::{PersonId, Posture};
 use crate::model::parameters::{Parameters, Response};
@@ -14,7 +14,7 @@ use crate::scene::group::Group;
 use crate::sim::hazard::Exposure;
 use crate::sim::mind::{Situation, Stimuli};
 use crate::sim::navigation::Route;
-use crate::sim::people::{Carriage, Itinerary, Motion, Person, Reasons, Target};
+use crate::sim::people::{Carriage, Itinerary, Motion, Person, Reasons, Redirections, Target};
 use crate::sim::perception::Crowd;
 use crate::sim::site::Site;
 use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
@@ -108,7 +108,7 @@ impl Readiness {
 pub(super) fn equip(
     mut commands: Commands,
     (scene, site, parameters): (Res<Script>, Res<Site>, Res<Parameters>),
-    redirected: Res<Redirected>,
+    redirected: Res<Redirections>,
     mut people: Query<(Entity, &Person, &Motion, &mut Itinerary), Without<Readiness>>,
 ) {
     let usual = Distribution::LogNormal(

@@ -2,14 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::Redirected;
 use super::readiness::Readiness;
 use crate::geometry::mesh::{Place, Portal, passable_gap};
 use crate::model::Figures;
 use crate::model::frame::Posture;
 use crate::scene::Scene;
 use crate::sim::navigation::Route;
-use crate::sim::people::{Body, Carriage, Destination, Itinerary, Motion, Person, Reasons, Target};
+use crate::sim::people::{
+    Body, Carriage, Destination, Itinerary, Motion, Person, Reasons, Redirections, Target,
+};
 use crate::sim::site::{Site, Spot, SwitchedOff};
 use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
 
@@ -90,7 +91,7 @@ pub(super) fn seek(
 
 /// People give up their assembly point for an exit if they are sent to one, or know no way there.
 pub(super) fn reconsider(
-    (scene, clock, redirected): (Res<Script>, Res<Clock>, Res<Redirected>),
+    (scene, clock, redirected): (Res<Script>, Res<Clock>, Res<Redirections>),
     mut people: Query<(&Person, &Route, &Readiness, &mut Errand, &mut Reasons)>,
 ) {
     if scene.building.assembly_points.is_empty() || scene.plan.exits.is_empty() {

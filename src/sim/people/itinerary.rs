@@ -109,7 +109,15 @@ fn follow(
 
 /// By group, where its people have been sent. It holds for those who enter later too.
 #[derive(Resource, Clone, Default)]
-struct Redirections(Vec<Option<Target>>);
+pub(crate) struct Redirections(Vec<Option<Target>>);
+
+impl Redirections {
+    /// Whether somebody has been sent out, and so neither waits for a cue nor stays for anything else.
+    #[inline]
+    pub fn includes(&self, person: &Person) -> bool {
+        self.0.get(person.group as usize).is_some_and(Option::is_some)
+    }
+}
 
 fn redirect(world: &mut World, intervention: &Intervention) {
     let Intervention::Redirect { group, exit } = intervention else {

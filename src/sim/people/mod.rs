@@ -14,7 +14,7 @@ pub(crate) use arrivals::{Arrivals, Newcomers};
 pub(crate) use components::{
     Body, Carriage, Conditions, Destination, Gait, Intent, Manner, Motion, Person, Target,
 };
-pub(crate) use itinerary::Itinerary;
+pub(crate) use itinerary::{Itinerary, Redirections};
 pub(crate) use leaving::Ledger;
 pub(crate) use reasons::{Note, Reasons};
 pub(crate) use roster::Roster;

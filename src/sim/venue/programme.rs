@@ -8,8 +8,7 @@ use crate::model::intervention::Intervention;
 use crate::scene::Scene;
 use crate::scene::checker::LATEST;
 use crate::scene::venue::phase::Want;
-use crate::sim::emergency::Redirected;
-use crate::sim::people::{Conditions, Itinerary, Motion, Person, Reasons};
+use crate::sim::people::{Conditions, Itinerary, Motion, Person, Reasons, Redirections};
 use crate::sim::site::Site;
 use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
 
@@ -77,7 +76,7 @@ type Follower = (
 
 pub(super) fn follow(
     (scene, site, clock, programme): (Res<Script>, Res<Site>, Res<Clock>, Res<Programme>),
-    redirected: Res<Redirected>,
+    redirected: Res<Redirections>,
     mut people: Query<Follower>,
 ) {
     let (now, interval) = (clock.time(), clock.steps_in(THOUGHT));
