@@ -4,7 +4,7 @@ use throng::Scene;
 
 use crate::audit::Audit;
 use crate::fire::{DOORWAY, EAST, WEST, error, rooms, storeys};
-use crate::playing::{figure, results};
+use crate::playing::{figure, number, results};
 use crate::support::scene;
 
 #[test]
@@ -105,6 +105,25 @@ fn a_redirect_overrules_waiting_for_a_cue_and_assembling() {
     for events in ["(at: 0, do: Redirect())", "(at: 0, do: SoundAlarm()), (at: 4, do: Redirect())"]
     {
         assert_eq!(figure(&assembling("Open", events), 60.0, "out"), 3.0, "{events}");
+    }
+}
+
+#[test]
+fn being_sent_to_an_exit_overrules_assembling_and_a_bare_announcement_does_not() {
+    let post = r#"(at: 0, do: PostStewards(name: "line", from: (9, 0), to: (9, 6)))"#;
+    for (events, sheltered) in [
+        (r#"(at: 0, do: Announce(exit: "west"))"#.into(), 0.0),
+        (r#"(at: 3, do: Announce(exit: "west"))"#.into(), 0.0),
+        (r#"(at: 30, do: Announce(exit: "west"))"#.into(), 0.0),
+        (r#"(at: 0, do: SendSteward(at: (8, 5), exit: "west"))"#.into(), 0.0),
+        (format!(r#"{post}, (at: 0, do: Divert("line", "west"))"#), 0.0),
+        ("(at: 3, do: Announce())".into(), 3.0),
+        (r#"(at: 0, do: Lock("west")), (at: 2, do: Announce(exit: "west"))"#.into(), 3.0),
+    ] {
+        let figures =
+            results(&assembling("Open", &format!("(at: 0, do: SoundAlarm()), {events}")), 80.0);
+        let found = ["sheltered", "groups.staff.out"].map(|path| number(&figures, path));
+        assert_eq!(found, [sheltered, 3.0 - sheltered], "{events}");
     }
 }
 

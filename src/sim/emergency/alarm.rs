@@ -20,6 +20,7 @@ pub(super) fn plugin(app: &mut App) {
     let building = &scene.building;
     let alarm = Alarm {
         matters: responses.any(|response| response.pre_movement.is_some() || response.has_duty())
+            || !building.assembly_points.is_empty()
             || !building.refuges.is_empty()
             || !building.lifts.is_empty(),
         sounding: vec![false; scene.plan.floors.len()],

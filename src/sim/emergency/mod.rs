@@ -10,6 +10,7 @@ mod stewards;
 use bevy::prelude::*;
 
 pub(crate) use alarm::Alarm;
+pub(crate) use readiness::Readiness;
 pub(crate) use shelter::Errand;
 
 use super::hazard::Hazards;

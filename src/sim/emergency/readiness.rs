@@ -89,6 +89,8 @@ pub(crate) struct Readiness {
     pub(super) directed: bool,
     /// The exit that they have been sent to, until they turn to it.
     pub(super) sent_to: Option<u32>,
+    /// Whether they make for an exit on somebody's word, and so not for their assembly point.
+    pub(crate) follows_directions: bool,
 }
 
 impl Readiness {
@@ -132,6 +134,7 @@ pub(super) fn equip(
             told: false,
             directed: false,
             sent_to: None,
+            follows_directions: false,
         };
         commands.entity(entity).insert((readiness, Errand::default()));
     }
@@ -253,6 +256,7 @@ fn turn(
     let Itinerary::Leaving(target) = itinerary else {
         return;
     };
+    own.follows_directions |= own.sent_to.is_some();
     if let Some(exit) = own.sent_to.take().filter(|&exit| *target != Target::Exit(exit)) {
         *target = Target::Exit(exit);
         note(format!("directed: making for {}", site.plan.exits[exit as usize].name));

@@ -92,19 +92,20 @@ pub(super) fn seek(
 /// People give up their assembly point for an exit if they are sent to one, or know no way there.
 pub(super) fn reconsider(
     (scene, clock, redirected): (Res<Script>, Res<Clock>, Res<Redirections>),
-    mut people: Query<(&Person, &Route, &Readiness, &mut Errand, &mut Reasons)>,
+    mut people: Query<(&Person, &Route, &mut Readiness, &mut Errand, &mut Reasons)>,
 ) {
     if scene.building.assembly_points.is_empty() || scene.plan.exits.is_empty() {
         return;
     }
     let interval = clock.steps_in(RETHINK_INTERVAL);
-    for (person, route, readiness, mut errand, mut reasons) in &mut people {
+    for (person, route, mut readiness, mut errand, mut reasons) in &mut people {
         let Some(point) = scene.groups[person.group as usize].response.assembly else {
             continue;
         };
         let is_stuck = route.stranded && person.is_turn(clock.tick, interval);
+        let is_sent_out = redirected.includes(person) || readiness.follows_directions;
         match *errand {
-            Errand::Assemble(_) | Errand::Assembled(..) if redirected.includes(person) => {
+            Errand::Assemble(_) | Errand::Assembled(..) if is_sent_out => {
                 *errand = Errand::None;
             }
             Errand::Assemble(_) if is_stuck => {
@@ -112,6 +113,7 @@ pub(super) fn reconsider(
                 reasons.note(clock.time(), "no way to the assembly point: making for an exit");
             }
             Errand::None if is_stuck && readiness.gone && !redirected.includes(person) => {
+                readiness.follows_directions = false;
                 *errand = Errand::Assemble(scene.building.assembly_points[point].zone);
                 reasons.note(clock.time(), "no way to an exit: making for the assembly point");
             }

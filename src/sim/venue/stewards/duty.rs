@@ -8,6 +8,7 @@ use crate::geometry::Segment;
 use crate::model::frame::{PersonId, Posture};
 use crate::model::parameters::{Parameters, Venue};
 use crate::sim::Clock;
+use crate::sim::emergency::Readiness;
 use crate::sim::motion::Walkers;
 use crate::sim::people::{Carriage, Conditions, Intent, Itinerary, Reasons, Target};
 use crate::sim::perception::{Crowd, Member};
@@ -143,7 +144,12 @@ type Listener = (
     &'static mut Intent,
     &'static mut Conditions,
     &'static Carriage,
-    (&'static mut Itinerary, Option<&'static mut Visitor>, &'static mut Reasons),
+    (
+        &'static mut Itinerary,
+        Option<&'static mut Visitor>,
+        Option<&'static mut Readiness>,
+        &'static mut Reasons,
+    ),
 );
 
 pub fn instruct(
@@ -173,12 +179,15 @@ pub fn instruct(
             (stewards.held, stewards.peak_held) = (told.len(), stewards.peak_held.max(told.len()));
         }
         for slot in told {
-            let (mut intent, mut conditions, _, (mut itinerary, visitor, mut reasons)) =
+            let (mut intent, mut conditions, _, (mut itinerary, visitor, readiness, mut reasons)) =
                 people.get_mut(crowd.members[slot].entity).expect("the crowd lists people");
             match (stewards.order, visitor) {
                 (Order::ToExit(exit), visitor) => {
                     if let Some(mut visitor) = visitor {
                         visitor.doing = Doing::Dismissed;
+                    }
+                    if let Some(mut readiness) = readiness {
+                        readiness.follows_directions = true;
                     }
                     *itinerary = Itinerary::Leaving(Target::Exit(exit));
                     reasons.note(clock.time(), "stewards: sent to another exit");
