@@ -19,3 +19,6 @@ pub(crate) mod trajectory;
 pub(crate) mod trips;
 
 pub use run::{RunError, RunOptions, run};
+
+/// Differs between builds from different sources, even if their version is the same.
+pub(crate) const BUILD: &str = env!("THRONG_BUILD");

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use miette::{IntoDiagnostic, Result};
 
 use super::moment::Moment;
+use crate::analysis::BUILD;
 use crate::analysis::recording::{Act, Recording};
 use crate::analysis::timeline::{Action, Branch, Sample};
 use crate::geometry::Line;
@@ -24,6 +25,7 @@ const MOST_SAMPLES: u32 = 240;
 pub struct Recorded {
     pub path: PathBuf,
     pub version: String,
+    build: Option<String>,
     pub actions: Vec<Action>,
     /// In seconds.
     pub length: f64,
@@ -42,6 +44,7 @@ impl Recorded {
         Self {
             path: path.into(),
             version: recording.version.clone(),
+            build: recording.build.clone(),
             actions,
             length: recording
                 .results
@@ -52,9 +55,9 @@ impl Recorded {
         }
     }
 
-    /// Only the version that made a run can repeat it.
+    /// Only the build that made a run can repeat it.
     pub fn is_repeatable(&self) -> bool {
-        self.version == env!("CARGO_PKG_VERSION")
+        self.version == env!("CARGO_PKG_VERSION") && self.build.as_deref() == Some(BUILD)
     }
 }
 

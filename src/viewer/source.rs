@@ -42,7 +42,10 @@ impl Source {
     pub fn timeline(&self) -> Result<Timeline> {
         let actions = match &self.recorded {
             Some(recorded) if !recorded.is_repeatable() => {
-                bail!("only Throng {} can run this recording again", recorded.version)
+                bail!(
+                    "only the build of Throng {} that made this recording can run it again",
+                    recorded.version
+                )
             }
             Some(recorded) => recorded.actions.clone(),
             None => Vec::new(),

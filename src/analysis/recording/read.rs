@@ -23,8 +23,11 @@ const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 pub(crate) struct Recording {
     path: PathBuf,
     connection: Connection,
-    /// Of the program that made it. Only that version repeats the run from its scene.
+    /// Of the program that made it.
     pub version: String,
+    /// Only this build is sure to repeat the run from its scene.
+    #[cfg(feature = "window")]
+    pub build: Option<String>,
     /// The scene's text, with its seed, variant and changes applied.
     pub scene: String,
     pub sketch: Sketch,
@@ -86,6 +89,8 @@ impl Recording {
         let recording = Self {
             path: path.into(),
             version: text("version")?,
+            #[cfg(feature = "window")]
+            build: optional("build")?,
             scene: text("scene")?,
             sketch: serde_json::from_str(&text("sketch")?)?,
             fps: frame_rate(&connection)?,

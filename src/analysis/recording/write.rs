@@ -9,6 +9,7 @@ use rusqlite::params;
 
 use super::store::Store;
 use super::{Act, FORMAT, Fallible};
+use crate::analysis::BUILD;
 use crate::analysis::hazards::Hazards;
 use crate::analysis::sketch::Sketch;
 use crate::geometry::Region;
@@ -54,6 +55,7 @@ impl Recorder {
             this.store.connection.execute_batch(TABLES)?;
             this.set("format", &FORMAT.to_string())?;
             this.set("version", env!("CARGO_PKG_VERSION"))?;
+            this.set("build", BUILD)?;
             this.set("scene", &scene.to_ron()?)?;
             this.set("sketch", &serde_json::to_string(sketch)?)
         })?;

@@ -12,9 +12,6 @@ use crate::model::files::{FileError, read_bytes, write_atomically};
 
 const MAX_RUNS: u64 = 1_000_000;
 
-/// Differs between builds from different sources, even if their version is the same.
-pub(super) const BUILD: &str = env!("THRONG_BUILD");
-
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub version: String,

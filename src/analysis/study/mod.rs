@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use miette::{IntoDiagnostic, Result, bail, miette};
 
+use super::BUILD;
 use super::digest::Digest;
 use super::report::{Case, Report};
 use super::statistics::Estimate;
 use super::{parallel, run};
 use crate::model::files::{FileError, write_atomically};
-use manifest::{BUILD, Manifest, read_json, write_json};
+use manifest::{Manifest, read_json, write_json};
 pub(crate) use shard::Shard;
 use variations::Variation;
 pub(crate) use variations::{Axis, variations};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use miette::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::manifest::BUILD;
+use crate::analysis::BUILD;
 use crate::analysis::sketch::Sketch;
 use crate::model::random::Digest;
 use crate::scene::Scene;

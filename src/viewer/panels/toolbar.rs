@@ -22,7 +22,10 @@ pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, desk: &mut Desk
         }
         if let Some(recorded) = &session.recorded {
             section(ui, "A recording");
-            let why_not = format!("Only Throng {} can run it again.", recorded.version);
+            let why_not = format!(
+                "Only the build of Throng {} that made it can run it again.",
+                recorded.version
+            );
             let branch = ui.add_enabled(recorded.is_repeatable(), Button::new("Branch from here"));
             if branch
                 .on_hover_text("Runs it again, so that you can change it")

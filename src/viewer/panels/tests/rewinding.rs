@@ -102,7 +102,15 @@ fn a_recording_opens_scrubs_and_is_branched_only_by_the_version_that_made_it() {
     again.click("Alarm");
     assert!(again.sees("Timeline B"));
 
-    let older = "UPDATE throng_metadata SET value = '0.0.1' WHERE key = 'version'";
-    rusqlite::Connection::open(&path).unwrap().execute(older, []).unwrap();
-    assert!(reopen().viewer().session.recorded.is_some());
+    let file = rusqlite::Connection::open(&path).unwrap();
+    for key in ["version", "build"] {
+        let change = |value: &str| {
+            let update = format!("UPDATE throng_metadata SET value = {value} WHERE key = ?");
+            assert_eq!(file.execute(&update, [key]), Ok(1));
+        };
+        change("'0' || value");
+        assert!(reopen().viewer().session.recorded.is_some(), "{key}");
+        assert!(Source::open(&path, LoadOptions::default()).unwrap().timeline().is_err(), "{key}");
+        change("substr(value, 2)");
+    }
 }
