@@ -156,8 +156,14 @@ impl StagedFile {
     }
 }
 
-/// For contents that take long to make. Until [`commit`](Self::commit) they lie in a file without
-/// a name, which the system removes however the program ends.
+/// A file on the same disk as `path`, which must be writable. It has no name, so the system removes
+/// it however the program ends.
+pub(crate) fn nameless_beside(path: &Path) -> Result<File, FileError> {
+    let file = tempfile::tempfile_in(folder_of(&StagedFile::new(path)?.destination));
+    file.map_err(|cause| FileError::writing(path, cause))
+}
+
+/// For contents that take long to make. Until [`commit`](Self::commit) they lie in a nameless file.
 pub(crate) struct Spool {
     file: File,
     destination: PathBuf,
@@ -165,9 +171,7 @@ pub(crate) struct Spool {
 
 impl Spool {
     pub(crate) fn new(path: &Path) -> Result<Self, FileError> {
-        let file = tempfile::tempfile_in(folder_of(&StagedFile::new(path)?.destination));
-        let file = file.map_err(|cause| FileError::writing(path, cause))?;
-        Ok(Self { file, destination: path.into() })
+        Ok(Self { file: nameless_beside(path)?, destination: path.into() })
     }
 
     pub(crate) fn commit(mut self) -> Result<(), FileError> {

@@ -1,13 +1,14 @@
 //! Writes pictures as PNG, and pipes them to ffmpeg for a video or GIF.
 
+use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use bevy::image::Image;
 use miette::{IntoDiagnostic, Result, miette};
 
-use crate::model::files::{FileError, StagedFile, has_extension, write_atomically};
+use crate::model::files::{StagedFile, has_extension, nameless_beside, write_atomically};
 
 /// Pixels in rows from the top, three bytes each.
 pub struct Photo {
@@ -33,11 +34,13 @@ impl Photo {
     }
 }
 
-/// A video that is being written. The file appears once it is finished.
+/// A video that is being written. Until it is finished it lies in a file without a name, which the
+/// system removes however the program ends.
 pub struct Film {
-    ffmpeg: Child,
-    complaints: std::fs::File,
-    file: Option<StagedFile>,
+    encoder: Ffmpeg,
+    stream: File,
+    kind: &'static str,
+    path: PathBuf,
 }
 
 impl Film {
@@ -52,18 +55,56 @@ impl Film {
             // Players want this pixel format, and it wants even sides.
             _ => "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p",
         };
-        let file = StagedFile::new(path).into_diagnostic()?;
+        let stream = nameless_beside(path).into_diagnostic()?;
+        let input =
+            format!("-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {frames_a_second} -i -");
+        let encoder = Ffmpeg::start(
+            Command::new("ffmpeg")
+                .args(input.split(' '))
+                // ffmpeg cannot seek in its standard output, as a plain MP4 would need.
+                .args(["-vf", filter, "-movflags", "frag_keyframe+delay_moov", "-f", kind, "-"])
+                .stdin(Stdio::piped())
+                .stdout(stream.try_clone().into_diagnostic()?),
+        )?;
+        Ok(Self { encoder, stream, kind, path: path.into() })
+    }
+
+    pub fn add(&mut self, photo: &Photo) -> Result<()> {
+        match self.encoder.child.stdin.as_mut().map(|input| input.write_all(&photo.pixels)) {
+            Some(Ok(())) => Ok(()),
+            _ => Err(self.encoder.failure()),
+        }
+    }
+
+    /// Copies the stream into an ordinary video, which has an index and a length.
+    pub fn finish(mut self) -> Result<()> {
+        self.encoder.finish()?;
+        self.stream.rewind().into_diagnostic()?;
+        let file = StagedFile::new(&self.path).into_diagnostic()?;
+        Ffmpeg::start(
+            Command::new("ffmpeg")
+                .args(["-f", self.kind, "-i", "-", "-c", "copy", "-y", "-f", self.kind])
+                // ffmpeg would take a relative name with a colon for a protocol.
+                .arg(std::path::absolute(file.path()).into_diagnostic()?)
+                .stdin(self.stream)
+                .stdout(Stdio::null()),
+        )?
+        .finish()?;
+        file.commit().into_diagnostic()
+    }
+}
+
+/// A running ffmpeg, which is stopped if this is dropped.
+struct Ffmpeg {
+    child: Child,
+    complaints: File,
+}
+
+impl Ffmpeg {
+    fn start(command: &mut Command) -> Result<Self> {
         let complaints = tempfile::tempfile().into_diagnostic()?;
-        let input = format!(
-            "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {frames_a_second} -i -"
-        );
-        let ffmpeg = Command::new("ffmpeg")
-            .args(input.split(' '))
-            .args(["-vf", filter, "-f", kind])
-            // ffmpeg would take a relative name with a colon for a protocol.
-            .arg(std::path::absolute(file.path()).into_diagnostic()?)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
+        let child = command
+            .args(["-v", "error"])
             .stderr(complaints.try_clone().into_diagnostic()?)
             .spawn()
             .map_err(|error| match error.kind() {
@@ -72,35 +113,50 @@ impl Film {
                 }
                 _ => miette!("cannot start ffmpeg: {error}"),
             })?;
-        Ok(Self { ffmpeg, complaints, file: Some(file) })
+        Ok(Self { child, complaints })
     }
 
-    pub fn add(&mut self, photo: &Photo) -> Result<()> {
-        match self.ffmpeg.stdin.as_mut().map(|input| input.write_all(&photo.pixels)) {
-            Some(Ok(())) => Ok(()),
-            _ => Err(self.failure()),
-        }
-    }
-
-    pub fn finish(mut self) -> Result<()> {
-        if !self.ffmpeg.wait().into_diagnostic()?.success() {
-            return Err(self.failure());
-        }
-        self.file.take().map_or(Ok::<_, FileError>(()), StagedFile::commit).into_diagnostic()
+    fn finish(mut self) -> Result<()> {
+        if self.child.wait().into_diagnostic()?.success() { Ok(()) } else { Err(self.failure()) }
     }
 
     fn failure(&mut self) -> miette::Report {
         let mut said = String::new();
-        let _ = self.ffmpeg.wait();
+        let _ = self.child.wait();
         let _ = self.complaints.rewind().and_then(|()| self.complaints.read_to_string(&mut said));
         miette!("ffmpeg failed: {}", said.trim())
     }
 }
 
-impl Drop for Film {
+impl Drop for Ffmpeg {
     fn drop(&mut self) {
         // It has ended already, unless the film was given up.
-        let _ = self.ffmpeg.kill();
-        let _ = self.ffmpeg.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs ffmpeg"]
+    fn a_film_has_no_file_that_a_killed_program_could_leave_behind() {
+        for kind in Film::KINDS {
+            let folder = tempfile::tempdir().unwrap();
+            let files = || std::fs::read_dir(folder.path()).unwrap().count();
+            let path = folder.path().join("film").with_extension(kind);
+            let mut film = Film::start(&path, [32, 32], 20).unwrap();
+            for shade in 0..7 {
+                film.add(&Photo { size: [32, 32], pixels: vec![30 * shade; 32 * 32 * 3] }).unwrap();
+            }
+            assert_eq!(files(), 0, "{kind}");
+            film.finish().unwrap();
+            let length = "-v error -show_entries format=duration -of csv=p=0".split(' ');
+            let probe = Command::new("ffprobe").args(length).arg(&path).output().unwrap();
+            let seconds = String::from_utf8_lossy(&probe.stdout).trim().parse();
+            assert_eq!((files(), seconds), (1, Ok(0.35)), "{kind}");
+        }
     }
 }
