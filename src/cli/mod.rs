@@ -76,7 +76,7 @@ enum Command {
     Scenes(scenes::Scenes),
     /// Print a script that completes these commands in a shell
     #[command(
-        after_help = "Examples:\n  source <(throng completions bash)\n  throng completions zsh > ~/.zfunc/_throng"
+        after_help = "Examples:\n  source <(throng completions bash)\n  mkdir -p ~/.zfunc && throng completions zsh > ~/.zfunc/_throng"
     )]
     Completions { shell: clap_complete::Shell },
 }

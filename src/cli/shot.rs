@@ -16,7 +16,13 @@ use crate::viewer::{
     Colouring, Floors, Palette, Shoot, Site, Source, Stage, Viewpoint, shoot, time_named,
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  throng shot hall --at 10 -o hall.png
+  throng shot narrow-passage --at 5 --until 15 --speed 2 --show density --camera plan -o queue.mp4";
+
 #[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Shot {
     #[command(flatten)]
     scene: SceneArgs,

@@ -191,7 +191,7 @@ fn each_command_has_examples_in_its_help_and_completes() {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
     assert!(commands.contains(&"run"), "{help}");
-    for command in commands.into_iter().filter(|command| !["help", "shot"].contains(command)) {
+    for command in commands.into_iter().filter(|&command| command != "help") {
         let help = desk.run(&format!("{command} --help"));
         let examples = help.split_once("Examples:").unwrap_or_default().1;
         assert!(examples.contains(&format!("throng {command}")), "{help}");
