@@ -2,6 +2,7 @@
 
 use throng::{Intervention, Point, Posture, Scene, Simulation};
 
+use crate::cases::audit;
 use crate::playing::{number, played, results};
 use crate::support::{scene, shipped};
 
@@ -99,4 +100,16 @@ fn a_calm_crowd_that_jams_a_door_is_not_harmed() {
         );
     }
     assert_eq!(simulation.summary().out, 300);
+}
+
+#[test]
+fn rounding_far_from_the_origin_lets_no_core_creep_into_another() {
+    // 8 km from the plan's middle, a position is rounded to a millimetre.
+    let mut audit = audit(
+        r#"floors: [(walkable: [Rect((-8200, -8200), (-8198, -8198)), Rect((8200, 8200), (8204, 8204)),
+            Rect((8204, 8201.7), (8206, 8202.3))])],
+        exits: [(name: "door", area: Rect((8205, 8201.7), (8206, 8202.3)))],
+        groups: [(name: "crowd", place: Scatter(60, Rect((8200, 8200), (8204, 8204))), personality: "aggressive")]"#,
+    );
+    assert!(audit.play_until(15.0).out > 0);
 }
