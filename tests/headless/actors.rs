@@ -5,6 +5,7 @@ use throng::{Clock, Figures, Intervention, People, Posture, Scene, Simulation, S
 
 use crate::audit::Audit;
 use crate::fire::storeys;
+use crate::playing::final_results;
 use crate::support::{scene, shipped};
 
 /// A hall 30 m by 8 m, which an actor crosses from west to east.
@@ -17,10 +18,6 @@ fn hall(actor: &str, more_groups: &str, fields: &str) -> Scene {
     ))
 }
 
-fn run(scene: &Scene) -> Figures {
-    throng::run(scene, Default::default(), |_| {}).unwrap()
-}
-
 fn figure(figures: &Figures, path: &[&str]) -> f64 {
     figures.number(&[&["groups", "actor"], path].concat()).unwrap()
 }
@@ -28,7 +25,8 @@ fn figure(figures: &Figures, path: &[&str]) -> f64 {
 #[test]
 fn a_groups_costs_decide_between_the_jump_and_the_detour() {
     let barrier = r#"barriers: [(name: "low", from: (15, 0), to: (15, 6), heights: (0, 0.5))]"#;
-    let [cheap, dear] = ["", r#"costs: {"jump": 4}"#].map(|costs| run(&hall(costs, "", barrier)));
+    let [cheap, dear] =
+        ["", r#"costs: {"jump": 4}"#].map(|costs| final_results(&hall(costs, "", barrier)));
     assert_eq!([&cheap, &dear].map(|figures| figure(figures, &["seconds", "jump"])), [0.75, 0.0]);
     assert!(figure(&cheap, &["mean_time_out"]) < figure(&dear, &["mean_time_out"]));
 }
@@ -40,15 +38,15 @@ fn a_scene_can_teach_a_new_behaviour() {
         (name: "jog", next: ["jog", "walk", "vault"], clips: [(forward: 2, seconds: 0.75, cost: 1)]),
         (name: "vault", posture: Jump, lift: 1.2, height: 1, next: ["walk"], clips: [(forward: 1, seconds: 2, cost: 4)]),
     ]"#;
-    assert_eq!(figure(&run(&hall("", "", fence)), &["out"]), 0.0);
-    let taught = run(&hall("", "", &format!("{fence} {vault}")));
+    assert_eq!(figure(&final_results(&hall("", "", fence)), &["out"]), 0.0);
+    let taught = final_results(&hall("", "", &format!("{fence} {vault}")));
     assert_eq!([figure(&taught, &["out"]), figure(&taught, &["seconds", "vault"])], [1.0, 2.0]);
 }
 
 #[test]
 fn an_actor_with_no_plan_says_so_once_and_sets_off_when_the_door_opens() {
     let door = r#"doors: [(name: "door", from: (15, 0), to: (15, 8), state: Locked)], events: [(at: 20, do: Open("door"))]"#;
-    let figures = run(&hall("", "", door));
+    let figures = final_results(&hall("", "", door));
     assert_eq!([figure(&figures, &["no_plan"]), figure(&figures, &["searches"])], [1.0, 2.0]);
     assert!((30.0..33.0).contains(&figure(&figures, &["mean_time_out"])));
 }
@@ -67,7 +65,7 @@ fn a_door_locked_at_any_moment_before_an_actor_is_through_stops_them() {
 
 #[test]
 fn with_a_small_budget_an_actor_gets_there_by_partial_plans() {
-    let figures = run(&hall("", "", r#"parameters: {"planner.budget": 12}"#));
+    let figures = final_results(&hall("", "", r#"parameters: {"planner.budget": 12}"#));
     assert!(figure(&figures, &["partial_plans"]) >= 1.0 && figure(&figures, &["out"]) == 1.0);
 }
 
@@ -131,7 +129,7 @@ fn the_firefighters_of_the_rescue_jump_duck_and_crawl_in_that_order() {
 fn an_actor_who_has_no_way_but_an_escalator_takes_it_once_it_stops() {
     let fields = r#"time_limit: 60, events: [(at: 5, do: RunEscalator(name: "flight", speed: 0))],
         groups: [(name: "actor", floor: "upper", place: At([(17, 1)]), navigation: Planner)]"#;
-    assert_eq!(figure(&run(&storeys("Escalator(-0.5)", fields)), &["out"]), 1.0);
+    assert_eq!(figure(&final_results(&storeys("Escalator(-0.5)", fields)), &["out"]), 1.0);
 }
 
 #[test]

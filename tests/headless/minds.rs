@@ -1,25 +1,15 @@
 //! Personality, emotion, knowledge and company, as seen from outside.
 
 use serde_json::Value;
-use throng::{Emotion, Intervention, Posture, RunOptions, Scene, Simulation, Stream};
+use throng::{Emotion, Intervention, Posture, Scene, Simulation, Stream};
 
+use crate::playing::{final_figure, final_results, played};
 use crate::support::{printed, scene, throng};
 
 const PRESETS: &str = r#"{"neutral": 1, "aggressive": 1, "impulsive": 1, "shy": 1, "assertive": 1,
     "active": 1, "tense": 1, "psychoticism": 1, "extraversion": 1, "neuroticism": 1}"#;
 const CORRIDOR: &str = r#"floors: [(name: "f", walkable: [Rect((0, 0), (40, 4))])],
     exits: [(name: "end", area: Rect((39, 0), (40, 4)))]"#;
-
-fn figure(scene: &Scene, path: &str) -> f64 {
-    let figures = throng::run(scene, RunOptions::default(), |_| {}).unwrap();
-    figures.number(&path.split('.').collect::<Vec<_>>()).unwrap_or_else(|| panic!("no {path}"))
-}
-
-fn played(scene: Scene, seconds: f64) -> Simulation {
-    let mut simulation = Simulation::new(scene);
-    simulation.run_until(seconds);
-    simulation
-}
 
 #[test]
 fn the_published_findings_emerge() {
@@ -88,7 +78,7 @@ fn a_neutral_crowd_keeps_its_temper_in_a_long_queue() {
         exits: [(name: "door", area: Rect((9, 3.7), (10, 4.3)))],
         groups: [(name: "a", place: Scatter(200, Rect((0, 0), (8, 8))))]"#,
     );
-    let figures = throng::run(&jam, RunOptions::default(), |_| {}).unwrap();
+    let figures = final_results(&jam);
     assert!(figures.number(&["emotions", "angry", "peak"]).unwrap() > 0.05);
     for emotion in Emotion::ALL {
         assert_eq!(figures.number(&["emotions", emotion.name(), "people"]), Some(0.0));
@@ -105,7 +95,7 @@ fn those_who_are_told_of_a_locked_door_do_not_walk_up_to_it() {
             groups: [(name: "a", place: Source(count: 20, area: Rect((0, 0), (2, 3)), rate: 1))],
             parameters: {{"knowledge.telling_range": {range}}}"#
         );
-        figure(&scene(&fields), "turned_back")
+        final_figure(&scene(&fields), "turned_back")
     };
     assert_eq!(reached_the_door(0.0), 20.0);
     assert!(reached_the_door(2.5) <= 5.0);
@@ -147,7 +137,7 @@ fn every_personality_finds_its_way_out_of_a_maze_whether_it_knows_it_or_not() {
             group("families", "stranger: true, party: Of(3)"),
         ] {
             let fields = format!("{}, personality_set: {set}, groups: [{group}]", maze(seed));
-            assert_eq!(figure(&scene(&fields), "out"), 10.0, "{fields}");
+            assert_eq!(final_figure(&scene(&fields), "out"), 10.0, "{fields}");
         }
     }
 }
@@ -161,8 +151,8 @@ fn a_stranger_whose_familiar_exit_is_locked_finds_the_other_one_downstairs() {
         exits: [(name: "bridge", floor: "top", area: Rect((19, 10), (20, 16))), (name: "street", area: Rect((19, 0), (20, 6)))],
         groups: [(name: "a", floor: "top", place: At([(10, 13)]), familiar: ["bridge"])]"#,
     );
-    assert_eq!(figure(&house, "exits.street.count"), 1.0);
-    assert_eq!(figure(&house, "turned_back"), 1.0);
+    assert_eq!(final_figure(&house, "exits.street.count"), 1.0);
+    assert_eq!(final_figure(&house, "turned_back"), 1.0);
 }
 
 #[test]
@@ -172,7 +162,8 @@ fn families_in_a_crowd_leave_together() {
             r#"{CORRIDOR}, groups: [(name: "a", place: Scatter(6, Rect((0, 0), (3, 4))), {party})],
             measures: [Line(name: "end", from: (38, 0), to: (38, 4))]"#
         );
-        figure(&scene(&fields), "measures.end.last") - figure(&scene(&fields), "measures.end.first")
+        final_figure(&scene(&fields), "measures.end.last")
+            - final_figure(&scene(&fields), "measures.end.first")
     };
     assert!(spread("party: Of(6)") < 4.0 && spread("") > 6.0);
 }
@@ -216,7 +207,7 @@ fn a_scenes_own_personalities_walk_as_they_are_described() {
             populations: [(name: "alike", kinds: [(speed: Fixed(1.34))])],
             groups: [(name: "a", place: At([(1, 2)]), personality: "own", population: "alike")]"#
         );
-        figure(&scene(&fields), "last_out")
+        final_figure(&scene(&fields), "last_out")
     };
     assert!((time(r#"like: "shy", speed: 2"#) - 19.0).abs() < 0.7);
     assert!((time("ocean: (extraversion: -1)") - 38.0).abs() < 0.7);

@@ -5,6 +5,7 @@ use throng::{Frame, Intervention, LoadOptions, PersonView, Posture, Scene};
 
 use crate::audit::{Audit, length};
 use crate::continuum::field;
+use crate::playing::final_results;
 
 #[test]
 fn everybody_steps_aside_before_a_vehicle_comes_and_continuum_crowds_do_so_earliest() {
@@ -38,7 +39,7 @@ fn people_go_round_a_parked_vehicle_without_touching_it() {
     let bus = r#"vehicles: [(name: "bus", size: (12, 2.5, 3), path: [(time: 0, at: (30, 11)), (time: 1, at: (30, 12))], then: Stay)]"#;
     for navigation in ["Waypoints", "Continuum"] {
         let audit = field(navigation, "", "", bus);
-        let figures = throng::run(audit.simulation.scene(), Default::default(), |_| {}).unwrap();
+        let figures = final_results(audit.simulation.scene());
         assert_eq!(figures.number(&["out"]), Some(30.0));
         let gap = figures.number(&["vehicles", "bus", "least_gap"]).unwrap();
         assert!((0.01..1.0).contains(&gap), "{navigation}: {gap} m");

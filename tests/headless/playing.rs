@@ -26,3 +26,13 @@ pub fn number(figures: &Figures, path: &str) -> f64 {
 pub fn figure(scene: &Scene, until: f64, path: &str) -> f64 {
     number(&results(scene, until), path)
 }
+
+/// As [`results`], of a run to the scene's own end.
+pub fn final_results(scene: &Scene) -> Figures {
+    throng::run(scene, RunOptions::default(), |_| {}).unwrap()
+}
+
+#[track_caller]
+pub fn final_figure(scene: &Scene, path: &str) -> f64 {
+    number(&final_results(scene), path)
+}
