@@ -2,6 +2,7 @@
 
 use bevy::math::DVec2;
 
+use super::statistics::mean;
 use crate::geometry::path;
 use crate::model::random::Stream;
 
@@ -14,8 +15,7 @@ const SHUFFLES: u64 = 8;
 pub fn hurst(series: &[f64]) -> Option<f64> {
     let windows = std::iter::successors(Some(series.len()), |window| Some(window / 2));
     let points = windows.take_while(|&window| window >= SMALLEST_WINDOW).filter_map(|window| {
-        let ranges: Vec<f64> = series.chunks_exact(window).filter_map(rescaled_range).collect();
-        (!ranges.is_empty()).then(|| (window as f64, mean(&ranges)))
+        Some((window as f64, mean(series.chunks_exact(window).filter_map(rescaled_range))?))
     });
     log_slope(points)
 }
@@ -27,11 +27,11 @@ pub fn shuffled_hurst(series: &[f64]) -> Option<f64> {
         Stream::new(seed, "shuffle").shuffle(&mut shuffled);
         hurst(&shuffled)
     });
-    exponents.collect::<Option<Vec<_>>>().map(|exponents| mean(&exponents))
+    mean(exponents.collect::<Option<Vec<_>>>()?)
 }
 
 fn rescaled_range(window: &[f64]) -> Option<f64> {
-    let mean = mean(window);
+    let mean = mean(window.iter().copied())?;
     let (mut sum, mut low, mut high, mut squares) = (0.0, 0f64, 0f64, 0.0);
     for deviation in window.iter().map(|value| value - mean) {
         sum += deviation;
@@ -68,10 +68,6 @@ fn strides(points: &[DVec2], span: f64) -> f64 {
         }
     }
     count + pivot.distance(points[points.len() - 1]) / span
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 fn log_slope(points: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
@@ -118,10 +114,9 @@ mod tests {
             for exponent in [0.3, 0.5, 0.7, 0.9] {
                 let found: Vec<_> =
                     (0..100).map(|seed| hurst(&noise(exponent, count, seed)).unwrap()).collect();
-                let centre = mean(&found);
+                let centre = mean(found.iter().copied()).unwrap();
                 let spread =
-                    mean(&found.iter().map(|value| (value - centre).powi(2)).collect::<Vec<_>>())
-                        .sqrt();
+                    mean(found.iter().map(|value| (value - centre).powi(2))).unwrap().sqrt();
                 println!("{count} samples, H = {exponent}: {centre:.2} ± {spread:.2}");
                 assert!(
                     (centre - exponent).abs() < bias && centre > last + 0.08,

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Region;
+use crate::geometry::{Region, bounds, ring};
 use crate::scene::Scene;
 use crate::scene::shape::FARTHEST;
 
@@ -74,16 +74,8 @@ impl Outline {
     /// The lower left and upper right corners of the box around some outlines.
     pub(super) fn bounds<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> (DVec2, DVec2) {
         let corners = outlines.into_iter().flat_map(|outline| outline.0.iter().flatten().flatten());
-        let boxes = corners.map(|&corner| (DVec2::from(corner), DVec2::from(corner)));
-        boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        bounds::of_points(corners.copied().map(DVec2::from)).unwrap_or_default()
     }
-}
-
-/// A strip around the line from `a` to `b`, which reaches past both ends.
-pub(super) fn strip(a: DVec2, b: DVec2, thickness: f64) -> Vec<DVec2> {
-    let along = (b - a).normalize_or(DVec2::X) * thickness / 2.0;
-    let (a, b, side) = (a - along, b + along, along.perp());
-    vec![a - side, b - side, b + side, a + side]
 }
 
 impl Sketch {
@@ -106,7 +98,7 @@ impl Sketch {
             part(
                 &door.name,
                 door.floor,
-                &Region::from_ring(strip(door.line.a, door.line.b, DOOR_THICKNESS)),
+                &Region::from_ring(ring::around(door.line, DOOR_THICKNESS)),
             )
         });
         let towns = plan.floors.iter().flat_map(|floor| &floor.town);

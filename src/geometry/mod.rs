@@ -1,5 +1,6 @@
 //! Shapes, walls, triangulation and spatial search: plain functions, no ECS.
 
+pub mod bounds;
 pub mod buckets;
 pub mod earth;
 mod footprint;
@@ -10,6 +11,7 @@ pub mod orca;
 pub mod path;
 mod region;
 pub mod relief;
+pub mod ring;
 mod segment;
 pub mod simd;
 pub mod slips;
@@ -17,6 +19,7 @@ pub mod track;
 mod triangle;
 
 pub use footprint::Footprint;
-pub use region::{Polygon, Region, Ring, self_crossing};
+pub use region::{Polygon, Region, self_crossing};
+pub use ring::Ring;
 pub use segment::{Line, Segment};
 pub use triangle::Triangle;

@@ -1,14 +1,12 @@
 //! Areas of a plan: polygons with holes, and the set operations on them.
 
-use super::{Line, Triangle, mesh};
+use super::ring::{edges, enclose, signed_area};
+use super::{Line, Ring, Triangle, bounds, mesh};
 use bevy::math::DVec2;
 use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule};
 use i_overlay::float::{simplify::SimplifyShape, single::SingleFloatOverlay};
 use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
-
-/// The corners of a closed outline; the first is not repeated at the end.
-pub type Ring = Vec<DVec2>;
 
 /// An outline followed by its holes.
 pub type Polygon = Vec<Ring>;
@@ -92,7 +90,7 @@ impl Region {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = Line> {
-        self.rings().flat_map(|ring| edges_of(ring))
+        self.rings().flat_map(|ring| edges(ring))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -105,16 +103,11 @@ impl Region {
 
     /// The lower left and upper right corners of the box around it.
     pub fn bounds(&self) -> Option<(DVec2, DVec2)> {
-        let corners = self.rings().flatten().map(|&corner| (corner, corner));
-        corners.reduce(|(low, high), (corner, _)| (low.min(corner), high.max(corner)))
+        bounds::of_points(self.rings().flatten().copied())
     }
 
     pub fn contains(&self, point: DVec2) -> bool {
-        let passes_on_the_right = |edge: &Line| {
-            let rises = edge.b.y > point.y;
-            (edge.a.y > point.y) != rises && (edge.side(point) > 0.0) == rises
-        };
-        self.edges().filter(passes_on_the_right).count() % 2 == 1
+        enclose(self.rings(), point)
     }
 
     /// The area cut into triangles, measured from `origin`.
@@ -149,7 +142,7 @@ impl Region {
 
 /// A place where an outline crosses itself, as a bow tie does.
 pub fn self_crossing(ring: &[DVec2]) -> Option<DVec2> {
-    let mut edges: Vec<Line> = edges_of(ring).collect();
+    let mut edges: Vec<Line> = edges(ring).collect();
     edges.sort_by(|a, b| west_first(a.bounds().0, b.bounds().0));
     edges.iter().enumerate().find_map(|(index, &edge)| {
         let (low, high) = edge.bounds();
@@ -161,15 +154,6 @@ pub fn self_crossing(ring: &[DVec2]) -> Option<DVec2> {
             .find_map(|&other| edge.crossing(other))
             .map(|fraction| edge.at(fraction))
     })
-}
-
-fn edges_of(ring: &[DVec2]) -> impl Iterator<Item = Line> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| Line::new(a, b))
-}
-
-/// Measured from the first corner, so that huge coordinates do not swamp it.
-fn signed_area(ring: &[DVec2]) -> f64 {
-    edges_of(ring).map(|edge| edge.side(ring[0])).sum::<f64>() / 2.0
 }
 
 fn to_arrays(ring: &[DVec2]) -> Vec<[f64; 2]> {

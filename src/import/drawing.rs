@@ -5,8 +5,8 @@ use std::fmt;
 
 use bevy::math::DVec2;
 
-use crate::geometry::Line;
 pub(super) use crate::geometry::slips::SAME_CORNER;
+use crate::geometry::{Line, path};
 use crate::scene::shape::FARTHEST;
 
 #[derive(Debug, Default)]
@@ -71,7 +71,7 @@ impl Stroke {
     }
 
     pub(super) fn edges(&self) -> impl Iterator<Item = Line> + '_ {
-        self.corners.array_windows().map(|&[a, b]| Line::new(a, b))
+        path::legs(&self.corners)
     }
 }
 

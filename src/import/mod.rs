@@ -22,6 +22,7 @@ use std::path::Path;
 use bevy::math::DVec2;
 use clap::ValueEnum;
 
+use crate::geometry::bounds;
 use crate::model::files::{FileError, has_extension, read_bytes, read_text};
 use crate::scene::text::Node;
 pub(crate) use layers::{LayerRule, Role};
@@ -109,9 +110,7 @@ pub(crate) fn import(path: &Path, options: &ImportOptions) -> Result<Imported, F
 }
 
 fn check_extent<'a>(corners: impl Iterator<Item = &'a DVec2>) -> Result<(), String> {
-    let boxes = corners.map(|&corner| (corner, corner));
-    let (low, high) =
-        boxes.reduce(|(low, high), (at, _)| (low.min(at), high.max(at))).unwrap_or_default();
+    let (low, high) = bounds::of_points(corners.copied()).unwrap_or_default();
     if (high - low).max_element() <= MAX_EXTENT && drawing::is_on_earth(low) {
         return Ok(());
     }

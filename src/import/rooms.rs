@@ -8,7 +8,7 @@ use super::Report;
 use super::drawing::{SAME_CORNER, Stroke, place};
 use crate::geometry::buckets::Buckets;
 use crate::geometry::slips::without_slips;
-use crate::geometry::{Line, Region};
+use crate::geometry::{Line, Region, ring};
 
 /// A line has no thickness, and a wall needs some. In metres, as are the rest.
 const WALL_THICKNESS: f64 = 0.01;
@@ -92,11 +92,9 @@ impl Walls {
 
 /// Lines as thin strips.
 pub(super) fn thicken(lines: impl Iterator<Item = Line>) -> Region {
-    Region::new(lines.map(|Line { a, b }| {
-        let along = (b - a).normalize_or_zero() * WALL_THICKNESS / 2.0;
-        let (a, b, aside) = (a - along, b + along, along.perp());
-        vec![vec![a - aside, b - aside, b + aside, a + aside]]
-    }))
+    Region::new(
+        lines.filter(|line| line.a != line.b).map(|line| vec![ring::around(line, WALL_THICKNESS)]),
+    )
 }
 
 /// All that lies within the outer walls, given those walls with their doors shut.

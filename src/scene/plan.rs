@@ -11,8 +11,8 @@ use super::file::SceneFile;
 use super::floor::{self, Floor};
 use super::shape::{WIDEST, bounds_fit};
 use super::stair::{self, Stair};
-use crate::geometry::Region;
 use crate::geometry::mesh::{Gate, Join, Layout, Mesh, Place};
+use crate::geometry::{Region, bounds};
 
 /// Origins are this far apart, so that most changes to a plan leave its origin alone.
 const ORIGIN_STEP: f64 = 128.0;
@@ -106,7 +106,7 @@ impl Plan {
     /// The lower left and upper right corners of the box around every surface.
     pub fn bounds(&self) -> (DVec2, DVec2) {
         let boxes = self.surfaces().filter_map(Region::bounds);
-        boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        bounds::of_boxes(boxes).unwrap_or_default()
     }
 
     #[inline]

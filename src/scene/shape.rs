@@ -5,7 +5,7 @@ use bevy::math::{DVec2, dvec2};
 use super::checker::Checker;
 use super::wkt;
 use crate::geometry::slips::slips;
-use crate::geometry::{Line, Polygon, Region, Ring, self_crossing};
+use crate::geometry::{Line, Polygon, Region, Ring, bounds, ring, self_crossing};
 use crate::model::files::{named_in, read_text};
 use crate::model::shape::{Point, Shape};
 
@@ -107,9 +107,8 @@ fn region_of(polygons: Vec<Polygon>, shape: &Shape) -> Result<Region, String> {
 }
 
 pub(super) fn bounds_fit<'a>(rings: impl Iterator<Item = &'a Ring>) -> bool {
-    let boxes = rings.flatten().map(|&corner| (corner, corner));
-    let bounds = boxes.reduce(|(low, high), (corner, _)| (low.min(corner), high.max(corner)));
-    bounds.is_none_or(|(low, high)| (high - low).max_element() <= WIDEST)
+    bounds::of_points(rings.flatten().copied())
+        .is_none_or(|(low, high)| (high - low).max_element() <= WIDEST)
 }
 
 fn polygons(shape: &Shape, check: &Checker) -> Result<Vec<Polygon>, String> {
@@ -169,7 +168,7 @@ fn wall(points: &[DVec2], thickness: f64) -> Vec<Polygon> {
         let along = (ends[1] - ends[0]).normalize_or_zero() * thickness / 2.0;
         let from = if index > 0 || closed { ends[0] - along } else { ends[0] };
         let to = if index + 2 < points.len() || closed { ends[1] + along } else { ends[1] };
-        vec![vec![from - along.perp(), to - along.perp(), to + along.perp(), from + along.perp()]]
+        vec![ring::strip(Line::new(from, to), along.perp())]
     };
     points.windows(2).enumerate().map(leg).collect()
 }

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, params};
 
-use crate::analysis::sketch::strip;
-use crate::geometry::{Region, Ring};
+use crate::geometry::{Line, Region, Ring, ring};
 use crate::model::files::{FileError, StagedFile, write_atomically};
 use crate::model::frame::Frame;
 use crate::scene::wkt;
@@ -170,7 +169,7 @@ fn one_polygon(walkable: &Region) -> String {
         let earlier = walkable.polygons()[..index].iter().flatten().flatten();
         let to =
             earlier.min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))?;
-        Some(vec![strip(from, *to, BRIDGE)])
+        Some(vec![ring::around(Line::new(from, *to), BRIDGE)])
     });
     let joined = Region::new(walkable.polygons().iter().cloned().chain(bridges));
     let size = |polygon: &&Vec<Ring>| {

@@ -6,6 +6,7 @@ use bevy::math::{DVec2, IVec2};
 use bevy::platform::collections::HashSet;
 
 use super::{warp, wilcoxon};
+use crate::analysis::statistics::mean;
 use crate::geometry::path;
 use crate::sim::navigation::trips::{CELL, Features, Habits, Landscape, cells};
 
@@ -50,7 +51,7 @@ impl Comparison {
         Self {
             pairs,
             sets: [trips, others].map(|set| Set::new(&set[..pairs], landscape)),
-            warp: warps.sum::<f64>() / pairs as f64,
+            warp: mean(warps).unwrap_or(f64::NAN),
         }
     }
 }
@@ -95,13 +96,10 @@ fn no_overlapping(ways: &[Vec<IVec2>]) -> Option<f64> {
     let sets: Vec<HashSet<IVec2>> =
         ways.iter().take(MAX_OVERLAPPED).map(|way| way.iter().copied().collect()).collect();
     let pairs = (0..sets.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-    let shares: Vec<f64> = pairs
-        .map(|(a, b)| {
-            sets[a].symmetric_difference(&sets[b]).count() as f64
-                / (sets[a].len() + sets[b].len()) as f64
-        })
-        .collect();
-    (!shares.is_empty()).then(|| shares.iter().sum::<f64>() / shares.len() as f64)
+    mean(pairs.map(|(a, b)| {
+        sets[a].symmetric_difference(&sets[b]).count() as f64
+            / (sets[a].len() + sets[b].len()) as f64
+    }))
 }
 
 impl fmt::Display for Comparison {
@@ -117,7 +115,7 @@ impl fmt::Display for Comparison {
         )?;
         for (index, (name, decimals)) in FIGURES.into_iter().enumerate() {
             let [mine, theirs] =
-                [trips, others].map(|set| set.column(index).sum::<f64>() / self.pairs as f64);
+                [trips, others].map(|set| mean(set.column(index)).unwrap_or(f64::NAN));
             let p = wilcoxon::p_value(
                 trips.column(index).zip(others.column(index)).map(|(a, b)| a - b),
             );

@@ -6,7 +6,7 @@ use super::triangulate::{Face, triangulate};
 use super::walls::{NearbyWalls, Wall};
 use super::{Cell, CellId, Mesh, Opening, Portal, PortalId};
 use crate::geometry::buckets::Buckets;
-use crate::geometry::{Line, Region};
+use crate::geometry::{Line, Region, bounds};
 use bevy::math::{DVec2, dvec2};
 
 /// The usual size of a cell, in metres.
@@ -170,7 +170,7 @@ fn spacing_for(region: &Region) -> f64 {
 /// Points that break open ground into cells, kept clear of every narrow gap.
 fn lattice(outline: &Outline, spacing: f64) -> Vec<DVec2> {
     let boxes = outline.edges.iter().map(|edge| edge.line.bounds());
-    let Some((low, high)) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+    let Some((low, high)) = bounds::of_boxes(boxes) else {
         return Vec::new();
     };
     let buckets = outline.buckets(spacing);

@@ -2,7 +2,7 @@
 
 use super::WIDEST_BODY;
 use crate::geometry::buckets::Buckets;
-use crate::geometry::{Line, Region};
+use crate::geometry::{Line, Region, bounds};
 use bevy::math::DVec2;
 
 /// Points nearer than this to an edge are on it.
@@ -66,7 +66,7 @@ impl Outline {
     /// Adds the parts of `lines` that cross walkable ground.
     pub fn add_inner(&mut self, lines: &[Edge], spacing: f64, is_walkable: impl Fn(DVec2) -> bool) {
         let boxes = self.edges.iter().map(|edge| edge.line.bounds());
-        let all = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let all = bounds::of_boxes(boxes);
         let Some((least, most)) = all.filter(|_| !lines.is_empty()) else { return };
         let mut buckets = self.buckets(spacing);
         for &new in lines {

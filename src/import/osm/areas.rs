@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use bevy::math::DVec2;
 
 use super::elements::Id;
-use crate::geometry::{Line, Polygon, Ring};
+use crate::geometry::ring::{edges, enclose, signed_area};
+use crate::geometry::{Polygon, Ring, bounds};
 
 /// Sorting rings into holes and islands takes the square of their number.
 const MAX_RINGS: usize = 2000;
@@ -51,14 +52,15 @@ pub(super) fn loops(ways: &[&[Id]]) -> (Vec<Vec<Id>>, bool) {
 /// Polygons with holes. Roles are often wrong, so a ring is a hole if it lies just inside an outline.
 pub(super) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
     rings.sort_by_cached_key(|ring| {
-        std::cmp::Reverse(ordered_float::OrderedFloat(area(ring).abs()))
+        std::cmp::Reverse(ordered_float::OrderedFloat(signed_area(ring).abs()))
     });
     let mut polygons: Vec<Polygon> = Vec::new();
     for ring in rings {
         // Rings may touch at a corner, so most of three corners decide.
         let probes = [0, 1, 2].map(|third| ring[third * ring.len() / 3]);
-        let holds =
-            |polygon: &&mut Polygon| probes.iter().filter(|&&at| contains(polygon, at)).count() > 1;
+        let holds = |polygon: &&mut Polygon| {
+            probes.iter().filter(|&&at| enclose(&**polygon, at)).count() > 1
+        };
         match polygons.iter_mut().find(holds) {
             Some(polygon) => polygon.push(ring),
             None => polygons.push(vec![ring]),
@@ -67,31 +69,14 @@ pub(super) fn nest(mut rings: Vec<Ring>) -> Vec<Polygon> {
     polygons
 }
 
-pub(super) fn edges(ring: &[DVec2]) -> impl Iterator<Item = Line> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| Line::new(a, b))
-}
-
-pub(super) fn contains(polygon: &Polygon, point: DVec2) -> bool {
-    let crosses = |edge: &Line| {
-        let rises = edge.b.y > point.y;
-        (edge.a.y > point.y) != rises && (edge.side(point) > 0.0) == rises
-    };
-    polygon.iter().flat_map(|ring| edges(ring)).filter(crosses).count() % 2 == 1
-}
-
-fn area(ring: &[DVec2]) -> f64 {
-    edges(ring).map(|edge| edge.side(ring[0])).sum::<f64>() / 2.0
-}
-
 /// The centre of an outline's area, or of its corners if it has none.
 pub(super) fn centroid(ring: &[DVec2]) -> DVec2 {
-    let area = area(ring);
+    let area = signed_area(ring);
     if area.abs() < 1.0 {
         return ring.iter().sum::<DVec2>() / ring.len() as f64;
     }
     let moments = edges(ring).map(|edge| (ring[0] + edge.a + edge.b) * edge.side(ring[0]));
-    let (low, high) =
-        ring.iter().fold((ring[0], ring[0]), |(low, high), &at| (low.min(at), high.max(at)));
+    let (low, high) = bounds::of_points(ring.iter().copied()).unwrap_or_default();
     // An outline that crosses itself can have its centroid anywhere.
     (moments.sum::<DVec2>() / (6.0 * area)).clamp(low, high)
 }

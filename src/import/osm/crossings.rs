@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use bevy::math::DVec2;
 
-use super::areas::{contains, edges};
 use crate::geometry::buckets::Buckets;
+use crate::geometry::ring::{edges, enclose};
 use crate::geometry::{Line, Polygon};
 use crate::model::town::{Map, Street, point_key};
 
@@ -66,6 +66,6 @@ pub(super) fn crossings(map: &Map) -> Vec<Street> {
 fn lies_within(way: Line, square: &Polygon) -> bool {
     let middle = way.at(0.5);
     let mut edges = square.iter().flat_map(|ring| edges(ring));
-    contains(square, middle)
+    enclose(square, middle)
         && edges.all(|edge| way.crossing(edge).is_none() && edge.distance(middle) > WIDTH / 4.0)
 }

@@ -6,7 +6,7 @@ use super::elements::{Elements, Group, Id};
 use super::tags::{Cover, Tags};
 use super::{Bounds, Extract, areas, crossings};
 use crate::geometry::earth::{LatLon, Projection};
-use crate::geometry::{Polygon, Region, Ring, path};
+use crate::geometry::{Polygon, Region, Ring, bounds, path};
 use crate::model::town::{Building, Map, Street, rounded};
 
 const CREDIT: &str = "© OpenStreetMap contributors (ODbL)";
@@ -70,8 +70,7 @@ fn walkable_bounds(elements: &Elements) -> Option<Bounds> {
     };
     let nodes = elements.ways.values().filter(walkable).flat_map(|way| &way.members);
     let degrees = nodes.filter_map(|id| elements.nodes.get(id)).map(|at| dvec2(at.lon, at.lat));
-    let (low, high) =
-        degrees.map(|at| (at, at)).reduce(|(low, high), (at, _)| (low.min(at), high.max(at)))?;
+    let (low, high) = bounds::of_points(degrees)?;
     let [south_west, north_east] = [low, high].map(|at| LatLon { lat: at.y, lon: at.x });
     Some(Bounds { south_west, north_east })
 }

@@ -7,7 +7,7 @@ use bevy::math::DVec2;
 use super::Probe;
 use super::storeys::Storeys;
 use super::things::thing_of;
-use crate::geometry::{Line, Region, Ring};
+use crate::geometry::{Line, Region, bounds, ring};
 use crate::model::shape::Shape;
 use crate::scene::checker::Checker;
 use crate::scene::names::Names;
@@ -47,7 +47,7 @@ pub(crate) enum Outline {
 impl Figure {
     pub(crate) fn bounds(&self) -> Option<(DVec2, DVec2)> {
         let boxes = self.guides.iter().copied().map(Line::bounds);
-        boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        bounds::of_boxes(boxes)
     }
 
     /// How readily a click at `at` picks it, the least first: lines and points, then small areas.
@@ -114,8 +114,7 @@ impl Finder<'_> {
             _ if owner.is_some_and(|owner| owner.is_keyword("At")) => Outline::Points,
             (&[(_, a), (_, b)], Some(width)) if width.max(a.distance(b)) < 1e4 => {
                 let aside = (b - a).normalize_or_zero().perp() * width / 2.0;
-                let strip: Ring = vec![a - aside, b - aside, b + aside, a + aside];
-                Outline::Area(Region::from_ring(strip))
+                Outline::Area(Region::from_ring(ring::strip(Line::new(a, b), aside)))
             }
             _ => Outline::Path,
         }

@@ -3,8 +3,8 @@
 use bevy::math::{DVec2, IVec2, Vec2};
 use bevy::platform::collections::HashMap;
 
-use crate::geometry::Triangle;
 use crate::geometry::mesh::{Place, WIDEST_BODY};
+use crate::geometry::{Triangle, bounds};
 use crate::model::population::CORE;
 use crate::model::random::Stream;
 use crate::scene::zone::Zone;
@@ -32,7 +32,7 @@ impl Sampler {
     /// The box around the zone, grown by the widest body.
     pub fn surroundings(&self) -> (Vec2, Vec2) {
         let boxes = self.triangles.iter().map(|(_, triangle)| triangle.bounds());
-        let (low, high) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let (low, high) = bounds::of_boxes(boxes).unwrap_or_default();
         (low - WIDEST_BODY as f32, high + WIDEST_BODY as f32)
     }
 

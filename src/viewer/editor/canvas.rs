@@ -6,6 +6,7 @@ use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Popup, Pos2, Respons
 use super::paint::{Fills, Paint};
 use super::underlay::Underlay;
 use super::view::View;
+use crate::geometry::bounds;
 use crate::scene::edit::{Board, Document, Pointer};
 use crate::scene::text::Complaint;
 use crate::viewer::panels::theme;
@@ -73,10 +74,7 @@ impl Canvas {
                 .iter()
                 .filter(|figure| figure.kind == "walkable")
                 .filter_map(|figure| figure.bounds());
-            boxes
-                .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-                .into_iter()
-                .for_each(|all| self.view.fit(all));
+            bounds::of_boxes(boxes).into_iter().for_each(|all| self.view.fit(all));
         }
         if listens {
             self.steer(ui, &response);

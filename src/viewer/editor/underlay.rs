@@ -11,7 +11,7 @@ use bevy_egui::egui::{
 
 use super::paint::Paint;
 use super::view::View;
-use crate::model::files::{FileError, read_bytes};
+use crate::model::files::{FileError, named_in, read_bytes};
 use crate::scene::edit::{Board, RULER, tracing};
 use crate::scene::picture;
 use crate::viewer::panels::theme;
@@ -31,8 +31,7 @@ impl Underlay {
             return false;
         };
         let picture::Image::File(name) = &picture.image;
-        let (path, context) =
-            (board.document.folder().join(name.replace('\\', "/")), paint.painter.ctx());
+        let (path, context) = (named_in(board.document.folder(), name), paint.painter.ctx());
         self.loaded.take_if(|(known, _)| *known != path);
         let (_, texture) = self.loaded.get_or_insert_with(|| {
             let largest = LARGEST.min(context.input(|input| input.max_texture_side) as u32);

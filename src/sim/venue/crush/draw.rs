@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::gauge::{Gauge, QUANTITIES, Reading, limits};
+use crate::geometry::bounds;
 use crate::geometry::lattice::{CORNERS, Lattice};
 use crate::model::parameters::Parameters;
 use crate::model::prop::{Field, Form, Prop, Values};
@@ -37,8 +38,8 @@ pub fn fields(world: &World, fields: &mut Vec<Field>) {
             .readings
             .iter()
             .filter(|reading| plan.floor_of(reading.spot.surface as usize) == floor);
-        let corners = readings.clone().map(|reading| (reading.spot.at, reading.spot.at));
-        let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let corners = readings.clone().map(|reading| reading.spot.at);
+        let (low, high) = bounds::of_points(corners).unwrap_or_default();
         let lattice =
             Lattice::covering((low, high), CELL.max((high - low).max_element() / MOST_CELLS));
         for (quantity, (_, name, unit)) in QUANTITIES.into_iter().enumerate() {

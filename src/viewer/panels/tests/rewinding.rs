@@ -78,7 +78,7 @@ fn a_run_saved_as_a_scene_repeats_itself_without_the_window_and_keeps_its_bookma
 }
 
 #[test]
-fn a_recording_opens_scrubs_and_is_branched_only_by_the_version_that_made_it() {
+fn a_recording_opens_scrubs_and_is_branched_only_by_the_build_that_made_it() {
     let (mut user, folder) = (opened_late(), tempfile::tempdir().unwrap());
     let path = folder.path().join("run.sqlite");
     save(&mut user, "As a recording…", &path);
