@@ -111,10 +111,13 @@ fn a_redirect_overrules_waiting_for_a_cue_and_assembling() {
 #[test]
 fn being_sent_to_an_exit_overrules_assembling_and_a_bare_announcement_does_not() {
     let post = r#"(at: 0, do: PostStewards(name: "line", from: (9, 0), to: (9, 6)))"#;
+    // Keeps the run going once the staff have assembled.
+    let straggler = r#"(at: 0, do: AddPeople(count: 1, area: Rect((2, 0), (4, 2)))),
+        (at: 0, do: Lock("west")), (at: 30, do: Open("west"))"#;
     for (events, sheltered) in [
         (r#"(at: 0, do: Announce(exit: "west"))"#.into(), 0.0),
         (r#"(at: 3, do: Announce(exit: "west"))"#.into(), 0.0),
-        (r#"(at: 30, do: Announce(exit: "west"))"#.into(), 0.0),
+        (format!(r#"{straggler}, (at: 30, do: Announce(exit: "west"))"#), 0.0),
         (r#"(at: 0, do: SendSteward(at: (8, 5), exit: "west"))"#.into(), 0.0),
         (format!(r#"{post}, (at: 0, do: Divert("line", "west"))"#), 0.0),
         ("(at: 3, do: Announce())".into(), 3.0),
