@@ -4,7 +4,7 @@
 
 use bevy::prelude::*;
 
-use super::{Alarm, Errand, Redirected};
+use super::{Alarm, Errand};
 use crate::model::distribution::Distribution;
 use crate::model::frame::{PersonId, Posture};
 use crate::model::parameters::{Parameters, Response};
@@ -14,7 +14,7 @@ use crate::scene::group::Group;
 use crate::sim::hazard::Exposure;
 use crate::sim::mind::{Situation, Stimuli};
 use crate::sim::navigation::Route;
-use crate::sim::people::{Carriage, Itinerary, Motion, Person, Reasons, Target};
+use crate::sim::people::{Carriage, Itinerary, Motion, Person, Reasons, Redirections, Target};
 use crate::sim::perception::Crowd;
 use crate::sim::site::Site;
 use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
@@ -89,6 +89,8 @@ pub(crate) struct Readiness {
     pub(super) directed: bool,
     /// The exit that they have been sent to, until they turn to it.
     pub(super) sent_to: Option<u32>,
+    /// Whether they make for an exit on somebody's word, and so not for their assembly point.
+    pub(crate) follows_directions: bool,
 }
 
 impl Readiness {
@@ -108,7 +110,7 @@ impl Readiness {
 pub(super) fn equip(
     mut commands: Commands,
     (scene, site, parameters): (Res<Script>, Res<Site>, Res<Parameters>),
-    redirected: Res<Redirected>,
+    redirected: Res<Redirections>,
     mut people: Query<(Entity, &Person, &Motion, &mut Itinerary), Without<Readiness>>,
 ) {
     let usual = Distribution::LogNormal(
@@ -132,6 +134,7 @@ pub(super) fn equip(
             told: false,
             directed: false,
             sent_to: None,
+            follows_directions: false,
         };
         commands.entity(entity).insert((readiness, Errand::default()));
     }
@@ -253,6 +256,7 @@ fn turn(
     let Itinerary::Leaving(target) = itinerary else {
         return;
     };
+    own.follows_directions |= own.sent_to.is_some();
     if let Some(exit) = own.sent_to.take().filter(|&exit| *target != Target::Exit(exit)) {
         *target = Target::Exit(exit);
         note(format!("directed: making for {}", site.plan.exits[exit as usize].name));

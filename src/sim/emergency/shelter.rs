@@ -2,14 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::Redirected;
 use super::readiness::Readiness;
 use crate::geometry::mesh::{Place, Portal, passable_gap};
 use crate::model::Figures;
 use crate::model::frame::Posture;
 use crate::scene::Scene;
 use crate::sim::navigation::Route;
-use crate::sim::people::{Body, Carriage, Destination, Itinerary, Motion, Person, Reasons, Target};
+use crate::sim::people::{
+    Body, Carriage, Destination, Itinerary, Motion, Person, Reasons, Redirections, Target,
+};
 use crate::sim::site::{Site, Spot, SwitchedOff};
 use crate::sim::{Clock, HooksApp, Script, SnapshotApp};
 
@@ -90,20 +91,21 @@ pub(super) fn seek(
 
 /// People give up their assembly point for an exit if they are sent to one, or know no way there.
 pub(super) fn reconsider(
-    (scene, clock, redirected): (Res<Script>, Res<Clock>, Res<Redirected>),
-    mut people: Query<(&Person, &Route, &Readiness, &mut Errand, &mut Reasons)>,
+    (scene, clock, redirected): (Res<Script>, Res<Clock>, Res<Redirections>),
+    mut people: Query<(&Person, &Route, &mut Readiness, &mut Errand, &mut Reasons)>,
 ) {
     if scene.building.assembly_points.is_empty() || scene.plan.exits.is_empty() {
         return;
     }
     let interval = clock.steps_in(RETHINK_INTERVAL);
-    for (person, route, readiness, mut errand, mut reasons) in &mut people {
+    for (person, route, mut readiness, mut errand, mut reasons) in &mut people {
         let Some(point) = scene.groups[person.group as usize].response.assembly else {
             continue;
         };
         let is_stuck = route.stranded && person.is_turn(clock.tick, interval);
+        let is_sent_out = redirected.includes(person) || readiness.follows_directions;
         match *errand {
-            Errand::Assemble(_) | Errand::Assembled(..) if redirected.includes(person) => {
+            Errand::Assemble(_) | Errand::Assembled(..) if is_sent_out => {
                 *errand = Errand::None;
             }
             Errand::Assemble(_) if is_stuck => {
@@ -111,6 +113,7 @@ pub(super) fn reconsider(
                 reasons.note(clock.time(), "no way to the assembly point: making for an exit");
             }
             Errand::None if is_stuck && readiness.gone && !redirected.includes(person) => {
+                readiness.follows_directions = false;
                 *errand = Errand::Assemble(scene.building.assembly_points[point].zone);
                 reasons.note(clock.time(), "no way to an exit: making for the assembly point");
             }
