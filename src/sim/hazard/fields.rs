@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::sources::{Hazards, Moment, Surroundings};
+use crate::geometry::bounds;
 use crate::model::air::Air;
 use crate::model::prop::{Field, Values};
 use crate::scene::plan::Plan;
@@ -21,7 +22,7 @@ pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
         let surfaces = surfaces_of(plan, floor);
         let boxes = plan.surfaces().enumerate().filter(|(surface, _)| surfaces.contains(surface));
         let boxes = boxes.filter_map(|(_, region)| region.bounds());
-        let Some((low, high)) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+        let Some((low, high)) = bounds::of_boxes(boxes) else {
             continue;
         };
         let (corner, size) = (plan.local(low), (high - low).as_vec2());
