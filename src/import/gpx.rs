@@ -55,6 +55,7 @@ fn parse(bytes: &[u8]) -> Result<Vec<Vec<DVec2>>, String> {
 mod tests {
     use super::*;
     use crate::geometry::path::length;
+    use crate::scene::text::fuzz::rounds;
 
     const WALKS: &str = r#"<?xml version="1.0"?>
 <gpx xmlns="http://www.topografix.com/GPX/1/1">
@@ -93,7 +94,7 @@ mod tests {
     fn a_damaged_file_is_refused_or_gives_finite_tracks() {
         let read: Vec<_> =
             xml::damaged(WALKS.as_bytes(), 5000).flat_map(|bytes| parse(&bytes)).collect();
-        assert!((100..4900).contains(&read.len()), "{}", read.len());
+        assert!((rounds(100)..rounds(4900)).contains(&read.len()), "{}", read.len());
         assert!(read.iter().flatten().flatten().all(|point| point.is_finite()));
     }
 }

@@ -123,9 +123,9 @@ pub(super) fn walk(
 
 /// Copies of `bytes` with a few changed, removed or repeated, the same ones every time.
 #[cfg(test)]
-pub(super) fn damaged(bytes: &[u8], count: u64) -> impl Iterator<Item = Vec<u8>> {
+pub(super) fn damaged(bytes: &[u8], usual: usize) -> impl Iterator<Item = Vec<u8>> {
     use rand::{RngExt, SeedableRng};
-    (0..count).map(|seed| {
+    (0..crate::scene::text::fuzz::rounds(usual) as u64).map(|seed| {
         let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
         let mut copy = bytes.to_vec();
         for _ in 0..random.random_range(1..4) {

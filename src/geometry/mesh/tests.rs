@@ -121,3 +121,25 @@ fn an_open_gate_through_a_gap_at_any_angle_leaves_it_its_width() {
         }
     }
 }
+
+#[test]
+fn walls_measured_in_fours_are_as_far_as_measured_alone() {
+    let hall = parted_hall(0.6).difference(&Region::rect(9.0, 8.5, 9.4, 9.1));
+    let mesh = mesh_of(&[&hall], vec![gate(dvec2(10.35, 9.0), dvec2(10.35, 11.0))], vec![]);
+    let mut gates = 0;
+    for (id, cell) in (0..).zip(&mesh.cells) {
+        let (at, mut measured) = (cell.shape.spread(0.2, 0.3), Vec::new());
+        for quad in mesh.quads_near(id) {
+            for index in (0..4).filter(|index| quad.present >> index & 1 == 1) {
+                let wall = mesh.wall_in(quad, index);
+                let alone = wall.segment.closest(at).distance_squared(at);
+                assert_eq!(quad.distances_squared(at)[index], alone);
+                assert_eq!(quad.gates >> index & 1 == 1, wall.gate.is_some());
+                measured.push(*wall);
+            }
+            gates += quad.gates.count_ones();
+        }
+        assert_eq!(measured, mesh.walls_near(id));
+    }
+    assert!(gates > 0);
+}

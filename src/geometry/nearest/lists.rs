@@ -57,10 +57,10 @@ impl Neighbours {
         self.chunks[slot / CHUNK].counts[slot % CHUNK] as usize
     }
 
-    /// About how far somebody had to look, for [`Reach::after`].
+    /// About how far somebody had to look, for [`Reach::after`]; zero for an empty slot.
     #[inline(always)]
     pub fn needed(&self, slot: usize) -> f32 {
-        self.chunks[slot / CHUNK].needed[slot % CHUNK]
+        self.chunks.get(slot / CHUNK).map_or(0.0, |lists| lists.needed[slot % CHUNK])
     }
 
     /// Fills `ranks` with the nearest neighbours of people of one chunk. Past somebody's last

@@ -3,6 +3,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
+use crate::geometry::simd::Instructions;
 
 pub(in crate::geometry) const BOTH: [Instructions; 2] =
     [Instructions::Scalar, Instructions::Fastest];

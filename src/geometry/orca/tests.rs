@@ -24,10 +24,13 @@ struct Gathering {
 impl Gathering {
     /// People take turns at the `counts` of neighbours.
     fn new(people: &[Person], counts: &[u8]) -> Self {
+        Self::with(Neighbours::default(), people, counts)
+    }
+
+    fn with(mut neighbours: Neighbours, people: &[Person], counts: &[u8]) -> Self {
         let spots: Vec<_> = people.iter().map(|(disc, _)| Spot { at: disc.at, layer: 0 }).collect();
         let mut grid = Grid::default();
         grid.sort(&spots);
-        let mut neighbours = Neighbours::default();
         let counts = counts.iter().cycle().take(people.len());
         let reach: Vec<_> = counts.map(|&count| Reach::new(10.0, count)).collect();
         neighbours.search(&grid, &reach, Instructions::Fastest);
@@ -223,16 +226,29 @@ fn against_one_who_does_not_yield_the_other_swerves_twice_as_far() {
     assert_eq!(alone[1], -Vec2::X);
 }
 
+fn spiral(count: u16) -> Vec<Person> {
+    let person = |n: f32| walker(Vec2::from_angle(n * 2.4) * n.sqrt() * 0.4, Vec2::from_angle(n));
+    (0..count).map(f32::from).map(person).collect()
+}
+
 #[test]
 fn a_crowd_of_many_chunks_gets_the_same_bits_on_any_number_of_threads() {
-    let people: Vec<_> = (0..3000u16)
-        .map(f32::from)
-        .map(|n| walker(Vec2::from_angle(n * 2.4) * n.sqrt() * 0.4, Vec2::from_angle(n)))
-        .collect();
+    let people = spiral(3000);
     let expected = Gathering::new(&people, &[10]).bits(Instructions::Scalar);
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let bits = pool.install(|| Gathering::new(&people, &[10]).bits(Instructions::Fastest));
         assert_eq!(bits, expected);
     }
+}
+
+#[test]
+fn what_a_larger_crowd_left_in_the_lists_changes_nothing() {
+    let (few, counts) = (spiral(21), [1, 20, 3]);
+    let earlier = Gathering::new(&spiral(500), &[63]).neighbours;
+    let later = Gathering::with(earlier, &few, &counts);
+    assert_eq!(
+        later.bits(Instructions::Fastest),
+        Gathering::new(&few, &counts).bits(Instructions::Scalar)
+    );
 }

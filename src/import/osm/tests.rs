@@ -7,6 +7,7 @@ use super::*;
 use crate::geometry::Region;
 use crate::import::xml::damaged;
 use crate::model::town::Class;
+use crate::scene::text::fuzz::rounds;
 
 /// Id, and steps of 0.0001° (11 m) east and north. Node 1 is a shop, and node 99 is missing.
 const NODES: [(i64, i64, i64); 17] = [
@@ -187,7 +188,7 @@ fn a_damaged_file_is_refused_or_gives_a_map_within_limits() {
             .flat_map(|bytes| parse(&bytes, None))
             .map(|found| found.map)
             .collect();
-        assert!((50..4900).contains(&maps.len()), "{}", maps.len());
+        assert!((rounds(50)..rounds(4900)).contains(&maps.len()), "{}", maps.len());
         for map in &maps {
             let corners = map.buildings.iter().flat_map(|building| &building.outline);
             let lines = map.streets.iter().map(|street| &street.along).chain(&map.places);

@@ -1,6 +1,7 @@
 use super::FdsOutput;
 use crate::model::air::Air;
 use crate::model::files::FileError;
+use crate::scene::text::fuzz::rounds;
 use bevy::math::dvec3;
 use rand::{RngExt, SeedableRng};
 use std::fs;
@@ -194,7 +195,7 @@ fn damaged_files_give_an_error_or_finite_values() {
     let mut run = smoke_on_both_meshes();
     let (index, slice) = (run.index.clone().into_bytes(), fs::read(run.slice_file(1)).unwrap());
     let mut refused = 0;
-    for round in 0..3000 {
+    for round in 0..rounds(3000) {
         let mut files = [index.clone(), slice.clone()];
         let bytes = &mut files[round % 2];
         for _ in 0..random.random_range(1..4) {
@@ -216,7 +217,7 @@ fn damaged_files_give_an_error_or_finite_values() {
             assert!(output.sample(dvec3(x.into(), 1.5, 2.0), 7.0).smoke.is_finite());
         }
     }
-    assert!((1000..3000).contains(&refused), "{refused}");
+    assert!((rounds(1000)..rounds(3000)).contains(&refused), "{refused}");
 }
 
 #[test]

@@ -269,11 +269,11 @@ fn gather(
             *reach = Reach::default();
             if !member.ghost {
                 let own_slot = &slots[member.entity.index_u32() as usize];
-                let before = vicinities.get(own_slot.load(Relaxed) as usize);
+                let needed = neighbours.needed(own_slot.load(Relaxed) as usize);
                 own_slot.store(slot as u32, Relaxed);
                 *reach =
                     Reach::new(manner.sight.max(FELT.range), manner.neighbours.max(FELT.count))
-                        .after(before.map_or(0.0, |vicinity| vicinity.known), dt);
+                        .after(needed, dt);
             }
             widest = widest.max(member.radius);
         }
