@@ -69,7 +69,7 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// People in one piece of parallel work. A crowd no larger runs on the calling thread.
-pub const CHUNK: usize = 512;
+pub const CHUNK: usize = 256;
 
 /// Asks for a value to be brought into the cache, as it will soon be read.
 #[inline(always)]

@@ -281,14 +281,14 @@ fn gather(
     });
     crowd.widest = widest.reduce(|| 0.0, f32::max);
     let (grid, members, reach) = (&*grid, &members[..], &reach[..]);
-    // One thread counts, in order, so that the sums are always the same.
+    // Meanwhile one thread counts, in order, so that the sums are always the same.
     rayon::join(
-        || loads.count(site.mesh(), members),
         || {
             neighbours.search(grid, reach, arithmetic.0);
             fill(vicinities, members.len(), |slot| {
                 Vicinity::survey(site, (grid, neighbours), members, slot, reach[slot])
             });
         },
+        || loads.count(site.mesh(), members),
     );
 }
