@@ -1,4 +1,4 @@
-"""Prints the processor seconds that JuPedSim takes for one simulated second of counterflow.
+"""For each line of input, simulates that many seconds of counterflow, and prints the processor seconds that it took.
 
 The scene is that of the `jupedsim` benchmark: a square at one person a square metre, half of them bound each way.
 JuPedSim runs its collision-free speed model with every default, the time step included, and writes no output.
@@ -30,8 +30,7 @@ for index in range(side * side):
         jps.CollisionFreeSpeedModelAgentParameters(position=position, journey_id=journey, stage_id=stage)
     )
 
-steps_a_second = round(1 / simulation.delta_time())
-simulation.iterate(steps_a_second)
-start = time.process_time()
-simulation.iterate(2 * steps_a_second)
-print((time.process_time() - start) / 2)
+for seconds in sys.stdin:
+    start = time.process_time()
+    simulation.iterate(round(float(seconds) / simulation.delta_time()))
+    print(time.process_time() - start, flush=True)

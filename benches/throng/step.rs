@@ -1,7 +1,8 @@
 //! The whole step, beside the peer's avoidance alone and beside JuPedSim.
 
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use throng::Scene;
 
@@ -74,22 +75,43 @@ pub fn beside_jupedsim() -> Table {
         "Throng",
         "times as fast",
     ]);
-    let python = std::env::var_os("THRONG_PYTHON").unwrap_or("python3".into());
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/jupedsim_counterflow.py");
-    let output = Command::new(python).arg(script).arg(PEOPLE.to_string()).output().ok();
-    let other = output
-        .and_then(|output| String::from_utf8_lossy(&output.stdout).trim().parse::<f64>().ok());
-    let cost = on_one_thread(|| {
-        step_cost(&mut under_way(counterflow(PEOPLE, 1.0, ""), 1.0), 2 * STEPS_A_SECOND)
-    });
-    let own = cost * 1e-9 * f64::from(PEOPLE * STEPS_A_SECOND);
-    table.row([
-        "10,000 people in counterflow".to_owned(),
-        other.map_or("set THRONG_PYTHON to a Python with JuPedSim".into(), |other| {
-            format!("{other:.2}")
-        }),
-        format!("{own:.3}"),
-        other.map_or_else(String::new, |other| format!("{:.0}", other / own)),
-    ]);
+    let figures = match on_one_thread(race_jupedsim) {
+        Some([other, own]) => {
+            [format!("{other:.2}"), format!("{own:.3}"), format!("{:.0}", other / own)]
+        }
+        None => ["set THRONG_PYTHON to a Python with JuPedSim", "", ""].map(String::from),
+    };
+    table.row([&["10,000 people in counterflow".to_owned()], &figures[..]].concat());
     table
+}
+
+/// JuPedSim's and Throng's processor seconds for a simulated second, after a first second each.
+fn race_jupedsim() -> Option<[f64; 2]> {
+    const TURNS: u32 = 20;
+    const STEPS: u32 = 4;
+    let mut python = Command::new(std::env::var_os("THRONG_PYTHON").unwrap_or("python3".into()))
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/jupedsim_counterflow.py"))
+        .arg(PEOPLE.to_string())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .ok()?;
+    let (mut orders, mut answers) =
+        (python.stdin.take()?, BufReader::new(python.stdout.take()?).lines());
+    let mut jupedsim = move |seconds: f64| {
+        writeln!(orders, "{seconds}").ok()?;
+        answers.next()?.ok()?.parse::<f64>().ok()
+    };
+    let mut simulation = under_way(counterflow(PEOPLE, 1.0, ""), 1.0);
+    let turn = f64::from(STEPS) / f64::from(STEPS_A_SECOND);
+    let totals = jupedsim(1.0).and_then(|_| {
+        (0..TURNS).try_fold([0.0; 2], |[other, own], _| {
+            let taken = nanoseconds(|| (0..STEPS).for_each(|_| simulation.step())) * 1e-9;
+            Some([other + jupedsim(turn)?, own + taken])
+        })
+    });
+    // The script ends when its input is closed.
+    drop(jupedsim);
+    python.wait().ok()?;
+    Some(totals?.map(|total| total / (f64::from(TURNS) * turn)))
 }
