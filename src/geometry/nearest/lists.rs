@@ -37,10 +37,7 @@ impl Neighbours {
 
     /// The slots of somebody's neighbours, nearest first.
     #[inline(always)]
-    pub fn of(
-        &self,
-        slot: usize,
-    ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
+    pub fn of(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
         let rows = &self.chunks[slot / CHUNK].ranks[..self.count(slot)];
         rows.iter().map(move |row| row[slot % CHUNK] as usize)
     }

@@ -3,7 +3,8 @@
 //! SIMD code gives each person a lane, and does to it exactly what the scalar reference does, in
 //! the same order. Everything that it calls must be `#[inline(always)]`, closures too, because only
 //! code inlined into [`Processor::run`] is compiled with the wider instructions. Code that is written
-//! for any [`Set`] needs no reference, as [`Processor::PLAIN`] runs it anywhere.
+//! for any [`Set`] needs no reference, as [`Processor::PLAIN`] runs it anywhere. A type that is
+//! read by [`Processor::records`] is `#[repr(C)]`, to keep those numbers side by side.
 
 mod flags;
 mod lanes;

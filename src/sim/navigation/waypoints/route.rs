@@ -9,7 +9,7 @@ use super::guide::Guide;
 use super::lane::Lane;
 use super::think::{Surroundings, Thinker};
 use crate::geometry::mesh::Place;
-use crate::geometry::simd::prefetch;
+use crate::geometry::simd::{CHUNK, prefetch};
 use crate::model::parameters::Parameters;
 use crate::sim::columns::{IN_TABLES, column, in_chunks};
 use crate::sim::hazard::Dangers;
@@ -138,41 +138,43 @@ fn navigate(
     for table in people.contiguous_iter_mut().expect(IN_TABLES) {
         let ((persons, bodies, manners, conditions, strides), (motions, destinations), way, mind) =
             table;
-        let ways = in_chunks(column(way.0)).zip(in_chunks(column(way.1)));
+        let ways = (in_chunks(column(way.0)), in_chunks(column(way.1)));
         let minds =
             (in_chunks(column(mind.0)), in_chunks(column(mind.1)), in_chunks(column(mind.2)));
-        let chunks = ways.zip(minds).map(|(((first, routes), (_, intents)), minds)| {
-            let mut due = Vec::with_capacity(routes.len() / 4);
-            let (motions, destinations) = (&motions[first..], &destinations[first..]);
-            let rows = motions.iter().zip(destinations).zip(routes.iter_mut().zip(intents));
-            let minds = minds.0.1.iter_mut().zip(minds.1.1).zip(minds.2.1);
-            for (index, (((motion, &destination), (route, intent)), mind)) in
-                rows.zip(minds).enumerate()
+        let chunks = (ways, minds).into_par_iter().map(|chunk| {
+            let (((first, routes), (_, intents)), ((_, choices), (_, known), (_, reasons))) = chunk;
+            let ways = routes.iter_mut().zip(intents);
+            let minds = choices.iter_mut().zip(known).zip(reasons);
+            // Those who are due are scattered, so all their memory is asked for before any is needed.
+            let mut due = Vec::with_capacity(CHUNK / 4);
+            for (row, ((route, intent), ((choices, known), reasons))) in
+                (first..).zip(ways.zip(minds))
             {
+                let (place, destination) = (motions[row].place, destinations[row]);
                 match destination {
                     Destination::Own => *route = Route { bound: destination, ..default() },
                     Destination::Nowhere => (*route, *intent) = default(),
-                    _ if route.is_due(destination, site, motion.place, tick) => {
-                        let (row, ((choices, known), reasons)) = (first + index, mind);
+                    _ if route.is_due(destination, site, place, tick) => {
+                        prefetch(choices);
+                        prefetch(known);
                         let thinker = Thinker {
                             person: prefetch(&persons[row]),
                             body: prefetch(&bodies[row]),
                             manner: prefetch(&manners[row]),
                             conditions: &conditions[row],
                             stride: prefetch(&strides[row]),
-                            place: motion.place,
+                            place,
                             route,
                             choices,
                             known,
                             reasons,
                         };
-                        prefetch(thinker.choices);
-                        prefetch(thinker.known);
                         due.push((thinker, intent));
                     }
-                    _ => *intent = route.intent(motion.place.at),
+                    _ => *intent = route.intent(place.at),
                 }
             }
+            // Those whose chart is yet to be made are left.
             due.retain_mut(|due| {
                 atlas.guide(site, &key(&due.0)).map(|guide| look(due, guide)).is_none()
             });
