@@ -12,45 +12,34 @@
 //!
 //! Lengths are in metres and times in seconds, with x east and y north. Vectors and plugins are
 //! those of Bevy 0.19. The same scene, seed and interventions give the same results within one
-//! version, and a new version may change them.
+//! version. A new version may change them, and may add fields and variants to the types here.
 //!
 //! The `window` feature is on by default. Without it, no graphics crate is built.
 
-#![cfg_attr(
-    not(feature = "window"),
-    allow(
-        dead_code,
-        unused_imports,
-        reason = "the full build finds what not even the window uses"
-    )
-)]
+#![warn(missing_docs)]
 
-mod analysis;
 pub mod cli;
-mod geometry;
-mod import;
 #[doc(hidden)]
 pub mod internals;
-mod model;
-mod scene;
-mod sim;
-#[cfg(test)]
-mod testing;
+mod shipped;
 #[cfg(feature = "window")]
 mod viewer;
 
-pub use analysis::{RunError, RunOptions, run};
-pub use model::Figures;
-pub use model::air::Air;
-pub use model::emotion::{Emotion, Emotions};
-pub use model::frame::{Frame, PersonId, PersonView, Posture};
-pub use model::intervention::Intervention;
-pub use model::random::{Digest, Stream};
-pub use model::shape::{Point, Shape};
-pub use model::summary::{ExitTally, Summary, Tally};
-pub use scene::Scene;
-pub use scene::text::{LoadOptions, SceneError};
-pub use sim::{Clock, People, Refusal, Simulation, Snapshot, SnapshotApp, Somebody, Stage, Step};
+pub use throng_analysis::{RunError, RunOptions, run};
+pub use throng_document::SceneError;
+pub use throng_model::Figures;
+pub use throng_model::air::Air;
+pub use throng_model::emotion::{Emotion, Emotions};
+pub use throng_model::frame::{Frame, PersonId, PersonView, Posture};
+pub use throng_model::intervention::Intervention;
+pub use throng_model::random::{Digest, Stream};
+pub use throng_model::shape::{Point, Shape};
+pub use throng_model::summary::{ExitTally, Summary, Tally};
+pub use throng_scene::Scene;
+pub use throng_scene::text::LoadOptions;
+pub use throng_sim::{
+    Clock, People, Refusal, Simulation, Snapshot, SnapshotApp, Somebody, Stage, Step,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,6 +1,6 @@
 //! The avoidance benchmarks' scene: people on a jittered square grid, each bound east or west.
 
-use bevy::math::Vec2;
+use glam::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use throng::internals::{CHUNK, Crowd, Disc, Grid, Instructions, Neighbours, Reach, Spot, Wish};

@@ -7,7 +7,7 @@ mod avoidance_scaling;
 mod continuum;
 mod counterflow;
 mod crowds;
-#[cfg(feature = "window")]
+#[cfg(feature = "stock-drawing")]
 mod drawing;
 mod fire;
 mod measure;
@@ -72,7 +72,7 @@ const BENCHMARKS: &[Benchmark] = &[
         about: "The office tower on fire beside its drill, on one thread",
         run: fire::run,
     },
-    #[cfg(feature = "window")]
+    #[cfg(feature = "stock-drawing")]
     Benchmark {
         name: "drawing",
         about: "Instanced figures beside one stock PBR entity each, at 1280 × 720",

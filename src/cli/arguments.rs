@@ -3,12 +3,14 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
+use throng_document::SceneError;
+use throng_model::files::has_extension;
+use throng_scene::Scene;
+use throng_scene::text::{LoadOptions, SceneText};
 
 use super::output::show;
-use crate::model::files::has_extension;
-use crate::scene::Scene;
-use crate::scene::text::{LoadOptions, SceneError, SceneText};
 
 const MAX_SEEDS: u64 = 1_000_000;
 
@@ -101,6 +103,20 @@ pub(super) fn seconds(text: &str) -> Result<f64, String> {
     seconds
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
         .ok_or_else(|| "expected a number of seconds, 0 or more".into())
+}
+
+/// Parses one of some names, each with its help and its value.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, &'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    let names = choices.map(|(name, help, _)| match help {
+        "" => PossibleValue::new(name),
+        _ => PossibleValue::new(name).help(help),
+    });
+    PossibleValuesParser::new(names).map(move |given| {
+        let chosen = choices.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&given));
+        chosen.expect("clap has checked the name").2
+    })
 }
 
 #[cfg(test)]

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use miette::Result;
+use throng_document::Complaint;
+use throng_scene::text::{LoadOptions, SceneText};
 
 use super::Outcome;
 use super::arguments::Changes;
 use super::output::{note, say, show};
-use crate::scene::text::{Complaint, LoadOptions, SceneText};
 
 const EXAMPLES: &str = "\
 Examples:

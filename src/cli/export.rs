@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use miette::{Result, bail, miette};
+use throng_analysis::recording::Recording;
+use throng_document::{same_name, suggest};
+use throng_model::files::has_extension;
 
 use super::Outcome;
 use super::arguments::keep_apart;
-use crate::analysis::recording::Recording;
-use crate::model::files::has_extension;
-use crate::scene::text::{same_name, suggest};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use miette::Result;
+use throng_document::print;
+use throng_import::osm::Bounds;
+use throng_import::{ImportOptions, Imported, LayerRule, Unit, import};
+use throng_model::files::write_keeping_old;
+use throng_scene::text::{LoadOptions, SceneText};
 
 use super::Outcome;
-use super::arguments::{keep_apart, within};
+use super::arguments::{keep_apart, one_of, within};
 use super::output::{note, say, show};
-use crate::import::osm::Bounds;
-use crate::import::{ImportOptions, Imported, LayerRule, Unit, import};
-use crate::model::files::write_keeping_old;
-use crate::scene::text::{LoadOptions, SceneText, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +32,7 @@ pub(super) struct Import {
     #[arg(short, long, value_name = "SCENE.ron")]
     output: PathBuf,
     /// The drawing's unit [default: its header's, or metres]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = one_of(Unit::ALL.map(|unit| (unit.symbol(), "", unit))), ignore_case = true)]
     units: Option<Unit>,
     /// Say what a layer holds; `*` in its name matches any text; may be repeated
     #[arg(long = "layer", value_name = "NAME=ROLE")]

@@ -4,20 +4,21 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use miette::{Result, bail, miette};
+use throng_analysis::paths::{self, Paths};
+use throng_analysis::recording::{Recording, is_recording};
+use throng_analysis::trajectory::{self, Unit};
+use throng_model::Figures;
+use throng_model::shape::{Point, Shape};
+use throng_scene::Scene;
+use throng_scene::checker::Checker;
+use throng_scene::measure::{self, RawMeasure, RawPeriod};
+use throng_scene::names::Names;
+use throng_scene::origin::Origin;
+use throng_scene::text::{LoadOptions, SceneText};
 
 use super::Outcome;
 use super::output::{note, say, say_json};
 use super::summary::figure_lines;
-use crate::analysis::paths::{self, Paths};
-use crate::analysis::recording::{Recording, is_recording};
-use crate::analysis::trajectory::{self, Unit};
-use crate::model::Figures;
-use crate::model::shape::{Point, Shape};
-use crate::scene::Scene;
-use crate::scene::checker::Checker;
-use crate::scene::measure::{self, RawMeasure, RawPeriod};
-use crate::scene::names::Names;
-use crate::scene::text::{LoadOptions, Origin, SceneText};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use miette::{Result, miette};
+use throng_assets::STARTER;
+use throng_model::files::write_atomically;
 
 use super::Outcome;
 use super::output::say;
-use crate::model::files::write_atomically;
-
-const STARTER: &str = include_str!("../../assets/starter.ron");
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use miette::{Diagnostic, MietteHandlerOpts, Report, ReportHandler, Result, miette};
-
-use crate::scene::text::SceneError;
+use throng_document::SceneError;
 
 /// Prints a line of results. A reader that has gone away, as `head` does, is no error.
 pub(super) fn say(line: impl Display) -> Result<()> {

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use miette::Result;
+use throng_analysis::recording::Recording;
+use throng_analysis::study::Study;
+use throng_model::files::write_atomically;
 
 use super::Outcome;
 use super::arguments::{keep_apart, spare_sources};
 use super::output::say;
-use crate::analysis::recording::Recording;
-use crate::analysis::study::Study;
-use crate::model::files::write_atomically;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use miette::{Result, bail};
+use throng_analysis::{RunOptions, run};
+use throng_model::frame::PersonId;
 
 use super::Outcome;
 use super::arguments::{SceneArgs, keep_apart, seconds, spare_sources};
 use super::output::{note, progress, say, say_json};
 use super::summary::{explanation_lines, figure_lines, head_lines, warning_lines};
-use crate::analysis::{RunOptions, run};
-use crate::model::frame::PersonId;
 
 const EXAMPLES: &str = "\
 Examples:

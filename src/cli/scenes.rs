@@ -2,11 +2,13 @@
 
 use clap::Args;
 use miette::{Result, miette};
+use throng_document::{Node, print, suggest};
+use throng_scene::origin::Origin;
+use throng_scene::shipped;
+use throng_scene::text::SceneText;
 
 use super::Outcome;
 use super::output::say;
-use crate::scene::shipped;
-use crate::scene::text::{Node, Origin, SceneText, print, suggest};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use clap::{Args, ValueHint};
 use miette::{Result, bail, miette};
+use throng_document::{same_name, suggest};
+use throng_model::files::has_extension;
+use throng_model::frame::PersonId;
 
 use super::Outcome;
 use super::arguments::{SceneArgs, seconds};
 use super::output::progress;
-use crate::model::files::has_extension;
-use crate::model::frame::PersonId;
-use crate::scene::text::{same_name, suggest};
 use crate::viewer::{
     Colouring, Floors, Palette, Shoot, Site, Source, Stage, Viewpoint, shoot, time_named,
 };

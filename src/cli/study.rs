@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use miette::{Result, bail};
+use throng_analysis::study::{Axis, Shard, Study, variations};
 
 use super::Outcome;
 use super::arguments::{Changes, seconds, seeds};
 use super::output::{note, progress, say};
-use crate::analysis::study::{Axis, Shard, Study, variations};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,9 +1,8 @@
 //! A run's results as lines for people to read.
 
 use serde_json::Value;
-
-use crate::model::Figures;
-use crate::scene::claim::brief;
+use throng_model::Figures;
+use throng_scene::claim::brief;
 
 /// The figures that the first lines of a summary tell of.
 const IN_HEAD: [&str; 12] = [

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use miette::{Result, bail};
+use throng_analysis::expect::{SceneOutcome, Trial, Verdict, junit, list_values};
+use throng_document::Node;
+use throng_model::files::{FileError, has_extension, write_atomically};
+use throng_scene::shipped;
+use throng_scene::text::SceneText;
 
 use super::Outcome;
 use super::arguments::{Changes, seeds, spare_sources};
 use super::output::{progress, say, say_json, show_error};
-use crate::analysis::expect::{SceneOutcome, Trial, Verdict, junit, list_values};
-use crate::model::files::{FileError, has_extension, write_atomically};
-use crate::scene::shipped;
-use crate::scene::text::{Node, SceneText};
 
 const FAILURES_SHOWN: usize = 5;
 

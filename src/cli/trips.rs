@@ -2,24 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy::math::DVec2;
 use clap::{Args, ValueHint, value_parser};
+use glam::DVec2;
 use miette::{IntoDiagnostic, Result, bail, miette};
 use rayon::prelude::*;
+use throng_analysis::trips::Comparison;
+use throng_analysis::trips::export::Export;
+use throng_geometry::earth::{LatLon, Projection};
+use throng_geometry::path;
+use throng_import::{gpx, osm};
+use throng_model::files::{has_extension, write_atomically};
+use throng_model::random::{Digest, Stream};
+use throng_model::town::{Class, MAX_TASTE, Map, Method, TRIP_LENGTHS, USUAL_ALPHA, USUAL_VARIETY};
+use throng_scene::Scene;
+use throng_trips::{Habits, Landscape, Network, NodeId, Wish};
 
 use super::Outcome;
-use super::arguments::{keep_apart, within};
+use super::arguments::{keep_apart, one_of, within};
 use super::output::{note, say};
-use crate::analysis::trips::Comparison;
-use crate::analysis::trips::export::Export;
-use crate::geometry::earth::{LatLon, Projection};
-use crate::geometry::path;
-use crate::import::{gpx, osm};
-use crate::model::files::{has_extension, write_atomically};
-use crate::model::random::{Digest, Stream};
-use crate::model::town::{Class, MAX_TASTE, Map, Method, TRIP_LENGTHS, USUAL_ALPHA, USUAL_VARIETY};
-use crate::scene::Scene;
-use crate::sim::navigation::trips::{Habits, Landscape, Network, NodeId, Wish};
+
+const METHODS: [(&str, &str, Method); 2] = [
+    ("attraction", "Drawn by places alone", Method::Attraction),
+    ("feature", "Drawn by places, and shaped like real tracks", Method::Feature),
+];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +54,7 @@ pub(super) struct Trips {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100_000))]
     count: u32,
     /// How to search
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = one_of(METHODS), default_value = "feature", ignore_case = true)]
     method: Method,
     /// Start every trip on the street nearest this [default: at random]
     #[arg(long, value_name = "LAT,LON", value_parser = position, allow_hyphen_values = true)]

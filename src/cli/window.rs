@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use miette::Result;
+use throng_scene::text::LoadOptions;
 
 use super::Outcome;
 use super::arguments::Changes;
 use super::shot::size;
-use crate::scene::text::LoadOptions;
 use crate::viewer::{self, Source, Viewer, time_named};
 
 /// What the window opens on.

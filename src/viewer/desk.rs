@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use throng_scene::text::{LoadOptions, SceneText};
+
 use super::recorded::Recorded;
 use super::runner::spawn;
 use super::session::Session;
 use super::source::Source;
-use crate::scene::text::{LoadOptions, SceneText};
 
 const MOST_NOTICES: usize = 3;
 

@@ -7,8 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use bevy::image::Image;
 use miette::{IntoDiagnostic, Result, miette};
-
-use crate::model::files::{StagedFile, has_extension, nameless_beside, write_atomically};
+use throng_model::files::{StagedFile, has_extension, nameless_beside, write_atomically};
 
 /// Pixels in rows from the top, three bytes each.
 pub struct Photo {

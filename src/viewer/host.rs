@@ -3,11 +3,6 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
-use bevy::gizmos::GizmoPlugin;
-use bevy::gizmos_render::GizmoRenderPlugin;
-use bevy::light::LightPlugin;
-use bevy::log::LogPlugin;
-use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -18,23 +13,21 @@ use miette::{Report, Result, miette};
 
 use super::gpu;
 
-/// Bevy's plugins, with its stock lit materials.
+/// Bevy's plugins, with its stock lit materials if they are built.
 pub fn stock_plugins() -> PluginGroupBuilder {
     DefaultPlugins
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<PanicHandlerPlugin>()
-        .disable::<LogPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()
         .disable::<PipelinedRenderingPlugin>()
 }
 
 /// Those of Bevy's plugins that the viewer needs.
 pub fn plugins() -> PluginGroupBuilder {
-    stock_plugins()
-        .disable::<PbrPlugin>()
-        .disable::<LightPlugin>()
-        .disable::<GizmoPlugin>()
-        .disable::<GizmoRenderPlugin>()
+    let plugins = stock_plugins();
+    #[cfg(feature = "stock-drawing")]
+    let plugins = plugins.disable::<bevy::pbr::PbrPlugin>().disable::<bevy::light::LightPlugin>();
+    plugins
 }
 
 /// Starts the graphics device, or says what to do about there being none.

@@ -3,6 +3,7 @@
 //! A `runner` steps the simulation on its own thread and hands over `Moment`s. The `panels` are
 //! plain egui over those; the `stage` turns one into a plain `Picture`, which `gpu` draws.
 
+#[cfg(feature = "stock-drawing")]
 pub mod benchmark;
 mod camera;
 mod desk;

@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use bevy::math::Vec2;
-
-use crate::analysis::timeline::{Branch, Timeline};
-use crate::model::frame::{Frame, PersonId};
-
-use crate::model::parameters::Parameters;
-use crate::model::prop::{Field, Prop};
-use crate::model::summary::Summary;
-use crate::scene::door::Door;
-use crate::sim::Simulation;
-use crate::sim::hazard::Hazards;
-use crate::sim::inspect::Inspection;
+use throng_analysis::timeline::{Branch, Timeline};
+use throng_model::frame::{Frame, PersonId};
+use throng_model::parameters::Parameters;
+use throng_model::prop::{Field, Prop};
+use throng_model::summary::Summary;
+use throng_scene::door::Door;
+use throng_sim::Simulation;
+use throng_sim::hazard::Hazards;
+use throng_sim::inspect::Inspection;
 
 #[derive(Default)]
 pub struct Moment {

@@ -1,8 +1,7 @@
 //! The colours of the place and of people.
 
 use bevy_egui::egui::Color32;
-
-use crate::model::prop::Rgb;
+use throng_model::prop::Rgb;
 
 pub const BACKDROP: Rgb = [43, 51, 63];
 pub const FLOOR: Rgb = [226, 223, 216];

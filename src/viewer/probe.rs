@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiOutput};
 use serde_json::json;
-
-use crate::model::files::write_atomically;
+use throng_model::files::write_atomically;
 
 /// The file, which gets `{"frame": n, "widgets": [{"name", "role", "value", "on", "rect"}]}` in pixels.
 #[derive(Resource)]

@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use miette::{IntoDiagnostic, Result};
+use throng_analysis::recording::{Act, Recording};
+use throng_analysis::timeline::{Action, Branch, Sample};
+use throng_document::same_name;
+use throng_geometry::Line;
+use throng_model::frame::{Frame, Posture};
+use throng_model::intervention::Intervention;
+use throng_model::summary::{Departure, Summary};
+use throng_scene::Scene;
+use throng_scene::door::{Door, DoorState};
 
 use super::moment::Moment;
-use crate::analysis::BUILD;
-use crate::analysis::recording::{Act, Recording};
-use crate::analysis::timeline::{Action, Branch, Sample};
-use crate::geometry::Line;
-use crate::model::frame::{Frame, Posture};
-use crate::model::intervention::Intervention;
-use crate::model::summary::{Departure, Summary};
-use crate::scene::Scene;
-use crate::scene::door::{Door, DoorState};
-use crate::scene::text::same_name;
 
 /// Each sample for the plots means reading a frame.
 const MOST_SAMPLES: u32 = 240;
@@ -57,7 +56,7 @@ impl Recorded {
 
     /// Only the build that made a run can repeat it.
     pub fn is_repeatable(&self) -> bool {
-        self.version == env!("CARGO_PKG_VERSION") && self.build.as_deref() == Some(BUILD)
+        self.version == env!("CARGO_PKG_VERSION") && self.build == Some(throng_analysis::build())
     }
 }
 

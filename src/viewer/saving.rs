@@ -6,19 +6,19 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::JoinHandle;
 
 use miette::IntoDiagnostic;
+use throng_analysis::report::Report;
+use throng_analysis::timeline::{Action, BUDGET, Branch, Timeline, time_of};
+use throng_analysis::{RunOptions, run};
+use throng_model::files::write_atomically;
+use throng_scene::Scene;
+use throng_scene::drill::Bookmark;
+use throng_scene::event::Event;
+use throng_sim::Simulation;
 
 use super::desk::describe;
 use super::runner::spawn;
 use super::session::Session;
 use super::shot::{self, Shoot};
-use crate::analysis::report::Report;
-use crate::analysis::timeline::{Action, BUDGET, Branch, Timeline, time_of};
-use crate::analysis::{RunOptions, run};
-use crate::model::files::write_atomically;
-use crate::scene::Scene;
-use crate::scene::drill::Bookmark;
-use crate::scene::event::Event;
-use crate::sim::Simulation;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Keepsake {

@@ -3,6 +3,11 @@
 use std::sync::Arc;
 
 use miette::{Result, bail};
+use throng_analysis::timeline::{Action, time_of};
+use throng_model::frame::PersonId;
+use throng_model::intervention::Intervention;
+use throng_scene::Scene;
+use throng_scene::drill::{Bookmark, Drill, Tool};
 
 use super::draw::Site;
 use super::draw::colouring::Colouring;
@@ -12,11 +17,6 @@ use super::runner::{Command, Runner};
 use super::source::Source;
 use super::stage::Stage;
 use super::stage::look::DEBRIEF;
-use crate::analysis::timeline::{Action, time_of};
-use crate::model::frame::PersonId;
-use crate::model::intervention::Intervention;
-use crate::scene::Scene;
-use crate::scene::drill::{Bookmark, Drill, Tool};
 
 pub struct Session {
     pub scene: Arc<Scene>,

@@ -7,6 +7,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 use miette::bail;
+use throng_analysis::timeline::Timeline;
+use throng_model::files::has_extension;
 
 use super::draw::crowd::TRAIL_SECONDS;
 use super::draw::props::Sketch;
@@ -19,8 +21,6 @@ use super::panels::viewport::corner;
 use super::stage::Stage;
 use super::stage::look::TRAILS;
 use super::studio::Studio;
-use crate::analysis::timeline::Timeline;
-use crate::model::files::has_extension;
 
 const FRAMES_A_SECOND: u32 = 20;
 

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use miette::{IntoDiagnostic, Result, bail, miette};
+use throng_analysis::recording::{Recording, is_recording};
+use throng_analysis::timeline::{BUDGET, Timeline};
+use throng_document::{same_name, suggest};
+use throng_scene::Scene;
+use throng_scene::origin::Origin;
+use throng_scene::text::{LoadOptions, SceneText};
+use throng_sim::Simulation;
 
 use super::recorded::Recorded;
-use crate::analysis::recording::{Recording, is_recording};
-use crate::analysis::timeline::{BUDGET, Timeline};
-use crate::scene::Scene;
-use crate::scene::text::{LoadOptions, Origin, SceneText, same_name, suggest};
-use crate::sim::Simulation;
 
 pub struct Source {
     pub text: SceneText,

@@ -1,10 +1,11 @@
 //! What happened on a branch, and when, in words.
 
+use throng_analysis::timeline::{Branch, Sample};
+use throng_model::prop::Rgb;
+use throng_scene::Scene;
+
 use super::palette::Palette;
 use super::panels::theme::clock;
-use crate::analysis::timeline::{Branch, Sample};
-use crate::model::prop::Rgb;
-use crate::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {

@@ -13,6 +13,8 @@ use bevy::window::{
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 use miette::{IntoDiagnostic, miette};
+use throng_edit::Shelf;
+use throng_model::files::write_atomically;
 
 use super::desk::describe;
 use super::film::Photo;
@@ -21,8 +23,6 @@ use super::host;
 use super::panels::{Viewer, theme};
 use super::probe::{self, Probe};
 use super::saving::unused_path;
-use crate::model::files::write_atomically;
-use crate::scene::edit::Shelf;
 
 /// How long frames go on after the last input, for tooltips and scrolling to finish.
 const AFTERGLOW: Duration = Duration::from_millis(800);

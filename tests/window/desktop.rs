@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-pub const TWO_ROOMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/window/two-rooms.ron");
+pub const TWO_ROOMS: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/crates/testing/src/two-rooms.ron");
 const PATIENCE: Duration = Duration::from_secs(240);
 
 /// The program, run in `folder`.

@@ -1,9 +1,10 @@
 //! What people's colours stand for, and the legend that says so.
 
-use crate::model::emotion::Emotion;
-use crate::model::frame::PersonView;
-use crate::model::prop::Rgb;
-use crate::scene::Scene;
+use throng_model::emotion::Emotion;
+use throng_model::frame::PersonView;
+use throng_model::prop::Rgb;
+use throng_scene::Scene;
+
 use crate::viewer::palette::{Palette, UNMOVED};
 
 const TOP_SPEED: f32 = 2.5;

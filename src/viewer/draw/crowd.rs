@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::math::{FloatExt, Vec2, Vec3, Vec4, vec4};
+use throng_model::frame::{Frame, PersonId, PersonView, Posture};
+use throng_model::random::Digest;
 
 use super::Levels;
-use crate::model::frame::{Frame, PersonId, PersonView, Posture};
-use crate::model::random::Digest;
 use crate::viewer::camera::Lens;
 use crate::viewer::gpu::figure::{Detail, FIGURE_HEIGHT};
 use crate::viewer::gpu::{Person, Rgba};

@@ -1,6 +1,6 @@
 //! Cuts lines and triangles small enough to follow hills.
 
-use crate::geometry::{Segment, Triangle};
+use throng_geometry::{Segment, Triangle};
 
 pub fn halve(segment: Segment, grain: f32) -> impl Iterator<Item = Segment> {
     let count = ((segment.length() / grain).ceil() as u32).next_power_of_two();

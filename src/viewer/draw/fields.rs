@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use bevy::math::{Rect, Vec2, Vec3, vec2};
+use throng_model::prop::{Field, Values};
 
 use super::props::Sketch;
 use super::shapes::with_alpha;
 use super::{Levels, PAINT};
-use crate::model::prop::{Field, Values};
 use crate::viewer::gpu::{Rgba, Sheet, Texels, Triangles};
 use crate::viewer::palette::{Palette, SHADE, mix};
 

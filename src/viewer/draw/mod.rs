@@ -12,10 +12,9 @@ mod site;
 mod walls;
 
 use bevy::math::Vec3;
-
-use crate::model::prop::Rgb;
 pub use levels::{Floors, Levels};
 pub use site::Site;
+use throng_model::prop::Rgb;
 
 /// How far paint lies above the floor, so that the two do not flicker.
 pub const PAINT: f32 = 0.02;

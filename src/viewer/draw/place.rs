@@ -1,14 +1,14 @@
 //! Draws the place: floors, walls, stairs, exits and doors.
 
 use bevy::math::{Vec2, Vec3};
+use throng_model::prop::{Form, Rgb};
+use throng_scene::door::{Door, DoorState};
+use throng_scene::stair::Stair;
 
 use super::props::{Drawing, Sketch};
 use super::shapes::{Shapes, circle, lit, strip, with_alpha};
 use super::walls::without_holes;
 use super::{Label, Levels, PAINT};
-use crate::model::prop::{Form, Rgb};
-use crate::scene::door::{Door, DoorState};
-use crate::scene::stair::Stair;
 use crate::viewer::gpu::{Rgba, Triangles};
 use crate::viewer::palette::{
     DOOR, DOOR_SHUT, EXIT, FLOOR, GRASS, SHADE, STAIR, UNMOVED, WALL, WALL_TOP, mix,

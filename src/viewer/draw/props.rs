@@ -1,12 +1,12 @@
 //! Turns the simulation's props into triangles, flames and labels.
 
 use bevy::math::{Vec2, Vec3};
+use throng_geometry::Region;
+use throng_model::prop::{Form, Prop, Rgb};
 
 use super::place::WHOLE_WALLS;
 use super::shapes::{Shapes, with_alpha};
 use super::{Floors, Label, Levels, PAINT};
-use crate::geometry::Region;
-use crate::model::prop::{Form, Prop, Rgb};
 use crate::viewer::gpu::{Picture, Tongue, Triangles};
 use crate::viewer::palette::{SHADE, mix};
 

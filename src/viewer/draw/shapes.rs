@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use bevy::math::{Vec2, Vec3};
+use throng_model::prop::Rgb;
 
 use super::PAINT;
-use crate::model::prop::Rgb;
 use crate::viewer::gpu::{Corner, Rgba, SUN, Triangles};
 use crate::viewer::palette::SHADE;
 

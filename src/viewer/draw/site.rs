@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use bevy::math::{DVec2, Rect, Vec2, Vec3};
+use throng_geometry::{Region, Triangle};
+use throng_model::prop::Prop;
+use throng_scene::Scene;
+use throng_sim::Simulation;
 
 use super::Floors;
 use super::drape::{halve, refine};
 use super::walls::{THICKNESS, Walls};
-use crate::geometry::{Region, Triangle};
-use crate::model::prop::Prop;
-use crate::scene::Scene;
-use crate::sim::Simulation;
 
 /// In square metres.
 const SMALLEST_WELL: f64 = 400.0;

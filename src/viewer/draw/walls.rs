@@ -1,8 +1,7 @@
 //! Gives thickness to the edge of a walkable area.
 
 use bevy::math::DVec2;
-
-use crate::geometry::{Region, Segment, Triangle};
+use throng_geometry::{Region, Segment, Triangle};
 
 pub const THICKNESS: f64 = 0.22;
 

@@ -2,13 +2,13 @@
 
 use bevy::math::DVec2;
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, Sense, Ui};
+use throng_document::Complaint;
+use throng_edit::{Board, Document, Pointer};
+use throng_geometry::bounds;
 
 use super::paint::{Fills, Paint};
 use super::underlay::Underlay;
 use super::view::View;
-use crate::geometry::bounds;
-use crate::scene::edit::{Board, Document, Pointer};
-use crate::scene::text::Complaint;
 use crate::viewer::panels::theme;
 
 /// How near the pointer counts as on something, in points.

@@ -1,14 +1,14 @@
 //! The questions that the editor asks, one at a time.
 
 use bevy_egui::egui::{self, Key, Ui};
+use throng_document::Node;
+use throng_edit::{Document, Trail, Unsaved, tracing};
+use throng_geometry::Line;
 
 use super::Editor;
 use super::browser::{Browser, Purpose};
 use super::files::Next;
 use super::importing::Importing;
-use crate::geometry::Line;
-use crate::scene::edit::{Document, Trail, Unsaved, tracing};
-use crate::scene::text::Node;
 use crate::viewer::panels::theme;
 
 pub(super) enum Dialog {

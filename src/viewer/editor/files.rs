@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{self, Ui};
+use throng_analysis::recording::is_recording;
+use throng_document::SceneError;
+use throng_edit::{Board, Document, Shelf, Watch};
+use throng_model::files::{folder_of, has_extension, read_text};
+use throng_scene::origin::Origin;
+use throng_scene::text::{LoadOptions, SceneText};
 
 use super::browser::{Browser, Purpose};
 use super::dialogs::Dialog;
 use super::importing::Importing;
 use super::{Editor, Request, underlay};
-use crate::analysis::recording::is_recording;
-use crate::model::files::{folder_of, has_extension, read_text};
-use crate::scene::edit::{Board, Document, Shelf, Watch};
-use crate::scene::text::{LoadOptions, Origin, SceneError, SceneText};
 
 /// Seconds between looks at the files.
 const POLL: f64 = 0.25;

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Ui};
-use clap::ValueEnum;
+use throng_document::{Node, print};
+use throng_import::{ImportOptions, LayerRule, Report, Role, Unit, import, layers_of};
+use throng_model::files::has_extension;
+use throng_scene::origin::Origin;
+use throng_scene::text::SceneText;
 
 use super::dialogs::answer;
-use crate::import::{ImportOptions, LayerRule, Report, Role, Unit, import, layers_of};
-use crate::model::files::has_extension;
-use crate::scene::text::{Node, Origin, SceneText, print};
 use crate::viewer::panels::theme;
 
 pub(super) struct Importing {
@@ -100,7 +101,7 @@ impl Importing {
                         egui::ComboBox::from_id_salt(layer).selected_text(role.name()).show_ui(
                             ui,
                             |ui| {
-                                for &other in Role::value_variants() {
+                                for other in Role::ALL {
                                     ui.selectable_value(role, other, other.name());
                                 }
                             },

@@ -2,11 +2,11 @@
 
 use bevy::math::dvec2;
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, StrokeKind, Vec2, vec2};
+use throng_document::Complaint;
+use throng_edit::{Board, Figure, Gesture, Grip, Pointer, culprit, handles};
+use throng_geometry::Line;
 
 use super::paint::Paint;
-use crate::geometry::Line;
-use crate::scene::edit::{Board, Figure, Gesture, Grip, Pointer, culprit, handles};
-use crate::scene::text::Complaint;
 use crate::viewer::panels::theme;
 
 const CHOSEN: Color32 = Color32::from_rgb(255, 140, 0);

@@ -19,9 +19,10 @@ mod view;
 use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
+use throng_edit::{Board, Document, Shelf, Watch};
+use throng_scene::origin::Origin;
+use throng_scene::text::SceneText;
 
-use crate::scene::edit::{Board, Document, Shelf, Watch};
-use crate::scene::text::{Origin, SceneText};
 use canvas::Canvas;
 use dialogs::Dialog;
 use problems::Problems;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke, vec2};
+use throng_edit::{Board, Figure, Outline};
+use throng_geometry::Line;
 
 use super::view::View;
-use crate::geometry::Line;
-use crate::scene::edit::{Board, Figure, Outline};
 use crate::viewer::palette::{self, ink};
 use crate::viewer::panels::theme;
 

@@ -3,11 +3,11 @@
 use std::thread::{self, JoinHandle};
 
 use bevy_egui::egui::{self, RichText, Ui};
+use throng_document::Complaint;
+use throng_edit::{Board, Document, Review, culprit};
+use throng_scene::names::Names;
 
 use super::view::View;
-use crate::scene::edit::{Board, Document, Review, culprit};
-use crate::scene::names::Names;
-use crate::scene::text::Complaint;
 use crate::viewer::panels::theme;
 
 #[derive(Default)]

@@ -1,12 +1,12 @@
 //! The editor's right panel: the values of what is selected, or of the whole scene.
 
 use bevy_egui::egui::{self, Ui};
+use throng_document::{Kind, Node, print};
+use throng_edit::{Surroundings, Trail, things};
 
 use super::Editor;
 use super::dialogs::Dialog;
 use super::rows::{Change, Rows};
-use crate::scene::edit::{Surroundings, Trail, things};
-use crate::scene::text::{Kind, Node, print};
 
 #[derive(Default)]
 pub(super) struct Properties {

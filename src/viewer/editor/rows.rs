@@ -2,10 +2,10 @@
 
 use bevy_egui::egui::collapsing_header::CollapsingState;
 use bevy_egui::egui::{self, DragValue, Ui};
+use throng_document::probe::Form;
+use throng_document::{Kind, Node};
+use throng_edit::{Probe, Surroundings, Trail, parameters};
 
-use crate::scene::edit::{Probe, Surroundings, Trail, parameters};
-use crate::scene::text::probe::Form;
-use crate::scene::text::{Kind, Node};
 use crate::viewer::panels::theme;
 
 /// The rest of a longer list is edited on the plan, or as text.

@@ -8,13 +8,12 @@ use bevy::math::DVec2;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
+use throng_assets::STARTER;
+use throng_edit::tracing;
+use throng_scene::Scene;
+use throng_scene::text::LoadOptions;
 
 use super::*;
-use crate::scene::Scene;
-use crate::scene::edit::tracing;
-use crate::scene::text::LoadOptions;
-
-const STARTER: &str = include_str!("../../../assets/starter.ron");
 
 struct Desk {
     harness: Harness<'static, Editor>,

@@ -1,10 +1,10 @@
 //! The editor's left panel: floors, tools and history.
 
 use bevy_egui::egui::{self, Button, Ui};
+use throng_edit::{Document, RULER, TOOLS, floor_names, things, tracing};
 
 use super::Editor;
 use super::browser::Purpose;
-use crate::scene::edit::{Document, RULER, TOOLS, floor_names, things, tracing};
 use crate::viewer::panels::theme;
 
 const SELECTING: &str = "Click to select, with Shift to add. Drag a thing or its handles. \

@@ -8,12 +8,12 @@ use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::{
     Align2, Color32, ColorImage, FontId, Pos2, Rect, TextureHandle, TextureOptions,
 };
+use throng_edit::{Board, RULER, tracing};
+use throng_model::files::{FileError, named_in, read_bytes};
+use throng_scene::picture;
 
 use super::paint::Paint;
 use super::view::View;
-use crate::model::files::{FileError, named_in, read_bytes};
-use crate::scene::edit::{Board, RULER, tracing};
-use crate::scene::picture;
 use crate::viewer::panels::theme;
 
 /// The longest side that is kept, in pixels.

@@ -1,11 +1,11 @@
 //! The Compare tab: the branches, and two of them side by side.
 
 use bevy_egui::egui::{self, AtomExt, Button, RichText, Ui};
+use throng_analysis::timeline::Branch;
+use throng_scene::Scene;
 
 use super::plots;
 use super::theme::{self, clock, named, section};
-use crate::analysis::timeline::Branch;
-use crate::scene::Scene;
 use crate::viewer::palette::ink;
 use crate::viewer::runner::Command;
 use crate::viewer::session::Session;

@@ -1,13 +1,13 @@
 //! A drill's briefing and its debrief.
 
 use bevy_egui::egui::{self, Button, RichText, Ui};
+use throng_analysis::timeline::Branch;
+use throng_scene::claim::brief;
+use throng_scene::drill::Drill;
+use throng_scene::text::LoadOptions;
 
 use super::theme::{self, clock, section};
 use super::{compare, plots};
-use crate::analysis::timeline::Branch;
-use crate::scene::claim::brief;
-use crate::scene::drill::Drill;
-use crate::scene::text::LoadOptions;
 use crate::viewer::desk::Desk;
 use crate::viewer::runner::Command;
 use crate::viewer::session::{Phase, Session};

@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use bevy_egui::egui::{self, Button, RichText, Sense, TextEdit, Ui, UiBuilder, vec2};
+use throng_document::Node;
+use throng_scene::origin::Origin;
+use throng_scene::shipped;
+use throng_scene::text::SceneText;
 
 use super::theme::{self, named, section};
-use crate::scene::shipped;
-use crate::scene::text::{Node, Origin, SceneText};
 use crate::viewer::editor::Editor;
 
 struct Entry {

@@ -1,12 +1,12 @@
 //! The bar along the top: the scene, the head counts, and sharing.
 
 use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
+use throng_model::summary::Summary;
+use throng_scene::text::LoadOptions;
 
 use super::share::{Form, KEEPSAKES};
 use super::theme::{self, named};
 use super::{Dialog, Viewer};
-use crate::model::summary::Summary;
-use crate::scene::text::LoadOptions;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

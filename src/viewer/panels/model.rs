@@ -1,10 +1,10 @@
 //! The Model tab: a few plain controls, and every parameter one fold away.
 
 use bevy_egui::egui::{self, Button, CollapsingHeader, RichText, Slider, Ui};
+use throng_model::intervention::Intervention;
+use throng_model::parameters::Knob;
 
 use super::theme::{named, section};
-use crate::model::intervention::Intervention;
-use crate::model::parameters::Knob;
 use crate::viewer::session::Session;
 
 /// The parameters that come first, in everyday words.

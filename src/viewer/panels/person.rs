@@ -4,13 +4,13 @@ use bevy::math::Vec2;
 use bevy_egui::egui::{
     self, Align2, Button, Color32, FontId, Rect, RichText, Stroke, Ui, pos2, vec2,
 };
+use throng_geometry::orca::HalfPlane;
+use throng_model::emotion::Emotion;
+use throng_model::frame::PersonView;
+use throng_model::intervention::Intervention;
+use throng_sim::inspect::Inspection;
 
 use super::theme::{self, clock, named, section};
-use crate::geometry::orca::HalfPlane;
-use crate::model::emotion::Emotion;
-use crate::model::frame::PersonView;
-use crate::model::intervention::Intervention;
-use crate::sim::inspect::Inspection;
 use crate::viewer::draw::colouring::{of_emotion, of_personality};
 use crate::viewer::palette::{Palette, ink};
 use crate::viewer::session::Session;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{Ui, vec2};
 use egui_plot::{Line, LineStyle, Plot, VLine, uniform_grid_spacer};
+use throng_analysis::timeline::{Branch, Sample};
+use throng_model::prop::Rgb;
+use throng_scene::claim::brief;
 
 use super::theme::{self, choice, clock, section};
-use crate::analysis::timeline::{Branch, Sample};
-use crate::model::prop::Rgb;
-use crate::scene::claim::brief;
 use crate::viewer::draw::colouring::of_personality;
 use crate::viewer::palette::ink;
 use crate::viewer::session::Session;

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{
     self, Color32, FontId, Response, RichText, Sense, Stroke, TextStyle, Ui, vec2,
 };
+use throng_model::prop::Rgb;
 
-use crate::model::prop::Rgb;
 use crate::viewer::palette::ink;
 
 pub const PANEL: Color32 = Color32::from_rgb(24, 28, 36);

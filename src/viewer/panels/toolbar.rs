@@ -1,9 +1,9 @@
 //! The tools down the left, and the scene's own buttons.
 
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui, vec2};
+use throng_scene::drill::Tool;
 
 use super::theme::{self, named, section};
-use crate::scene::drill::Tool;
 use crate::viewer::desk::Desk;
 use crate::viewer::session::Session;
 use crate::viewer::tools::{Hand, TOOLS};

@@ -3,10 +3,10 @@
 use bevy_egui::egui::{
     self, Align, Layout, PointerButton, Rect, Response, Sense, Ui, UiBuilder, vec2,
 };
+use throng_scene::drill::Tool;
 
 use super::theme::{self, named};
 use super::toolbar;
-use crate::scene::drill::Tool;
 use crate::viewer::desk::Desk;
 use crate::viewer::draw::props::Sketch;
 use crate::viewer::gpu::Picture;

@@ -8,11 +8,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
+use throng_analysis::timeline::Timeline;
+use throng_model::frame::PersonId;
+use throng_model::intervention::Intervention;
+
 use super::moment::Moment;
 use super::recorded::Reel;
-use crate::analysis::timeline::Timeline;
-use crate::model::frame::PersonId;
-use crate::model::intervention::Intervention;
 use worker::Worker;
 
 const STACK: usize = 8 << 20;

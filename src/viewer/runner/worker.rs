@@ -4,11 +4,12 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use throng_analysis::timeline::{END, Timeline};
+use throng_model::frame::PersonId;
+use throng_model::prop::Field;
+
 use super::pace::Pace;
 use super::{Command, Mailbox, Reply, Status, lock};
-use crate::analysis::timeline::{END, Timeline};
-use crate::model::frame::PersonId;
-use crate::model::prop::Field;
 use crate::viewer::moment::Moment;
 
 const SLICE: Duration = Duration::from_millis(25);

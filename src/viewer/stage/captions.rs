@@ -3,8 +3,8 @@
 use bevy_egui::egui::{
     self, Color32, FontId, Pos2, Rect, RichText, Sense, Shape, Ui, UiBuilder, Vec2, vec2,
 };
+use throng_scene::claim::brief;
 
-use crate::scene::claim::brief;
 use crate::viewer::camera::Lens;
 use crate::viewer::draw::Label;
 use crate::viewer::draw::colouring::Legend;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bevy::math::{Rect, Vec2, Vec3};
 use bevy_egui::egui::{self, Ui};
+use throng_model::prop::{Field, Prop};
 
 use super::layers::FieldLayer;
 use super::look::{LABELS, Look};
 use super::{Stage, captions};
-use crate::model::prop::{Field, Prop};
 use crate::viewer::draw::colouring::Legend;
 use crate::viewer::draw::place::{self, CUT_WALLS, Place, WHOLE_WALLS};
 use crate::viewer::draw::props::Sketch;

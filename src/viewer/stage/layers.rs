@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use throng_model::prop::Values;
+
 use super::Stage;
 use super::look::{DENSITY, Look};
-use crate::model::prop::Values;
 use crate::viewer::draw::Floors;
 use crate::viewer::draw::colouring::Legend;
 use crate::viewer::draw::fields::{self, is_tangible, value_at};

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use bevy::math::{Vec2, Vec3};
 use bevy_egui::egui::{Pos2, Rect};
+use throng_model::frame::PersonId;
 
 use super::camera::{Lens, Orbit};
 use super::draw::colouring::Colouring;
@@ -17,7 +18,6 @@ use super::draw::crowd::{Crowd, Walker};
 use super::draw::fields::is_tangible;
 use super::draw::{Floors, Levels, Site};
 use super::moment::Moment;
-use crate::model::frame::PersonId;
 use compose::Kept;
 use look::{DEBRIEF, DENSITY, LABELS, Look, TRAILS, Viewpoint};
 

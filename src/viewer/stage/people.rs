@@ -1,10 +1,10 @@
 //! Adds the people to a picture, with their ghosts, trails and routes.
 
 use bevy::math::{Vec2, Vec3};
+use throng_model::frame::Posture;
 
 use super::Stage;
 use super::look::GHOSTS;
-use crate::model::frame::Posture;
 use crate::viewer::camera::Lens;
 use crate::viewer::draw::props::Sketch;
 use crate::viewer::draw::shapes::with_alpha;

@@ -4,6 +4,9 @@ mod targets;
 
 use bevy::math::{Vec2, Vec3};
 use bevy_egui::egui::{Key, Pos2, Response};
+use throng_model::intervention::Intervention;
+use throng_model::shape::{Point, Shape};
+use throng_scene::drill::Tool;
 
 use super::draw::PAINT;
 use super::draw::props::Sketch;
@@ -11,9 +14,6 @@ use super::draw::shapes::with_alpha;
 use super::palette::ROUTE;
 use super::session::{Session, fresh_name};
 use super::stage::Spot;
-use crate::model::intervention::Intervention;
-use crate::model::shape::{Point, Shape};
-use crate::scene::drill::Tool;
 
 /// Each with its icon, name, key and what to do with it.
 pub const TOOLS: [(Tool, &str, &str, Key, &str); 8] = [
@@ -162,6 +162,6 @@ fn unused_name(stem: &str, session: &Session) -> String {
     session.moment().branch().actions.iter().for_each(|action| names.learn(&action.what));
     fresh_name(
         stem,
-        names.of("fire").iter().chain(names.of(crate::scene::names::WAY)).map(String::as_str),
+        names.of("fire").iter().chain(names.of(throng_scene::names::WAY)).map(String::as_str),
     )
 }

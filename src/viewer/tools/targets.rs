@@ -2,12 +2,12 @@
 
 use bevy::math::{Vec2, Vec3};
 use bevy_egui::egui::Pos2;
+use throng_geometry::Segment;
+use throng_model::intervention::Intervention;
+use throng_scene::door::DoorState;
+use throng_scene::drill::Tool;
 
 use super::Hand;
-use crate::geometry::Segment;
-use crate::model::intervention::Intervention;
-use crate::scene::door::DoorState;
-use crate::scene::drill::Tool;
 use crate::viewer::draw::props::Sketch;
 use crate::viewer::draw::shapes::with_alpha;
 use crate::viewer::draw::{Label, PAINT};

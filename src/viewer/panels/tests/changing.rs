@@ -1,10 +1,10 @@
 use bevy::math::dvec2;
 use bevy_egui::egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
+use throng_model::prop::Form;
+use throng_scene::door::DoorState;
 
 use super::{TWO_ROOMS, User};
-use crate::model::prop::Form;
-use crate::scene::door::DoorState;
 use crate::viewer::stage::look::DEBRIEF;
 
 #[test]
@@ -83,7 +83,7 @@ fn one_drag_of_a_slider_is_one_intervention_and_reset_undoes_it() {
 
 #[test]
 fn every_plain_control_is_a_parameter() {
-    let knobs = crate::model::parameters::Parameters::default().list();
+    let knobs = throng_model::parameters::Parameters::default().list();
     for (path, _) in super::super::model::PLAIN {
         assert!(knobs.iter().any(|(knob, _)| knob.path() == *path), "{path}");
     }

@@ -7,13 +7,14 @@ use bevy::math::{DVec2, Vec3, dvec2};
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use throng_scene::origin::Origin;
+use throng_scene::text::{LoadOptions, SceneText};
 
 use super::{Viewer, theme};
-use crate::scene::text::{LoadOptions, Origin, SceneText};
 use crate::viewer::Source;
 
 /// Two rooms with a locked door between them, and the only exit beyond it.
-pub const TWO_ROOMS: &str = include_str!("../../../../tests/window/two-rooms.ron");
+pub use throng_testing::TWO_ROOMS;
 
 /// A user at the window.
 pub struct User(pub Harness<'static, Viewer>);

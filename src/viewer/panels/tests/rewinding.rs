@@ -2,11 +2,11 @@ use std::path::Path;
 
 use bevy_egui::egui::Key;
 use egui_kittest::kittest::Queryable;
+use throng_scene::Scene;
+use throng_scene::text::LoadOptions;
+use throng_sim::Simulation;
 
 use super::{TWO_ROOMS, User};
-use crate::scene::Scene;
-use crate::scene::text::LoadOptions;
-use crate::sim::Simulation;
 use crate::viewer::Source;
 
 /// Opens the door at 20 s, and runs to the end.

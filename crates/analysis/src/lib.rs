@@ -1,0 +1,36 @@
+//! What is learnt from runs: measures, expectations, recordings, studies and reports.
+
+mod digest;
+pub mod expect;
+mod hazards;
+mod measure;
+pub mod memory;
+mod parallel;
+pub mod paths;
+pub mod recording;
+pub mod report;
+mod run;
+mod sketch;
+mod spreadsheet;
+mod statistics;
+pub mod study;
+pub mod timeline;
+pub mod trajectory;
+pub mod trips;
+
+pub use run::{RunError, RunOptions, run};
+
+/// Differs between builds from different sources, even if their version is the same.
+pub fn build() -> String {
+    let crates = [
+        throng_assets::FINGERPRINT,
+        throng_geometry::FINGERPRINT,
+        throng_model::FINGERPRINT,
+        throng_document::FINGERPRINT,
+        throng_scene::FINGERPRINT,
+        throng_trips::FINGERPRINT,
+        throng_sim::FINGERPRINT,
+        throng_fingerprint::of_sources!(),
+    ];
+    format!("{:016x}", crates.into_iter().fold(0, |all: u64, one| all.rotate_left(9) ^ one))
+}

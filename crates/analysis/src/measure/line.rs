@@ -1,0 +1,91 @@
+//! Who crosses a line, when and where.
+
+use std::collections::BTreeMap;
+
+use throng_geometry::Line;
+
+use super::{Among, Move, Readings};
+use crate::statistics::{mean, sorted};
+
+pub(super) struct LineGauge {
+    floor: usize,
+    line: Line,
+    /// Each person counts once, so that swaying on the line adds nothing.
+    first_crossings: BTreeMap<u32, Crossing>,
+}
+
+struct Crossing {
+    time: f64,
+    /// Metres from the line's start.
+    position: f64,
+    /// From the line's left to its right.
+    forward: bool,
+}
+
+/// The ranks of the 20th and the 80th percentile among sorted times, if time passes between them.
+fn steady_ranks(times: &[f64]) -> Option<(usize, usize)> {
+    let (first, last) = (times.len() / 5, times.len() * 4 / 5);
+    (times.get(last)? > &times[first]).then_some((first, last))
+}
+
+/// Persons a second between the 20th and the 80th percentile of sorted times.
+pub fn steady_flow(times: &[f64]) -> Option<f64> {
+    let (first, last) = steady_ranks(times)?;
+    Some((last - first) as f64 / (times[last] - times[first]))
+}
+
+impl LineGauge {
+    pub(super) fn new(floor: usize, line: Line) -> Self {
+        Self { floor, line, first_crossings: BTreeMap::new() }
+    }
+
+    pub(super) fn observe(&mut self, steps: &[Move]) {
+        for step in steps.iter().filter(|step| step.is_on(self.floor)) {
+            let path = Line::new(step.from.at, step.to.at);
+            if let Some(fraction) = path.crossing(self.line) {
+                self.first_crossings.entry(step.id).or_insert(Crossing {
+                    time: step.from.time + fraction * (step.to.time - step.from.time),
+                    position: path.at(fraction).distance(self.line.a),
+                    forward: self.line.side(path.a) > self.line.side(path.b),
+                });
+            }
+        }
+    }
+
+    pub(super) fn arrivals(&self) -> Vec<(u32, f64)> {
+        let crossings = self.first_crossings.iter();
+        crossings.map(|(&id, crossing)| (id, crossing.time)).collect()
+    }
+
+    fn times(&self) -> Vec<f64> {
+        sorted(self.first_crossings.values().map(|crossing| crossing.time))
+    }
+
+    pub(super) fn steady_time(&self) -> Option<(f64, f64)> {
+        let times = self.times();
+        steady_ranks(&times).map(|(first, last)| (times[first], times[last]))
+    }
+
+    pub(super) fn flow(&self) -> Readings {
+        let flow = steady_flow(&self.times());
+        let specific = flow.map(|flow| flow / self.line.length());
+        vec![("flow", flow.into()), ("specific_flow", specific.into())]
+    }
+
+    pub(super) fn crossings(&self, among: Among) -> Readings {
+        let picked = self.first_crossings.iter().filter(|&(&id, _)| among(id));
+        let crossings: Vec<_> = picked.map(|(_, crossing)| crossing).collect();
+        let times = || crossings.iter().map(|crossing| crossing.time);
+        let forward = crossings.iter().filter(|crossing| crossing.forward).count();
+        let position = mean(crossings.iter().map(|crossing| crossing.position));
+        vec![
+            ("count", crossings.len().into()),
+            ("forward", forward.into()),
+            ("backward", (crossings.len() - forward).into()),
+            ("first", times().reduce(f64::min).into()),
+            ("last", times().reduce(f64::max).into()),
+            ("mean_time", mean(times()).into()),
+            ("position", position.into()),
+        ]
+    }
+}

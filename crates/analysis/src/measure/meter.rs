@@ -1,0 +1,68 @@
+//! Measuring a simulated crowd, whose people have groups and personalities.
+
+use std::collections::BTreeSet;
+
+use bevy_platform::collections::HashMap;
+use throng_model::Figures;
+use throng_model::frame::Frame;
+use throng_model::summary::Departure;
+use throng_scene::measure::Measure;
+
+use super::{Gauges, Sighting};
+use crate::sketch::{Sketch, name_in};
+
+pub struct Meter<'a> {
+    gauges: Gauges,
+    sketch: &'a Sketch,
+    /// Each person's group and personality.
+    kinds: HashMap<u32, [u32; 2]>,
+    departures_seen: usize,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(measures: &[Measure], sketch: &'a Sketch) -> Self {
+        Self {
+            gauges: Gauges::new(measures),
+            sketch,
+            kinds: HashMap::default(),
+            departures_seen: 0,
+        }
+    }
+
+    /// Takes a frame and all departures up to it, as a person's last step is in no frame.
+    pub fn observe(&mut self, frame: &Frame, departures: &[Departure]) {
+        let mut people = Vec::with_capacity(frame.people.len());
+        for person in &frame.people {
+            self.kinds.entry(person.id.0).or_insert([person.group, person.personality]);
+            people.push(Sighting {
+                id: person.id.0,
+                floor: self.sketch.floor(person.surface),
+                at: person.position,
+            });
+        }
+        // On no floor, they still cross a line but no longer stand in an area.
+        let new = &departures[std::mem::replace(&mut self.departures_seen, departures.len())..];
+        people.extend(new.iter().map(|left| Sighting {
+            id: left.id.0,
+            floor: None,
+            at: left.position,
+        }));
+        self.gauges.observe(frame.time, &people);
+    }
+
+    pub fn people(&self) -> usize {
+        self.kinds.len()
+    }
+
+    pub fn report(&self, figures: &mut Figures) {
+        self.gauges.report(figures);
+        let branches =
+            [("groups", &self.sketch.groups), ("personalities", &self.sketch.personalities)];
+        for (kind, (branch, names)) in branches.into_iter().enumerate() {
+            for index in self.kinds.values().map(|kinds| kinds[kind]).collect::<BTreeSet<_>>() {
+                let among = |id| self.kinds.get(&id).is_some_and(|kinds| kinds[kind] == index);
+                self.gauges.report_among(&[branch, name_in(names, index)], &among, figures);
+            }
+        }
+    }
+}

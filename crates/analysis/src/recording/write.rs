@@ -1,0 +1,167 @@
+//! Recording a run: Throng's own tables, beside JuPedSim's.
+
+use std::path::Path;
+
+use bevy_platform::collections::HashSet;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use rusqlite::params;
+use throng_geometry::Region;
+use throng_model::Figures;
+use throng_model::files::FileError;
+use throng_model::frame::{Frame, PersonId, Posture};
+use throng_model::summary::Departure;
+use throng_scene::Scene;
+
+use super::store::Store;
+use super::{Act, FORMAT, Fallible};
+use crate::hazards::Hazards;
+use crate::sketch::Sketch;
+
+const TABLES: &str = "
+    CREATE TABLE throng_metadata (key TEXT NOT NULL PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE throng_people (id INTEGER PRIMARY KEY, group_index INTEGER, personality_index INTEGER, stature REAL);
+    CREATE TABLE throng_states (frame INTEGER, id INTEGER, surface INTEGER, pos_z REAL, vel_x REAL, vel_y REAL,
+        radius REAL, happiness REAL, stress REAL, anger REAL, emotions INTEGER, dose REAL, posture TEXT,
+        PRIMARY KEY (frame, id)) WITHOUT ROWID;
+    CREATE TABLE throng_departures (id INTEGER, time REAL, exit_index INTEGER, pos_x REAL, pos_y REAL);
+    CREATE TABLE throng_interventions (time REAL, step INTEGER, intervention TEXT, description TEXT);
+    CREATE TABLE throng_hazards (second INTEGER PRIMARY KEY, hazards BLOB);";
+
+/// How a run stands, beyond its frames.
+pub struct Standing<'a> {
+    pub results: &'a Figures,
+    pub departures: &'a [Departure],
+    pub acts: &'a [Act],
+}
+
+pub struct Recorder {
+    store: Store,
+    known: HashSet<PersonId>,
+    departures_written: usize,
+}
+
+impl Recorder {
+    pub fn create(
+        path: &Path,
+        scene: &Scene,
+        sketch: &Sketch,
+        fps: f64,
+    ) -> Result<Self, FileError> {
+        let store = Store::create(path, &Region::union(scene.plan.surfaces()), fps, true)?;
+        let mut recorder = Self { store, known: HashSet::default(), departures_written: 0 };
+        recorder.attempt(|this| {
+            this.store.connection.execute_batch(TABLES)?;
+            this.set("format", &FORMAT.to_string())?;
+            this.set("version", env!("CARGO_PKG_VERSION"))?;
+            this.set("build", &crate::build())?;
+            this.set("scene", &scene.to_ron()?)?;
+            this.set("sketch", &serde_json::to_string(sketch)?)
+        })?;
+        Ok(recorder)
+    }
+
+    fn attempt(&mut self, write: impl FnOnce(&mut Self) -> Fallible<()>) -> Result<(), FileError> {
+        write(self).map_err(|cause| self.store.failed(cause))
+    }
+
+    fn set(&self, key: &str, value: &str) -> Fallible<()> {
+        self.store
+            .connection
+            .execute("REPLACE INTO throng_metadata VALUES (?, ?)", [key, value])?;
+        Ok(())
+    }
+
+    pub fn write(&mut self, index: u32, frame: &Frame) -> Result<(), FileError> {
+        self.attempt(|Self { store, known, .. }| {
+            store.write(index, frame)?;
+            let mut introduce =
+                store.connection.prepare_cached("INSERT INTO throng_people VALUES (?, ?, ?, ?)")?;
+            let mut insert = store.connection.prepare_cached(
+                "INSERT INTO throng_states VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            for person in &frame.people {
+                if known.insert(person.id) {
+                    introduce.execute(params![
+                        person.id.0,
+                        person.group,
+                        person.personality,
+                        person.stature
+                    ])?;
+                }
+                let (id, velocity, felt) = (person.id.0, person.velocity, person.emotions);
+                let posture =
+                    (person.posture != Posture::Upright).then(|| format!("{:?}", person.posture));
+                insert.execute(params![
+                    index,
+                    id,
+                    person.surface,
+                    person.height,
+                    velocity.x,
+                    velocity.y,
+                    person.radius,
+                    felt.happiness,
+                    felt.stress,
+                    felt.anger,
+                    felt.bits(),
+                    person.dose,
+                    posture
+                ])?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn write_hazards(&mut self, second: u32, hazards: &Hazards) -> Result<(), FileError> {
+        self.attempt(|this| {
+            if !hazards.is_empty() {
+                let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+                std::io::Write::write_all(&mut packer, &serde_json::to_vec(hazards)?)?;
+                this.store.connection.execute(
+                    "INSERT INTO throng_hazards VALUES (?, ?)",
+                    params![second, packer.finish()?],
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Saves the run so far.
+    pub fn commit(&mut self, standing: Standing) -> Result<(), FileError> {
+        self.attempt(|this| {
+            this.write_standing(standing)?;
+            Ok(this.store.commit()?)
+        })
+    }
+
+    pub fn finish(mut self, standing: Standing) -> Result<(), FileError> {
+        self.attempt(|this| {
+            this.write_standing(standing)?;
+            this.set("finished", "true")
+        })?;
+        self.store.finish()
+    }
+
+    fn write_standing(&mut self, Standing { results, departures, acts }: Standing) -> Fallible<()> {
+        let connection = &self.store.connection;
+        let mut insert =
+            connection.prepare_cached("INSERT INTO throng_departures VALUES (?, ?, ?, ?, ?)")?;
+        for left in &departures[std::mem::replace(&mut self.departures_written, departures.len())..]
+        {
+            insert.execute(params![
+                left.id.0,
+                left.time,
+                left.exit,
+                left.position.x,
+                left.position.y
+            ])?;
+        }
+        connection.execute("DELETE FROM throng_interventions", [])?;
+        for act in acts {
+            let row =
+                params![act.time, act.step.map(|step| step as i64), act.written, act.description];
+            connection.execute("INSERT INTO throng_interventions VALUES (?, ?, ?, ?)", row)?;
+        }
+        self.set("results", &serde_json::to_string(results)?)
+    }
+}

@@ -1,0 +1,95 @@
+//! One self-contained HTML page about a run or a study.
+
+mod about;
+mod answer;
+mod case;
+mod chart;
+mod difference;
+mod drawing;
+mod exits;
+mod feelings;
+mod figures;
+mod fire;
+mod leaving;
+mod maps;
+mod page;
+mod words;
+
+use std::collections::BTreeSet;
+
+use super::digest::Digest;
+use super::recording::Act;
+pub(super) use case::Case;
+use page::{Block, Section};
+use words::{counted, seconds};
+
+/// What a report is about. Each case has a run for each of the same seeds.
+pub struct Report {
+    /// Of the program that made the runs.
+    pub(super) version: String,
+    pub(super) cases: Vec<Case>,
+    /// What a reader must know about the source, such as that it is incomplete.
+    pub(super) caveat: Option<String>,
+    /// What was done during a single run, and when.
+    pub(super) timeline: Vec<(f64, String)>,
+}
+
+impl Report {
+    pub(super) fn of_one(version: &str, case: Case, acts: &[Act]) -> Self {
+        let timeline = acts.iter().map(|act| (act.time, act.description.clone())).collect();
+        Self { version: version.into(), cases: vec![case], caveat: None, timeline }
+    }
+
+    /// The findings in plain words.
+    pub fn answer(&self) -> Vec<String> {
+        self.caveat.iter().cloned().chain(answer::sentences(&self.cases)).collect()
+    }
+
+    pub fn html(&self) -> String {
+        let cases = &self.cases[..];
+        let mut titles: Vec<_> = cases.iter().map(|case| case.plan.title.as_str()).collect();
+        titles.dedup();
+        let sections = vec![
+            leaving::unfinished(cases),
+            maps::plans(cases),
+            self.timeline(),
+            leaving::times(cases),
+            difference::section(cases),
+            exits::section(cases),
+            maps::crowding(cases),
+            fire::section(cases),
+            feelings::section(cases),
+            figures::section(cases),
+            about::section(cases),
+        ];
+        page::render(&titles.join(", "), &self.subtitle(), self.answer(), sections)
+    }
+
+    fn subtitle(&self) -> String {
+        let seed = |run: &Digest| run.count("seed");
+        let seeds = match self.cases.first().map_or(&[][..], |case| &case.runs) {
+            [first, .., last] => format!(
+                "{} on {}, from {} to {}. Brackets and ± give 95\u{a0}% confidence intervals",
+                counted(self.cases.len(), "variation", "variations"),
+                counted(self.cases[0].runs.len(), "seed", "seeds"),
+                seed(first),
+                seed(last)
+            ),
+            [run] => format!("Seed {}", seed(run)),
+            [] => "No runs".into(),
+        };
+        let credits: BTreeSet<_> = self.cases.iter().flat_map(|case| &case.plan.credits).collect();
+        let credits: String = credits.iter().map(|credit| format!(" Map data {credit}.")).collect();
+        format!("{seeds}. Simulated by Throng {}.{credits}", self.version)
+    }
+
+    fn timeline(&self) -> Section {
+        let entries: Vec<_> = self
+            .timeline
+            .iter()
+            .map(|(time, what)| format!("{}: {what}", seconds(*time)))
+            .collect();
+        let blocks = Vec::from_iter((!entries.is_empty()).then_some(Block::List(entries)));
+        Section { title: "What was done", blocks }
+    }
+}

@@ -1,0 +1,72 @@
+//! The parts that a report is made of, and turning them into HTML.
+
+use minijinja::{Environment, Value, context};
+
+const TEMPLATE: &str = throng_assets::REPORT_PAGE;
+
+/// All text in a page is escaped as it is rendered. Only a picture's SVG is markup.
+pub(super) struct Section {
+    pub title: &'static str,
+    pub blocks: Vec<Block>,
+}
+
+pub(super) enum Block {
+    Text(String),
+    Heading(String),
+    List(Vec<String>),
+    Table(Vec<String>, Vec<Vec<String>>),
+    /// Pictures side by side, and the colour and meaning of each entry of their legend.
+    Pictures(Vec<Picture>, Vec<(&'static str, String)>),
+    Code(String),
+}
+
+pub(super) struct Picture {
+    pub caption: String,
+    pub svg: String,
+}
+
+impl Block {
+    pub(super) fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub(super) fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self::Table(head.iter().map(|&name| name.into()).collect(), rows.into_iter().collect())
+    }
+
+    fn into_value(self) -> Value {
+        match self {
+            Self::Text(text) => context!(text),
+            Self::Heading(heading) => context!(heading),
+            Self::List(list) => context!(list),
+            Self::Table(head, rows) => context!(head, rows),
+            Self::Code(code) => context!(code),
+            Self::Pictures(pictures, legend) => {
+                let picture = |Picture { caption, svg }| context!(caption, svg => Value::from_safe_string(svg));
+                let pictures: Vec<_> = pictures.into_iter().map(picture).collect();
+                let legend: Vec<_> =
+                    legend.into_iter().map(|(colour, meaning)| context!(colour, meaning)).collect();
+                context!(pictures, legend)
+            }
+        }
+    }
+}
+
+/// One page that needs no other file. Sections with nothing to say are left out.
+pub(super) fn render(
+    title: &str,
+    subtitle: &str,
+    answer: Vec<String>,
+    sections: Vec<Section>,
+) -> String {
+    let section = |Section { title, blocks }| {
+        let blocks: Vec<_> = blocks.into_iter().map(Block::into_value).collect();
+        context!(title, blocks)
+    };
+    let sections: Vec<_> =
+        sections.into_iter().filter(|section| !section.blocks.is_empty()).map(section).collect();
+    // The name's ending turns escaping on.
+    Environment::new()
+        .render_named_str("page.html", TEMPLATE, context!(title, subtitle, answer, sections))
+        .expect("the template is part of the program, and is tested")
+}

@@ -1,0 +1,149 @@
+//! Running a scene without a window.
+
+mod explain;
+mod sampler;
+#[cfg(test)]
+mod tests;
+mod watchers;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use throng_model::Figures;
+use throng_model::files::FileError;
+use throng_model::frame::PersonId;
+use throng_model::intervention::Intervention;
+use throng_model::summary::Summary;
+use throng_scene::Scene;
+use throng_scene::checker::LATEST;
+use throng_sim::Simulation;
+
+use super::digest::{Digest, Digester};
+use super::report::{Case, Report};
+use super::sketch::Sketch;
+use watchers::{Watchers, acts};
+
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+
+/// How far to run, what to do on the way and which files to write.
+#[derive(Clone, Debug)]
+pub struct RunOptions {
+    /// A time limit in place of the scene's, in seconds.
+    pub until: Option<f64>,
+    /// What to do besides the scene's own events, each after so many steps.
+    pub interventions: Vec<(u64, Intervention)>,
+    /// A `.txt` or `.csv` file for everyone's positions.
+    pub trajectories: Option<PathBuf>,
+    /// An SQLite file for a recording.
+    pub record: Option<PathBuf>,
+    /// Frames a second in those files, from 0.01 to 1000.
+    pub fps: f64,
+    /// A person whose decisions and changes of mood are added to the results, as `explanation`.
+    pub explain: Option<PersonId>,
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self {
+            until: None,
+            interventions: Vec::new(),
+            trajectories: None,
+            record: None,
+            fps: 10.0,
+            explain: None,
+        }
+    }
+}
+
+/// Why a run could not be made or saved.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("{0}")]
+pub struct RunError(String);
+
+impl From<FileError> for RunError {
+    fn from(error: FileError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Runs a scene to its end, and gives what `throng run --json` prints.
+/// `progress` is called several times a second.
+pub fn run(
+    scene: &Scene,
+    options: RunOptions,
+    progress: impl FnMut(&Summary),
+) -> Result<Figures, RunError> {
+    let sketch = Sketch::of(scene);
+    Ok(drive(scene, &sketch, options, None, progress)?.0)
+}
+
+/// Runs a scene and keeps what a report needs.
+pub(super) fn digest(scene: &Scene, sketch: &Sketch) -> Result<Digest, RunError> {
+    let mut digester = Digester::new(sketch);
+    let (results, simulation) =
+        drive(scene, sketch, RunOptions::default(), Some(&mut digester), |_| {})?;
+    Ok(digester.finish(results, simulation.departures()))
+}
+
+impl Report {
+    /// Runs a scene and reports on it, as `throng report` would on its recording.
+    pub fn of_run(
+        scene: &Scene,
+        options: RunOptions,
+        progress: impl FnMut(&Summary),
+    ) -> Result<Self, RunError> {
+        let sketch = Sketch::of(scene);
+        let mut digester = Digester::new(&sketch);
+        let (results, simulation) = drive(scene, &sketch, options, Some(&mut digester), progress)?;
+        let text = scene.to_ron().map_err(|cause| RunError(cause.to_string()))?;
+        let mut case = Case::new("This run".into(), sketch.clone(), text);
+        case.add(digester.finish(results, simulation.departures()));
+        Ok(Self::of_one(env!("CARGO_PKG_VERSION"), case, &acts(&simulation)))
+    }
+}
+
+fn drive<'a>(
+    scene: &Scene,
+    sketch: &'a Sketch,
+    mut options: RunOptions,
+    digester: Option<&mut Digester<'a>>,
+    mut progress: impl FnMut(&Summary),
+) -> Result<(Figures, Simulation), RunError> {
+    let scene = Scene { time_limit: options.until.unwrap_or(scene.time_limit), ..scene.clone() };
+    if !(0.0..=LATEST).contains(&scene.time_limit) {
+        return Err(RunError(format!("a run must end within 0 to {LATEST} s")));
+    }
+    if !(0.01..=1000.0).contains(&options.fps) {
+        return Err(RunError("the frame rate must be from 0.01 to 1000".into()));
+    }
+    let mut watchers = Watchers::new(&scene, sketch, &options, digester)?;
+    let mut simulation = Simulation::new(scene.clone());
+    options.interventions.sort_by_key(|&(step, _)| step);
+    let mut pending = options.interventions.into_iter().peekable();
+    let (mut stepping, mut told) = (Duration::ZERO, Instant::now());
+    loop {
+        while let Some((_, intervention)) = pending.next_if(|&(step, _)| step == simulation.steps())
+        {
+            let what = intervention.to_string();
+            simulation
+                .intervene(intervention)
+                .map_err(|cause| RunError(format!("{what}: {cause}")))?;
+        }
+        watchers.look(&simulation)?;
+        let awaits_more = pending.peek().is_some() && simulation.time() < scene.time_limit;
+        if simulation.finished() && !awaits_more {
+            break;
+        }
+        let start = Instant::now();
+        simulation.step();
+        stepping += start.elapsed();
+        if told.elapsed() > PROGRESS_EVERY {
+            progress(&simulation.summary());
+            told = Instant::now();
+        }
+    }
+    let mut results = simulation.figures();
+    results.set(&["step_wall_seconds"], stepping.as_secs_f64());
+    watchers.finish(&simulation, &mut results)?;
+    Ok((results, simulation))
+}

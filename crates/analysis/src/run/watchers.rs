@@ -1,0 +1,135 @@
+//! Those who look on during a run: measures, files and the digest. A frame is made only if one asks.
+
+use std::cell::LazyCell;
+use std::time::{Duration, Instant};
+
+use throng_model::Figures;
+use throng_model::files::FileError;
+use throng_scene::Scene;
+use throng_sim::Simulation;
+
+use super::RunOptions;
+use super::explain::Explainer;
+use super::sampler::{INSTANT, Sampler};
+use crate::digest::Digester;
+use crate::hazards::Hazards;
+use crate::measure::Meter;
+use crate::recording::{Act, Recorder, Standing};
+use crate::sketch::Sketch;
+use crate::trajectory::TrajectoryWriter;
+
+/// A killed run loses about this much of its recording, by the wall clock.
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+
+pub(super) struct Watchers<'a, 'b> {
+    meter: Option<Meter<'a>>,
+    explainer: Option<Explainer>,
+    sampler: Option<Sampler>,
+    trajectories: Option<TrajectoryWriter<'a>>,
+    recorder: Option<Recorder>,
+    digester: Option<&'b mut Digester<'a>>,
+    next_second: u32,
+    saved: Option<Instant>,
+}
+
+impl<'a, 'b> Watchers<'a, 'b> {
+    pub(super) fn new(
+        scene: &Scene,
+        sketch: &'a Sketch,
+        options: &RunOptions,
+        digester: Option<&'b mut Digester<'a>>,
+    ) -> Result<Self, FileError> {
+        let RunOptions { trajectories, record, fps, .. } = options;
+        Ok(Self {
+            meter: (!scene.measures.is_empty()).then(|| Meter::new(&scene.measures, sketch)),
+            sampler: (trajectories.is_some() || record.is_some())
+                .then(|| Sampler::new(*fps, scene.time_step)),
+            trajectories: trajectories
+                .as_ref()
+                .map(|path| TrajectoryWriter::create(path, sketch, *fps))
+                .transpose()?,
+            recorder: record
+                .as_ref()
+                .map(|path| Recorder::create(path, scene, sketch, *fps))
+                .transpose()?,
+            explainer: options.explain.map(Explainer::new),
+            digester,
+            next_second: 0,
+            saved: None,
+        })
+    }
+
+    /// Call it before the first step and after each.
+    pub(super) fn look(&mut self, simulation: &Simulation) -> Result<(), FileError> {
+        let time = simulation.time();
+        let frame = LazyCell::new(|| simulation.frame());
+        if let Some(explainer) = &mut self.explainer {
+            explainer.look(simulation);
+        }
+        if let Some(meter) = &mut self.meter {
+            meter.observe(&frame, simulation.departures());
+        }
+        if let Some(sampler) = self.sampler.as_mut().filter(|sampler| sampler.wants(time)) {
+            for (index, sample) in sampler.take(&frame) {
+                if let Some(trajectories) = &mut self.trajectories {
+                    trajectories.write(index, &sample)?;
+                }
+                if let Some(recorder) = &mut self.recorder {
+                    recorder.write(index, &sample)?;
+                }
+            }
+        }
+        if time > f64::from(self.next_second) - INSTANT {
+            let origin = simulation.scene().plan.origin;
+            let hazards =
+                LazyCell::new(|| Hazards::among(&simulation.props(), &simulation.fields(), origin));
+            if let Some(digester) = &mut self.digester {
+                digester.observe(&frame, &hazards);
+            }
+            if let Some(recorder) = &mut self.recorder {
+                recorder.write_hazards(self.next_second, &hazards)?;
+            }
+            self.next_second += 1;
+        }
+        if let Some(recorder) = &mut self.recorder
+            && self.saved.is_none_or(|saved| saved.elapsed() > SAVE_EVERY)
+        {
+            let (results, acts) = (&simulation.figures(), &acts(simulation));
+            recorder.commit(Standing { results, departures: simulation.departures(), acts })?;
+            self.saved = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Adds the measures to the results, and closes the files.
+    pub(super) fn finish(
+        self,
+        simulation: &Simulation,
+        results: &mut Figures,
+    ) -> Result<(), FileError> {
+        if let Some(meter) = self.meter {
+            meter.report(results);
+        }
+        if let Some(recorder) = self.recorder {
+            recorder.finish(Standing {
+                results,
+                departures: simulation.departures(),
+                acts: &acts(simulation),
+            })?;
+        }
+        if let Some(explainer) = self.explainer {
+            explainer.report(simulation, results);
+        }
+        self.trajectories.map_or(Ok(()), TrajectoryWriter::finish)
+    }
+}
+
+pub(super) fn acts(simulation: &Simulation) -> Vec<Act> {
+    let acts = simulation.interventions().iter().map(|applied| Act {
+        time: applied.time,
+        step: (!applied.scripted).then_some(applied.step),
+        written: ron::to_string(&applied.intervention).unwrap_or_default(),
+        description: applied.intervention.to_string(),
+    });
+    acts.collect()
+}

@@ -1,0 +1,116 @@
+//! One course of events: what was done, and how the crowd fared.
+
+use std::sync::Arc;
+
+use throng_model::Figures;
+use throng_model::frame::Frame;
+use throng_model::intervention::Intervention;
+use throng_model::summary::Summary;
+use throng_scene::Scene;
+
+/// An intervention, made after this many steps.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub step: u64,
+    pub what: Intervention,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Branch {
+    /// The branch that it left, and the step at which it did.
+    pub fork: Option<(usize, u64)>,
+    /// In order, from the start of the run.
+    pub actions: Vec<Action>,
+    /// How many of the actions it shares with the branch that it left.
+    pub inherited: usize,
+    /// The last step that has been simulated.
+    pub reached: u64,
+    /// About one a second, and one at the end.
+    pub samples: Vec<Arc<Sample>>,
+    /// The results, once it has run to its end.
+    pub outcome: Option<Arc<Figures>>,
+}
+
+/// How the crowd stood after a step.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sample {
+    pub step: u64,
+    pub time: f64,
+    pub inside: u64,
+    pub out: u64,
+    pub down: u64,
+    /// Those who have left, by exit.
+    pub exits: Vec<u64>,
+    /// Mean happiness, stress and anger by personality, where somebody inside has it.
+    pub moods: Vec<Option<[f32; 3]>>,
+    /// The highest dose that anyone has taken so far.
+    pub worst_dose: f32,
+}
+
+impl Branch {
+    /// A branch that shares all of this one up to `step`.
+    pub(super) fn offshoot(&self, index: usize, step: u64) -> Self {
+        let actions: Vec<_> =
+            self.actions.iter().take_while(|action| action.step <= step).cloned().collect();
+        Self {
+            fork: Some((index, step)),
+            inherited: actions.len(),
+            actions,
+            reached: step,
+            samples: self
+                .samples
+                .iter()
+                .take_while(|sample| sample.step <= step)
+                .cloned()
+                .collect(),
+            outcome: None,
+        }
+    }
+
+    pub fn own_actions(&self) -> &[Action] {
+        &self.actions[self.inherited..]
+    }
+
+    /// The last sample taken at or before `step`.
+    pub fn sample_at(&self, step: u64) -> &Sample {
+        &self.samples[self.samples.partition_point(|sample| sample.step <= step).saturating_sub(1)]
+    }
+}
+
+impl Sample {
+    pub fn of(
+        scene: &Scene,
+        step: u64,
+        frame: &Frame,
+        summary: &Summary,
+        last: Option<&Arc<Self>>,
+    ) -> Self {
+        let mut sums = vec![([0.0; 3], 0.0); scene.personalities.len()];
+        let mut worst_dose = last.map_or(0.0, |sample| sample.worst_dose);
+        for person in &frame.people {
+            let (felt, (sum, count)) = (person.emotions, &mut sums[person.personality as usize]);
+            *sum = [sum[0] + felt.happiness, sum[1] + felt.stress, sum[2] + felt.anger];
+            *count += 1.0;
+            worst_dose = worst_dose.max(person.dose);
+        }
+        let mean =
+            |(sum, count): ([f32; 3], f32)| (count > 0.0).then(|| sum.map(|sum| sum / count));
+        let left_by = |name| summary.exits.get(name).map_or(0, |exit| exit.count);
+        Self {
+            step,
+            time: summary.time,
+            inside: summary.inside,
+            out: summary.out,
+            down: summary.down,
+            exits: scene.plan.exits.iter().map(|exit| left_by(&exit.name)).collect(),
+            moods: sums.into_iter().map(mean).collect(),
+            worst_dose,
+        }
+    }
+}
+
+/// The actions that are made after exactly `step` steps.
+pub(super) fn actions_at(actions: &[Action], step: u64) -> impl Iterator<Item = &Intervention> {
+    let later = &actions[actions.partition_point(|action| action.step < step)..];
+    later.iter().take_while(move |action| action.step == step).map(|action| &action.what)
+}

@@ -1,0 +1,101 @@
+//! The problems of a scene that is being drawn, including some that a finished scene may mean to have.
+
+use throng_document::{Complaint, Node, SceneError};
+use throng_geometry::mesh::{CellId, passable_gap};
+use throng_model::population::CORE;
+use throng_model::shape::Point;
+use throng_scene::Scene;
+use throng_scene::goal::Ending;
+use throng_scene::names::Names;
+use throng_scene::reach::cells_that_reach;
+use throng_scene::text::{LoadOptions, SceneText};
+
+use super::figures::Trail;
+use super::storeys::Storeys;
+use super::things::thing_of;
+
+/// People queue at a door narrower than this, in metres, and pass it sideways.
+const NARROW_DOOR: f64 = 0.6;
+/// In square metres.
+const SMALLEST_ROOM: f32 = 2.0;
+const USUAL_RADIUS: f32 = 0.2;
+const MAX_ROOMS: usize = 20;
+
+#[derive(Debug, Default)]
+pub struct Review {
+    /// Their floors are numbered as written.
+    pub problems: Vec<Complaint>,
+    /// The names of the scene's things, if it has no error.
+    pub names: Option<Names>,
+}
+
+impl Review {
+    pub fn of(text: Result<SceneText, SceneError>) -> Self {
+        let storeys = text.as_ref().map_or(Vec::new(), |text| Storeys::of(&text.merged()).0);
+        let mut review = Self::by_storey(text);
+        for (floor, _) in review.problems.iter_mut().filter_map(|problem| problem.place.as_mut()) {
+            *floor = storeys.get(*floor).map_or(*floor, |&(_, written)| written);
+        }
+        review
+    }
+
+    fn by_storey(text: Result<SceneText, SceneError>) -> Self {
+        match text.and_then(|text| text.load(&LoadOptions::default())) {
+            Err(SceneError(problems)) => Self { problems, names: None },
+            Ok(loaded) => {
+                let scene = loaded.scene;
+                let problems = loaded
+                    .warnings
+                    .into_iter()
+                    .chain(narrow_doors(&scene))
+                    .chain(sealed_rooms(&scene));
+                Self { problems: problems.collect(), names: Some(scene.names.clone()) }
+            }
+        }
+    }
+}
+
+/// The thing that a problem is about, if it is about one.
+pub fn culprit(root: &Node, problem: &Complaint) -> Option<Trail> {
+    Some(thing_of(root, &root.trail_through(&problem.steps))).filter(|thing| !thing.is_empty())
+}
+
+fn warning(message: String, floor: usize, at: glam::DVec2) -> Complaint {
+    let mut complaint = Complaint::placeless(message);
+    (complaint.warning, complaint.place) = (true, Some((floor, at)));
+    complaint
+}
+
+fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Complaint> {
+    let doors = scene.plan.doors.iter();
+    doors.filter(|door| !door.low && door.line.length() < NARROW_DOOR - 1e-6).map(|door| {
+        let message = format!(
+            "`{}` is only {:.2} m wide; people need {NARROW_DOOR} m to walk through",
+            door.name,
+            door.line.length()
+        );
+        warning(message, door.floor, door.line.at(0.5))
+    })
+}
+
+fn sealed_rooms(scene: &Scene) -> Vec<Complaint> {
+    let (plan, gap) = (&scene.plan, passable_gap(USUAL_RADIUS * CORE));
+    let mut seen = cells_that_reach(scene, Ending::AnyExit, gap);
+    let mut rooms = Vec::new();
+    for first in 0..seen.len() {
+        if seen[first] || rooms.len() == MAX_ROOMS {
+            continue;
+        }
+        let cells = plan.mesh.flood(first as CellId, |portal| portal.gap >= gap);
+        cells.iter().for_each(|&cell| seen[cell as usize] = true);
+        let cells = || cells.iter().map(|&cell| &plan.mesh.cells[cell as usize]);
+        let area: f32 = cells().map(|cell| cell.shape.area()).sum();
+        let largest = cells().max_by(|a, b| a.shape.area().total_cmp(&b.shape.area()));
+        if let Some(cell) = largest.filter(|_| area >= SMALLEST_ROOM) {
+            let at = plan.global(cell.shape.centre());
+            let message = format!("the {area:.0} m² around {} have no way out", Point::from(at));
+            rooms.push(warning(message, plan.floor_of(cell.surface as usize), at));
+        }
+    }
+    rooms
+}

@@ -1,0 +1,56 @@
+//! What a person breathes and feels at head height, whichever source says so.
+
+use serde::{Deserialize, Serialize};
+
+/// Light extinction per unit of soot, in m²/kg (Mulholland and Croarkin 2000, as in FDS).
+pub const SOOT_EXTINCTION: f32 = 8700.0;
+
+/// Visibility times extinction, for things that reflect light (Jin).
+pub const VISIBILITY_FACTOR: f32 = 3.0;
+
+/// The conditions at one place.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Air {
+    /// The extinction coefficient, per metre.
+    pub smoke: f32,
+    /// In °C.
+    pub temperature: f32,
+    /// Carbon monoxide, in parts per million.
+    pub co: f32,
+    /// Carbon dioxide, in per cent by volume.
+    pub co2: f32,
+    /// Oxygen, in per cent by volume.
+    pub o2: f32,
+    /// Radiant heat, in kW/m².
+    pub radiation: f32,
+}
+
+impl Default for Air {
+    fn default() -> Self {
+        Self::FRESH
+    }
+}
+
+impl Air {
+    /// Clean air at 20 °C.
+    pub const FRESH: Self =
+        Self { smoke: 0.0, temperature: 20.0, co: 0.0, co2: 0.04, o2: 20.9, radiation: 0.0 };
+
+    /// The worse of the two in every respect.
+    pub fn worst(self, other: Self) -> Self {
+        Self {
+            smoke: self.smoke.max(other.smoke),
+            temperature: self.temperature.max(other.temperature),
+            co: self.co.max(other.co),
+            co2: self.co2.max(other.co2),
+            o2: self.o2.min(other.o2),
+            radiation: self.radiation.max(other.radiation),
+        }
+    }
+
+    /// How far one sees, in metres; infinite in clear air.
+    pub fn visibility(&self) -> f32 {
+        VISIBILITY_FACTOR / self.smoke
+    }
+}

@@ -1,0 +1,74 @@
+//! How a run stands: the head counts, and who left when.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::frame::PersonId;
+
+/// The results of a run so far. Times are simulated seconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// The program's version.
+    pub version: String,
+    /// The run's seed.
+    pub seed: u64,
+    /// The sum of `waiting`, `inside`, `out` and `down`.
+    pub people: u64,
+    /// Those yet to enter.
+    pub waiting: u64,
+    /// Those in the place and on their feet.
+    pub inside: u64,
+    /// Those who have left.
+    pub out: u64,
+    /// Those incapacitated.
+    pub down: u64,
+    /// Those of `inside` who know of no open way to where they are bound.
+    pub stranded: u64,
+    /// The time now.
+    pub time: f64,
+    /// When the last person left.
+    pub last_out: Option<f64>,
+    /// By name.
+    pub exits: BTreeMap<String, ExitTally>,
+    /// By name.
+    pub groups: BTreeMap<String, Tally>,
+    /// By name; only those that somebody has.
+    pub personalities: BTreeMap<String, Tally>,
+    /// The steps taken, summed over people.
+    pub person_steps: u64,
+    /// Differs if anyone's state differs now, or did when they left.
+    pub state_hash: String,
+}
+
+/// The use of one exit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExitTally {
+    /// Those who left by it.
+    pub count: u64,
+}
+
+/// The fate of a group, or of those with one personality.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    /// All of them, entered or not.
+    pub people: u64,
+    /// Those who have left.
+    pub out: u64,
+    /// The mean time at which they left.
+    pub mean_time_out: Option<f64>,
+}
+
+/// Somebody's leaving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Departure {
+    pub id: PersonId,
+    pub group: u32,
+    pub personality: u32,
+    /// An index into the scene's exits.
+    pub exit: u32,
+    pub time: f64,
+    /// In the scene's coordinates.
+    pub position: DVec2,
+}

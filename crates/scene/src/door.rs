@@ -1,0 +1,145 @@
+//! Doors and barriers: lines across a floor that can be shut.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use throng_geometry::Line;
+use throng_model::shape::Point;
+
+use super::checker::Checker;
+use super::names::WAY;
+use super::repeat::Repeat;
+
+/// In persons a second.
+pub const FLOW_LIMITS: std::ops::RangeInclusive<f32> = 0.001..=1000.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DoorState {
+    #[default]
+    Open,
+    /// Stops sight and smoke; people push through.
+    Closed,
+    /// Stops people too.
+    Locked,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RawDoor {
+    pub name: String,
+    #[serde(default)]
+    pub repeat: Option<Repeat>,
+    #[serde(default)]
+    pub floor: Option<String>,
+    pub from: Point,
+    pub to: Point,
+    #[serde(default)]
+    pub state: DoorState,
+    /// The state that the alarm puts it in.
+    #[serde(default)]
+    pub on_alarm: Option<DoorState>,
+    /// A point on the only side that people can pass to.
+    #[serde(default)]
+    pub only_towards: Option<Point>,
+    /// In persons a second.
+    #[serde(default)]
+    pub flow_limit: Option<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RawBarrier {
+    pub name: String,
+    #[serde(default)]
+    pub floor: Option<String>,
+    pub from: Point,
+    pub to: Point,
+    /// The heights between which it is solid. Only actors pass over or under.
+    #[serde(default = "fence")]
+    pub heights: (f32, f32),
+}
+
+fn fence() -> (f32, f32) {
+    (0.0, 1.1)
+}
+
+/// A door or a barrier. Its index is that of its gate in the mesh.
+#[derive(Clone, Debug)]
+pub struct Door {
+    pub name: String,
+    pub floor: usize,
+    pub line: Line,
+    pub state: DoorState,
+    pub on_alarm: Option<DoorState>,
+    /// The unit vector across it, if it can be passed in that direction only.
+    pub onward: Option<Vec2>,
+    pub flow_limit: Option<f32>,
+    /// Whether it is a barrier, which stops feet and nothing else.
+    pub low: bool,
+    /// The heights between which a barrier is solid.
+    pub heights: [f32; 2],
+}
+
+impl Door {
+    pub fn barrier(name: &str, floor: usize, line: Line) -> Self {
+        Self {
+            name: name.into(),
+            floor,
+            line,
+            state: DoorState::Locked,
+            on_alarm: None,
+            onward: None,
+            flow_limit: None,
+            low: true,
+            heights: fence().into(),
+        }
+    }
+}
+
+/// The doors, followed by the barriers.
+pub(super) fn check_all(
+    check: &mut Checker,
+    doors: &[RawDoor],
+    barriers: &[RawBarrier],
+) -> Vec<Door> {
+    let mut all = check.each_repeated(
+        "doors",
+        doors,
+        |door| door.repeat,
+        |check, door| {
+            let name = check.numbered(&door.name);
+            check.names.add("door", &name);
+            check.declare(WAY, &door.name);
+            let (floor, line) = (check.floor(&door.floor), check.line(door.from, door.to));
+            Door {
+                state: door.state,
+                on_alarm: door.on_alarm,
+                onward: door.only_towards.map(|point| onward(check, line, point)),
+                flow_limit: door
+                    .flow_limit
+                    .map(|rate| check.within("flow_limit", rate, FLOW_LIMITS)),
+                low: false,
+                ..Door::barrier(&name, floor, line)
+            }
+        },
+    );
+    all.extend(check.each("barriers", barriers, |check, barrier| {
+        check.declare(WAY, &barrier.name);
+        let (floor, line) = (check.floor(&barrier.floor), check.line(barrier.from, barrier.to));
+        let bottom = check.within("heights", barrier.heights.0, 0.0..=10.0);
+        let top = check.within("heights", barrier.heights.1, bottom + 0.01..=20.0);
+        Door { heights: [bottom, top], ..Door::barrier(&barrier.name, floor, line) }
+    }));
+    all
+}
+
+fn onward(check: &mut Checker, line: Line, towards: Point) -> Vec2 {
+    let left = (line.b - line.a).normalize_or_zero().perp();
+    let aside = left.dot(check.point("only_towards", towards) - line.a);
+    if aside.abs() < 0.01 {
+        check.error(
+            "only_towards",
+            "this point is in line with the door; give one on the side that people go to",
+        );
+    }
+    (left * aside.signum()).as_vec2()
+}

@@ -1,0 +1,153 @@
+//! The checked place: its surfaces, doors and exits, and their mesh.
+
+use std::sync::Arc;
+
+use glam::{DVec2, Vec2};
+use throng_geometry::mesh::{Gate, Join, Layout, Mesh, Place};
+use throng_geometry::{Region, bounds};
+
+use super::checker::Checker;
+use super::door::{self, Door};
+use super::exit::{self, Exit};
+use super::file::SceneFile;
+use super::floor::{self, Floor};
+use super::shape::{WIDEST, bounds_fit};
+use super::stair::{self, Stair};
+
+/// Origins are this far apart, so that most changes to a plan leave its origin alone.
+const ORIGIN_STEP: f64 = 128.0;
+
+/// Surfaces are numbered through the floors, and then through the stairs.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The point of the plan that is zero in the simulation's coordinates.
+    pub origin: DVec2,
+    pub floors: Vec<Floor>,
+    pub stairs: Vec<Stair>,
+    pub doors: Vec<Door>,
+    pub exits: Vec<Exit>,
+    /// Empty if the plan has errors.
+    pub mesh: Arc<Mesh>,
+}
+
+impl Plan {
+    pub(super) fn check(check: &mut Checker, file: &SceneFile) -> Self {
+        let before = check.errors();
+        let mut floors = floor::check_all(check, &file.floors);
+        let stairs = stair::check_all(check, &file.stairs, &mut floors);
+        let doors = door::check_all(check, &file.doors, &file.barriers);
+        let mut plan = Self {
+            origin: DVec2::ZERO,
+            floors,
+            stairs,
+            doors,
+            exits: Vec::new(),
+            mesh: Arc::default(),
+        };
+        if !bounds_fit(plan.surfaces().flat_map(Region::rings)) {
+            check.error("floors", format!("the plan is more than {WIDEST} m across"));
+        }
+        if check.errors() == before {
+            let (low, high) = plan.bounds();
+            plan.origin = ((low + high) / 2.0 / ORIGIN_STEP).round() * ORIGIN_STEP;
+            plan.mesh = Arc::new(plan.mesh_with(&plan.doors));
+            plan.check_mesh(check);
+            super::terrain::shape_floors(check, &file.floors, &mut plan);
+        }
+        plan.exits = exit::check_all(check, &file.exits, &plan.floors);
+        plan
+    }
+
+    fn check_mesh(&self, check: &mut Checker) {
+        for (index, _) in self.mesh.joins.iter().enumerate().filter(|(_, join)| join.is_none()) {
+            let (stair, end) = (&self.stairs[index / 2], index % 2);
+            let floor = stair.floors[end];
+            let message =
+                format!("the whole width of this end must meet `{}`", self.floors[floor].name);
+            check.source_of("stairs", index / 2, |check| {
+                check.error(["foot", "head"][end], message).place =
+                    Some((floor, stair.axis.at(end as f64)));
+            });
+        }
+        let mut used = vec![false; self.doors.len()];
+        for gate in self.mesh.portals.iter().filter_map(|portal| portal.gate) {
+            used[gate as usize] = true;
+        }
+        let true_doors = self.doors.iter().filter(|door| !door.low).count();
+        for (index, door) in self.doors.iter().enumerate().filter(|&(index, _)| !used[index]) {
+            let (list, index) =
+                if door.low { ("barriers", index - true_doors) } else { ("doors", index) };
+            check.source_of(list, index, |check| {
+                check.error("", "this line crosses no walkable ground").place =
+                    Some((door.floor, door.line.at(0.5)));
+            });
+        }
+    }
+
+    /// The mesh of these surfaces, with a gate for each of `doors`.
+    pub fn mesh_with(&self, doors: &[Door]) -> Mesh {
+        let joins = (self.floors.len()..).zip(&self.stairs).flat_map(|(surface, stair)| {
+            let ends = stair.floors.into_iter().zip(stair.ends());
+            ends.map(move |(floor, line)| Join { surfaces: [floor, surface], line })
+        });
+        Mesh::new(&Layout {
+            origin: self.origin,
+            surfaces: self.surfaces().collect(),
+            gates: doors.iter().map(|door| Gate { surface: door.floor, line: door.line }).collect(),
+            joins: joins.collect(),
+        })
+    }
+
+    pub fn surfaces(&self) -> impl Iterator<Item = &Region> {
+        let floors = self.floors.iter().map(|floor| &floor.walkable);
+        floors.chain(self.stairs.iter().map(|stair| &stair.walkable))
+    }
+
+    /// The lower left and upper right corners of the box around every surface.
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        let boxes = self.surfaces().filter_map(Region::bounds);
+        bounds::of_boxes(boxes).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn stair(&self, surface: usize) -> Option<&Stair> {
+        self.stairs.get(surface.checked_sub(self.floors.len())?)
+    }
+
+    /// The floor that a surface is, or rises from.
+    pub fn floor_of(&self, surface: usize) -> usize {
+        self.stair(surface).map_or(surface, |stair| stair.floors[0])
+    }
+
+    /// The height of the ground at a point in the scene's coordinates.
+    pub fn height(&self, surface: usize, at: DVec2) -> f32 {
+        let ground = |floor: usize, at: DVec2| {
+            let floor = &self.floors[floor];
+            floor.elevation
+                + floor.relief.as_ref().map_or(0.0, |relief| relief.height(self.local(at)))
+        };
+        let Some(stair) = self.stair(surface) else {
+            return ground(surface, at);
+        };
+        let (low, high) =
+            (ground(stair.floors[0], stair.axis.a), ground(stair.floors[1], stair.axis.b));
+        low + (high - low) * stair.axis.closest_fraction(at) as f32
+    }
+
+    /// From the scene's coordinates to the simulation's.
+    #[inline]
+    pub fn local(&self, at: impl Into<DVec2>) -> Vec2 {
+        (at.into() - self.origin).as_vec2()
+    }
+
+    /// From the simulation's coordinates to the scene's.
+    #[inline]
+    pub fn global(&self, at: Vec2) -> DVec2 {
+        at.as_dvec2() + self.origin
+    }
+
+    /// The place in the plan's own mesh at a point in the scene's coordinates.
+    pub fn locate(&self, floor: usize, at: DVec2) -> Option<Place> {
+        self.mesh.locate(floor, self.local(at))
+    }
+}

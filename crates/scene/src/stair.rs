@@ -1,0 +1,114 @@
+//! Stairs, ramps and escalators: straight flights between two floors.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+use throng_geometry::{Line, Region};
+use throng_model::shape::Point;
+
+use super::checker::Checker;
+use super::floor::Floor;
+use super::repeat::Repeat;
+
+/// In metres a second along the slope, upwards.
+pub const BELT_SPEEDS: std::ops::RangeInclusive<f32> = -3.0..=3.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum StairKind {
+    #[default]
+    Steps,
+    /// Wheelchairs can take it.
+    Ramp,
+    /// It carries people at this speed along its slope: positive upwards. At 0 it is steps.
+    Escalator(f32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RawStair {
+    pub name: String,
+    #[serde(default)]
+    pub repeat: Option<Repeat>,
+    #[serde(default)]
+    pub kind: StairKind,
+    /// The floors at the foot and at the head.
+    pub lower: String,
+    pub upper: String,
+    /// The middles of the bottom and the top edge.
+    pub foot: Point,
+    pub head: Point,
+    pub width: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stair {
+    pub name: String,
+    pub kind: StairKind,
+    /// The lower floor, then the upper.
+    pub floors: [usize; 2],
+    /// From the foot to the head.
+    pub axis: Line,
+    pub width: f64,
+    pub walkable: Region,
+}
+
+impl Stair {
+    /// The bottom and the top edge.
+    pub fn ends(&self) -> [Line; 2] {
+        ends(self.axis, self.width)
+    }
+}
+
+fn ends(axis: Line, width: f64) -> [Line; 2] {
+    let half = (axis.b - axis.a).normalize_or(DVec2::X).perp() * width / 2.0;
+    [axis.a, axis.b].map(|middle| Line::new(middle - half, middle + half))
+}
+
+/// Checks the stairs, and cuts each out of both its floors.
+pub(super) fn check_all(
+    check: &mut Checker,
+    stairs: &[RawStair],
+    floors: &mut [Floor],
+) -> Vec<Stair> {
+    let stairs = check.each_repeated(
+        "stairs",
+        stairs,
+        |stair| stair.repeat,
+        |check, stair| {
+            check.declare("stair", &stair.name);
+            let name = check.numbered(&stair.name);
+            if let StairKind::Escalator(speed) = stair.kind {
+                check.names.add("escalator", &name);
+                check.within("kind", speed, BELT_SPEEDS);
+            }
+            let lower = check.find("lower", "floor", &stair.lower);
+            let upper = check.find("upper", "floor", &stair.upper);
+            let axis = Line::new(check.point("foot", stair.foot), check.point("head", stair.head));
+            let width = check.within("width", stair.width, 0.5..=100.0);
+            let [lower, upper] = [lower?, upper?];
+            if floors[lower].elevation >= floors[upper].elevation {
+                check.error(
+                    "upper",
+                    format!("`{}` is not above `{}`", floors[upper].name, floors[lower].name),
+                );
+            }
+            if !(0.5..=500.0).contains(&axis.length()) {
+                check.error("head", "the head must be between 0.5 and 500 m from the foot");
+                return None;
+            }
+            let [bottom, top] = ends(axis, width);
+            let walkable = Region::from_ring(vec![bottom.a, top.a, top.b, bottom.b]);
+            Some(Stair { name, kind: stair.kind, floors: [lower, upper], axis, width, walkable })
+        },
+    );
+    let stairs: Vec<Stair> = stairs.into_iter().flatten().collect();
+    for (index, floor) in floors.iter_mut().enumerate() {
+        let own = stairs.iter().filter(|stair| stair.floors.contains(&index));
+        let wells = Region::union(own.map(|stair| &stair.walkable));
+        if !wells.is_empty()
+            && super::shape::bounds_fit(floor.walkable.rings().chain(wells.rings()))
+        {
+            floor.walkable = floor.walkable.difference(&wells);
+        }
+    }
+    stairs
+}

@@ -1,0 +1,83 @@
+//! Areas that people start in, visit or leave by.
+
+use glam::DVec2;
+use throng_geometry::Region;
+use throng_model::shape::{Point, Shape};
+
+use super::checker::Checker;
+use super::floor::Floor;
+use super::shape::bounds_fit;
+
+/// How near a wall the centre of an ordinary body comes, with a centimetre to spare.
+const CLEARANCE: f64 = 0.16;
+
+/// A shape on a floor.
+#[derive(Clone, Debug, Default)]
+pub struct Zone {
+    pub floor: usize,
+    /// The shape as given.
+    pub whole: Region,
+    /// The part of it that is not wall or obstacle.
+    pub walkable: Region,
+    /// The part of it that the centre of a body can be in.
+    pub reachable: Region,
+    /// The area of `walkable`, in square metres.
+    pub size: f64,
+}
+
+impl Zone {
+    /// The middle of the box around its walkable part.
+    pub fn centre(&self) -> DVec2 {
+        let bounds = self.walkable.bounds().or(self.whole.bounds());
+        bounds.map_or(DVec2::ZERO, |(low, high)| (low + high) / 2.0)
+    }
+}
+
+impl Checker {
+    /// The zone in `field`, in which a person must have room to stand.
+    pub fn zone(&mut self, field: &str, shape: &Shape, floor: usize, floors: &[Floor]) -> Zone {
+        let mut zone = Zone { floor, whole: self.region(field, shape), ..Zone::default() };
+        let Some(ground) = floors.get(floor).map(|floor| &floor.walkable) else {
+            return zone;
+        };
+        let Some((low, high)) = zone.whole.bounds().filter(|_| !ground.is_empty()) else {
+            return zone;
+        };
+        if bounds_fit(zone.whole.rings().chain(ground.rings())) {
+            // Only the ground nearby is shrunk, as a town's would take seconds.
+            let nearby = ground.intersection(&Region::between(low - 1.0, high + 1.0));
+            zone.walkable = nearby.intersection(&zone.whole);
+            zone.size = zone.walkable.area();
+            zone.reachable = nearby.offset(-CLEARANCE).intersection(&zone.whole);
+        }
+        if zone.reachable.is_empty() {
+            let cause = match zone.walkable.is_empty() {
+                true => "is covered by a wall or lies outside the walkable area",
+                false => "lies so close to walls that no body's centre can enter it",
+            };
+            let message = format!("the area at {} {cause}", Point::from(zone.centre()));
+            self.error(field, message).place = Some((floor, zone.centre()));
+        }
+        zone
+    }
+
+    /// The point in `field`, which must be walkable.
+    pub fn walkable_point(
+        &mut self,
+        field: &str,
+        point: Point,
+        floor: usize,
+        floors: &[Floor],
+    ) -> DVec2 {
+        let before = self.problems.len();
+        let at = self.point(field, point);
+        let ground = floors.get(floor).filter(|floor| !floor.walkable.is_empty());
+        if let Some(ground) = ground.filter(|_| self.problems.len() == before)
+            && !ground.walkable.contains(at)
+        {
+            let message = format!("{point} is outside the walkable area of `{}`", ground.name);
+            self.error(field, message).place = Some((floor, at));
+        }
+        at
+    }
+}

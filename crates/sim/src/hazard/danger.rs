@@ -1,0 +1,26 @@
+//! Places that people keep out of, once they have noticed them.
+
+use crate::prelude::*;
+use crate::site::Spot;
+use crate::{Pass, SnapshotApp, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Dangers>()
+        .snapshot_resource::<Dangers>(|dangers| size_of_val(&dangers.0[..]))
+        .add_systems(Step, (|mut dangers: ResMut<Dangers>| dangers.0.clear()).in_set(Pass::Clear));
+}
+
+/// Every hazard lists its dangers here anew in each step.
+#[derive(Resource, Clone, Default)]
+pub struct Dangers(pub Vec<Danger>);
+
+/// A disc that blocks the way. It stops at walls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Danger {
+    /// What people call it, such as "fire".
+    pub kind: &'static str,
+    /// With the kind, it tells the danger from all others for as long as it lasts.
+    pub id: u32,
+    pub centre: Spot,
+    pub radius: f32,
+}

@@ -1,0 +1,69 @@
+//! Smoke, heat, gas and water on a grid over each floor, for drawing.
+
+use throng_geometry::bounds;
+use throng_model::air::Air;
+use throng_model::prop::{Field, Values};
+use throng_scene::plan::Plan;
+
+use super::sources::{Hazards, Moment, Surroundings};
+use crate::prelude::*;
+
+/// The side of a grid's cell, in metres, unless that would make more than `MOST_CELLS`.
+const CELL: f32 = 0.5;
+const MOST_CELLS: f32 = 20_000.0;
+
+pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
+    let Some(hazards) = world.get_resource::<Hazards>() else {
+        return;
+    };
+    let now = Moment::of(world);
+    let plan = &now.site.plan;
+    for floor in 0..plan.floors.len() {
+        let surfaces = surfaces_of(plan, floor);
+        let boxes = plan.surfaces().enumerate().filter(|(surface, _)| surfaces.contains(surface));
+        let boxes = boxes.filter_map(|(_, region)| region.bounds());
+        let Some((low, high)) = bounds::of_boxes(boxes) else {
+            continue;
+        };
+        let (corner, size) = (plan.local(low), (high - low).as_vec2());
+        let cell = (size.element_product() / MOST_CELLS).sqrt().max(CELL);
+        let [columns, rows] = (size / cell).ceil().to_array().map(|count| count as usize);
+        let sample = |index: usize| {
+            let at = corner
+                + (Vec2::new((index % columns) as f32, (index / columns) as f32) + 0.5) * cell;
+            let place = surfaces.iter().find_map(|&surface| now.site.mesh().locate(surface, at));
+            place.map_or_else(Surroundings::default, |place| hazards.at(now, place))
+        };
+        let samples: Vec<Surroundings> = (0..columns * rows).map(sample).collect();
+        let mut add = |name,
+                       unit,
+                       low: f32,
+                       of: fn(&Surroundings) -> f32,
+                       values: &dyn Fn(Vec<f32>) -> Values| {
+            if samples.iter().any(|sample| of(sample) > low) {
+                let values = values(samples.iter().map(of).collect());
+                fields.push(Field {
+                    name,
+                    unit,
+                    floor: floor as u32,
+                    corner,
+                    cell,
+                    columns,
+                    values,
+                });
+            }
+        };
+        let scale = |low, high| move |values| Values::Scalar { values, low, high };
+        let warm = Air::FRESH.temperature + 5.0;
+        add("Smoke", "1/m", 0.005, |here| here.air.smoke, &Values::Smoke);
+        add("Water", "m", 0.0, |here| here.water, &|depths| Values::Liquid(depths, [50, 110, 190]));
+        add("Temperature", "°C", warm, |here| here.air.temperature, &scale(warm, 200.0));
+        add("Carbon monoxide", "ppm", 30.0, |here| here.air.co, &scale(30.0, 3000.0));
+    }
+}
+
+/// A floor, and the stairs that rise from it.
+fn surfaces_of(plan: &Plan, floor: usize) -> Vec<usize> {
+    let all = 0..plan.floors.len() + plan.stairs.len();
+    all.filter(|&surface| plan.floor_of(surface) == floor).collect()
+}

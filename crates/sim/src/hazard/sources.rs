@@ -1,0 +1,173 @@
+//! The one interface to every hazard, whether modelled here or read from a file.
+
+use std::sync::Arc;
+
+use throng_document::same_name;
+use throng_geometry::mesh::Place;
+use throng_model::air::Air;
+use throng_model::intervention::Intervention;
+use throng_model::parameters::Parameters;
+use throng_model::prop::Prop;
+use throng_scene::door::DoorState;
+use throng_scene::fire::RawFire;
+
+use super::fire::Fires;
+use super::{Danger, Dangers, others};
+use crate::people::{Body, Motion};
+use crate::prelude::*;
+use crate::site::Site;
+use crate::{Clock, HooksApp, Script, SnapshotApp};
+
+/// Hazards change, and each person feels them, once in this many seconds.
+pub(super) const INTERVAL: f32 = 0.25;
+
+/// A closed door stands open while somebody's body is this near to it, in metres.
+const DOOR_SWING: f32 = 0.1;
+
+pub(super) fn plugin(app: &mut App) {
+    app.snapshot_resource::<Hazards>(|hazards| hazards.fires.as_ref().map_or(0, Fires::heap_size))
+        .on_intervention(intervene)
+        .add_props(draw);
+    let scene = app.world().resource::<Script>().clone();
+    let mut hazards = Hazards::default();
+    for fire in &scene.fire.fires {
+        hazards.fires.get_or_insert_with(|| Fires::new(&scene)).light(&scene.plan, fire.clone());
+    }
+    if scene.fire.fds.is_some() {
+        hazards.others.push((String::new(), Arc::new(others::Fds(scene.fire.clone()))));
+    }
+    if hazards.all().next().is_some() {
+        app.insert_resource(hazards);
+    }
+}
+
+/// What there is at a place that can harm or hinder.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Surroundings {
+    pub air: Air,
+    /// The depth of water, in metres.
+    pub water: f32,
+}
+
+/// What a hazard needs to know of the present.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub site: &'a Site,
+    pub parameters: &'a Parameters,
+    pub time: f64,
+}
+
+impl<'a> Moment<'a> {
+    pub fn new(site: &'a Site, parameters: &'a Parameters, clock: &Clock) -> Self {
+        Self { site, parameters, time: clock.time() }
+    }
+
+    pub(super) fn of(world: &'a World) -> Self {
+        Self::new(world.resource(), world.resource::<Tuning>(), world.resource())
+    }
+}
+
+pub(super) trait Hazard: Send + Sync {
+    /// Makes `here` as much worse as this hazard makes a place.
+    fn affect(&self, _now: Moment, _place: Place, _here: &mut Surroundings) {}
+
+    /// Adds the discs that people keep out of.
+    fn list_dangers(&self, _now: Moment, _dangers: &mut Vec<Danger>) {}
+
+    /// Adds what shows of it, besides smoke and water.
+    fn draw(&self, _now: Moment, _props: &mut Vec<Prop>) {}
+}
+
+/// Absent until there is a hazard, so that a scene with none pays nothing.
+#[derive(Resource, Clone, Default)]
+pub struct Hazards {
+    /// All fires share one body of air.
+    pub(super) fires: Option<Fires>,
+    others: Vec<(String, Arc<dyn Hazard>)>,
+}
+
+impl Hazards {
+    fn all(&self) -> impl Iterator<Item = &dyn Hazard> {
+        let fires = self.fires.iter().map(|fires| fires as &dyn Hazard);
+        fires.chain(self.others.iter().map(|(_, hazard)| &**hazard))
+    }
+
+    pub fn at(&self, now: Moment, place: Place) -> Surroundings {
+        let mut here = Surroundings::default();
+        self.all().for_each(|hazard| hazard.affect(now, place, &mut here));
+        here
+    }
+
+    /// The names of the fires that burn, with their floors and where they started.
+    pub fn burning(&self, time: f64) -> impl Iterator<Item = &throng_scene::fire::Fire> {
+        self.fires.iter().flat_map(move |fires| fires.burning(time))
+    }
+}
+
+pub(super) fn advance(
+    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
+    (mut hazards, mut dangers): (ResMut<Hazards>, ResMut<Dangers>),
+    switches: Res<crate::site::SwitchedOff>,
+    people: Query<(&Motion, &Body)>,
+) {
+    let now = Moment::new(&site, &parameters, &clock);
+    let steps = clock.steps_in(INTERVAL);
+    if let Some(fires) = hazards.fires.as_mut().filter(|_| clock.tick.is_multiple_of(steps)) {
+        let openness =
+            openness(now, people.iter().map(|(motion, body)| (motion.place, body.radius)));
+        fires.advance(now, &openness, &switches, steps as f64 * clock.step);
+    }
+    hazards.all().for_each(|hazard| hazard.list_dangers(now, &mut dangers.0));
+}
+
+/// How open each door is to air, from 0 to 1.
+fn openness(now: Moment, bodies: impl Iterator<Item = (Place, f32)>) -> Vec<f32> {
+    let doors = &now.site.doors;
+    let leak = now.parameters.smoke.door_leak;
+    let is_open = |door: &throng_scene::door::Door| door.low || door.state == DoorState::Open;
+    let mut openness: Vec<f32> =
+        doors.iter().map(|door| if is_open(door) { 1.0 } else { leak }).collect();
+    if doors.iter().any(|door| door.state == DoorState::Closed) {
+        for (place, radius) in bodies {
+            for wall in now.site.mesh().walls_near(place.cell) {
+                if let Some(gate) = wall.gate.map(|gate| gate as usize)
+                    && doors[gate].state == DoorState::Closed
+                    && wall.segment.distance(place.at) < radius + DOOR_SWING
+                {
+                    openness[gate] = 1.0;
+                }
+            }
+        }
+    }
+    openness
+}
+
+fn intervene(world: &mut World, intervention: &Intervention) {
+    let scene = world.resource::<Script>().clone();
+    let clock = *world.resource::<Clock>();
+    if let Some(raw) = RawFire::lit_by(intervention, clock.time()) {
+        let fire = scene.fire.fire(&mut scene.checker(), &raw, &scene.plan.floors);
+        let fires = &mut world.get_resource_or_init::<Hazards>().into_inner().fires;
+        fires.get_or_insert_with(|| Fires::new(&scene)).light(&scene.plan, fire);
+    }
+    if let Some(named) = others::started_by(intervention, &scene, &clock) {
+        world.get_resource_or_init::<Hazards>().others.push(named);
+    }
+    let Some(mut hazards) = world.get_resource_mut::<Hazards>() else {
+        return;
+    };
+    match intervention {
+        Intervention::PutOut(name) => {
+            hazards.fires.iter_mut().for_each(|fires| fires.put_out(name))
+        }
+        Intervention::EndDanger(name) => {
+            hazards.others.retain(|(other, _)| !same_name(other, name))
+        }
+        _ => {}
+    }
+}
+
+fn draw(world: &World, props: &mut Vec<Prop>) {
+    let hazards = world.get_resource::<Hazards>().into_iter().flat_map(Hazards::all);
+    hazards.for_each(|hazard| hazard.draw(Moment::of(world), props));
+}

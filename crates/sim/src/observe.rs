@@ -1,0 +1,197 @@
+//! Looking at a simulation without changing it.
+
+use bevy_ecs::query::{IterQueryData, ROQueryItem, ReadOnlyQueryData};
+use throng_model::Figures;
+use throng_model::frame::{Frame, PersonId, PersonView, Posture};
+use throng_model::prop::{Field, Prop};
+use throng_model::summary::{ExitTally, Summary, Tally};
+use throng_scene::door::Door;
+
+use super::emergency::Errand;
+use super::hazard::Hazards;
+use super::hooks::{Gather, Hooks};
+use super::inspect::Inspection;
+use super::navigation::Route;
+use super::people::{Arrivals, Body, Carriage, Ledger, Motion, Note, Person, Reasons, Roster};
+use super::site::Site;
+use super::{Simulation, snapshot};
+use crate::prelude::*;
+
+impl Simulation {
+    /// Everyone who is in the place.
+    pub fn frame(&self) -> Frame {
+        let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
+        let fills = &self.world.resource::<Hooks>().views;
+        let view = |entity: EntityRef| {
+            let (person, body, motion, carriage) =
+                entity.get_components::<(&Person, &Body, &Motion, &Carriage)>().ok()?;
+            let surface = site.mesh().surface_of(motion.place.cell);
+            let position = plan.global(motion.place.at);
+            let mut view = PersonView {
+                id: person.id,
+                group: person.group,
+                personality: person.personality,
+                surface: surface as u32,
+                position,
+                height: plan.height(surface, position),
+                heading: motion.heading,
+                velocity: motion.velocity,
+                radius: body.radius,
+                stature: body.stature,
+                posture: carriage.posture,
+                ..Default::default()
+            };
+            fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));
+            Some(view)
+        };
+        Frame { time: self.time(), people: self.people().filter_map(view).collect() }
+    }
+
+    /// The head counts and results so far.
+    pub fn summary(&self) -> Summary {
+        let ledger = self.world.resource::<Ledger>();
+        let (mut down, mut stranded) = (0, 0);
+        self.for_everyone::<(&Carriage, &Route)>(|(carriage, route)| match carriage.posture {
+            Posture::Down => down += 1,
+            _ => stranded += u64::from(route.stranded),
+        });
+        let mut summary = Summary {
+            version: env!("CARGO_PKG_VERSION").into(),
+            seed: self.scene().seed,
+            waiting: self.world.resource::<Arrivals>().waiting(),
+            inside: self.world.resource::<Roster>().len() as u64 - down,
+            out: ledger.departures.len() as u64,
+            down,
+            stranded,
+            time: self.time(),
+            last_out: ledger.departures.last().map(|departure| departure.time),
+            person_steps: ledger.person_steps,
+            state_hash: format!("{:016x}", self.state_hash()),
+            ..Default::default()
+        };
+        summary.people = summary.waiting + summary.inside + summary.out + summary.down;
+        self.tally(&mut summary);
+        summary
+    }
+
+    fn tally(&self, summary: &mut Summary) {
+        let scene = self.scene();
+        let mut groups = vec![Tally::default(); scene.groups.len()];
+        let mut personalities = vec![Tally::default(); scene.personalities.len()];
+        let mut exits = vec![ExitTally::default(); scene.plan.exits.len()];
+        let mut not_out: Vec<_> = self.world.resource::<Arrivals>().still_to_come().collect();
+        self.for_everyone::<&Person>(|person| not_out.push((person.group, person.personality)));
+        let out =
+            self.departures().iter().map(|left| ((left.group, left.personality), Some(left.time)));
+        for ((group, personality), time) in
+            not_out.into_iter().map(|kinds| (kinds, None)).chain(out)
+        {
+            for tally in [&mut groups[group as usize], &mut personalities[personality as usize]] {
+                tally.people += 1;
+                if let Some(time) = time {
+                    tally.out += 1;
+                    let mean = tally.mean_time_out.get_or_insert(0.0);
+                    *mean += (time - *mean) / tally.out as f64;
+                }
+            }
+        }
+        for departure in self.departures() {
+            exits[departure.exit as usize].count += 1;
+        }
+        groups.pop_if(|added| added.people == 0);
+        summary.groups = scene.groups.iter().map(|group| group.name.clone()).zip(groups).collect();
+        summary.exits = scene.plan.exits.iter().map(|exit| exit.name.clone()).zip(exits).collect();
+        let names = scene.personalities.iter().map(|personality| personality.name.clone());
+        summary.personalities =
+            names.zip(personalities).filter(|(_, tally)| tally.people > 0).collect();
+    }
+
+    /// Differs if anyone's state differs now, or did when they left.
+    pub fn state_hash(&self) -> u64 {
+        self.world.resource::<Ledger>().digest.with(snapshot::hash(&self.world, None)).0
+    }
+
+    pub(super) fn anyone_standing(&self) -> bool {
+        // Those in a refuge are not out of harm's way while there is a hazard.
+        let is_safe = !self.world.contains_resource::<Hazards>();
+        let is_settled = |person: &EntityRef| {
+            person.get().is_some_and(|errand: &Errand| {
+                errand.is_done() && (is_safe || !matches!(errand, Errand::InRefuge(..)))
+            })
+        };
+        !self.people().all(|person| is_down(&person) || is_settled(&person))
+    }
+
+    /// In no particular order.
+    fn for_everyone<D: ReadOnlyQueryData + IterQueryData>(
+        &self,
+        visit: impl FnMut(ROQueryItem<D>),
+    ) {
+        if let Some(mut everyone) = self.world.try_query_filtered::<D, With<Person>>() {
+            everyone.iter(&self.world).for_each(visit);
+        }
+    }
+
+    fn people(&self) -> impl Iterator<Item = EntityRef<'_>> {
+        self.world.resource::<Roster>().entities().map(|entity| self.world.entity(entity))
+    }
+
+    /// Who somebody is, and their last few reasons. None unless they are in the place.
+    pub fn notes(&self, id: PersonId) -> Option<(&Person, &[Note])> {
+        let person = self.world.resource::<Roster>().find(id)?;
+        Some((self.world.get(person)?, self.world.get::<Reasons>(person)?.notes()))
+    }
+
+    /// None unless the person is in the place.
+    pub fn inspect(&self, id: PersonId) -> Option<Inspection> {
+        let person = self.world.entity(self.world.resource::<Roster>().find(id)?);
+        let mut inspection = Inspection::default();
+        for fill in &self.world.resource::<Hooks>().inspections {
+            fill(&self.world, person, &mut inspection);
+        }
+        Some(inspection)
+    }
+
+    /// The doors and barriers as they now are, with those put up during the run.
+    pub fn doors(&self) -> &[Door] {
+        &self.world.resource::<Site>().doors
+    }
+
+    /// Whether each of the scene's exits is shut now.
+    pub fn shut_exits(&self) -> &[bool] {
+        &self.world.resource::<Site>().shut_exits
+    }
+
+    pub fn props(&self) -> Vec<Prop> {
+        self.gather(|hooks| &hooks.props)
+    }
+
+    pub fn scenery(&self) -> Vec<Prop> {
+        self.gather(|hooks| &hooks.scenery)
+    }
+
+    pub fn fields(&self) -> Vec<Field> {
+        self.gather(|hooks| &hooks.fields)
+    }
+
+    /// The summary, with the results that features add.
+    pub fn figures(&self) -> Figures {
+        let mut figures = Figures::of(&self.summary());
+        self.world
+            .resource::<Hooks>()
+            .figures
+            .iter()
+            .for_each(|add| add(&self.world, &mut figures));
+        figures
+    }
+
+    fn gather<T: Default>(&self, list: fn(&Hooks) -> &Vec<Gather<T>>) -> T {
+        let mut gathered = T::default();
+        list(self.world.resource()).iter().for_each(|add| add(&self.world, &mut gathered));
+        gathered
+    }
+}
+
+fn is_down(person: &EntityRef) -> bool {
+    person.get::<Carriage>().is_some_and(|carriage| carriage.posture == Posture::Down)
+}

@@ -1,0 +1,294 @@
+//! The crowd in spatial order, with each person's neighbours. It is built once a step, and shared.
+//!
+//! Each surface is searched apart. Somebody near a stair's end also stands, as a ghost, on the
+//! surface across it, so that those there have them as a neighbour.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use bevy_ecs::entity::Entities;
+use rayon::prelude::*;
+use throng_geometry::mesh::Place;
+use throng_geometry::nearest::{self, Grid, Neighbours, Reach};
+use throng_geometry::simd::{prefetch_at, set_bits};
+use throng_model::frame::PersonId;
+
+use super::Loads;
+use crate::columns::{LOOK_AHEAD, Tables, fill, in_chunks, in_parallel};
+use crate::people::{Body, Manner, Motion, Person};
+use crate::prelude::*;
+use crate::site::{Site, Spot};
+use crate::{Arithmetic, Clock, Pass, Step};
+
+/// However few others somebody heeds, they feel the press of this many within this range.
+const FELT: Reach = Reach::new(2.5, 10);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Crowd>().add_systems(Step, gather.in_set(Pass::Neighbours));
+}
+
+/// Valid from `Pass::Neighbours` until people move. A person's index here is their *slot*.
+#[derive(Resource, Default)]
+pub struct Crowd {
+    pub members: Vec<Member>,
+    pub neighbours: Neighbours,
+    pub vicinities: Vec<Vicinity>,
+    pub loads: Loads,
+    /// The largest radius of anybody.
+    pub widest: f32,
+    grid: Grid,
+    /// By entity index.
+    slots: Vec<AtomicU32>,
+    reach: Vec<Reach>,
+    entries: Entries,
+}
+
+/// What is sorted: everyone by their row in the tables, and then the ghosts.
+#[derive(Default)]
+struct Entries {
+    spots: Vec<nearest::Spot>,
+    people: usize,
+    /// The row of each ghost's person.
+    ghosts: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Member {
+    pub entity: Entity,
+    pub id: PersonId,
+    pub place: Place,
+    pub surface: u32,
+    pub velocity: Vec2,
+    pub radius: f32,
+    /// No wall is nearer than this. It is exact up to a metre.
+    pub clearance: f32,
+    /// Whether this is a second entry for somebody on another surface. It has no neighbours.
+    pub ghost: bool,
+}
+
+/// What is known of the space around somebody.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Vicinity {
+    /// With bit `n` set, nothing stands between them and their `n`-th neighbour.
+    pub unobstructed: u64,
+    /// The distance to the first such neighbour.
+    pub nearest: f32,
+    /// The distance within which the list of their neighbours is complete.
+    pub known: f32,
+}
+
+impl Member {
+    const NOBODY: Self = Self {
+        entity: Entity::PLACEHOLDER,
+        id: PersonId(0),
+        place: Place { cell: 0, at: Vec2::ZERO },
+        surface: 0,
+        velocity: Vec2::ZERO,
+        radius: 0.0,
+        clearance: 0.0,
+        ghost: true,
+    };
+
+    /// Whether the line between them is clear, as far as can be told without following it.
+    #[inline(always)]
+    fn is_plainly_near(&self, other: &Self) -> bool {
+        // Two discs with no wall in them often cover the whole line between.
+        let covered = self.clearance + if other.ghost { 0.0 } else { other.clearance };
+        (self.place.at.distance_squared(other.place.at) < covered * covered)
+            | (self.place.cell == other.place.cell)
+    }
+
+    #[inline]
+    pub fn spot(&self) -> Spot {
+        Spot { surface: self.surface, at: self.place.at }
+    }
+}
+
+impl Crowd {
+    #[inline]
+    pub fn slot_of(&self, person: Entity) -> usize {
+        self.slots[person.index_u32() as usize].load(Relaxed) as usize
+    }
+
+    /// Where in the tables a slot's person was when the crowd was gathered.
+    #[inline]
+    pub fn row_of(&self, slot: usize) -> usize {
+        self.entries.row(self.grid.order()[slot] as usize)
+    }
+
+    /// The slots of the neighbours with no wall, locked door or barrier between, nearest first.
+    #[inline]
+    pub fn near(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
+        let mask = self.vicinities[slot].unobstructed;
+        let ranked = self.neighbours.of(slot).enumerate();
+        ranked.filter(move |(rank, _)| mask >> rank & 1 == 1).map(|(_, other)| other)
+    }
+
+    /// The slots of the neighbours in view, over barriers too, nearest first.
+    pub fn seen(&self, site: &Site, slot: usize) -> impl Iterator<Item = usize> {
+        let (own, mask) = (&self.members[slot], self.vicinities[slot].unobstructed);
+        let in_view = move |&(rank, other): &(usize, usize)| match site.doors.is_empty() {
+            true => mask >> rank & 1 == 1,
+            false => site.sees(own.place, self.members[other].spot()),
+        };
+        self.neighbours.of(slot).enumerate().filter(in_view).map(|(_, other)| other)
+    }
+
+    /// The slots of everyone within `radius` of a spot, walls aside.
+    pub fn within(&self, spot: Spot, radius: f32) -> impl Iterator<Item = usize> {
+        self.grid.within(spot.into(), radius)
+    }
+
+    /// Where in the tables somebody is whom a pass by slot will soon come to.
+    #[inline(always)]
+    pub fn row_ahead_of(&self, slot: usize) -> usize {
+        self.row_of((slot + LOOK_AHEAD).min(self.members.len() - 1))
+    }
+}
+
+impl Vicinity {
+    #[inline(always)]
+    fn survey(
+        site: &Site,
+        (grid, neighbours): (&Grid, &Neighbours),
+        members: &[Member],
+        slot: usize,
+        reach: Reach,
+    ) -> Self {
+        let (own, count) = (&members[slot], neighbours.count(slot));
+        let distance = |rank: usize| grid.point(neighbours.at(slot, rank)).distance(own.place.at);
+        let farthest = count.checked_sub(1).map_or(0.0, distance);
+        let mut unobstructed: u64 = (1 << count) - 1;
+        if farthest >= own.clearance {
+            unobstructed ^= obstructed(site, members, neighbours, slot);
+        }
+        Self {
+            unobstructed,
+            nearest: set_bits(unobstructed).next().map_or(f32::INFINITY, distance),
+            known: if count < reach.count.into() { reach.range } else { farthest },
+        }
+    }
+}
+
+/// A bit for each neighbour with a wall, a locked door or a barrier before them.
+#[inline(never)]
+fn obstructed(site: &Site, members: &[Member], neighbours: &Neighbours, slot: usize) -> u64 {
+    let (own, mut doubtful) = (&members[slot], 0);
+    for (rank, other) in neighbours.of(slot).enumerate() {
+        doubtful |= u64::from(!own.is_plainly_near(&members[other])) << rank;
+    }
+    let is_hidden =
+        |&rank: &usize| !site.is_clear(own.place, members[neighbours.at(slot, rank)].spot());
+    set_bits(doubtful).filter(is_hidden).map(|rank| 1 << rank).sum()
+}
+
+impl Entries {
+    fn list<'a>(&mut self, site: &Site, tables: impl Iterator<Item = &'a [Motion]>) {
+        let mut ghosts = Vec::new();
+        self.spots.clear();
+        for motions in tables {
+            if site.ground.has_joins() {
+                let haunts = |(row, motion): (usize, &Motion)| {
+                    let (place, row) = (motion.place, self.spots.len() + row);
+                    let surfaces = site.ground.surfaces_across(place);
+                    surfaces.map(move |layer| (row, nearest::Spot { at: place.at, layer }))
+                };
+                let near_joins = in_parallel(motions)
+                    .enumerate()
+                    .filter(|(_, motion)| site.ground.is_near_join(motion.place.cell));
+                ghosts.par_extend(near_joins.flat_map_iter(haunts));
+            }
+            let spot = |motion: &Motion| nearest::Spot::from(site.spot(motion.place));
+            self.spots.par_extend(in_parallel(motions).map(spot));
+        }
+        self.people = self.spots.len();
+        self.ghosts = ghosts.iter().map(|&(row, _)| row).collect();
+        self.spots.extend(ghosts.iter().map(|&(_, spot)| spot));
+    }
+
+    #[inline]
+    fn is_ghost(&self, entry: usize) -> bool {
+        entry >= self.people
+    }
+
+    #[inline]
+    fn row(&self, entry: usize) -> usize {
+        if self.is_ghost(entry) { self.ghosts[entry - self.people] } else { entry }
+    }
+}
+
+type Parts = (&'static Person, &'static Motion, &'static Body, &'static Manner);
+
+fn gather(
+    (site, clock, arithmetic, entities): (Res<Site>, Res<Clock>, Res<Arithmetic>, &Entities),
+    people: Query<(Entity, Parts)>,
+    crowd: ResMut<Crowd>,
+) {
+    let (site, dt, crowd) = (&*site, clock.dt(), crowd.into_inner());
+    let Crowd { members, neighbours, vicinities, loads, grid, slots, reach, entries, .. } = crowd;
+    let tables = Tables::new(people.contiguous_iter());
+    entries.list(site, tables.iter().map(|table| table.columns.1));
+    // The order of rows is a matter of history, so ties go by id.
+    grid.sort_with_ties(&entries.spots, |entry| {
+        let (table, index) = tables.at(entries.row(entry));
+        u64::from(entries.is_ghost(entry)) << 32 | u64::from(table.columns.0[index].id.0)
+    });
+    slots.resize_with(entities.len() as usize, || u32::MAX.into());
+    let (order, entries, slots) = (grid.order(), &*entries, &slots[..]);
+    members.resize(order.len(), Member::NOBODY);
+    reach.resize(order.len(), Default::default());
+    let chunks = in_chunks(members).zip(in_chunks(reach));
+    let widest = chunks.map(|((first, members), (_, reach))| {
+        let mut widest = 0f32;
+        for ((slot, member), reach) in (first..).zip(members).zip(reach) {
+            let soon = order[(slot + LOOK_AHEAD).min(order.len() - 1)];
+            let (table, index) = tables.at(entries.row(soon as usize));
+            let (persons, motions, bodies, manners) = table.columns;
+            prefetch_at(persons, index);
+            prefetch_at(motions, index);
+            prefetch_at(bodies, index);
+            prefetch_at(manners, index);
+
+            let entry = order[slot] as usize;
+            let (table, index) = tables.at(entries.row(entry));
+            let (persons, motions, bodies, manners) = table.columns;
+            let (motion, manner) = (&motions[index], &manners[index]);
+            *member = Member {
+                entity: table.entities[index],
+                id: persons[index].id,
+                place: motion.place,
+                surface: match entries.is_ghost(entry) {
+                    true => site.spot(motion.place).surface,
+                    false => entries.spots[entry].layer,
+                },
+                velocity: motion.velocity,
+                radius: bodies[index].radius,
+                clearance: site.clearance(motion.place),
+                ghost: entries.is_ghost(entry),
+            };
+            *reach = Reach::default();
+            if !member.ghost {
+                let own_slot = &slots[member.entity.index_u32() as usize];
+                let needed = neighbours.needed(own_slot.load(Relaxed) as usize);
+                own_slot.store(slot as u32, Relaxed);
+                *reach =
+                    Reach::new(manner.sight.max(FELT.range), manner.neighbours.max(FELT.count))
+                        .after(needed, dt);
+            }
+            widest = widest.max(member.radius);
+        }
+        widest
+    });
+    crowd.widest = widest.reduce(|| 0.0, f32::max);
+    let (grid, members, reach) = (&*grid, &members[..], &reach[..]);
+    // Meanwhile one thread counts, in order, so that the sums are always the same.
+    rayon::join(
+        || {
+            neighbours.search(grid, reach, arithmetic.0);
+            fill(vicinities, members.len(), |slot| {
+                Vicinity::survey(site, (grid, neighbours), members, slot, reach[slot])
+            });
+        },
+        || loads.count(site.mesh(), members),
+    );
+}

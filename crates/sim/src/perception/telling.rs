@@ -1,0 +1,75 @@
+//! People tell those they meet of the blocked ways that they know of.
+
+use rayon::prelude::*;
+
+use super::{Crowd, Hindrance, Known};
+use crate::hazard::Dangers;
+use crate::people::{Reasons, Roster};
+use crate::prelude::*;
+use crate::site::Site;
+use crate::{Clock, GRAIN, HooksApp, Pass, SnapshotApp, Step};
+
+/// The seconds between one person's chances to hear something.
+const LISTEN_INTERVAL: f32 = 1.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Counts>()
+        .snapshot_resource::<Counts>(|_| 0)
+        .add_figures(|world, figures| {
+            let counts = world.resource::<Counts>();
+            figures.set(&["turned_back"], counts.turned_back);
+            figures.set(&["told"], counts.told);
+        })
+        .add_systems(Step, tell.in_set(Pass::Tell));
+}
+
+/// How often somebody found their own way blocked, and how often they heard of a blockage instead.
+#[derive(Resource, Clone, Default)]
+struct Counts {
+    turned_back: u64,
+    told: u64,
+}
+
+fn tell(
+    (site, dangers, crowd, roster): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Roster>),
+    (clock, parameters, mut counts): (Res<Clock>, Res<Tuning>, ResMut<Counts>),
+    mut people: Query<(&mut Known, &mut Reasons)>,
+) {
+    if !site.has_anything_shut() && dangers.0.is_empty() {
+        return;
+    }
+    let (steps, range) = (clock.steps_in(LISTEN_INTERVAL), parameters.knowledge.telling_range);
+    let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, steps));
+    let listeners: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
+    let known = |person| people.get(person).expect("the crowd lists people").0;
+    let listen = |&listener: &Entity| {
+        let (slot, own) = (crowd.slot_of(listener), known(listener));
+        let here = crowd.members[slot].place;
+        let others = crowd.near(slot).map(|other| &crowd.members[other]);
+        let mut tellers = others.take_while(|other| other.place.at.distance(here.at) < range);
+        tellers.find_map(|teller| {
+            // Each judges smoke for themselves.
+            let is_news = |told: &Hindrance| {
+                !matches!(told, Hindrance::Foul { .. })
+                    && !own.hindrances().iter().any(|known| known.is_about(*told))
+            };
+            // Were stale news passed on, a crowd would never try a reopened door again.
+            let mut news = known(teller.entity).hindrances().iter().copied().filter(is_news);
+            news.find(|told| told.now(&site, &dangers).is_some() && site.sees(here, teller.spot()))
+        })
+    };
+    let heard: Vec<_> = listeners.par_iter().with_min_len(GRAIN).map(listen).collect();
+    for (listener, heard) in listeners.into_iter().zip(heard) {
+        let (mut known, mut reasons) = people.get_mut(listener).expect("the roster lists people");
+        let is_recent = |tick: u32| u64::from(tick) + steps >= clock.tick;
+        counts.turned_back += u64::from(known.blocked_at.is_some_and(is_recent));
+        if let Some(hindrance) = heard {
+            known.learn(hindrance);
+            counts.told += 1;
+            reasons.note(
+                clock.time(),
+                format!("told of {}: keeping away from it", hindrance.name(&site)),
+            );
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Scenes played through the simulation.
+
+mod actors;
+mod audit;
+mod blockages;
+mod buildings;
+mod cases;
+mod continuum;
+mod crush;
+mod determinism;
+mod events;
+mod fire;
+mod minds;
+mod movement;
+mod never_stuck;
+mod parties;
+mod playing;
+mod queues;
+mod real_plans;
+mod routes;
+mod support;
+mod towns;

@@ -1,0 +1,67 @@
+//! Parties that meet the other features: collapses, alarms, queues, escalators and shelters.
+
+use throng_scene::Scene;
+
+use crate::fire::{EAST, rooms, storeys};
+use crate::playing::{figure, played};
+
+/// Two people together, of whom the second is the slower.
+fn pair(both: &str, rest: &str) -> Scene {
+    rooms(&format!(
+        r#"exits: [{EAST}], groups: [
+            (name: "quick", place: At([(2, 2.6)]), speed: Fixed(1.4), party: Named("pair"), {both}),
+            (name: "slow", place: At([(2, 3.4)]), speed: Fixed(1), party: Named("pair"), {both}),
+        ], {rest}"#
+    ))
+}
+
+#[test]
+fn one_who_collapses_before_the_alarm_is_carried_out_after_it() {
+    let events = "events: [(at: 1, do: Collapse(2)), (at: 5, do: SoundAlarm())]";
+    assert_eq!(played(pair("pre_movement: Fixed(2)", events), 80.0).summary().out, 2);
+}
+
+#[test]
+fn one_who_is_carried_stays_where_their_helper_collapses() {
+    let events = "events: [(at: 1, do: Collapse(1)), (at: 8, do: Collapse(2))]";
+    let mut simulation = played(pair("", events), 9.0);
+    let before = simulation.frame().people[0].position;
+    // The run is over, as both are down.
+    (0..100).for_each(|_| simulation.step());
+    assert!(before.x > 4.0 && simulation.frame().people[0].position.distance(before) < 0.3);
+}
+
+#[test]
+fn a_party_in_a_continuum_crowd_carries_one_who_is_down() {
+    let scene = pair("navigation: Continuum", "events: [(at: 1, do: Collapse(2))]");
+    assert_eq!(played(scene, 80.0).summary().out, 2);
+}
+
+#[test]
+fn a_party_carries_one_who_is_down_over_an_escalator() {
+    let fields = r#"events: [(at: 0, do: Collapse(1))],
+        groups: [(name: "pair", floor: "upper", place: At([(16, 1), (17, 1)]), party: Of(2))]"#;
+    assert_eq!(played(storeys("Escalator(-0.5)", fields), 80.0).summary().out, 2);
+}
+
+#[test]
+fn a_whole_party_gets_into_a_small_assembly_point() {
+    let scene = rooms(
+        r#"assembly_points: [(name: "yard", area: Rect((14, 2), (16, 4)))], events: [(at: 0, do: SoundAlarm())],
+        groups: [(name: "family", place: Scatter(5, Rect((1, 1), (4, 5))), party: Of(5),
+            pre_movement: Fixed(0), assembly: "yard")]"#,
+    );
+    assert_eq!(figure(&scene, 80.0, "assembly_points.yard.count"), 5.0);
+}
+
+#[test]
+fn those_of_a_party_who_are_served_first_still_make_their_visit() {
+    let scene = rooms(&format!(
+        r#"exits: [{EAST}], services: [(name: "desk", time: Fixed(4), lanes: [(at: (6, 3))])],
+        groups: [(name: "family", place: Scatter(4, Rect((1, 1), (3, 5))), party: Of(4), through: ["desk"],
+            goal: Visit(stops: [(area: Rect((12, 1), (16, 5)))]))]"#
+    ));
+    for seed in 1..=4 {
+        assert_eq!(played(scene.with_seed(seed), 150.0).summary().out, 4, "seed {seed}");
+    }
+}
