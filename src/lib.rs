@@ -38,7 +38,8 @@ pub use throng_model::summary::{ExitTally, Summary, Tally};
 pub use throng_scene::Scene;
 pub use throng_scene::text::LoadOptions;
 pub use throng_sim::{
-    Clock, People, Refusal, Simulation, Snapshot, SnapshotApp, Somebody, Stage, Step,
+    BehaviourApp, Clock, Goal, People, Priority, Refusal, Simulation, Snapshot, SnapshotApp,
+    Somebody, Stage, Step,
 };
 
 #[cfg(doctest)]

@@ -73,11 +73,11 @@ pub fn peer(crowd: &[Walker]) -> Vec<dodgy_2d::Vec2> {
         let near = near.iter().map(|found| found.item as usize).filter(|&other| other != index);
         others.clear();
         others.extend(near.map(|other| Cow::Borrowed(&agents[other])));
-        let wished = walker.wished.to_array().into();
+        let preferred_now = walker.preferred_now.to_array().into();
         agents[index].compute_avoiding_velocity(
             &others,
             &[],
-            wished,
+            preferred_now,
             TOP_SPEED,
             TIME_STEP,
             &options,

@@ -3,7 +3,9 @@
 use glam::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use throng::internals::{CHUNK, Crowd, Disc, Grid, Instructions, Neighbours, Reach, Spot, Wish};
+use throng::internals::{
+    CHUNK, Crowd, Disc, Grid, Instructions, LayeredPoint, Neighbours, Preference, Reach,
+};
 
 pub const TIME_STEP: f32 = 0.1;
 pub const RADIUS: f32 = 0.2;
@@ -41,12 +43,12 @@ impl Layout {
             let point = Vec2::new((place % side) as f32, (place / side) as f32);
             let jitter = Vec2::from([(); 2].map(|()| random.random_range(-JITTER..JITTER)));
             Walker {
-                spot: Spot {
+                spot: LayeredPoint {
                     at: (point + jitter - side as f32 / 2.0) * self.spacing,
                     layer: (index / on_storey) as u32,
                 },
                 velocity: Vec2::ZERO,
-                wished: Vec2::X * if random.random() { SPEED } else { -SPEED },
+                preferred_now: Vec2::X * if random.random() { SPEED } else { -SPEED },
                 reach: Reach::new(
                     self.range,
                     self.counts[random.random_range(0..self.counts.len())],
@@ -58,9 +60,9 @@ impl Layout {
 }
 
 pub struct Walker {
-    pub spot: Spot,
+    pub spot: LayeredPoint,
     pub velocity: Vec2,
-    pub wished: Vec2,
+    pub preferred_now: Vec2,
     pub reach: Reach,
 }
 
@@ -74,7 +76,7 @@ pub fn walk(crowd: &mut [Walker], velocities: &[Vec2]) {
 /// Throng's avoidance, with the copying into and out of spatial order that it needs.
 #[derive(Default)]
 pub struct Avoidance {
-    spots: Vec<Spot>,
+    spots: Vec<LayeredPoint>,
     grid: Grid,
     reach: Vec<Reach>,
     discs: Vec<Disc>,
@@ -85,7 +87,7 @@ pub struct Avoidance {
 }
 
 impl Avoidance {
-    /// Everybody's next velocity. As in a step, wishes are made and used a chunk at a time.
+    /// Everybody's next velocity. As in a step, preferences are made and used a chunk at a time.
     pub fn choose(&mut self, crowd: &[Walker], instructions: Instructions) -> &[Vec2] {
         let Self { spots, grid, reach, discs, neighbours, velocities, needed } = self;
         spots.clear();
@@ -103,11 +105,11 @@ impl Avoidance {
 
         velocities.resize(crowd.len(), Vec2::ZERO);
         let avoiding = Crowd { discs, neighbours, time_step: TIME_STEP };
-        let (mut wishes, mut chosen) = (Vec::new(), [Vec2::ZERO; CHUNK]);
+        let (mut preferences, mut chosen) = (Vec::new(), [Vec2::ZERO; CHUNK]);
         for (first, indices) in (0..).step_by(CHUNK).zip(grid.order().chunks(CHUNK)) {
-            wishes.clear();
-            wishes.extend(indices.iter().map(|&index| wish(&crowd[index as usize])));
-            avoiding.avoid(first, &wishes, instructions, &mut chosen[..indices.len()]);
+            preferences.clear();
+            preferences.extend(indices.iter().map(|&index| preferred(&crowd[index as usize])));
+            avoiding.avoid(first, &preferences, instructions, &mut chosen[..indices.len()]);
             for ((slot, &index), &velocity) in (first..).zip(indices).zip(&chosen) {
                 velocities[index as usize] = velocity;
                 needed[index as usize] = neighbours.needed(slot);
@@ -123,12 +125,12 @@ fn disc(walker: &Walker) -> Disc {
 }
 
 #[inline]
-fn wish(walker: &Walker) -> Wish {
-    Wish {
-        velocity: walker.wished,
+fn preferred(walker: &Walker) -> Preference {
+    Preference {
+        velocity: walker.preferred_now,
         top_speed: TOP_SPEED,
         horizon: HORIZON,
-        heeded: u64::MAX,
-        ..Wish::default()
+        selected: u64::MAX,
+        ..Preference::default()
     }
 }

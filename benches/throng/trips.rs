@@ -1,6 +1,6 @@
 //! The two searches for trips, from the same starts in a generated town of 3 × 2.5 km.
 
-use throng::internals::{Habits, Landscape, Network, Stream, TripWish, generate_town};
+use throng::internals::{Habits, Landscape, Network, Stream, TripRequest, generate_town};
 
 use crate::measure::{Table, nanoseconds};
 
@@ -23,10 +23,11 @@ pub fn run() -> Table {
     for length in [500.0, 1000.0, 2000.0, 3000.0, 5000.0, 7500.0, 10_000.0] {
         let landscape = Landscape::new(Habits::built_in(), length);
         let search = |landscape| {
-            let wish = TripWish { length, alpha: 0.5, tastes: [1.0; 6], variety: 0.5, landscape };
+            let request =
+                TripRequest { length, alpha: 0.5, tastes: [1.0; 6], variety: 0.5, landscape };
             (0..TRIPS).fold([0, 0], |[opened, closed], seed| {
                 let mut random = Stream::new(seed, "trip");
-                let trip = network.trip(starts[random.below(starts.len())], &wish, &mut random);
+                let trip = network.trip(starts[random.below(starts.len())], &request, &mut random);
                 [opened + trip.opened, closed + trip.closed]
             })
         };

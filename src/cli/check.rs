@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use miette::Result;
-use throng_document::Complaint;
+use throng_document::Diagnostic;
 use throng_scene::text::{LoadOptions, SceneText};
 
 use super::Outcome;
@@ -33,14 +33,14 @@ impl Check {
         for scene in &self.scenes {
             let mut said = BTreeSet::new();
             let (mut errors, mut warnings) = (0, 0);
-            for (variant, mut complaints) in self.complaints_by_variant(scene) {
-                complaints.retain(|complaint| said.insert(complaint.plain()));
-                if let Some(name) = variant.filter(|_| !complaints.is_empty()) {
+            for (variant, mut diagnostics) in self.diagnostics_by_variant(scene) {
+                diagnostics.retain(|diagnostic| said.insert(diagnostic.plain()));
+                if let Some(name) = variant.filter(|_| !diagnostics.is_empty()) {
                     note(format!("In the variant `{name}`:"));
                 }
-                for complaint in complaints {
-                    show(&complaint);
-                    *(if complaint.warning { &mut warnings } else { &mut errors }) += 1;
+                for diagnostic in diagnostics {
+                    show(&diagnostic);
+                    *(if diagnostic.warning { &mut warnings } else { &mut errors }) += 1;
                 }
             }
             say(format!("{}: {}", scene.display(), verdict(errors, warnings)))?;
@@ -51,7 +51,7 @@ impl Check {
         Ok(outcome)
     }
 
-    fn complaints_by_variant(&self, scene: &Path) -> Vec<(Option<String>, Vec<Complaint>)> {
+    fn diagnostics_by_variant(&self, scene: &Path) -> Vec<(Option<String>, Vec<Diagnostic>)> {
         let text = match SceneText::open(scene) {
             Ok(text) => text,
             Err(error) => return vec![(None, error.0)],

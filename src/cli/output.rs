@@ -38,7 +38,7 @@ pub(super) fn show(diagnostic: &dyn Diagnostic) {
 
 pub(super) fn show_error(error: &Report) {
     match error.downcast_ref::<SceneError>() {
-        Some(error) => error.0.iter().for_each(|complaint| show(complaint)),
+        Some(error) => error.0.iter().for_each(|diagnostic| show(diagnostic)),
         None => show(error.as_ref()),
     }
 }

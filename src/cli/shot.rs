@@ -13,7 +13,7 @@ use super::Outcome;
 use super::arguments::{SceneArgs, seconds};
 use super::output::progress;
 use crate::viewer::{
-    Colouring, Floors, Palette, Shoot, Site, Source, Stage, Viewpoint, shoot, time_named,
+    Colouring, Floors, Palette, SceneView, Shoot, Site, Source, Viewpoint, shoot, time_named,
 };
 
 const EXAMPLES: &str = "\
@@ -65,8 +65,8 @@ impl Shot {
     pub(super) fn run(self) -> Result<Outcome> {
         let options = self.scene.changes.options(self.scene.seed);
         let mut timeline = Source::open(&self.scene.scene, options)?.timeline()?;
-        let mut stage = Stage::new(Arc::new(Site::of(timeline.simulation())));
-        let from = time_named(&self.at, &stage.site.scene)?;
+        let mut scene_view = SceneView::new(Arc::new(Site::of(timeline.simulation())));
+        let from = time_named(&self.at, &scene_view.site.scene)?;
         match self.until {
             Some(_) if has_extension(&self.output, "png") => {
                 bail!("`--until` is for a video, and a .png is one picture")
@@ -74,26 +74,27 @@ impl Shot {
             Some(until) if until < from => bail!("`--until` is before `--at`"),
             _ => {}
         }
-        stage.look.colouring = self.colour.unwrap_or(stage.look.colouring);
-        stage.chosen = self.person.map(PersonId);
-        stage.look.palette = if self.colour_blind { Palette::ColourBlind } else { Palette::Usual };
-        stage.set_viewpoint(self.camera);
+        scene_view.look.colouring = self.colour.unwrap_or(scene_view.look.colouring);
+        scene_view.chosen = self.person.map(PersonId);
+        scene_view.look.palette =
+            if self.colour_blind { Palette::ColourBlind } else { Palette::Usual };
+        scene_view.set_viewpoint(self.camera);
         if let Some(floor) = &self.floor {
             let names: Vec<_> =
-                stage.site.scene.plan.floors.iter().map(|floor| floor.name.as_str()).collect();
-            stage.look.floors = Floors::One(position("floor", floor, &names)? as u32);
+                scene_view.site.scene.plan.floors.iter().map(|floor| floor.name.as_str()).collect();
+            scene_view.look.floors = Floors::One(position("floor", floor, &names)? as u32);
         }
         // Some overlays and people are there only once the run is under way.
-        timeline.seek((from / stage.site.scene.time_step).round() as u64, || true);
+        timeline.seek((from / scene_view.site.scene.time_step).round() as u64, || true);
         let moment = crate::viewer::Moment::plain(&timeline);
-        let overlays = stage.overlays(&moment);
+        let overlays = scene_view.overlays(&moment);
         for name in &self.overlays {
             let names: Vec<_> = overlays.iter().map(|(name, _)| *name).collect();
             let (name, usually) = overlays[position("overlay", name, &names)?];
-            stage.look.set(name, usually, true);
+            scene_view.look.set(name, usually, true);
         }
         if let Some(id) =
-            stage.chosen.filter(|&id| moment.frame.people.iter().all(|person| person.id != id))
+            scene_view.chosen.filter(|&id| moment.frame.people.iter().all(|person| person.id != id))
         {
             bail!("person {id} is not in the place at {from} s");
         }
@@ -105,7 +106,7 @@ impl Shot {
             size: self.size,
             path: &self.output,
         };
-        shoot(timeline, stage, &request, &mut |share| {
+        shoot(timeline, scene_view, &request, &mut |share| {
             bar.set_position((share * 100.0) as u64);
             true
         })?;

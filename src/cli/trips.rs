@@ -15,7 +15,7 @@ use throng_model::files::{has_extension, write_atomically};
 use throng_model::random::{Digest, Stream};
 use throng_model::town::{Class, MAX_TASTE, Map, Method, TRIP_LENGTHS, USUAL_ALPHA, USUAL_VARIETY};
 use throng_scene::Scene;
-use throng_trips::{Habits, Landscape, Network, NodeId, Wish};
+use throng_trips::{Habits, Landscape, Network, NodeId, TripRequest};
 
 use super::Outcome;
 use super::arguments::{keep_apart, one_of, within};
@@ -108,10 +108,10 @@ impl Trips {
         let network = Network::new(&map, |_| true);
         let starts = self.starts(&network, projection)?;
         let landscape = Landscape::new(&habits, self.length);
-        let wish = self.wish(&map, &landscape);
+        let request = self.request(&map, &landscape);
         let make = |index: u32| {
             let mut random = Stream::new(Digest(self.seed).with(index.into()).0, "trip");
-            let trip = network.trip(starts[random.below(starts.len())], &wish, &mut random);
+            let trip = network.trip(starts[random.below(starts.len())], &request, &mut random);
             (habits.record(&network.path(&trip, self.length), &mut random), trip.legs > 1)
         };
         let (trips, repeats): (Vec<_>, Vec<_>) = (0..self.count).into_par_iter().map(make).unzip();
@@ -231,7 +231,7 @@ impl Trips {
         Ok(starts)
     }
 
-    fn wish<'a>(&self, map: &Map, landscape: &'a Landscape) -> Wish<'a> {
+    fn request<'a>(&self, map: &Map, landscape: &'a Landscape) -> TripRequest<'a> {
         let mut tastes = [1.0; 6];
         for &(class, multiplier) in &self.tastes {
             tastes[class as usize] = multiplier;
@@ -240,7 +240,13 @@ impl Trips {
             }
         }
         let landscape = (self.method == Method::Feature).then_some(landscape);
-        Wish { length: self.length, alpha: self.alpha, tastes, variety: self.variety, landscape }
+        TripRequest {
+            length: self.length,
+            alpha: self.alpha,
+            tastes,
+            variety: self.variety,
+            landscape,
+        }
     }
 }
 

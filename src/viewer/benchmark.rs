@@ -9,16 +9,16 @@ use bevy_egui::egui;
 
 use super::camera::Orbit;
 use super::gpu::figure::{Detail, FIGURE_HEIGHT, figure};
-use super::gpu::{Easel, Person, Picture, View};
+use super::gpu::{Person, Picture, RenderData, View};
 use super::host;
+use super::offscreen::OffscreenRenderer;
 use super::palette::Palette;
-use super::studio::Studio;
 
 const SIZE: [u32; 2] = [1280, 720];
 
 /// A square of walking people, all in view, drawn off screen.
 pub struct Parade {
-    studio: Studio,
+    offscreen: OffscreenRenderer,
     /// Where each starts, and the detail of their figure.
     people: Vec<(Vec3, Detail)>,
     orbit: Orbit,
@@ -47,7 +47,7 @@ impl Parade {
         };
         let people = spots.into_iter().map(|spot| (spot, detail(spot))).collect();
         let mut parade = Self {
-            studio: Studio::new(plugins, SIZE, Msaa::Off)?,
+            offscreen: OffscreenRenderer::new(plugins, SIZE, Msaa::Off)?,
             people,
             orbit,
             entities: Vec::new(),
@@ -56,13 +56,13 @@ impl Parade {
         if stock {
             parade.spawn_entities();
         }
-        parade.studio.warm_up();
+        parade.offscreen.warm_up();
         parade.draw();
         Ok(parade)
     }
 
     fn spawn_entities(&mut self) {
-        let (world, lens) = (self.studio.app.world_mut(), self.orbit.lens(screen()));
+        let (world, lens) = (self.offscreen.app.world_mut(), self.orbit.lens(screen()));
         let meshes = Detail::ALL.map(figure).map(|figure| {
             let (points, normals): (Vec<_>, Vec<_>) =
                 figure.corners.iter().map(|corner| (corner.point, corner.normal)).unzip();
@@ -94,13 +94,13 @@ impl Parade {
             ..default()
         });
         let pose = Transform::from_translation(lens.eye).looking_at(self.orbit.focus, Vec3::Z);
-        world.entity_mut(self.studio.camera).insert((projection, pose));
+        world.entity_mut(self.offscreen.camera).insert((projection, pose));
     }
 
     /// Moves everyone, and draws one frame to its end.
     pub fn draw(&mut self) {
         self.frame += 1;
-        let (walked, world) = (self.frame as f32 * 0.02, self.studio.app.world_mut());
+        let (walked, world) = (self.frame as f32 * 0.02, self.offscreen.app.world_mut());
         for (&entity, (spot, _)) in self.entities.iter().zip(&self.people) {
             world.entity_mut(entity).insert(Transform::from_translation(*spot + Vec3::X * walked));
         }
@@ -123,20 +123,20 @@ impl Parade {
                     ..bytemuck::Zeroable::zeroed()
                 });
             }
-            world.resource_mut::<Easel>().picture = Arc::new(picture);
+            world.resource_mut::<RenderData>().picture = Arc::new(picture);
         }
-        self.studio.app.update();
-        self.studio.wait_for_device();
+        self.offscreen.app.update();
+        self.offscreen.wait_for_device();
     }
 
     /// Those of our own pass, in the last frame.
     pub fn draw_calls(&self) -> usize {
-        self.studio.app.world().resource::<Easel>().draw_calls()
+        self.offscreen.app.world().resource::<RenderData>().draw_calls()
     }
 
     /// The share of the picture that people cover, which shows that they are really drawn.
     pub fn coverage(&mut self) -> miette::Result<f64> {
-        let photo = self.studio.take()?;
+        let photo = self.offscreen.take()?;
         let pixels = photo.pixels.as_chunks::<3>().0;
         let differs = |pixel: &&[u8; 3]| {
             pixel.iter().zip(pixels[0]).any(|(own, backdrop)| own.abs_diff(backdrop) > 40)

@@ -96,15 +96,15 @@ impl Film {
 /// A running ffmpeg, which is stopped if this is dropped.
 struct Ffmpeg {
     child: Child,
-    complaints: File,
+    diagnostics: File,
 }
 
 impl Ffmpeg {
     fn start(command: &mut Command) -> Result<Self> {
-        let complaints = tempfile::tempfile().into_diagnostic()?;
+        let diagnostics = tempfile::tempfile().into_diagnostic()?;
         let child = command
             .args(["-v", "error"])
-            .stderr(complaints.try_clone().into_diagnostic()?)
+            .stderr(diagnostics.try_clone().into_diagnostic()?)
             .spawn()
             .map_err(|error| match error.kind() {
                 ErrorKind::NotFound => {
@@ -112,7 +112,7 @@ impl Ffmpeg {
                 }
                 _ => miette!("cannot start ffmpeg: {error}"),
             })?;
-        Ok(Self { child, complaints })
+        Ok(Self { child, diagnostics })
     }
 
     fn finish(mut self) -> Result<()> {
@@ -122,7 +122,7 @@ impl Ffmpeg {
     fn failure(&mut self) -> miette::Report {
         let mut said = String::new();
         let _ = self.child.wait();
-        let _ = self.complaints.rewind().and_then(|()| self.complaints.read_to_string(&mut said));
+        let _ = self.diagnostics.rewind().and_then(|()| self.diagnostics.read_to_string(&mut said));
         miette!("ffmpeg failed: {}", said.trim())
     }
 }

@@ -9,9 +9,7 @@ use throng_model::parameters::Parameters;
 use throng_model::prop::{Field, Prop};
 use throng_model::summary::Summary;
 use throng_scene::door::Door;
-use throng_sim::Simulation;
-use throng_sim::hazard::Hazards;
-use throng_sim::inspect::Inspection;
+use throng_sim::{Hazards, Inspection, Simulation};
 
 #[derive(Default)]
 pub struct Moment {
@@ -45,7 +43,7 @@ impl Moment {
             step: simulation.steps(),
             ended: simulation.finished(),
             frame: simulation.frame(),
-            summary: simulation.summary(),
+            summary: simulation.counts(),
             props: simulation.props(),
             fields,
             doors: simulation.doors().into(),
@@ -62,7 +60,12 @@ impl Moment {
 
     /// With fresh fields, and nobody inspected.
     pub fn plain(timeline: &Timeline) -> Self {
-        Self::of(timeline, Arc::new(timeline.simulation().fields()), None)
+        Self::of(timeline, Arc::new(timeline.simulation().fields()), None).with_hash(timeline)
+    }
+
+    /// The state hash is dear, and cannot be read while the run plays, so `of` leaves it empty.
+    pub fn with_hash(self, timeline: &Timeline) -> Self {
+        Self { summary: timeline.simulation().summary(), ..self }
     }
 
     pub fn branch(&self) -> &Branch {

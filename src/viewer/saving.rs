@@ -15,7 +15,7 @@ use throng_scene::drill::Bookmark;
 use throng_scene::event::Event;
 use throng_sim::Simulation;
 
-use super::desk::describe;
+use super::loader::describe;
 use super::runner::spawn;
 use super::session::Session;
 use super::shot::{self, Shoot};
@@ -47,8 +47,8 @@ struct Progress {
 impl Saving {
     pub fn start(keepsake: Keepsake, path: &Path, session: &Session, branch: usize) -> Self {
         let (moment, progress) = (session.moment(), Arc::<Progress>::default());
-        let (scene, bookmarks, stage) =
-            (session.scene.clone(), session.bookmarks.clone(), session.stage.understudy());
+        let (scene, bookmarks, scene_view) =
+            (session.scene.clone(), session.bookmarks.clone(), session.scene_view.understudy());
         let branch = moment.branches[branch].clone();
         let (reached, speed) = (session.time_of(branch.reached), session.runner.speed);
         // From the very end there would be nothing to film.
@@ -84,7 +84,7 @@ impl Saving {
                         Timeline::new(Simulation::new(scene), branch.actions.clone(), BUDGET / 16);
                     let shoot =
                         Shoot { from, until: Some(reached), speed, size: [1280, 720], path };
-                    shot::shoot(timeline, stage, &shoot, &mut report)
+                    shot::shoot(timeline, scene_view, &shoot, &mut report)
                 }
             }
         };

@@ -14,14 +14,14 @@ use super::draw::colouring::Colouring;
 use super::moment::Moment;
 use super::recorded::{Recorded, Reel};
 use super::runner::{Command, Runner};
+use super::scene_view::SceneView;
+use super::scene_view::look::DEBRIEF;
 use super::source::Source;
-use super::stage::Stage;
-use super::stage::look::DEBRIEF;
 
 pub struct Session {
     pub scene: Arc<Scene>,
     pub runner: Runner,
-    pub stage: Stage,
+    pub scene_view: SceneView,
     pub bookmarks: Vec<Bookmark>,
     pub phase: Phase,
     /// The recording that is being played, if this is no live run.
@@ -84,7 +84,7 @@ impl Session {
             saved: vec![runner.moment.branch().actions.clone()],
             saved_bookmarks: bookmarks.len(),
             runner,
-            stage: Stage::new(Arc::new(site)),
+            scene_view: SceneView::new(Arc::new(site)),
             bookmarks,
             phase: Phase::Free,
             recorded: None,
@@ -94,9 +94,9 @@ impl Session {
 
     /// Takes over the view of the session that this one replaces, short of what gives a drill away.
     pub fn inherit(&mut self, old: &Self) {
-        self.stage.inherit(&old.stage);
+        self.scene_view.inherit(&old.scene_view);
         if self.drill_in_force().is_some() {
-            let look = &mut self.stage.look;
+            let look = &mut self.scene_view.look;
             look.set(DEBRIEF, false, false);
             if look.colouring == Colouring::Group {
                 look.colouring = Colouring::default();
@@ -179,7 +179,7 @@ impl Session {
     }
 
     pub fn choose(&mut self, person: Option<PersonId>) {
-        self.stage.chosen = person;
+        self.scene_view.chosen = person;
         self.runner.send(Command::Inspect(person));
     }
 
@@ -197,7 +197,7 @@ impl Session {
     /// Runs the drill out, beside a run in which nothing is done.
     pub fn debrief(&mut self) {
         self.phase = Phase::Debrief;
-        self.stage.look.set(DEBRIEF, false, true);
+        self.scene_view.look.set(DEBRIEF, false, true);
         for command in [Command::Play(false), Command::CompareWithNothingDone, Command::RunOut] {
             self.runner.send(command);
         }

@@ -13,14 +13,14 @@ use throng_model::files::has_extension;
 use super::draw::crowd::TRAIL_SECONDS;
 use super::draw::props::Sketch;
 use super::film::Film;
-use super::gpu::Easel;
+use super::gpu::RenderData;
 use super::host;
 use super::moment::Moment;
+use super::offscreen::OffscreenRenderer;
 use super::panels::theme::{self, clock};
 use super::panels::viewport::corner;
-use super::stage::Stage;
-use super::stage::look::TRAILS;
-use super::studio::Studio;
+use super::scene_view::SceneView;
+use super::scene_view::look::TRAILS;
 
 const FRAMES_A_SECOND: u32 = 20;
 
@@ -36,37 +36,37 @@ pub struct Shoot<'a> {
     pub path: &'a Path,
 }
 
-/// What is in front of the studio's camera.
+/// What is in front of the off-screen renderer's camera.
 #[derive(Resource)]
 struct Sitting {
-    stage: Stage,
+    scene_view: SceneView,
     moment: Moment,
 }
 
 /// `report` hears how much is done, and says whether to go on.
 pub fn shoot(
     mut timeline: Timeline,
-    stage: Stage,
+    scene_view: SceneView,
     shoot: &Shoot,
     report: &mut dyn FnMut(f64) -> bool,
 ) -> miette::Result<()> {
     let is_still = has_extension(shoot.path, "png");
     let film =
         (!is_still).then(|| Film::start(shoot.path, shoot.size, FRAMES_A_SECOND)).transpose()?;
-    let (time_step, limit) = (stage.site.scene.time_step, stage.site.scene.time_limit);
+    let (time_step, limit) = (scene_view.site.scene.time_step, scene_view.site.scene.time_limit);
     let until = if is_still { shoot.from } else { shoot.until.unwrap_or(limit) }.min(limit);
-    let lead_in = if stage.look.shows(TRAILS, false) { TRAIL_SECONDS } else { 0.0 };
+    let lead_in = if scene_view.look.shows(TRAILS, false) { TRAIL_SECONDS } else { 0.0 };
 
-    let mut studio = Studio::new(host::plugins(), shoot.size, Msaa::Sample4)?;
-    studio.app.insert_resource(Sitting { stage, moment: Moment::plain(&timeline) });
-    studio.app.add_systems(EguiPrimaryContextPass, compose);
+    let mut offscreen = OffscreenRenderer::new(host::plugins(), shoot.size, Msaa::Sample4)?;
+    offscreen.app.insert_resource(Sitting { scene_view, moment: Moment::plain(&timeline) });
+    offscreen.app.add_systems(EguiPrimaryContextPass, compose);
     let mut egui = EguiContext::default();
     theme::apply(egui.get_mut());
     egui.get_mut().set_zoom_factor((shoot.size[1] as f32 / 720.0).max(1.0));
-    studio.app.world_mut().entity_mut(studio.camera).insert((egui, PrimaryEguiContext));
+    offscreen.app.world_mut().entity_mut(offscreen.camera).insert((egui, PrimaryEguiContext));
 
     // Says whether the run goes on after `time`.
-    let mut advance = |studio: &mut Studio, time: f64, seconds: f64| {
+    let mut advance = |offscreen: &mut OffscreenRenderer, time: f64, seconds: f64| {
         let (first, step) =
             (timeline.simulation().steps(), (time / time_step - 1e-6).ceil() as u64);
         let mut steps = first..;
@@ -75,41 +75,45 @@ pub fn shoot(
         }) {
             bail!("cancelled; nothing was saved");
         }
-        let sitting = studio.app.world_mut().resource_mut::<Sitting>().into_inner();
+        let sitting = offscreen.app.world_mut().resource_mut::<Sitting>().into_inner();
         sitting.moment = Moment::plain(&timeline);
-        sitting.stage.follow(&sitting.moment, seconds);
+        sitting.scene_view.follow(&sitting.moment, seconds);
         Ok(!sitting.moment.ended)
     };
     for back in (0..=(lead_in * 4.0) as u32).rev() {
-        advance(&mut studio, (shoot.from - f64::from(back) / 4.0).max(0.0), 1.0)?;
+        advance(&mut offscreen, (shoot.from - f64::from(back) / 4.0).max(0.0), 1.0)?;
     }
-    studio.warm_up();
+    offscreen.warm_up();
     let Some(mut film) = film else {
-        return studio.take()?.save(shoot.path);
+        return offscreen.take()?.save(shoot.path);
     };
     let seconds = shoot.speed / f64::from(FRAMES_A_SECOND);
     for time in (1..).map(|frame| shoot.from + f64::from(frame) * seconds) {
-        film.add(&studio.take()?)?;
-        if time > until + 1e-9 || !advance(&mut studio, time, seconds)? {
+        film.add(&offscreen.take()?)?;
+        if time > until + 1e-9 || !advance(&mut offscreen, time, seconds)? {
             break;
         }
     }
     film.finish()
 }
 
-fn compose(mut egui: Single<&mut EguiContext>, sitting: ResMut<Sitting>, mut easel: ResMut<Easel>) {
-    let Sitting { stage, moment } = sitting.into_inner();
+fn compose(
+    mut egui: Single<&mut EguiContext>,
+    sitting: ResMut<Sitting>,
+    mut render_data: ResMut<RenderData>,
+) {
+    let Sitting { scene_view, moment } = sitting.into_inner();
     let mut ui = host::root_ui(egui.get_mut());
     let view = ui.max_rect();
     // With no easing, as the view has another size in the first frames.
-    stage.aim(view, f32::INFINITY);
+    scene_view.aim(view, f32::INFINITY);
 
     let summary = &moment.summary;
     let down = if summary.down > 0 { format!(", {} down", summary.down) } else { String::new() };
     let title = theme::card().show(
         &mut corner(&mut ui, view, egui::Layout::top_down(egui::Align::Min)),
         |ui| {
-            ui.label(RichText::new(&stage.site.scene.name).size(17.0));
+            ui.label(RichText::new(&scene_view.site.scene.name).size(17.0));
             ui.weak(format!(
                 "{}    {} inside, {} out{down}",
                 clock(moment.frame.time),
@@ -119,5 +123,5 @@ fn compose(mut egui: Single<&mut EguiContext>, sitting: ResMut<Sitting>, mut eas
         },
     );
     let covered = vec![title.response.rect];
-    easel.picture = Arc::new(stage.compose(&mut ui, moment, Sketch::default(), covered));
+    render_data.picture = Arc::new(scene_view.compose(&mut ui, moment, Sketch::default(), covered));
 }

@@ -13,13 +13,13 @@ use bevy::window::{
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 use miette::{IntoDiagnostic, miette};
-use throng_edit::Shelf;
+use throng_edit::Autosave;
 use throng_model::files::write_atomically;
 
-use super::desk::describe;
 use super::film::Photo;
-use super::gpu::{self, Easel};
+use super::gpu::{self, RenderData};
 use super::host;
+use super::loader::describe;
 use super::panels::{Viewer, theme};
 use super::probe::{self, Probe};
 use super::saving::unused_path;
@@ -45,7 +45,7 @@ pub fn open(mut viewer: Viewer, size: [u32; 2], widgets: Option<PathBuf>) -> mie
         close_when_requested: false,
         ..default()
     }))?;
-    viewer.editor.use_shelf(Shelf::of_user());
+    viewer.editor.use_autosave(Autosave::of_user());
     app.insert_resource(viewer)
         .add_systems(Startup, set_up)
         .add_systems(Update, (close_when_saved, take_screenshot, fill_screen))
@@ -70,8 +70,12 @@ fn set_up(mut commands: Commands) {
     commands.spawn((gpu::camera(Msaa::Off), egui, PrimaryEguiContext));
 }
 
-fn show(mut egui: Single<&mut EguiContext>, mut viewer: ResMut<Viewer>, mut easel: ResMut<Easel>) {
-    easel.picture = Arc::new(viewer.show(&mut host::root_ui(egui.get_mut())));
+fn show(
+    mut egui: Single<&mut EguiContext>,
+    mut viewer: ResMut<Viewer>,
+    mut render_data: ResMut<RenderData>,
+) {
+    render_data.picture = Arc::new(viewer.show(&mut host::root_ui(egui.get_mut())));
 }
 
 fn close_when_saved(
@@ -100,8 +104,8 @@ fn take_screenshot(
             viewer.wants_screenshot = false;
             let path = unused_path(&viewer.session.scene.name, "png");
             match Photo::of(shot.image.clone()).and_then(|photo| photo.save(&path)) {
-                Ok(()) => viewer.desk.say(format!("Saved {}", path.display())),
-                Err(error) => viewer.desk.warn(describe(&error)),
+                Ok(()) => viewer.loader.say(format!("Saved {}", path.display())),
+                Err(error) => viewer.loader.warn(describe(&error)),
             }
         },
     );

@@ -3,8 +3,8 @@
 mod digest;
 pub mod expect;
 mod hazards;
+pub mod hurst;
 mod measure;
-pub mod memory;
 mod parallel;
 pub mod paths;
 pub mod recording;

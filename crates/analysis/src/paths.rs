@@ -6,7 +6,7 @@ use glam::DVec2;
 use throng_geometry::path;
 use throng_model::Figures;
 
-use super::memory::{fractal_dimension, hurst, shuffled_hurst};
+use super::hurst::{fractal_dimension, hurst, shuffled_hurst};
 use super::statistics::{quantile, sorted};
 
 /// Each person's positions, frame after frame.

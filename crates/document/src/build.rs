@@ -1,8 +1,8 @@
-//! Writing an outline by hand, for importers and the editor.
+//! Writing a syntax tree by hand, for importers and the editor.
 
 use glam::DVec2;
 
-use super::outline::{Kind, Node};
+use super::syntax::{Kind, Node};
 
 impl Node {
     /// A number to four decimals, which is a tenth of a millimetre.

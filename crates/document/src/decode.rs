@@ -1,4 +1,4 @@
-//! Outline to Rust values: a serde deserialiser that takes keywords in any letter case.
+//! Syntax tree to Rust values: a serde deserialiser that takes keywords in any letter case.
 
 use std::str::FromStr;
 
@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::fault::{Cause, Fault, Form, Names};
 use super::items::Items;
-use super::outline::{Kind, Node};
+use super::syntax::{Kind, Node};
 
 #[derive(Clone, Copy)]
 pub(super) struct Decoder<'a> {

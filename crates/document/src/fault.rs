@@ -1,9 +1,9 @@
-//! Why an outline does not fit a type, told precisely enough to mend it.
+//! Why a syntax tree does not fit a type, told precisely enough to mend it.
 
 use std::fmt;
 
-use super::complaint::suggest;
-use super::outline::{Kind, Node};
+use super::diagnostic::suggest;
+use super::syntax::{Kind, Node};
 
 /// The fields of a struct, or the keywords of an enum.
 pub(super) type Names = &'static [&'static str];

@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed};
 
 use super::decode::{Decoder, find};
 use super::fault::{Cause, Fault, Names};
-use super::outline::{Kind, Node};
+use super::syntax::{Kind, Node};
 
 pub(super) struct Items<'a> {
     items: &'a [Node],

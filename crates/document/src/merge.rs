@@ -1,10 +1,10 @@
-//! Changing an outline: laying one over another, and setting a value by its path.
+//! Changing a syntax tree: laying one over another, and setting a value by its path.
 
 use std::collections::BTreeMap;
 
-use super::complaint::{Complaint, suggest};
-use super::outline::{Kind, Node, same_name};
+use super::diagnostic::{Diagnostic, suggest};
 use super::parse::{MAX_DEPTH, parse};
+use super::syntax::{Kind, Node, same_name};
 
 /// What a node's items are told apart by when merging: all their fields, or all their names.
 pub fn labels(node: &Node) -> Option<Vec<String>> {
@@ -29,7 +29,7 @@ pub fn merge(base: &mut Node, over: Node) {
     };
     // Each is merged into once, so that something given twice stays twice, and is reported.
     let mut old: BTreeMap<_, _> = old.into_iter().zip(0..).collect();
-    base.spot = over.spot;
+    base.span = over.span;
     base.comments = over.comments.or(base.comments.take());
     for (label, item) in new.iter().zip(over.items) {
         match old.remove(label) {
@@ -40,18 +40,18 @@ pub fn merge(base: &mut Node, over: Node) {
 }
 
 /// Parses `PATH=VALUE` from the command line.
-pub fn parse_setting(setting: &str) -> Result<(&str, Node), Complaint> {
-    let mut slips = Vec::new();
+pub fn parse_setting(setting: &str) -> Result<(&str, Node), Diagnostic> {
+    let mut errors = Vec::new();
     let Some((path, text)) = setting.split_once('=') else {
         let message = format!("`{setting}` is not of the form PATH=VALUE");
-        return Err(Complaint::placeless(message));
+        return Err(Diagnostic::placeless(message));
     };
     let (path, text) = (path.trim(), text.trim());
     let name = format!("--set {path}");
     let mut value = if text.contains(['(', '[', '{', '"']) {
-        parse(&name, text, &mut slips)?
+        parse(&name, text, &mut errors)?
     } else {
-        let mut word = parse(&name, text, &mut slips).unwrap_or_default();
+        let mut word = parse(&name, text, &mut errors).unwrap_or_default();
         (word.kind, word.word) = (Kind::Word, text.into());
         word
     };
@@ -61,11 +61,11 @@ pub fn parse_setting(setting: &str) -> Result<(&str, Node), Complaint> {
             node.kind = Kind::Bare;
         }
     });
-    slips.into_iter().next().map_or(Ok((path, value)), Err)
+    errors.into_iter().next().map_or(Ok((path, value)), Err)
 }
 
 /// Sets the value at a dotted path. A step picks a field, or a list's items by name, index or `*`.
-pub fn set(root: &mut Node, path: &str, value: &Node) -> Result<(), Complaint> {
+pub fn set(root: &mut Node, path: &str, value: &Node) -> Result<(), Diagnostic> {
     let steps: Vec<_> = match path.split_once('.') {
         // A parameter's name holds a dot, and is one key.
         Some((map, name)) if same_name(map, "parameters") => vec![map, name],
@@ -76,7 +76,7 @@ pub fn set(root: &mut Node, path: &str, value: &Node) -> Result<(), Complaint> {
     } else {
         set_steps(root, &steps, value)
     };
-    outcome.map_err(|cause| Complaint::new(&value.spot, format!("cannot set `{path}`: {cause}")))
+    outcome.map_err(|cause| Diagnostic::new(&value.span, format!("cannot set `{path}`: {cause}")))
 }
 
 fn set_steps(node: &mut Node, steps: &[&str], value: &Node) -> Result<(), String> {
@@ -85,12 +85,12 @@ fn set_steps(node: &mut Node, steps: &[&str], value: &Node) -> Result<(), String
         return Ok(());
     };
     if node.kind == Kind::Blank || node.is_keyword("None") {
-        (node.kind, node.word, node.spot) = (Kind::Round, String::new(), value.spot.clone());
+        (node.kind, node.word, node.span) = (Kind::Round, String::new(), value.span.clone());
     }
     if node.has_fields() {
         let field = node.entry(step);
         if field.kind == Kind::Blank {
-            field.spot = value.spot.clone();
+            field.span = value.span.clone();
             *field = std::mem::take(field).keyed(step);
         }
         return set_steps(field, &steps[1..], value);

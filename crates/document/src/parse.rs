@@ -1,23 +1,23 @@
-//! Text to outline. The `ron` crate's own reader keeps neither places nor comments.
+//! Text to syntax tree. The `ron` crate's own reader keeps neither places nor comments.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::complaint::{Complaint, MAX_COMPLAINTS};
-use super::outline::{Key, Kind, Node, Source, Spot};
+use super::diagnostic::{Diagnostic, MAX_DIAGNOSTICS};
+use super::syntax::{Key, Kind, Node, Source, Span};
 
 pub(super) const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 2_000_000;
 
 /// Parses a text. A slip that leaves the meaning plain, such as a missing comma, is added to
-/// `slips`; any other ends the parse.
-pub fn parse(name: &str, text: &str, slips: &mut Vec<Complaint>) -> Result<Node, Complaint> {
+/// `errors`; any other ends the parse.
+pub fn parse(name: &str, text: &str, errors: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
     let mut parser = Parser {
         source: Arc::new(Source { name: name.into(), text: text.into() }),
         text,
         at: 0,
         values: 0,
-        slips,
+        errors,
     };
     let above = parser.comments()?;
     let mut root = parser.value(0)?;
@@ -42,7 +42,7 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     values: usize,
-    slips: &'a mut Vec<Complaint>,
+    errors: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Parser<'a> {
@@ -63,15 +63,15 @@ impl<'a> Parser<'a> {
         run
     }
 
-    fn spot(&self, range: Range<usize>) -> Spot {
-        Spot(Some((self.source.clone(), range)))
+    fn span(&self, range: Range<usize>) -> Span {
+        Span(Some((self.source.clone(), range)))
     }
 
-    fn error(&self, start: usize, message: impl Into<String>) -> Complaint {
-        Complaint::new(&self.spot(start..start + 1), message)
+    fn error(&self, start: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(&self.span(start..start + 1), message)
     }
 
-    fn unexpected(&self, wanted: &str) -> Complaint {
+    fn unexpected(&self, wanted: &str) -> Diagnostic {
         let Some(found) = self.rest().chars().next() else {
             return self.error(self.at, format!("expected {wanted}, but the text ends"));
         };
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips space, and returns the comments in it, with an empty one for each blank line.
-    fn comments(&mut self) -> Result<Vec<String>, Complaint> {
+    fn comments(&mut self) -> Result<Vec<String>, Diagnostic> {
         let mut comments = Vec::new();
         loop {
             if self.eat_while(char::is_whitespace).matches('\n').count() > 1 {
@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn comment(&mut self) -> Result<Option<String>, Complaint> {
+    fn comment(&mut self) -> Result<Option<String>, Diagnostic> {
         let start = self.at;
         if self.rest().starts_with("//") {
             self.eat_while(|c| c != '\n');
@@ -115,7 +115,7 @@ impl<'a> Parser<'a> {
         Ok((self.at > start).then(|| self.text[start..self.at].trim_end().into()))
     }
 
-    fn block_comment(&mut self) -> Result<(), Complaint> {
+    fn block_comment(&mut self) -> Result<(), Diagnostic> {
         let start = self.at;
         let mut depth = 0_usize;
         loop {
@@ -131,7 +131,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn value(&mut self, depth: usize) -> Result<Node, Complaint> {
+    fn value(&mut self, depth: usize) -> Result<Node, Diagnostic> {
         let start = self.at;
         self.values += 1;
         if depth > MAX_DEPTH {
@@ -149,11 +149,11 @@ impl<'a> Parser<'a> {
         } else {
             self.word_or_round(depth)?
         };
-        node.spot = self.spot(start..self.at);
+        node.span = self.span(start..self.at);
         Ok(node)
     }
 
-    fn word_or_round(&mut self, depth: usize) -> Result<Node, Complaint> {
+    fn word_or_round(&mut self, depth: usize) -> Result<Node, Diagnostic> {
         let word = self.eat_while(|c| c.is_alphanumeric() || "_.+-".contains(c));
         let end = self.at;
         self.eat_while(|c| c == ' ' || c == '\t');
@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
         Ok(Node::leaf(Kind::Word, word))
     }
 
-    fn string(&mut self) -> Result<Option<String>, Complaint> {
+    fn string(&mut self) -> Result<Option<String>, Diagnostic> {
         let (start, rest) = (self.at, self.rest());
         let raw = rest.strip_prefix('r');
         let opened = raw.map_or(rest, |raw| raw.trim_start_matches('#'));
@@ -192,12 +192,12 @@ impl<'a> Parser<'a> {
             return Ok(Some(body[..length].into()));
         }
         ron::from_str(&self.text[start..self.at]).map(Some).map_err(|_| {
-            Complaint::new(&self.spot(start..self.at), "this text holds an unknown `\\` escape")
+            Diagnostic::new(&self.span(start..self.at), "this text holds an unknown `\\` escape")
                 .help(Some("write a backslash as `\\\\`, and a path with `/`"))
         })
     }
 
-    fn group(&mut self, kind: Kind, closing: char, depth: usize) -> Result<Node, Complaint> {
+    fn group(&mut self, kind: Kind, closing: char, depth: usize) -> Result<Node, Diagnostic> {
         let opened = self.at - 1;
         let mut group = Node::leaf(kind, "");
         let mut above = self.comments()?;
@@ -209,8 +209,8 @@ impl<'a> Parser<'a> {
                 return Err(self.unexpected(&format!("`{closing}`")).help(Some(help)));
             }
             let mut item = self.item(kind, depth, &mut above)?;
-            if let Some(last) = missing_comma.filter(|_| self.slips.len() < MAX_COMPLAINTS) {
-                self.slips.push(self.error(last, "a comma is missing after this"));
+            if let Some(last) = missing_comma.filter(|_| self.errors.len() < MAX_DIAGNOSTICS) {
+                self.errors.push(self.error(last, "a comma is missing after this"));
             }
             let end = self.at;
             let mut beside = self.comments_on_this_line()?;
@@ -227,7 +227,7 @@ impl<'a> Parser<'a> {
         Ok(group)
     }
 
-    fn comments_on_this_line(&mut self) -> Result<Vec<String>, Complaint> {
+    fn comments_on_this_line(&mut self) -> Result<Vec<String>, Diagnostic> {
         let mut comments = Vec::new();
         loop {
             self.eat_while(|c| c.is_whitespace() && c != '\n');
@@ -243,7 +243,7 @@ impl<'a> Parser<'a> {
         within: Kind,
         depth: usize,
         above: &mut Vec<String>,
-    ) -> Result<Node, Complaint> {
+    ) -> Result<Node, Diagnostic> {
         let first = self.value(depth + 1)?;
         let end = self.at;
         let between = self.comments()?;
@@ -255,14 +255,14 @@ impl<'a> Parser<'a> {
             return Ok(first);
         }
         if within == Kind::Square {
-            return Err(Complaint::new(&first.spot, "a field cannot stand in a list")
+            return Err(Diagnostic::new(&first.span, "a field cannot stand in a list")
                 .help(Some("put an item's fields in `( )`, or close the list with `]`")));
         }
         above.extend(between);
         above.extend(self.comments()?);
         let mut value = self.value(depth + 1)?;
         value.key =
-            Some(Key { name: first.word, quoted: first.kind == Kind::Text, spot: first.spot });
+            Some(Key { name: first.word, quoted: first.kind == Kind::Text, span: first.span });
         Ok(value)
     }
 }

@@ -1,23 +1,23 @@
-//! Outline to tidy text, and Rust values to outlines.
+//! Syntax tree to tidy text, and Rust values to syntax trees.
 
 use serde::Serialize;
 
-use super::complaint::Complaint;
-use super::outline::{Kind, Node, Spot};
+use super::diagnostic::Diagnostic;
 use super::parse::parse;
+use super::syntax::{Kind, Node, Span};
 
 const WIDTH: usize = 110;
 const INDENT: &str = "    ";
 
-/// The outline of a value, with every field written out.
-pub fn outline_of(value: &impl Serialize) -> Result<Node, Complaint> {
+/// The syntax tree of a value, with every field written out.
+pub fn tree_of(value: &impl Serialize) -> Result<Node, Diagnostic> {
     let text = ron::Options::default()
         .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
         .to_string(value)
-        .map_err(|error| Complaint::placeless(error.to_string()))?;
+        .map_err(|error| Diagnostic::placeless(error.to_string()))?;
     let mut root = parse("", &text, &mut Vec::new())?;
     root.walk(&mut |node| {
-        node.spot = Spot::default();
+        node.span = Span::default();
         if node.kind == Kind::Word && node.word.ends_with(".0") {
             node.word.truncate(node.word.len() - 2);
         }
@@ -136,7 +136,7 @@ fn print_value(out: &mut String, node: &Node, depth: usize) {
 fn print_items(out: &mut String, node: &Node, depth: usize) {
     let mut after_point = false;
     for item in &node.items {
-        // Points fill their lines, or an outline would run on for pages.
+        // Points fill their lines, or a syntax tree would run on for pages.
         let is_point = node.kind == Kind::Square
             && item.comments.is_none()
             && (item.kind, item.word.as_str()) == (Kind::Round, "")

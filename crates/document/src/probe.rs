@@ -1,4 +1,4 @@
-//! Asking a type what it wants at some place in an outline, so that the editor needs no list of fields.
+//! Asking a type what it wants at some place in a syntax tree, so that the editor needs no list of fields.
 //!
 //! A question is put by decoding only the values that lead to that place, and reading the fault.
 
@@ -10,14 +10,14 @@ use serde::de::DeserializeOwned;
 use super::decode::Decoder;
 pub use super::fault::Form;
 use super::fault::{Cause, Fault};
-use super::mend::mend;
-use super::outline::{Kind, Node};
-use super::print::outline_of;
+use super::print::tree_of;
+use super::recovery::recover;
+use super::syntax::{Kind, Node};
 
 /// Bounds the completing of a type that holds itself.
 const MAX_BLANKS: usize = 100;
 
-/// One value in an outline of a `T`.
+/// One value in a syntax tree of a `T`.
 pub struct Probe<'a, T> {
     root: &'a Node,
     trail: Vec<usize>,
@@ -30,7 +30,7 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
         Self { root, trail: trail.into(), whole: PhantomData }
     }
 
-    /// The outline cut down to what leads here, with `value` here; and the trail to it.
+    /// The syntax tree cut down to what leads here, with `value` here; and the trail to it.
     fn skeleton(&self, value: Node) -> (Node, Vec<usize>) {
         let mut skeleton = self.root.emptied();
         let (mut trail, mut kept, mut whole) = (Vec::new(), &mut skeleton, Some(self.root));
@@ -108,7 +108,7 @@ impl<'a, T: DeserializeOwned> Probe<'a, T> {
     {
         let (mut skeleton, trail) = self.skeleton(self.root.at(&self.trail)?.clone());
         let steps = [skeleton.steps_of(&trail), vec![field.into()]].concat();
-        let written = outline_of(&mend::<T>(&mut skeleton).value?).ok()?;
+        let written = tree_of(&recover::<T>(&mut skeleton).value?).ok()?;
         let value = written.at(&written.trail_through(steps))?;
         let is_set = value.key() == Some(field) && !value.is_keyword("None");
         is_set.then(|| Node { key: None, ..value.clone() })

@@ -8,9 +8,9 @@ fn from_text<T: serde::de::DeserializeOwned>(name: &str, text: &str) -> Result<T
     let mut errors = Vec::new();
     let value = match parse::parse(name, text, &mut errors) {
         Ok(mut root) => {
-            let mended = mend(&mut root);
-            errors.extend(mended.complaints);
-            mended.value
+            let recovered = recover(&mut root);
+            errors.extend(recovered.diagnostics);
+            recovered.value
         }
         Err(error) => {
             errors.push(error);
@@ -94,7 +94,7 @@ proptest! {
 
     #[test]
     fn printed_values_read_back_here_and_in_the_ron_crate(party in any_party()) {
-        let text = print(&outline_of(&party).unwrap());
+        let text = print(&tree_of(&party).unwrap());
         prop_assert_eq!(&from_text::<Party>("", &text).unwrap(), &party);
         prop_assert_eq!(ron::from_str::<Party>(&format!("#![enable(implicit_some)]{text}")).unwrap(), party);
     }

@@ -1,16 +1,16 @@
-//! Reading single values of an outline, without decoding the whole.
+//! Reading single values of a syntax tree, without decoding the whole.
 
 use glam::{DVec2, dvec2};
 
 use crate::parse::parse;
-use crate::{Complaint, Kind, Node};
+use crate::{Diagnostic, Kind, Node};
 
 impl Node {
     /// Any one value, from its text.
-    pub fn parse(text: &str) -> Result<Self, Complaint> {
-        let mut slips = Vec::new();
-        let value = parse("value", text, &mut slips)?;
-        slips.into_iter().next().map_or(Ok(value), Err)
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let mut errors = Vec::new();
+        let value = parse("value", text, &mut errors)?;
+        errors.into_iter().next().map_or(Ok(value), Err)
     }
 
     pub fn as_number(&self) -> Option<f64> {

@@ -14,17 +14,17 @@ use super::inherit::subtract;
 
 #[derive(Debug)]
 pub struct Document {
-    /// As it was opened. Paths in the outline stay relative to this, wherever it is saved.
+    /// As it was opened. Paths in the syntax tree stay relative to this, wherever it is saved.
     opened: SceneText,
     /// What it builds on, without comments.
     base: Option<Node>,
     /// Its own fields over those of its base.
     root: Node,
-    /// The outline before the change that is under way, such as a drag.
+    /// The syntax tree before the change that is under way, such as a drag.
     before: Option<Node>,
     history: History,
     revision: u64,
-    /// The outline as last opened or saved; `None` if that work is in no file.
+    /// The syntax tree as last opened or saved; `None` if that work is in no file.
     saved: Option<Node>,
     path: Option<PathBuf>,
     /// What the file held then.
@@ -46,7 +46,7 @@ impl Document {
         };
         Self {
             saved: Some(root.clone()),
-            on_disk: opened.own.spot.0.as_ref().map(|(source, _)| source.text.clone()),
+            on_disk: opened.own.span.0.as_ref().map(|(source, _)| source.text.clone()),
             before: None,
             history: History::default(),
             revision: next_revision(),
@@ -76,7 +76,7 @@ impl Document {
         self.path.as_deref()
     }
 
-    /// What the paths in the outline are relative to.
+    /// What the paths in the syntax tree are relative to.
     pub fn folder(&self) -> &Path {
         self.opened.origin.folder()
     }
@@ -90,7 +90,7 @@ impl Document {
         self.saved.as_ref() == Some(&self.root)
     }
 
-    /// The outline, to change. All changes until the next [`commit`](Self::commit) are undone as one.
+    /// The syntax tree, to change. All changes until the next [`commit`](Self::commit) are undone as one.
     pub fn change(&mut self) -> &mut Node {
         self.before.get_or_insert_with(|| self.root.clone());
         self.revision = next_revision();

@@ -1,10 +1,10 @@
-//! What an outline puts on the plan: every shape, line and point, whichever field holds it.
+//! What a syntax tree puts on the plan: every shape, line and point, whichever field holds it.
 
 use std::path::Path;
 
 use glam::DVec2;
 use throng_document::probe::Form;
-use throng_document::{Kind, Node, mend};
+use throng_document::{Kind, Node, recover};
 use throng_geometry::{Line, Region, bounds, ring};
 use throng_model::shape::Shape;
 use throng_scene::checker::Checker;
@@ -14,7 +14,7 @@ use super::Probe;
 use super::storeys::Storeys;
 use super::things::thing_of;
 
-/// The item indices that lead to a value of the outline.
+/// The item indices that lead to a value of the syntax tree.
 pub type Trail = Vec<usize>;
 
 /// One shape, line or set of points.
@@ -63,7 +63,7 @@ impl Figure {
     }
 }
 
-/// All figures, in the order of the outline. `folder` is what `File(…)` is relative to.
+/// All figures, in the order of the syntax tree. `folder` is what `File(…)` is relative to.
 pub fn figures(root: &Node, folder: &Path) -> Vec<Figure> {
     let mut finder = Finder {
         root,
@@ -159,8 +159,8 @@ impl Finder<'_> {
 
 pub(super) fn shape_of(node: &Node) -> Option<Shape> {
     let tagged = node.kind == Kind::Round && !node.word.is_empty() && !node.has_fields();
-    let mended = tagged.then(|| mend(&mut node.clone()))?;
-    mended.value.filter(|_| mended.complaints.is_empty())
+    let recovered = tagged.then(|| recover(&mut node.clone()))?;
+    recovered.value.filter(|_| recovered.diagnostics.is_empty())
 }
 
 pub(super) fn is_shape(form: Form) -> bool {

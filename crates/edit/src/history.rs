@@ -1,4 +1,4 @@
-//! Undo and redo, as the parts of an outline that each edit replaced.
+//! Undo and redo, as the parts of a syntax tree that each edit replaced.
 
 use std::collections::VecDeque;
 

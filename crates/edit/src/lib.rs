@@ -1,16 +1,16 @@
 //! Editing a scene, with no window: the document and its history, what is drawn in it, and the tools.
 //!
-//! All of it works on the outline, so comments survive and a new scene field needs no code here.
+//! All of it works on the syntax tree, so comments survive and a new scene field needs no code here.
 
-mod board;
+mod autosave;
 mod document;
+mod editor_state;
 mod figures;
 mod handles;
 mod history;
 mod inherit;
 mod pointing;
 mod review;
-mod shelf;
 mod snap;
 mod storeys;
 #[cfg(test)]
@@ -22,16 +22,16 @@ mod values;
 mod walls;
 mod watch;
 
-pub use board::Board;
+pub use autosave::{Autosave, Unsaved};
 pub use document::Document;
+pub use editor_state::EditorState;
 pub use figures::{Figure, Outline, Trail};
 pub use handles::handles;
 pub use pointing::{Grip, Pointer};
 pub use review::{Review, culprit};
-pub use shelf::{Shelf, Unsaved};
 pub use storeys::floor_names;
 pub use tools::{Gesture, RULER, TOOLS};
-pub use values::{Surroundings, parameters};
+pub use values::{ValueContext, parameters};
 pub use watch::Watch;
 
 /// Asks the scene format about one value.

@@ -1,4 +1,4 @@
-//! What a press, a drag and a release do on the drawing board.
+//! What a press, a drag and a release do on the editor's state.
 
 use glam::DVec2;
 use throng_geometry::Line;
@@ -7,7 +7,7 @@ use super::figures::Figure;
 use super::handles::{Handle, handles, split_edge};
 use super::snap::{Snapped, snap};
 use super::tools::Gesture;
-use super::{Board, things};
+use super::{EditorState, things};
 
 /// The pointer, in metres.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ pub enum Grip {
     Band,
 }
 
-impl Board {
+impl EditorState {
     /// What is held, and where it was taken.
     pub fn held(&self) -> Option<(&Grip, DVec2)> {
         self.held.as_ref().map(|(grip, from, _)| (grip, *from))

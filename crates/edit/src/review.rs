@@ -1,6 +1,6 @@
 //! The problems of a scene that is being drawn, including some that a finished scene may mean to have.
 
-use throng_document::{Complaint, Node, SceneError};
+use throng_document::{Diagnostic, Node, SceneError};
 use throng_geometry::mesh::{CellId, passable_gap};
 use throng_model::population::CORE;
 use throng_model::shape::Point;
@@ -24,7 +24,7 @@ const MAX_ROOMS: usize = 20;
 #[derive(Debug, Default)]
 pub struct Review {
     /// Their floors are numbered as written.
-    pub problems: Vec<Complaint>,
+    pub problems: Vec<Diagnostic>,
     /// The names of the scene's things, if it has no error.
     pub names: Option<Names>,
 }
@@ -56,17 +56,17 @@ impl Review {
 }
 
 /// The thing that a problem is about, if it is about one.
-pub fn culprit(root: &Node, problem: &Complaint) -> Option<Trail> {
+pub fn culprit(root: &Node, problem: &Diagnostic) -> Option<Trail> {
     Some(thing_of(root, &root.trail_through(&problem.steps))).filter(|thing| !thing.is_empty())
 }
 
-fn warning(message: String, floor: usize, at: glam::DVec2) -> Complaint {
-    let mut complaint = Complaint::placeless(message);
-    (complaint.warning, complaint.place) = (true, Some((floor, at)));
-    complaint
+fn warning(message: String, floor: usize, at: glam::DVec2) -> Diagnostic {
+    let mut diagnostic = Diagnostic::placeless(message);
+    (diagnostic.warning, diagnostic.place) = (true, Some((floor, at)));
+    diagnostic
 }
 
-fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Complaint> {
+fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Diagnostic> {
     let doors = scene.plan.doors.iter();
     doors.filter(|door| !door.low && door.line.length() < NARROW_DOOR - 1e-6).map(|door| {
         let message = format!(
@@ -78,7 +78,7 @@ fn narrow_doors(scene: &Scene) -> impl Iterator<Item = Complaint> {
     })
 }
 
-fn sealed_rooms(scene: &Scene) -> Vec<Complaint> {
+fn sealed_rooms(scene: &Scene) -> Vec<Diagnostic> {
     let (plan, gap) = (&scene.plan, passable_gap(USUAL_RADIUS * CORE));
     let mut seen = cells_that_reach(scene, Ending::AnyExit, gap);
     let mut rooms = Vec::new();

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use glam::DVec2;
-use throng_document::{Node, mend};
+use throng_document::{Node, recover};
 use throng_geometry::Line;
 use throng_model::shape::Point;
 use throng_scene::origin::path_from;
 use throng_scene::picture::{Image, Picture};
 
 pub fn picture_of(root: &Node, floor: usize) -> Option<Picture> {
-    let mended = mend(&mut root.field("floors")?.items.get(floor)?.field("picture")?.clone());
-    mended.value.filter(|_| mended.complaints.is_empty())
+    let recovered = recover(&mut root.field("floors")?.items.get(floor)?.field("picture")?.clone());
+    recovered.value.filter(|_| recovered.diagnostics.is_empty())
 }
 
 fn set_picture(root: &mut Node, floor: usize, picture: &Picture) -> Option<()> {
@@ -25,7 +25,7 @@ fn set_picture(root: &mut Node, floor: usize, picture: &Picture) -> Option<()> {
     Some(())
 }
 
-/// `folder` is what the outline's paths are relative to.
+/// `folder` is what the syntax tree's paths are relative to.
 pub fn lay_picture(
     root: &mut Node,
     floor: usize,

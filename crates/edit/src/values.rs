@@ -12,14 +12,14 @@ use super::things::unused_name;
 use super::tools::Gesture;
 
 /// What a new value may draw on.
-pub struct Surroundings<'a> {
+pub struct ValueContext<'a> {
     /// New points are put about here.
     pub centre: DVec2,
     /// Those of the scene when it last had no error.
     pub names: &'a Names,
 }
 
-impl Surroundings<'_> {
+impl ValueContext<'_> {
     /// The names that the text at `trail` could be, going by its field or keyword.
     pub fn names_for(&self, root: &Node, trail: &[usize]) -> Vec<String> {
         let mut owners = (1..=trail.len()).rev().filter_map(|depth| root.at(&trail[..depth]));

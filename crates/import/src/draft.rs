@@ -56,7 +56,7 @@ impl Draft {
         }
     }
 
-    pub(super) fn outline(&self, name: &str) -> Node {
+    pub(super) fn syntax_tree(&self, name: &str) -> Node {
         let (mut walkable, mut obstacles) = (Vec::new(), Vec::new());
         // Holes are easier to edit as obstacles, but those would cover any island within them.
         let has_islands = self.walkable.filled().polygons().len() < self.walkable.polygons().len();

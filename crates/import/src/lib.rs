@@ -109,7 +109,7 @@ pub fn import(path: &Path, options: &ImportOptions) -> Result<Imported, FileErro
     };
     let draft = draft.map_err(|cause| FileError::reading(path, cause))?;
     draft.sum_up(&mut report);
-    let scene = draft.outline(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let scene = draft.syntax_tree(&path.file_stem().unwrap_or_default().to_string_lossy());
     Ok(Imported { scene, report })
 }
 

@@ -62,7 +62,7 @@ pub(super) fn join(strokes: Vec<Stroke>, gap: f64, report: &mut Report) -> Vec<S
                 corners.pop();
             }
             if bridge.length() >= SAME_CORNER {
-                report.mended(format!(
+                report.recovered(format!(
                     "{}: closed a gap of {:.3} m at {}",
                     stroke.element,
                     bridge.length(),
@@ -141,7 +141,7 @@ pub(super) fn drop_short_edges(
         0 => String::new(),
         more => format!(", and {more} more as short"),
     };
-    report.mended(format!(
+    report.recovered(format!(
         "{element} has a segment of only {:.1} cm at {}{more}; dropped",
         first.length() * 100.0,
         place(first.a)

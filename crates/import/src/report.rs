@@ -14,7 +14,7 @@ pub struct Report {
     /// The role that each layer of a drawing was given.
     pub layers: BTreeMap<String, Role>,
     used: Vec<String>,
-    mended: Vec<String>,
+    recovered: Vec<String>,
     skipped: Vec<String>,
     warnings: Vec<String>,
 }
@@ -25,8 +25,8 @@ impl Report {
     }
 
     /// A small slip in the file that has one evident remedy.
-    pub(super) fn mended(&mut self, what: impl Into<String>) {
-        self.mended.push(what.into());
+    pub(super) fn recovered(&mut self, what: impl Into<String>) {
+        self.recovered.push(what.into());
     }
 
     pub(super) fn skipped(&mut self, what_and_why: impl Into<String>) {
@@ -40,7 +40,7 @@ impl Report {
 
     /// All but the warnings.
     pub fn account(&self) -> impl Iterator<Item = String> {
-        let kinds = [("used", &self.used), ("mended", &self.mended), ("skipped", &self.skipped)];
+        let kinds = [("used", &self.used), ("mended", &self.recovered), ("skipped", &self.skipped)];
         kinds.into_iter().flat_map(|(kind, lines)| listed(kind, lines))
     }
 

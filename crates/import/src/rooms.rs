@@ -50,7 +50,7 @@ impl Walls {
                 let nearest = walls.nearest(end, |other| other != edge);
                 if let Some(to) = nearest.filter(|to| to.distance(end) >= SAME_CORNER) {
                     let width = to.distance(end);
-                    report.mended(format!(
+                    report.recovered(format!(
                         "{}: closed a gap of {width:.3} m at {}",
                         stroke.element,
                         place(end)
@@ -106,7 +106,7 @@ pub(super) fn envelope(shut: &Region, report: &mut Report) -> Region {
     if spanned.difference(&plain).offset(-reach).is_empty() && plain.area() > spanned.area() / 2.0 {
         return plain;
     }
-    report.mended(format!("closed the openings of up to {WIDEST_DOORWAY} m in the outer wall"));
+    report.recovered(format!("closed the openings of up to {WIDEST_DOORWAY} m in the outer wall"));
     Region::union([&plain, &spanned])
 }
 

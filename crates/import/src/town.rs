@@ -82,7 +82,10 @@ pub(super) fn import(
         ("groups", Node::list([strollers])),
         (
             "floors",
-            Node::list([Node::record([("name", Node::string("ground")), ("town", outline(&map))])]),
+            Node::list([Node::record([
+                ("name", Node::string("ground")),
+                ("town", syntax_tree(&map)),
+            ])]),
         ),
     ]);
     Ok(Imported { scene, report })
@@ -117,7 +120,7 @@ fn untangle(map: &mut Map) {
     }
 }
 
-fn outline(map: &Map) -> Node {
+fn syntax_tree(map: &Map) -> Node {
     let points = |points: &[DVec2]| Node::list(points.iter().copied().map(Node::point));
     let shapes = |areas: &[Polygon]| Node::list(areas.iter().map(throng_scene::shape::node_of));
     let streets = map.streets.iter().map(|street| {

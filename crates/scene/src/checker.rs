@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use throng_document::{MAX_COMPLAINTS, suggest};
+use throng_document::{MAX_DIAGNOSTICS, suggest};
 use throng_model::distribution::Distribution;
 
 use super::names::{Kind, Names};
@@ -159,7 +159,7 @@ impl Checker {
         if found.is_none() {
             let mut message = format!("there is no {kind} `{name}`");
             // Advice takes a pass over all names, and later errors are only counted.
-            if self.errors() < MAX_COMPLAINTS {
+            if self.errors() < MAX_DIAGNOSTICS {
                 let known: Vec<_> = self.names.of(kind).iter().map(String::as_str).collect();
                 message += &format!("; {}", suggest(name, &known));
             }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use throng_document::{
-    Complaint, Kind, MAX_COMPLAINTS, Node, SceneError, complain_at, mend, outline_of, print,
+    Diagnostic, Kind, MAX_DIAGNOSTICS, Node, SceneError, diagnose_at, print, recover, tree_of,
 };
 
 use super::Scene;
@@ -15,7 +15,7 @@ use crate::text::{LoadOptions, SceneText};
 /// A scene, and what is doubtful about it.
 pub struct Loaded {
     pub scene: Scene,
-    pub warnings: Vec<Complaint>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Scene {
@@ -32,12 +32,12 @@ impl Scene {
     /// A text that gives this scene without any other file: its base, variant, settings and seed
     /// are applied, and its WKT files are read again and written in.
     pub fn to_ron(&self) -> Result<String, SceneError> {
-        Ok(print(&self.outline()?))
+        Ok(print(&self.syntax_tree()?))
     }
 
-    /// The outline of [`Self::to_ron`].
-    pub fn outline(&self) -> Result<Node, Complaint> {
-        let mut root = outline_of(&*self.file)?;
+    /// The syntax tree of [`Self::to_ron`].
+    pub fn syntax_tree(&self) -> Result<Node, Diagnostic> {
+        let mut root = tree_of(&*self.file)?;
         root.entry("seed").assign(Node::leaf(Kind::Word, self.seed));
         root.items.retain(|field| !field.is_group() || !field.items.is_empty());
         root.walk(&mut |node| {
@@ -54,28 +54,28 @@ impl Scene {
 impl SceneText {
     /// The scene, or else every error and warning.
     pub fn load(&self, options: &LoadOptions) -> Result<Loaded, SceneError> {
-        let (root, errors) = self.outline(options);
-        load_outline(root, errors, self.origin.folder())
+        let (root, errors) = self.syntax_tree(options);
+        load_tree(root, errors, self.origin.folder())
     }
 }
 
-/// Decodes and checks an outline. `complaints` are the errors found in reading it.
-fn load_outline(
+/// Decodes and checks a syntax tree. `diagnostics` are the errors found in reading it.
+fn load_tree(
     mut root: Node,
-    mut complaints: Vec<Complaint>,
+    mut diagnostics: Vec<Diagnostic>,
     folder: &Path,
 ) -> Result<Loaded, SceneError> {
-    let mended = mend::<SceneFile>(&mut root);
-    complaints.extend(mended.complaints);
-    let readable = complaints.is_empty();
-    let Some(file) = mended.value else {
-        return Err(SceneError(complaints));
+    let recovered = recover::<SceneFile>(&mut root);
+    diagnostics.extend(recovered.diagnostics);
+    let readable = diagnostics.is_empty();
+    let Some(file) = recovered.value else {
+        return Err(SceneError(diagnostics));
     };
     let checked = Scene::check(file, folder);
     let problems = checked.as_ref().map_or_else(|problems| problems, |scene| &scene.warnings);
     // What was made up to get past one error is not the author's to answer for.
     let about_stand_in = |trail: &[usize]| {
-        mended
+        recovered
             .stand_ins
             .iter()
             .any(|made_up| trail.starts_with(made_up) || made_up.starts_with(trail))
@@ -84,16 +84,16 @@ fn load_outline(
         problems.iter().map(|problem| (trail_to(&root, problem), problem)).collect();
     placed.retain(|(trail, _)| !about_stand_in(trail));
     placed.sort_by_key(|(_, problem)| problem.warning);
-    let unsaid = placed.split_off(placed.len().min(MAX_COMPLAINTS));
-    complaints.extend(placed.iter().map(|(trail, problem)| complain(&root, trail, problem)));
+    let unsaid = placed.split_off(placed.len().min(MAX_DIAGNOSTICS));
+    diagnostics.extend(placed.iter().map(|(trail, problem)| diagnose(&root, trail, problem)));
     if let Some((_, first)) = unsaid.first() {
-        let mut more = Complaint::placeless(format!("and {} more problems", unsaid.len()));
+        let mut more = Diagnostic::placeless(format!("and {} more problems", unsaid.len()));
         more.warning = first.warning;
-        complaints.push(more);
+        diagnostics.push(more);
     }
     match checked {
-        Ok(scene) if readable => Ok(Loaded { scene, warnings: complaints }),
-        _ => Err(SceneError(complaints)),
+        Ok(scene) if readable => Ok(Loaded { scene, warnings: diagnostics }),
+        _ => Err(SceneError(diagnostics)),
     }
 }
 
@@ -104,7 +104,7 @@ fn trail_to(root: &Node, problem: &Problem) -> Vec<usize> {
     }))
 }
 
-fn complain(root: &Node, trail: &[usize], problem: &Problem) -> Complaint {
+fn diagnose(root: &Node, trail: &[usize], problem: &Problem) -> Diagnostic {
     let node = root.at(trail).unwrap_or(root);
     let message = match problem.path.last() {
         // The field is not written, so the trail ends at its owner.
@@ -115,9 +115,9 @@ fn complain(root: &Node, trail: &[usize], problem: &Problem) -> Complaint {
         }
         _ => problem.message.clone(),
     };
-    let mut complaint = complain_at(root, trail, &node.spot, &message);
-    (complaint.warning, complaint.place) = (problem.warning, problem.place);
-    complaint
+    let mut diagnostic = diagnose_at(root, trail, &node.span, &message);
+    (diagnostic.warning, diagnostic.place) = (problem.warning, problem.place);
+    diagnostic
 }
 
 #[cfg(test)]
@@ -179,7 +179,7 @@ groups: [(name: \"all\", place: Scatter(900, Rect((0, 0), (2, 2))), goal: Exit(\
                 .unwrap_or_else(|error| panic!("{error}"));
             let mut again =
                 SceneText::new(Origin::Memory, &scene.to_ron().unwrap()).unwrap().merged();
-            assert!(mend(&mut again).value.as_ref() == Some(&*scene.file), "{name}");
+            assert!(recover(&mut again).value.as_ref() == Some(&*scene.file), "{name}");
         }
     }
 

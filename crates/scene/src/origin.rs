@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use throng_document::{Complaint, Kind, Node, closest, same_name};
+use throng_document::{Diagnostic, Kind, Node, closest, same_name};
 use throng_model::files::{decode, folder_of, has_extension, named_in, read_bytes, read_text};
 
 use crate::shipped;
@@ -129,8 +129,8 @@ pub(super) fn for_each_file(root: &mut Node, mut visit: impl FnMut(&mut Node, &s
     });
 }
 
-/// Writes in the contents of each file that an outline names.
-pub fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Complaint> {
+/// Writes in the contents of each file that a syntax tree names.
+pub fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Diagnostic> {
     let mut outcome = Ok(());
     for_each_file(root, |node, written| {
         let path = named_in(folder, written);
@@ -139,7 +139,7 @@ pub fn inline_files(root: &mut Node, folder: &Path) -> Result<(), Complaint> {
             false => read_text(&path).map(|text| inline_wkt(node, &text)),
         };
         if let Err(error) = inlined {
-            outcome = Err(Complaint::placeless(error.to_string()));
+            outcome = Err(Diagnostic::placeless(error.to_string()));
         }
     });
     outcome

@@ -1,53 +1,47 @@
-//! The simulation. `schedule` has the order of a step; each folder is one part of it.
+//! The simulation. Each folder imports only from those listed above it, and `world::schedule` has
+//! the order of a step.
 
-mod clock;
-mod columns;
-pub mod emergency;
-pub mod hazard;
-mod hooks;
-pub mod inspect;
-pub mod mind;
-pub mod motion;
-pub mod navigation;
+mod prelude;
+
+mod world;
+
+mod hazard;
+
+mod perception;
+
+mod emotion;
+
+mod behaviour;
+
+mod routing;
+
+mod locomotion;
+
 mod observe;
 mod outside;
-pub mod people;
-pub mod perception;
-mod prelude;
-mod schedule;
 mod simulation;
-pub mod site;
-mod snapshot;
-mod venue;
+#[cfg(test)]
+mod tests;
 
-use bevy_app::App;
-
-pub use clock::Clock;
-pub use hooks::HooksApp;
-pub use outside::{People, Somebody};
-pub use schedule::Pass;
-pub use schedule::{Stage, Step};
-pub use simulation::{Arithmetic, Script};
-pub use simulation::{Refusal, Simulation};
-pub use snapshot::{Snapshot, SnapshotApp};
-
-/// The fewest people worth handing to another thread.
-const GRAIN: usize = 256;
-
-fn plugin(app: &mut App) {
-    app.add_plugins((
-        schedule::plugin,
-        site::plugin,
-        people::plugin,
-        hazard::plugin,
-        perception::plugin,
-        mind::plugin,
-        navigation::plugin,
-        emergency::plugin,
-        motion::plugin,
-        venue::plugin,
-    ));
-}
+pub use behaviour::{BehaviourApp, Priority};
+pub use hazard::Hazards;
+pub use outside::{Goal, People, Somebody};
+pub use routing::aesthetic;
+pub use simulation::{Applied, Refusal, Simulation};
+pub use world::inspect::Inspection;
+pub use world::{Clock, Snapshot, SnapshotApp, Stage, Step};
 
 /// Differs between builds of this crate from different sources.
 pub const FINGERPRINT: u64 = throng_fingerprint::of_sources!();
+
+fn plugin(app: &mut bevy_app::App) {
+    app.add_plugins((
+        world::plugin,
+        hazard::plugin,
+        perception::plugin,
+        emotion::plugin,
+        behaviour::plugin,
+        routing::plugin,
+        locomotion::plugin,
+    ));
+}

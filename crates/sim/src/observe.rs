@@ -7,15 +7,17 @@ use throng_model::prop::{Field, Prop};
 use throng_model::summary::{ExitTally, Summary, Tally};
 use throng_scene::door::Door;
 
-use super::emergency::Errand;
-use super::hazard::Hazards;
-use super::hooks::{Gather, Hooks};
-use super::inspect::Inspection;
-use super::navigation::Route;
-use super::people::{Arrivals, Body, Carriage, Ledger, Motion, Note, Person, Reasons, Roster};
-use super::site::Site;
-use super::{Simulation, snapshot};
+use super::Simulation;
+use crate::behaviour::{Ledger, Shelter};
+use crate::hazard::Hazards;
 use crate::prelude::*;
+use crate::world::hooks::{Gather, Hooks};
+use crate::world::inspect::Inspection;
+use crate::world::people::{
+    Arrivals, Body, Locomotion, Motion, Note, Person, Reasons, Roster, Route,
+};
+use crate::world::site::Site;
+use crate::world::state_hash;
 
 impl Simulation {
     /// Everyone who is in the place.
@@ -23,8 +25,8 @@ impl Simulation {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
         let view = |entity: EntityRef| {
-            let (person, body, motion, carriage) =
-                entity.get_components::<(&Person, &Body, &Motion, &Carriage)>().ok()?;
+            let (person, body, motion, locomotion) =
+                entity.get_components::<(&Person, &Body, &Motion, &Locomotion)>().ok()?;
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -38,7 +40,7 @@ impl Simulation {
                 velocity: motion.velocity,
                 radius: body.radius,
                 stature: body.stature,
-                posture: carriage.posture,
+                posture: locomotion.posture,
                 ..Default::default()
             };
             fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));
@@ -49,11 +51,18 @@ impl Simulation {
 
     /// The head counts and results so far.
     pub fn summary(&self) -> Summary {
+        Summary { state_hash: format!("{:016x}", self.state_hash()), ..self.counts() }
+    }
+
+    /// The summary with an empty state hash, which takes a fraction of the time.
+    pub fn counts(&self) -> Summary {
         let ledger = self.world.resource::<Ledger>();
         let (mut down, mut stranded) = (0, 0);
-        self.for_everyone::<(&Carriage, &Route)>(|(carriage, route)| match carriage.posture {
-            Posture::Down => down += 1,
-            _ => stranded += u64::from(route.stranded),
+        self.for_everyone::<(&Locomotion, &Route)>(|(locomotion, route)| {
+            match locomotion.posture {
+                Posture::Down => down += 1,
+                _ => stranded += u64::from(route.stranded),
+            }
         });
         let mut summary = Summary {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -66,7 +75,6 @@ impl Simulation {
             time: self.time(),
             last_out: ledger.departures.last().map(|departure| departure.time),
             person_steps: ledger.person_steps,
-            state_hash: format!("{:016x}", self.state_hash()),
             ..Default::default()
         };
         summary.people = summary.waiting + summary.inside + summary.out + summary.down;
@@ -108,15 +116,15 @@ impl Simulation {
 
     /// Differs if anyone's state differs now, or did when they left.
     pub fn state_hash(&self) -> u64 {
-        self.world.resource::<Ledger>().digest.with(snapshot::hash(&self.world, None)).0
+        self.world.resource::<Ledger>().digest.with(state_hash::of_everyone(&self.world)).0
     }
 
     pub(super) fn anyone_standing(&self) -> bool {
         // Those in a refuge are not out of harm's way while there is a hazard.
         let is_safe = !self.world.contains_resource::<Hazards>();
         let is_settled = |person: &EntityRef| {
-            person.get().is_some_and(|errand: &Errand| {
-                errand.is_done() && (is_safe || !matches!(errand, Errand::InRefuge(..)))
+            person.get().is_some_and(|shelter: &Shelter| {
+                shelter.is_done() && (is_safe || !matches!(shelter, Shelter::InRefuge(..)))
             })
         };
         !self.people().all(|person| is_down(&person) || is_settled(&person))
@@ -193,5 +201,5 @@ impl Simulation {
 }
 
 fn is_down(person: &EntityRef) -> bool {
-    person.get::<Carriage>().is_some_and(|carriage| carriage.posture == Posture::Down)
+    person.get::<Locomotion>().is_some_and(|locomotion| locomotion.posture == Posture::Down)
 }

@@ -5,27 +5,30 @@ use glam::DVec2;
 use throng_model::emotion::Emotions;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::random::Stream;
+use throng_model::shape::Point;
+use throng_scene::names::Kind;
 use throng_scene::placement::{Placement, Spots, Timing};
 
-use super::mind::Feelings;
-use super::people::{
-    Arrivals, Body, Carriage, Destination, Intent, Motion, Person, Reasons, Roster,
-};
-use super::perception::Crowd;
-use super::site::{Site, Spot};
-use super::{Clock, Script};
+use crate::Refusal;
+use crate::behaviour::{Priority, Proposal, Proposals};
+use crate::emotion::Feelings;
+use crate::perception::Crowd;
 use crate::prelude::*;
+use crate::world::people::{
+    Arrivals, Body, Destination, Intent, Locomotion, Motion, Person, Reasons, Roster, Target,
+};
+use crate::world::site::{Site, Spot};
+use crate::world::{ActiveScene, Clock};
 
 type Traits = (&'static Person, &'static Body, &'static Motion, &'static Feelings);
-type Controls =
-    (&'static mut Carriage, &'static mut Destination, &'static mut Intent, &'static mut Reasons);
+type Controls = (&'static mut Locomotion, &'static mut Proposals, &'static mut Reasons);
 
-/// The people of a simulation, for systems in [`Stage::Decide`](super::Stage::Decide).
+/// The people of a simulation, for behaviours and for systems in [`Stage::Decide`](super::Stage::Decide).
 ///
 /// People are entities, so a plugin can put components of its own on them.
 #[derive(SystemParam)]
 pub struct People<'w, 's> {
-    scene: Res<'w, Script>,
+    scene: Res<'w, ActiveScene>,
     site: Res<'w, Site>,
     crowd: Res<'w, Crowd>,
     clock: Res<'w, Clock>,
@@ -43,6 +46,8 @@ pub struct Somebody {
     pub entity: Entity,
     /// Who it is.
     pub id: PersonId,
+    /// Their group's index among the scene's groups.
+    pub group: u32,
     /// In the scene's coordinates.
     pub position: DVec2,
     /// The unit vector that they face.
@@ -53,6 +58,33 @@ pub struct Somebody {
     pub emotions: Emotions,
     person: Person,
     motion: Motion,
+}
+
+/// Where a plugin would have somebody go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Goal<'a> {
+    /// To a point, to stand there.
+    Point {
+        /// In the scene's coordinates.
+        at: DVec2,
+        /// A floor's name; none for the first.
+        floor: Option<&'a str>,
+    },
+    /// Out by the exit of this name.
+    Exit(&'a str),
+    /// Out by whichever exit they choose.
+    AnyExit,
+    /// This way, with no route. A length of 1 or more is their free speed.
+    Direction(Vec2),
+    /// Nowhere: they stand, and step aside for others.
+    Stand,
+}
+
+fn intent_of(velocity: Vec2) -> Intent {
+    let direction = velocity.normalize_or_zero();
+    let effort = if direction == Vec2::ZERO { 0.0 } else { velocity.length().min(1.0) };
+    Intent { direction, effort, remaining: 0.0 }
 }
 
 impl People<'_, '_> {
@@ -90,21 +122,58 @@ impl People<'_, '_> {
     /// Has somebody walk this way for one step, in place of their goal, still avoiding others and
     /// walls. A `wish` of length 1 or more is their free speed.
     pub fn steer(&mut self, who: &Somebody, wish: Vec2) {
-        if let Ok((_, mut destination, mut intent, _)) = self.controls.get_mut(who.entity) {
-            let direction = wish.normalize_or_zero();
-            *destination = Destination::Own;
-            *intent = Intent {
-                direction,
-                effort: if direction == Vec2::ZERO { 0.0 } else { wish.length().min(1.0) },
-                remaining: 0.0,
-            };
+        self.offer(
+            who,
+            Priority::OVERRIDE,
+            Destination::Steer(intent_of(wish)),
+            "steered by a plugin",
+        );
+    }
+
+    /// Proposes a goal to somebody, for this step. They take it unless something of a higher
+    /// priority is proposed too, and find their own way there.
+    ///
+    /// The `reason` says what they would be doing, such as "going to the bar".
+    pub fn propose(
+        &mut self,
+        who: &Somebody,
+        priority: Priority,
+        goal: Goal,
+        reason: &'static str,
+    ) -> Result<(), Refusal> {
+        let destination = match goal {
+            Goal::Point { at, floor } => {
+                let surface = floor.map_or(Ok(0), |name| self.index("floor", name))?;
+                let spot = Spot { surface, at: self.site.plan.local(at) };
+                let place = at.is_finite().then(|| self.site.locate(spot)).flatten();
+                let refusal =
+                    || Refusal(format!("{} is outside the walkable area", Point::from(at)));
+                Destination::Stop(self.site.spot(place.ok_or_else(refusal)?))
+            }
+            Goal::Exit(name) => Destination::Target(Target::Exit(self.index("exit", name)?)),
+            Goal::AnyExit => Destination::Target(Target::AnyExit),
+            Goal::Direction(velocity) => Destination::Steer(intent_of(velocity)),
+            Goal::Stand => Destination::Nowhere,
+        };
+        self.offer(who, priority, destination, reason);
+        Ok(())
+    }
+
+    fn offer(&mut self, who: &Somebody, priority: Priority, to: Destination, reason: &'static str) {
+        if let Ok((_, mut proposals, _)) = self.controls.get_mut(who.entity) {
+            proposals.offer(Proposal::new(priority, to, reason));
         }
+    }
+
+    fn index(&self, kind: Kind, name: &str) -> Result<u32, Refusal> {
+        let index = self.scene.names.index(kind, name).map(|index| index as u32);
+        index.ok_or_else(|| Refusal(format!("there is no {kind} `{name}`")))
     }
 
     /// Puts somebody down for good. They are counted as `down`.
     pub fn put_down(&mut self, who: &Somebody) {
-        if let Ok((mut carriage, ..)) = self.controls.get_mut(who.entity) {
-            carriage.posture = Posture::Down;
+        if let Ok((mut locomotion, ..)) = self.controls.get_mut(who.entity) {
+            locomotion.posture = Posture::Down;
         }
     }
 
@@ -131,10 +200,11 @@ impl People<'_, '_> {
 
     fn standing(&self, entity: Entity) -> Option<Somebody> {
         let (&person, body, &motion, felt) = self.traits.get(entity).ok()?;
-        let (carriage, ..) = self.controls.get(entity).ok()?;
-        (carriage.posture != Posture::Down).then(|| Somebody {
+        let (locomotion, ..) = self.controls.get(entity).ok()?;
+        (locomotion.posture != Posture::Down).then(|| Somebody {
             entity,
             id: person.id,
+            group: person.group,
             position: self.site.plan.global(motion.place.at),
             heading: motion.heading,
             radius: body.radius,

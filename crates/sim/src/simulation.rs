@@ -8,12 +8,13 @@ use throng_model::intervention::Intervention;
 use throng_model::parameters::Parameters;
 use throng_scene::Scene;
 
-use super::clock::Clock;
-use super::hooks::{Hooks, HooksApp};
-use super::people::{Arrivals, Ledger};
-use super::schedule::{OnlySpawn, Step};
-use super::snapshot::{self, Snapshot, SnapshotApp};
+use crate::behaviour::Ledger;
 use crate::prelude::*;
+use crate::world::hooks::Hooks;
+use crate::world::people::Arrivals;
+use crate::world::{
+    ActiveScene, Clock, HooksApp, OnlySpawn, SimdLevel, Snapshot, SnapshotApp, Step, snapshot,
+};
 
 /// A scene being played. Its course depends on the scene, its seed and the interventions alone.
 ///
@@ -25,19 +26,7 @@ pub struct Simulation {
 /// Why an intervention cannot be applied.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(String);
-
-/// The scene that is being played.
-#[derive(Resource, Clone, Deref)]
-pub struct Script(pub Arc<Scene>);
-
-/// The model's parameters as they are now, after any `SetParameter`.
-#[derive(Resource, Clone, Deref, DerefMut)]
-pub struct Tuning(pub Parameters);
-
-/// Which code does the arithmetic.
-#[derive(Resource, Clone, Copy, Default)]
-pub struct Arithmetic(pub Instructions);
+pub struct Refusal(pub(crate) String);
 
 /// An intervention that has been applied.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,11 +57,11 @@ impl Simulation {
         let mut app = App::empty();
         app.insert_resource(Clock { tick: 0, step: scene.time_step })
             .insert_resource(Tuning(scene.parameters.clone()))
-            .insert_resource(Script(scene))
+            .insert_resource(ActiveScene(scene))
             .insert_resource(OnlySpawn)
-            .init_resource::<Arithmetic>()
+            .init_resource::<SimdLevel>()
             .init_resource::<History>()
-            .snapshot_resource::<Script>(|_| 0)
+            .snapshot_resource::<ActiveScene>(|_| 0)
             .snapshot_resource::<Clock>(|_| 0)
             .snapshot_resource::<Tuning>(|_| 0)
             .snapshot_resource::<History>(|_| 0)
@@ -150,7 +139,7 @@ impl Simulation {
 
     /// The scene that is being played.
     pub fn scene(&self) -> &Arc<Scene> {
-        self.world.resource::<Script>()
+        self.world.resource::<ActiveScene>()
     }
 
     /// The ECS world, for reading a plugin's own state.
@@ -170,7 +159,7 @@ impl Simulation {
 
     /// Uses the plain reference arithmetic in place of SIMD. The results are the same.
     pub fn without_simd(&mut self) {
-        self.world.insert_resource(Arithmetic(Instructions::Scalar));
+        self.world.insert_resource(SimdLevel(Instructions::Scalar));
     }
 
     /// Every intervention so far, the scene's events included, in order.

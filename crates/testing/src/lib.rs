@@ -17,14 +17,18 @@ pub const TWO_ROOMS: &str = include_str!("two-rooms.ron");
 
 /// The files of `scenes/` as they are on disk, for tests that are linked without the program.
 pub fn shipped_files() -> Vec<(PathBuf, &'static [u8])> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenes");
-    let (mut files, mut paths) = (Vec::new(), vec![root.clone()]);
+    let files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenes"));
+    files.into_iter().map(|(path, contents)| (path, &*contents.leak())).collect()
+}
+
+/// The files in a folder, at any depth, each with its path from there.
+pub fn files_under(root: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let (mut files, mut paths) = (Vec::new(), vec![root.to_owned()]);
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
         } else {
-            let contents = std::fs::read(&path).unwrap();
-            files.push((path.strip_prefix(&root).unwrap().into(), &*contents.leak()));
+            files.push((path.strip_prefix(root).unwrap().into(), std::fs::read(&path).unwrap()));
         }
     }
     files

@@ -19,7 +19,7 @@ pub use habits::Habits;
 pub use landscape::Landscape;
 pub use network::Network;
 pub use network::NodeId;
-pub use search::Wish;
+pub use search::TripRequest;
 
 /// Differs between builds of this crate from different sources.
 pub const FINGERPRINT: u64 = throng_fingerprint::of_sources!();

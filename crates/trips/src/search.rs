@@ -25,7 +25,7 @@ const REWARD_EVERY: u32 = 8;
 
 /// What a trip should be like.
 #[derive(Clone, Copy, Debug)]
-pub struct Wish<'a> {
+pub struct TripRequest<'a> {
     /// In metres.
     pub length: f64,
     /// The share of the trip, at its end, over which attraction gives way to finishing.
@@ -61,7 +61,7 @@ struct Reached {
 /// One trip's own likings, and how far it has come.
 struct Search<'a> {
     network: &'a Network,
-    wish: &'a Wish<'a>,
+    request: &'a TripRequest<'a>,
     start: DVec2,
     /// Scaled so that the mean attraction over the network is 1.
     tastes: [f32; 6],
@@ -75,36 +75,36 @@ struct Search<'a> {
 
 impl Network {
     /// A trip from `start`, a link longer than wished at most, or shorter if no street leads anywhere.
-    pub fn trip(&self, start: NodeId, wish: &Wish, random: &mut Stream) -> Trip {
-        self.trip_by(start, wish, random, |_, _| true)
+    pub fn trip(&self, start: NodeId, request: &TripRequest, random: &mut Stream) -> Trip {
+        self.trip_by(start, request, random, |_, _| true)
     }
 
     /// A trip that takes only the steps, from one node to the next, that are `allowed`.
     pub fn trip_by(
         &self,
         start: NodeId,
-        wish: &Wish,
+        request: &TripRequest,
         random: &mut Stream,
         allowed: impl Fn(NodeId, NodeId) -> bool,
     ) -> Trip {
-        let tastes = wish
+        let tastes = request
             .tastes
-            .map(|taste| (taste * libm::exp(wish.variety * f64::from(random.normal()))) as f32);
+            .map(|taste| (taste * libm::exp(request.variety * f64::from(random.normal()))) as f32);
         let mean = dot(&tastes, &self.mean_attraction).max(1e-20);
         let mut search = Search {
             network: self,
-            wish,
+            request,
             start: self.point(start),
             tastes: tastes.map(|taste| taste / mean),
             lean: DVec2::from(libm::sincos(random.between(0.0, std::f32::consts::TAU).into()))
-                * wish.variety
+                * request.variety
                 * LEAN,
             tree: vec![Reached { node: start, parent: 0, walked: 0.0 }],
             tallies: vec![(Tally::default(), 1.0)],
             trip: Trip { nodes: vec![start], ..Trip::default() },
         };
         // A tree that runs out of streets is grown afresh from its deepest node.
-        while search.tree[0].walked < wish.length
+        while search.tree[0].walked < request.length
             && let Some(end) = search.grow(&allowed)
         {
             search.continue_from(end);
@@ -138,7 +138,7 @@ impl Search<'_> {
             if here.walked > self.tree[deepest].walked {
                 deepest = parent as usize;
             }
-            if here.walked >= self.wish.length {
+            if here.walked >= self.request.length {
                 break;
             }
             let links = self.network.links_from(here.node);
@@ -155,7 +155,7 @@ impl Search<'_> {
         }
         self.trip.opened += self.tree.len();
         let end = self.tree[deepest].walked;
-        (end >= self.wish.length.min(self.tree[0].walked + 1.0)).then_some(deepest)
+        (end >= self.request.length.min(self.tree[0].walked + 1.0)).then_some(deepest)
     }
 
     /// The paper's Q, brought between 0 and 1. The root makes far places count, as well as near ones.
@@ -173,7 +173,7 @@ impl Search<'_> {
     /// The paper's R, as a share of the best. It costs the same however long the path is.
     #[inline]
     fn likeness(&mut self, from: Reached, to: Reached, at_junction: bool) -> f32 {
-        let Some(landscape) = self.wish.landscape else {
+        let Some(landscape) = self.request.landscape else {
             return 1.0;
         };
         let (mut tally, mut share) = self.tallies[to.parent as usize];
@@ -190,8 +190,8 @@ impl Search<'_> {
     /// the longest link would win.
     #[inline]
     fn score(&self, walked: f64, appeal: f32) -> f32 {
-        let (length, left) = (self.wish.length as f32, (self.wish.length - walked) as f32);
-        let alpha = self.wish.alpha as f32 * length;
+        let (length, left) = (self.request.length as f32, (self.request.length - walked) as f32);
+        let alpha = self.request.alpha as f32 * length;
         let delta = ((alpha - left) / (alpha + 1e-3)).clamp(0.0, 1.0);
         walked as f32 + PULL * length * ((1.0 - delta) * appeal + delta * FINISHING)
     }

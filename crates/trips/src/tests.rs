@@ -6,22 +6,22 @@ use throng_scene::town::generate;
 
 use super::*;
 
-fn wish(length: f64, landscape: Option<&Landscape>) -> Wish<'_> {
-    Wish { length, alpha: USUAL_ALPHA, tastes: [1.0; 6], variety: USUAL_VARIETY, landscape }
+fn request(length: f64, landscape: Option<&Landscape>) -> TripRequest<'_> {
+    TripRequest { length, alpha: USUAL_ALPHA, tastes: [1.0; 6], variety: USUAL_VARIETY, landscape }
 }
 
-/// Trips from the same starts, whatever the wish.
-fn trips(network: &Network, wish: &Wish, count: u64) -> Vec<Vec<DVec2>> {
+/// Trips from the same starts, whatever the request.
+fn trips(network: &Network, request: &TripRequest, count: u64) -> Vec<Vec<DVec2>> {
     let starts = network.main_part();
     let trip = |seed| {
         let mut random = Stream::new(seed, "test");
-        let trip = network.trip(starts[random.below(starts.len())], wish, &mut random);
+        let trip = network.trip(starts[random.below(starts.len())], request, &mut random);
         assert!(
             trip.nodes
                 .windows(2)
                 .all(|pair| { network.links_from(pair[0]).iter().any(|link| link.to == pair[1]) })
         );
-        Habits::built_in().record(&network.path(&trip, wish.length), &mut random)
+        Habits::built_in().record(&network.path(&trip, request.length), &mut random)
     };
     (0..count).map(trip).collect()
 }
@@ -31,7 +31,7 @@ fn assert_lengths_are_kept(map: &Map) {
     for length in [500.0, 1000.0, 2000.0, 5000.0, 10_000.0] {
         let landscape = Landscape::new(Habits::built_in(), length);
         for landscape in [None, Some(&landscape)] {
-            let errors = trips(&network, &wish(length, landscape), 50)
+            let errors = trips(&network, &request(length, landscape), 50)
                 .into_iter()
                 .map(|trip| (path::length(&trip) / length - 1.0).abs());
             let worst = errors.fold(0.0, f64::max);
@@ -51,9 +51,9 @@ fn assert_tastes_draw_trips(map: &Map) {
     for (class, places) in Class::ALL.into_iter().zip(&map.places) {
         for landscape in [None, Some(&landscape)] {
             let distance_at = |multiplier| {
-                let mut wish = wish(1000.0, landscape);
-                wish.tastes[class as usize] = multiplier;
-                let points: Vec<_> = trips(&network, &wish, 100)
+                let mut request = request(1000.0, landscape);
+                request.tastes[class as usize] = multiplier;
+                let points: Vec<_> = trips(&network, &request, 100)
                     .iter()
                     .flat_map(|trip| path::spaced(trip, || 20.0))
                     .collect();
@@ -95,7 +95,7 @@ fn the_feature_based_search_earns_more_reward() {
     let network = Network::new(&generate((20, 20), 1), |_| true);
     let landscape = Landscape::new(Habits::built_in(), 1000.0);
     let earned = |guide| -> f32 {
-        trips(&network, &wish(1000.0, guide), 100)
+        trips(&network, &request(1000.0, guide), 100)
             .iter()
             .map(|trip| landscape.reward(Features::of(trip)))
             .sum()
@@ -108,7 +108,7 @@ fn the_feature_based_search_earns_more_reward() {
 fn a_trip_that_runs_out_of_street_turns_back() {
     let streets = vec![Street { width: 4.0, along: path::through(&[(0, 0), (100, 0)]) }];
     let network = Network::new(&Map { streets, ..Map::default() }, |stretch| stretch.b.x <= 60.0);
-    let trip = network.trip(0, &wish(100.0, None), &mut Stream::new(1, "test"));
+    let trip = network.trip(0, &request(100.0, None), &mut Stream::new(1, "test"));
     assert_eq!((trip.legs, network.connected(0)), (2, 60.0));
     assert_eq!(
         path::simplified(&network.path(&trip, 100.0), 0.1),

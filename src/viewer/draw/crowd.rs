@@ -22,7 +22,7 @@ const FEWEST_PIXELS: f32 = 7.0;
 
 /// A person as they are drawn now, a little behind the simulation.
 #[derive(Clone)]
-pub struct Walker {
+pub struct Pose {
     pub view: PersonView,
     pub at: Vec2,
     pub heading: Vec2,
@@ -37,7 +37,7 @@ pub struct Walker {
 #[derive(Default)]
 pub struct Crowd {
     /// In order of id.
-    pub walkers: Vec<Walker>,
+    pub walkers: Vec<Pose>,
     pub time: f64,
 }
 
@@ -63,7 +63,7 @@ impl Crowd {
             while known.next_if(|walker| walker.view.id < view.id).is_some() {}
             let at = levels.site.scene.plan.local(view.position);
             let Some(mut walker) = known.next_if(|walker| walker.view.id == view.id) else {
-                return Walker::new(view, at);
+                return Pose::new(view, at);
             };
             walker.approach(view, at, share, turning);
             if !trails || view.id.0 % every != 0 {
@@ -76,7 +76,7 @@ impl Crowd {
         }));
     }
 
-    pub fn find(&self, id: PersonId) -> Option<&Walker> {
+    pub fn find(&self, id: PersonId) -> Option<&Pose> {
         let index = self.walkers.binary_search_by_key(&id, |walker| walker.view.id);
         index.ok().map(|index| &self.walkers[index])
     }
@@ -86,7 +86,7 @@ impl Crowd {
         &'a self,
         levels: Levels<'a>,
         lens: &'a Lens,
-    ) -> impl Iterator<Item = (&'a Walker, f32)> {
+    ) -> impl Iterator<Item = (&'a Pose, f32)> {
         self.walkers
             .iter()
             .filter(move |walker| levels.shows_surface(walker.view.surface))
@@ -98,7 +98,7 @@ impl Crowd {
     }
 }
 
-impl Walker {
+impl Pose {
     fn new(view: &PersonView, at: Vec2) -> Self {
         Self {
             view: *view,

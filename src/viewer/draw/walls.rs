@@ -52,8 +52,8 @@ mod tests {
     fn walls_line_a_room_and_fill_its_obstacles_but_leave_exits_and_stairs_open() {
         let room = Region::rect(0.0, 0.0, 10.0, 10.0).difference(&Region::rect(4.0, 4.0, 6.0, 6.0));
         let (stair, exit) = (Region::rect(-3.0, 1.0, 0.0, 3.0), Region::rect(9.0, 4.0, 10.0, 6.0));
-        let desk = Region::rect(6.0, 0.0, 8.0, 2.0);
-        let walls = Walls::around(&room.difference(&desk), &desk, &stair, &exit, DVec2::ZERO);
+        let loader = Region::rect(6.0, 0.0, 8.0, 2.0);
+        let walls = Walls::around(&room.difference(&loader), &loader, &stair, &exit, DVec2::ZERO);
         let covers = |triangles: &[Triangle], x: f32, y: f32| {
             triangles
                 .iter()

@@ -1,9 +1,9 @@
-//! The plan: the pointer and keys go to the drawing board, and the board is painted.
+//! The plan: the pointer and keys go to the editor's state, and the editor's state is painted.
 
 use bevy::math::DVec2;
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, Sense, Ui};
-use throng_document::Complaint;
-use throng_edit::{Board, Document, Pointer};
+use throng_document::Diagnostic;
+use throng_edit::{Document, EditorState, Pointer};
 use throng_geometry::bounds;
 
 use super::paint::{Fills, Paint};
@@ -61,15 +61,15 @@ impl Canvas {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        board: &mut Board,
-        problems: &[Complaint],
+        state: &mut EditorState,
+        problems: &[Diagnostic],
         listens: bool,
     ) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         let response = theme::named(response, "Plan");
         self.view.rect = response.rect;
         if std::mem::take(&mut self.unfitted) {
-            let figures = board.figures();
+            let figures = state.figures();
             let boxes = figures
                 .iter()
                 .filter(|figure| figure.kind == "walkable")
@@ -78,16 +78,16 @@ impl Canvas {
         }
         if listens {
             self.steer(ui, &response);
-            self.point(ui, board);
+            self.point(ui, state);
         }
         let paint = Paint { painter: &painter, view: self.view };
         paint.background();
-        let traced = self.underlay.show(&paint, board);
-        paint.plan(board, &mut self.fills, traced);
-        paint.problems(board, problems);
+        let traced = self.underlay.show(&paint, state);
+        paint.plan(state, &mut self.fills, traced);
+        paint.problems(state, problems);
         let hovering = response.hover_pos().or(response.interact_pointer_pos()).filter(|_| listens);
         paint.hand(
-            board,
+            state,
             hovering.map(|at| self.pointer(at, ui.input(|input| input.modifiers))),
             REACH / self.view.scale,
         );
@@ -107,7 +107,7 @@ impl Canvas {
     }
 
     /// Goes by single events, as a whole click or drag may fall within one slow frame.
-    fn point(&self, ui: &Ui, board: &mut Board) {
+    fn point(&self, ui: &Ui, state: &mut EditorState) {
         let (events, held) = ui.input(|input| (input.events.clone(), input.modifiers));
         // The edges belong to the panels' handles.
         let is_ours = |at| {
@@ -116,14 +116,14 @@ impl Canvas {
         };
         for event in events {
             match event {
-                Event::PointerMoved(at) => board.drag(self.pointer(at, held)),
+                Event::PointerMoved(at) => state.drag(self.pointer(at, held)),
                 Event::PointerButton { pos, button, pressed, modifiers } => {
                     let pointer = self.pointer(pos, modifiers);
                     match button {
-                        PointerButton::Primary if !pressed => board.release(pointer),
-                        PointerButton::Primary if is_ours(pos) => board.press(pointer),
+                        PointerButton::Primary if !pressed => state.release(pointer),
+                        PointerButton::Primary if is_ours(pos) => state.press(pointer),
                         PointerButton::Secondary if pressed && is_ours(pos) => {
-                            board.toggle_corner(pointer)
+                            state.toggle_corner(pointer)
                         }
                         _ => {}
                     }
@@ -135,23 +135,23 @@ impl Canvas {
 
     pub(super) fn take_keys(
         &mut self,
-        board: &mut Board,
+        state: &mut EditorState,
         pressed: impl Fn(Modifiers, Key) -> bool,
     ) {
         const PLAIN: Modifiers = Modifiers::NONE;
         const COMMAND: Modifiers = Modifiers::COMMAND;
         if pressed(COMMAND | Modifiers::SHIFT, Key::Z) || pressed(COMMAND, Key::Y) {
-            board.travel(Document::redo);
+            state.travel(Document::redo);
         } else if pressed(COMMAND, Key::Z) {
-            board.travel(Document::undo);
+            state.travel(Document::undo);
         } else if pressed(COMMAND, Key::D) {
-            self.duplicate(board);
+            self.duplicate(state);
         } else if pressed(PLAIN, Key::Delete) || pressed(PLAIN, Key::Backspace) {
-            board.delete();
-        } else if !board.sketch().is_empty() && pressed(PLAIN, Key::Enter) {
-            board.finish();
+            state.delete();
+        } else if !state.sketch().is_empty() && pressed(PLAIN, Key::Enter) {
+            state.finish();
         } else if pressed(PLAIN, Key::Escape) {
-            board.cancel();
+            state.cancel();
         }
         self.unfitted |= pressed(PLAIN, Key::F);
         let arrows = [
@@ -161,11 +161,11 @@ impl Canvas {
             (Key::ArrowDown, DVec2::NEG_Y),
         ];
         for (_, direction) in arrows.into_iter().filter(|&(key, _)| pressed(PLAIN, key)) {
-            board.nudge(direction * self.grid());
+            state.nudge(direction * self.grid());
         }
     }
 
-    pub(super) fn duplicate(&self, board: &mut Board) {
-        board.duplicate(DVec2::new(1.0, -1.0) * self.view.round_length(20.0));
+    pub(super) fn duplicate(&self, state: &mut EditorState) {
+        state.duplicate(DVec2::new(1.0, -1.0) * self.view.round_length(20.0));
     }
 }

@@ -131,27 +131,27 @@ impl Editor {
         {
             return Some(Dialog::Scale { marked, metres });
         }
-        let floor = self.board.floor;
-        self.board.document.edit(|root| tracing::scale_picture(root, floor, marked, metres));
-        self.board.take_up(None);
+        let floor = self.state.floor;
+        self.state.document.edit(|root| tracing::scale_picture(root, floor, marked, metres));
+        self.state.take_up(None);
         // The picture stays as it was on the screen.
         self.canvas.view.follow_scaling(marked.a, metres / marked.length());
         None
     }
 
     fn ask_for_text(&mut self, ui: &mut Ui, trail: Trail, mut text: String) -> Option<Dialog> {
-        ui.heading(self.board.document.root().path_of(&trail));
+        ui.heading(self.state.document.root().path_of(&trail));
         egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
             ui.add(egui::TextEdit::multiline(&mut text).code_editor().desired_width(f32::INFINITY));
         });
         let parsed = Node::parse(&text);
-        if let Err(complaint) = &parsed {
-            ui.colored_label(theme::BAD, complaint.plain());
+        if let Err(diagnostic) = &parsed {
+            ui.colored_label(theme::BAD, diagnostic.plain());
         }
         let (Some(_), Ok(value)) = (answer(ui, &["Apply"], "Cancel"), parsed) else {
             return Some(Dialog::Text { trail, text });
         };
-        self.board.document.edit(|root| {
+        self.state.document.edit(|root| {
             let node = root.at_mut(&trail)?;
             *node = Node { key: node.key.take(), ..value };
             Some(())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui::{self, Ui};
 use throng_analysis::recording::is_recording;
 use throng_document::SceneError;
-use throng_edit::{Board, Document, Shelf, Watch};
+use throng_edit::{Autosave, Document, EditorState, Watch};
 use throng_model::files::{folder_of, has_extension, read_text};
 use throng_scene::origin::Origin;
 use throng_scene::text::{LoadOptions, SceneText};
@@ -39,7 +39,7 @@ impl Editor {
             self.browse(Purpose::Open);
         }
         ui.menu_button("Open recent", |ui| {
-            let recent = self.shelf.as_ref().map(Shelf::recent).unwrap_or_default();
+            let recent = self.autosave.as_ref().map(Autosave::recent).unwrap_or_default();
             if recent.is_empty() {
                 ui.weak("Nothing yet");
             }
@@ -64,7 +64,7 @@ impl Editor {
     pub fn open(&mut self, path: PathBuf) {
         if is_one_of(&path, PICTURES) {
             self.editing = true;
-            if let Err(cause) = underlay::lay(&mut self.board, &self.canvas.view, &path) {
+            if let Err(cause) = underlay::lay(&mut self.state, &self.canvas.view, &path) {
                 self.dialog = Some(Dialog::Failed(cause));
             }
         } else {
@@ -77,14 +77,14 @@ impl Editor {
     }
 
     pub(super) fn browse(&mut self, purpose: Purpose) {
-        let known = self.board.document.path().map(PathBuf::from);
+        let known = self.state.document.path().map(PathBuf::from);
         let folder = known.as_deref().map_or(Path::new("."), folder_of);
         self.dialog = Some(Dialog::Browse(Browser::new(purpose, folder)));
     }
 
     /// Goes on to `next`, asking first if there is unsaved work.
     pub(super) fn leave_for(&mut self, next: Next) {
-        if self.board.document.is_saved() {
+        if self.state.document.is_saved() {
             self.go_on(next);
         } else {
             self.dialog = Some(Dialog::Unsaved(next));
@@ -110,8 +110,8 @@ impl Editor {
                 Err(error) => self.dialog = Some(Dialog::Failed(error.to_string())),
             },
             Next::Quit => {
-                self.shelf.iter_mut().for_each(Shelf::clear);
-                self.shelved = self.board.document.revision();
+                self.autosave.iter_mut().for_each(Autosave::clear);
+                self.shelved = self.state.document.revision();
                 self.requests.push(Request::Quit);
             }
         }
@@ -125,7 +125,7 @@ impl Editor {
     }
 
     fn replace(&mut self, document: Document) {
-        self.board = Board::new(document);
+        self.state = EditorState::new(document);
         (self.problems, self.properties, self.banner) = Default::default();
         self.canvas.forget();
         self.note_files();
@@ -133,18 +133,18 @@ impl Editor {
     }
 
     pub(super) fn note_files(&mut self) {
-        let document = &self.board.document;
-        if let Some((shelf, path)) = self.shelf.as_ref().zip(document.path()) {
-            shelf.remember(path);
+        let document = &self.state.document;
+        if let Some((autosave, path)) = self.autosave.as_ref().zip(document.path()) {
+            autosave.remember(path);
         }
         self.watch = Watch::new(document.files());
     }
 
     /// Has the window run the document, unless it already does.
     pub(super) fn run(&mut self) -> Result<(), SceneError> {
-        let revision = self.board.document.revision();
+        let revision = self.state.document.revision();
         if self.running != Some(revision) {
-            self.start(self.board.document.scene_text()?)?;
+            self.start(self.state.document.scene_text()?)?;
         }
         Ok(())
     }
@@ -153,7 +153,7 @@ impl Editor {
         if !matches!(text.origin, Origin::Shipped(_)) {
             text.load(&LoadOptions::default())?;
         }
-        let was_running = self.running.replace(self.board.document.revision()).is_some();
+        let was_running = self.running.replace(self.state.document.revision()).is_some();
         self.requests.push(if was_running {
             Request::Revised(text)
         } else {
@@ -163,14 +163,14 @@ impl Editor {
     }
 
     pub(super) fn save(&mut self, then: Option<Next>) {
-        match self.board.document.path().map(PathBuf::from) {
+        match self.state.document.path().map(PathBuf::from) {
             Some(path) => self.save_as(&path, then),
             None => self.browse(Purpose::SaveAs(then)),
         }
     }
 
     pub(super) fn save_as(&mut self, path: &Path, then: Option<Next>) {
-        match self.board.document.save(path) {
+        match self.state.document.save(path) {
             Ok(backup) => {
                 let kept = backup
                     .map(|backup| format!("; what it held before is in {}", backup.display()));
@@ -185,8 +185,9 @@ impl Editor {
     }
 
     fn shelve(&mut self) {
-        self.shelved = self.board.document.revision();
-        if let Some(Err(error)) = self.shelf.as_mut().map(|shelf| shelf.keep(&self.board.document))
+        self.shelved = self.state.document.revision();
+        if let Some(Err(error)) =
+            self.autosave.as_mut().map(|autosave| autosave.keep(&self.state.document))
         {
             self.banner = Some(format!("Unsaved work would not survive a crash: {error}"));
         }
@@ -207,7 +208,7 @@ impl Editor {
             return;
         }
         self.polled = now;
-        if self.shelved != self.board.document.revision() {
+        if self.shelved != self.state.document.revision() {
             self.shelve();
         }
         if self.watch.changed() {
@@ -217,7 +218,7 @@ impl Editor {
     }
 
     fn reload(&mut self) -> Result<(), String> {
-        let document = &self.board.document;
+        let document = &self.state.document;
         let Some(path) = document.path().map(PathBuf::from) else {
             return Ok(());
         };

@@ -2,8 +2,8 @@
 
 use bevy::math::dvec2;
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, StrokeKind, Vec2, vec2};
-use throng_document::Complaint;
-use throng_edit::{Board, Figure, Gesture, Grip, Pointer, culprit, handles};
+use throng_document::Diagnostic;
+use throng_edit::{EditorState, Figure, Gesture, Grip, Pointer, culprit, handles};
 use throng_geometry::Line;
 
 use super::paint::Paint;
@@ -25,16 +25,16 @@ impl Paint<'_> {
         }
     }
 
-    pub(super) fn problems(&self, board: &mut Board, problems: &[Complaint]) {
-        let figures = board.figures();
+    pub(super) fn problems(&self, state: &mut EditorState, problems: &[Diagnostic]) {
+        let figures = state.figures();
         for problem in problems {
             let colour = if problem.warning { theme::WARNING } else { theme::BAD };
-            let thing = culprit(board.document.root(), problem);
+            let thing = culprit(state.document.root(), problem);
             let mut place =
-                problem.place.filter(|&(floor, _)| floor == board.floor).map(|(_, at)| at);
+                problem.place.filter(|&(floor, _)| floor == state.floor).map(|(_, at)| at);
             for figure in figures
                 .iter()
-                .filter(|figure| board.shows(figure) && Some(&figure.thing) == thing.as_ref())
+                .filter(|figure| state.shows(figure) && Some(&figure.thing) == thing.as_ref())
             {
                 self.trace(figure, 2.5, colour);
                 place = place.or(figure.bounds().map(|(low, high)| low.midpoint(high)));
@@ -62,18 +62,18 @@ impl Paint<'_> {
     }
 
     /// The selection with its handles and lengths, and the sketch as far as the pointer.
-    pub(super) fn hand(&self, board: &mut Board, pointer: Option<Pointer>, reach: f64) {
-        let figures = board.figures();
+    pub(super) fn hand(&self, state: &mut EditorState, pointer: Option<Pointer>, reach: f64) {
+        let figures = state.figures();
         for figure in
-            figures.iter().filter(|figure| board.shows(figure) && board.is_selected(figure))
+            figures.iter().filter(|figure| state.shows(figure) && state.is_selected(figure))
         {
             self.trace(figure, 2.0, CHOSEN);
-            if board.selection.len() == 1 && board.tool().is_none() {
-                self.handles(board, figure, reach);
+            if state.selection.len() == 1 && state.tool().is_none() {
+                self.handles(state, figure, reach);
             }
         }
         let Some(pointer) = pointer else { return };
-        if let Some((Grip::Band, from)) = board.held() {
+        if let Some((Grip::Band, from)) = state.held() {
             let band =
                 Rect::from_two_pos(self.view.on_screen(from), self.view.on_screen(pointer.at));
             self.painter.rect(
@@ -84,7 +84,7 @@ impl Paint<'_> {
                 StrokeKind::Middle,
             );
         }
-        let landing = board.landing(pointer.at, pointer);
+        let landing = state.landing(pointer.at, pointer);
         let text = format!("{:.2}, {:.2}", landing.at.x + 0.0, landing.at.y + 0.0);
         self.tag(
             self.view.rect.right_bottom() - Vec2::splat(8.0),
@@ -92,15 +92,15 @@ impl Paint<'_> {
             text,
             theme::QUIET,
         );
-        let Some(tool) = board.tool() else { return };
+        let Some(tool) = state.tool() else { return };
         self.painter.circle_stroke(
             self.view.on_screen(landing.at),
             if landing.caught { 7.0 } else { 3.0 },
             (2.0, CHOSEN),
         );
-        let mut points = [board.sketch(), &[landing.at]].concat();
+        let mut points = [state.sketch(), &[landing.at]].concat();
         match (tool.gesture, &points[..]) {
-            (Gesture::Area, &[first, _]) if board.is_dragging() => {
+            (Gesture::Area, &[first, _]) if state.is_dragging() => {
                 points = [Gesture::ring(&points), vec![first]].concat()
             }
             (Gesture::Circle, &[centre, rim]) => {
@@ -118,11 +118,11 @@ impl Paint<'_> {
         }
     }
 
-    fn handles(&self, board: &Board, figure: &Figure, reach: f64) {
+    fn handles(&self, state: &EditorState, figure: &Figure, reach: f64) {
         let is_long =
             |guide: &&Line| figure.guides.len() <= 4 || guide.length() * self.view.scale > 70.0;
         figure.guides.iter().filter(is_long).for_each(|&guide| self.length(guide));
-        for handle in handles(board.document.root(), figure, reach) {
+        for handle in handles(state.document.root(), figure, reach) {
             let at = self.view.on_screen(handle.at);
             let (square, stroke) = (Rect::from_center_size(at, Vec2::splat(8.0)), (1.5, CHOSEN));
             let rounding = if handle.is_corner() { 0.0 } else { 4.0 };

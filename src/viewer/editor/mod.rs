@@ -19,7 +19,7 @@ mod view;
 use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
-use throng_edit::{Board, Document, Shelf, Watch};
+use throng_edit::{Autosave, Document, EditorState, Watch};
 use throng_scene::origin::Origin;
 use throng_scene::text::SceneText;
 
@@ -39,7 +39,7 @@ pub enum Request {
 }
 
 pub struct Editor {
-    board: Board,
+    state: EditorState,
     editing: bool,
     /// The document's revision that is running; `None` while another scene is.
     running: Option<u64>,
@@ -49,7 +49,7 @@ pub struct Editor {
     dialog: Option<Dialog>,
     /// Why the file on disk is not what is running.
     banner: Option<String>,
-    shelf: Option<Shelf>,
+    autosave: Option<Autosave>,
     /// The revision that would survive a crash.
     shelved: u64,
     watch: Watch,
@@ -62,7 +62,7 @@ impl Editor {
     /// An editor for the scene that is running.
     pub fn new(text: SceneText) -> Self {
         let mut editor = Self {
-            board: Board::new(Document::empty()),
+            state: EditorState::new(Document::empty()),
             editing: false,
             running: None,
             canvas: Canvas::default(),
@@ -70,7 +70,7 @@ impl Editor {
             problems: Problems::default(),
             dialog: None,
             banner: None,
-            shelf: None,
+            autosave: None,
             shelved: 0,
             watch: Watch::default(),
             polled: 0.0,
@@ -83,12 +83,12 @@ impl Editor {
     /// Takes up a scene that the window has begun to run.
     pub fn follow(&mut self, text: SceneText) {
         self.adopt(Document::new(text));
-        (self.running, self.editing) = (Some(self.board.document.revision()), false);
+        (self.running, self.editing) = (Some(self.state.document.revision()), false);
     }
 
     /// The window has turned down what it was asked to run, and goes on with `running`.
     pub fn stay_with(&mut self, running: SceneText) {
-        let document = &self.board.document;
+        let document = &self.state.document;
         let is_its_file = matches!(&running.origin, Origin::File(path) if document.path() == Some(path.as_path()));
         if document.is_saved() && !is_its_file {
             self.follow(running);
@@ -98,9 +98,9 @@ impl Editor {
     }
 
     /// Keeps recent files and unsaved work from now on, and offers any that a crash left behind.
-    pub fn use_shelf(&mut self, shelf: Shelf) {
-        self.dialog = shelf.left_behind().map(Dialog::Recover);
-        self.shelf = Some(shelf);
+    pub fn use_autosave(&mut self, autosave: Autosave) {
+        self.dialog = autosave.left_behind().map(Dialog::Recover);
+        self.autosave = Some(autosave);
         self.note_files();
     }
 
@@ -121,7 +121,7 @@ impl Editor {
 
     /// From running to editing, or back if the scene has no error.
     pub fn toggle(&mut self) {
-        self.board.document.commit();
+        self.state.document.commit();
         if !self.editing {
             self.editing = true;
         } else if self.run().is_ok() {
@@ -151,7 +151,7 @@ impl Editor {
             problems::banner(ui, banner);
         }
         if self.editing {
-            self.problems.refresh(&self.board.document);
+            self.problems.refresh(&self.state.document);
             egui::Panel::left("tools")
                 .exact_size(190.0)
                 .resizable(false)
@@ -161,12 +161,12 @@ impl Editor {
                 .size_range(260.0..=600.0)
                 .show(ui, |ui| self.inspector(ui));
             egui::Panel::bottom("problems").exact_size(96.0).resizable(false).show(ui, |ui| {
-                self.problems.list(ui, &mut self.board, &mut self.canvas.view);
+                self.problems.list(ui, &mut self.state, &mut self.canvas.view);
             });
             egui::CentralPanel::no_frame().show(ui, |ui| {
-                self.canvas.show(ui, &mut self.board, self.problems.found(), listens);
+                self.canvas.show(ui, &mut self.state, self.problems.found(), listens);
             });
-            if let Some(marked) = self.board.measured.take() {
+            if let Some(marked) = self.state.measured.take() {
                 self.dialog = Some(Dialog::Scale { marked, metres: marked.length() });
             }
         }
@@ -185,7 +185,7 @@ impl Editor {
             self.leave_for(files::Next::New);
         }
         if self.editing && !ui.ctx().text_edit_focused() {
-            self.canvas.take_keys(&mut self.board, pressed);
+            self.canvas.take_keys(&mut self.state, pressed);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke, vec2};
-use throng_edit::{Board, Figure, Outline};
+use throng_edit::{EditorState, Figure, Outline};
 use throng_geometry::Line;
 
 use super::view::View;
@@ -104,10 +104,10 @@ impl Paint<'_> {
     }
 
     /// `traced` lets a picture show through.
-    pub(super) fn plan(&self, board: &mut Board, fills: &mut Fills, traced: bool) {
-        fills.update(board.figures());
+    pub(super) fn plan(&self, state: &mut EditorState, fills: &mut Fills, traced: bool) {
+        fills.update(state.figures());
         let shown =
-            || fills.figures.iter().zip(&fills.corners).filter(|(figure, _)| board.shows(figure));
+            || fills.figures.iter().zip(&fills.corners).filter(|(figure, _)| state.shows(figure));
         let layer = |figure: &Figure| {
             ["walkable", "obstacles"].iter().position(|kind| *kind == figure.kind).unwrap_or(2)
         };
@@ -128,14 +128,14 @@ impl Paint<'_> {
         }
         // The floor below, to line this one up with.
         let below = fills.figures.iter().filter(|figure| {
-            layer(figure) == 0 && figure.floors.first().map(|floor| floor + 1) == Some(board.floor)
+            layer(figure) == 0 && figure.floors.first().map(|floor| floor + 1) == Some(state.floor)
         });
         below.for_each(|figure| self.trace(figure, 1.0, theme::QUIET.gamma_multiply(0.6)));
         for (figure, _) in shown() {
             self.trace(figure, if layer(figure) == 2 { 1.5 } else { 1.0 }, colour_of(&figure.kind));
         }
         for (figure, _) in
-            shown().filter(|(figure, _)| !figure.label.is_empty() && !board.is_selected(figure))
+            shown().filter(|(figure, _)| !figure.label.is_empty() && !state.is_selected(figure))
         {
             let Some((low, high)) = figure.bounds() else {
                 continue;

@@ -3,8 +3,8 @@
 use std::thread::{self, JoinHandle};
 
 use bevy_egui::egui::{self, RichText, Ui};
-use throng_document::Complaint;
-use throng_edit::{Board, Document, Review, culprit};
+use throng_document::Diagnostic;
+use throng_edit::{Document, EditorState, Review, culprit};
 use throng_scene::names::Names;
 
 use super::view::View;
@@ -15,20 +15,20 @@ pub(super) struct Problems {
     /// The revision that was last sent to be checked.
     asked: Option<u64>,
     checking: Option<JoinHandle<Review>>,
-    found: Option<Vec<Complaint>>,
+    found: Option<Vec<Diagnostic>>,
     /// Of the scene when it last had no error.
     pub names: Names,
 }
 
 impl Problems {
-    pub(super) fn found(&self) -> &[Complaint] {
+    pub(super) fn found(&self) -> &[Diagnostic] {
         self.found.as_deref().unwrap_or_default()
     }
 
     pub(super) fn refresh(&mut self, document: &Document) {
         if let Some(checking) = self.checking.take_if(|checking| checking.is_finished()) {
             let review = checking.join().unwrap_or_else(|_| Review {
-                problems: vec![Complaint::placeless("this scene could not be checked".into())],
+                problems: vec![Diagnostic::placeless("this scene could not be checked".into())],
                 names: None,
             });
             self.found = Some(review.problems);
@@ -47,7 +47,7 @@ impl Problems {
     }
 
     /// A click on a problem goes to it.
-    pub(super) fn list(&self, ui: &mut Ui, board: &mut Board, view: &mut View) {
+    pub(super) fn list(&self, ui: &mut Ui, state: &mut EditorState, view: &mut View) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             match &self.found {
                 None => _ = ui.weak("Checking…"),
@@ -64,10 +64,10 @@ impl Problems {
                 };
                 let text = RichText::new(format!("{kind}: {}", problem.told())).color(colour);
                 if ui.add(egui::Label::new(text).sense(egui::Sense::click())).clicked() {
-                    board.take_up(None);
-                    board.selection = Vec::from_iter(culprit(board.document.root(), problem));
+                    state.take_up(None);
+                    state.selection = Vec::from_iter(culprit(state.document.root(), problem));
                     if let Some((floor, at)) = problem.place {
-                        (board.floor, view.centre) = (floor, at);
+                        (state.floor, view.centre) = (floor, at);
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Ui};
 use throng_document::{Kind, Node, print};
-use throng_edit::{Surroundings, Trail, things};
+use throng_edit::{Trail, ValueContext, things};
 
 use super::Editor;
 use super::dialogs::Dialog;
@@ -18,14 +18,14 @@ impl Editor {
     pub(super) fn inspector(&mut self, ui: &mut Ui) {
         ui.add_space(4.0);
         self.heading(ui);
-        let trail = match &self.board.selection[..] {
+        let trail = match &self.state.selection[..] {
             [] => Trail::new(),
             [thing] => thing.clone(),
             _ => return,
         };
         let around =
-            Surroundings { centre: self.canvas.view.centre.round(), names: &self.problems.names };
-        let mut rows = Rows { root: self.board.document.root(), around: &around, change: None };
+            ValueContext { centre: self.canvas.view.centre.round(), names: &self.problems.names };
+        let mut rows = Rows { root: self.state.document.root(), around: &around, change: None };
         egui::ScrollArea::both()
             .id_salt(&trail)
             .auto_shrink(false)
@@ -35,17 +35,17 @@ impl Editor {
         if let Some((trail, change)) = rows.change {
             self.apply(trail, change);
         } else if is_at_rest && self.properties.adjusting.take().is_some() {
-            self.board.document.commit();
+            self.state.document.commit();
         }
     }
 
     fn heading(&mut self, ui: &mut Ui) {
-        self.board.figures();
-        match &self.board.selection[..] {
+        self.state.figures();
+        match &self.state.selection[..] {
             [] => return drop(ui.heading("Scene")),
             [thing] => ui.add(
                 egui::Label::new(
-                    egui::RichText::new(self.board.document.root().path_of(thing)).heading(),
+                    egui::RichText::new(self.state.document.root().path_of(thing)).heading(),
                 )
                 .truncate(),
             ),
@@ -53,25 +53,25 @@ impl Editor {
         };
         ui.horizontal(|ui| {
             if ui.button("Duplicate").on_hover_text("Ctrl+D").clicked() {
-                self.canvas.duplicate(&mut self.board);
+                self.canvas.duplicate(&mut self.state);
             }
             if ui.button("Delete").clicked() {
-                self.board.delete();
+                self.state.delete();
             }
             if ui
                 .button("Whole scene")
                 .on_hover_text("Its settings, events and expectations")
                 .clicked()
             {
-                self.board.selection.clear();
+                self.state.selection.clear();
             }
         });
     }
 
     fn apply(&mut self, trail: Trail, change: Change) {
         let around =
-            Surroundings { centre: self.canvas.view.centre.round(), names: &self.problems.names };
-        let document = &mut self.board.document;
+            ValueContext { centre: self.canvas.view.centre.round(), names: &self.problems.names };
+        let document = &mut self.state.document;
         match change {
             Change::Set(value) => {
                 if self.properties.adjusting.replace(trail.clone()).as_ref() != Some(&trail) {
@@ -97,7 +97,7 @@ impl Editor {
             }
             Change::AddItem => _ = document.edit(|root| around.add_item(root, &trail)),
             Change::Remove => {
-                self.board.selection.retain(|thing| *thing != trail);
+                self.state.selection.retain(|thing| *thing != trail);
                 document.edit(|root| things::delete(root, &[trail]));
             }
             Change::AsText => {

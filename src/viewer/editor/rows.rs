@@ -4,7 +4,7 @@ use bevy_egui::egui::collapsing_header::CollapsingState;
 use bevy_egui::egui::{self, DragValue, Ui};
 use throng_document::probe::Form;
 use throng_document::{Kind, Node};
-use throng_edit::{Probe, Surroundings, Trail, parameters};
+use throng_edit::{Probe, Trail, ValueContext, parameters};
 
 use crate::viewer::panels::theme;
 
@@ -24,7 +24,7 @@ pub(super) enum Change {
 
 pub(super) struct Rows<'a> {
     pub root: &'a Node,
-    pub around: &'a Surroundings<'a>,
+    pub around: &'a ValueContext<'a>,
     /// What the user did in this frame, and to which value.
     pub change: Option<(Trail, Change)>,
 }

@@ -15,7 +15,7 @@ use throng_scene::text::LoadOptions;
 
 use super::*;
 
-struct Desk {
+struct Loader {
     harness: Harness<'static, Editor>,
     folder: TempDir,
 }
@@ -33,7 +33,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-impl Desk {
+impl Loader {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.ron"), STARTER).unwrap();
@@ -43,18 +43,18 @@ impl Desk {
     fn within(folder: TempDir) -> Self {
         let text = SceneText::open(folder.path().join("a.ron")).unwrap();
         let mut editor = Editor::new(text);
-        editor.use_shelf(Shelf::new(folder.path().join("state")));
+        editor.use_autosave(Autosave::new(folder.path().join("state")));
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.3);
-        let mut desk =
+        let mut loader =
             Self { harness: builder.build_ui_state(|ui, editor| editor.show(ui), editor), folder };
-        desk.settle();
-        desk
+        loader.settle();
+        loader
     }
 
     fn editing() -> Self {
-        let mut desk = Self::new();
-        desk.toggle();
-        desk
+        let mut loader = Self::new();
+        loader.toggle();
+        loader
     }
 
     fn toggle(&mut self) {
@@ -104,7 +104,7 @@ impl Desk {
     }
 
     fn text(&self) -> String {
-        let document = &self.harness.state().board.document;
+        let document = &self.harness.state().state.document;
         document.text_for(document.path())
     }
 
@@ -124,127 +124,130 @@ impl Desk {
 
 #[test]
 fn a_saved_file_reloads_and_a_broken_one_shows_its_error_while_the_old_scene_runs() {
-    let mut desk = Desk::new();
-    fs::write(desk.path("a.ron"), STARTER.replace("Scatter(40", "Scater(40")).unwrap();
-    desk.settle();
+    let mut loader = Loader::new();
+    fs::write(loader.path("a.ron"), STARTER.replace("Scatter(40", "Scater(40")).unwrap();
+    loader.settle();
     assert!(
-        desk.shows("a.ron:") && desk.shows("did you mean `Scatter`?") && desk.loaded().is_empty()
+        loader.shows("a.ron:")
+            && loader.shows("did you mean `Scatter`?")
+            && loader.loaded().is_empty()
     );
-    fs::write(desk.path("a.ron"), STARTER.replace("Two rooms", "Mended")).unwrap();
-    desk.settle();
-    assert!(!desk.shows("did you mean"));
-    assert!(matches!(&desk.loaded()[..], [scene] if scene.name() == "Mended"));
+    fs::write(loader.path("a.ron"), STARTER.replace("Two rooms", "Mended")).unwrap();
+    loader.settle();
+    assert!(!loader.shows("did you mean"));
+    assert!(matches!(&loader.loaded()[..], [scene] if scene.name() == "Mended"));
 }
 
 #[test]
 fn a_change_on_disk_does_not_replace_unsaved_work() {
-    let mut desk = Desk::editing();
-    desk.stroke((5.0, 4.0), (6.0, 4.0));
-    fs::write(desk.path("a.ron"), STARTER.replace("Two rooms", "Theirs")).unwrap();
-    desk.settle();
-    assert!(desk.shows("has changed on disk") && desk.text().contains("Circle((6, 4), 0.3)"));
+    let mut loader = Loader::editing();
+    loader.stroke((5.0, 4.0), (6.0, 4.0));
+    fs::write(loader.path("a.ron"), STARTER.replace("Two rooms", "Theirs")).unwrap();
+    loader.settle();
+    assert!(loader.shows("has changed on disk") && loader.text().contains("Circle((6, 4), 0.3)"));
 }
 
 #[test]
 fn one_key_runs_what_was_drawn_unless_it_has_an_error() {
-    let mut desk = Desk::editing();
-    desk.click("Exit");
-    desk.stroke((16.5, 1.0), (17.0, 2.0));
-    desk.toggle();
-    assert!(desk.harness.state().is_editing() && desk.loaded().is_empty());
-    while desk.harness.state().problems.is_checking() {
-        desk.settle();
+    let mut loader = Loader::editing();
+    loader.click("Exit");
+    loader.stroke((16.5, 1.0), (17.0, 2.0));
+    loader.toggle();
+    assert!(loader.harness.state().is_editing() && loader.loaded().is_empty());
+    while loader.harness.state().problems.is_checking() {
+        loader.settle();
     }
-    assert!(desk.shows("outside the walkable area"));
-    desk.key(Modifiers::COMMAND, Key::Z);
-    desk.stroke((0.0, 1.0), (1.0, 2.0));
-    desk.toggle();
-    assert!(!desk.harness.state().is_editing());
-    assert_eq!(desk.loaded()[0].plan.exits.len(), 2);
+    assert!(loader.shows("outside the walkable area"));
+    loader.key(Modifiers::COMMAND, Key::Z);
+    loader.stroke((0.0, 1.0), (1.0, 2.0));
+    loader.toggle();
+    assert!(!loader.harness.state().is_editing());
+    assert_eq!(loader.loaded()[0].plan.exits.len(), 2);
 }
 
 #[test]
 fn properties_events_and_expectations_are_edited_in_the_panel() {
-    let mut desk = Desk::editing();
-    desk.stroke((2.0, 6.0), (2.0, 6.0));
-    desk.click("groups.guests.name");
-    desk.type_in("street people");
-    desk.click("Add a field");
-    desk.click("start");
-    desk.click("groups.street people.start");
-    desk.type_in("7,5");
+    let mut loader = Loader::editing();
+    loader.stroke((2.0, 6.0), (2.0, 6.0));
+    loader.click("groups.guests.name");
+    loader.type_in("street people");
+    loader.click("Add a field");
+    loader.click("start");
+    loader.click("groups.street people.start");
+    loader.type_in("7,5");
     assert!(
-        desk.text().contains("start: 7.5") && desk.text().contains(r#"(name: "street","#),
+        loader.text().contains("start: 7.5") && loader.text().contains(r#"(name: "street","#),
         "{}",
-        desk.text()
+        loader.text()
     );
-    (0..3).for_each(|_| desk.key(Modifiers::COMMAND, Key::Z));
-    assert_eq!(desk.text(), STARTER);
+    (0..3).for_each(|_| loader.key(Modifiers::COMMAND, Key::Z));
+    assert_eq!(loader.text(), STARTER);
 
-    desk.harness.set_size([1280.0, 2000.0].into());
-    desk.settle();
-    desk.click("Add to events");
-    desk.click("events.0.do kind");
-    desk.click("Lock");
-    desk.click("expect.0.0");
-    desk.type_in("45");
-    assert!(desk.text().contains(r#"(at: 1, do: Lock("middle door"))"#), "{}", desk.text());
-    assert!(desk.text().contains("AllOutWithin(45)"), "{}", desk.text());
+    loader.harness.set_size([1280.0, 2000.0].into());
+    loader.settle();
+    loader.click("Add to events");
+    loader.click("events.0.do kind");
+    loader.click("Lock");
+    loader.click("expect.0.0");
+    loader.type_in("45");
+    assert!(loader.text().contains(r#"(at: 1, do: Lock("middle door"))"#), "{}", loader.text());
+    assert!(loader.text().contains("AllOutWithin(45)"), "{}", loader.text());
 }
 
 #[test]
 fn closing_asks_first_and_saves_if_told_to() {
-    let mut desk = Desk::editing();
-    desk.stroke((5.0, 4.0), (6.0, 4.0));
+    let mut loader = Loader::editing();
+    loader.stroke((5.0, 4.0), (6.0, 4.0));
     let mut quits_after = |answer| {
-        desk.harness.state_mut().ask_to_quit();
-        desk.settle();
-        desk.click(answer);
-        desk.harness.state_mut().requests().iter().any(|request| matches!(request, Request::Quit))
+        loader.harness.state_mut().ask_to_quit();
+        loader.settle();
+        loader.click(answer);
+        loader.harness.state_mut().requests().iter().any(|request| matches!(request, Request::Quit))
     };
     assert_eq!(["Cancel", "Save"].map(&mut quits_after), [false, true]);
-    assert!(fs::read_to_string(desk.path("a.ron")).unwrap().contains("Circle((6, 4), 0.3)"));
+    assert!(fs::read_to_string(loader.path("a.ron")).unwrap().contains("Circle((6, 4), 0.3)"));
 }
 
 #[test]
 fn work_that_a_crash_cut_short_is_recovered() {
-    let mut desk = Desk::editing();
-    desk.stroke((5.0, 4.0), (6.0, 4.0));
-    drop(desk.harness);
-    let mut desk = Desk::within(desk.folder);
-    desk.click("Recover");
-    assert!(desk.text().contains("Circle((6, 4), 0.3)") && desk.shows("a.ron (unsaved)"));
+    let mut loader = Loader::editing();
+    loader.stroke((5.0, 4.0), (6.0, 4.0));
+    drop(loader.harness);
+    let mut loader = Loader::within(loader.folder);
+    loader.click("Recover");
+    assert!(loader.text().contains("Circle((6, 4), 0.3)") && loader.shows("a.ron (unsaved)"));
 }
 
 #[test]
 fn a_dropped_plan_is_imported_in_the_units_chosen_and_saved_under_a_typed_name() {
-    let mut desk = Desk::new();
-    desk.drop_file("plan.WKT", "POLYGON ((0 0, 900 0, 900 400, 0 400, 0 0))");
-    desk.click("cm");
-    assert!(desk.shows("36.0 m² walkable"));
-    desk.click("Import");
-    desk.key(Modifiers::COMMAND, Key::S);
-    let name = desk.path("plan");
-    desk.type_in(name.to_str().unwrap());
-    assert!(fs::read_to_string(desk.path("plan.ron")).unwrap().contains("Rect((0, 0), (9, 4))"));
+    let mut loader = Loader::new();
+    loader.drop_file("plan.WKT", "POLYGON ((0 0, 900 0, 900 400, 0 400, 0 0))");
+    loader.click("cm");
+    assert!(loader.shows("36.0 m² walkable"));
+    loader.click("Import");
+    loader.key(Modifiers::COMMAND, Key::S);
+    let name = loader.path("plan");
+    loader.type_in(name.to_str().unwrap());
+    assert!(fs::read_to_string(loader.path("plan.ron")).unwrap().contains("Rect((0, 0), (9, 4))"));
 }
 
 #[test]
 fn a_dropped_picture_is_scaled_by_two_points() {
     let mut file = Vec::new();
     png::Encoder::new(&mut file, 4, 2).write_header().unwrap().write_image_data(&[200; 8]).unwrap();
-    let mut desk = Desk::editing();
-    desk.drop_file("plan.png", file);
-    let picture =
-        |desk: &Desk| tracing::picture_of(desk.harness.state().board.document.root(), 0).unwrap();
-    let before = picture(&desk);
-    desk.stroke((2.0, 2.0), (4.0, 2.0));
-    desk.type_in("5");
-    let after = picture(&desk);
+    let mut loader = Loader::editing();
+    loader.drop_file("plan.png", file);
+    let picture = |loader: &Loader| {
+        tracing::picture_of(loader.harness.state().state.document.root(), 0).unwrap()
+    };
+    let before = picture(&loader);
+    loader.stroke((2.0, 2.0), (4.0, 2.0));
+    loader.type_in("5");
+    let after = picture(&loader);
     assert!((after.width / before.width - 2.5).abs() < 1e-3, "{after:?}");
     let fixed = (DVec2::from(before.corner) - 2.0) * 2.5 + 2.0;
     assert!(fixed.abs_diff_eq(after.corner.into(), 1e-3));
 
-    desk.drop_file("broken.jpg", "not a picture");
-    assert!(desk.shows("cannot read"));
+    loader.drop_file("broken.jpg", "not a picture");
+    assert!(loader.shows("cannot read"));
 }

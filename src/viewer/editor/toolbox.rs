@@ -13,7 +13,7 @@ const SELECTING: &str = "Click to select, with Shift to add. Drag a thing or its
 impl Editor {
     pub(super) fn toolbox(&mut self, ui: &mut Ui) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            let document = &self.board.document;
+            let document = &self.state.document;
             let name = document
                 .path()
                 .and_then(|path| path.file_name())
@@ -32,7 +32,7 @@ impl Editor {
             ui.checkbox(&mut self.canvas.snaps, "Snap")
                 .on_hover_text("To corners, edges and the grid. Hold Alt for the opposite.");
             ui.weak(
-                self.board.tool().map_or(SELECTING.into(), |tool| {
+                self.state.tool().map_or(SELECTING.into(), |tool| {
                     format!("{} {}", tool.help, tool.gesture.help())
                 }),
             );
@@ -42,18 +42,18 @@ impl Editor {
     fn history(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             if ui
-                .add_enabled(self.board.document.can_undo(), Button::new("Undo"))
+                .add_enabled(self.state.document.can_undo(), Button::new("Undo"))
                 .on_hover_text("Ctrl+Z")
                 .clicked()
             {
-                self.board.travel(Document::undo);
+                self.state.travel(Document::undo);
             }
             if ui
-                .add_enabled(self.board.document.can_redo(), Button::new("Redo"))
+                .add_enabled(self.state.document.can_redo(), Button::new("Redo"))
                 .on_hover_text("Ctrl+Y")
                 .clicked()
             {
-                self.board.travel(Document::redo);
+                self.state.travel(Document::redo);
             }
             self.canvas.unfitted |=
                 ui.button("Fit").on_hover_text("Show the whole plan (F)").clicked();
@@ -66,10 +66,10 @@ impl Editor {
         egui::Grid::new("tools").spacing([4.0, 4.0]).show(ui, |ui| {
             for (index, tool) in tools.enumerate() {
                 let button = Button::new(tool.map_or("Select", |tool| tool.name))
-                    .selected(self.board.tool() == tool);
+                    .selected(self.state.tool() == tool);
                 let button = ui.add(button.min_size([84.0, 0.0].into()));
                 if button.on_hover_text(tool.map_or(SELECTING, |tool| tool.help)).clicked() {
-                    self.board.take_up(tool);
+                    self.state.take_up(tool);
                 }
                 if index % 2 == 1 {
                     ui.end_row();
@@ -80,8 +80,8 @@ impl Editor {
 
     fn floors(&mut self, ui: &mut Ui) {
         theme::section(ui, "Floor");
-        let names = floor_names(self.board.document.root());
-        let before = self.board.floor;
+        let names = floor_names(self.state.document.root());
+        let before = self.state.floor;
         ui.horizontal(|ui| {
             let chosen = names.get(before).map_or("", String::as_str);
             egui::ComboBox::from_id_salt("floor")
@@ -90,25 +90,25 @@ impl Editor {
                 .width(110.0)
                 .show_ui(ui, |ui| {
                     for (index, name) in names.iter().enumerate().rev() {
-                        ui.selectable_value(&mut self.board.floor, index, name);
+                        ui.selectable_value(&mut self.state.floor, index, name);
                     }
                 });
             if theme::named(ui.button("Add"), "Add a floor").clicked() {
-                self.board.floor = self.board.document.edit(things::add_floor).unwrap_or(before);
+                self.state.floor = self.state.document.edit(things::add_floor).unwrap_or(before);
             }
         });
-        if self.board.floor != before {
-            self.board.selection.clear();
+        if self.state.floor != before {
+            self.state.selection.clear();
         }
         if ui.button("Trace a picture…").clicked() {
             self.browse(Purpose::Picture);
         }
         let has_picture =
-            tracing::picture_of(self.board.document.root(), self.board.floor).is_some();
+            tracing::picture_of(self.state.document.root(), self.state.floor).is_some();
         if has_picture
-            && ui.add(Button::new(RULER.name).selected(self.board.tool() == Some(&RULER))).clicked()
+            && ui.add(Button::new(RULER.name).selected(self.state.tool() == Some(&RULER))).clicked()
         {
-            self.board.take_up(Some(&RULER));
+            self.state.take_up(Some(&RULER));
         }
     }
 }

@@ -8,7 +8,7 @@ use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::{
     Align2, Color32, ColorImage, FontId, Pos2, Rect, TextureHandle, TextureOptions,
 };
-use throng_edit::{Board, RULER, tracing};
+use throng_edit::{EditorState, RULER, tracing};
 use throng_model::files::{FileError, named_in, read_bytes};
 use throng_scene::picture;
 
@@ -26,12 +26,12 @@ pub(super) struct Underlay {
 
 impl Underlay {
     /// Says whether there is a picture.
-    pub(super) fn show(&mut self, paint: &Paint, board: &Board) -> bool {
-        let Some(picture) = tracing::picture_of(board.document.root(), board.floor) else {
+    pub(super) fn show(&mut self, paint: &Paint, state: &EditorState) -> bool {
+        let Some(picture) = tracing::picture_of(state.document.root(), state.floor) else {
             return false;
         };
         let picture::Image::File(name) = &picture.image;
-        let (path, context) = (named_in(board.document.folder(), name), paint.painter.ctx());
+        let (path, context) = (named_in(state.document.folder(), name), paint.painter.ctx());
         self.loaded.take_if(|(known, _)| *known != path);
         let (_, texture) = self.loaded.get_or_insert_with(|| {
             let largest = LARGEST.min(context.input(|input| input.max_texture_side) as u32);
@@ -68,15 +68,15 @@ impl Underlay {
 }
 
 /// Lays a picture in the middle of the view, and takes up the ruler to scale it.
-pub(super) fn lay(board: &mut Board, view: &View, path: &Path) -> Result<(), String> {
+pub(super) fn lay(state: &mut EditorState, view: &View, path: &Path) -> Result<(), String> {
     let [columns, rows] = read(path, LARGEST)?.size.map(|side| side as f64);
     let (low, high) = view.bounds();
     let size = dvec2(columns, rows) * ((high - low) * 0.9 / dvec2(columns, rows)).min_element();
-    let (floor, folder) = (board.floor, board.document.folder().to_owned());
-    board.document.edit(|root| {
+    let (floor, folder) = (state.floor, state.document.folder().to_owned());
+    state.document.edit(|root| {
         tracing::lay_picture(root, floor, path, &folder, view.centre - size / 2.0, size.x)
     });
-    board.take_up(Some(&RULER));
+    state.take_up(Some(&RULER));
     Ok(())
 }
 

@@ -24,20 +24,21 @@ pub use picture::*;
 
 /// The picture to draw in this frame.
 #[derive(Resource, Clone, Default, ExtractResource)]
-pub struct Easel {
+pub struct RenderData {
     pub picture: Arc<Picture>,
     draw_calls: Arc<AtomicUsize>,
 }
 
-impl Easel {
+impl RenderData {
     /// How many draw calls the last picture took.
+    #[cfg(feature = "stock-drawing")]
     pub fn draw_calls(&self) -> usize {
         self.draw_calls.load(Ordering::Relaxed)
     }
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Easel>().add_plugins(ExtractResourcePlugin::<Easel>::default());
+    app.init_resource::<RenderData>().add_plugins(ExtractResourcePlugin::<RenderData>::default());
     let pass = paint.after(Core3dSystems::MainPass).before(Core3dSystems::EarlyPostProcess);
     app.sub_app_mut(RenderApp).add_systems(Core3d, pass);
 }
@@ -58,7 +59,7 @@ pub fn camera(smooth_edges: Msaa) -> impl Bundle {
 
 fn paint(
     view: ViewQuery<(&ViewTarget, &ViewDepthTexture, &Msaa)>,
-    easel: Res<Easel>,
+    render_data: Res<RenderData>,
     queue: Res<RenderQueue>,
     mut painters: Local<HashMap<Msaa, Painter>>,
     mut context: RenderContext,
@@ -67,15 +68,15 @@ fn paint(
     let size = target.main_texture().size();
     // While the window is resized, the picture can be a frame out of date.
     let whole = Rect::new(0.0, 0.0, size.width as f32, size.height as f32);
-    let area = easel.picture.viewport.intersect(whole);
+    let area = render_data.picture.viewport.intersect(whole);
     if area.is_empty() {
         return;
     }
     let painter = painters.entry(*msaa).or_insert_with(|| {
         Painter::new(context.render_device(), &queue, target.main_texture_format(), msaa.samples())
     });
-    let (view, calls) = painter.prepare(&easel.picture);
-    easel.draw_calls.store(calls.len(), Ordering::Relaxed);
+    let (view, calls) = painter.prepare(&render_data.picture);
+    render_data.draw_calls.store(calls.len(), Ordering::Relaxed);
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         label: Some("throng"),
         color_attachments: &[Some(target.get_color_attachment())],

@@ -8,8 +8,8 @@ use super::plots;
 use super::theme::{self, clock, named, section};
 use crate::viewer::palette::ink;
 use crate::viewer::runner::Command;
+use crate::viewer::scene_view::look::GHOSTS;
 use crate::viewer::session::Session;
-use crate::viewer::stage::look::GHOSTS;
 use crate::viewer::story::{branch_colour, branch_name, branch_title};
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
@@ -55,9 +55,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         if !have_ended && ui.button("Run both to the end").clicked() {
             session.runner.send(Command::RunOut);
         }
-        let mut ghosts = session.stage.look.shows(GHOSTS, true);
+        let mut ghosts = session.scene_view.look.shows(GHOSTS, true);
         ui.checkbox(&mut ghosts, format!("Show {} as ghosts", branch_name(other)));
-        session.stage.look.set(GHOSTS, true, ghosts);
+        session.scene_view.look.set(GHOSTS, true, ghosts);
         section(ui, "People out");
         plots::plot(ui, "out", &plots::by_branch(session, |sample| sample.out), session);
         if pair.iter().any(|&index| moment.branches[index].sample_at(u64::MAX).down > 0) {
@@ -66,8 +66,10 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         }
     }
     ui.add_space(8.0);
-    ui.label(RichText::new(format!("State hash {}", moment.summary.state_hash)).small().weak())
-        .on_hover_text("Two runs with the same hash are the same to the last bit.");
+    if !moment.summary.state_hash.is_empty() {
+        ui.label(RichText::new(format!("State hash {}", moment.summary.state_hash)).small().weak())
+            .on_hover_text("Two runs with the same hash are the same to the last bit.");
+    }
 }
 
 fn branch_row(ui: &mut Ui, session: &mut Session, index: usize) {

@@ -8,14 +8,14 @@ use throng_scene::text::LoadOptions;
 
 use super::theme::{self, clock, section};
 use super::{compare, plots};
-use crate::viewer::desk::Desk;
+use crate::viewer::loader::Loader;
 use crate::viewer::runner::Command;
 use crate::viewer::session::{Phase, Session};
 use crate::viewer::story::{Cause, happenings};
 
 const SIDES: [&str; 2] = ["You", "Nothing done"];
 
-pub fn show(context: &egui::Context, session: &mut Session, desk: &mut Desk) {
+pub fn show(context: &egui::Context, session: &mut Session, loader: &mut Loader) {
     let scene = session.scene.clone();
     let Some(drill) = &scene.file.drill else {
         return;
@@ -26,7 +26,7 @@ pub fn show(context: &egui::Context, session: &mut Session, desk: &mut Desk) {
         }
         Phase::Drilling if session.runner.moment.ended => session.debrief(),
         Phase::Debrief => {
-            _ = theme::dialog(context, "debrief", 820.0, |ui| debrief(ui, session, drill, desk))
+            _ = theme::dialog(context, "debrief", 820.0, |ui| debrief(ui, session, drill, loader))
         }
         Phase::Drilling | Phase::Free => {}
     }
@@ -67,7 +67,7 @@ fn briefing(ui: &mut Ui, session: &mut Session, drill: &Drill) {
     });
 }
 
-fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
+fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, loader: &mut Loader) {
     let moment = session.moment();
     let (done, undone) =
         (moment.branch(), &*moment.branches[moment.other.unwrap_or(moment.current)]);
@@ -113,7 +113,7 @@ fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, desk: &mut Desk) {
         }
         if ui.button("Try again").on_hover_text("With another crowd").clicked() {
             let seed = Some(session.scene.seed.wrapping_add(1));
-            desk.rerun(LoadOptions { seed, ..desk.options.clone() });
+            loader.rerun(LoadOptions { seed, ..loader.options.clone() });
         }
     });
 }

@@ -16,23 +16,23 @@ struct Entry {
     title: String,
     description: String,
     /// "Scenes", "Drills", or the folder that it is in.
-    shelf: &'static str,
+    autosave: &'static str,
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let entry = |name: &'static str| {
         let root = SceneText::read(Origin::Shipped(name)).ok()?.merged();
         let text = |field| root.field(field).and_then(Node::text);
-        let shelf = if root.field("drill").is_some() { "Drills" } else { "Scenes" };
+        let autosave = if root.field("drill").is_some() { "Drills" } else { "Scenes" };
         Some(Entry {
             name,
             title: text("name").unwrap_or(name).into(),
             description: text("description").unwrap_or_default().into(),
-            shelf: name.split_once('/').map_or(shelf, |(folder, _)| folder),
+            autosave: name.split_once('/').map_or(autosave, |(folder, _)| folder),
         })
     };
     let mut entries: Vec<_> = shipped::names().filter_map(entry).collect();
-    entries.sort_by_key(|entry| (entry.name.contains('/'), entry.shelf));
+    entries.sort_by_key(|entry| (entry.name.contains('/'), entry.autosave));
     entries
 });
 
@@ -41,9 +41,9 @@ pub fn show(ui: &mut Ui, path: &mut String, editor: &mut Editor) -> bool {
     let mut chosen = None;
     ui.heading("Open a scene");
     theme::scrolled(ui, |ui| {
-        for shelf in ENTRIES.chunk_by(|a, b| a.shelf == b.shelf) {
+        for autosave in ENTRIES.chunk_by(|a, b| a.autosave == b.autosave) {
             let mut cards = |ui: &mut Ui| {
-                for row in shelf.chunks(3) {
+                for row in autosave.chunks(3) {
                     ui.columns(3, |columns| {
                         for (ui, entry) in columns.iter_mut().zip(row) {
                             if card(ui, entry) {
@@ -53,10 +53,10 @@ pub fn show(ui: &mut Ui, path: &mut String, editor: &mut Editor) -> bool {
                     });
                 }
             };
-            if shelf[0].name.contains('/') {
-                ui.collapsing(format!("{} ({})", shelf[0].shelf, shelf.len()), cards);
+            if autosave[0].name.contains('/') {
+                ui.collapsing(format!("{} ({})", autosave[0].autosave, autosave.len()), cards);
             } else {
-                section(ui, shelf[0].shelf);
+                section(ui, autosave[0].autosave);
                 cards(ui);
             }
         }

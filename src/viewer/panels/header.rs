@@ -76,14 +76,14 @@ fn counts(ui: &mut Ui, summary: &Summary) {
 }
 
 fn scene(ui: &mut Ui, viewer: &mut Viewer) {
-    let desk = &mut viewer.desk;
+    let loader = &mut viewer.loader;
     if !viewer.presenting {
         if named(ui.button("☰ Scenes"), "Scenes").on_hover_text("Open another scene (O)").clicked()
         {
             viewer.dialog = Some(Dialog::Gallery(String::new()));
         }
         ui.menu_button("File", |ui| viewer.editor.file_menu(ui));
-        let (variants, mut variant) = (desk.text.variants(), desk.options.variant.clone());
+        let (variants, mut variant) = (loader.text.variants(), loader.options.variant.clone());
         if !variants.is_empty()
             && !viewer.editor.is_editing()
             && viewer.session.drill_in_force().is_none()
@@ -96,8 +96,8 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
                 }
             });
         }
-        if variant != desk.options.variant {
-            desk.rerun(LoadOptions { variant, ..desk.options.clone() });
+        if variant != loader.options.variant {
+            loader.rerun(LoadOptions { variant, ..loader.options.clone() });
         }
     }
     if viewer.editor.is_editing() {

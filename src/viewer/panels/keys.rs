@@ -3,8 +3,8 @@
 use bevy_egui::egui::{self, Event, Key, Ui};
 
 use super::{Dialog, Viewer};
+use crate::viewer::scene_view::look::Viewpoint;
 use crate::viewer::session::Phase;
-use crate::viewer::stage::look::Viewpoint;
 use crate::viewer::tools::TOOLS;
 
 /// Seconds that an arrow key skips.
@@ -67,11 +67,11 @@ fn while_watching(key: Key, viewer: &mut Viewer) {
         Key::Home => session.seek(0.0),
         Key::ArrowLeft => session.seek(now - SKIP),
         Key::ArrowRight => session.seek(now + SKIP),
-        Key::Num1 => session.stage.set_viewpoint(Viewpoint::Orbit),
-        Key::Num2 => session.stage.set_viewpoint(Viewpoint::Plan),
-        Key::Num3 => session.stage.set_viewpoint(Viewpoint::Follow),
-        Key::Num4 => session.stage.set_viewpoint(Viewpoint::Eyes),
-        Key::M => viewer.desk.say(format!("Bookmarked as “{}”", session.bookmark())),
+        Key::Num1 => session.scene_view.set_viewpoint(Viewpoint::Orbit),
+        Key::Num2 => session.scene_view.set_viewpoint(Viewpoint::Plan),
+        Key::Num3 => session.scene_view.set_viewpoint(Viewpoint::Follow),
+        Key::Num4 => session.scene_view.set_viewpoint(Viewpoint::Eyes),
+        Key::M => viewer.loader.say(format!("Bookmarked as “{}”", session.bookmark())),
         Key::O => viewer.dialog = Some(Dialog::Gallery(String::new())),
         Key::Escape if viewer.hand.tool.is_some() => viewer.hand.tool = None,
         Key::Escape if viewer.presenting => viewer.presenting = false,

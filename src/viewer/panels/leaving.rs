@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align, Label, Layout, Ui};
 use super::share::Form;
 use super::theme::{self, named};
 use super::{Dialog, Tab, Viewer};
-use crate::viewer::desk::{Arrival, Loaded};
+use crate::viewer::loader::{Arrival, Loaded};
 use crate::viewer::palette::ink;
 use crate::viewer::runner::Command;
 use crate::viewer::saving::Keepsake;
@@ -44,16 +44,16 @@ impl Viewer {
     fn stay(&mut self) {
         if matches!(self.leaving.take(), Some(Leaving::For(next)) if next.arrival != Arrival::Rerun)
         {
-            self.editor.stay_with(self.desk.text.clone());
+            self.editor.stay_with(self.loader.text.clone());
         }
     }
 
     fn take_up(&mut self, Loaded { mut session, source, arrival }: Loaded) {
-        (self.desk.text, self.desk.options) = (source.text, source.options);
+        (self.loader.text, self.loader.options) = (source.text, source.options);
         if arrival == Arrival::Another {
-            session.stage.look.palette = self.session.stage.look.palette;
+            session.scene_view.look.palette = self.session.scene_view.look.palette;
             if session.recorded.is_some() {
-                self.editor.follow(self.desk.text.clone());
+                self.editor.follow(self.loader.text.clone());
             }
         } else {
             session.inherit(&self.session);

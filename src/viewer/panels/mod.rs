@@ -22,9 +22,9 @@ pub mod viewport;
 use bevy::ecs::resource::Resource;
 use bevy_egui::egui::{self, Margin, Panel, ScrollArea, Ui};
 
-use super::desk::Desk;
 use super::editor::{Editor, Request};
 use super::gpu::Picture;
+use super::loader::Loader;
 use super::runner::{Command, Reply};
 use super::saving::Saving;
 use super::session::{Phase, Session};
@@ -38,7 +38,7 @@ const PRESENTING_HEIGHT: f32 = 600.0;
 #[derive(Resource)]
 pub struct Viewer {
     pub session: Session,
-    pub desk: Desk,
+    pub loader: Loader,
     pub presenting: bool,
     pub wants_screenshot: bool,
     pub editor: Editor,
@@ -79,7 +79,7 @@ impl Viewer {
         Ok(Self {
             session,
             editor: Editor::new(source.text.clone()),
-            desk: Desk::new(source),
+            loader: Loader::new(source),
             presenting: false,
             wants_screenshot: false,
             is_done: false,
@@ -98,10 +98,10 @@ impl Viewer {
     fn serve_editor(&mut self) {
         for request in self.editor.requests() {
             match request {
-                Request::Revised(text) => self.desk.load(text),
-                Request::Another(text) => self.desk.open_text(text),
-                Request::Recording(path) => self.desk.open_recording(path),
-                Request::Say(message) => self.desk.say(message),
+                Request::Revised(text) => self.loader.load(text),
+                Request::Another(text) => self.loader.open_text(text),
+                Request::Recording(path) => self.loader.open_recording(path),
+                Request::Say(message) => self.loader.say(message),
                 Request::Quit => self.is_done = true,
             }
         }
@@ -114,18 +114,18 @@ impl Viewer {
 
     /// Whether the next frame would differ from the last without any input.
     pub fn is_moving(&self) -> bool {
-        let is_working = self.desk.is_loading() || self.saving.is_some() || self.wants_screenshot;
+        let is_working = self.loader.is_loading() || self.saving.is_some() || self.wants_screenshot;
         is_working
             || self.editor.is_busy()
             || self.session.runner.is_busy()
-            || !self.session.stage.is_settled()
+            || !self.session.scene_view.is_settled()
     }
 
     /// Lays out one frame. Gives the 3D picture that goes under it.
     pub fn show(&mut self, ui: &mut Ui) -> Picture {
         let context = ui.ctx().clone();
         self.catch_up();
-        share::watch(&context, &mut self.saving, &mut self.session, &mut self.desk);
+        share::watch(&context, &mut self.saving, &mut self.session, &mut self.loader);
         self.leave_if_saved();
         keys::obey(&context, self);
         self.scale(&context);
@@ -137,21 +137,21 @@ impl Viewer {
         self.editor.show(ui);
         self.serve_editor();
         let picture = if self.editor.is_editing() {
-            viewport::notices(ui, below.with_max_y(below.bottom() - 60.0), &mut self.desk);
+            viewport::notices(ui, below.with_max_y(below.bottom() - 60.0), &mut self.loader);
             Picture::default()
         } else {
             fixed(Panel::bottom("transport"), transport::height(&self.session))
-                .show(ui, |ui| transport::show(ui, &mut self.session, &mut self.desk));
+                .show(ui, |ui| transport::show(ui, &mut self.session, &mut self.loader));
             fixed(Panel::left("tools"), toolbar::WIDTH).show(ui, |ui| {
-                toolbar::show(ui, &mut self.hand, &mut self.session, &mut self.desk)
+                toolbar::show(ui, &mut self.hand, &mut self.session, &mut self.loader)
             });
             // An accusation is made in the Person tab.
             if !self.presenting || (self.session.asks_to_accuse() && self.tab == Tab::Person) {
                 fixed(Panel::right("tabs"), SIDE_WIDTH).show(ui, |ui| self.tabs(ui));
             }
-            let chosen = self.session.stage.chosen;
-            let picture = viewport::show(ui, &mut self.session, &mut self.hand, &mut self.desk);
-            if self.session.stage.chosen.is_some_and(|person| Some(person) != chosen) {
+            let chosen = self.session.scene_view.chosen;
+            let picture = viewport::show(ui, &mut self.session, &mut self.hand, &mut self.loader);
+            if self.session.scene_view.chosen.is_some_and(|person| Some(person) != chosen) {
                 self.tab = Tab::Person;
             }
             picture
@@ -164,18 +164,18 @@ impl Viewer {
     fn catch_up(&mut self) {
         for reply in self.session.runner.poll() {
             match reply {
-                Reply::Done(what) => self.desk.say(what),
-                Reply::Failed(cause) => self.desk.warn(cause),
+                Reply::Done(what) => self.loader.say(what),
+                Reply::Failed(cause) => self.loader.warn(cause),
                 Reply::Branched(what) => {
                     // A slider must not vanish from under the hand that moves it.
                     self.tab = if self.tab == Tab::Model { Tab::Model } else { Tab::Compare };
-                    self.desk.say(format!(
+                    self.loader.say(format!(
                         "{what}. This is a new branch: play on to see how it differs."
                     ));
                 }
             }
         }
-        if let Some(next) = self.desk.arrival() {
+        if let Some(next) = self.loader.arrival() {
             self.leaving = Some(Leaving::For(Box::new(next)));
         }
     }
@@ -231,7 +231,7 @@ impl Viewer {
             None if self.saving.is_some() => return,
             None if self.leaving.is_some() => return self.ask_before_leaving(context),
             None if self.editor.is_editing() || self.editor.is_asking() => return,
-            None => return drill::show(context, &mut self.session, &mut self.desk),
+            None => return drill::show(context, &mut self.session, &mut self.loader),
         };
         self.dialog.take_if(|_| is_done || is_left);
     }

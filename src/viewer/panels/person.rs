@@ -8,7 +8,7 @@ use throng_geometry::orca::HalfPlane;
 use throng_model::emotion::Emotion;
 use throng_model::frame::PersonView;
 use throng_model::intervention::Intervention;
-use throng_sim::inspect::Inspection;
+use throng_sim::Inspection;
 
 use super::theme::{self, clock, named, section};
 use crate::viewer::draw::colouring::{of_emotion, of_personality};
@@ -20,9 +20,9 @@ const RIM: f32 = 1.6;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let (moment, scene, palette) =
-        (session.moment(), session.scene.clone(), session.stage.look.palette);
+        (session.moment(), session.scene.clone(), session.scene_view.look.palette);
     ui.add_space(4.0);
-    let Some(id) = session.stage.chosen else {
+    let Some(id) = session.scene_view.chosen else {
         ui.label(
             "Click a person to see who they are, what they feel and why they go where they go.",
         );
@@ -81,7 +81,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.label(format!("{}  {reason}", clock(f64::from(*time))));
     }
     section(ui, "Avoiding others");
-    velocities(ui, person, inspection, session.stage.lens().right.truncate());
+    velocities(ui, person, inspection, session.scene_view.lens().right.truncate());
 }
 
 /// One value between its two emotions, with a tick where each starts to show.
@@ -165,7 +165,7 @@ fn velocities(ui: &mut Ui, person: &PersonView, inspection: &Inspection, right: 
         }
         painter.add(fill);
         let arrows = [
-            (inspection.wish, theme::WARNING, "Wished velocity"),
+            (inspection.preferred, theme::WARNING, "Wished velocity"),
             (person.velocity, Color32::WHITE, "Velocity taken"),
         ];
         for (velocity, colour, _) in arrows {

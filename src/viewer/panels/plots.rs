@@ -44,7 +44,8 @@ impl Curve {
 
 /// `mood` is which of happiness, stress and anger is plotted.
 pub fn show(ui: &mut Ui, session: &Session, mood: &mut usize) {
-    let (moment, scene, palette) = (session.moment(), &session.scene, session.stage.look.palette);
+    let (moment, scene, palette) =
+        (session.moment(), &session.scene, session.scene_view.look.palette);
     section(ui, "People out");
     plot(ui, "out", &by_branch(session, |sample| sample.out), session);
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy_egui::egui::{self, Button, ProgressBar, Ui};
 
 use super::theme::{self, named};
-use crate::viewer::desk::Desk;
+use crate::viewer::loader::Loader;
 use crate::viewer::saving::{Keepsake, Saving, unused_path};
 use crate::viewer::session::Session;
 
@@ -82,11 +82,11 @@ pub fn watch(
     context: &egui::Context,
     saving: &mut Option<Saving>,
     session: &mut Session,
-    desk: &mut Desk,
+    loader: &mut Loader,
 ) {
     match saving.take_if(|saving| saving.has_ended()).map(|saving| saving.finish(session)) {
-        Some(Ok(path)) => desk.say(format!("Saved {}", path.display())),
-        Some(Err(cause)) => desk.warn(cause),
+        Some(Ok(path)) => loader.say(format!("Saved {}", path.display())),
+        Some(Err(cause)) => loader.warn(cause),
         None => {}
     }
     let Some(saving) = saving else { return };

@@ -4,13 +4,13 @@ use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui, vec2};
 use throng_scene::drill::Tool;
 
 use super::theme::{self, named, section};
-use crate::viewer::desk::Desk;
+use crate::viewer::loader::Loader;
 use crate::viewer::session::Session;
 use crate::viewer::tools::{Hand, TOOLS};
 
 pub const WIDTH: f32 = 138.0;
 
-pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, loader: &mut Loader) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         section(ui, "Ask");
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, desk: &mut Desk
                 .on_disabled_hover_text(why_not)
                 .clicked()
             {
-                desk.resume(recorded.clone(), session.runner.moment.step);
+                loader.resume(recorded.clone(), session.runner.moment.step);
             }
             return;
         }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Button, RichText, Ui, vec2};
 
 use super::lanes;
 use super::theme::{self, clock, named};
-use crate::viewer::desk::Desk;
+use crate::viewer::loader::Loader;
 use crate::viewer::runner::Command;
 use crate::viewer::session::{Phase, Session};
 
@@ -14,12 +14,12 @@ pub fn height(session: &Session) -> f32 {
     50.0 + lanes::height(session)
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
-    ui.horizontal(|ui| buttons(ui, session, desk));
+pub fn show(ui: &mut Ui, session: &mut Session, loader: &mut Loader) {
+    ui.horizontal(|ui| buttons(ui, session, loader));
     lanes::show(ui, session);
 }
 
-fn buttons(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
+fn buttons(ui: &mut Ui, session: &mut Session, loader: &mut Loader) {
     let (moment, status, free) =
         (session.moment(), session.runner.status, session.drill_in_force().is_none());
     let icon = |text| Button::new(text).min_size(vec2(34.0, 26.0));
@@ -72,7 +72,7 @@ fn buttons(ui: &mut Ui, session: &mut Session, desk: &mut Desk) {
             .on_hover_text("Mark this moment (M)")
             .clicked()
         {
-            desk.say(format!("Bookmarked as “{}”", session.bookmark()));
+            loader.say(format!("Bookmarked as “{}”", session.bookmark()));
         }
     });
 }

@@ -6,8 +6,8 @@ use super::theme::{choice, section};
 use crate::viewer::draw::Floors;
 use crate::viewer::draw::colouring::Colouring;
 use crate::viewer::palette::Palette;
+use crate::viewer::scene_view::SceneView;
 use crate::viewer::session::Session;
-use crate::viewer::stage::Stage;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     if let Some(drill) = session.drill_in_force() {
@@ -21,58 +21,59 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let in_drill = session.drill_in_force().is_some();
     let colourings: Vec<_> =
         Colouring::ALL.into_iter().filter(|(by, _)| !in_drill || *by != Colouring::Group).collect();
-    let (overlays, stage) = (session.stage.overlays(&session.runner.moment), &mut session.stage);
+    let (overlays, scene_view) =
+        (session.scene_view.overlays(&session.runner.moment), &mut session.scene_view);
 
     section(ui, "Colour people by");
     ui.scope(|ui| {
         ui.spacing_mut().button_padding.x = 4.0;
-        choice(ui, &mut stage.look.colouring, &colourings);
+        choice(ui, &mut scene_view.look.colouring, &colourings);
     });
-    let mut colour_blind = stage.look.palette == Palette::ColourBlind;
+    let mut colour_blind = scene_view.look.palette == Palette::ColourBlind;
     ui.checkbox(&mut colour_blind, "Colours for colour-blind viewers");
-    stage.look.palette = if colour_blind { Palette::ColourBlind } else { Palette::Usual };
+    scene_view.look.palette = if colour_blind { Palette::ColourBlind } else { Palette::Usual };
 
     section(ui, "Show");
     for pair in overlays.chunks(2) {
         ui.columns(2, |columns| {
             for (ui, &(name, usually)) in columns.iter_mut().zip(pair) {
-                let mut shown = stage.look.shows(name, usually);
+                let mut shown = scene_view.look.shows(name, usually);
                 ui.checkbox(&mut shown, name);
-                stage.look.set(name, usually, shown);
+                scene_view.look.set(name, usually, shown);
             }
         });
     }
     section(ui, "Walls");
-    choice(ui, &mut stage.look.whole_walls, &[(false, "Cut away"), (true, "Full height")]);
-    if stage.site.floors.len() > 1 {
-        let before = stage.look.floors;
+    choice(ui, &mut scene_view.look.whole_walls, &[(false, "Cut away"), (true, "Full height")]);
+    if scene_view.site.floors.len() > 1 {
+        let before = scene_view.look.floors;
         section(ui, "Floors");
         choice(
             ui,
-            &mut stage.look.floors,
+            &mut scene_view.look.floors,
             &[
                 (Floors::Beside, "Side by side"),
                 (Floors::Apart, "Spread apart"),
                 (Floors::All, "All"),
             ],
         );
-        floor_picker(ui, stage);
-        if stage.look.floors != before {
-            stage.set_viewpoint(stage.look.viewpoint);
+        floor_picker(ui, scene_view);
+        if scene_view.look.floors != before {
+            scene_view.set_viewpoint(scene_view.look.viewpoint);
         }
     }
 }
 
-fn floor_picker(ui: &mut Ui, stage: &mut Stage) {
-    let floors = &stage.site.scene.plan.floors;
-    let shown = match stage.levels().floors {
+fn floor_picker(ui: &mut Ui, scene_view: &mut SceneView) {
+    let floors = &scene_view.site.scene.plan.floors;
+    let shown = match scene_view.levels().floors {
         Floors::One(floor) => &floors[floor as usize].name,
         _ => "One floor…",
     };
     egui::ComboBox::from_id_salt("floor").selected_text(shown).truncate().show_ui(ui, |ui| {
-        for floor in stage.site.storeys().rev() {
+        for floor in scene_view.site.storeys().rev() {
             ui.selectable_value(
-                &mut stage.look.floors,
+                &mut scene_view.look.floors,
                 Floors::One(floor),
                 &floors[floor as usize].name,
             );

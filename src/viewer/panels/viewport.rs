@@ -7,22 +7,22 @@ use throng_scene::drill::Tool;
 
 use super::theme::{self, named};
 use super::toolbar;
-use crate::viewer::desk::Desk;
 use crate::viewer::draw::props::Sketch;
 use crate::viewer::gpu::Picture;
+use crate::viewer::loader::Loader;
+use crate::viewer::scene_view::SceneView;
+use crate::viewer::scene_view::look::Viewpoint;
 use crate::viewer::session::Session;
-use crate::viewer::stage::Stage;
-use crate::viewer::stage::look::Viewpoint;
 use crate::viewer::tools::Hand;
 
 /// Seconds for which a notice stays; a problem stays three times as long.
 const NOTICE_LIFE: f32 = 4.0;
 
 /// Fills what the panels leave. Gives the picture that goes there.
-pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk) -> Picture {
+pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, loader: &mut Loader) -> Picture {
     let rect = ui.available_rect_before_wrap();
     let response = named(ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG), "3D view");
-    let mut covered = vec![cameras(ui, rect, &mut session.stage)];
+    let mut covered = vec![cameras(ui, rect, &mut session.scene_view)];
     let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
     covered.extend(toolbar::hint(
         &mut corner(ui, room, Layout::top_down(Align::Min)),
@@ -36,48 +36,50 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, desk: &mut Desk
         true => f64::from(real) * status.speed.unwrap_or(session.runner.speed),
         false => f64::INFINITY,
     };
-    session.stage.follow(&moment, simulated);
-    steer(&response, &mut session.stage, hand.tool != Some(Tool::Barrier));
-    session.stage.aim(rect, real);
+    session.scene_view.follow(&moment, simulated);
+    steer(&response, &mut session.scene_view, hand.tool != Some(Tool::Barrier));
+    session.scene_view.aim(rect, real);
 
     let mut sketch = Sketch::default();
     name_targets(ui, hand, session);
     hand.apply(&response, session, &mut sketch);
-    let picture = session.stage.compose(ui, &moment, sketch, covered);
-    notices(ui, rect, desk);
+    let picture = session.scene_view.compose(ui, &moment, sketch, covered);
+    notices(ui, rect, loader);
     picture
 }
 
 /// The left button turns the view if it is free, the others move it, and the wheel zooms.
-fn steer(response: &Response, stage: &mut Stage, left_is_free: bool) {
-    let (drag, before, height) = (response.drag_delta(), stage.orbit, response.rect.height());
+fn steer(response: &Response, scene_view: &mut SceneView, left_is_free: bool) {
+    let (drag, before, height) = (response.drag_delta(), scene_view.orbit, response.rect.height());
     let (shift, scroll, pinch) = response
         .ctx
         .input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
-    let is_plan = stage.look.viewpoint == Viewpoint::Plan;
+    let is_plan = scene_view.look.viewpoint == Viewpoint::Plan;
     match response.dragged_by(PointerButton::Primary) {
         true if !left_is_free => {}
-        true if !shift && !is_plan => stage.orbit.turn(drag),
+        true if !shift && !is_plan => scene_view.orbit.turn(drag),
         _ if is_plan => {
-            let mut plan = stage.orbit.plan();
+            let mut plan = scene_view.orbit.plan();
             plan.pan(drag, height);
-            stage.orbit.focus = plan.focus;
+            scene_view.orbit.focus = plan.focus;
         }
-        _ => stage.orbit.pan(drag, height),
+        _ => scene_view.orbit.pan(drag, height),
     }
     if let Some(pointer) = response.hover_pos().filter(|_| scroll != 0.0 || pinch != 1.0) {
-        let anchor = stage.lens().on_level(pointer, stage.orbit.focus.z);
-        let anchor =
-            anchor.filter(|anchor| anchor.distance(stage.orbit.focus) < 3.0 * stage.orbit.span);
-        stage.orbit.zoom(pinch * (scroll * 0.004).exp(), anchor.unwrap_or(stage.orbit.focus));
+        let anchor = scene_view.lens().on_level(pointer, scene_view.orbit.focus.z);
+        let anchor = anchor
+            .filter(|anchor| anchor.distance(scene_view.orbit.focus) < 3.0 * scene_view.orbit.span);
+        scene_view
+            .orbit
+            .zoom(pinch * (scroll * 0.004).exp(), anchor.unwrap_or(scene_view.orbit.focus));
     }
-    stage.framing &= stage.orbit == before;
+    scene_view.framing &= scene_view.orbit == before;
 }
 
 /// Names what the tool can be used on, for screen readers and tests.
 fn name_targets(ui: &Ui, hand: &Hand, session: &Session) {
     for target in hand.targets(session) {
-        if let Some(spot) = session.stage.lens().project(target.middle(session)) {
+        if let Some(spot) = session.scene_view.lens().project(target.middle(session)) {
             let rect = Rect::from_center_size(spot, vec2(2.0, 2.0));
             named(
                 ui.interact(rect, ui.id().with(&target.name), Sense::hover()),
@@ -93,11 +95,11 @@ pub fn corner(ui: &mut Ui, view: Rect, layout: Layout) -> Ui {
 }
 
 /// Gives what the buttons cover.
-fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) -> Rect {
+fn cameras(ui: &mut Ui, view: Rect, scene_view: &mut SceneView) -> Rect {
     let mut ui = corner(ui, view.with_max_y(view.top() + 42.0), Layout::right_to_left(Align::Min));
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
-    let has_subject = stage.subject().is_some();
+    let has_subject = scene_view.subject().is_some();
     let viewpoints = [
         (Viewpoint::Eyes, "Eyes", "Through the chosen person's eyes (4)", has_subject),
         (Viewpoint::Follow, "Follow", "Follow the chosen person (3)", has_subject),
@@ -112,17 +114,17 @@ fn cameras(ui: &mut Ui, view: Rect, stage: &mut Stage) -> Rect {
     for (viewpoint, name, help, is_open) in viewpoints {
         let button = ui.add_enabled(
             is_open,
-            egui::Button::new(name).selected(stage.look.viewpoint == viewpoint),
+            egui::Button::new(name).selected(scene_view.look.viewpoint == viewpoint),
         );
         if button.on_hover_text(help).on_disabled_hover_text("Click a person first").clicked() {
-            stage.set_viewpoint(viewpoint);
+            scene_view.set_viewpoint(viewpoint);
         }
     }
     ui.min_rect()
 }
 
-pub fn notices(ui: &mut Ui, view: Rect, desk: &mut Desk) {
-    desk.notices.retain(|notice| {
+pub fn notices(ui: &mut Ui, view: Rect, loader: &mut Loader) {
+    loader.notices.retain(|notice| {
         notice.since.elapsed().as_secs_f32()
             < NOTICE_LIFE * if notice.is_problem { 3.0 } else { 1.0 }
     });
@@ -131,9 +133,9 @@ pub fn notices(ui: &mut Ui, view: Rect, desk: &mut Desk) {
         ui.ctx(),
         |ui| {
             ui.set_width((view.width() - 40.0).clamp(100.0, 560.0));
-            let loading = desk.is_loading().then_some(("Loading…", false));
+            let loading = loader.is_loading().then_some(("Loading…", false));
             let notices =
-                desk.notices.iter().map(|notice| (notice.text.as_str(), notice.is_problem));
+                loader.notices.iter().map(|notice| (notice.text.as_str(), notice.is_problem));
             for (text, is_problem) in notices.chain(loading) {
                 ui.vertical_centered(|ui| notice(ui, text, is_problem));
             }

@@ -167,6 +167,7 @@ impl Worker {
             self.fields_expire = start + FIELD_LIFE.max(start.elapsed() * 10);
         }
         let moment = Moment::of(&self.timeline, self.fields.clone(), self.inspected);
+        let moment = if is_running { moment } else { moment.with_hash(&self.timeline) };
         self.status.speed = self.pace.measured;
         lock(&self.mailbox).news = Some((moment, self.status));
     }

@@ -12,8 +12,8 @@ use super::draw::PAINT;
 use super::draw::props::Sketch;
 use super::draw::shapes::with_alpha;
 use super::palette::ROUTE;
+use super::scene_view::GroundPoint;
 use super::session::{Session, fresh_name};
-use super::stage::Spot;
 
 /// Each with its icon, name, key and what to do with it.
 pub const TOOLS: [(Tool, &str, &str, Key, &str); 8] = [
@@ -34,7 +34,7 @@ pub struct Hand {
     pub count: u32,
     /// Whether a door is shut by locking it, or only closed.
     pub locks: bool,
-    anchor: Option<Spot>,
+    anchor: Option<GroundPoint>,
 }
 
 impl Default for Hand {
@@ -58,7 +58,7 @@ impl Hand {
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let intervention = match (self.tool.filter(|&tool| session.allows(tool)), pointer) {
             (None, Some(pointer)) if response.clicked() => {
-                return session.choose(session.stage.person_at(pointer));
+                return session.choose(session.scene_view.person_at(pointer));
             }
             (Some(Tool::Door | Tool::PutOut | Tool::Announce), _) => {
                 self.on_target(pointer, session, sketch).filter(|_| response.clicked())
@@ -89,7 +89,7 @@ impl Hand {
         session: &Session,
         sketch: &mut Sketch,
     ) -> Option<Intervention> {
-        let spot = session.stage.ground_at(pointer)?;
+        let spot = session.scene_view.ground_at(pointer)?;
         let (at, floor) = (point_of(session, spot.at), floor_of(session, spot));
         // Room for one person to the square metre.
         let radius = if tool == Tool::People {
@@ -97,7 +97,8 @@ impl Hand {
         } else {
             0.6
         };
-        let centre = session.stage.levels().ground(spot.floor, spot.at) + Vec3::Z * 3.0 * PAINT;
+        let centre =
+            session.scene_view.levels().ground(spot.floor, spot.at) + Vec3::Z * 3.0 * PAINT;
         sketch.wash.ring(centre, radius, 0.12, with_alpha(ROUTE, 230));
         Some(match tool {
             Tool::Fire => Intervention::StartFire {
@@ -125,19 +126,20 @@ impl Hand {
         session: &Session,
         sketch: &mut Sketch,
     ) -> Option<Intervention> {
-        let stage = &session.stage;
+        let scene_view = &session.scene_view;
         if response.drag_started_by(bevy_egui::egui::PointerButton::Primary) {
             // A barrier may start in a wall, so that it leaves no gap.
             let start = response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-            let floor = stage
+            let floor = scene_view
                 .ground_at(start)
-                .or(stage.ground_at(pointer))
-                .map_or(stage.levels().shown().next()?, |spot| spot.floor);
-            self.anchor = stage.on_floor(start, floor).map(|at| Spot { floor, at });
+                .or(scene_view.ground_at(pointer))
+                .map_or(scene_view.levels().shown().next()?, |spot| spot.floor);
+            self.anchor = scene_view.on_floor(start, floor).map(|at| GroundPoint { floor, at });
         }
         let from = if response.dragged() { self.anchor } else { self.anchor.take() }?;
-        let to = stage.on_floor(pointer, from.floor).filter(|to| to.distance(from.at) > 0.2)?;
-        let [a, b] = [from.at, to].map(|at| stage.levels().ground(from.floor, at));
+        let to =
+            scene_view.on_floor(pointer, from.floor).filter(|to| to.distance(from.at) > 0.2)?;
+        let [a, b] = [from.at, to].map(|at| scene_view.levels().ground(from.floor, at));
         sketch.solid.block(a, b, 0.1, 1.1, ROUTE);
         response.drag_stopped().then(|| Intervention::AddBarrier {
             name: unused_name("barrier", session),
@@ -153,7 +155,7 @@ fn point_of(session: &Session, at: Vec2) -> Point {
     ((session.scene.plan.global(at) * 100.0).round() / 100.0).into()
 }
 
-fn floor_of(session: &Session, spot: Spot) -> Option<String> {
+fn floor_of(session: &Session, spot: GroundPoint) -> Option<String> {
     (spot.floor > 0).then(|| session.scene.plan.floors[spot.floor as usize].name.clone())
 }
 

@@ -28,7 +28,7 @@ pub struct Target {
 
 impl Target {
     pub fn middle(&self, session: &Session) -> Vec3 {
-        session.stage.levels().ground(self.floor, self.line.at(0.5))
+        session.scene_view.levels().ground(self.floor, self.line.at(0.5))
     }
 }
 
@@ -73,7 +73,7 @@ impl Hand {
             Some(Tool::PutOut) => fires.collect(),
             _ => Vec::new(),
         };
-        targets.retain(|target| session.stage.levels().shows(target.floor));
+        targets.retain(|target| session.scene_view.levels().shows(target.floor));
         targets
     }
 
@@ -83,7 +83,7 @@ impl Hand {
         session: &Session,
         sketch: &mut Sketch,
     ) -> Option<Intervention> {
-        let (levels, lens) = (session.stage.levels(), session.stage.lens());
+        let (levels, lens) = (session.scene_view.levels(), session.scene_view.lens());
         let gap = |target: &Target| {
             let [a, b] = [target.line.a, target.line.b]
                 .map(|at| lens.project(levels.ground(target.floor, at) + Vec3::Z * 0.5));

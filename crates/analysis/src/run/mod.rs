@@ -138,7 +138,7 @@ fn drive<'a>(
         simulation.step();
         stepping += start.elapsed();
         if told.elapsed() > PROGRESS_EVERY {
-            progress(&simulation.summary());
+            progress(&simulation.counts());
             told = Instant::now();
         }
     }

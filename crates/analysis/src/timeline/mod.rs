@@ -4,7 +4,7 @@
 //! restoring the snapshot before it and stepping on, with the branch's actions made again.
 
 mod branch;
-mod shelf;
+mod cache;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +15,7 @@ use throng_sim::Simulation;
 
 use branch::actions_at;
 pub use branch::{Action, Branch, Sample};
-use shelf::Shelf;
+use cache::SnapshotCache;
 
 /// The memory that snapshots may take.
 pub const BUDGET: usize = 1 << 30;
@@ -37,7 +37,7 @@ pub struct Timeline {
 
 struct History {
     branches: Vec<Arc<Branch>>,
-    shelf: Shelf,
+    cache: SnapshotCache,
     steps_a_sample: u64,
 }
 
@@ -53,7 +53,7 @@ impl Timeline {
         let time_step = simulation.scene().time_step;
         let mut history = History {
             branches: vec![Arc::new(Branch { actions, ..Branch::default() })],
-            shelf: Shelf::new(budget, time_step),
+            cache: SnapshotCache::new(budget, time_step),
             steps_a_sample: (1.0 / time_step).round() as u64,
         };
         let mut main = Head { simulation, branch: 0 };
@@ -80,7 +80,7 @@ impl Timeline {
 
     #[cfg(test)]
     pub fn snapshot_bytes(&self) -> usize {
-        self.history.shelf.bytes()
+        self.history.cache.bytes()
     }
 
     /// Goes towards `step`, or the end if that is sooner, asking `go_on` before each step.
@@ -153,7 +153,7 @@ impl History {
 
     fn seek(&mut self, head: &mut Head, step: u64, mut go_on: impl FnMut() -> bool) -> bool {
         let now = head.simulation.steps();
-        if step < now || self.shelf.before(&self.lineage(head.branch), step).0 > now + 1 {
+        if step < now || self.cache.before(&self.lineage(head.branch), step).0 > now + 1 {
             self.restore(head, step);
         }
         while head.simulation.steps() < step && !head.simulation.finished() {
@@ -167,7 +167,7 @@ impl History {
     }
 
     fn restore(&self, head: &mut Head, step: u64) {
-        head.simulation.restore(self.shelf.before(&self.lineage(head.branch), step).1);
+        head.simulation.restore(self.cache.before(&self.lineage(head.branch), step).1);
         self.act_again(head);
     }
 
@@ -178,9 +178,9 @@ impl History {
         let branch = &self.branches[head.branch];
         let is_new = step > branch.reached || branch.samples.is_empty();
         let is_own = branch.fork.is_none_or(|(_, fork)| step > fork);
-        if is_own && self.shelf.wants((head.branch, step)) {
+        if is_own && self.cache.wants((head.branch, step)) {
             let lineage = self.lineage(head.branch);
-            self.shelf.keep((head.branch, step), head.simulation.snapshot(), &lineage);
+            self.cache.keep((head.branch, step), head.simulation.snapshot(), &lineage);
         }
         if is_new {
             let branch = Arc::make_mut(&mut self.branches[head.branch]);
@@ -191,7 +191,7 @@ impl History {
                     simulation.scene(),
                     step,
                     &simulation.frame(),
-                    &simulation.summary(),
+                    &simulation.counts(),
                     branch.samples.last(),
                 );
                 branch.samples.push(Arc::new(sample));

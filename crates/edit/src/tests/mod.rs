@@ -13,15 +13,15 @@ use throng_scene::text::{LoadOptions, SceneText};
 use super::tools::Tool;
 use super::*;
 
-fn board_of(text: &str) -> Board {
-    Board::new(Document::new(SceneText::new(Origin::Memory, text).unwrap()))
+fn state_of(text: &str) -> EditorState {
+    EditorState::new(Document::new(SceneText::new(Origin::Memory, text).unwrap()))
 }
 
 fn pointer(at: (f64, f64)) -> Pointer {
     Pointer { at: DVec2::from(at), reach: 0.15, grid: 0.1, snaps: true, adds: false }
 }
 
-impl Board {
+impl EditorState {
     fn stroke(&mut self, from: (f64, f64), to: (f64, f64)) {
         self.press(pointer(from));
         self.release(pointer(to));

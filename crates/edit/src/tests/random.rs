@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
-use throng_document::{Node, mend, print};
+use throng_document::{Node, print, recover};
 use throng_scene::file::SceneFile;
 use throng_scene::names::Names;
 
@@ -44,35 +44,35 @@ fn acts() -> impl Strategy<Value = Vec<Act>> {
     prop::collection::vec(act, 0..40)
 }
 
-fn perform(board: &mut Board, act: &Act) {
-    board.figures();
-    let thing = board.selection.first().cloned().unwrap_or_default();
+fn perform(state: &mut EditorState, act: &Act) {
+    state.figures();
+    let thing = state.selection.first().cloned().unwrap_or_default();
     match act {
-        Act::Tool(index) => board.take_up(Some(index.get(TOOLS))),
-        Act::Select => board.take_up(None),
-        &Act::Stroke(from, to) => board.stroke(from, to),
-        &Act::Click(at) => board.click(at),
-        &Act::Floor(floor) => board.floor = floor,
-        Act::Delete => board.delete(),
-        Act::Duplicate => board.duplicate(DVec2::ONE),
-        &Act::Nudge(offset) => board.nudge(offset.into()),
-        &Act::ToggleCorner(at) => board.toggle_corner(pointer(at)),
-        Act::Cancel => board.cancel(),
-        Act::Undo => board.travel(Document::undo),
-        Act::Redo => board.travel(Document::redo),
-        Act::AddField(index) => board.document.edit(|root| {
+        Act::Tool(index) => state.take_up(Some(index.get(TOOLS))),
+        Act::Select => state.take_up(None),
+        &Act::Stroke(from, to) => state.stroke(from, to),
+        &Act::Click(at) => state.click(at),
+        &Act::Floor(floor) => state.floor = floor,
+        Act::Delete => state.delete(),
+        Act::Duplicate => state.duplicate(DVec2::ONE),
+        &Act::Nudge(offset) => state.nudge(offset.into()),
+        &Act::ToggleCorner(at) => state.toggle_corner(pointer(at)),
+        Act::Cancel => state.cancel(),
+        Act::Undo => state.travel(Document::undo),
+        Act::Redo => state.travel(Document::redo),
+        Act::AddField(index) => state.document.edit(|root| {
             let fields = Probe::new(root, &thing).fields().iter();
             let absent: Vec<_> =
                 fields.filter(|field| root.at(&thing).unwrap().field(field).is_none()).collect();
             if !absent.is_empty() {
-                Surroundings { centre: DVec2::ONE, names: &Names::default() }.add_field(
+                ValueContext { centre: DVec2::ONE, names: &Names::default() }.add_field(
                     root,
                     &thing,
                     absent[index.index(absent.len())],
                 );
             }
         }),
-        Act::Rename(name) => board.document.edit(|root| {
+        Act::Rename(name) => state.document.edit(|root| {
             if let Some(field) = root.at(&thing).unwrap().position("name") {
                 things::rename(root, &[&thing[..], &[field]].concat(), name);
             }
@@ -82,9 +82,9 @@ fn perform(board: &mut Board, act: &Act) {
 
 fn decoded(mut root: Node) -> SceneFile {
     root.take("base");
-    let mended = mend(&mut root);
-    assert!(mended.complaints.is_empty(), "{}", mended.complaints[0].plain());
-    mended.value.unwrap()
+    let recovered = recover(&mut root);
+    assert!(recovered.diagnostics.is_empty(), "{}", recovered.diagnostics[0].plain());
+    recovered.value.unwrap()
 }
 
 proptest! {
@@ -97,16 +97,16 @@ proptest! {
 
     #[test]
     fn any_edits_undone_give_the_original_text_and_redone_give_the_edited(acts in acts()) {
-        let mut board = board_of(STARTER);
-        acts.iter().for_each(|act| perform(&mut board, act));
-        let (edited, mut steps) = (board.text(), 0);
-        while board.document.can_undo() {
-            board.document.undo();
+        let mut state = state_of(STARTER);
+        acts.iter().for_each(|act| perform(&mut state, act));
+        let (edited, mut steps) = (state.text(), 0);
+        while state.document.can_undo() {
+            state.document.undo();
             steps += 1;
         }
-        prop_assert_eq!(board.text(), STARTER);
-        (0..steps).for_each(|_| board.document.redo());
-        prop_assert_eq!(board.text(), edited);
+        prop_assert_eq!(state.text(), STARTER);
+        (0..steps).for_each(|_| state.document.redo());
+        prop_assert_eq!(state.text(), edited);
     }
 
     #[test]
@@ -115,14 +115,14 @@ proptest! {
         let path = folder.path().join("scene.ron");
         std::fs::write(folder.path().join("base.ron"), STARTER).unwrap();
         std::fs::write(&path, if inherits { "(base: \"base.ron\")" } else { STARTER }).unwrap();
-        let mut board = Board::new(Document::new(SceneText::open(&path).unwrap()));
-        acts.iter().for_each(|act| perform(&mut board, act));
-        board.document.save(&path).unwrap();
+        let mut state = EditorState::new(Document::new(SceneText::open(&path).unwrap()));
+        acts.iter().for_each(|act| perform(&mut state, act));
+        state.document.save(&path).unwrap();
 
         let loaded = SceneText::open(&path).unwrap();
-        prop_assert_eq!(decoded(loaded.merged()), decoded(board.document.root().clone()));
-        prop_assert_eq!(print(&loaded.own), board.text());
-        prop_assert!(inherits || loaded.own == *board.document.root());
+        prop_assert_eq!(decoded(loaded.merged()), decoded(state.document.root().clone()));
+        prop_assert_eq!(print(&loaded.own), state.text());
+        prop_assert!(inherits || loaded.own == *state.document.root());
         // Whatever is drawn, checking it gives an answer.
         Review::of(Ok(loaded));
     }

@@ -42,7 +42,7 @@ pub type CellId = u32;
 pub type PortalId = u32;
 
 /// A point, and the cell that says which surface it is on.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Place {
     pub cell: CellId,
     pub at: Vec2,

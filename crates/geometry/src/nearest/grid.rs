@@ -16,14 +16,14 @@ const COLUMN_METRES: f64 = 0.25;
 
 /// Where somebody stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spot {
+pub struct LayeredPoint {
     /// The position in plan. If it is not finite, searches near it may miss people.
     pub at: Vec2,
     /// People on different layers never meet.
     pub layer: u32,
 }
 
-impl Spot {
+impl LayeredPoint {
     /// Spots in order of this are in the order of a [`Grid`].
     pub fn order(self) -> impl Ord {
         let [column, row] = column_and_row(self.at);
@@ -46,12 +46,12 @@ pub struct Grid {
 
 impl Grid {
     /// Sorts by layer, strip and column. People who share all three keep their order.
-    pub fn sort(&mut self, spots: &[Spot]) {
+    pub fn sort(&mut self, spots: &[LayeredPoint]) {
         self.sort_with_ties(spots, |index| index as u64);
     }
 
     /// As [`sort`](Self::sort), with people who share all three in order of `rank(index)`.
-    pub fn sort_with_ties(&mut self, spots: &[Spot], rank: impl Fn(usize) -> u64 + Sync) {
+    pub fn sort_with_ties(&mut self, spots: &[LayeredPoint], rank: impl Fn(usize) -> u64 + Sync) {
         self.order.resize(spots.len(), 0);
         self.xs.resize(spots.len() + LANES, 0.0);
         self.ys.resize(spots.len() + LANES, 0.0);
@@ -82,7 +82,7 @@ impl Grid {
     }
 
     /// The slots of everybody on the spot's layer and no farther than `radius`, ascending.
-    pub fn within(&self, spot: Spot, radius: f32) -> impl Iterator<Item = usize> {
+    pub fn within(&self, spot: LayeredPoint, radius: f32) -> impl Iterator<Item = usize> {
         let [low, high] = cells(spot.at, spot.at, radius);
         let south = strip_key(spot.layer, low[1]);
         let first = self.strips.partition_point(|strip| strip.key < south);
@@ -152,7 +152,7 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    fn fill(self, spots: &[Spot]) -> Vec<Strip> {
+    fn fill(self, spots: &[LayeredPoint]) -> Vec<Strip> {
         for (offset, entry) in self.entries.iter().enumerate() {
             self.order[offset] = entry.index;
             (self.xs[offset], self.ys[offset]) = spots[entry.index as usize].at.into();

@@ -12,7 +12,7 @@ mod strip;
 pub(super) mod tests;
 mod wide;
 
-pub use grid::{Grid, Spot};
+pub use grid::{Grid, LayeredPoint};
 use lists::Lists;
 pub use lists::Neighbours;
 

@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::grid::{Spot, column_and_row};
+use super::grid::{LayeredPoint, column_and_row};
 
 /// The fewest people worth a band of their own, and the most that the cache holds.
 const BAND: (usize, usize) = (1_024, 16_384);
@@ -23,7 +23,7 @@ pub(super) struct Entry {
 
 impl Entry {
     #[inline(always)]
-    fn new(index: usize, spot: Spot) -> Self {
+    fn new(index: usize, spot: LayeredPoint) -> Self {
         let [column, row] = column_and_row(spot.at);
         Self { cell: [column, row, spot.layer], index: index as u32 }
     }
@@ -56,7 +56,7 @@ impl Sorter {
     /// The bands in order, each sorted by strip, column and the rank of the index.
     pub fn sort<Rank: Fn(usize) -> u64 + Sync>(
         &mut self,
-        spots: &[Spot],
+        spots: &[LayeredPoint],
         rank: Rank,
     ) -> impl Iterator<Item = &[Entry]> + use<'_, Rank> {
         let threads = rayon::current_num_threads();
@@ -83,7 +83,7 @@ impl Sorter {
 }
 
 /// The first strip of each band but the first.
-fn borders(spots: &[Spot], bands: usize) -> Vec<u64> {
+fn borders(spots: &[LayeredPoint], bands: usize) -> Vec<u64> {
     let samples = bands * SAMPLES;
     let mut strips: Vec<_> = (0..samples)
         .map(|sample| Entry::new(0, spots[spots.len() * sample / samples]).strip())
@@ -92,7 +92,7 @@ fn borders(spots: &[Spot], bands: usize) -> Vec<u64> {
     strips.into_iter().step_by(SAMPLES).skip(1).collect()
 }
 
-fn deal(first: usize, spots: &[Spot], borders: &[u64], piles: &mut Vec<Vec<Entry>>) {
+fn deal(first: usize, spots: &[LayeredPoint], borders: &[u64], piles: &mut Vec<Vec<Entry>>) {
     piles.resize_with(borders.len() + 1, Vec::new);
     piles.iter_mut().for_each(Vec::clear);
     let entries = (first..).zip(spots).map(|(index, &spot)| Entry::new(index, spot));

@@ -13,19 +13,21 @@ pub fn point(half_side: f32) -> impl Strategy<Value = Vec2> {
 }
 
 /// A heap, jam, square or plain of people, near or far. On a lattice, many distances tie.
-fn cluster() -> impl Strategy<Value = Vec<Spot>> {
+fn cluster() -> impl Strategy<Value = Vec<LayeredPoint>> {
     let centre = prop_oneof![4 => point(20.0), 1 => point(1e5)];
     let half_size = || prop::sample::select(vec![0.0, 1.0, 4.0, 15.0, 200.0]);
     let layer = prop::sample::select(vec![0, 0, 0, 1, 700, u32::MAX]);
     (centre, half_size(), half_size(), layer, any::<bool>(), vec(point(1.0), 0..250)).prop_map(
         |(centre, x, y, layer, lattice, points)| {
             let places = points.into_iter().map(|point| centre + point * Vec2::new(x, y));
-            places.map(|at| Spot { at: if lattice { at.round() } else { at }, layer }).collect()
+            places
+                .map(|at| LayeredPoint { at: if lattice { at.round() } else { at }, layer })
+                .collect()
         },
     )
 }
 
-fn spots() -> impl Strategy<Value = Vec<Spot>> {
+fn spots() -> impl Strategy<Value = Vec<LayeredPoint>> {
     vec(cluster(), 0..5).prop_map(|clusters| clusters.concat()).prop_shuffle()
 }
 
@@ -41,20 +43,20 @@ fn reach() -> impl Strategy<Value = Reach> {
 }
 
 /// A grid of the spots, and the spots by slot.
-fn sorted(spots: &[Spot]) -> (Grid, Vec<Spot>) {
+fn sorted(spots: &[LayeredPoint]) -> (Grid, Vec<LayeredPoint>) {
     let mut grid = Grid::default();
     grid.sort(spots);
     let by_slot = grid.order().iter().map(|&index| spots[index as usize]).collect();
     (grid, by_slot)
 }
 
-fn everybody_within(spots: &[Spot], of: Spot, radius: f32) -> Vec<usize> {
-    let near = |spot: Spot| spot.at.distance_squared(of.at) <= radius * radius;
+fn everybody_within(spots: &[LayeredPoint], of: LayeredPoint, radius: f32) -> Vec<usize> {
+    let near = |spot: LayeredPoint| spot.at.distance_squared(of.at) <= radius * radius;
     (0..spots.len()).filter(|&slot| spots[slot].layer == of.layer && near(spots[slot])).collect()
 }
 
 /// Checks the person in every `stride`-th slot.
-fn assert_search_matches_brute_force(spots: &[Spot], kinds: &[Reach], stride: usize) {
+fn assert_search_matches_brute_force(spots: &[LayeredPoint], kinds: &[Reach], stride: usize) {
     let (grid, spots) = sorted(spots);
     let reach: Vec<_> = kinds.iter().copied().cycle().take(spots.len()).collect();
     let searches = BOTH.map(|instructions| {
@@ -88,7 +90,7 @@ proptest! {
     #[test]
     fn within_finds_those_that_brute_force_finds(spots in spots(), at in point(30.0), radius in 0.0..40f32) {
         let (grid, spots) = sorted(&spots);
-        for spot in spots.iter().copied().take(20).chain([Spot { at, layer: 0 }]) {
+        for spot in spots.iter().copied().take(20).chain([LayeredPoint { at, layer: 0 }]) {
             let found: Vec<_> = grid.within(spot, radius).collect();
             prop_assert_eq!(found, everybody_within(&spots, spot, radius));
         }
@@ -107,28 +109,28 @@ proptest! {
 
 #[test]
 fn people_on_one_spot_keep_their_order() {
-    let spots = [5.0, 1.0, 5.0, 1.0, 5.0].map(|x| Spot { at: Vec2::new(x, 0.0), layer: 0 });
+    let spots = [5.0, 1.0, 5.0, 1.0, 5.0].map(|x| LayeredPoint { at: Vec2::new(x, 0.0), layer: 0 });
     assert_eq!(sorted(&spots).0.order(), [1, 3, 0, 2, 4]);
 }
 
 #[test]
 fn thousands_on_one_spot_and_those_around_them_find_their_neighbours() {
-    let mut spots = vec![Spot::default(); 2500];
-    spots.extend((1..30).map(|x| Spot { at: Vec2::new(x as f32 * 3.0, 1.0), layer: 0 }));
+    let mut spots = vec![LayeredPoint::default(); 2500];
+    spots.extend((1..30).map(|x| LayeredPoint { at: Vec2::new(x as f32 * 3.0, 1.0), layer: 0 }));
     assert_search_matches_brute_force(&spots, &[Reach::new(30.0, 10)], 1);
 }
 
 #[test]
 fn people_at_the_ends_of_the_number_line_find_their_neighbours() {
     let far = [-3e38, -1e12, 0.0, 1.0, 1e12, 3e38];
-    let spots = far.map(|x| far.map(|y| Spot { at: Vec2::new(x, y), layer: 0 }));
+    let spots = far.map(|x| far.map(|y| LayeredPoint { at: Vec2::new(x, y), layer: 0 }));
     assert_search_matches_brute_force(spots.as_flattened(), &[Reach::new(30.0, 10)], 1);
 }
 
 /// Enough people for several bands of the sort, in no order, in towers that stand kilometres apart.
-fn city() -> Vec<Spot> {
+fn city() -> Vec<LayeredPoint> {
     let towers = [Vec2::ZERO, Vec2::new(9_000.0, 3.0), Vec2::new(-4_000.0, 7_000.0)];
-    let person = |index: usize| Spot {
+    let person = |index: usize| LayeredPoint {
         at: towers[index % 3] + Vec2::from_angle(index as f32 * 2.4) * (index as f32).sqrt() * 0.1,
         layer: (index % 7) as u32 * 100,
     };
@@ -156,8 +158,8 @@ fn people_in_towers_kilometres_apart_find_their_neighbours() {
 #[test]
 fn a_position_that_is_not_finite_neither_panics_nor_disturbs_other_layers() {
     let odd = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, 1.0];
-    let lost = odd.map(|x| odd.map(|y| Spot { at: Vec2::new(x, y), layer: 1 }));
-    let (grid, spots) = sorted(&[&[Spot::default(); 2], lost.as_flattened()].concat());
+    let lost = odd.map(|x| odd.map(|y| LayeredPoint { at: Vec2::new(x, y), layer: 1 }));
+    let (grid, spots) = sorted(&[&[LayeredPoint::default(); 2], lost.as_flattened()].concat());
     let reach = vec![Reach::new(f32::INFINITY, 10); spots.len()];
     for instructions in BOTH {
         let mut neighbours = Neighbours::default();

@@ -1,7 +1,7 @@
 //! Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha, 2011).
 //!
 //! Each neighbour rules out a half-plane of velocities, and a person takes the allowed velocity
-//! nearest to the one they wish for. If none is allowed, they take the one whose worst breach is
+//! nearest to the one they preferred velocity for. If none is allowed, they take the one whose worst breach is
 //! least. Walls and top speed are never breached.
 
 mod plane;
@@ -52,7 +52,7 @@ pub struct WallLimit {
 /// What somebody wants, and what they take notice of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub struct Wish {
+pub struct Preference {
     /// The velocity they would take if alone.
     pub velocity: Vec2,
     /// The speed they cannot exceed.
@@ -60,14 +60,14 @@ pub struct Wish {
     /// How many seconds ahead they avoid others. Less than a time step counts as one.
     pub horizon: f32,
     /// With bit `n` set, they avoid their `n`-th neighbour.
-    pub heeded: u64,
+    pub selected: u64,
     /// The first `wall_count` of these apply.
     pub walls: [WallLimit; MOST_WALLS],
     /// How many walls apply.
     pub wall_count: u8,
 }
 
-impl Wish {
+impl Preference {
     #[inline(always)]
     pub fn walls(&self) -> &[WallLimit] {
         &self.walls[..usize::from(self.wall_count).min(MOST_WALLS)]
@@ -99,40 +99,40 @@ impl Crowd<'_> {
     pub fn avoid(
         self,
         first: usize,
-        wishes: &[Wish],
+        preferences: &[Preference],
         instructions: Instructions,
         velocities: &mut [Vec2],
     ) {
         if let Some(simd) = instructions.processor() {
-            return wide::avoid(simd, self, first, wishes, velocities);
+            return wide::avoid(simd, self, first, preferences, velocities);
         }
         let mut solver = program::Solver::default();
         let mut planes = Vec::new();
-        for ((slot, wish), velocity) in (first..).zip(wishes).zip(velocities) {
+        for ((slot, preferred), velocity) in (first..).zip(preferences).zip(velocities) {
             planes.clear();
-            planes.extend(self.planes(slot, wish));
-            *velocity = solver.solve(wish, &planes);
+            planes.extend(self.planes(slot, preferred));
+            *velocity = solver.solve(preferred, &planes);
         }
     }
 
     /// The limits on one person: their walls, then their neighbours, nearest first.
-    pub fn half_planes(self, slot: usize, wish: &Wish) -> Vec<HalfPlane> {
-        let walls = wish.walls().iter().map(Plane::of_wall);
+    pub fn half_planes(self, slot: usize, preferred: &Preference) -> Vec<HalfPlane> {
+        let walls = preferred.walls().iter().map(Plane::of_wall);
         walls
-            .chain(self.planes(slot, wish))
+            .chain(self.planes(slot, preferred))
             .map(|Plane { normal, offset }| HalfPlane { point: normal * offset, normal })
             .collect()
     }
 
     /// One half-plane for each neighbour whom somebody avoids.
-    fn planes(self, slot: usize, wish: &Wish) -> impl Iterator<Item = Plane> {
+    fn planes(self, slot: usize, preferred: &Preference) -> impl Iterator<Item = Plane> {
         let own = &self.discs[slot];
         let per_step = 1.0 / self.time_step;
-        let per_horizon = 1.0 / wish.horizon.max(self.time_step);
+        let per_horizon = 1.0 / preferred.horizon.max(self.time_step);
         let neighbours = self.neighbours.of(slot).enumerate();
         neighbours
             .filter(move |&(rank, other)| {
-                wish.heeded >> rank & 1 == 1 && own.leaves <= self.discs[other].leaves
+                preferred.selected >> rank & 1 == 1 && own.leaves <= self.discs[other].leaves
             })
             .map(move |(_, other)| {
                 Plane::between(own, &self.discs[other], slot < other, per_horizon, per_step)

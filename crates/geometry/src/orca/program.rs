@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::Wish;
+use super::Preference;
 use super::plane::Plane;
 
 /// Breaches (m/s) and angles (radians) below this are rounding.
@@ -21,30 +21,30 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    /// The allowed velocity nearest to the wish, or else the one whose worst breach is least.
-    pub fn solve(&mut self, wish: &Wish, planes: &[Plane]) -> Vec2 {
-        let mut velocity = self.within_walls(wish);
+    /// The allowed velocity nearest to the preferred velocity, or else the one whose worst breach is least.
+    pub fn solve(&mut self, preferred: &Preference, planes: &[Plane]) -> Vec2 {
+        let mut velocity = self.within_walls(preferred);
         for _ in 0..MOST_ROUNDS {
             let Some(worst) = most_breached(planes, velocity, 0.0) else {
                 break;
             };
-            match nearest_on_edge(worst, &self.added, wish) {
+            match nearest_on_edge(worst, &self.added, preferred) {
                 Some(nearest) => velocity = nearest,
-                None => return self.least_breach(wish, planes, velocity),
+                None => return self.least_breach(preferred, planes, velocity),
             }
             self.added.push(worst);
         }
         velocity
     }
 
-    fn within_walls(&mut self, wish: &Wish) -> Vec2 {
-        let speed = wish.velocity.length();
-        let scale = if speed > wish.top_speed { wish.top_speed / speed } else { 1.0 };
-        let mut velocity = wish.velocity * scale;
+    fn within_walls(&mut self, preferred: &Preference) -> Vec2 {
+        let speed = preferred.velocity.length();
+        let scale = if speed > preferred.top_speed { preferred.top_speed / speed } else { 1.0 };
+        let mut velocity = preferred.velocity * scale;
         self.added.clear();
-        for wall in wish.walls().iter().map(Plane::of_wall) {
+        for wall in preferred.walls().iter().map(Plane::of_wall) {
             if wall.breach(velocity) > 0.0 {
-                velocity = nearest_on_edge(wall, &self.added, wish).unwrap_or(Vec2::ZERO);
+                velocity = nearest_on_edge(wall, &self.added, preferred).unwrap_or(Vec2::ZERO);
             }
             self.added.push(wall);
         }
@@ -52,17 +52,22 @@ impl Solver {
     }
 
     /// Goes on from a `velocity` that breaches nothing added so far.
-    fn least_breach(&mut self, wish: &Wish, planes: &[Plane], mut velocity: Vec2) -> Vec2 {
+    fn least_breach(
+        &mut self,
+        preferred: &Preference,
+        planes: &[Plane],
+        mut velocity: Vec2,
+    ) -> Vec2 {
         let mut accepted = 0.0;
         for _ in 0..MOST_ROUNDS {
             let Some(worst) = most_breached(planes, velocity, accepted) else {
                 break;
             };
-            let (walls, people) = self.added.split_at(wish.walls().len());
+            let (walls, people) = self.added.split_at(preferred.walls().len());
             self.balanced.clear();
             self.balanced.extend(walls);
             self.balanced.extend(people.iter().filter_map(|&plane| no_worse(plane, worst)));
-            let Some(best) = farthest(worst.normal, &self.balanced, wish.top_speed) else {
+            let Some(best) = farthest(worst.normal, &self.balanced, preferred.top_speed) else {
                 break;
             };
             velocity = best;
@@ -107,11 +112,11 @@ fn farthest(direction: Vec2, planes: &[Plane], top_speed: f32) -> Option<Vec2> {
     Some(velocity)
 }
 
-/// The velocity on the edge of `plane` that `others` allow and that is nearest to the wish.
-fn nearest_on_edge(plane: Plane, others: &[Plane], wish: &Wish) -> Option<Vec2> {
-    let (low, high) = allowed_stretch(plane, others, wish.top_speed)?;
-    let wished = plane.normal.perp_dot(wish.velocity);
-    let raised = if wished > low { wished } else { low };
+/// The velocity on the edge of `plane` that `others` allow and that is nearest to the preferred velocity.
+fn nearest_on_edge(plane: Plane, others: &[Plane], preferred: &Preference) -> Option<Vec2> {
+    let (low, high) = allowed_stretch(plane, others, preferred.top_speed)?;
+    let preferred_now = plane.normal.perp_dot(preferred.velocity);
+    let raised = if preferred_now > low { preferred_now } else { low };
     Some(on_edge(plane, if raised < high { raised } else { high }))
 }
 

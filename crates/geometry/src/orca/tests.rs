@@ -7,17 +7,17 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::nearest::tests::{BOTH, point};
-use crate::nearest::{Grid, Reach, Spot};
+use crate::nearest::{Grid, LayeredPoint, Reach};
 use crate::simd::CHUNK;
 
 const STEP: f32 = 0.1;
 
-type Person = (Disc, Wish);
+type Person = (Disc, Preference);
 
 /// A crowd by slot, with its neighbours found.
 struct Gathering {
     discs: Vec<Disc>,
-    wishes: Vec<Wish>,
+    preferences: Vec<Preference>,
     neighbours: Neighbours,
 }
 
@@ -28,14 +28,15 @@ impl Gathering {
     }
 
     fn with(mut neighbours: Neighbours, people: &[Person], counts: &[u8]) -> Self {
-        let spots: Vec<_> = people.iter().map(|(disc, _)| Spot { at: disc.at, layer: 0 }).collect();
+        let spots: Vec<_> =
+            people.iter().map(|(disc, _)| LayeredPoint { at: disc.at, layer: 0 }).collect();
         let mut grid = Grid::default();
         grid.sort(&spots);
         let counts = counts.iter().cycle().take(people.len());
         let reach: Vec<_> = counts.map(|&count| Reach::new(10.0, count)).collect();
         neighbours.search(&grid, &reach, Instructions::Fastest);
-        let (discs, wishes) = grid.order().iter().map(|&index| people[index as usize]).unzip();
-        Self { discs, wishes, neighbours }
+        let (discs, preferences) = grid.order().iter().map(|&index| people[index as usize]).unzip();
+        Self { discs, preferences, neighbours }
     }
 
     fn crowd(&self) -> Crowd<'_> {
@@ -44,9 +45,9 @@ impl Gathering {
 
     fn velocities(&self, instructions: Instructions) -> Vec<Vec2> {
         let mut velocities = vec![Vec2::NAN; self.discs.len()];
-        let chunks = velocities.chunks_mut(CHUNK).zip(self.wishes.chunks(CHUNK));
-        for (index, (velocities, wishes)) in chunks.enumerate() {
-            self.crowd().avoid(index * CHUNK, wishes, instructions, velocities);
+        let chunks = velocities.chunks_mut(CHUNK).zip(self.preferences.chunks(CHUNK));
+        for (index, (velocities, preferences)) in chunks.enumerate() {
+            self.crowd().avoid(index * CHUNK, preferences, instructions, velocities);
         }
         velocities
     }
@@ -56,13 +57,13 @@ impl Gathering {
     }
 
     fn half_planes(&self, slot: usize) -> Vec<HalfPlane> {
-        self.crowd().half_planes(slot, &self.wishes[slot])
+        self.crowd().half_planes(slot, &self.preferences[slot])
     }
 
     /// What `dodgy_2d` chooses. It shares the avoiding only while a collision is due, so one who
     /// yields is shown to it as one who does not, with the pair's geometry halved: the same limit.
     fn peer_velocity(&self, slot: usize) -> Vec2 {
-        let (own, wish) = (self.discs[slot], self.wishes[slot]);
+        let (own, preferred) = (self.discs[slot], self.preferences[slot]);
         let agent = |at: Vec2, velocity: Vec2, radius, avoidance_responsibility| dodgy_2d::Agent {
             position: at.to_array().into(),
             velocity: velocity.to_array().into(),
@@ -70,7 +71,7 @@ impl Gathering {
             avoidance_responsibility,
         };
         let others: Vec<_> = (self.neighbours.of(slot).enumerate())
-            .filter(|(rank, _)| wish.heeded & (1 << rank) != 0)
+            .filter(|(rank, _)| preferred.selected & (1 << rank) != 0)
             .map(|(_, other)| self.discs[other])
             .filter(|other| own.leaves == Disc::YIELDING || other.leaves == Disc::FIRM)
             .map(|other| {
@@ -82,20 +83,20 @@ impl Gathering {
             .collect();
         let options = dodgy_2d::AvoidanceOptions {
             obstacle_margin: 0.0,
-            time_horizon: wish.horizon,
+            time_horizon: preferred.horizon,
             obstacle_time_horizon: 1.0,
         };
-        let wished = wish.velocity.to_array().into();
+        let preferred_now = preferred.velocity.to_array().into();
         let chosen = agent(Vec2::ZERO, own.velocity, 0.0, 1.0).compute_avoiding_velocity(
             &others,
             &[],
-            wished,
-            wish.top_speed,
+            preferred_now,
+            preferred.top_speed,
             STEP,
             &options,
         );
         // Rounding now and then takes the peer past the top speed, where it would breach less.
-        Vec2::from(chosen.to_array()).clamp_length_max(wish.top_speed)
+        Vec2::from(chosen.to_array()).clamp_length_max(preferred.top_speed)
     }
 }
 
@@ -114,19 +115,19 @@ fn person(most_walls: u8) -> impl Strategy<Value = Person> {
     let disc = (point(1.0), point(1.5), 0.15..0.4f32, leaves)
         .prop_map(|(at, velocity, radius, leaves)| Disc { at, velocity, radius, leaves });
     let top_speed = prop_oneof![1 => Just(0.0), 20 => 0.1..4f32];
-    let heeded = prop_oneof![Just(u64::MAX), any::<u64>(), 0..1024u64];
+    let selected = prop_oneof![Just(u64::MAX), any::<u64>(), 0..1024u64];
     let walls = prop::array::uniform4(wall());
-    let wish = (point(2.0), top_speed, 0.2..30f32, heeded, walls, 0..=most_walls).prop_map(
-        |(velocity, top_speed, horizon, heeded, walls, wall_count)| Wish {
+    let preferred = (point(2.0), top_speed, 0.2..30f32, selected, walls, 0..=most_walls).prop_map(
+        |(velocity, top_speed, horizon, selected, walls, wall_count)| Preference {
             velocity,
             top_speed,
             horizon,
-            heeded,
+            selected,
             walls,
             wall_count,
         },
     );
-    (disc, wish)
+    (disc, preferred)
 }
 
 /// From a crush to a thin crowd.
@@ -140,10 +141,10 @@ fn crowd(most_walls: u8) -> impl Strategy<Value = Vec<Person>> {
 /// Sometimes on a lattice, where people coincide and half-planes are parallel.
 fn awkward_crowd() -> impl Strategy<Value = Vec<Person>> {
     (crowd(4), any::<bool>()).prop_map(|(mut people, lattice)| {
-        for (disc, wish) in people.iter_mut().filter(|_| lattice) {
+        for (disc, preferred) in people.iter_mut().filter(|_| lattice) {
             (disc.at, disc.velocity) = ((disc.at * 0.5).round() * 0.5, disc.velocity.trunc());
-            (disc.radius, wish.horizon) = (0.25, wish.horizon.floor() % 3.0);
-            wish.velocity = wish.velocity.round();
+            (disc.radius, preferred.horizon) = (0.25, preferred.horizon.floor() % 3.0);
+            preferred.velocity = preferred.velocity.round();
         }
         people
     })
@@ -170,13 +171,13 @@ proptest! {
     fn no_velocity_that_the_walls_allow_is_better(people in crowd(4), rivals in vec(point(1.0), 50)) {
         let crowd = Gathering::new(&people, &[10]);
         for (slot, ours) in crowd.velocities(Instructions::Fastest).into_iter().enumerate() {
-            let (wish, planes) = (crowd.wishes[slot], crowd.half_planes(slot));
-            let (walls, people) = planes.split_at(wish.walls().len());
-            let rivals = rivals.iter().flat_map(|&rival| [rival * wish.top_speed, ours + rival * 0.05]);
-            for rival in rivals.filter(|&v| v.length() <= wish.top_speed && worst_breach(walls, v) == 0.0) {
+            let (preferred, planes) = (crowd.preferences[slot], crowd.half_planes(slot));
+            let (walls, people) = planes.split_at(preferred.walls().len());
+            let rivals = rivals.iter().flat_map(|&rival| [rival * preferred.top_speed, ours + rival * 0.05]);
+            for rival in rivals.filter(|&v| v.length() <= preferred.top_speed && worst_breach(walls, v) == 0.0) {
                 prop_assert!(worst_breach(people, ours) < worst_breach(people, rival) + 1e-3);
                 if worst_breach(people, rival) == 0.0 {
-                    prop_assert!(ours.distance(wish.velocity) < rival.distance(wish.velocity) + 1e-3);
+                    prop_assert!(ours.distance(preferred.velocity) < rival.distance(preferred.velocity) + 1e-3);
                 }
             }
         }
@@ -185,9 +186,9 @@ proptest! {
     #[test]
     fn walls_and_top_speed_hold_in_any_crush(people in awkward_crowd(), counts in vec(0..=63u8, 1..4)) {
         let crowd = Gathering::new(&people, &counts);
-        for (velocity, wish) in crowd.velocities(Instructions::Fastest).iter().zip(&crowd.wishes) {
-            prop_assert!(velocity.length() <= wish.top_speed + 1e-4);
-            for wall in wish.walls() {
+        for (velocity, preferred) in crowd.velocities(Instructions::Fastest).iter().zip(&crowd.preferences) {
+            prop_assert!(velocity.length() <= preferred.top_speed + 1e-4);
+            for wall in preferred.walls() {
                 prop_assert!(velocity.dot(wall.towards) <= wall.speed + 1e-4);
             }
         }
@@ -201,8 +202,14 @@ proptest! {
 }
 
 fn walker(at: Vec2, velocity: Vec2) -> Person {
-    let wish = Wish { velocity, top_speed: 1.6, horizon: 2.0, heeded: u64::MAX, ..Wish::default() };
-    (Disc { at, velocity, radius: 0.2, leaves: Disc::YIELDING }, wish)
+    let preferred = Preference {
+        velocity,
+        top_speed: 1.6,
+        horizon: 2.0,
+        selected: u64::MAX,
+        ..Preference::default()
+    };
+    (Disc { at, velocity, radius: 0.2, leaves: Disc::YIELDING }, preferred)
 }
 
 #[test]

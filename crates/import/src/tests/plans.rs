@@ -115,7 +115,7 @@ fn a_tiny_segment_an_open_outline_and_a_wall_over_an_exit_each_get_a_message_wit
 fn an_island_in_a_hole_of_a_wkt_floor_stays_walkable() {
     let text = "POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0), (1 1, 8 1, 8 8, 1 8, 1 1)) POLYGON ((3 3, 6 3, 6 6, 3 6, 3 3))";
     let draft = wkt::read(text, None, &mut Report::default()).unwrap();
-    let scene = throng_document::print(&draft.outline("moat"));
+    let scene = throng_document::print(&draft.syntax_tree("moat"));
     assert!(
         scene.contains("Wkt(")
             && scene.contains("Rect((3, 3), (6, 6))")

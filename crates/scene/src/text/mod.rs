@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use throng_document::merge::{merge, parse_setting, set};
 use throng_document::parse::parse;
-use throng_document::{Complaint, Kind, Node, SceneError, Spot, same_name, suggest};
+use throng_document::{Diagnostic, Kind, Node, SceneError, Span, same_name, suggest};
 use throng_model::files::named_in;
 
 use super::origin::{Origin, for_each_file};
@@ -31,24 +31,24 @@ pub struct LoadOptions {
 #[derive(Clone, Debug)]
 pub struct SceneText {
     pub origin: Origin,
-    /// The text's own outline, as written.
+    /// The text's own syntax tree, as written.
     pub own: Node,
-    /// The outline that it builds on.
+    /// The syntax tree that it builds on.
     pub base: Option<Node>,
     /// The scenes that it builds on, the nearest last.
     pub bases: Vec<Origin>,
-    slips: Vec<Complaint>,
+    errors: Vec<Diagnostic>,
 }
 
 impl SceneText {
     /// Reads a file, or else the shipped scene of that name.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let origin = Origin::Memory.resolve(name_or_path.as_ref());
-        Self::read(origin.map_err(Complaint::placeless)?)
+        Self::read(origin.map_err(Diagnostic::placeless)?)
     }
 
     pub fn read(origin: Origin) -> Result<Self, SceneError> {
-        let text = origin.read().map_err(Complaint::placeless)?;
+        let text = origin.read().map_err(Diagnostic::placeless)?;
         Self::new(origin, &text)
     }
 
@@ -58,16 +58,16 @@ impl SceneText {
 
     /// `heirs` are the scenes that build on this one.
     fn within(origin: Origin, text: &str, heirs: &[Origin]) -> Result<Self, SceneError> {
-        let mut slips = Vec::new();
+        let mut errors = Vec::new();
         let own =
-            parse(&origin.name(), text, &mut slips).and_then(|own| check_root(own, &mut slips));
-        let own = own.map_err(|error| SceneError([&slips[..], &[error]].concat()))?;
-        let mut scene = Self { origin, own, base: None, bases: Vec::new(), slips };
+            parse(&origin.name(), text, &mut errors).and_then(|own| check_root(own, &mut errors));
+        let own = own.map_err(|error| SceneError([&errors[..], &[error]].concat()))?;
+        let mut scene = Self { origin, own, base: None, bases: Vec::new(), errors };
         if let Some(base) = scene.read_base(heirs)? {
-            let mut outline = base.merged();
-            base.origin.rebase(&mut outline, scene.origin.folder());
-            scene.base = Some(outline);
-            scene.slips.extend(base.slips);
+            let mut syntax_tree = base.merged();
+            base.origin.rebase(&mut syntax_tree, scene.origin.folder());
+            scene.base = Some(syntax_tree);
+            scene.errors.extend(base.errors);
             scene.bases = [base.bases, vec![base.origin]].concat();
         }
         if let Origin::Shipped(_) = scene.origin {
@@ -80,7 +80,7 @@ impl SceneText {
         let Some(field) = self.own.field("base") else {
             return Ok(None);
         };
-        let refuse = |cause: String| Complaint::new(&field.spot, format!("base: {cause}"));
+        let refuse = |cause: String| Diagnostic::new(&field.span, format!("base: {cause}"));
         let name = field
             .text()
             .ok_or_else(|| refuse("expected a file or scene name in double quotes".into()))?;
@@ -129,10 +129,10 @@ impl SceneText {
         files
     }
 
-    /// The outline that the options ask for, and the errors found so far.
-    pub fn outline(&self, options: &LoadOptions) -> (Node, Vec<Complaint>) {
+    /// The syntax tree that the options ask for, and the errors found so far.
+    pub fn syntax_tree(&self, options: &LoadOptions) -> (Node, Vec<Diagnostic>) {
         let mut root = self.merged();
-        let mut errors = self.slips.clone();
+        let mut errors = self.errors.clone();
         if let Some(name) = &options.variant {
             errors.extend(self.apply_variant(&mut root, name));
         }
@@ -147,12 +147,12 @@ impl SceneText {
         (root, errors)
     }
 
-    fn apply_variant(&self, root: &mut Node, name: &str) -> Vec<Complaint> {
+    fn apply_variant(&self, root: &mut Node, name: &str) -> Vec<Diagnostic> {
         let named = |variant: &&Node| variant.name().is_some_and(|found| same_name(found, name));
         let Some(mut variant) = self.variant_nodes().iter().find(named).cloned() else {
             let message = format!("{} has no variant `{name}`", self.origin.name());
             let help = suggest(name, &self.variants());
-            return vec![Complaint::placeless(message).help(Some(help))];
+            return vec![Diagnostic::placeless(message).help(Some(help))];
         };
         variant.take("name");
         let settings = variant.take("set").unwrap_or_default().items;
@@ -163,12 +163,12 @@ impl SceneText {
 }
 
 /// Checks the fields that the reader itself uses.
-fn check_root(mut root: Node, slips: &mut Vec<Complaint>) -> Result<Node, Complaint> {
+fn check_root(mut root: Node, errors: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
     if root.kind != Kind::Round || !root.has_fields() {
-        let spot =
-            root.items.iter().find(|item| item.key.is_none()).map_or(&root.spot, |item| &item.spot);
-        return Err(Complaint::new(
-            spot,
+        let span =
+            root.items.iter().find(|item| item.key.is_none()).map_or(&root.span, |item| &item.span);
+        return Err(Diagnostic::new(
+            span,
             "a scene is fields in `( )`, as in `(version: 1, floors: […])`",
         ));
     }
@@ -180,28 +180,28 @@ fn check_root(mut root: Node, slips: &mut Vec<Complaint>) -> Result<Node, Compla
             "this scene has format version {}, and this program reads version {FORMAT_VERSION}",
             version.word
         );
-        return Err(Complaint::new(&version.spot, message).help(Some("a newer Throng is needed")));
+        return Err(Diagnostic::new(&version.span, message).help(Some("a newer Throng is needed")));
     }
-    respell(&mut root, "base", slips);
-    respell(&mut root, "variants", slips);
+    respell(&mut root, "base", errors);
+    respell(&mut root, "variants", errors);
     if let Some(index) = root.position("variants") {
-        check_variants(&mut root.items[index], slips);
+        check_variants(&mut root.items[index], errors);
     }
     Ok(root)
 }
 
-fn check_variants(list: &mut Node, slips: &mut Vec<Complaint>) {
+fn check_variants(list: &mut Node, errors: &mut Vec<Diagnostic>) {
     const FORM: &str = "write `variants: [(name: \"…\", set: {\"PATH\": VALUE})]`";
-    let refuse = |spot: &Spot, cause: &str| {
-        Complaint::new(spot, format!("variants: {cause}")).help(Some(FORM))
+    let refuse = |span: &Span, cause: &str| {
+        Diagnostic::new(span, format!("variants: {cause}")).help(Some(FORM))
     };
     if list.kind != Kind::Square {
         list.items.clear();
-        slips.push(refuse(&list.spot, "expected a list"));
+        errors.push(refuse(&list.span, "expected a list"));
     }
     let mut names = std::collections::BTreeSet::new();
     list.items.retain_mut(|variant| {
-        respell(variant, "set", slips);
+        respell(variant, "set", errors);
         let cause = match variant.name().filter(|_| variant.has_fields() && variant.word.is_empty())
         {
             None => "a variant needs a `name`",
@@ -209,19 +209,19 @@ fn check_variants(list: &mut Node, slips: &mut Vec<Complaint>) {
             _ if variant.field("set").is_some_and(|set| !set.has_fields()) => "`set` must be a map",
             _ => return true,
         };
-        slips.push(refuse(&variant.spot, cause));
+        errors.push(refuse(&variant.span, cause));
         false
     });
 }
 
 /// Reports and corrects a near miss of a field that the scene's types do not know of.
-fn respell(owner: &mut Node, field: &str, slips: &mut Vec<Complaint>) {
+fn respell(owner: &mut Node, field: &str, errors: &mut Vec<Diagnostic>) {
     for key in owner.items.iter_mut().filter_map(|item| item.key.as_mut()) {
         if key.name.len() <= field.len() + 1
             && strsim::osa_distance(&key.name.to_lowercase(), field) == 1
         {
             let message = format!("unknown field `{}`", key.name);
-            slips.push(Complaint::new(&key.spot, message).help(Some(suggest(field, &[field]))));
+            errors.push(Diagnostic::new(&key.span, message).help(Some(suggest(field, &[field]))));
             key.name = field.into();
         }
     }

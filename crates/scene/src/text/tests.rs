@@ -1,4 +1,4 @@
-use throng_document::{mend, print, probe};
+use throng_document::{print, probe, recover};
 use throng_testing::fuzz;
 use throng_testing::sample::{PARTY, Party, Room, Seat};
 
@@ -10,10 +10,10 @@ fn load(text: &SceneText, variant: Option<&str>, sets: &[&str]) -> Result<Party,
         sets: sets.iter().map(ToString::to_string).collect(),
         seed: None,
     };
-    let (mut root, mut errors) = text.outline(&options);
-    let mended = mend(&mut root);
-    errors.extend(mended.complaints);
-    mended.value.filter(|_| errors.is_empty()).ok_or(SceneError(errors).to_string())
+    let (mut root, mut errors) = text.syntax_tree(&options);
+    let recovered = recover(&mut root);
+    errors.extend(recovered.diagnostics);
+    recovered.value.filter(|_| errors.is_empty()).ok_or(SceneError(errors).to_string())
 }
 
 fn party(variant: Option<&str>, sets: &[&str]) -> Result<Party, String> {

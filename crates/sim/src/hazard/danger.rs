@@ -1,13 +1,13 @@
 //! Places that people keep out of, once they have noticed them.
 
 use crate::prelude::*;
-use crate::site::Spot;
-use crate::{Pass, SnapshotApp, Step};
+use crate::world::site::Spot;
+use crate::world::{Phase, SnapshotApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dangers>()
         .snapshot_resource::<Dangers>(|dangers| size_of_val(&dangers.0[..]))
-        .add_systems(Step, (|mut dangers: ResMut<Dangers>| dangers.0.clear()).in_set(Pass::Clear));
+        .add_systems(Step, (|mut dangers: ResMut<Dangers>| dangers.0.clear()).in_set(Phase::Reset));
 }
 
 /// Every hazard lists its dangers here anew in each step.

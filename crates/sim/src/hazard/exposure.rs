@@ -5,14 +5,15 @@ use throng_model::Figures;
 use throng_model::frame::Posture;
 use throng_model::parameters::Parameters;
 
-use super::sources::{Hazards, INTERVAL, Moment, Surroundings};
+use super::sources::{Environment, Hazards, INTERVAL, Now};
 use super::{Dangers, dose};
-use crate::inspect::Inspection;
-use crate::mind::{Situation, Stimuli};
-use crate::people::{Body, Carriage, Conditions, Motion, Person, Reasons};
 use crate::prelude::*;
-use crate::site::Site;
-use crate::{Clock, HooksApp, Script, SnapshotApp};
+use crate::world::inspect::Inspection;
+use crate::world::people::{
+    Body, Conditions, Locomotion, Motion, Person, Reasons, Situation, Stimuli,
+};
+use crate::world::site::Site;
+use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp, StateApp};
 
 /// The dose that designs usually keep people under.
 const DESIGN_LIMIT: f32 = 0.3;
@@ -27,20 +28,17 @@ const CLOSE: f32 = 2.0;
 const CHIN: f32 = 0.85;
 
 pub(super) fn plugin(app: &mut App) {
-    let groups = app.world().resource::<Script>().groups.len();
+    let groups = app.world().resource::<ActiveScene>().groups.len();
     app.insert_resource(Toll { by_group: vec![0; groups], ..Default::default() })
         .snapshot_resource::<Toll>(|toll| size_of_val(&toll.by_group[..]))
-        .snapshot_component::<Exposure>()
-        .hash_component(|exposure: &Exposure, digest| {
-            digest.with_floats([exposure.toxic, exposure.heat])
-        })
+        .add_state::<Exposure>()
         .add_view(|_, person, view| view.dose = person.get().map_or(0.0, Exposure::dose))
         .add_inspection(tell)
         .add_figures(report);
 }
 
 /// Everyone has this once there is a hazard.
-#[derive(Component, Clone, Copy, Debug)]
+#[derive(Component, Clone, Copy, Debug, Serialize)]
 pub struct Exposure {
     toxic: f32,
     heat: f32,
@@ -50,7 +48,7 @@ pub struct Exposure {
     /// How alarming what they perceive is, from 0 to 1.
     pub menace: f32,
     /// Whether they have given up turning back from smoke and water.
-    pub(super) presses_on: bool,
+    pub presses_on: bool,
 }
 
 impl Exposure {
@@ -70,7 +68,10 @@ pub(super) struct Toll {
     first_down: Option<f64>,
 }
 
-pub(super) fn equip(mut commands: Commands, people: Query<(Entity, &Person), Without<Exposure>>) {
+pub(super) fn initialise(
+    mut commands: Commands,
+    people: Query<(Entity, &Person), Without<Exposure>>,
+) {
     for (entity, person) in &people {
         let hardiness = person.stream("hardiness").normal();
         commands.entity(entity).insert(Exposure {
@@ -88,7 +89,7 @@ type Exposed<'a> = (
     (&'a Person, &'a Body, &'a Motion),
     &'a mut Exposure,
     &'a mut Conditions,
-    &'a mut Carriage,
+    &'a mut Locomotion,
     (&'a mut Reasons, &'a mut Stimuli),
 );
 
@@ -98,17 +99,17 @@ pub(super) fn expose(
     mut toll: ResMut<Toll>,
     mut people: Query<Exposed>,
 ) {
-    let now = Moment::new(&site, &parameters, &clock);
+    let now = Now::new(&site, &parameters, &clock);
     let steps = clock.steps_in(INTERVAL);
     for (
         (person, body, motion),
         mut exposure,
         mut conditions,
-        mut carriage,
+        mut locomotion,
         (mut reasons, mut stimuli),
     ) in &mut people
     {
-        if person.is_turn(clock.tick, steps) && carriage.posture != Posture::Down {
+        if person.is_turn(clock.tick, steps) && locomotion.posture != Posture::Down {
             let (here, before) = (hazards.at(now, motion.place), exposure.dose());
             let dt = steps as f32 * clock.dt();
             exposure.take(&here, body, &parameters, dt);
@@ -120,7 +121,7 @@ pub(super) fn expose(
             if exposure.dose() > before {
                 toll.add(person.group, before, exposure.dose());
                 if exposure.dose() >= libm::expf(parameters.harm.spread * exposure.hardiness) {
-                    carriage.posture = Posture::Down;
+                    locomotion.posture = Posture::Down;
                     toll.first_down.get_or_insert(now.time);
                     reasons.note(
                         now.time,
@@ -135,7 +136,7 @@ pub(super) fn expose(
 }
 
 impl Exposure {
-    fn take(&mut self, here: &Surroundings, body: &Body, parameters: &Parameters, dt: f32) {
+    fn take(&mut self, here: &Environment, body: &Body, parameters: &Parameters, dt: f32) {
         let drowning = if is_under(here, body) { 1.0 / parameters.harm.drowning } else { 0.0 };
         self.toxic += (dose::toxic_rate(&here.air) + drowning) * dt;
         self.heat += dose::heat_rate(&here.air) * dt;
@@ -147,7 +148,7 @@ impl Exposure {
         };
     }
 
-    fn cause(&self, here: &Surroundings, body: &Body) -> &'static str {
+    fn cause(&self, here: &Environment, body: &Body) -> &'static str {
         match self.heat > self.toxic {
             true => "heat",
             false if is_under(here, body) => "water",
@@ -156,13 +157,13 @@ impl Exposure {
     }
 }
 
-fn is_under(here: &Surroundings, body: &Body) -> bool {
+fn is_under(here: &Environment, body: &Body) -> bool {
     // Somebody seated is about three quarters as tall.
     here.water > CHIN * body.stature * if body.wheelchair { 0.75 } else { 1.0 }
 }
 
 /// How alarming the smoke, heat and water around somebody are.
-fn felt_menace(here: &Surroundings, parameters: &Parameters) -> f32 {
+fn felt_menace(here: &Environment, parameters: &Parameters) -> f32 {
     let is_smoky = here.air.smoke >= parameters.response.noticed_smoke;
     let smoke = if is_smoky { CLOSE / here.air.visibility() } else { 0.0 };
     let heat =
@@ -171,7 +172,7 @@ fn felt_menace(here: &Surroundings, parameters: &Parameters) -> f32 {
 }
 
 /// How alarming the nearest danger in view is.
-fn seen_menace(now: Moment, dangers: &Dangers, place: Place, sight: f32) -> f32 {
+fn seen_menace(now: Now, dangers: &Dangers, place: Place, sight: f32) -> f32 {
     let routing = &now.parameters.routing;
     let mut menace = 0.0;
     for danger in &dangers.0 {
@@ -198,7 +199,7 @@ impl Toll {
 fn report(world: &World, figures: &mut Figures) {
     let toll = world.resource::<Toll>();
     let mean = |units: u64, people: f64| units as f64 * DOSE_UNIT / people.max(1.0);
-    for (group, &units) in world.resource::<Script>().groups.iter().zip(&toll.by_group) {
+    for (group, &units) in world.resource::<ActiveScene>().groups.iter().zip(&toll.by_group) {
         if let Some(people) = figures.number(&["groups", &group.name, "people"]) {
             figures.set(&["groups", &group.name, "mean_dose"], mean(units, people));
         }
@@ -216,7 +217,7 @@ fn tell(world: &World, person: EntityRef, inspection: &mut Inspection) {
     let (Some(exposure), Some(motion)) = (person.get::<Exposure>(), person.get::<Motion>()) else {
         return;
     };
-    let air = world.resource::<Hazards>().at(Moment::of(world), motion.place).air;
+    let air = world.resource::<Hazards>().at(Now::of(world), motion.place).air;
     inspection.facts.extend([
         ("Dose", format!("{:.3} toxic, {:.3} heat", exposure.toxic, exposure.heat)),
         ("Air", format!("{:.0} °C, {:.0} ppm CO, {:.1} % O₂", air.temperature, air.co, air.o2)),

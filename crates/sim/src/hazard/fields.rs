@@ -5,7 +5,7 @@ use throng_model::air::Air;
 use throng_model::prop::{Field, Values};
 use throng_scene::plan::Plan;
 
-use super::sources::{Hazards, Moment, Surroundings};
+use super::sources::{Environment, Hazards, Now};
 use crate::prelude::*;
 
 /// The side of a grid's cell, in metres, unless that would make more than `MOST_CELLS`.
@@ -16,7 +16,7 @@ pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
     let Some(hazards) = world.get_resource::<Hazards>() else {
         return;
     };
-    let now = Moment::of(world);
+    let now = Now::of(world);
     let plan = &now.site.plan;
     for floor in 0..plan.floors.len() {
         let surfaces = surfaces_of(plan, floor);
@@ -32,13 +32,13 @@ pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
             let at = corner
                 + (Vec2::new((index % columns) as f32, (index / columns) as f32) + 0.5) * cell;
             let place = surfaces.iter().find_map(|&surface| now.site.mesh().locate(surface, at));
-            place.map_or_else(Surroundings::default, |place| hazards.at(now, place))
+            place.map_or_else(Environment::default, |place| hazards.at(now, place))
         };
-        let samples: Vec<Surroundings> = (0..columns * rows).map(sample).collect();
+        let samples: Vec<Environment> = (0..columns * rows).map(sample).collect();
         let mut add = |name,
                        unit,
                        low: f32,
-                       of: fn(&Surroundings) -> f32,
+                       of: fn(&Environment) -> f32,
                        values: &dyn Fn(Vec<f32>) -> Values| {
             if samples.iter().any(|sample| of(sample) > low) {
                 let values = values(samples.iter().map(of).collect());

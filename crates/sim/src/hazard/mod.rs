@@ -8,23 +8,18 @@ mod fire;
 mod others;
 mod smoke;
 mod sources;
-mod turning_back;
 
 use crate::prelude::*;
 
 pub use danger::{Danger, Dangers};
 pub use exposure::Exposure;
-pub use sources::{Hazards, Moment};
+pub use sources::{Environment, Hazards, Now};
 
-use super::{HooksApp, Pass, Step};
+use crate::world::{HooksApp, Phase, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    let harm = (sources::advance, exposure::equip, exposure::expose);
-    app.add_plugins((danger::plugin, sources::plugin, exposure::plugin, turning_back::plugin))
+    let harm = (sources::advance, exposure::initialise, exposure::expose);
+    app.add_plugins((danger::plugin, sources::plugin, exposure::plugin))
         .add_fields(fields::gather)
-        .add_systems(
-            Step,
-            turning_back::look_ahead.run_if(resource_exists::<Hazards>).in_set(Pass::TurnBack),
-        )
-        .add_systems(Step, harm.chain().run_if(resource_exists::<Hazards>).in_set(Pass::Fire));
+        .add_systems(Step, harm.chain().run_if(resource_exists::<Hazards>).in_set(Phase::Hazards));
 }

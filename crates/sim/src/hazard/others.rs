@@ -12,9 +12,9 @@ use throng_scene::Scene;
 use throng_scene::fire::FireSetting;
 
 use super::Danger;
-use super::sources::{Hazard, Moment, Surroundings};
-use crate::Clock;
-use crate::site::{Site, Spot};
+use super::sources::{Environment, Hazard, Now};
+use crate::world::Clock;
+use crate::world::site::{Site, Spot};
 
 /// The hazard that an intervention starts, with its name.
 pub(super) fn started_by(
@@ -58,11 +58,11 @@ struct Threat {
 }
 
 impl Hazard for Threat {
-    fn list_dangers(&self, _: Moment, dangers: &mut Vec<Danger>) {
+    fn list_dangers(&self, _: Now, dangers: &mut Vec<Danger>) {
         dangers.push(self.danger);
     }
 
-    fn draw(&self, _: Moment, props: &mut Vec<Prop>) {
+    fn draw(&self, _: Now, props: &mut Vec<Prop>) {
         const RED: [u8; 3] = [220, 40, 40];
         let Danger { centre: Spot { surface, at }, radius, .. } = self.danger;
         props.push(Prop::new(surface, Form::Ring { centre: at, radius }, RED));
@@ -79,13 +79,13 @@ struct Spill {
 }
 
 impl Hazard for Spill {
-    fn affect(&self, now: Moment, place: Place, here: &mut Surroundings) {
+    fn affect(&self, now: Now, place: Place, here: &mut Environment) {
         if self.patch.contains(Place { cell: now.site.plan_cell(place), ..place }) {
             here.air = here.air.worst(self.air);
         }
     }
 
-    fn draw(&self, _: Moment, props: &mut Vec<Prop>) {
+    fn draw(&self, _: Now, props: &mut Vec<Prop>) {
         let stain = Form::Prism { area: self.area.clone(), height: 0.0 };
         props.push(Prop::new(self.floor as u32, stain, [170, 190, 60]));
     }
@@ -101,7 +101,7 @@ struct Flood {
 }
 
 impl Hazard for Flood {
-    fn affect(&self, now: Moment, place: Place, here: &mut Surroundings) {
+    fn affect(&self, now: Now, place: Place, here: &mut Environment) {
         let surface = self.bed + (self.rise * (now.time - self.start) as f32).min(self.depth);
         here.water = here.water.max(surface - level(now.site, place));
     }
@@ -110,7 +110,7 @@ impl Hazard for Flood {
 pub(super) struct Fds(pub Arc<FireSetting>);
 
 impl Hazard for Fds {
-    fn affect(&self, now: Moment, place: Place, here: &mut Surroundings) {
+    fn affect(&self, now: Now, place: Place, here: &mut Environment) {
         if let Some(fds) = &self.0.fds {
             here.air = here.air.worst(fds.air(
                 now.site.plan.global(place.at),

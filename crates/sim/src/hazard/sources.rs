@@ -13,10 +13,10 @@ use throng_scene::fire::RawFire;
 
 use super::fire::Fires;
 use super::{Danger, Dangers, others};
-use crate::people::{Body, Motion};
 use crate::prelude::*;
-use crate::site::Site;
-use crate::{Clock, HooksApp, Script, SnapshotApp};
+use crate::world::people::{Body, Motion};
+use crate::world::site::Site;
+use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
 
 /// Hazards change, and each person feels them, once in this many seconds.
 pub(super) const INTERVAL: f32 = 0.25;
@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
     app.snapshot_resource::<Hazards>(|hazards| hazards.fires.as_ref().map_or(0, Fires::heap_size))
         .on_intervention(intervene)
         .add_props(draw);
-    let scene = app.world().resource::<Script>().clone();
+    let scene = app.world().resource::<ActiveScene>().clone();
     let mut hazards = Hazards::default();
     for fire in &scene.fire.fires {
         hazards.fires.get_or_insert_with(|| Fires::new(&scene)).light(&scene.plan, fire.clone());
@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What there is at a place that can harm or hinder.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Surroundings {
+pub struct Environment {
     pub air: Air,
     /// The depth of water, in metres.
     pub water: f32,
@@ -51,13 +51,13 @@ pub struct Surroundings {
 
 /// What a hazard needs to know of the present.
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
+pub struct Now<'a> {
     pub site: &'a Site,
     pub parameters: &'a Parameters,
     pub time: f64,
 }
 
-impl<'a> Moment<'a> {
+impl<'a> Now<'a> {
     pub fn new(site: &'a Site, parameters: &'a Parameters, clock: &Clock) -> Self {
         Self { site, parameters, time: clock.time() }
     }
@@ -69,13 +69,13 @@ impl<'a> Moment<'a> {
 
 pub(super) trait Hazard: Send + Sync {
     /// Makes `here` as much worse as this hazard makes a place.
-    fn affect(&self, _now: Moment, _place: Place, _here: &mut Surroundings) {}
+    fn affect(&self, _now: Now, _place: Place, _here: &mut Environment) {}
 
     /// Adds the discs that people keep out of.
-    fn list_dangers(&self, _now: Moment, _dangers: &mut Vec<Danger>) {}
+    fn list_dangers(&self, _now: Now, _dangers: &mut Vec<Danger>) {}
 
     /// Adds what shows of it, besides smoke and water.
-    fn draw(&self, _now: Moment, _props: &mut Vec<Prop>) {}
+    fn draw(&self, _now: Now, _props: &mut Vec<Prop>) {}
 }
 
 /// Absent until there is a hazard, so that a scene with none pays nothing.
@@ -92,8 +92,8 @@ impl Hazards {
         fires.chain(self.others.iter().map(|(_, hazard)| &**hazard))
     }
 
-    pub fn at(&self, now: Moment, place: Place) -> Surroundings {
-        let mut here = Surroundings::default();
+    pub fn at(&self, now: Now, place: Place) -> Environment {
+        let mut here = Environment::default();
         self.all().for_each(|hazard| hazard.affect(now, place, &mut here));
         here
     }
@@ -107,10 +107,10 @@ impl Hazards {
 pub(super) fn advance(
     (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
     (mut hazards, mut dangers): (ResMut<Hazards>, ResMut<Dangers>),
-    switches: Res<crate::site::SwitchedOff>,
+    switches: Res<crate::world::site::SwitchedOff>,
     people: Query<(&Motion, &Body)>,
 ) {
-    let now = Moment::new(&site, &parameters, &clock);
+    let now = Now::new(&site, &parameters, &clock);
     let steps = clock.steps_in(INTERVAL);
     if let Some(fires) = hazards.fires.as_mut().filter(|_| clock.tick.is_multiple_of(steps)) {
         let openness =
@@ -121,7 +121,7 @@ pub(super) fn advance(
 }
 
 /// How open each door is to air, from 0 to 1.
-fn openness(now: Moment, bodies: impl Iterator<Item = (Place, f32)>) -> Vec<f32> {
+fn openness(now: Now, bodies: impl Iterator<Item = (Place, f32)>) -> Vec<f32> {
     let doors = &now.site.doors;
     let leak = now.parameters.smoke.door_leak;
     let is_open = |door: &throng_scene::door::Door| door.low || door.state == DoorState::Open;
@@ -143,7 +143,7 @@ fn openness(now: Moment, bodies: impl Iterator<Item = (Place, f32)>) -> Vec<f32>
 }
 
 fn intervene(world: &mut World, intervention: &Intervention) {
-    let scene = world.resource::<Script>().clone();
+    let scene = world.resource::<ActiveScene>().clone();
     let clock = *world.resource::<Clock>();
     if let Some(raw) = RawFire::lit_by(intervention, clock.time()) {
         let fire = scene.fire.fire(&mut scene.checker(), &raw, &scene.plan.floors);
@@ -169,5 +169,5 @@ fn intervene(world: &mut World, intervention: &Intervention) {
 
 fn draw(world: &World, props: &mut Vec<Prop>) {
     let hazards = world.get_resource::<Hazards>().into_iter().flat_map(Hazards::all);
-    hazards.for_each(|hazard| hazard.draw(Moment::of(world), props));
+    hazards.for_each(|hazard| hazard.draw(Now::of(world), props));
 }

@@ -13,20 +13,16 @@ use throng_geometry::simd::{prefetch_at, set_bits};
 use throng_model::frame::PersonId;
 
 use super::Loads;
-use crate::columns::{LOOK_AHEAD, Tables, fill, in_chunks, in_parallel};
-use crate::people::{Body, Manner, Motion, Person};
 use crate::prelude::*;
-use crate::site::{Site, Spot};
-use crate::{Arithmetic, Clock, Pass, Step};
+use crate::world::columns::{LOOK_AHEAD, Tables, fill, in_chunks, in_parallel};
+use crate::world::people::{Body, Motion, Person, Steering};
+use crate::world::site::{Site, Spot};
+use crate::world::{Clock, SimdLevel};
 
 /// However few others somebody heeds, they feel the press of this many within this range.
 const FELT: Reach = Reach::new(2.5, 10);
 
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Crowd>().add_systems(Step, gather.in_set(Pass::Neighbours));
-}
-
-/// Valid from `Pass::Neighbours` until people move. A person's index here is their *slot*.
+/// Valid from `Phase::Perceive` until people move. A person's index here is their *slot*.
 #[derive(Resource, Default)]
 pub struct Crowd {
     pub members: Vec<Member>,
@@ -45,7 +41,7 @@ pub struct Crowd {
 /// What is sorted: everyone by their row in the tables, and then the ghosts.
 #[derive(Default)]
 struct Entries {
-    spots: Vec<nearest::Spot>,
+    spots: Vec<nearest::LayeredPoint>,
     people: usize,
     /// The row of each ghost's person.
     ghosts: Vec<usize>,
@@ -191,14 +187,14 @@ impl Entries {
                 let haunts = |(row, motion): (usize, &Motion)| {
                     let (place, row) = (motion.place, self.spots.len() + row);
                     let surfaces = site.ground.surfaces_across(place);
-                    surfaces.map(move |layer| (row, nearest::Spot { at: place.at, layer }))
+                    surfaces.map(move |layer| (row, nearest::LayeredPoint { at: place.at, layer }))
                 };
                 let near_joins = in_parallel(motions)
                     .enumerate()
                     .filter(|(_, motion)| site.ground.is_near_join(motion.place.cell));
                 ghosts.par_extend(near_joins.flat_map_iter(haunts));
             }
-            let spot = |motion: &Motion| nearest::Spot::from(site.spot(motion.place));
+            let spot = |motion: &Motion| nearest::LayeredPoint::from(site.spot(motion.place));
             self.spots.par_extend(in_parallel(motions).map(spot));
         }
         self.people = self.spots.len();
@@ -217,10 +213,10 @@ impl Entries {
     }
 }
 
-type Parts = (&'static Person, &'static Motion, &'static Body, &'static Manner);
+type Parts = (&'static Person, &'static Motion, &'static Body, &'static Steering);
 
-fn gather(
-    (site, clock, arithmetic, entities): (Res<Site>, Res<Clock>, Res<Arithmetic>, &Entities),
+pub(super) fn gather(
+    (site, clock, simd_level, entities): (Res<Site>, Res<Clock>, Res<SimdLevel>, &Entities),
     people: Query<(Entity, Parts)>,
     crowd: ResMut<Crowd>,
 ) {
@@ -243,16 +239,16 @@ fn gather(
         for ((slot, member), reach) in (first..).zip(members).zip(reach) {
             let soon = order[(slot + LOOK_AHEAD).min(order.len() - 1)];
             let (table, index) = tables.at(entries.row(soon as usize));
-            let (persons, motions, bodies, manners) = table.columns;
+            let (persons, motions, bodies, steerings) = table.columns;
             prefetch_at(persons, index);
             prefetch_at(motions, index);
             prefetch_at(bodies, index);
-            prefetch_at(manners, index);
+            prefetch_at(steerings, index);
 
             let entry = order[slot] as usize;
             let (table, index) = tables.at(entries.row(entry));
-            let (persons, motions, bodies, manners) = table.columns;
-            let (motion, manner) = (&motions[index], &manners[index]);
+            let (persons, motions, bodies, steerings) = table.columns;
+            let (motion, steering) = (&motions[index], &steerings[index]);
             *member = Member {
                 entity: table.entities[index],
                 id: persons[index].id,
@@ -272,7 +268,7 @@ fn gather(
                 let needed = neighbours.needed(own_slot.load(Relaxed) as usize);
                 own_slot.store(slot as u32, Relaxed);
                 *reach =
-                    Reach::new(manner.sight.max(FELT.range), manner.neighbours.max(FELT.count))
+                    Reach::new(steering.sight.max(FELT.range), steering.neighbours.max(FELT.count))
                         .after(needed, dt);
             }
             widest = widest.max(member.radius);
@@ -284,7 +280,7 @@ fn gather(
     // Meanwhile one thread counts, in order, so that the sums are always the same.
     rayon::join(
         || {
-            neighbours.search(grid, reach, arithmetic.0);
+            neighbours.search(grid, reach, simd_level.0);
             fill(vicinities, members.len(), |slot| {
                 Vicinity::survey(site, (grid, neighbours), members, slot, reach[slot])
             });

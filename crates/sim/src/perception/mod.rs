@@ -1,16 +1,25 @@
 //! Who and what each person notices.
 
+mod blockage;
 mod crowd;
-mod hindrance;
 mod loads;
 mod telling;
+mod turning_back;
 
+use crate::hazard::Hazards;
 use crate::prelude::*;
+use crate::world::{Phase, Step};
 
+pub use blockage::{Blockage, KnownBlockages};
 pub use crowd::{Crowd, Member, Vicinity};
-pub use hindrance::{Hindrance, Known};
 pub use loads::{Burden, Loads};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((crowd::plugin, hindrance::plugin, telling::plugin));
+    let look_ahead = turning_back::look_ahead.run_if(resource_exists::<Hazards>);
+    app.init_resource::<Crowd>()
+        .add_plugins((blockage::plugin, telling::plugin, turning_back::plugin))
+        .add_systems(
+            Step,
+            (crowd::gather, telling::tell, look_ahead).chain().in_set(Phase::Perceive),
+        );
 }

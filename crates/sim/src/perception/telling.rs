@@ -2,38 +2,37 @@
 
 use rayon::prelude::*;
 
-use super::{Crowd, Hindrance, Known};
+use super::{Blockage, Crowd, KnownBlockages};
 use crate::hazard::Dangers;
-use crate::people::{Reasons, Roster};
 use crate::prelude::*;
-use crate::site::Site;
-use crate::{Clock, GRAIN, HooksApp, Pass, SnapshotApp, Step};
+use crate::world::people::{Reasons, Roster};
+use crate::world::site::Site;
+use crate::world::{Clock, GRAIN, HooksApp, SnapshotApp};
 
 /// The seconds between one person's chances to hear something.
 const LISTEN_INTERVAL: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Counts>()
-        .snapshot_resource::<Counts>(|_| 0)
-        .add_figures(|world, figures| {
+    app.init_resource::<Counts>().snapshot_resource::<Counts>(|_| 0).add_figures(
+        |world, figures| {
             let counts = world.resource::<Counts>();
             figures.set(&["turned_back"], counts.turned_back);
             figures.set(&["told"], counts.told);
-        })
-        .add_systems(Step, tell.in_set(Pass::Tell));
+        },
+    );
 }
 
 /// How often somebody found their own way blocked, and how often they heard of a blockage instead.
 #[derive(Resource, Clone, Default)]
-struct Counts {
+pub(super) struct Counts {
     turned_back: u64,
     told: u64,
 }
 
-fn tell(
+pub(super) fn tell(
     (site, dangers, crowd, roster): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Roster>),
     (clock, parameters, mut counts): (Res<Clock>, Res<Tuning>, ResMut<Counts>),
-    mut people: Query<(&mut Known, &mut Reasons)>,
+    mut people: Query<(&mut KnownBlockages, &mut Reasons)>,
 ) {
     if !site.has_anything_shut() && dangers.0.is_empty() {
         return;
@@ -49,12 +48,12 @@ fn tell(
         let mut tellers = others.take_while(|other| other.place.at.distance(here.at) < range);
         tellers.find_map(|teller| {
             // Each judges smoke for themselves.
-            let is_news = |told: &Hindrance| {
-                !matches!(told, Hindrance::Foul { .. })
-                    && !own.hindrances().iter().any(|known| known.is_about(*told))
+            let is_news = |told: &Blockage| {
+                !matches!(told, Blockage::Smoke { .. })
+                    && !own.blockages().iter().any(|known| known.is_about(*told))
             };
             // Were stale news passed on, a crowd would never try a reopened door again.
-            let mut news = known(teller.entity).hindrances().iter().copied().filter(is_news);
+            let mut news = known(teller.entity).blockages().iter().copied().filter(is_news);
             news.find(|told| told.now(&site, &dangers).is_some() && site.sees(here, teller.spot()))
         })
     };
@@ -63,12 +62,12 @@ fn tell(
         let (mut known, mut reasons) = people.get_mut(listener).expect("the roster lists people");
         let is_recent = |tick: u32| u64::from(tick) + steps >= clock.tick;
         counts.turned_back += u64::from(known.blocked_at.is_some_and(is_recent));
-        if let Some(hindrance) = heard {
-            known.learn(hindrance);
+        if let Some(blockage) = heard {
+            known.learn(blockage);
             counts.told += 1;
             reasons.note(
                 clock.time(),
-                format!("told of {}: keeping away from it", hindrance.name(&site)),
+                format!("told of {}: keeping away from it", blockage.name(&site)),
             );
         }
     }

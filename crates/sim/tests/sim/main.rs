@@ -15,6 +15,7 @@ mod movement;
 mod never_stuck;
 mod parties;
 mod playing;
+mod plugins;
 mod queues;
 mod real_plans;
 mod routes;

@@ -5,7 +5,7 @@ use throng_model::prop::Form;
 use throng_scene::door::DoorState;
 
 use super::{TWO_ROOMS, User};
-use crate::viewer::stage::look::DEBRIEF;
+use crate::viewer::scene_view::look::DEBRIEF;
 
 #[test]
 fn a_click_lights_a_fire_where_it_lands_and_another_puts_it_out() {
@@ -125,5 +125,8 @@ fn a_drill_hides_its_events_limits_the_trainee_and_ends_in_a_debrief_against_doi
     user.click("Try again");
     user.click("Go on without saving");
     assert!(user.sees("Get them out.") && user.viewer().session.scene.seed == 2);
-    assert!(!user.viewer().session.stage.look.shows(DEBRIEF, false), "it would tell the answer");
+    assert!(
+        !user.viewer().session.scene_view.look.shows(DEBRIEF, false),
+        "it would tell the answer"
+    );
 }

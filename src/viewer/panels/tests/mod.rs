@@ -62,7 +62,9 @@ impl User {
         self.until(|viewer| {
             let runner = &viewer.session.runner;
             !viewer.is_moving()
-                || (runner.status.playing && !runner.has_unanswered() && !viewer.desk.is_loading())
+                || (runner.status.playing
+                    && !runner.has_unanswered()
+                    && !viewer.loader.is_loading())
         });
     }
 
@@ -87,8 +89,8 @@ impl User {
 
     pub fn spot_above(&self, at: DVec2, lift: f32) -> Pos2 {
         let session = &self.0.state().session;
-        let point = session.stage.levels().ground(0, session.scene.plan.local(at));
-        session.stage.lens().project(point + Vec3::Z * lift).unwrap()
+        let point = session.scene_view.levels().ground(0, session.scene.plan.local(at));
+        session.scene_view.lens().project(point + Vec3::Z * lift).unwrap()
     }
 
     /// With the left button; a click, if the two ends are the same.

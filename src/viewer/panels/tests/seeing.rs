@@ -17,7 +17,7 @@ fn a_click_on_a_person_tells_of_them_and_the_camera_can_take_their_eyes() {
     }
     user.click("Eyes");
     let session = &user.viewer().session;
-    let eye = session.stage.lens().eye;
+    let eye = session.scene_view.lens().eye;
     assert!(
         eye.truncate().distance(session.scene.plan.local(person.position)) < 0.01
             && (1.3..1.95).contains(&eye.z)

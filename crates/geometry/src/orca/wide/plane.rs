@@ -1,7 +1,7 @@
 //! The half-planes that neighbours and walls allow, in lanes.
 
 use crate::orca::plane::STILL;
-use crate::orca::{Disc, Wish};
+use crate::orca::{Disc, Preference};
 use crate::simd::{Floats, LANES, Mask, Processor, Vectors, per_lane};
 
 #[derive(Clone, Copy)]
@@ -43,13 +43,13 @@ impl Planes {
 
     /// Each lane's wall at `index`, if it has so many.
     #[inline(always)]
-    pub fn of_wall(simd: Processor, wishes: [&Wish; LANES], index: usize) -> Self {
+    pub fn of_wall(simd: Processor, preferences: [&Preference; LANES], index: usize) -> Self {
         let [x, y, speed, _] = simd.records(|lane| {
-            let wall = wishes[lane].walls[index];
+            let wall = preferences[lane].walls[index];
             [wall.towards.x, wall.towards.y, wall.speed, 0.0]
         });
         let planes = Self { normal: -Vectors::new(x, y), offset: -speed };
-        planes.only(simd, simd.mask(|lane| index < wishes[lane].walls().len()))
+        planes.only(simd, simd.mask(|lane| index < preferences[lane].walls().len()))
     }
 
     /// The planes, and the lanes where they are wrong: a pair with no direction to part in is so

@@ -25,9 +25,9 @@ impl Solver {
     }
 
     #[inline(always)]
-    pub fn solve(&mut self, wish: Wishes, walls: &[Planes], planes: &[Planes]) -> Vectors {
+    pub fn solve(&mut self, preferred: Wishes, walls: &[Planes], planes: &[Planes]) -> Vectors {
         let simd = self.simd;
-        let mut velocity = self.within_walls(wish, walls);
+        let mut velocity = self.within_walls(preferred, walls);
         let mut stuck = simd.mask(|_| false);
         for _ in 0..MOST_ROUNDS {
             let (worst, breached) = most_breached(simd, planes, velocity, simd.float(0.0));
@@ -35,28 +35,29 @@ impl Solver {
             if !going.any() {
                 break;
             }
-            let (nearest, found) = nearest_on_edge(simd, worst, &self.added, wish);
+            let (nearest, found) = nearest_on_edge(simd, worst, &self.added, preferred);
             velocity = (going & found).pick_vectors(nearest, velocity);
             stuck = stuck | (going & !found);
             self.added.push(worst.only(simd, going & found));
         }
         if stuck.any() {
-            velocity = self.least_breach(wish, walls.len(), planes, velocity, stuck);
+            velocity = self.least_breach(preferred, walls.len(), planes, velocity, stuck);
         }
         velocity
     }
 
     #[inline(always)]
-    fn within_walls(&mut self, wish: Wishes, walls: &[Planes]) -> Vectors {
+    fn within_walls(&mut self, preferred: Wishes, walls: &[Planes]) -> Vectors {
         let simd = self.simd;
-        let speed = wish.velocity.length();
-        let scale = speed.above(wish.top_speed).pick(wish.top_speed / speed, simd.float(1.0));
-        let mut velocity = wish.velocity * scale;
+        let speed = preferred.velocity.length();
+        let scale =
+            speed.above(preferred.top_speed).pick(preferred.top_speed / speed, simd.float(1.0));
+        let mut velocity = preferred.velocity * scale;
         self.added.clear();
         for &wall in walls {
             let breached = wall.breach(velocity).above(simd.float(0.0));
             if breached.any() {
-                let (nearest, found) = nearest_on_edge(simd, wall, &self.added, wish);
+                let (nearest, found) = nearest_on_edge(simd, wall, &self.added, preferred);
                 let nearest = found.pick_vectors(nearest, simd.vector(Vec2::ZERO));
                 velocity = breached.pick_vectors(nearest, velocity);
             }
@@ -68,7 +69,7 @@ impl Solver {
     #[inline(always)]
     fn least_breach(
         &mut self,
-        wish: Wishes,
+        preferred: Wishes,
         walls: usize,
         planes: &[Planes],
         mut velocity: Vectors,
@@ -88,7 +89,8 @@ impl Solver {
                 self.balanced.push(no_worse(simd, plane, worst));
             }
             let best;
-            (best, going) = farthest(simd, worst.normal, &self.balanced, wish.top_speed, going);
+            (best, going) =
+                farthest(simd, worst.normal, &self.balanced, preferred.top_speed, going);
             velocity = going.pick_vectors(best, velocity);
             accepted = worst.breach(velocity);
             self.added.push(worst);
@@ -153,11 +155,11 @@ fn nearest_on_edge(
     simd: Processor,
     plane: Planes,
     others: &[Planes],
-    wish: Wishes,
+    preferred: Wishes,
 ) -> (Vectors, Mask) {
-    let (low, high, found) = allowed_stretch(simd, plane, others, wish.top_speed);
-    let wished = plane.normal.perp_dot(wish.velocity);
-    (on_edge(plane, high.lowered_to(low.raised_to(wished))), found)
+    let (low, high, found) = allowed_stretch(simd, plane, others, preferred.top_speed);
+    let preferred_now = plane.normal.perp_dot(preferred.velocity);
+    (on_edge(plane, high.lowered_to(low.raised_to(preferred_now))), found)
 }
 
 #[inline(always)]

@@ -3,14 +3,14 @@
 use glam::{Vec2, ivec2};
 use throng_model::prop::{Form, Prop};
 
-use super::super::sources::Moment;
 use super::{Fires, Seat};
-use crate::site::Spot;
+use crate::hazard::sources::Now;
+use crate::world::site::Spot;
 
 /// A seat that meets a wall is drawn as small flames, this many from its middle to its edge.
 const TONGUES: i32 = 3;
 
-pub(super) fn flames(fires: &Fires, now: Moment, props: &mut Vec<Prop>) {
+pub(super) fn flames(fires: &Fires, now: Now, props: &mut Vec<Prop>) {
     let mut draw = |surface: u32, centre: Vec2, radius: f32, height: f32| {
         props.push(Prop::new(surface, Form::Flame { centre, radius, height }, [255, 120, 20]));
     };

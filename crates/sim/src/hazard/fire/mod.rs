@@ -17,8 +17,8 @@ use throng_scene::zone::Zone;
 
 use super::Danger;
 use super::smoke::{Outlet, Smoke, Zones};
-use super::sources::{Hazard, Moment, Surroundings};
-use crate::site::{Spot, SwitchedOff};
+use super::sources::{Environment, Hazard, Now};
+use crate::world::site::{Spot, SwitchedOff};
 use spread::{FuelBed, PLOT_AREA, Spread};
 
 /// Flames weaken below the second of these shares of oxygen, in per cent, and die at the first.
@@ -123,7 +123,7 @@ impl Fires {
     }
 
     /// Moves on by `dt` seconds. `openness` is by door, from 0 to 1.
-    pub fn advance(&mut self, now: Moment, openness: &[f32], off: &SwitchedOff, dt: f64) {
+    pub fn advance(&mut self, now: Now, openness: &[f32], off: &SwitchedOff, dt: f64) {
         let (site, rules) = (now.site, &now.parameters.smoke);
         let passes = |from: Place, to: Spot| {
             site.plan
@@ -144,7 +144,7 @@ impl Fires {
         exits.chain(vents).flatten().for_each(|&outlet| self.smoke.vent(zones, outlet, rules, dt));
     }
 
-    fn burn_seats(&mut self, now: Moment, passes: spread::Passage, dt: f64) {
+    fn burn_seats(&mut self, now: Now, passes: spread::Passage, dt: f64) {
         let (zones, mesh) = (&self.airways.zones, &now.site.plan.mesh);
         for (index, seat) in (0..).zip(&mut self.seats) {
             let Fire { fuel, start, age, floor, .. } = &seat.fire;
@@ -182,7 +182,7 @@ impl Fires {
         }
     }
 
-    fn burn_stacks(&mut self, now: Moment, dt: f64) {
+    fn burn_stacks(&mut self, now: Now, dt: f64) {
         let bed = &self.spread.bed;
         let mut areas = BTreeMap::new();
         for ember in &self.spread.embers {
@@ -209,7 +209,7 @@ impl Fires {
 }
 
 impl Hazard for Fires {
-    fn affect(&self, now: Moment, place: Place, here: &mut Surroundings) {
+    fn affect(&self, now: Now, place: Place, here: &mut Environment) {
         let mut air = self.smoke.air(self.airways.zones.of(now.site.plan_cell(place)));
         let surface = now.site.spot(place).surface;
         for flame in self.flames.iter().filter(|flame| flame.centre.surface == surface) {
@@ -224,7 +224,7 @@ impl Hazard for Fires {
         here.air = here.air.worst(air);
     }
 
-    fn list_dangers(&self, now: Moment, dangers: &mut Vec<Danger>) {
+    fn list_dangers(&self, now: Now, dangers: &mut Vec<Danger>) {
         let (smoke, harm) = (&now.parameters.smoke, &now.parameters.harm);
         dangers.extend(self.flames.iter().map(|&Flame { source, centre, radius, power }| {
             match source {
@@ -237,7 +237,7 @@ impl Hazard for Fires {
         }));
     }
 
-    fn draw(&self, now: Moment, props: &mut Vec<Prop>) {
+    fn draw(&self, now: Now, props: &mut Vec<Prop>) {
         draw::flames(self, now, props);
     }
 }

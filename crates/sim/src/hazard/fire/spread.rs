@@ -9,8 +9,8 @@ use throng_model::fuel::Fuel;
 use throng_scene::fire::Combustible;
 use throng_scene::plan::Plan;
 
-use super::super::smoke::Zones;
-use crate::site::Spot;
+use crate::hazard::smoke::Zones;
+use crate::world::site::Spot;
 
 /// The side of a plot, in metres.
 const PLOT: f32 = 0.5;

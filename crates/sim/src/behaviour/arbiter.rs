@@ -1,0 +1,78 @@
+//! The one system that decides what each person does, and records why.
+
+use rayon::prelude::*;
+
+use super::{Proposal, Proposals};
+use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, column, in_chunks};
+use crate::world::people::{Conditions, Destination, Person, Reasons};
+use crate::world::{Clock, HooksApp, Phase, StateApp, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<Person, Proposals>()
+        .register_required_components_with::<Person, Activity>(|| Activity(Proposal::NONE))
+        .add_state::<Activity>()
+        .add_inspection(|_, person, inspection| {
+            let doing = person.get().and_then(Activity::reason);
+            inspection.facts.splice(..0, doing.map(|reason| ("Doing", reason.into())));
+        })
+        .add_systems(Step, arbitrate.in_set(Phase::Arbitrate));
+}
+
+/// What somebody is doing: the proposal that won. Only this file can make or change one.
+#[derive(Component, Clone, Debug, Serialize)]
+pub struct Activity(Proposal);
+
+impl Activity {
+    #[inline]
+    pub fn destination(&self) -> Destination {
+        self.0.destination
+    }
+
+    /// None until their first step.
+    pub fn reason(&self) -> Option<&'static str> {
+        Some(self.0.reason).filter(|reason| !reason.is_empty())
+    }
+
+    /// Whether another proposal would have them do something else. Their first is no change.
+    #[inline]
+    fn is_changed_by(&self, winner: &Proposal) -> bool {
+        !std::ptr::eq(self.0.reason, winner.reason)
+            && self.reason().is_some_and(|reason| reason != winner.reason)
+    }
+}
+
+fn arbitrate(
+    clock: Res<Clock>,
+    mut people: Query<(&mut Proposals, &mut Activity, &mut Conditions, &mut Reasons)>,
+) {
+    for (proposals, activities, conditions, reasons) in
+        people.contiguous_iter_mut().expect(IN_TABLES)
+    {
+        let deciding = (in_chunks(column(proposals)), in_chunks(column(activities)));
+        let affected = (in_chunks(column(conditions)), in_chunks(column(reasons)));
+        (deciding, affected).into_par_iter().for_each(|chunk| {
+            let (((_, proposals), (_, activities)), ((_, conditions), (_, reasons))) = chunk;
+            for (row, (proposals, activity)) in proposals.iter_mut().zip(activities).enumerate() {
+                let winner = proposals.leading();
+                if activity.is_changed_by(winner) {
+                    reasons[row].note(clock.time(), explain(winner, proposals));
+                }
+                if winner.pace != 1.0 {
+                    conditions[row].pace *= winner.pace;
+                }
+                activity.0 = *winner;
+                proposals.0.clear();
+            }
+        });
+    }
+}
+
+#[cold]
+fn explain(winner: &Proposal, proposals: &Proposals) -> String {
+    let losers = proposals.0.iter().filter(|other| other.reason != winner.reason);
+    match losers.max_by_key(|other| other.priority) {
+        Some(second) => format!("now {}, which comes before {}", winner.reason, second.reason),
+        None => format!("now {}", winner.reason),
+    }
+}

@@ -1,0 +1,132 @@
+//! The alarm, the detectors that sound it, and announcements.
+
+use std::sync::Arc;
+
+use throng_geometry::mesh::{Patch, Place};
+use throng_model::intervention::Intervention;
+
+use crate::hazard::{Hazards, Now};
+use crate::prelude::*;
+use crate::world::site::{Site, Spot};
+use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+
+/// How often detectors sample the air, in seconds.
+const SAMPLING: f32 = 1.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let scene = app.world().resource::<ActiveScene>();
+    let mut responses = scene.groups.iter().map(|group| &group.response);
+    let building = &scene.building;
+    let alarm = Alarm {
+        matters: responses.any(|response| response.pre_movement.is_some() || response.has_duty())
+            || !building.assembly_points.is_empty()
+            || !building.refuges.is_empty()
+            || !building.lifts.is_empty(),
+        sounding: vec![false; scene.plan.floors.len()],
+        ..Default::default()
+    };
+    app.insert_resource(alarm)
+        .snapshot_resource::<Alarm>(|alarm| alarm.sounding.len())
+        .on_intervention(intervene)
+        .add_figures(|world, figures| figures.set(&["alarm"], world.resource::<Alarm>().first));
+}
+
+#[derive(Resource, Clone, Default)]
+pub struct Alarm {
+    /// Whether the scene has any part for an emergency. Without one, nobody is asked about it.
+    pub(super) matters: bool,
+    /// By floor.
+    pub sounding: Vec<bool>,
+    /// When it first sounded.
+    first: Option<f64>,
+    /// When the detectors sound it. They do so once.
+    detected: Option<f64>,
+    detectors_done: bool,
+    /// Those that people hear in the next step.
+    pub(super) announcements: Vec<Announcement>,
+}
+
+#[derive(Clone)]
+pub(super) struct Announcement {
+    floor: Option<usize>,
+    /// In the plan's own mesh.
+    area: Option<Arc<Patch>>,
+    pub exit: Option<u32>,
+}
+
+impl Announcement {
+    pub fn reaches(&self, site: &Site, place: Place) -> bool {
+        let floor = site.plan.floor_of(site.mesh().surface_of(place.cell));
+        let is_in =
+            |area: &Arc<Patch>| area.contains(Place { cell: site.plan_cell(place), ..place });
+        self.floor.is_none_or(|own| own == floor) && self.area.as_ref().is_none_or(is_in)
+    }
+}
+
+impl Alarm {
+    /// Sounds it on one floor or on all, and works the doors there that answer to it.
+    fn sound(&mut self, site: &mut Site, floor: Option<usize>, time: f64) {
+        let is_meant = |other: usize| floor.is_none_or(|floor| floor == other);
+        site.work_doors(|doors| {
+            for door in
+                doors.iter_mut().filter(|door| is_meant(door.floor) && !self.sounding[door.floor])
+            {
+                door.state = door.on_alarm.unwrap_or(door.state);
+            }
+        });
+        (0..).zip(&mut self.sounding).for_each(|(floor, sounding)| *sounding |= is_meant(floor));
+        self.first.get_or_insert(time);
+        self.matters = true;
+    }
+}
+
+fn intervene(world: &mut World, intervention: &Intervention) {
+    let (scene, time) = (world.resource::<ActiveScene>().clone(), world.resource::<Clock>().time());
+    let index = |kind, name: &Option<String>| scene.names.index(kind, name.as_ref()?);
+    world.resource_scope(|world, mut alarm: Mut<Alarm>| match intervention {
+        Intervention::SoundAlarm { floor } => {
+            alarm.sound(&mut world.resource_mut(), index("floor", floor), time)
+        }
+        Intervention::SilenceAlarm => alarm.sounding.fill(false),
+        Intervention::Announce { area, floor, exit } => {
+            let (plan, ground) = (&scene.plan, scene.names.floor(floor));
+            let area = area
+                .as_ref()
+                .map(|area| scene.checker().zone("", area, ground, &plan.floors).walkable);
+            let area =
+                area.map(|area| Arc::new(Patch::new(&plan.mesh, ground, &area, plan.origin)));
+            let exit = index("exit", exit).map(|exit| exit as u32);
+            alarm.announcements.push(Announcement { floor: index("floor", floor), area, exit });
+            alarm.matters = true;
+        }
+        Intervention::SendSteward { .. } => alarm.matters = true,
+        _ => {}
+    });
+}
+
+pub(super) fn detect(
+    (scene, parameters, clock): (Res<ActiveScene>, Res<Tuning>, Res<Clock>),
+    hazards: Option<Res<Hazards>>,
+    (mut site, mut alarm): (ResMut<Site>, ResMut<Alarm>),
+) {
+    let Some(hazards) = hazards.filter(|_| !alarm.detectors_done) else {
+        return;
+    };
+    if clock.tick.is_multiple_of(clock.steps_in(SAMPLING)) {
+        let now = Now::new(&site, &parameters, &clock);
+        for detector in &scene.building.detectors {
+            let place = site
+                .locate(Spot { surface: detector.floor as u32, at: scene.plan.local(detector.at) });
+            if place.is_some_and(|place| {
+                hazards.at(now, place).air.smoke >= parameters.response.noticed_smoke
+            }) {
+                let due = now.time + detector.delay;
+                alarm.detected = Some(alarm.detected.map_or(due, |earlier| earlier.min(due)));
+            }
+        }
+    }
+    if alarm.detected.is_some_and(|due| due <= clock.time()) {
+        alarm.detectors_done = true;
+        alarm.sound(&mut site, None, clock.time());
+    }
+}

@@ -1,0 +1,100 @@
+//! How a building's provisions for an emergency look.
+
+use std::sync::Arc;
+
+use throng_model::prop::{Form, Prop, Rgb};
+use throng_scene::zone::Zone;
+
+use super::Alarm;
+use super::lifts::Cars;
+use crate::prelude::*;
+use crate::world::site::Site;
+use crate::world::{ActiveScene, Clock, HooksApp};
+
+const SAFE: Rgb = [60, 160, 110];
+const LIFT: Rgb = [90, 140, 210];
+const FUEL: Rgb = [150, 115, 80];
+const FAN: Rgb = [150, 190, 205];
+const SIGNAL: Rgb = [230, 50, 40];
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_scenery(scenery).add_props(props);
+}
+
+fn scenery(world: &World, props: &mut Vec<Prop>) {
+    let scene = world.resource::<ActiveScene>();
+    let paint = |zone: &Zone, colour| {
+        Prop::new(
+            zone.floor as u32,
+            Form::Prism { area: Arc::new(zone.walkable.clone()), height: 0.0 },
+            colour,
+        )
+    };
+    let zone = |index: u32| &scene.zones[index as usize];
+    props.extend(scene.fire.combustibles.iter().map(|each| paint(&each.zone, FUEL)));
+    props.extend(
+        scene
+            .fire
+            .vents
+            .iter()
+            .filter(|vent| vent.fan.is_some())
+            .map(|vent| paint(&vent.zone, FAN)),
+    );
+    for shelter in scene.building.refuges.iter().chain(&scene.building.assembly_points) {
+        props.push(paint(zone(shelter.zone), SAFE).labelled(&shelter.name));
+    }
+    for lift in &scene.building.lifts {
+        props.push(paint(zone(lift.home), LIFT).labelled(&lift.name));
+        props.extend(lift.landings.iter().map(|&landing| paint(zone(landing), LIFT)));
+    }
+}
+
+fn props(world: &World, props: &mut Vec<Prop>) {
+    let (scene, site, alarm) =
+        (world.resource::<ActiveScene>(), world.resource::<Site>(), world.resource::<Alarm>());
+    let (plan, time) = (&scene.plan, world.resource::<Clock>().time());
+    for detector in &scene.building.detectors {
+        let pulse = if alarm.sounding[detector.floor] { time.fract() as f32 } else { 0.0 };
+        let ring = Form::Ring { centre: plan.local(detector.at), radius: 0.15 + pulse };
+        props.push(Prop::new(detector.floor as u32, ring, SIGNAL));
+    }
+    for (floor, _) in (0..).zip(&alarm.sounding).filter(|(_, sounding)| **sounding) {
+        let corner = plan.floors[floor as usize].walkable.rings().flatten().next();
+        props.extend(corner.map(|&at| {
+            Prop::new(floor, Form::Marker { at: plan.local(at) }, SIGNAL).labelled("Alarm")
+        }));
+    }
+    for (lift, car) in scene.building.lifts.iter().zip(&world.resource::<Cars>().0) {
+        let home = &scene.zones[lift.home as usize];
+        let Some((low, high)) = home.walkable.bounds() else {
+            continue;
+        };
+        let (centre, size) = (plan.local(home.centre()), (high - low).as_vec2().extend(0.08));
+        let lift = car.height - plan.floors[home.floor].elevation - 0.06;
+        props.push(Prop::new(
+            home.floor as u32,
+            Form::Block { centre, size, heading: 0.0, lift },
+            LIFT,
+        ));
+    }
+    let mut arrow = |floor: usize, at: Vec2, onward: Vec2| {
+        props.push(Prop::new(
+            floor as u32,
+            Form::Arrow { from: at - onward / 2.0, to: at + onward / 2.0, lift: 0.05 },
+            SAFE,
+        ));
+    };
+    for door in site.doors.iter() {
+        door.onward
+            .into_iter()
+            .for_each(|onward| arrow(door.floor, plan.local(door.line.at(0.5)), onward));
+    }
+    for (surface, stair) in (plan.floors.len()..).zip(&plan.stairs) {
+        let Some(onward) = site.belt(surface).map(Vec2::normalize) else {
+            continue;
+        };
+        let outward = (stair.axis.b - stair.axis.a).as_vec2().normalize() * 0.6;
+        arrow(stair.floors[0], plan.local(stair.axis.a) - outward, onward);
+        arrow(stair.floors[1], plan.local(stair.axis.b) + outward, onward);
+    }
+}

@@ -1,0 +1,146 @@
+//! Evacuation lifts, which fetch those who have waited longest and take them to one floor.
+//!
+//! A rider is on that floor, inside the lift's area, from the moment that the doors close. Only
+//! the height at which they are shown follows the car.
+
+use throng_model::frame::Posture;
+use throng_scene::Scene;
+use throng_scene::building::Lift;
+
+use super::Shelter;
+use crate::prelude::*;
+use crate::world::people::{Gait, Locomotion, Motion, Person, Reasons};
+use crate::world::site::{Site, Spot, SwitchedOff};
+use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+
+pub(super) fn plugin(app: &mut App) {
+    let scene = app.world().resource::<ActiveScene>();
+    let park =
+        |lift: &Lift| Car { height: elevation(scene, lift.home), task: Task::Idle, carried: 0 };
+    let cars = Cars(scene.building.lifts.iter().map(park).collect());
+    app.insert_resource(cars)
+        .snapshot_resource::<Cars>(|cars| size_of_val(&cars.0[..]))
+        .add_view(|world, person, view| {
+            if let Some(&Shelter::Riding(lift)) = person.get() {
+                view.height = world.resource::<Cars>().0[lift as usize].height;
+            }
+        })
+        .add_figures(|world, figures| {
+            for (lift, car) in world
+                .resource::<ActiveScene>()
+                .building
+                .lifts
+                .iter()
+                .zip(&world.resource::<Cars>().0)
+            {
+                figures.set(&["lifts", &lift.name, "count"], car.carried);
+            }
+        });
+}
+
+#[derive(Resource, Clone)]
+pub(super) struct Cars(pub Vec<Car>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Car {
+    pub height: f32,
+    task: Task,
+    carried: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Task {
+    Idle,
+    /// On its way to a landing.
+    Fetch(u32),
+    /// At a landing, until a time.
+    Board(u32, f64),
+    Return,
+    Unload(f64),
+}
+
+fn elevation(scene: &Scene, zone: u32) -> f32 {
+    scene.plan.floors[scene.zones[zone as usize].floor].elevation
+}
+
+type Passenger<'a> =
+    (&'a Person, &'a mut Shelter, &'a mut Motion, &'a mut Locomotion, &'a mut Reasons);
+
+pub(super) fn run(
+    (scene, site, clock, off): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<SwitchedOff>),
+    mut cars: ResMut<Cars>,
+    mut people: Query<Passenger>,
+) {
+    let time = clock.time();
+    for ((index, lift), car) in (0..).zip(&scene.building.lifts).zip(&mut cars.0) {
+        let mut reaches = |zone: u32| {
+            let (goal, travel) = (elevation(&scene, zone), lift.speed * clock.dt());
+            car.height = goal.clamp(car.height - travel, car.height + travel);
+            car.height == goal
+        };
+        car.task = match car.task {
+            Task::Idle
+                if !off.contains(&lift.name) && clock.tick.is_multiple_of(clock.steps_in(1.0)) =>
+            {
+                let first =
+                    queue(&mut people, |zone| lift.landings.contains(&zone)).into_iter().next();
+                first.map_or(Task::Idle, |(zone, _)| Task::Fetch(zone))
+            }
+            Task::Fetch(zone) if reaches(zone) => Task::Board(zone, time + lift.stop_time),
+            Task::Board(landing, until) if time >= until => {
+                let waiting = queue(&mut people, |zone| zone == landing).into_iter();
+                for (_, passenger) in waiting.take(lift.capacity as usize) {
+                    board(&site, lift, index, passenger, time);
+                }
+                Task::Return
+            }
+            Task::Return if reaches(lift.home) => Task::Unload(time + lift.stop_time),
+            Task::Unload(until) if time >= until => {
+                for (person, mut shelter, _, mut locomotion, _) in &mut people {
+                    if *shelter == Shelter::Riding(index) {
+                        let point = scene.groups[person.group as usize].response.assembly;
+                        let zone = point.map(|point| scene.building.assembly_points[point].zone);
+                        (*shelter, locomotion.gait) =
+                            (zone.map_or(Shelter::None, Shelter::Assemble), Gait::Avoiding);
+                        car.carried += 1;
+                    }
+                }
+                Task::Idle
+            }
+            unchanged => unchanged,
+        };
+    }
+}
+
+type Waiter<'a> =
+    (&'a Person, Mut<'a, Shelter>, Mut<'a, Motion>, Mut<'a, Locomotion>, Mut<'a, Reasons>);
+
+/// Those who wait at some landings, each with theirs, the longest waiting first.
+fn queue<'a>(
+    people: &'a mut Query<Passenger>,
+    is_meant: impl Fn(u32) -> bool,
+) -> Vec<(u32, Waiter<'a>)> {
+    let waiting = people.iter_mut().filter_map(|waiter| match *waiter.1 {
+        Shelter::AtLift(zone, _, since) if is_meant(zone) && waiter.3.posture != Posture::Down => {
+            Some((since, zone, waiter))
+        }
+        _ => None,
+    });
+    let mut waiting: Vec<_> = waiting.collect();
+    waiting.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.2.0.id.cmp(&b.2.0.id)));
+    waiting.into_iter().map(|(_, zone, waiter)| (zone, waiter)).collect()
+}
+
+fn board(site: &Site, lift: &Lift, index: u32, waiter: Waiter, time: f64) {
+    let (_, mut shelter, mut motion, mut locomotion, mut reasons) = waiter;
+    let home = &site.ground.zones[lift.home as usize];
+    let below = home
+        .aim
+        .closest(motion.place.at)
+        .and_then(|at| site.locate(Spot { surface: home.surface, at }));
+    if let Some(place) = below {
+        (motion.place, motion.velocity) = (place, Vec2::ZERO);
+        (*shelter, locomotion.gait) = (Shelter::Riding(index), Gait::Scripted);
+        reasons.note(time, format!("{} has come: riding it", lift.name));
+    }
+}

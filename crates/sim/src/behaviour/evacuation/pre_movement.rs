@@ -1,0 +1,251 @@
+//! Pre-movement: the time between a person's first cue and their setting off.
+//!
+//! Each person draws one pre-movement time. A cue shortens it by that cue's factor, and the earliest
+//! start wins.
+
+use throng_model::distribution::Distribution;
+use throng_model::frame::{PersonId, Posture};
+use throng_model::parameters::Response;
+use throng_scene::checker::LATEST;
+use throng_scene::goal::Ending;
+use throng_scene::group::Group;
+
+use super::{Alarm, Shelter};
+use crate::behaviour::directions::DirectedItem;
+use crate::behaviour::{Authority, Directed, Directions};
+use crate::hazard::Exposure;
+use crate::perception::Crowd;
+use crate::prelude::*;
+use crate::world::people::{
+    Itinerary, Locomotion, Motion, Person, Route, Situation, Stimuli, Target,
+};
+use crate::world::site::Site;
+use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
+
+/// How often people glance at their neighbours, in seconds, and how far, in metres.
+const GLANCE: f32 = 1.0;
+const NEIGHBOURHOOD: f32 = 8.0;
+
+/// Nobody lingers once what they perceive is this alarming.
+pub const UNBEARABLE: f32 = 0.9;
+
+/// The deviation of the logarithm of the delay, in a group that gives none. Ours.
+const USUAL_SPREAD: f32 = 0.6;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_state::<PreMovement>().add_inspection(|_, person, inspection| {
+        let due = person.get::<PreMovement>().filter(|pre_movement| pre_movement.cue.is_some());
+        inspection.facts.extend(due.map(|due| ("Sets off at", format!("{:.1} s", due.leaves_at))));
+    });
+}
+
+/// What tells somebody to leave.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Cue {
+    Alarm,
+    Others,
+    Announcement,
+    Danger,
+    Steward,
+    Harm,
+}
+
+impl Cue {
+    fn share(self, rules: &Response) -> f32 {
+        match self {
+            Self::Alarm => 1.0,
+            Self::Others => rules.after_others,
+            Self::Announcement => rules.after_announcement,
+            Self::Danger => rules.after_danger,
+            Self::Steward => rules.after_steward,
+            Self::Harm => 0.0,
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Alarm => "heard the alarm",
+            Self::Others => "saw others leave",
+            Self::Announcement => "heard an announcement",
+            Self::Danger => "saw signs of danger",
+            Self::Steward => "told by a steward",
+            Self::Harm => "in danger",
+        }
+    }
+}
+
+#[derive(Component, Clone, Copy, Debug, Serialize)]
+pub struct PreMovement {
+    delay: f32,
+    /// The cue that starts them soonest, and when.
+    cue: Option<Cue>,
+    leaves_at: f32,
+    /// Whether they have set off.
+    pub gone: bool,
+    /// Whether a steward has spoken to them.
+    pub told: bool,
+}
+
+impl PreMovement {
+    /// When a cue would start them, if that is any sooner.
+    fn hastened_by(&self, cue: Cue, time: f64, rules: &Response) -> Option<f32> {
+        let due = time as f32 + self.delay * cue.share(rules);
+        (due < self.leaves_at && !self.gone).then_some(due)
+    }
+
+    pub fn take(&mut self, cue: Cue, time: f64, rules: &Response) {
+        if let Some(due) = self.hastened_by(cue, time, rules) {
+            (self.cue, self.leaves_at) = (Some(cue), due);
+        }
+    }
+}
+
+pub(super) fn initialise(
+    mut commands: Commands,
+    (scene, site, parameters): (Res<ActiveScene>, Res<Site>, Res<Tuning>),
+    mut people: Query<
+        (Entity, &Person, &Motion, &Directions, &mut Itinerary),
+        Without<PreMovement>,
+    >,
+) {
+    let usual = Distribution::LogNormal(
+        libm::logf(parameters.response.usual_delay.max(1e-3)),
+        USUAL_SPREAD,
+    );
+    for (entity, person, motion, directions, mut itinerary) in &mut people {
+        let group = &scene.groups[person.group as usize];
+        let (given, has_duty) = (group.response.pre_movement, group.response.has_duty());
+        let waits_for_cue = (given.is_some() || has_duty) && !directions.are_binding();
+        if waits_for_cue && *itinerary == Itinerary::Leaving(way_out(group)) {
+            *itinerary = Itinerary::Staying(site.spot(motion.place));
+        }
+        let delay =
+            given.unwrap_or(usual).draw(&mut person.stream("pre-movement"), 0.0..=LATEST as f32);
+        let pre_movement =
+            PreMovement { delay, cue: None, leaves_at: f32::INFINITY, gone: false, told: false };
+        commands.entity(entity).insert((pre_movement, Shelter::default()));
+    }
+}
+
+fn way_out(group: &Group) -> Target {
+    match group.goal.ending {
+        Ending::Exit(exit) => Target::Exit(exit),
+        _ => Target::AnyExit,
+    }
+}
+
+/// Those who see most of their neighbours leave, in order. It is settled before anyone sets off in
+/// this step, so that nobody's glance depends on who was asked first.
+pub(super) fn glance(
+    (site, crowd): (Res<Site>, Res<Crowd>),
+    (parameters, clock): (Res<Tuning>, Res<Clock>),
+    people: Query<(Entity, &Person, &PreMovement)>,
+    states: Query<&PreMovement>,
+) -> Vec<PersonId> {
+    let (time, interval) = (clock.time(), clock.steps_in(GLANCE));
+    let swayed = people.iter().filter(|&(entity, person, own)| {
+        own.hastened_by(Cue::Others, time, &parameters.response).is_some()
+            && person.is_turn(clock.tick, interval)
+            && others_leave(&site, &crowd, entity, &states)
+    });
+    let mut swayed: Vec<_> = swayed.map(|(_, person, _)| person.id).collect();
+    swayed.sort_unstable();
+    swayed
+}
+
+/// Whether most of those in view nearby have set off.
+fn others_leave(site: &Site, crowd: &Crowd, person: Entity, states: &Query<&PreMovement>) -> bool {
+    let slot = crowd.slot_of(person);
+    let is_gone =
+        |&other: &usize| states.get(crowd.members[other].entity).is_ok_and(|state| state.gone);
+    let is_near = |&other: &usize| {
+        crowd.members[other].place.at.distance(crowd.members[slot].place.at) < NEIGHBOURHOOD
+    };
+    // Lines of sight are dear, so look for any leaver first.
+    if !crowd.neighbours.of(slot).any(|other| is_gone(&other)) {
+        return false;
+    }
+    let near = crowd.seen(site, slot).filter(is_near);
+    near.map(|other| if is_gone(&other) { 1 } else { -1 }).sum::<i32>() > 0
+}
+
+type Responder<'a> = (
+    (&'a Person, &'a Motion, &'a Locomotion, &'a Route, Option<&'a Exposure>),
+    (&'a mut PreMovement, &'a mut Shelter, &'a mut Stimuli, Directed),
+);
+
+pub(super) fn respond(
+    In(swayed): In<Vec<PersonId>>,
+    (scene, site): (Res<ActiveScene>, Res<Site>),
+    (parameters, clock, mut alarm): (Res<Tuning>, Res<Clock>, ResMut<Alarm>),
+    mut people: Query<Responder>,
+) {
+    let (time, rules) = (clock.time(), &parameters.response);
+    let announcements = std::mem::take(&mut alarm.announcements);
+    for (
+        (person, motion, locomotion, route, exposure),
+        (own, mut shelter, mut stimuli, mut directed),
+    ) in &mut people
+    {
+        if locomotion.posture == Posture::Down {
+            continue;
+        }
+        let own = own.into_inner();
+        let was_unaware = own.cue.is_none();
+        for announcement in announcements.iter().filter(|each| each.reaches(&site, motion.place)) {
+            own.take(Cue::Announcement, time, rules);
+            if let Some(exit) = announcement.exit {
+                directed.direct(Target::Exit(exit), Authority::Announcement, &site, time);
+            }
+        }
+        if own.gone {
+            turn(&mut directed, route, &site, time);
+            continue;
+        }
+        let floor = site.plan.floor_of(site.mesh().surface_of(motion.place.cell));
+        let menace = exposure.map_or(0.0, |exposure| exposure.menace);
+        for (cue, is_given) in [
+            (Cue::Alarm, alarm.sounding[floor]),
+            (Cue::Danger, menace > 0.0),
+            (Cue::Harm, menace >= UNBEARABLE),
+            (Cue::Others, swayed.binary_search(&person.id).is_ok()),
+        ] {
+            if is_given {
+                own.take(cue, time, rules);
+            }
+        }
+        if was_unaware && own.cue.is_some() {
+            stimuli.add(Situation::Alarm, 1.0);
+        }
+        if let Some(cue) = own.cue.filter(|_| own.leaves_at <= time as f32) {
+            set_off(
+                &scene.groups[person.group as usize],
+                &scene,
+                &mut directed.itinerary,
+                &mut shelter,
+            );
+            directed.reasons.note(time, format!("{}: leaving", cue.words()));
+            own.gone = true;
+        }
+    }
+}
+
+fn set_off(group: &Group, scene: &ActiveScene, itinerary: &mut Itinerary, shelter: &mut Shelter) {
+    if !matches!(itinerary, Itinerary::Leaving(_)) && *shelter == Shelter::None {
+        *itinerary = Itinerary::Leaving(way_out(group));
+    }
+    if let Some(point) = group.response.assembly.filter(|_| *shelter == Shelter::None) {
+        *shelter = Shelter::Assemble(scene.building.assembly_points[point].zone);
+    }
+}
+
+/// Somebody on their way out turns to the exit that they are sent to, or to any if theirs is barred.
+fn turn(person: &mut DirectedItem, route: &Route, site: &Site, time: f64) {
+    let Itinerary::Leaving(target) = *person.itinerary else {
+        return;
+    };
+    if !person.obey(site, time) && route.stranded && target != Target::AnyExit {
+        *person.itinerary = Itinerary::Leaving(Target::AnyExit);
+        person.reasons.note(time, "no way to their exit: making for any");
+    }
+}

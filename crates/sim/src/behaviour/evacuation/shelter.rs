@@ -1,0 +1,219 @@
+//! Assembly points, and the refuges and lifts of those who cannot take stairs.
+
+use throng_geometry::mesh::{Place, Portal, passable_gap};
+use throng_model::Figures;
+use throng_model::frame::Posture;
+use throng_scene::Scene;
+
+use super::pre_movement::PreMovement;
+use crate::behaviour::{Authority, Directions, Priority, Proposal, Proposals};
+use crate::prelude::*;
+use crate::world::people::{
+    Body, Destination, Itinerary, Locomotion, Motion, Person, Reasons, Route, Target,
+};
+use crate::world::site::{Site, Spot, SwitchedOff};
+use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
+
+/// How often somebody with no way out looks for a refuge or a lift, in seconds.
+const SEARCH_INTERVAL: f32 = 1.0;
+
+/// How often somebody who can reach neither changes between their assembly point and the exits.
+const RETHINK_INTERVAL: f32 = 5.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_state::<Shelter>().add_figures(report);
+}
+
+/// Where somebody who is leaving goes in place of an exit. The numbers are those of zones.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum Shelter {
+    #[default]
+    None,
+    Assemble(u32),
+    ToRefuge(u32),
+    ToLift(u32),
+    /// They have been at a spot in the zone since a time.
+    Assembled(u32, Spot, f32),
+    InRefuge(u32, Spot, f32),
+    AtLift(u32, Spot, f32),
+    /// In the lift of this index.
+    Riding(u32),
+}
+
+impl Shelter {
+    /// Whether they are where they will stay.
+    pub fn is_done(&self) -> bool {
+        matches!(self, Self::Assembled(..) | Self::InRefuge(..))
+    }
+
+    fn destination(self) -> Option<(Destination, &'static str)> {
+        let to = |zone| Destination::Target(Target::Zone(zone));
+        Some(match self {
+            Self::None => return None,
+            Self::Assemble(zone) => (to(zone), "making for the assembly point"),
+            Self::ToRefuge(zone) => (to(zone), "making for a refuge"),
+            Self::ToLift(zone) => (to(zone), "making for the lift"),
+            Self::Assembled(_, spot, _) => {
+                (Destination::Stop(spot), "waiting at the assembly point")
+            }
+            Self::InRefuge(_, spot, _) => (Destination::Stop(spot), "waiting in a refuge"),
+            Self::AtLift(_, spot, _) => (Destination::Stop(spot), "waiting for the lift"),
+            Self::Riding(_) => (Destination::Nowhere, "riding the lift"),
+        })
+    }
+}
+
+type Seeker<'a> = (
+    (&'a Person, &'a Body, &'a Motion, &'a Route, &'a Itinerary),
+    &'a mut Shelter,
+    &'a mut Reasons,
+);
+
+/// Wheelchair users with no way out on the level make for a lift, or else a refuge.
+pub(super) fn seek(
+    (scene, site, clock, off): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<SwitchedOff>),
+    mut people: Query<Seeker>,
+) {
+    if scene.building.lifts.is_empty() && scene.building.refuges.is_empty() {
+        return;
+    }
+    let interval = clock.steps_in(SEARCH_INTERVAL);
+    for ((person, body, motion, route, itinerary), mut shelter, mut reasons) in &mut people {
+        if !body.wheelchair || !person.is_turn(clock.tick, interval) {
+            continue;
+        }
+        let is_served = |zone| {
+            scene
+                .building
+                .lifts
+                .iter()
+                .any(|lift| lift.landings.contains(&zone) && !off.contains(&lift.name))
+        };
+        let is_stuck = match *shelter {
+            Shelter::None | Shelter::Assemble(_) => {
+                route.stranded && matches!(itinerary, Itinerary::Leaving(_))
+            }
+            Shelter::ToLift(zone) | Shelter::AtLift(zone, ..) => route.stranded || !is_served(zone),
+            Shelter::ToRefuge(_) => route.stranded,
+            _ => false,
+        };
+        let Some(found) =
+            is_stuck.then(|| nearest_help(&scene, &site, body, motion.place, is_served)).flatten()
+        else {
+            continue;
+        };
+        *shelter = found;
+        let place = if matches!(found, Shelter::ToLift(_)) { "the lift" } else { "a refuge" };
+        reasons.note(clock.time(), format!("no way out without steps: making for {place}"));
+    }
+}
+
+/// People give up their assembly point for an exit if they are sent to one, or know no way there.
+pub(super) fn reconsider(
+    (scene, clock): (Res<ActiveScene>, Res<Clock>),
+    mut people: Query<(&Person, &Route, &PreMovement, &mut Directions, &mut Shelter, &mut Reasons)>,
+) {
+    if scene.building.assembly_points.is_empty() || scene.plan.exits.is_empty() {
+        return;
+    }
+    let interval = clock.steps_in(RETHINK_INTERVAL);
+    for (person, route, pre_movement, mut directions, mut shelter, mut reasons) in &mut people {
+        let Some(point) = scene.groups[person.group as usize].response.assembly else {
+            continue;
+        };
+        let is_stuck = route.stranded && person.is_turn(clock.tick, interval);
+        match *shelter {
+            Shelter::Assemble(_) | Shelter::Assembled(..) if directions.is_followed => {
+                *shelter = Shelter::None;
+            }
+            Shelter::Assemble(_) if is_stuck => {
+                *shelter = Shelter::None;
+                reasons.note(clock.time(), "no way to the assembly point: making for an exit");
+            }
+            Shelter::None
+                if is_stuck && pre_movement.gone && !directions.came_from(Authority::Redirect) =>
+            {
+                directions.is_followed = false;
+                *shelter = Shelter::Assemble(scene.building.assembly_points[point].zone);
+                reasons.note(clock.time(), "no way to an exit: making for the assembly point");
+            }
+            _ => {}
+        }
+    }
+}
+
+fn nearest_help(
+    scene: &Scene,
+    site: &Site,
+    body: &Body,
+    from: Place,
+    is_served: impl Fn(u32) -> bool,
+) -> Option<Shelter> {
+    let mesh = site.mesh();
+    let rolls = |portal: &Portal| {
+        portal.gap >= passable_gap(body.core())
+            && !site.stops_feet(portal)
+            && !portal.cells.iter().any(|&cell| site.has_steps(mesh.surface_of(cell)))
+    };
+    // A flood reaches cells roughly in order of distance.
+    let cells = mesh.flood(from.cell, rolls);
+    let nearest = |zones: Vec<u32>| {
+        let holds =
+            |zone: u32, cell| site.ground.zones[zone as usize].aim.pieces_in(cell).next().is_some();
+        cells.iter().find_map(|&cell| zones.iter().copied().find(|&zone| holds(zone, cell)))
+    };
+    let landings = scene.building.lifts.iter().flat_map(|lift| lift.landings.iter().copied());
+    let lift = nearest(landings.filter(|&zone| is_served(zone)).collect()).map(Shelter::ToLift);
+    lift.or_else(|| {
+        nearest(scene.building.refuges.iter().map(|refuge| refuge.zone).collect())
+            .map(Shelter::ToRefuge)
+    })
+}
+
+pub(super) fn take_shelter(
+    (site, clock): (Res<Site>, Res<Clock>),
+    mut people: Query<(&Person, &Motion, &mut Shelter, &mut Proposals)>,
+) {
+    let time = clock.time() as f32;
+    for (person, motion, mut shelter, mut proposals) in &mut people {
+        if let Some((destination, reason)) = shelter.destination() {
+            proposals.offer(Proposal::new(Priority::SHELTER, destination, reason));
+        }
+        let (zone, arrive): (u32, fn(u32, Spot, f32) -> Shelter) = match *shelter {
+            Shelter::Assemble(zone) => (zone, Shelter::Assembled),
+            Shelter::ToRefuge(zone) => (zone, Shelter::InRefuge),
+            Shelter::ToLift(zone) => (zone, Shelter::AtLift),
+            _ => continue,
+        };
+        let overlay = &site.ground.zones[zone as usize];
+        if overlay.inside.contains(motion.place) {
+            // Each goes on to a spot of their own, which leaves the edge free for the next.
+            let mut stream = person.stream("shelter");
+            let own = overlay.aim.spread(std::array::from_fn(|_| stream.uniform()));
+            *shelter = arrive(zone, site.spot(own.unwrap_or(motion.place)), time);
+        }
+    }
+}
+
+fn report(world: &World, figures: &mut Figures) {
+    let building = &world.resource::<ActiveScene>().building;
+    let mut arrivals = Vec::new();
+    if let Some(mut people) = world.try_query::<(&Shelter, &Locomotion)>() {
+        for (shelter, locomotion) in people.iter(world) {
+            if let Shelter::Assembled(zone, _, time) | Shelter::InRefuge(zone, _, time) = *shelter {
+                arrivals.extend((locomotion.posture != Posture::Down).then_some((zone, time)));
+            }
+        }
+    }
+    for (kind, shelters) in
+        [("refuges", &building.refuges), ("assembly_points", &building.assembly_points)]
+    {
+        for shelter in shelters {
+            let times =
+                arrivals.iter().filter(|(zone, _)| *zone == shelter.zone).map(|&(_, time)| time);
+            figures.set(&[kind, &shelter.name, "count"], times.clone().count());
+            figures.set(&[kind, &shelter.name, "last"], times.reduce(f32::max));
+        }
+    }
+    figures.set(&["sheltered"], arrivals.len());
+}

@@ -1,0 +1,94 @@
+//! Those who are bound for an exit leave by one, and each is accounted for.
+
+use rayon::prelude::*;
+use throng_model::random::Digest;
+use throng_model::summary::Departure;
+
+use super::Activity;
+use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, in_parallel};
+use crate::world::people::{Destination, Itinerary, Motion, Person, Roster, Target};
+use crate::world::site::Site;
+use crate::world::{Clock, Phase, SnapshotApp, Step, state_hash};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Ledger>()
+        .snapshot_resource::<Ledger>(|ledger| size_of_val(&ledger.departures[..]))
+        .add_systems(Step, find_leavers.pipe(see_out).in_set(Phase::Leave));
+}
+
+/// What is kept of those who have left.
+#[derive(Resource, Clone, Default)]
+pub struct Ledger {
+    pub departures: Vec<Departure>,
+    /// Of each one's state as they left.
+    pub digest: Digest,
+    pub person_steps: u64,
+}
+
+fn find_leavers(
+    (site, clock): (Res<Site>, Res<Clock>),
+    people: Query<(Entity, &Person, &Motion, &Itinerary, &Activity)>,
+) -> Vec<(Entity, Departure)> {
+    let leaver = |(&entity, person, motion, itinerary, activity): (
+        &Entity,
+        &Person,
+        &Motion,
+        &Itinerary,
+        &Activity,
+    )| {
+        let target = match (*itinerary, activity.destination()) {
+            (Itinerary::Leaving(target), _) => target,
+            (_, Destination::Target(target @ (Target::AnyExit | Target::Exit(_)))) => target,
+            _ => return None,
+        };
+        let departure = Departure {
+            id: person.id,
+            group: person.group,
+            personality: person.personality,
+            exit: exit_taken(&site, motion, target, clock.dt())?,
+            time: clock.time_of(clock.tick + 1),
+            position: site.plan.global(motion.place.at),
+        };
+        Some((entity, departure))
+    };
+    let mut leavers = Vec::new();
+    for table in people.contiguous_iter().expect(IN_TABLES) {
+        let people = in_parallel(table);
+        leavers.par_extend(
+            people
+                .filter(|(_, _, motion, ..)| site.ground.has_exit[motion.place.cell as usize])
+                .filter_map(leaver),
+        );
+    }
+    leavers
+}
+
+fn exit_taken(site: &Site, motion: &Motion, target: Target, dt: f32) -> Option<u32> {
+    let before = motion.place.at - motion.velocity * dt;
+    let mut open =
+        (0..).zip(&site.ground.exits).filter(|&(index, _)| !site.shut_exits[index as usize]);
+    let taken = open.find(|&(index, exit)| {
+        let is_theirs = target == Target::AnyExit || target == Target::Exit(index);
+        // One who starts in an exit that they are not bound for has not entered it.
+        exit.inside.contains(motion.place)
+            && (is_theirs || exit.inside.closest(before) != Some(before))
+    });
+    taken.map(|(index, _)| index)
+}
+
+fn see_out(In(mut leavers): In<Vec<(Entity, Departure)>>, world: &mut World) {
+    world.resource_mut::<Ledger>().person_steps += world.resource::<Roster>().len() as u64;
+    if leavers.is_empty() {
+        return;
+    }
+    leavers.sort_unstable_by_key(|(_, departure)| departure.id);
+    world.resource_mut::<Roster>().remove(leavers.iter().map(|(_, departure)| departure.id));
+    for (entity, departure) in leavers {
+        let state = state_hash::of_person(world, entity);
+        let mut ledger = world.resource_mut::<Ledger>();
+        ledger.digest = ledger.digest.with(departure.time.to_bits()).with(state);
+        ledger.departures.push(departure);
+        world.despawn(entity);
+    }
+}

@@ -1,0 +1,41 @@
+//! What to do. Each behaviour reads the world and may offer a proposal, and the arbiter picks one.
+
+mod arbiter;
+mod directions;
+mod evacuation;
+// The example in docs/architecture.md.
+#[cfg(test)]
+pub mod gawk;
+mod itinerary;
+mod leaving;
+mod mingle;
+mod party;
+mod priority;
+mod proposal;
+mod steward;
+mod stroll;
+mod venue;
+mod wayfinding;
+
+use crate::prelude::*;
+
+pub use arbiter::Activity;
+pub use directions::{Authority, Directed, Directions};
+pub use evacuation::Shelter;
+pub use leaving::Ledger;
+pub use priority::{BehaviourApp, Priority};
+pub use proposal::{Proposal, Proposals};
+pub use steward::Lines;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((arbiter::plugin, directions::plugin, leaving::plugin)).add_plugins((
+        itinerary::plugin,
+        stroll::plugin,
+        venue::plugin,
+        wayfinding::plugin,
+        evacuation::plugin,
+        steward::plugin,
+        mingle::plugin,
+        party::plugin,
+    ));
+}

@@ -1,0 +1,49 @@
+//! What behaviours ask of the arbiter.
+
+use smallvec::SmallVec;
+
+use super::Priority;
+use crate::prelude::*;
+use crate::world::people::Destination;
+
+/// Something for a person to do in this step.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Proposal {
+    pub priority: Priority,
+    pub destination: Destination,
+    /// What they would be doing, such as "making for an exit".
+    pub reason: &'static str,
+    /// The share of their speed at which they would go.
+    pub pace: f32,
+}
+
+impl Proposal {
+    /// What somebody does before anything has been proposed.
+    pub(super) const NONE: Self = Self::new(Priority(0), Destination::Nowhere, "");
+
+    pub const fn new(priority: Priority, destination: Destination, reason: &'static str) -> Self {
+        Self { priority, destination, reason, pace: 1.0 }
+    }
+
+    #[must_use]
+    pub fn at_pace(self, pace: f32) -> Self {
+        Self { pace, ..self }
+    }
+}
+
+/// All that has been proposed to somebody since the arbiter last picked.
+#[derive(Component, Default)]
+pub struct Proposals(pub(super) SmallVec<[Proposal; 1]>);
+
+impl Proposals {
+    #[inline]
+    pub fn offer(&mut self, proposal: Proposal) {
+        self.0.push(proposal);
+    }
+
+    /// What they would do if nothing more were proposed. Of equals, the last offered leads.
+    #[inline]
+    pub fn leading(&self) -> &Proposal {
+        self.0.iter().max_by_key(|proposal| proposal.priority).unwrap_or(&Proposal::NONE)
+    }
+}

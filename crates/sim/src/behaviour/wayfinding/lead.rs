@@ -1,0 +1,48 @@
+//! A stranger's best idea of how to find what they seek.
+
+use serde::Serialize;
+
+use crate::world::people::{Destination, Target};
+use crate::world::site::Spot;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum Lead {
+    /// They have seen all that they can reach, and walk as one who knows the place.
+    #[default]
+    None,
+    Found(Target),
+    /// Each with the time at which they give up.
+    Sign(Spot, f32),
+    Follow(Spot, f32),
+    Explore(Spot, f32),
+}
+
+impl Lead {
+    pub fn destination(self) -> Option<Destination> {
+        match self {
+            Self::None => None,
+            Self::Found(target) => Some(Destination::Target(target)),
+            Self::Sign(spot, _) | Self::Follow(spot, _) | Self::Explore(spot, _) => {
+                Some(Destination::Through(spot))
+            }
+        }
+    }
+
+    /// How they search, if they have to.
+    pub fn search(self) -> Option<&'static str> {
+        match self {
+            Self::None | Self::Found(_) => None,
+            Self::Sign(..) => Some("following a sign"),
+            Self::Follow(..) => Some("following others"),
+            Self::Explore(..) => Some("exploring"),
+        }
+    }
+
+    pub fn knowledge(self) -> &'static str {
+        match self {
+            Self::None => "has seen the whole place",
+            Self::Found(_) => "knows the way",
+            _ => "does not know the way",
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! People who do not know the place. They make for an exit once they have seen one; until then they
+//! read signs, follow others and explore. Having seen it all, they walk as those who know it.
+
+mod lead;
+mod map;
+mod search;
+
+use rayon::prelude::*;
+use throng_geometry::mesh::{CellId, Patch};
+use throng_model::prop::{Form, Prop};
+use throng_scene::goal::Ending;
+use throng_scene::zone::Zone;
+
+use super::{BehaviourApp, Priority, Proposal, Proposals};
+use crate::perception::{Crowd, KnownBlockages};
+use crate::prelude::*;
+use crate::world::people::{
+    Body, Conditions, Destination, Intent, Motion, Newcomers, Person, Reasons, Route, Steering,
+    Target,
+};
+use crate::world::site::{Site, Spot};
+use crate::world::{ActiveScene, Clock, HooksApp, Phase, StateApp, Step};
+use lead::Lead;
+use map::Map;
+use search::Search;
+
+/// The seconds between one stranger's looks round.
+const LOOK_INTERVAL: f32 = 0.8;
+const SIGN_GREEN: [u8; 3] = [20, 170, 80];
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_scenery(draw_signs);
+    let scene = app.world().resource::<ActiveScene>();
+    if scene.groups.iter().any(|group| group.mind.stranger) {
+        app.insert_resource(Landmarks::of(scene))
+            .add_state::<Stranger>()
+            .add_inspection(|_, person, inspection| {
+                inspection.facts.extend(
+                    person.get::<Stranger>().map(|one| ("Stranger", one.lead.knowledge().into())),
+                );
+            })
+            .add_systems(Step, initialise.in_set(Phase::Initialise))
+            .add_behaviour(Priority::WAYFINDING, find_way);
+    }
+}
+
+#[derive(Component, Clone, Debug, Default, Serialize)]
+struct Stranger {
+    seen: Map,
+    /// What they are searching for, and their best idea of how to find it.
+    sought: Option<Target>,
+    lead: Lead,
+    /// The signs that they have followed, and the exits to which they found no open way.
+    signs_read: Vec<u32>,
+    given_up: Vec<Target>,
+}
+
+/// Where the exits, zones and signs are.
+#[derive(Resource)]
+struct Landmarks {
+    /// The cells of the plan that each touches.
+    exits: Vec<Vec<CellId>>,
+    zones: Vec<Vec<CellId>>,
+    /// Where each sign stands, and where it points to.
+    signs: Vec<[Spot; 2]>,
+}
+
+impl Landmarks {
+    fn of(scene: &ActiveScene) -> Self {
+        let plan = &scene.plan;
+        let cells = |zone: &Zone| {
+            let patch = Patch::new(&plan.mesh, zone.floor, &zone.reachable, plan.origin);
+            patch.pieces.iter().map(|piece| piece.cell).collect()
+        };
+        let spot = |(floor, at)| Spot { surface: floor as u32, at: plan.local(at) };
+        Self {
+            exits: plan.exits.iter().map(|exit| cells(&exit.zone)).collect(),
+            zones: scene.zones.iter().map(cells).collect(),
+            signs: scene.signs.iter().map(|sign| [sign.at, sign.to].map(spot)).collect(),
+        }
+    }
+}
+
+fn initialise(
+    mut commands: Commands,
+    scene: Res<ActiveScene>,
+    people: Query<(Entity, &Person)>,
+    newcomers: Res<Newcomers>,
+) {
+    for (entity, person) in people.iter_many(newcomers.iter()) {
+        if scene.groups[person.group as usize].mind.stranger {
+            commands.entity(entity).insert(Stranger::default());
+        }
+    }
+}
+
+/// What a stranger has to search for, if anything. One who is sent to an exit is told the way.
+fn sought(scene: &ActiveScene, person: &Person, proposals: &Proposals) -> Option<Target> {
+    let ending = scene.groups[person.group as usize].goal.ending;
+    match proposals.leading().destination {
+        Destination::Target(Target::Exit(exit)) if ending != Ending::Exit(exit) => None,
+        Destination::Target(target) => Some(target),
+        _ => None,
+    }
+}
+
+type Searcher = (
+    &'static Person,
+    &'static Body,
+    &'static Steering,
+    &'static Conditions,
+    &'static Motion,
+    &'static KnownBlockages,
+    &'static Route,
+);
+/// What can be told of somebody by watching them, or by talking to them.
+type Passerby = (&'static Proposals, &'static Intent, Option<&'static Stranger>);
+
+#[expect(clippy::type_complexity, reason = "a set of queries is named only here")]
+fn find_way(
+    (scene, site, crowd, landmarks): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Landmarks>),
+    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    searchers: Query<Searcher>,
+    mut people: ParamSet<(
+        (Query<(Entity, &Person, &Proposals, &Stranger)>, Query<Passerby>),
+        Query<(&Person, &mut Proposals, &mut Stranger, &mut Reasons)>,
+    )>,
+) {
+    let steps = clock.steps_in(LOOK_INTERVAL);
+    let (strangers, passersby) = people.p0();
+    let due = strangers.iter().filter_map(|(entity, person, proposals, stranger)| {
+        let sought = sought(&scene, person, proposals)?;
+        (person.is_turn(clock.tick, steps) || stranger.sought != Some(sought))
+            .then_some((entity, sought, stranger))
+    });
+    let think = |(entity, sought, stranger): (Entity, Target, &Stranger)| {
+        let (person, body, steering, conditions, motion, known, route) =
+            searchers.get(entity).expect("strangers are people");
+        let search = Search {
+            scene: &scene,
+            site: &site,
+            crowd: &crowd,
+            landmarks: &landmarks,
+            rules: &parameters.knowledge,
+            now: clock.time() as f32,
+            range: (parameters.knowledge.viewing_range * conditions.sight).max(2.0),
+            slot: crowd.slot_of(entity),
+            here: motion.place,
+            stranded: route.stranded,
+            person,
+            body,
+            steering,
+            known,
+            sought,
+        };
+        (entity, search.think(stranger.clone(), &passersby))
+    };
+    let thought: Vec<_> =
+        due.collect::<Vec<_>>().into_par_iter().with_min_len(16).map(think).collect();
+
+    let mut strangers = people.p1();
+    for (entity, now) in thought {
+        let (_, _, mut stranger, mut reasons) =
+            strangers.get_mut(entity).expect("they have just thought");
+        if let Lead::Found(Target::Exit(exit)) = now.lead
+            && now.lead != stranger.lead
+        {
+            let name = &site.plan.exits[exit as usize].name;
+            reasons.note(clock.time(), format!("knows of {name}: making for it"));
+        }
+        *stranger = now;
+    }
+    for (person, mut proposals, stranger, _) in &mut strangers {
+        if let Some(destination) = stranger.lead.destination()
+            && sought(&scene, person, &proposals).is_some()
+        {
+            let reason = stranger.lead.search().unwrap_or(proposals.leading().reason);
+            proposals.offer(Proposal::new(Priority::WAYFINDING, destination, reason));
+        }
+    }
+}
+
+fn draw_signs(world: &World, props: &mut Vec<Prop>) {
+    let scene = world.resource::<ActiveScene>();
+    props.extend(scene.signs.iter().map(|sign| {
+        let [from, to] = [sign.at.1, sign.to.1].map(|point| scene.plan.local(point));
+        let arrow = Form::Arrow { from, to: from + (to - from).normalize_or(Vec2::X), lift: 2.2 };
+        Prop::new(sign.at.0 as u32, arrow, SIGN_GREEN)
+    }));
+}

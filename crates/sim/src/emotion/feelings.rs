@@ -1,0 +1,193 @@
+//! Each person's emotions, and what follows from a change in them.
+
+use bevy_ecs::query::QueryItem;
+use throng_model::emotion::{Emotion, Emotions};
+use throng_model::intervention::Intervention;
+use throng_model::parameters::{Feeling, Parameters};
+use throng_model::personality::Temperament;
+
+use super::effects;
+use super::tally::{Change, Tallies};
+use crate::prelude::*;
+use crate::world::people::{Body, Motion, Newcomers, Person, Reasons, Roster, Steering, Stimuli};
+use crate::world::site::Site;
+use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
+
+/// The emotions at the top and at the bottom of happiness, stress and anger.
+pub(super) const PAIRS: [[Emotion; 2]; 3] = [
+    [Emotion::Happy, Emotion::Sad],
+    [Emotion::Stressed, Emotion::Relaxed],
+    [Emotion::Angry, Emotion::Calm],
+];
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<Person, Feelings>()
+        .add_state::<Feelings>()
+        .on_intervention(stir)
+        .add_view(|_, person, view| {
+            view.emotions = person.get::<Feelings>().map_or_else(Default::default, |felt| **felt)
+        })
+        .add_inspection(|world, person, inspection| {
+            if let Some(felt) = person.get::<Feelings>() {
+                inspection.thresholds = felt.thresholds(&world.resource::<Tuning>().emotion);
+            }
+        });
+}
+
+/// What somebody feels, and how much it takes for each emotion to show.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, Serialize)]
+pub struct Feelings {
+    #[deref]
+    emotions: Emotions,
+    thresholds: [f32; 6],
+    /// The most that they have felt of each emotion, and those that have ever shown, a bit each.
+    pub(super) peaks: [f32; 6],
+    pub(super) ever_shown: u8,
+}
+
+/// What acts on one person's emotions in one turn.
+pub(super) struct Influences<'a> {
+    pub stimuli: Stimuli,
+    pub exposure: [f32; 3],
+    /// The values that they return to.
+    pub rest: [f32; 3],
+    pub temperament: &'a Temperament,
+    pub composure: f32,
+}
+
+impl Feelings {
+    fn thresholds(&self, rules: &Feeling) -> [f32; 6] {
+        self.thresholds.map(|threshold| threshold * rules.thresholds)
+    }
+
+    /// Shows the emotions that are past their thresholds, and keeps the record of them.
+    #[inline]
+    fn settled(mut self, rules: &Feeling) -> Self {
+        self.emotions.settle(&self.thresholds(rules), rules.release);
+        self.peaks =
+            std::array::from_fn(|index| self.peaks[index].max(self.level(Emotion::ALL[index])));
+        self.ever_shown |= self.bits();
+        self
+    }
+
+    /// The feelings some seconds on, and what did most to move each pair.
+    #[inline]
+    pub(super) fn after(
+        mut self,
+        seconds: f32,
+        influences: &Influences,
+        rules: &Feeling,
+    ) -> (Self, [&'static str; 3]) {
+        let Influences { stimuli, exposure, rest, temperament, composure } = influences;
+        let fading = (seconds * temperament.recovery / rules.fading).min(1.0);
+        let catching = (seconds * temperament.empathy * rules.contagion * composure).min(1.0);
+        let causes = std::array::from_fn(|pair| {
+            let [high, _] = PAIRS[pair];
+            let level = self.level(high);
+            let push =
+                stimuli.pushes[pair] * temperament.reactivity[pair] * rules.sensitivity * composure;
+            let calming = if high == Emotion::Happy { 0.0 } else { stimuli.calming.min(1.0) };
+            let moves = [
+                ((push.signum() - level) * push.abs().min(1.0), stimuli.causes[pair].cause()),
+                (exposure[pair] * catching, "caught from others"),
+                (-level.max(0.0) * calming, "a steward nearby"),
+                ((rest[pair] - level) * fading, "time has passed"),
+            ];
+            let change: f32 = moves.iter().map(|(change, _)| change).sum();
+            // A value that only fades would end up subnormal, which is slow to compute with.
+            self.emotions
+                .set_level(high, if (level + change).abs() < 1e-6 { 0.0 } else { level + change });
+            let most = moves.into_iter().max_by(|a, b| (a.0 * change).total_cmp(&(b.0 * change)));
+            most.map_or("", |(_, cause)| cause)
+        });
+        (self.settled(rules), causes)
+    }
+}
+
+/// The parts of a person that follow from their feelings.
+type Outward<'a> = (&'a Person, &'a Body, &'a mut Feelings, &'a mut Steering, &'a mut Reasons);
+
+/// Makes `now` somebody's feelings, with all that follows from that, and gives what to tally.
+#[inline]
+pub(super) fn adopt(
+    (person, body, felt, steering, reasons): Outward,
+    (now, causes): (Feelings, [&str; 3]),
+    (scene, clock, parameters): (&ActiveScene, &Clock, &Parameters),
+) -> Option<Change> {
+    let change = Change::new(person, felt, &now);
+    if now.bits() != felt.bits() {
+        for emotion in
+            Emotion::ALL.into_iter().filter(|&emotion| now.is(emotion) != felt.is(emotion))
+        {
+            let state = if now.is(emotion) { "now" } else { "no longer" };
+            reasons.note(
+                clock.time(),
+                format!("{}: {state} {}", causes[emotion as usize / 2], emotion.name()),
+            );
+        }
+    }
+    let calm = Steering::calm(&scene.personalities[person.personality as usize], body);
+    *steering = effects::in_mood(calm, &now, parameters);
+    *felt = now;
+    change
+}
+
+/// As [`adopt`], for somebody from a query.
+fn impose(
+    (person, body, mut felt, mut steering, mut reasons): QueryItem<Outward>,
+    (now, cause): (Feelings, &str),
+    (scene, clock, parameters): (&ActiveScene, &Clock, &Parameters),
+    tallies: &mut Tallies,
+) {
+    let parts = (person, body, &mut *felt, &mut *steering, &mut *reasons);
+    let now = (now.settled(&parameters.emotion), [cause; 3]);
+    tallies.record(adopt(parts, now, (scene, clock, parameters)), clock.time());
+}
+
+pub(super) fn initialise(
+    (scene, clock, parameters): (Res<ActiveScene>, Res<Clock>, Res<Tuning>),
+    (newcomers, mut tallies): (Res<Newcomers>, ResMut<Tallies>),
+    mut people: Query<Outward>,
+) {
+    let mut people = people.iter_many_mut(newcomers.iter());
+    while let Some(parts) = people.fetch_next() {
+        let person = parts.0;
+        let mut stream = person.stream("thresholds");
+        let ranges = scene.personalities[person.personality as usize].temperament.thresholds;
+        let felt = Feelings {
+            emotions: Emotions::from_parts(scene.groups[person.group as usize].mind.mood, 0),
+            thresholds: ranges.map(|(low, high)| stream.between(low, high)),
+            ..Default::default()
+        };
+        tallies.count(person);
+        impose(parts, (felt, "their mood"), (&scene, &clock, &parameters), &mut tallies);
+    }
+}
+
+fn stir(world: &mut World, intervention: &Intervention) {
+    let Intervention::Stir { emotion, amount, group, area, floor } = intervention else {
+        return;
+    };
+    let (scene, site) = (world.resource::<ActiveScene>().clone(), world.resource::<Site>().clone());
+    let (clock, parameters) = (*world.resource::<Clock>(), world.resource::<Tuning>().clone());
+    let group = group.as_ref().and_then(|name| scene.names.index("group", name));
+    let (area, floor) =
+        (area.as_ref().map(|area| scene.checker().region("", area)), scene.names.floor(floor));
+    let everyone: Vec<Entity> = world.resource::<Roster>().entities().collect();
+    world.resource_scope(|world, mut tallies: Mut<Tallies>| {
+        let mut people = world.query::<(Outward, &Motion)>();
+        let mut people = people.iter_many_mut(world, everyone);
+        while let Some((parts, motion)) = people.fetch_next() {
+            let is_on_floor =
+                site.plan.floor_of(site.mesh().surface_of(motion.place.cell)) == floor;
+            let is_inside = area
+                .as_ref()
+                .is_none_or(|area| is_on_floor && area.contains(site.plan.global(motion.place.at)));
+            if is_inside && group.is_none_or(|group| group == parts.0.group as usize) {
+                let mut felt = *parts.2;
+                felt.emotions.raise(*emotion, *amount);
+                impose(parts, (felt, "an event"), (&scene, &clock, &parameters), &mut tallies);
+            }
+        }
+    });
+}

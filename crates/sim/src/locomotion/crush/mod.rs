@@ -1,0 +1,145 @@
+//! Crush: force that passes from body to body, what it does to people, and how it is measured.
+
+mod chain;
+mod draw;
+mod gauge;
+mod harm;
+
+use rayon::prelude::*;
+use throng_model::frame::Posture;
+use throng_model::intervention::Intervention;
+use throng_model::parameters::Crush;
+
+use super::Moving;
+use super::walkers::Walkers;
+use crate::perception::Crowd;
+use crate::prelude::*;
+use crate::world::people::{Gait, Locomotion, Motion, Person};
+use crate::world::site::Site;
+use crate::world::{ActiveScene, Clock, GRAIN, HooksApp, SnapshotApp, StateApp, Step};
+use chain::Chain;
+
+/// The seconds that a lunge in a surge lasts.
+const LUNGE: f32 = 2.0;
+/// The seconds for which somebody keeps up one effort, or one shove.
+const BEAT: f32 = 0.8;
+/// Somebody who has been held up for this many seconds leans with all their urge.
+const LEANS_AFTER: f32 = 2.0;
+
+pub(super) fn plugin(app: &mut App) {
+    if !app.world().resource::<ActiveScene>().venue.crush {
+        return;
+    }
+    app.register_required_components::<Person, Press>()
+        .add_state::<Press>()
+        .init_resource::<gauge::Gauge>()
+        .snapshot_resource::<gauge::Gauge>(|gauge| size_of_val(&gauge.readings[..]))
+        .on_intervention(surge)
+        .add_props(draw::props)
+        .add_fields(draw::fields)
+        .add_figures(gauge::figures)
+        .add_view(|_, person, view| {
+            view.dose = view.dose.max(person.get::<Press>().map_or(0.0, |press| press.harm))
+        })
+        .add_inspection(|_, person, inspection| {
+            let press = person.get::<Press>().filter(|press| press.load >= 1.0);
+            inspection.facts.extend(press.map(|press| ("Load", format!("{:.0} N", press.load))));
+        })
+        .add_systems(Step, (press, harm::suffer, gauge::measure).chain().in_set(Moving::Press));
+}
+
+/// Forces are in newtons, and times are those of the clock.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+struct Press {
+    /// What they put on whatever is in front: their own lean, and what their feet do not hold.
+    thrust: Vec2,
+    /// What others put on them.
+    load: f32,
+    /// As a share of what puts the median person down.
+    harm: f32,
+    /// When they fell, until they are up again.
+    fell: Option<f32>,
+    lunges_until: f32,
+}
+
+fn surge(world: &mut World, intervention: &Intervention) {
+    let Intervention::Surge { area, floor } = intervention else {
+        return;
+    };
+    let (scene, site) = (world.resource::<ActiveScene>().clone(), world.resource::<Site>().clone());
+    let (area, floor) = (scene.checker().region("", area), scene.names.floor(floor));
+    let until = world.resource::<Clock>().time() as f32 + LUNGE;
+    for (motion, mut press) in world.query::<(&Motion, &mut Press)>().iter_mut(world) {
+        if site.spot(motion.place).surface as usize == floor
+            && area.contains(scene.plan.global(motion.place.at))
+        {
+            press.lunges_until = until;
+        }
+    }
+}
+
+/// The force of somebody's own making. `lean` is their direction, times how hard they press on.
+fn exertion(
+    person: &Person,
+    press: &Press,
+    (lean, heading): (Vec2, Vec2),
+    clock: &Clock,
+    rules: &Crush,
+) -> Vec2 {
+    if (clock.time() as f32) < press.lunges_until {
+        return lean.normalize_or(heading) * rules.shove;
+    }
+    if lean == Vec2::ZERO && press.load < rules.safe_load {
+        return Vec2::ZERO;
+    }
+    let beat = (clock.tick + u64::from(person.id.0)) / clock.steps_in(BEAT);
+    let mut stream = person.stream_on("lean", beat);
+    if stream.uniform() < rules.shove_rate * BEAT && press.load >= rules.safe_load {
+        return Vec2::new(stream.normal(), stream.normal()).normalize_or_zero() * rules.shove;
+    }
+    lean * rules.lean * stream.between(0.5, 1.5)
+}
+
+fn press(
+    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
+    walkers: ResMut<Walkers>,
+    mut people: Query<(Entity, &Person, &Motion, &Locomotion, &mut Press)>,
+) {
+    let (rules, dt, walkers) = (&parameters.crush, clock.dt(), walkers.into_inner());
+    let mut thrusts = vec![Vec2::ZERO; crowd.members.len()];
+    people.iter().for_each(|(entity, .., press)| thrusts[crowd.slot_of(entity)] = press.thrust);
+    let mut received = Vec::new();
+    if thrusts.iter().any(|&thrust| thrust != Vec2::ZERO) {
+        let chain = Chain::new(&site, &crowd, &thrusts);
+        let velocities =
+            walkers.velocities.par_iter_mut().zip(&walkers.walkers).enumerate().with_min_len(GRAIN);
+        let give_way = velocities.map(|(slot, (velocity, walker))| {
+            if walker.gait != Gait::Scripted {
+                *velocity = chain.swept(slot, *velocity, dt, rules);
+            }
+            chain.received(slot)
+        });
+        give_way.collect_into_vec(&mut received);
+    }
+    let share = 1.0 - libm::expf(-dt / rules.lag);
+    for (entity, person, motion, locomotion, mut press) in &mut people {
+        let slot = crowd.slot_of(entity);
+        let ((force, load), walker) =
+            (received.get(slot).copied().unwrap_or_default(), &walkers.walkers[slot]);
+        let mut thrust = force.move_towards(Vec2::ZERO, rules.footing);
+        if press.fell.is_some() {
+            walkers.velocities[slot] = Vec2::ZERO;
+        } else if locomotion.posture != Posture::Down {
+            let lean = walker.intent.direction
+                * walker.intent.effort
+                * walker.steering.push.max(0.0)
+                * (walker.timers.held / LEANS_AFTER).min(1.0);
+            thrust += exertion(person, &press, (lean, motion.heading), &clock, rules);
+        }
+        // The last newton is dropped, so that a crowd at ease costs next to nothing.
+        let is_at_ease = thrust == Vec2::ZERO && press.thrust.length() < 1.0;
+        press.thrust = if is_at_ease { thrust } else { press.thrust.lerp(thrust, share) };
+        press.load =
+            if load == 0.0 && press.load < 1.0 { load } else { press.load.lerp(load, share) };
+    }
+}

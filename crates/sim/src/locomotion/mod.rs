@@ -1,0 +1,59 @@
+//! The next step: from a direction to a new place, by walking speed, ORCA and contact.
+
+mod around;
+mod contact;
+mod crush;
+mod escalators;
+mod flow_limits;
+mod held_lines;
+mod selection;
+mod slopes;
+mod stall;
+mod vehicles;
+mod walkers;
+mod walking;
+mod yielding;
+
+use crate::prelude::*;
+use crate::world::{Phase, Step};
+
+/// In the order in which they run.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Moving {
+    /// Those in the way of a vehicle turn aside.
+    Dodge,
+    /// Slopes slow people.
+    Climb,
+    /// Escalators take over those who are on them.
+    Board,
+    /// Directions become preferred velocities, and ORCA makes those safe.
+    Avoid,
+    /// Forces pass through a packed crowd, and sweep people along.
+    Press,
+    /// Stewards keep people from crossing their lines.
+    Bar,
+    /// Vehicles push aside those who have not got clear.
+    Shove,
+    /// Contact limits each move, and the navmesh carries it from cell to cell.
+    Advance,
+    Alight,
+    /// Doors that limit flow hold back those who came too soon.
+    Meter,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    use Moving::*;
+    let adjusting = (Dodge, Climb).chain().in_set(Phase::Adjust);
+    let moving =
+        (Board, Avoid, Press, Bar, Shove, Advance, Alight, Meter).chain().in_set(Phase::Move);
+    app.configure_sets(Step, (adjusting, moving)).add_plugins((
+        vehicles::plugin,
+        slopes::plugin,
+        escalators::plugin,
+        walkers::plugin,
+        crush::plugin,
+        held_lines::plugin,
+        contact::plugin,
+        flow_limits::plugin,
+    ));
+}

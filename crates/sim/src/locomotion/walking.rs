@@ -1,0 +1,309 @@
+//! The velocity that somebody preferences for, before ORCA keeps them from collisions.
+//!
+//! They veer towards emptier ground, walk as fast as the density ahead and the gap to the person in
+//! front allow, and back off for one who has the right of way. Of two who walk alike only the one
+//! behind waits for the other, so a doorway never locks.
+
+use glam::Vec2;
+use throng_geometry::orca::Preference;
+use throng_geometry::simd::{
+    Flags, Floats, Instructions, LANES, Mask, Processor, Set, Vectors, lanes_of, per_lane,
+    set_bits, with_lanes,
+};
+use throng_model::parameters::Walking;
+use throng_model::population::CORE;
+use throng_model::random::Digest;
+
+use super::around::{Around, Impression, Outlook, Stance};
+use super::stall::{LONGEST_HELD, WEDGED_AFTER};
+use super::walkers::Walker;
+use super::yielding::KNOTTED_AFTER;
+use crate::perception::{Crowd, Member, Vicinity};
+use crate::world::people::{Gait, Steering};
+use crate::world::site::Site;
+
+/// The speed of backing off and of stepping aside.
+pub const GIVING_SPEED: f32 = 0.5;
+/// How much further back people stand from one who retreats, and how much of the call is lost as
+/// each passes it on.
+const RETREAT_ROOM: f32 = 0.25;
+const RETREAT_FADING: f32 = 0.08;
+/// The call of one who only steps back. It fades within a few people, or a packed crowd would keep
+/// itself walking backwards.
+const STEP_BACK: f32 = 3.5 * RETREAT_FADING;
+/// The cosine and sine of the angle to either side at which people look for a freer lane.
+const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
+/// The share of the speed that a wall allows at which people would change lane towards it.
+const WALL_CAUTION: f32 = 0.15;
+
+#[derive(Clone, Copy)]
+pub struct Walk<'a> {
+    pub site: &'a Site,
+    pub crowd: &'a Crowd,
+    pub walkers: &'a [Walker],
+    pub stances: &'a [Stance],
+    pub rules: &'a Walking,
+    pub time: f32,
+    pub dt: f32,
+}
+
+/// What somebody takes from the crowd in one step, and what they make of it.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Felt {
+    pub preferred: Vec2,
+    pub density: f32,
+    pub retreat: f32,
+    pub is_between_walls: bool,
+}
+
+/// Walkers in lanes, and what is around them.
+struct Batch<'a, S: Set> {
+    simd: Processor<S>,
+    walk: &'a Walk<'a>,
+    first: usize,
+    members: &'a [Member; LANES],
+    walkers: &'a [Walker; LANES],
+    vicinities: &'a [Vicinity; LANES],
+    around: &'a mut Around<S>,
+    preferences: &'a mut [Preference],
+}
+
+impl Walk<'_> {
+    /// Fills in blank preferences, and what people feel of the crowd, from slot `first` on.
+    /// That is a multiple of the number of lanes.
+    pub fn preferred(
+        &self,
+        first: usize,
+        instructions: Instructions,
+        preferences: &mut [Preference],
+        felt: &mut [Felt],
+    ) {
+        with_lanes!(instructions, |simd| {
+            let around = &mut Around::new(simd);
+            let batches = preferences.chunks_mut(LANES).zip(felt.chunks_mut(LANES));
+            for (first, (preferences, felt)) in (first..).step_by(LANES).zip(batches) {
+                let members = &lanes_of(&self.crowd.members[first..]);
+                let walkers = &lanes_of(&self.walkers[first..]);
+                let vicinities = &lanes_of(&self.crowd.vicinities[first..]);
+                Batch {
+                    simd,
+                    walk: self,
+                    first,
+                    members,
+                    walkers,
+                    vicinities,
+                    around,
+                    preferences,
+                }
+                .preferred(felt);
+            }
+        });
+    }
+}
+
+impl<S: Set> Batch<'_, S> {
+    #[inline(always)]
+    fn preferred(&mut self, felt: &mut [Felt]) {
+        let (simd, walk, members, walkers) = (self.simd, self.walk, self.members, self.walkers);
+        let [east, north, radius, clearance] = simd.records(|lane| {
+            let Member { velocity, radius, clearance, .. } = members[lane];
+            [velocity.x, velocity.y, radius, clearance]
+        });
+        let [free_speed, push, trailing, _] = simd.records(|lane| {
+            let Steering { speed, push, trailing, horizon, .. } = walkers[lane].steering;
+            [speed, push, trailing, horizon]
+        });
+        let off_walls =
+            walk.limit_by_walls(simd, members, [radius, clearance, free_speed], self.preferences);
+        let (wanted, impression) = self.want([radius, free_speed, push, trailing], off_walls);
+        let is_in_wall = clearance.below(radius * CORE - 0.005);
+        let wanted = is_in_wall.pick_vectors(wanted + off_walls * simd.float(GIVING_SPEED), wanted);
+
+        // People brake and dodge harder than they set off.
+        let velocity = Vectors::new(east, north);
+        let change = walk.rules.acceleration * walk.dt;
+        let is_slowing = wanted.length_squared().below(velocity.length_squared());
+        let preferred_now = velocity
+            .move_towards(wanted, is_slowing.pick(simd.float(2.0 * change), simd.float(change)));
+        let dodging = (velocity.length() + 2.0 * change)
+            .lowered_to((free_speed * 1.1).floored_at(GIVING_SPEED));
+        let top_speeds = preferred_now.length().raised_to(dodging).to_array();
+
+        let (densities, retreats) = (impression.density.to_array(), impression.retreat.to_array());
+        let preferred_now = preferred_now.to_array();
+        for (lane, (preferred, felt)) in self.preferences.iter_mut().zip(felt).enumerate() {
+            let Walker { intent, steering, gait, .. } = &walkers[lane];
+            preferred.horizon = steering.horizon;
+            *felt = Felt::default();
+            match gait {
+                _ if members[lane].ghost => *preferred = Preference::default(),
+                Gait::Scripted => *preferred = Preference::default(),
+                Gait::Direct => {
+                    preferred.velocity = intent.direction * intent.effort * steering.speed;
+                    preferred.top_speed = preferred.velocity.length();
+                }
+                Gait::Avoiding | Gait::Carried => {
+                    (preferred.velocity, preferred.top_speed) =
+                        (preferred_now[lane], top_speeds[lane]);
+                    preferred.selected =
+                        walk.selected(self.first + lane, steering, &self.vicinities[lane]);
+                    (felt.density, felt.retreat) = (densities[lane], retreats[lane]);
+                }
+            }
+            (felt.preferred, felt.is_between_walls) =
+                (preferred.velocity, preferred.wall_count > 1);
+        }
+    }
+
+    /// The velocities that they would take at once, and their impression with their own call to retreat.
+    #[inline(always)]
+    fn want(
+        &mut self,
+        [radius, free_speed, push, trailing]: [Floats<S>; 4],
+        off_walls: Vectors<S>,
+    ) -> (Vectors<S>, Impression<S>) {
+        let (simd, rules, members, walkers) =
+            (self.simd, self.walk.rules, self.members, self.walkers);
+        let held = simd.floats(|lane| walkers[lane].timers.held);
+        let cutting = (-trailing).floored_at(0.0);
+        let (ahead, effort, remaining) = Walker::intents(simd, walkers);
+        let own = Outlook {
+            at: simd.vectors(|lane| members[lane].place.at),
+            ahead,
+            radius,
+            push,
+            // Three or more could wait for each other in a ring, so one who has waited long heeds
+            // only those with less far to go.
+            follows_below: held.is_under(LONGEST_HELD).pick(simd.float(f32::INFINITY), remaining),
+            remaining,
+            lane_width: rules.lane_width * (1.0 - cutting * rules.cutting_in),
+        };
+        let in_view = Flags::new(simd, per_lane(|lane| self.vicinities[lane].unobstructed));
+        let mut impression = self.around.take_in(self.walk, self.first, &own, in_view);
+        // People form a file to get through those who come against them.
+        let tailing = trailing.floored_at(0.0).only(impression.meets_anyone);
+        impression.veer = impression.veer * (1.0 - (cutting + tailing) * rules.steadiness);
+        if tailing.exceeds(0.0).any() {
+            impression.veer =
+                impression.veer + self.around.file(own.ahead) * tailing * rules.filing;
+        }
+        let veer = self.unless_wedged(impression.veer) + own.ahead.perp_dot(off_walls);
+        let leaning = own.ahead + own.ahead.perp() * veer.floored_at(-1.0).capped_at(1.0);
+
+        let (eagerness, density) = (rules.eagerness * held / LONGEST_HELD, impression.density);
+        let urge = (rules.urge * eagerness * (1.0 - density / rules.jam_density))
+            .raised_to(own.push * 0.5);
+        let densities = density.to_array();
+        let pace = simd.floats(|lane| rules.pace_at(densities[lane]));
+        let pace = pace + (1.0 - pace) * urge.capped_at(1.0);
+        let speed = free_speed * pace.lowered_to(effort);
+
+        impression.retreat = (impression.retreat - RETREAT_FADING).floored_at(0.0);
+        let keenness = eagerness.raised_to(0.6 * own.push);
+        // Those who hold back leave a longer gap, which others step into.
+        let reserve = 1.0 - own.push.capped_at(0.0);
+        let following = Following {
+            per_time: 1.0 / (rules.time_gap * (1.0 - keenness) * reserve),
+            least: simd.float(-GIVING_SPEED).only(impression.leader_backs),
+            room: simd.float(RETREAT_ROOM).only(impression.retreat.exceeds(STEP_BACK)),
+        };
+        let mut wanted = self.follow(leaning.normalize_or_zero(), speed, &following);
+        let mut may_owe_way = impression.anyone_insists | !own.ahead.length_squared().exceeds(0.0);
+        if self.walk.is_time_to_loosen() {
+            let stalled = simd.floats(|lane| walkers[lane].timers.stalled);
+            may_owe_way = may_owe_way | stalled.exceeds(KNOTTED_AFTER);
+        }
+        if may_owe_way.any() {
+            wanted = self.give_way(may_owe_way, wanted, &mut impression);
+        }
+        (wanted, impression)
+    }
+
+    /// Somebody who gets nowhere tries one angle after another.
+    #[inline(always)]
+    fn unless_wedged(&self, veer: Floats<S>) -> Floats<S> {
+        let thwarted = self.simd.floats(|lane| self.walkers[lane].timers.thwarted);
+        let is_wedged = thwarted.exceeds(0.5 * WEDGED_AFTER);
+        if !is_wedged.any() {
+            return veer;
+        }
+        let round = (self.walk.time / WEDGED_AFTER) as u64;
+        let attempt = |lane: usize| Digest(self.members[lane].id.0.into()).with(round).0 as i8;
+        is_wedged.pick(self.simd.floats(|lane| f32::from(attempt(lane)) / 160.0), veer)
+    }
+
+    /// Walks as fast as those in front allow, and edges to the side where they allow more.
+    #[inline(always)]
+    fn follow(&self, direction: Vectors<S>, speed: Floats<S>, rule: &Following<S>) -> Vectors<S> {
+        let ahead = rule.speed(self.around.headway(direction));
+        let is_slowed = ahead.below(speed);
+        if !is_slowed.any() {
+            return direction * speed;
+        }
+        let forward = direction * self.simd.float(GLANCE.x);
+        let sideways = direction.perp() * self.simd.float(GLANCE.y);
+        let left = self.glance(forward + sideways, rule).lowered_to(speed);
+        let right = self.glance(forward - sideways, rule).lowered_to(speed);
+        let gain = (left - right) / speed.floored_at(0.3) * self.walk.rules.overtaking;
+        let edging = direction + direction.perp() * gain.floored_at(-0.6).capped_at(0.6);
+        is_slowed.pick_vectors(edging.normalize_or_zero() * ahead, direction * speed)
+    }
+
+    /// The speed that people and walls would allow in another direction.
+    #[inline(always)]
+    fn glance(&self, direction: Vectors<S>, rule: &Following<S>) -> Floats<S> {
+        let speed = rule.speed(self.around.headway(direction));
+        if self.preferences.iter().all(|preferred| preferred.wall_count == 0) {
+            return speed;
+        }
+        let (directions, mut speeds) = (direction.to_array(), speed.to_array());
+        for (lane, preferred) in self.preferences.iter().enumerate() {
+            for wall in preferred.walls() {
+                let closing = directions[lane].dot(wall.towards).max(1e-3);
+                speeds[lane] = speeds[lane].min(wall.speed * WALL_CAUTION / closing);
+            }
+        }
+        self.simd.load_floats(&speeds)
+    }
+
+    /// Changes the velocity, and the call to retreat, of those who must make way.
+    #[inline(always)]
+    fn give_way(
+        &self,
+        may_owe_way: Mask<S>,
+        wanted: Vectors<S>,
+        impression: &mut Impression<S>,
+    ) -> Vectors<S> {
+        let (mut wanted, mut retreats) = (wanted.to_array(), impression.retreat.to_array());
+        for lane in
+            set_bits(may_owe_way.bits().into()).take_while(|&lane| lane < self.preferences.len())
+        {
+            if let Some(velocity) = self.walk.give_way(self.first + lane) {
+                let own = &self.members[lane];
+                let is_cornered = self.walkers[lane].timers.held >= LONGEST_HELD
+                    && own.clearance < 1.5 * own.radius
+                    && impression.oncoming_insists.holds_in(lane);
+                retreats[lane] = if is_cornered { 1.0 } else { retreats[lane].max(STEP_BACK) };
+                wanted[lane] = velocity;
+            }
+        }
+        impression.retreat = self.simd.load_floats(&retreats);
+        self.simd.vectors(|lane| wanted[lane])
+    }
+}
+
+/// How a gap to the one in front limits speed.
+struct Following<S: Set> {
+    per_time: Floats<S>,
+    /// Below zero for those who back away with their leader.
+    least: Floats<S>,
+    room: Floats<S>,
+}
+
+impl<S: Set> Following<S> {
+    #[inline(always)]
+    fn speed(&self, headway: Floats<S>) -> Floats<S> {
+        self.least.raised_to((headway - self.room) * self.per_time)
+    }
+}

@@ -1,0 +1,143 @@
+//! Continuum Crowds (Treuille, Cooper and Popović, 2006): one potential field for each shared goal.
+//!
+//! A few times a second the crowd is splatted onto a grid, which gives speeds and costs, and a
+//! potential is marched out from each goal. In every step, people walk down theirs.
+
+mod basis;
+mod cost;
+mod discomfort;
+mod follow;
+mod goal;
+mod grid;
+mod march;
+mod overlay;
+mod solution;
+mod splat;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use throng_model::population::CORE;
+use throng_scene::navigation::Navigation;
+
+use super::{Router, Subgoal};
+use crate::behaviour::Activity;
+use crate::perception::Crowd;
+use crate::prelude::*;
+use crate::world::people::{Body, Destination, Gait, Locomotion, Person, StallTimers, Target};
+use crate::world::site::Site;
+use crate::world::{ActiveScene, GRAIN, HooksApp, SnapshotApp, Step};
+use solution::{FieldInputs, Solution};
+
+/// Bodies that only press on can wedge in an arch. Held up for the first many seconds, people take
+/// turns as others do, until that has fallen to the second.
+const STUCK: f32 = 3.0;
+const FREED: f32 = 1.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let groups = &app.world().resource::<ActiveScene>().groups;
+    if groups.iter().any(|group| group.navigation.is_continuum()) {
+        app.init_resource::<Latest>()
+            .snapshot_resource::<Latest>(|latest| {
+                latest.0.as_ref().map_or(0, |solution| solution.size())
+            })
+            .add_fields(overlay::fields)
+            .add_scenery(overlay::paint)
+            .add_systems(Step, (solve, guide).chain().in_set(Router::Continuum));
+    }
+}
+
+/// The fields that people follow until the next are solved.
+#[derive(Resource, Clone, Default)]
+struct Latest(Option<Arc<Solution>>);
+
+fn solve(around: FieldInputs, mut latest: ResMut<Latest>) {
+    let mut targets = Vec::new();
+    for (person, activity) in &around.people {
+        if let Destination::Target(target) = activity.destination()
+            && !targets.contains(&target)
+            && around.scene.groups[person.group as usize].navigation.is_continuum()
+        {
+            targets.push(target);
+        }
+    }
+    targets.sort_by_key(|&target| match target {
+        Target::AnyExit => (0, 0),
+        Target::Exit(exit) => (1, exit),
+        Target::Zone(zone) => (2, zone),
+    });
+    if !latest.0.as_ref().is_some_and(|solution| solution.serves(&around, &targets)) {
+        latest.0 = Some(Arc::new(Solution::new(&around, &targets, latest.0.as_deref())));
+    }
+}
+
+/// Those whom no field leads anywhere are left to find their own way.
+fn guide(
+    (scene, site, crowd, latest): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Latest>),
+    mut people: Query<(
+        Entity,
+        &Person,
+        &Body,
+        &StallTimers,
+        &mut Locomotion,
+        &Activity,
+        &mut Subgoal,
+    )>,
+) {
+    let Some(solution) = &latest.0 else { return };
+    let mut followers = Vec::new();
+    for (entity, person, body, timers, mut locomotion, activity, subgoal) in &mut people {
+        let navigation = scene.groups[person.group as usize].navigation;
+        // One field serves a whole crowd, and it may lead over steps.
+        let needs_own_way = body.wheelchair && !site.plan.stairs.is_empty();
+        let walks = matches!(locomotion.gait, Gait::Avoiding | Gait::Direct);
+        if navigation.is_continuum() && !needs_own_way && walks {
+            let is_stuck =
+                timers.held > if locomotion.gait == Gait::Direct { STUCK } else { FREED };
+            locomotion.gait = Gait::Avoiding;
+            let is_alone = navigation == Navigation::Continuum && !is_stuck;
+            followers.push((
+                crowd.slot_of(entity),
+                is_alone,
+                locomotion.into_inner(),
+                activity.destination(),
+                subgoal.into_inner(),
+            ));
+        }
+    }
+    followers.into_par_iter().with_min_len(GRAIN).for_each(
+        |(slot, is_alone, locomotion, destination, subgoal)| {
+            let Destination::Target(target) = destination else {
+                return;
+            };
+            let Some(found) = solution.intent(&site, target, crowd.members[slot].place, is_alone)
+            else {
+                return;
+            };
+            let mut intent = found;
+            if is_alone {
+                let velocity =
+                    (found.direction * found.effort + parting(&crowd, slot)).clamp_length_max(1.0);
+                (intent.direction, intent.effort) =
+                    (velocity.normalize_or(found.direction), velocity.length());
+                locomotion.gait = Gait::Direct;
+            }
+            subgoal.0 = Some(Destination::Steer(intent));
+        },
+    );
+}
+
+/// The paper's minimum distance: two whose bodies overlap move apart, each by a share of free speed.
+#[inline]
+fn parting(crowd: &Crowd, slot: usize) -> Vec2 {
+    let own = &crowd.members[slot];
+    let push = |other: usize| {
+        let (other, offset) = (&crowd.members[other], own.place.at - crowd.members[other].place.at);
+        let (distance, bodies) = (offset.length(), own.radius + other.radius);
+        (distance < bodies)
+            .then(|| offset / distance.max(1e-6) * (bodies - distance) / (bodies * (1.0 - CORE)))
+    };
+    crowd.near(slot).map_while(push).sum()
+}

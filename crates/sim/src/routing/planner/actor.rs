@@ -1,0 +1,154 @@
+//! An actor's present plan, and the playing of it.
+
+use std::sync::Arc;
+
+use throng_geometry::mesh::{Crossing, Place};
+use throng_model::frame::Posture;
+use throng_model::population::CORE;
+use throng_model::random::Digest;
+
+use super::obstacles::Barrier;
+use super::plan::{Leg, Outcome, Plan};
+use super::report::Records;
+use crate::perception::Crowd;
+use crate::prelude::*;
+use crate::world::people::{Intent, Locomotion, Motion, Person, StallTimers, Target};
+use crate::world::site::{Site, Spot};
+use crate::world::{ActiveScene, Clock};
+
+/// Held up for this many seconds, an actor plans again; for the next, they walk on as others do.
+const RETHINK: f32 = 0.5;
+const PATIENCE: f32 = 4.0;
+
+/// Only people within this many metres at the start of a step can be touched by its end.
+const AROUND: f32 = 2.5;
+
+/// Kept between cores, so that rounding cannot show them overlapping.
+const SKIN: f32 = 0.002;
+
+#[derive(Component, Clone, Default, Serialize)]
+pub(super) struct Actor {
+    /// The outcome of the last search, for as long as its target stands.
+    pub assignment: Option<Arc<Assignment>>,
+    /// Whether the plan moves them in this step.
+    pub performing: bool,
+    /// For how many seconds somebody has been in their way.
+    pub held: f32,
+}
+
+#[derive(Serialize)]
+pub(super) struct Assignment {
+    pub target: Target,
+    pub plan: Plan,
+    /// Of the doors, exits, escalators and dangers that it was planned among.
+    pub world: Digest,
+    /// When to search again if nothing has changed.
+    pub retry_at: f32,
+}
+
+impl Assignment {
+    /// The same assignment, put off by a step that the actor could not take.
+    fn held_up(&self, now: f32, dt: f32, held: f32) -> Self {
+        let mut plan = self.plan.clone();
+        plan.legs.iter_mut().for_each(|leg| leg.until += dt);
+        if held < PATIENCE {
+            return Self { plan, retry_at: self.retry_at.min(now + RETHINK), ..*self };
+        }
+        plan.legs = vec![Leg { until: now, ..plan.legs[0] }];
+        Self {
+            plan: Plan { outcome: Outcome::Complete, ..plan },
+            retry_at: now + PATIENCE,
+            ..*self
+        }
+    }
+
+    pub fn is_under_way(&self, time: f32) -> bool {
+        time < self.plan.last().until - 1e-3
+    }
+}
+
+impl Plan {
+    /// When it is worth searching again with the world as it was.
+    pub(super) fn retry_at(&self, patience: f32) -> f32 {
+        match self.outcome {
+            Outcome::Partial if self.legs.len() > 1 => self.last().until - 1e-3,
+            // Walls alone rule it out, and they do not move by themselves.
+            Outcome::NoWay if self.expanded == 0 => f32::INFINITY,
+            _ => self.last().until + patience,
+        }
+    }
+}
+
+type Performer<'a> =
+    (&'a Person, &'a mut Actor, &'a mut Locomotion, &'a mut Intent, &'a mut StallTimers);
+
+/// Moves each actor along their plan, after everybody else has moved.
+pub(super) fn perform(
+    (scene, site, clock, crowd): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Crowd>),
+    mut records: ResMut<Records>,
+    mut actors: Query<(Entity, Performer)>,
+    mut motions: Query<&mut Motion>,
+) {
+    let (now, next) = (clock.time() as f32, clock.time_of(clock.tick + 1) as f32);
+    // Somebody may have gone down since the plans were made.
+    let mut cast: Vec<_> = actors
+        .iter_mut()
+        .filter(|(_, (_, actor, locomotion, ..))| {
+            actor.performing && locomotion.posture != Posture::Down
+        })
+        .collect();
+    cast.sort_unstable_by_key(|(_, (person, ..))| person.id);
+    for (entity, (person, mut actor, mut locomotion, mut intent, mut timers)) in cast {
+        let (Some(assignment), Ok(&(mut motion))) = (actor.assignment.clone(), motions.get(entity))
+        else {
+            continue;
+        };
+        let (plan, behaviours) = (&assignment.plan, &scene.repertoire.behaviours);
+        let legs = &plan.legs[plan.leg_at(now)..=plan.leg_at(next)];
+        let may_pass = |crossing: Crossing| {
+            let barrier =
+                crossing.portal.gate.map_or(Barrier::Open, |gate| Barrier::of(&site, gate));
+            legs.iter().any(|leg| !barrier.stops(behaviours[usize::from(leg.behaviour)].span()))
+        };
+        let (at, heading) = plan.at(next);
+        let trace = site.mesh().trace(motion.place, at, may_pass);
+        let place = Place { cell: trace.cell, at };
+        // Others make way for somebody who has long been held up and has the least way to go.
+        let direction = (at - motion.place.at).normalize_or_zero();
+        (*intent, timers.held) =
+            (Intent { direction, effort: direction.length(), remaining: 0.0 }, PATIENCE);
+        motion.velocity = Vec2::ZERO;
+        if !trace.arrived {
+            actor.assignment = None;
+        } else if presses_on_anyone(&crowd, &motions, entity, motion.place.at, site.spot(place)) {
+            actor.held += clock.dt();
+            actor.assignment = Some(Arc::new(assignment.held_up(now, clock.dt(), actor.held)));
+        } else {
+            let playing = usize::from(plan.legs[plan.leg_at(next)].behaviour);
+            motion = Motion { place, velocity: (at - motion.place.at) / clock.dt(), heading };
+            locomotion.posture = behaviours[playing].posture;
+            actor.held = if direction == Vec2::ZERO { actor.held } else { 0.0 };
+            records.count_step(person.group, playing);
+        }
+        *motions.get_mut(entity).expect("it was just read") = motion;
+    }
+}
+
+/// Whether a step would press anybody past their core.
+fn presses_on_anyone(
+    crowd: &Crowd,
+    motions: &Query<&mut Motion>,
+    actor: Entity,
+    from: Vec2,
+    to: Spot,
+) -> bool {
+    let radius = crowd.members[crowd.slot_of(actor)].radius;
+    let mut others = crowd
+        .within(to, AROUND)
+        .map(|slot| &crowd.members[slot])
+        .filter(|other| other.entity != actor);
+    others.any(|other| {
+        let at = motions.get(other.entity).map_or(other.place.at, |motion| motion.place.at);
+        at.distance(to.at) < at.distance(from).min((radius + other.radius) * CORE + SKIN)
+    })
+}

@@ -1,0 +1,26 @@
+//! Finding the way over the waypoint graph that is generated from the plan.
+//!
+//! Waypoints lie on the portals between cells. A distance field says, for each, how far its target is and
+//! which waypoint to aim at next. People with one target, mobility and knowledge share a distance field.
+
+mod cache;
+mod choice;
+mod draw;
+mod field;
+mod graph;
+mod guide;
+mod lane;
+mod notice;
+mod passage;
+mod placed;
+mod route;
+mod search;
+mod think;
+
+use crate::prelude::*;
+
+pub(super) use cache::{FieldCache, Key};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((route::plugin, placed::plugin, draw::plugin));
+}

@@ -1,0 +1,138 @@
+//! Where one kind of person believes that they can pass, and at what cost in metres.
+
+use glam::Vec2;
+use throng_geometry::Segment;
+use throng_geometry::mesh::{CellId, Crossing, Place, Portal, passable_gap};
+
+use crate::perception::Blockage;
+use crate::world::people::Body;
+use crate::world::site::Site;
+
+/// The cost of a way that is known to be blocked. People take one only to wait at the blockage.
+pub const BLOCKED: f32 = 50_000.0;
+/// What a metre in the margin of a danger costs besides, and a metre in the danger itself.
+const NEAR_DANGER: f32 = 4.0;
+const IN_DANGER: f32 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mobility {
+    gap_millimetres: u16,
+    takes_stairs: bool,
+}
+
+impl Mobility {
+    #[inline]
+    pub fn of(body: &Body) -> Self {
+        Self {
+            gap_millimetres: (passable_gap(body.core()) * 1e3) as u16,
+            takes_stairs: !body.wheelchair,
+        }
+    }
+}
+
+pub struct Passage {
+    mobility: Mobility,
+    blockages: Vec<Blockage>,
+    keepouts: Vec<Keepout>,
+    margin: f32,
+}
+
+struct Keepout {
+    centre: Vec2,
+    /// Whether it blocks the way, rather than only being the last resort.
+    blocks: bool,
+    radius: f32,
+    /// The cells that it reaches without crossing a wall, ascending.
+    cells: Vec<CellId>,
+}
+
+impl Passage {
+    pub fn new(site: &Site, mobility: Mobility, blockages: &[Blockage], margin: f32) -> Self {
+        let keepout = |blockage: &Blockage| {
+            let (centre, radius) = blockage.disc()?;
+            let reaches = |portal: &Portal| portal.segment.distance(centre.at) < radius + margin;
+            let mut cells = site.mesh().flood_nearby(site.locate(centre)?.cell, reaches);
+            cells.sort_unstable();
+            Some(Keepout {
+                centre: centre.at,
+                radius,
+                blocks: !matches!(blockage, Blockage::Smoke { .. }),
+                cells,
+            })
+        };
+        let keepouts = blockages.iter().filter_map(keepout).collect();
+        Self { mobility, blockages: blockages.to_vec(), keepouts, margin }
+    }
+
+    pub fn knows(&self, blockage: Blockage) -> bool {
+        self.blockages.contains(&blockage)
+    }
+
+    /// The cost of going through a portal into a cell; none if it cannot be done.
+    #[inline(always)]
+    pub fn toll(&self, site: &Site, portal: &Portal, into: CellId) -> Option<f32> {
+        if portal.gap < f32::from(self.mobility.gap_millimetres) * 1e-3 {
+            return None;
+        }
+        if !self.mobility.takes_stairs && site.has_steps(site.mesh().surface_of(into))
+            || site.is_wrong_way(portal, into)
+        {
+            return None;
+        }
+        let is_shut = portal.gate.is_some_and(|gate| self.knows(Blockage::Gate(gate)));
+        Some(if is_shut { BLOCKED } else { 0.0 })
+    }
+
+    /// The cost of a straight leg on the surface of `cell`, dangers aside.
+    #[inline]
+    pub fn length(&self, site: &Site, cell: CellId, leg: Segment) -> f32 {
+        leg.length() / site.stair_pace(site.mesh().surface_of(cell), leg.b - leg.a, &Body::TYPICAL)
+    }
+
+    /// The cost of a leg that stays within one cell.
+    pub fn cost_within(&self, site: &Site, cell: CellId, leg: Segment) -> f32 {
+        let here =
+            self.keepouts.iter().filter(|keepout| keepout.cells.binary_search(&cell).is_ok());
+        let tolls = here.map(|&Keepout { centre, radius, blocks, .. }| {
+            let through = chord(leg, centre, radius);
+            // Whoever is in it already is not blocked: they are getting out.
+            let enters = blocks && through > 0.0 && leg.a.distance(centre) > radius;
+            let near = chord(leg, centre, radius + self.margin);
+            near * NEAR_DANGER + through * IN_DANGER + if enters { BLOCKED } else { 0.0 }
+        });
+        self.length(site, cell, leg) + tolls.sum::<f32>()
+    }
+
+    /// The end of a straight leg that is free of walls, tolls and dangers and that `also` accepts.
+    /// It stops a hair short, so as not to pass a portal that `to` is on.
+    #[inline]
+    pub fn follow(
+        &self,
+        site: &Site,
+        from: Place,
+        to: Vec2,
+        mut also: impl FnMut(Crossing) -> bool,
+    ) -> Option<Place> {
+        let leg = Segment::new(from.at, to.move_towards(from.at, 0.004));
+        let is_safe = |cell: CellId| {
+            self.keepouts.iter().all(|keepout| {
+                leg.distance(keepout.centre) > keepout.radius + self.margin
+                    || keepout.cells.binary_search(&cell).is_err()
+            })
+        };
+        let trace = site.mesh().trace(from, leg.b, |crossing| {
+            self.toll(site, crossing.portal, crossing.into) == Some(0.0)
+                && is_safe(crossing.into)
+                && also(crossing)
+        });
+        (trace.arrived && is_safe(from.cell)).then_some(Place { cell: trace.cell, at: leg.b })
+    }
+}
+
+/// The length of `leg` that lies within a disc.
+fn chord(leg: Segment, centre: Vec2, radius: f32) -> f32 {
+    let (direction, length) = (leg.b - leg.a).normalize_and_length();
+    let (along, aside) = (direction.dot(centre - leg.a), direction.perp_dot(centre - leg.a));
+    let half = (radius * radius - aside * aside).max(0.0).sqrt();
+    ((along + half).min(length) - (along - half).max(0.0)).max(0.0)
+}

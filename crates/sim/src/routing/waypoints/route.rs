@@ -1,0 +1,188 @@
+//! Each person's way: looked over a few times a second, and followed in between.
+
+use rayon::prelude::*;
+use throng_geometry::mesh::Place;
+use throng_geometry::simd::{CHUNK, prefetch};
+
+use super::cache::{FieldCache, Key};
+use super::field::Anchor;
+use super::guide::Guide;
+use super::lane::Lane;
+use super::think::{RoutingInputs, Thinker};
+use crate::behaviour::Activity;
+use crate::hazard::Dangers;
+use crate::perception::{Crowd, KnownBlockages};
+use crate::prelude::*;
+use crate::routing::{Router, Subgoal};
+use crate::world::columns::{IN_TABLES, column, in_chunks};
+use crate::world::people::{
+    Body, Conditions, Destination, Intent, Motion, Person, Reasons, Route, StallTimers, Steering,
+};
+use crate::world::site::{Site, Spot};
+use crate::world::{Clock, StateApp, Step};
+
+/// An aim this near calls for a new look.
+const AT_AIM: f32 = 0.25;
+/// People stop this near their spot, and set off for it again when pushed this far.
+const ARRIVED: f32 = 0.25;
+const DISPLACED: f32 = 0.7;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<Person, Choices>()
+        .add_state::<Choices>()
+        .init_resource::<FieldCache>()
+        .add_systems(Step, navigate.in_set(Router::Navmesh));
+}
+
+/// What somebody keeps in mind from one look to the next. The steps between need none of it.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Choices {
+    /// A spot that they go by, though it may not be on the shortest way.
+    pub via: Option<Spot>,
+    /// What they last made straight for.
+    pub anchor: Option<Anchor>,
+    pub lane: Option<Lane>,
+    /// The metres that they have chosen to go out of their way.
+    pub detoured: f32,
+    /// The step at which they next choose.
+    pub next_choice: u32,
+}
+
+impl Route {
+    /// Takes note of the destination, and gives whether a new look is due.
+    #[inline(always)]
+    fn is_due(&mut self, destination: Destination, site: &Site, here: Place, tick: u32) -> bool {
+        match (self.bound, destination) {
+            (Destination::Target(old), Destination::Target(new)) if old == new => {}
+            (Destination::Stop(old), Destination::Stop(new))
+            | (Destination::Through(old), Destination::Through(new))
+                if old.surface == new.surface && old.at.distance_squared(new.at) < 1.0 =>
+            {
+                // One who walks straight at a moving spot follows it without a new look.
+                if self.aim == old.at {
+                    self.aim = new.at;
+                }
+                self.bound = destination;
+            }
+            _ => *self = Self { bound: destination, aim: here.at, ..Default::default() },
+        }
+        if let Destination::Stop(spot) = destination {
+            let tolerance = if self.arrived { DISPLACED } else { ARRIVED };
+            self.arrived =
+                spot.surface == site.spot(here).surface && spot.at.distance(here.at) < tolerance;
+        }
+        let is_at_aim = self.beyond > 0.0
+            && !self.stranded
+            && self.aim.distance_squared(here.at) < AT_AIM * AT_AIM;
+        tick >= self.next_look || is_at_aim && !self.arrived
+    }
+
+    #[inline(always)]
+    fn intent(&self, at: Vec2) -> Intent {
+        let (direction, distance) = (self.aim - at).normalize_and_length();
+        let remaining = distance + self.beyond;
+        let effort = match self.bound {
+            _ if self.arrived || !self.beyond.is_finite() => return Intent::default(),
+            _ if self.waiting => 0.0,
+            Destination::Stop(_) => (remaining / 1.2).min(1.0),
+            _ => 1.0,
+        };
+        Intent { direction, effort, remaining }
+    }
+}
+
+type Traveller = (
+    (&'static Person, &'static Body, &'static Steering, &'static Conditions, &'static StallTimers),
+    (&'static Motion, &'static Activity),
+    (&'static mut Route, &'static mut Intent, &'static mut Subgoal),
+    (&'static mut Choices, &'static mut KnownBlockages, &'static mut Reasons),
+);
+
+fn navigate(
+    (site, dangers, crowd): (Res<Site>, Res<Dangers>, Res<Crowd>),
+    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    mut cache: ResMut<FieldCache>,
+    mut people: Query<Traveller>,
+) {
+    let (site, tick) = (&*site, clock.tick as u32);
+    cache.begin_round();
+    let (loads, dangers, clock, parameters) = (&crowd.loads, &*dangers, &*clock, &*parameters);
+    let key =
+        |thinker: &Thinker| Key::new(thinker.route.bound, thinker.body, thinker.known, parameters);
+    let look = |(thinker, intent): &mut (Thinker, &mut Intent), guide: Guide| {
+        if thinker.route.next_look == 0 {
+            *thinker.choices = Default::default();
+        }
+        let guide = Guide { trusted: thinker.choices.anchor, ..guide };
+        thinker.think(&RoutingInputs { guide, loads, dangers, clock, parameters });
+        **intent = thinker.route.intent(thinker.place.at);
+    };
+    let mut without_field = Vec::new();
+    for table in people.contiguous_iter_mut().expect(IN_TABLES) {
+        let (
+            (persons, bodies, steerings, conditions, stall_timers),
+            (motions, activities),
+            way,
+            mind,
+        ) = table;
+        let ways = (in_chunks(column(way.0)), in_chunks(column(way.1)), in_chunks(column(way.2)));
+        let minds =
+            (in_chunks(column(mind.0)), in_chunks(column(mind.1)), in_chunks(column(mind.2)));
+        let chunks = (ways, minds).into_par_iter().map(|chunk| {
+            let (
+                ((first, routes), (_, intents), (_, subgoals)),
+                ((_, choices), (_, known), (_, reasons)),
+            ) = chunk;
+            let ways = routes.iter_mut().zip(intents).zip(subgoals);
+            let minds = choices.iter_mut().zip(known).zip(reasons);
+            // Those who are due are scattered, so all their memory is asked for before any is needed.
+            let mut due = Vec::with_capacity(CHUNK / 4);
+            for (row, (((route, intent), subgoal), ((choices, known), reasons))) in
+                (first..).zip(ways.zip(minds))
+            {
+                let place = motions[row].place;
+                let destination = subgoal.0.take().unwrap_or(activities[row].destination());
+                match destination {
+                    Destination::Steer(own) => {
+                        (*route, *intent) =
+                            (Route { bound: destination, ..Default::default() }, own)
+                    }
+                    Destination::Nowhere => (*route, *intent) = Default::default(),
+                    _ if route.is_due(destination, site, place, tick) => {
+                        prefetch(choices);
+                        prefetch(known);
+                        let thinker = Thinker {
+                            person: prefetch(&persons[row]),
+                            body: prefetch(&bodies[row]),
+                            steering: prefetch(&steerings[row]),
+                            conditions: &conditions[row],
+                            timers: prefetch(&stall_timers[row]),
+                            place,
+                            route,
+                            choices,
+                            known,
+                            reasons,
+                        };
+                        due.push((thinker, intent));
+                    }
+                    _ => *intent = route.intent(place.at),
+                }
+            }
+            // Those whose distance field is yet to be made are left.
+            due.retain_mut(|due| {
+                cache.guide(site, &key(&due.0)).map(|guide| look(due, guide)).is_none()
+            });
+            due.shrink_to_fit();
+            due
+        });
+        without_field.extend(chunks.collect::<Vec<_>>());
+    }
+    without_field.retain(|chunk| !chunk.is_empty());
+    if !without_field.is_empty() {
+        cache.prepare(site, without_field.iter().flatten().map(|due| key(&due.0)));
+        without_field.into_par_iter().flatten().for_each(|mut due| {
+            let guide = cache.guide(site, &key(&due.0)).expect("the key was prepared");
+            look(&mut due, guide);
+        });
+    }
+}

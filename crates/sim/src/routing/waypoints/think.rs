@@ -1,0 +1,279 @@
+//! One look at the way ahead: find it, choose it, and notice what blocks it.
+
+use glam::Vec2;
+use throng_geometry::mesh::Place;
+use throng_model::parameters::Parameters;
+use throng_model::personality::Choice;
+
+use super::choice::Chooser;
+use super::field::Anchor;
+use super::guide::{Guide, Leg};
+use super::lane::Lane;
+use super::notice::{Lookout, News};
+use super::passage::BLOCKED;
+use super::route::Choices;
+use super::search::first_stretch;
+use crate::hazard::Dangers;
+use crate::perception::{KnownBlockages, Loads};
+use crate::world::Clock;
+use crate::world::people::{
+    Body, Conditions, Destination, Person, Reasons, Route, StallTimers, Steering,
+};
+use crate::world::site::Spot;
+
+/// A chosen spot this near has been passed.
+const VIA_PASSED: f32 = 1.5;
+/// At this density, people go with the crowd and choose nothing.
+const HEMMED_IN: f32 = 3.5;
+/// After pressing in vain for this many seconds, people fall back on the shortest way.
+const GIVES_UP_AFTER: f32 = 0.5;
+/// Up to this density, people cut corners.
+const ROOMY: f32 = 0.4;
+/// How near people go to a blockage to wait, and how near to a danger.
+const WAIT_NEAR: f32 = 1.0;
+const WAIT_CLEAR_OF_DANGER: f32 = 3.0;
+
+pub struct RoutingInputs<'a> {
+    pub guide: Guide<'a>,
+    pub loads: &'a Loads,
+    pub dangers: &'a Dangers,
+    pub clock: &'a Clock,
+    pub parameters: &'a Parameters,
+}
+
+pub struct Thinker<'a> {
+    pub person: &'a Person,
+    pub body: &'a Body,
+    pub steering: &'a Steering,
+    pub conditions: &'a Conditions,
+    pub timers: &'a StallTimers,
+    pub place: Place,
+    pub route: &'a mut Route,
+    pub choices: &'a mut Choices,
+    pub known: &'a mut KnownBlockages,
+    pub reasons: &'a mut Reasons,
+}
+
+/// The stretch that somebody is to walk.
+struct Stretch {
+    to: Vec2,
+    /// From where they stand to the destination.
+    cost: f32,
+    /// The same stretch as a leg of a distance field, if it is one.
+    leg: Option<Leg>,
+}
+
+impl Thinker<'_> {
+    fn is_choosing(&self, tick: u32) -> bool {
+        let has_shared_target = matches!(self.route.bound, Destination::Target(_));
+        let is_free = self.steering.choice != Choice::Nearest && self.timers.density < HEMMED_IN;
+        has_shared_target && is_free && tick >= self.choices.next_choice
+    }
+
+    pub fn think(&mut self, world: &RoutingInputs) {
+        let (guide, here) = (&world.guide, self.place);
+        self.choices.via.take_if(|via| !guide.is_straight(here, *via));
+        let stretch = match self.route.bound {
+            Destination::Stop(spot) | Destination::Through(spot) => self.towards_spot(guide, spot),
+            _ => self.towards_target(world),
+        };
+        let stretch = stretch.unwrap_or(Stretch { to: here.at, cost: f32::INFINITY, leg: None });
+        let room = self.body.radius + world.parameters.walking.wall_margin;
+        self.route.aim = guide.round_corner(here, stretch.to, room);
+        self.route.beyond = (stretch.cost - self.route.aim.distance(here.at)).max(0.0);
+        if stretch.cost >= BLOCKED && !self.route.stranded {
+            self.reasons.note(world.clock.time(), "no open way known: waiting");
+        }
+        self.route.stranded = stretch.cost >= BLOCKED;
+
+        // With a long straight ahead, or with no way at all, there is less to watch for.
+        let is_dull = self.route.aim.distance(here.at) > 5.0
+            || self.route.arrived
+            || stretch.cost.is_infinite();
+        let interval = world.parameters.routing.look_interval * if is_dull { 3.0 } else { 1.0 };
+        self.route.next_look = self.next_turn(world.clock, interval);
+        self.route.waiting = false;
+        if guide.site.has_anything_shut()
+            || !world.dangers.0.is_empty()
+            || !self.known.blockages().is_empty()
+        {
+            self.watch(world, &stretch);
+        }
+    }
+
+    /// The next step of a beat that differs from person to person, which spreads the work.
+    fn next_turn(&self, clock: &Clock, seconds: f32) -> u32 {
+        let (tick, interval) = (clock.tick as u32, clock.steps_in(seconds) as u32);
+        tick + interval - tick.wrapping_add(self.person.id.0) % interval
+    }
+
+    fn towards_spot(&mut self, guide: &Guide, spot: Spot) -> Option<Stretch> {
+        let here = self.place;
+        if guide.is_straight(here, spot) {
+            self.choices.via = None;
+            return Some(Stretch { to: spot.at, cost: spot.at.distance(here.at), leg: None });
+        }
+        let (via, cost) = match self.choices.via.filter(|via| via.at.distance(here.at) > 0.6) {
+            Some(via) => (via, self.route.beyond + self.route.aim.distance(here.at)),
+            None => first_stretch(guide, here, guide.site.locate(spot)?)?,
+        };
+        self.choices.via = Some(via);
+        Some(Stretch { to: via.at, cost, leg: None })
+    }
+
+    fn towards_target(&mut self, world: &RoutingInputs) -> Option<Stretch> {
+        let (guide, here) = (&world.guide, self.place);
+        let shortest = guide.first_leg(here)?;
+        self.choices.anchor = Some(shortest.anchor);
+        if self.timers.thwarted > GIVES_UP_AFTER {
+            (self.choices.via, self.choices.lane) = (None, None);
+        }
+        self.choices.via.take_if(|via| {
+            via.at.distance(here.at) < VIA_PASSED
+                || shortest.cost >= BLOCKED
+                || self.timers.density >= HEMMED_IN
+        });
+        if self.is_choosing(world.clock.tick as u32) && shortest.cost < BLOCKED {
+            self.choose(world, shortest);
+        }
+        if let Some(via) = self.choices.via {
+            return Some(Stretch {
+                to: via.at,
+                cost: shortest.cost.max(via.at.distance(here.at) + 0.1),
+                leg: None,
+            });
+        }
+        if let Some(lane) = self.keep_lane(world, shortest) {
+            return Some(Stretch { to: lane.at, cost: shortest.cost, leg: Some(shortest) });
+        }
+        // The edge of a goal is not yet inside it.
+        let overshoot = if matches!(shortest.anchor, Anchor::Waypoint(_)) { 0.0 } else { 0.3 };
+        let to = shortest.to + (shortest.to - here.at).normalize_or_zero() * overshoot;
+        Some(Stretch { to, cost: shortest.cost, leg: Some(shortest) })
+    }
+
+    fn keep_lane(&mut self, world: &RoutingInputs, shortest: Leg) -> Option<Lane> {
+        let (guide, here) = (&world.guide, self.place);
+        let crowding = ((self.timers.density - ROOMY) / ROOMY).min(1.0);
+        self.choices.lane.take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
+        if self.choices.lane.is_none()
+            && crowding > 0.0
+            && self.timers.thwarted == 0.0
+            && shortest.cost < BLOCKED
+        {
+            self.choices.lane =
+                Lane::pick(guide, shortest, crowding * world.parameters.walking.fanning);
+        }
+        self.choices.lane
+    }
+
+    fn choose(&mut self, world: &RoutingInputs, shortest: Leg) {
+        let (routing, choice) = (&world.parameters.routing, self.steering.choice);
+        let chooser = Chooser {
+            guide: world.guide,
+            loads: world.loads,
+            parameters: world.parameters,
+            choice,
+            speed: self.steering.speed,
+            range: self.conditions.notice_range(world.parameters),
+            patience: routing.detour_budget - self.choices.detoured,
+        };
+        let way = chooser.choose(shortest, self.choices.via);
+        if way.via.is_some() && way.via != self.choices.via {
+            let (reason, spent) = match choice {
+                Choice::Alternative => ("on impulse: trying another way", routing.detour_budget),
+                Choice::Emptiest => {
+                    ("people ahead: taking an emptier way", way.detour.max(1.0) / 2.0)
+                }
+                _ => ("a queue ahead: taking a quicker way", way.detour.max(1.0) / 2.0),
+            };
+            self.choices.detoured += spent;
+            self.reasons.note(world.clock.time(), reason);
+        }
+        self.choices.via = way.via;
+        self.choices.next_choice = self.next_turn(world.clock, routing.choice_interval);
+    }
+
+    fn watch(&mut self, world: &RoutingInputs, stretch: &Stretch) {
+        let (guide, here, range) =
+            (world.guide, self.place, self.conditions.notice_range(world.parameters));
+        let lookout = Lookout { site: guide.site, dangers: world.dangers, here, range };
+        let legs = stretch.leg.into_iter().flat_map(|first| guide.legs(first));
+        let legs: Vec<Leg> =
+            legs.take_while(|leg| leg.from.at.distance(here.at) < range).take(6).collect();
+        let way: Vec<_> = [(here, stretch.to)]
+            .into_iter()
+            .chain(legs.iter().skip(1).map(|leg| (leg.from, leg.to)))
+            .collect();
+        let goal = legs.last().and_then(|leg| match leg.anchor {
+            Anchor::Goal(goal) | Anchor::Piece(goal, _) => {
+                Some(guide.field.goals[usize::from(goal)].0)
+            }
+            Anchor::Waypoint(_) => None,
+        });
+        if let Some(news) = lookout.news(self.known, &way, goal) {
+            self.take_in(news, world);
+        }
+        self.keep_away(&lookout, world);
+    }
+
+    fn take_in(&mut self, news: News, world: &RoutingInputs) {
+        let (site, time, tick) = (world.guide.site, world.clock.time(), world.clock.tick as u32);
+        match news {
+            News::Seen(blockage) => _ = self.known.learn(blockage),
+            News::Blocked(blockage) => {
+                if self.known.learn(blockage) {
+                    self.known.blocked_at = Some(tick);
+                }
+                self.reasons.note(
+                    time,
+                    format!("way blocked by {}: going another way", blockage.name(site)),
+                );
+            }
+            News::Cleared(blockage) => {
+                self.known.forget(blockage);
+                self.reasons
+                    .note(time, format!("{} no longer blocks the way", blockage.name(site)));
+            }
+        }
+        self.choices.via = None;
+        self.choices.anchor = None;
+        self.route.next_look = tick + 1;
+    }
+
+    /// Those with nowhere to go back away from dangers, wait at blockages, and in time try elsewhere.
+    fn keep_away(&mut self, lookout: &Lookout, world: &RoutingInputs) {
+        let (tick, here, routing) =
+            (world.clock.tick as u32, self.place.at, &world.parameters.routing);
+        let is_idle = self.route.stranded || matches!(self.route.bound, Destination::Stop(_));
+        if !is_idle {
+            return;
+        }
+        let mut out_of_view = Vec::new();
+        for &blockage in self.known.blockages() {
+            let distance = lookout.distance(blockage);
+            let keep = if blockage.disc().is_some() {
+                routing.danger_margin + WAIT_CLEAR_OF_DANGER
+            } else {
+                WAIT_NEAR
+            };
+            if let Some((centre, _)) =
+                blockage.disc().filter(|_| distance < routing.danger_margin + 0.5)
+            {
+                self.route.aim = here + (here - centre.at).normalize_or(Vec2::X) * 2.0;
+                (self.route.beyond, self.route.arrived, self.route.waiting) = (1.0, false, false);
+                return;
+            } else if distance < keep && self.route.stranded {
+                self.route.waiting = true;
+            } else if distance.is_infinite() {
+                out_of_view.push(blockage);
+            }
+        }
+        let stranded_for = tick - self.known.blocked_at.unwrap_or(0);
+        if self.route.stranded
+            && u64::from(stranded_for) > world.clock.steps_in(routing.retry_after)
+        {
+            out_of_view.into_iter().for_each(|blockage| self.known.forget(blockage));
+        }
+    }
+}

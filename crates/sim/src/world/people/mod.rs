@@ -1,0 +1,30 @@
+//! Who exists: their coming, and the components through which the parts of the simulation talk.
+
+mod arrivals;
+mod components;
+mod itinerary;
+mod reasons;
+mod room;
+mod roster;
+mod stall_timers;
+mod stimuli;
+mod way;
+
+use crate::prelude::*;
+
+pub use arrivals::{Arrivals, Newcomers};
+pub use components::{Body, Conditions, Gait, Locomotion, Motion, Person, Steering};
+pub use itinerary::Itinerary;
+pub use reasons::{Note, Reasons};
+pub use roster::Roster;
+pub use stall_timers::StallTimers;
+pub use stimuli::{Situation, Stimuli};
+pub use way::{Destination, Intent, Route, Target};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Roster>().add_plugins((
+        components::plugin,
+        reasons::plugin,
+        arrivals::plugin,
+    ));
+}
