@@ -67,7 +67,7 @@ impl From<FileError> for RunError {
 }
 
 /// Runs a scene to its end, and gives what `throng run --json` prints.
-/// `progress` is called several times a second.
+/// `progress` is called several times a second, with a summary whose state hash is empty.
 pub fn run(
     scene: &Scene,
     options: RunOptions,
