@@ -8,7 +8,8 @@
 //! | get what `throng run --json` prints | [`run`] with [`RunOptions`], which gives [`Figures`] |
 //! | step, watch and interfere | [`Simulation`], its [`Frame`] and [`Summary`], and [`Intervention`] |
 //! | rewind | [`Simulation::snapshot`] and [`Simulation::restore`] |
-//! | add rules of your own | [`Simulation::with_plugins`]: systems in a [`Stage`] of [`Step`] use [`People`] and [`Clock`], and keep state through [`SnapshotApp`] |
+//! | add a behaviour | [`Simulation::with_plugins`] and [`BehaviourApp`], with [`People::propose`], a [`Goal`] and a [`Priority`] |
+//! | add other rules | systems in a [`Stage`] of [`Step`], which use [`People`] and [`Clock`], and keep state through [`SnapshotApp`] |
 //!
 //! Lengths are in metres and times in seconds, with x east and y north. Vectors and plugins are
 //! those of Bevy 0.19. The same scene, seed and interventions give the same results within one
@@ -45,3 +46,7 @@ pub use throng_sim::{
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/architecture.md")]
+struct Architecture;

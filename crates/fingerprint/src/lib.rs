@@ -20,7 +20,7 @@ fn mix_in(path: &Path, hash: u64) -> io::Result<u64> {
     if path.is_dir() {
         let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
         let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| !path.ends_with("tests"));
+        paths.retain(|path| !path.ends_with("tests") && !path.ends_with("target"));
         paths.sort();
         return paths.iter().try_fold(hash, |hash, path| mix_in(path, hash));
     }

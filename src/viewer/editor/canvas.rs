@@ -1,4 +1,4 @@
-//! The plan: the pointer and keys go to the editor's state, and the editor's state is painted.
+//! The plan: the pointer and keys go to the editor's state, which is then painted.
 
 use bevy::math::DVec2;
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, Sense, Ui};

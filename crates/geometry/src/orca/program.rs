@@ -115,8 +115,8 @@ fn farthest(direction: Vec2, planes: &[Plane], top_speed: f32) -> Option<Vec2> {
 /// The velocity on the edge of `plane` that `others` allow and that is nearest to the preferred velocity.
 fn nearest_on_edge(plane: Plane, others: &[Plane], preferred: &Preference) -> Option<Vec2> {
     let (low, high) = allowed_stretch(plane, others, preferred.top_speed)?;
-    let preferred_now = plane.normal.perp_dot(preferred.velocity);
-    let raised = if preferred_now > low { preferred_now } else { low };
+    let along = plane.normal.perp_dot(preferred.velocity);
+    let raised = if along > low { along } else { low };
     Some(on_edge(plane, if raised < high { raised } else { high }))
 }
 

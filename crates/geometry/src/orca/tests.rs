@@ -86,11 +86,11 @@ impl Gathering {
             time_horizon: preferred.horizon,
             obstacle_time_horizon: 1.0,
         };
-        let preferred_now = preferred.velocity.to_array().into();
+        let velocity = preferred.velocity.to_array().into();
         let chosen = agent(Vec2::ZERO, own.velocity, 0.0, 1.0).compute_avoiding_velocity(
             &others,
             &[],
-            preferred_now,
+            velocity,
             preferred.top_speed,
             STEP,
             &options,

@@ -44,7 +44,7 @@ impl Default for Effect {
 static EFFECTS: LazyLock<Vec<Effect>> =
     LazyLock::new(|| ron::from_str(throng_assets::EMOTIONS).expect("the asset is tested"));
 
-/// `calm` is their steering parameters when no emotion shows.
+/// `calm` is their steering when no emotion shows.
 #[inline]
 pub(super) fn in_mood(calm: Steering, felt: &Emotions, parameters: &Parameters) -> Steering {
     let (all, strength) = (&parameters.personality, parameters.emotion.effect);

@@ -113,7 +113,7 @@ pub(super) fn expose(
             let (here, before) = (hazards.at(now, motion.place), exposure.dose());
             let dt = steps as f32 * clock.dt();
             exposure.take(&here, body, &parameters, dt);
-            // The mind watches for dangers in view by itself.
+            // Emotion takes in the dangers in view by itself.
             let felt = felt_menace(&here, &parameters);
             stimuli.add(Situation::Danger, felt * dt);
             exposure.menace =

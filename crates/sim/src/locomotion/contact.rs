@@ -139,12 +139,10 @@ impl Mover<'_> {
         let movement = simd.vectors(|lane| velocities[lane]) * simd.float(self.dt);
         let (core, widest_core) = (radius * CORE + SKIN, self.crowd.widest * CORE);
         let beyond_known = (simd.floats(|lane| vicinities[lane].known) - core - widest_core) / 2.0;
-        let (longest, preferred_now) =
+        let (longest, asked) =
             (beyond_known.floored_at(0.005).lowered_to(WALL_REACH - core), movement.length());
-        let movement = preferred_now
-            .above(longest)
-            .pick_vectors(movement * (longest / preferred_now), movement);
-        let length = preferred_now.lowered_to(longest);
+        let movement = asked.above(longest).pick_vectors(movement * (longest / asked), movement);
+        let length = asked.lowered_to(longest);
         let contact_range = core + widest_core + 2.0 * length;
         let nearest = simd.floats(|lane| vicinities[lane].nearest).lowered_to(clearance);
         let moves = (movement.x.abs() + movement.y.abs()).exceeds(0.0);

@@ -41,8 +41,8 @@ impl StallTimers {
         });
         let speed = simd.floats(|lane| walkers[lane].steering.speed);
         let is_held = velocity.dot(direction).below(HELD_BELOW * speed * effort);
-        let preferred_now = HELD_BELOW * HELD_BELOW * Vectors::new(east, north).length_squared();
-        let is_thwarted = velocity.length_squared().below(preferred_now.capped_at(STILL * STILL));
+        let least = HELD_BELOW * HELD_BELOW * Vectors::new(east, north).length_squared();
+        let is_thwarted = velocity.length_squared().below(least.capped_at(STILL * STILL));
         // One who keeps up with a moving spot comes no nearer to it, but is not held up either.
         let is_stalled = simd.float(HEADWAY.start).at_most(remaining - mark)
             & (remaining - mark).is_under(HEADWAY.end)

@@ -1,4 +1,4 @@
-//! The velocity that somebody preferences for, before ORCA keeps them from collisions.
+//! Somebody's preferred velocity, before ORCA keeps them from collisions.
 //!
 //! They veer towards emptier ground, walk as fast as the density ahead and the gap to the person in
 //! front allow, and back off for one who has the right of way. Of two who walk alike only the one
@@ -124,14 +124,14 @@ impl<S: Set> Batch<'_, S> {
         let velocity = Vectors::new(east, north);
         let change = walk.rules.acceleration * walk.dt;
         let is_slowing = wanted.length_squared().below(velocity.length_squared());
-        let preferred_now = velocity
+        let attainable = velocity
             .move_towards(wanted, is_slowing.pick(simd.float(2.0 * change), simd.float(change)));
         let dodging = (velocity.length() + 2.0 * change)
             .lowered_to((free_speed * 1.1).floored_at(GIVING_SPEED));
-        let top_speeds = preferred_now.length().raised_to(dodging).to_array();
+        let top_speeds = attainable.length().raised_to(dodging).to_array();
 
         let (densities, retreats) = (impression.density.to_array(), impression.retreat.to_array());
-        let preferred_now = preferred_now.to_array();
+        let attainable = attainable.to_array();
         for (lane, (preferred, felt)) in self.preferences.iter_mut().zip(felt).enumerate() {
             let Walker { intent, steering, gait, .. } = &walkers[lane];
             preferred.horizon = steering.horizon;
@@ -145,7 +145,7 @@ impl<S: Set> Batch<'_, S> {
                 }
                 Gait::Avoiding | Gait::Carried => {
                     (preferred.velocity, preferred.top_speed) =
-                        (preferred_now[lane], top_speeds[lane]);
+                        (attainable[lane], top_speeds[lane]);
                     preferred.selected =
                         walk.selected(self.first + lane, steering, &self.vicinities[lane]);
                     (felt.density, felt.retreat) = (densities[lane], retreats[lane]);

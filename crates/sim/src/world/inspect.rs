@@ -10,7 +10,7 @@ pub struct Inspection {
     pub facts: Vec<(&'static str, String)>,
     /// The way ahead, as surfaces and points, from where they stand.
     pub route: Vec<(u32, Vec2)>,
-    /// The velocity that they preferred for in the last step, and the limits on it.
+    /// Their preferred velocity in the last step, and the limits on it.
     pub preferred: Vec2,
     pub half_planes: Vec<HalfPlane>,
     /// The level at which each of `Emotion::ALL` shows.

@@ -158,8 +158,8 @@ fn nearest_on_edge(
     preferred: Wishes,
 ) -> (Vectors, Mask) {
     let (low, high, found) = allowed_stretch(simd, plane, others, preferred.top_speed);
-    let preferred_now = plane.normal.perp_dot(preferred.velocity);
-    (on_edge(plane, high.lowered_to(low.raised_to(preferred_now))), found)
+    let along = plane.normal.perp_dot(preferred.velocity);
+    (on_edge(plane, high.lowered_to(low.raised_to(along))), found)
 }
 
 #[inline(always)]

@@ -17,7 +17,7 @@ pub struct Visitor {
     pub attendance: Attendance,
     /// From 0 to 1.
     pub keenness: f32,
-    /// How many visits to services they have ended.
+    /// How many services they have been to, served or not.
     pub services_done: u16,
     /// How many of the services on their way in they have passed.
     pub passed: u8,
@@ -27,7 +27,7 @@ pub struct Visitor {
     pub diverted: Option<u8>,
 }
 
-/// While they watch or run a visit to a service their itinerary is `Staying`. Whatever changes it ends their visit.
+/// While they watch or queue, their itinerary is `Staying`. Whatever changes it ends their visit.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub enum Attendance {
     #[default]

@@ -35,7 +35,7 @@ pub struct Pedestrian {
     pub room: f32,
 }
 
-/// The velocity nearest the preferred velocity that keeps clear, if the preferred velocity does not.
+/// The velocity nearest the preferred one that keeps clear, if that one does not.
 /// `can_go` says whether a straight walk between two points is free of walls.
 pub fn dodge(
     forecast: &Forecast,
@@ -81,7 +81,7 @@ fn intrusion(forecast: &Forecast, walker: &Pedestrian, velocity: Vec2, seconds: 
     forecast.bodies.iter().map(too_near).sum::<f32>() * forecast.interval
 }
 
-/// Along the side of a standing body that blocks the preferred velocity, by the shorter way that is not walled off.
+/// Along the side of a standing body that is in the way, by the shorter way that is not walled off.
 fn go_round(
     body: &Footprint,
     walker: &Pedestrian,

@@ -1,4 +1,4 @@
-//! The distance fields in use. A distance field depends on its key alone, so this cache is no part of the state.
+//! The distance fields in use. Each depends on its key alone, so this cache is no part of the state.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

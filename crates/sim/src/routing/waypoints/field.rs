@@ -14,7 +14,7 @@ use crate::perception::Blockage;
 use crate::world::people::Target;
 use crate::world::site::{Overlay, Site};
 
-/// A distance field's legs pass corners by this much, so that they are in view from beside their start too.
+/// Legs pass corners by this much, so that they are in view from beside their start too.
 const SLACK: f32 = 0.12;
 /// Areas cut into more triangles than this are aimed at piece by piece.
 const SIMPLE_AREA: usize = 32;

@@ -6,15 +6,15 @@ mod round;
 mod steering;
 mod ticket;
 
-use crate::behaviour::{Priority, Proposal, Proposals};
-use crate::prelude::*;
-
 use throng_model::distribution::Distribution;
 use throng_model::frame::Posture;
 use throng_model::intervention::Intervention;
 use throng_scene::Scene;
 use throng_scene::checker::LATEST;
 use throng_scene::venue::service::Service;
+
+use crate::behaviour::{Priority, Proposal, Proposals};
+use crate::prelude::*;
 pub use ticket::Ticket;
 
 use super::visitor::{Attendance, Visitor};
@@ -154,7 +154,7 @@ fn patience(
     service.patience.map_or(usual, draw) / anger.max(0.1)
 }
 
-/// Keeps a visit to a service that goes on, or moves to what follows it.
+/// Keeps the ticket of one who is not yet done, or moves them on to what follows.
 fn conclude(
     service: &Service,
     customer: &Customer,

@@ -31,7 +31,7 @@ pub struct Customer {
     pub person: Person,
     pub motion: Motion,
     pub ticket: Ticket,
-    /// How many visits to services they ran before this one.
+    /// How many services they went to before this one.
     pub visit: u16,
     /// The share of their patience that they have spent.
     pub impatience: f32,
