@@ -28,6 +28,7 @@ pub const PARAMETERS: &[(&str, &str)] = &[
     ("slopes", include_str!("parameters/slopes.ron")),
     ("smoke", include_str!("parameters/smoke.ron")),
     ("strolling", include_str!("parameters/strolling.ron")),
+    ("tenability", include_str!("parameters/tenability.ron")),
     ("traffic", include_str!("parameters/traffic.ron")),
     ("venue", include_str!("parameters/venue.ron")),
     ("walking", include_str!("parameters/walking.ron")),

@@ -53,6 +53,13 @@ impl Lattice {
         inside.then(|| y as usize * self.columns() + x as usize)
     }
 
+    /// The index of the cell that a point is in, or else of the nearest.
+    #[inline]
+    pub fn nearest(&self, point: Vec2) -> usize {
+        let cell = ((point - self.corner()) / self.cell).as_ivec2().min(self.size - 1);
+        self.index(cell.max(IVec2::ZERO)).unwrap_or(0)
+    }
+
     /// The nearest cell whose centre is south-west of `point`, and the offset from it in cells.
     #[inline]
     pub fn split(&self, point: Vec2) -> (IVec2, Vec2) {

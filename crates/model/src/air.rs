@@ -22,6 +22,12 @@ pub struct Air {
     pub co2: f32,
     /// Oxygen, in per cent by volume.
     pub o2: f32,
+    /// Hydrogen cyanide, in parts per million.
+    pub hcn: f32,
+    /// Nitric oxide and nitrogen dioxide together, in parts per million.
+    pub nox: f32,
+    /// Irritant gases, as the parts per million of hydrogen chloride that would be as deadly.
+    pub irritants: f32,
     /// Radiant heat, in kW/m².
     pub radiation: f32,
 }
@@ -34,8 +40,17 @@ impl Default for Air {
 
 impl Air {
     /// Clean air at 20 °C.
-    pub const FRESH: Self =
-        Self { smoke: 0.0, temperature: 20.0, co: 0.0, co2: 0.04, o2: 20.9, radiation: 0.0 };
+    pub const FRESH: Self = Self {
+        smoke: 0.0,
+        temperature: 20.0,
+        co: 0.0,
+        co2: 0.04,
+        o2: 20.9,
+        hcn: 0.0,
+        nox: 0.0,
+        irritants: 0.0,
+        radiation: 0.0,
+    };
 
     /// The worse of the two in every respect.
     pub fn worst(self, other: Self) -> Self {
@@ -45,6 +60,9 @@ impl Air {
             co: self.co.max(other.co),
             co2: self.co2.max(other.co2),
             o2: self.o2.min(other.o2),
+            hcn: self.hcn.max(other.hcn),
+            nox: self.nox.max(other.nox),
+            irritants: self.irritants.max(other.irritants),
             radiation: self.radiation.max(other.radiation),
         }
     }

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::random::Stream;
 
+/// In m/s: about the slow end of what IMO 1533 gives for people with impaired mobility.
+const SLOWEST_WALK: f32 = 0.45;
+
 /// How a quantity is spread over people.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Distribution {
@@ -33,6 +36,19 @@ impl Distribution {
         let mut draws = (0..64).filter_map(|_| self.draw_once(stream));
         let allowed = draws.find(|value| limits.contains(value));
         allowed.unwrap_or_else(|| self.typical().clamp(*limits.start(), *limits.end()))
+    }
+
+    /// The speeds that can be drawn. The tails of a distribution with no ends of its own would give
+    /// a few people a crawl or a sprint, and the slowest sets the time of a whole evacuation.
+    pub fn plausible_speeds(self) -> RangeInclusive<f32> {
+        let typical = self.typical();
+        let slowest = (typical / 2.0).min(SLOWEST_WALK);
+        match self {
+            Self::Fixed(_) | Self::Uniform(..) => 0.0..=f32::INFINITY,
+            // Cut alike at both ends, which keeps the mean.
+            Self::Normal(..) => slowest..=2.0 * typical - slowest,
+            Self::LogNormal(..) | Self::Exponential(_) => slowest..=2.0 * typical,
+        }
     }
 
     fn draw_once(self, stream: &mut Stream) -> Option<f32> {

@@ -1,5 +1,6 @@
 //! Plain data that all layers share.
 
+pub mod account;
 pub mod air;
 pub mod behaviour;
 pub mod distribution;
@@ -16,6 +17,7 @@ pub mod prop;
 pub mod random;
 pub mod shape;
 pub mod summary;
+pub mod tenability;
 pub mod town;
 
 pub use figures::Figures;

@@ -9,6 +9,7 @@ use super::frame::PersonId;
 
 /// The results of a run so far. Times are simulated seconds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Summary {
     /// The program's version.
     pub version: String,
@@ -18,14 +19,28 @@ pub struct Summary {
     pub people: u64,
     /// Those yet to enter.
     pub waiting: u64,
-    /// Those in the place and on their feet.
+    /// Those in the place who are not down.
     pub inside: u64,
     /// Those who have left.
     pub out: u64,
-    /// Those incapacitated.
+    /// Those who were overcome, and have not been brought to safety.
     pub down: u64,
     /// Those of `inside` who know of no open way to where they are bound.
     pub stranded: u64,
+    /// Those of `inside` who want to move, know a way, wait for nothing that is being served, and
+    /// have gained under a metre in the last minute.
+    pub stuck: u64,
+    /// Those who are out or sheltered.
+    pub safe: u64,
+    /// When the last of them got there.
+    pub last_safe: Option<f64>,
+    /// Those who went down: the sum of `down` and `rescued`.
+    pub overcome: u64,
+    /// Those who went down, and were then brought to safety.
+    pub rescued: u64,
+    /// Those known to have been in untenable conditions. The figures have it as `tenability.exposed`.
+    #[serde(skip)]
+    pub exposed: u64,
     /// The time now.
     pub time: f64,
     /// When the last person left.
@@ -44,9 +59,12 @@ pub struct Summary {
 
 /// The use of one exit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ExitTally {
     /// Those who left by it.
     pub count: u64,
+    /// When the last of them did.
+    pub last: Option<f64>,
 }
 
 /// The fate of a group, or of those with one personality.

@@ -74,6 +74,9 @@ impl Checker {
         self.within("co", air.co, 0.0..=1e6);
         self.within("co2", air.co2, 0.0..=100.0);
         self.within("o2", air.o2, 0.0..=100.0);
+        self.within("hcn", air.hcn, 0.0..=1e6);
+        self.within("nox", air.nox, 0.0..=1e6);
+        self.within("irritants", air.irritants, 0.0..=1e6);
         self.within("radiation", air.radiation, 0.0..=1e3);
     }
 }

@@ -18,6 +18,7 @@ mod routing;
 mod locomotion;
 
 mod observe;
+mod outcome;
 mod outside;
 mod simulation;
 #[cfg(test)]

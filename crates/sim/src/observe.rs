@@ -2,14 +2,17 @@
 
 use bevy_ecs::query::{IterQueryData, ROQueryItem, ReadOnlyQueryData};
 use throng_model::Figures;
+use throng_model::account::Account;
 use throng_model::frame::{Frame, PersonId, PersonView, Posture};
 use throng_model::prop::{Field, Prop};
 use throng_model::summary::{ExitTally, Summary, Tally};
+use throng_model::tenability::MarginMap;
 use throng_scene::door::Door;
 
 use super::Simulation;
-use crate::behaviour::{Ledger, Shelter};
-use crate::hazard::Hazards;
+use crate::behaviour::{Accountable, Ledger, Shelter};
+use crate::hazard::{Hazards, Margins};
+use crate::outcome::{self, Outcome};
 use crate::prelude::*;
 use crate::world::hooks::{Gather, Hooks};
 use crate::world::inspect::Inspection;
@@ -57,29 +60,46 @@ impl Simulation {
     /// The summary with an empty state hash, which takes a fraction of the time.
     pub fn counts(&self) -> Summary {
         let ledger = self.world.resource::<Ledger>();
-        let (mut down, mut stranded) = (0, 0);
+        let mut stranded = 0;
         self.for_everyone::<(&Locomotion, &Route)>(|(locomotion, route)| {
-            match locomotion.posture {
-                Posture::Down => down += 1,
-                _ => stranded += u64::from(route.stranded),
-            }
+            stranded += u64::from(route.stranded && locomotion.posture != Posture::Down)
         });
         let mut summary = Summary {
             version: env!("CARGO_PKG_VERSION").into(),
             seed: self.scene().seed,
             waiting: self.world.resource::<Arrivals>().waiting(),
-            inside: self.world.resource::<Roster>().len() as u64 - down,
             out: ledger.departures.len() as u64,
-            down,
             stranded,
             time: self.time(),
             last_out: ledger.departures.last().map(|departure| departure.time),
             person_steps: ledger.person_steps,
             ..Default::default()
         };
+        self.for_each_account(|account| outcome::count(&mut summary, account));
+        summary.inside = self.world.resource::<Roster>().len() as u64 - summary.down;
         summary.people = summary.waiting + summary.inside + summary.out + summary.down;
         self.tally(&mut summary);
         summary
+    }
+
+    /// The account of everyone who has entered, in order of id.
+    pub fn accounts(&self) -> Vec<Account> {
+        let mut accounts = Vec::new();
+        self.for_each_account(|account| accounts.push(account.clone()));
+        accounts.sort_unstable_by_key(|account| account.id);
+        accounts
+    }
+
+    fn for_each_account(&self, mut visit: impl FnMut(&Account)) {
+        let (scene, time) = (self.scene(), self.time());
+        self.world.resource::<Ledger>().accounts.iter().for_each(|account| visit(account));
+        self.for_everyone::<Accountable>(|person| visit(&person.account(scene, time)));
+    }
+
+    /// By floor and then by stair, ASET less RSET over its ground. Empty if no hazard could harm.
+    pub fn margins(&self) -> Vec<MarginMap> {
+        let margins = self.world.get_resource::<Margins>();
+        margins.map_or_else(Vec::new, |margins| margins.maps(&self.scene().plan))
     }
 
     fn tally(&self, summary: &mut Summary) {
@@ -104,7 +124,8 @@ impl Simulation {
             }
         }
         for departure in self.departures() {
-            exits[departure.exit as usize].count += 1;
+            let exit = &mut exits[departure.exit as usize];
+            (exit.count, exit.last) = (exit.count + 1, Some(departure.time));
         }
         groups.pop_if(|added| added.people == 0);
         summary.groups = scene.groups.iter().map(|group| group.name.clone()).zip(groups).collect();
@@ -184,7 +205,16 @@ impl Simulation {
 
     /// The summary, with the results that features add.
     pub fn figures(&self) -> Figures {
-        let mut figures = Figures::of(&self.summary());
+        let summary = self.summary();
+        let mut figures = Figures::of(&summary);
+        let outcome = Outcome {
+            scene: self.scene(),
+            summary: &summary,
+            accounts: &self.accounts(),
+            limits: &self.parameters().tenability,
+            margin: self.world.get_resource().and_then(Margins::least),
+        };
+        outcome.report(&mut figures);
         self.world
             .resource::<Hooks>()
             .figures

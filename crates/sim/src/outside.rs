@@ -2,6 +2,7 @@
 
 use bevy_ecs::system::SystemParam;
 use glam::DVec2;
+use throng_model::account::Cause;
 use throng_model::emotion::Emotions;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::random::Stream;
@@ -15,13 +16,15 @@ use crate::emotion::Feelings;
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{
-    Arrivals, Body, Destination, Intent, Locomotion, Motion, Person, Reasons, Roster, Target,
+    Arrivals, Body, Destination, Intent, Journey, Locomotion, Motion, Person, Reasons, Roster,
+    Target,
 };
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock};
 
 type Traits = (&'static Person, &'static Body, &'static Motion, &'static Feelings);
-type Controls = (&'static mut Locomotion, &'static mut Proposals, &'static mut Reasons);
+type Controls =
+    (&'static mut Locomotion, &'static mut Proposals, &'static mut Journey, &'static mut Reasons);
 
 /// The people of a simulation, for behaviours and for systems in [`Stage::Decide`](super::Stage::Decide).
 ///
@@ -160,7 +163,7 @@ impl People<'_, '_> {
     }
 
     fn offer(&mut self, who: &Somebody, priority: Priority, to: Destination, reason: &'static str) {
-        if let Ok((_, mut proposals, _)) = self.controls.get_mut(who.entity) {
+        if let Ok((_, mut proposals, ..)) = self.controls.get_mut(who.entity) {
             proposals.offer(Proposal::new(priority, to, reason));
         }
     }
@@ -172,8 +175,9 @@ impl People<'_, '_> {
 
     /// Puts somebody down for good. They are counted as `down`.
     pub fn put_down(&mut self, who: &Somebody) {
-        if let Ok((mut locomotion, ..)) = self.controls.get_mut(who.entity) {
-            locomotion.posture = Posture::Down;
+        if let Ok((mut locomotion, _, mut journey, mut reasons)) = self.controls.get_mut(who.entity)
+        {
+            journey.put_down((&mut locomotion, &mut reasons), Cause::Collapse, self.clock.time());
         }
     }
 

@@ -11,6 +11,7 @@ mod planner;
 mod routing;
 mod slopes;
 mod strolling;
+mod tenability;
 mod traffic;
 mod venue;
 mod walking;
@@ -28,6 +29,7 @@ pub use planner::Planner;
 pub use routing::Routing;
 pub use slopes::Slopes;
 pub use strolling::Strolling;
+pub use tenability::Tenability;
 pub use traffic::Traffic;
 pub use venue::Venue;
 pub use walking::Walking;
@@ -116,6 +118,7 @@ sections! {
     crush: Crush,
     smoke: Smoke,
     harm: Harm,
+    tenability: Tenability,
     response: Response,
     slopes: Slopes,
     traffic: Traffic,

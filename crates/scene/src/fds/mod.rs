@@ -14,6 +14,7 @@ use throng_model::air::Air;
 use throng_model::files::named_in;
 use throng_model::random::Digest;
 use throng_model::shape::Point;
+use throng_model::tenability::Unknown;
 
 use super::checker::{Checker, LATEST};
 use super::plan::Plan;
@@ -59,12 +60,12 @@ impl RawFds {
 }
 
 impl FdsSource {
-    /// The air at head height over ground that is `level` metres up.
-    pub fn air(&self, at: DVec2, level: f32, time: f64) -> Air {
+    /// The air at head height over ground that is `level` metres up, and what the output cannot say of it.
+    pub fn air(&self, at: DVec2, level: f32, time: f64) -> (Air, Unknown) {
         if time < self.start {
-            return Air::FRESH;
+            return (Air::FRESH, Unknown::default());
         }
-        self.output.sample(self.head(at, level), (time - self.start) as f32)
+        (self.output.sample(self.head(at, level), (time - self.start) as f32), Unknown::default())
     }
 
     /// Mixes in the slices' values, which a scene's text does not hold.

@@ -25,7 +25,7 @@ pub struct Venue {
     pub foci: Vec<Focus>,
     pub phases: Vec<Phase>,
     pub posts: Vec<Post>,
-    /// Whether bodies press on each other, and crowding is measured.
+    /// Whether bodies press on each other.
     pub crush: bool,
 }
 
@@ -43,7 +43,7 @@ impl Venue {
             check.declare("post", &post.name);
             post.check(check, plan)
         });
-        let crush = file.crush.unwrap_or(!file.services.is_empty() || !file.phases.is_empty());
+        let crush = file.crush.unwrap_or(true);
         Self { services, foci, phases: Vec::new(), posts, crush }
     }
 
@@ -92,7 +92,7 @@ impl Checker {
                 let floor = self.floor(floor);
                 self.zone("area", area, floor, &scene.plan.floors);
                 if !scene.venue.crush {
-                    self.error("", "a surge needs `crush: true` in the scene");
+                    self.error("", "a surge cannot happen in a scene with `crush: false`");
                 }
             }
             _ => self.order(intervention, &scene.plan),

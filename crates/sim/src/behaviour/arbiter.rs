@@ -29,6 +29,11 @@ impl Activity {
         self.0.destination
     }
 
+    #[inline]
+    pub fn is_under_way(&self) -> bool {
+        self.0.is_under_way
+    }
+
     /// None until their first step.
     pub fn reason(&self) -> Option<&'static str> {
         Some(self.0.reason).filter(|reason| !reason.is_empty())

@@ -1,19 +1,24 @@
 //! Those who are bound for an exit leave by one, and each is accounted for.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
+use throng_model::account::Account;
 use throng_model::random::Digest;
 use throng_model::summary::Departure;
 
-use super::Activity;
+use super::{Accountable, Activity};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, in_parallel};
 use crate::world::people::{Destination, Itinerary, Motion, Person, Roster, Target};
 use crate::world::site::Site;
-use crate::world::{Clock, Phase, SnapshotApp, Step, state_hash};
+use crate::world::{ActiveScene, Clock, Phase, SnapshotApp, Step, state_hash};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Ledger>()
-        .snapshot_resource::<Ledger>(|ledger| size_of_val(&ledger.departures[..]))
+        .snapshot_resource::<Ledger>(|ledger| {
+            size_of_val(&ledger.departures[..]) + size_of_val(&ledger.accounts[..])
+        })
         .add_systems(Step, find_leavers.pipe(see_out).in_set(Phase::Leave));
 }
 
@@ -21,6 +26,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Default)]
 pub struct Ledger {
     pub departures: Vec<Departure>,
+    /// In the same order. Snapshots share them.
+    pub accounts: Vec<Arc<Account>>,
     /// Of each one's state as they left.
     pub digest: Digest,
     pub person_steps: u64,
@@ -86,9 +93,15 @@ fn see_out(In(mut leavers): In<Vec<(Entity, Departure)>>, world: &mut World) {
     world.resource_mut::<Roster>().remove(leavers.iter().map(|(_, departure)| departure.id));
     for (entity, departure) in leavers {
         let state = state_hash::of_person(world, entity);
+        let account = world.entity(entity).components::<Accountable>().closed(
+            world.resource::<ActiveScene>(),
+            departure.time,
+            departure.exit,
+        );
         let mut ledger = world.resource_mut::<Ledger>();
         ledger.digest = ledger.digest.with(departure.time.to_bits()).with(state);
         ledger.departures.push(departure);
+        ledger.accounts.push(Arc::new(account));
         world.despawn(entity);
     }
 }

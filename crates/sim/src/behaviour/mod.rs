@@ -1,5 +1,6 @@
 //! What to do. Each behaviour reads the world and may offer a proposal, and the arbiter picks one.
 
+mod account;
 mod arbiter;
 mod directions;
 mod evacuation;
@@ -11,6 +12,7 @@ mod leaving;
 mod mingle;
 mod party;
 mod priority;
+mod progress;
 mod proposal;
 mod steward;
 mod stroll;
@@ -19,6 +21,7 @@ mod wayfinding;
 
 use crate::prelude::*;
 
+pub use account::Accountable;
 pub use arbiter::Activity;
 pub use directions::{Authority, Directed, Directions};
 pub use evacuation::Shelter;
@@ -28,7 +31,14 @@ pub use proposal::{Proposal, Proposals};
 pub use steward::Lines;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((arbiter::plugin, directions::plugin, leaving::plugin)).add_plugins((
+    app.add_plugins((
+        arbiter::plugin,
+        directions::plugin,
+        progress::plugin,
+        leaving::plugin,
+        account::plugin,
+    ))
+    .add_plugins((
         itinerary::plugin,
         stroll::plugin,
         venue::plugin,

@@ -232,7 +232,10 @@ fn play_parts(mut people: Query<(&Companion, &mut Proposals)>) {
             Part::Wait => (Destination::Nowhere, 1.0, "waiting for their party"),
             Part::Join(spot) => (Destination::Through(spot), 1.0, "going to their party"),
         };
-        proposals
-            .offer(Proposal::new(Priority::PARTY, destination, reason).at_pace(own.pace * pace));
+        proposals.offer(
+            Proposal::new(Priority::PARTY, destination, reason)
+                .at_pace(own.pace * pace)
+                .under_way(),
+        );
     }
 }

@@ -15,6 +15,8 @@ pub struct Proposal {
     pub reason: &'static str,
     /// The share of their speed at which they would go.
     pub pace: f32,
+    /// Whether they would be trying to get somewhere, and so can be stuck.
+    pub is_under_way: bool,
 }
 
 impl Proposal {
@@ -22,12 +24,18 @@ impl Proposal {
     pub(super) const NONE: Self = Self::new(Priority(0), Destination::Nowhere, "");
 
     pub const fn new(priority: Priority, destination: Destination, reason: &'static str) -> Self {
-        Self { priority, destination, reason, pace: 1.0 }
+        Self { priority, destination, reason, pace: 1.0, is_under_way: destination.is_journey() }
     }
 
     #[must_use]
     pub fn at_pace(self, pace: f32) -> Self {
         Self { pace, ..self }
+    }
+
+    /// For those who stand, but only because they wait to go on.
+    #[must_use]
+    pub fn under_way(self) -> Self {
+        Self { is_under_way: true, ..self }
     }
 }
 

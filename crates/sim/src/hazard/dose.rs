@@ -5,6 +5,9 @@ use throng_model::air::Air;
 /// Below this much oxygen, in per cent, its lack adds to the toxic dose.
 const ENOUGH_OXYGEN: f32 = 20.0;
 
+/// More hydrogen cyanide than this, in ppm, acts no faster than one breath, and would overflow.
+const DEADLIEST_HCN: f32 = 600.0;
+
 /// Skin bears radiant heat up to this, in kW/m², for as long as an evacuation takes.
 pub(super) const BEARABLE_RADIATION: f32 = 2.5;
 
@@ -16,8 +19,15 @@ const BEARABLE_TEMPERATURE: f32 = 30.0;
 pub(super) fn toxic_rate(air: &Air) -> f32 {
     let mut per_minute = 0.0;
     if air.co > 0.0 {
-        let breathing = libm::expf(0.1903 * air.co2 + 2.0004) / 7.1;
-        per_minute += 2.764e-5 * libm::powf(air.co, 1.036) * breathing;
+        per_minute += 2.764e-5 * libm::powf(air.co, 1.036);
+    }
+    // Nitrogen oxides form methaemoglobin, which binds cyanide.
+    if air.hcn > air.nox {
+        per_minute += (libm::expf((air.hcn - air.nox).min(DEADLIEST_HCN) / 43.0) - 1.0) / 220.0;
+    }
+    per_minute += air.nox / 1500.0 + air.irritants / 114_000.0;
+    if per_minute > 0.0 {
+        per_minute *= libm::expf(0.1903 * air.co2 + 2.0004) / 7.1;
     }
     if air.o2 < ENOUGH_OXYGEN {
         per_minute += libm::expf(0.54 * (Air::FRESH.o2 - air.o2) - 8.13);
@@ -54,6 +64,15 @@ mod tests {
     fn gases_incapacitate_at_the_worked_times() {
         assert_lasts(toxic_rate(&Air { co: 1000.0, co2: 2.0, o2: 15.0, ..Air::FRESH }), 981.6);
         assert_lasts(toxic_rate(&Air { co: 5000.0, co2: 3.43, o2: 9.77, ..Air::FRESH }), 121.1);
+    }
+
+    #[test]
+    fn cyanide_irritants_and_nitrogen_oxides_add_to_the_toxic_dose() {
+        // Each by its own term, with breathing 1.049 times as fast at fresh air's carbon dioxide.
+        assert_lasts(toxic_rate(&Air { hcn: 150.0, ..Air::FRESH }), 60.0 * 220.0 / 31.73 / 1.049);
+        assert_lasts(toxic_rate(&Air { irritants: 11_400.0, ..Air::FRESH }), 600.0 / 1.049);
+        assert_lasts(toxic_rate(&Air { hcn: 150.0, nox: 150.0, ..Air::FRESH }), 600.0 / 1.049);
+        assert!(toxic_rate(&Air { hcn: 1e6, co2: 100.0, ..Air::FRESH }).is_finite());
     }
 
     #[test]

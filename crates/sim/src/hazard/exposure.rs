@@ -1,25 +1,21 @@
 //! What each person breathes, sees and suffers.
 
+use bevy_ecs::query::QueryData;
 use throng_geometry::mesh::Place;
-use throng_model::Figures;
+use throng_model::account::{self, Cause};
 use throng_model::frame::Posture;
 use throng_model::parameters::Parameters;
+use throng_model::tenability::{Criteria, Criterion, Unknown};
 
 use super::sources::{Environment, Hazards, INTERVAL, Now};
-use super::{Dangers, dose};
+use super::{Dangers, Margins, dose};
 use crate::prelude::*;
 use crate::world::inspect::Inspection;
 use crate::world::people::{
-    Body, Conditions, Locomotion, Motion, Person, Reasons, Situation, Stimuli,
+    Body, Conditions, Journey, Locomotion, Motion, Person, Reasons, Situation, Stimuli,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp, StateApp};
-
-/// The dose that designs usually keep people under.
-const DESIGN_LIMIT: f32 = 0.3;
-
-/// Sums of doses are whole numbers of this, so that they do not depend on the order of adding.
-const DOSE_UNIT: f64 = 1e-9;
+use crate::world::{Clock, HooksApp, StateApp};
 
 /// A danger this near, in metres, alarms people fully. So does smoke that hides all beyond it.
 const CLOSE: f32 = 2.0;
@@ -28,20 +24,20 @@ const CLOSE: f32 = 2.0;
 const CHIN: f32 = 0.85;
 
 pub(super) fn plugin(app: &mut App) {
-    let groups = app.world().resource::<ActiveScene>().groups.len();
-    app.insert_resource(Toll { by_group: vec![0; groups], ..Default::default() })
-        .snapshot_resource::<Toll>(|toll| size_of_val(&toll.by_group[..]))
-        .add_state::<Exposure>()
-        .add_view(|_, person, view| view.dose = person.get().map_or(0.0, Exposure::dose))
-        .add_inspection(tell)
-        .add_figures(report);
+    app.add_state::<Exposure>()
+        .add_view(|_, person, view| {
+            view.dose =
+                person.get::<Exposure>().map_or(0.0, |exposure| exposure.record.least_dose())
+        })
+        .add_inspection(tell);
 }
 
 /// Everyone has this once there is a hazard.
-#[derive(Component, Clone, Copy, Debug, Serialize)]
+#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
 pub struct Exposure {
-    toxic: f32,
-    heat: f32,
+    pub record: account::Exposure,
+    /// While they are in untenable conditions, since when.
+    since: Option<f32>,
     /// How many standard deviations more than the median person they can take.
     hardiness: f32,
     conditions: Conditions,
@@ -51,109 +47,117 @@ pub struct Exposure {
     pub presses_on: bool,
 }
 
-impl Exposure {
-    /// The greater of the two doses, which do not add.
-    pub fn dose(&self) -> f32 {
-        self.toxic.max(self.heat)
-    }
-}
-
-/// The harm done to everyone, those who have left included.
-#[derive(Resource, Clone, Default)]
-pub(super) struct Toll {
-    /// The sum of doses, in `DOSE_UNIT`.
-    by_group: Vec<u64>,
-    peak: f32,
-    over_limit: u32,
-    first_down: Option<f64>,
-}
-
 pub(super) fn initialise(
     mut commands: Commands,
     people: Query<(Entity, &Person), Without<Exposure>>,
 ) {
     for (entity, person) in &people {
         let hardiness = person.stream("hardiness").normal();
-        commands.entity(entity).insert(Exposure {
-            toxic: 0.0,
-            heat: 0.0,
-            hardiness,
-            conditions: Default::default(),
-            menace: 0.0,
-            presses_on: false,
-        });
+        commands.entity(entity).insert(Exposure { hardiness, ..Exposure::default() });
     }
 }
 
-type Exposed<'a> = (
-    (&'a Person, &'a Body, &'a Motion),
-    &'a mut Exposure,
-    &'a mut Conditions,
-    &'a mut Locomotion,
-    (&'a mut Reasons, &'a mut Stimuli),
-);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Exposed {
+    person: &'static Person,
+    body: &'static Body,
+    motion: &'static Motion,
+    exposure: &'static mut Exposure,
+    journey: &'static mut Journey,
+    conditions: &'static mut Conditions,
+    locomotion: &'static mut Locomotion,
+    reasons: &'static mut Reasons,
+    stimuli: &'static mut Stimuli,
+}
 
 pub(super) fn expose(
     (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
     (hazards, dangers): (Res<Hazards>, Res<Dangers>),
-    mut toll: ResMut<Toll>,
+    mut margins: Option<ResMut<Margins>>,
     mut people: Query<Exposed>,
 ) {
     let now = Now::new(&site, &parameters, &clock);
     let steps = clock.steps_in(INTERVAL);
-    for (
-        (person, body, motion),
-        mut exposure,
-        mut conditions,
-        mut locomotion,
-        (mut reasons, mut stimuli),
-    ) in &mut people
-    {
-        if person.is_turn(clock.tick, steps) && locomotion.posture != Posture::Down {
-            let (here, before) = (hazards.at(now, motion.place), exposure.dose());
-            let dt = steps as f32 * clock.dt();
-            exposure.take(&here, body, &parameters, dt);
-            // Emotion takes in the dangers in view by itself.
-            let felt = felt_menace(&here, &parameters);
-            stimuli.add(Situation::Danger, felt * dt);
-            exposure.menace =
-                felt.max(seen_menace(now, &dangers, motion.place, exposure.conditions.sight));
-            if exposure.dose() > before {
-                toll.add(person.group, before, exposure.dose());
-                if exposure.dose() >= libm::expf(parameters.harm.spread * exposure.hardiness) {
-                    locomotion.posture = Posture::Down;
-                    toll.first_down.get_or_insert(now.time);
-                    reasons.note(
-                        now.time,
-                        format!("overcome by {}: down", exposure.cause(&here, body)),
-                    );
-                }
+    let dt = steps as f32 * clock.dt();
+    for mut own in &mut people {
+        if own.person.is_turn(clock.tick, steps) {
+            let in_lift = own.journey.lift_at.and_then(|landing| site.locate(landing));
+            let place = in_lift.unwrap_or(own.motion.place);
+            let here = hazards.at(now, place);
+            let untenable =
+                here.untenable(&parameters.tenability).with(own.take_dose(&here, now, dt));
+            let since = own.exposure.note(untenable, here.unknown, now.time as f32, dt);
+            if let Some(margins) = &mut margins {
+                let (spot, time) = (site.spot(place), now.time as f32);
+                margins.visit(spot, time, !here.unknown.criteria.is_empty());
+                since.into_iter().for_each(|since| margins.expose(spot, since, time + dt));
+            }
+            if own.locomotion.posture != Posture::Down {
+                own.react(&here, now, &dangers, dt);
             }
         }
-        conditions.pace *= exposure.conditions.pace;
-        conditions.sight *= exposure.conditions.sight;
+        own.conditions.pace *= own.exposure.conditions.pace;
+        own.conditions.sight *= own.exposure.conditions.sight;
+    }
+}
+
+impl ExposedItem<'_, '_> {
+    /// Adds to their doses, standing or not. Air that brings them to the design limit, or that
+    /// overcomes them, was untenable for them, so this gives the criterion.
+    fn take_dose(&mut self, here: &Environment, now: Now, dt: f32) -> Criteria {
+        let (record, rules) = (&mut self.exposure.record, &now.parameters.harm);
+        let (before, is_under) = (record.least_dose(), is_under(here, self.body));
+        let drowning = if is_under { 1.0 / rules.drowning } else { 0.0 };
+        record.toxic += (dose::toxic_rate(&here.air) + drowning) * dt;
+        record.heat += dose::heat_rate(&here.air) * dt;
+        let after = record.least_dose();
+        if after == before {
+            return Criteria::default();
+        }
+        let (cause, criterion) = match record.heat > record.toxic {
+            true if here.air.radiation > dose::BEARABLE_RADIATION => {
+                (Cause::Heat, Criterion::Radiation)
+            }
+            true => (Cause::Heat, Criterion::Heat),
+            false if is_under => (Cause::Water, Criterion::Water),
+            false => (Cause::Fumes, Criterion::ToxicGas),
+        };
+        let is_overcome = self.journey.overcome().is_none()
+            && after >= libm::expf(rules.spread * self.exposure.hardiness);
+        if is_overcome {
+            self.journey.put_down((&mut self.locomotion, &mut self.reasons), cause, now.time);
+        }
+        let limit = now.parameters.tenability.dose;
+        let is_past = is_overcome
+            || after >= limit && (before < limit || self.exposure.record.first.is_none());
+        is_past.then_some(criterion).into_iter().collect()
+    }
+
+    fn react(&mut self, here: &Environment, now: Now, dangers: &Dangers, dt: f32) {
+        let wading = (1.0 - here.water / now.parameters.harm.slowest_depth).max(0.2);
+        let sight = (here.air.visibility() / now.parameters.routing.notice_range).min(1.0);
+        self.exposure.conditions =
+            Conditions { pace: dose::pace_in(&here.air) * wading, sight, ..Conditions::default() };
+        // Emotion takes in the dangers in view by itself.
+        let felt = felt_menace(here, now.parameters);
+        self.stimuli.add(Situation::Danger, felt * dt);
+        self.exposure.menace = felt.max(seen_menace(now, dangers, self.motion.place, sight));
     }
 }
 
 impl Exposure {
-    fn take(&mut self, here: &Environment, body: &Body, parameters: &Parameters, dt: f32) {
-        let drowning = if is_under(here, body) { 1.0 / parameters.harm.drowning } else { 0.0 };
-        self.toxic += (dose::toxic_rate(&here.air) + drowning) * dt;
-        self.heat += dose::heat_rate(&here.air) * dt;
-        let wading = (1.0 - here.water / parameters.harm.slowest_depth).max(0.2);
-        self.conditions = Conditions {
-            pace: dose::pace_in(&here.air) * wading,
-            sight: (here.air.visibility() / parameters.routing.notice_range).min(1.0),
-            ..Conditions::default()
-        };
-    }
-
-    fn cause(&self, here: &Environment, body: &Body) -> &'static str {
-        match self.heat > self.toxic {
-            true => "heat",
-            false if is_under(here, body) => "water",
-            false => "fumes",
+    /// Records one turn's conditions. While they are untenable, it gives since when.
+    fn note(&mut self, untenable: Criteria, unknown: Unknown, time: f32, dt: f32) -> Option<f32> {
+        let record = &mut self.record;
+        record.unknown = record.unknown.with(unknown);
+        if untenable.is_empty() {
+            self.since = None;
+            return None;
         }
+        record.first.get_or_insert(time);
+        (record.seconds, record.criteria) = (record.seconds + dt, record.criteria.with(untenable));
+        Some(*self.since.get_or_insert(time))
     }
 }
 
@@ -186,40 +190,13 @@ fn seen_menace(now: Now, dangers: &Dangers, place: Place, sight: f32) -> f32 {
     menace
 }
 
-impl Toll {
-    fn add(&mut self, group: u32, before: f32, after: f32) {
-        // One step in flames can give any dose at all, which would swamp a mean.
-        let units = |dose: f32| (f64::from(dose.min(10.0)) / DOSE_UNIT) as u64;
-        self.by_group[group as usize] += units(after) - units(before);
-        self.peak = self.peak.max(after);
-        self.over_limit += u32::from(before < DESIGN_LIMIT && after >= DESIGN_LIMIT);
-    }
-}
-
-fn report(world: &World, figures: &mut Figures) {
-    let toll = world.resource::<Toll>();
-    let mean = |units: u64, people: f64| units as f64 * DOSE_UNIT / people.max(1.0);
-    for (group, &units) in world.resource::<ActiveScene>().groups.iter().zip(&toll.by_group) {
-        if let Some(people) = figures.number(&["groups", &group.name, "people"]) {
-            figures.set(&["groups", &group.name, "mean_dose"], mean(units, people));
-        }
-    }
-    let people = figures.number(&["people"]).unwrap_or(0.0);
-    figures.set(&["dose", "mean"], mean(toll.by_group.iter().sum(), people));
-    figures.set(&["dose", "peak"], toll.peak);
-    figures.set(&["dose", "over_limit"], toll.over_limit);
-    figures.set(&["first_down"], toll.first_down);
-    let fires = world.get_resource::<Hazards>().and_then(|hazards| hazards.fires.as_ref());
-    figures.set(&["heat_release"], fires.map_or(0.0, |fires| fires.power()));
-}
-
 fn tell(world: &World, person: EntityRef, inspection: &mut Inspection) {
     let (Some(exposure), Some(motion)) = (person.get::<Exposure>(), person.get::<Motion>()) else {
         return;
     };
     let air = world.resource::<Hazards>().at(Now::of(world), motion.place).air;
     inspection.facts.extend([
-        ("Dose", format!("{:.3} toxic, {:.3} heat", exposure.toxic, exposure.heat)),
+        ("Dose", format!("{:.3} toxic, {:.3} heat", exposure.record.toxic, exposure.record.heat)),
         ("Air", format!("{:.0} °C, {:.0} ppm CO, {:.1} % O₂", air.temperature, air.co, air.o2)),
         ("Visibility", format!("{:.0} m", air.visibility().min(30.0))),
     ]);

@@ -58,6 +58,10 @@ struct Threat {
 }
 
 impl Hazard for Threat {
+    fn is_harmful(&self) -> bool {
+        false
+    }
+
     fn list_dangers(&self, _: Now, dangers: &mut Vec<Danger>) {
         dangers.push(self.danger);
     }
@@ -112,11 +116,9 @@ pub(super) struct Fds(pub Arc<FireSetting>);
 impl Hazard for Fds {
     fn affect(&self, now: Now, place: Place, here: &mut Environment) {
         if let Some(fds) = &self.0.fds {
-            here.air = here.air.worst(fds.air(
-                now.site.plan.global(place.at),
-                level(now.site, place),
-                now.time,
-            ));
+            let (air, unknown) =
+                fds.air(now.site.plan.global(place.at), level(now.site, place), now.time);
+            (here.air, here.unknown) = (here.air.worst(air), here.unknown.with(unknown));
         }
     }
 }

@@ -6,8 +6,9 @@ use throng_document::same_name;
 use throng_geometry::mesh::Place;
 use throng_model::air::Air;
 use throng_model::intervention::Intervention;
-use throng_model::parameters::Parameters;
+use throng_model::parameters::{Parameters, Tenability};
 use throng_model::prop::Prop;
+use throng_model::tenability::{Criteria, Criterion, Unknown};
 use throng_scene::door::DoorState;
 use throng_scene::fire::RawFire;
 
@@ -27,7 +28,10 @@ const DOOR_SWING: f32 = 0.1;
 pub(super) fn plugin(app: &mut App) {
     app.snapshot_resource::<Hazards>(|hazards| hazards.fires.as_ref().map_or(0, Fires::heap_size))
         .on_intervention(intervene)
-        .add_props(draw);
+        .add_props(draw)
+        .add_figures(|world, figures| {
+            figures.set(&["heat_release"], world.get_resource().map_or(0.0, Hazards::heat_release));
+        });
     let scene = app.world().resource::<ActiveScene>().clone();
     let mut hazards = Hazards::default();
     for fire in &scene.fire.fires {
@@ -47,6 +51,28 @@ pub struct Environment {
     pub air: Air,
     /// The depth of water, in metres.
     pub water: f32,
+    /// What some source cannot say of the place.
+    pub unknown: Unknown,
+}
+
+impl Environment {
+    /// The criteria by which it is known to be untenable.
+    pub(super) fn untenable(&self, limits: &Tenability) -> Criteria {
+        let air = &self.air;
+        let is_toxic = air.co > limits.co
+            || air.co2 > limits.co2
+            || air.hcn > limits.hcn
+            || air.irritants > limits.irritants;
+        let judged = [
+            (Criterion::Sight, air.visibility() < limits.visibility),
+            (Criterion::Heat, air.temperature > limits.temperature),
+            (Criterion::Radiation, air.radiation > limits.radiation),
+            (Criterion::ToxicGas, is_toxic),
+            (Criterion::Oxygen, air.o2 < limits.oxygen),
+            (Criterion::Water, self.water > limits.water),
+        ];
+        judged.into_iter().filter(|&(_, is_past)| is_past).map(|(criterion, _)| criterion).collect()
+    }
 }
 
 /// What a hazard needs to know of the present.
@@ -71,6 +97,11 @@ pub(super) trait Hazard: Send + Sync {
     /// Makes `here` as much worse as this hazard makes a place.
     fn affect(&self, _now: Now, _place: Place, _here: &mut Environment) {}
 
+    /// Whether it can make any place untenable.
+    fn is_harmful(&self) -> bool {
+        true
+    }
+
     /// Adds the discs that people keep out of.
     fn list_dangers(&self, _now: Now, _dangers: &mut Vec<Danger>) {}
 
@@ -82,7 +113,7 @@ pub(super) trait Hazard: Send + Sync {
 #[derive(Resource, Clone, Default)]
 pub struct Hazards {
     /// All fires share one body of air.
-    pub(super) fires: Option<Fires>,
+    fires: Option<Fires>,
     others: Vec<(String, Arc<dyn Hazard>)>,
 }
 
@@ -90,6 +121,15 @@ impl Hazards {
     fn all(&self) -> impl Iterator<Item = &dyn Hazard> {
         let fires = self.fires.iter().map(|fires| fires as &dyn Hazard);
         fires.chain(self.others.iter().map(|(_, hazard)| &**hazard))
+    }
+
+    pub(super) fn are_harmful(&self) -> bool {
+        self.all().any(Hazard::is_harmful)
+    }
+
+    /// The heat release of all flames, in kW.
+    pub(super) fn heat_release(&self) -> f64 {
+        self.fires.as_ref().map_or(0.0, Fires::power)
     }
 
     pub fn at(&self, now: Now, place: Place) -> Environment {

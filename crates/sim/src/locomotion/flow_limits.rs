@@ -3,7 +3,7 @@
 use super::Moving;
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::people::Motion;
+use crate::world::people::{Motion, ServedAt};
 use crate::world::site::{Site, Spot};
 use crate::world::{Clock, SnapshotApp, Step};
 
@@ -24,7 +24,7 @@ struct Turns(Vec<f64>);
 fn meter(
     (site, crowd, clock): (Res<Site>, Res<Crowd>, Res<Clock>),
     mut turns: ResMut<Turns>,
-    mut people: Query<&mut Motion>,
+    mut people: Query<(&mut Motion, &mut ServedAt)>,
 ) {
     for (gate, door) in site.doors.iter().enumerate() {
         let Some(rate) = door.flow_limit else {
@@ -41,7 +41,7 @@ fn meter(
             let is_not_this = |crossing: throng_geometry::mesh::Crossing| {
                 crossing.portal.gate != Some(gate as u32)
             };
-            let to = people.get(member.entity).map_or(member.place, |motion| motion.place);
+            let to = people.get(member.entity).map_or(member.place, |(motion, _)| motion.place);
             to.cell != member.place.cell
                 && !site.mesh().trace(member.place, to.at, is_not_this).arrived
         });
@@ -52,8 +52,9 @@ fn meter(
         for member in crossers {
             if turns.0[gate] <= clock.time() {
                 turns.0[gate] = turns.0[gate].max(clock.time() - made_up) + interval;
-            } else if let Ok(mut motion) = people.get_mut(member.entity) {
+            } else if let Ok((mut motion, mut served)) = people.get_mut(member.entity) {
                 (motion.place, motion.velocity) = (member.place, Vec2::ZERO);
+                served.0 = clock.time() as f32;
             }
         }
     }

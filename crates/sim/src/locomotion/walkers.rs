@@ -138,7 +138,7 @@ fn gather(
                 radius: kept_radius(crowd.vicinities[own_slot].nearest, walker, member.radius),
                 leaves: match walker.gait {
                     Gait::Avoiding | Gait::Carried => Disc::YIELDING,
-                    Gait::Direct | Gait::Scripted => Disc::FIRM,
+                    Gait::Unguarded | Gait::Direct | Gait::Scripted => Disc::FIRM,
                 },
             };
             *stance = Stance::new(member, walker, rules);

@@ -143,11 +143,13 @@ impl<S: Set> Batch<'_, S> {
                     preferred.velocity = intent.direction * intent.effort * steering.speed;
                     preferred.top_speed = preferred.velocity.length();
                 }
-                Gait::Avoiding | Gait::Carried => {
+                Gait::Avoiding | Gait::Carried | Gait::Unguarded => {
                     (preferred.velocity, preferred.top_speed) =
                         (attainable[lane], top_speeds[lane]);
-                    preferred.selected =
-                        walk.selected(self.first + lane, steering, &self.vicinities[lane]);
+                    if *gait != Gait::Unguarded {
+                        preferred.selected =
+                            walk.selected(self.first + lane, steering, &self.vicinities[lane]);
+                    }
                     (felt.density, felt.retreat) = (densities[lane], retreats[lane]);
                 }
             }

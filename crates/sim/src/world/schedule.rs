@@ -63,6 +63,8 @@ pub enum Phase {
     Move,
     /// Actors play their plans.
     Perform,
+    /// Progress is noted.
+    Watch,
     /// Those who have reached an exit leave.
     Leave,
 }
@@ -84,7 +86,7 @@ pub(super) fn plugin(app: &mut App) {
         (Phase::Respond, Phase::Propose, Stage::Decide, Phase::Arbitrate).chain(),
         (Phase::Route, Phase::Adjust, Phase::Marshal, Stage::Steer).chain(),
         (Phase::Move, Phase::Perform, Stage::Move).chain(),
-        (Phase::Leave, Stage::Measure).chain(),
+        (Phase::Watch, Phase::Leave, Stage::Measure).chain(),
     );
     step.configure_sets(
         (spawn, the_rest.chain().run_if(not(resource_exists::<OnlySpawn>))).chain(),

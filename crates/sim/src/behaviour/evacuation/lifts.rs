@@ -1,7 +1,7 @@
 //! Evacuation lifts, which fetch those who have waited longest and take them to one floor.
 //!
 //! A rider is on that floor, inside the lift's area, from the moment that the doors close. Only
-//! the height at which they are shown follows the car.
+//! the height at which they are shown, and the air that they breathe, follow the car.
 
 use throng_model::frame::Posture;
 use throng_scene::Scene;
@@ -9,7 +9,7 @@ use throng_scene::building::Lift;
 
 use super::Shelter;
 use crate::prelude::*;
-use crate::world::people::{Gait, Locomotion, Motion, Person, Reasons};
+use crate::world::people::{Gait, Journey, Locomotion, Motion, Person, Reasons};
 use crate::world::site::{Site, Spot, SwitchedOff};
 use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
 
@@ -142,5 +142,26 @@ fn board(site: &Site, lift: &Lift, index: u32, waiter: Waiter, time: f64) {
         (motion.place, motion.velocity) = (place, Vec2::ZERO);
         (*shelter, locomotion.gait) = (Shelter::Riding(index), Gait::Scripted);
         reasons.note(time, format!("{} has come: riding it", lift.name));
+    }
+}
+
+/// A car is not sealed, so riders breathe the air of the landing that is nearest to it.
+pub(super) fn air_riders(
+    (scene, site, cars): (Res<ActiveScene>, Res<Site>, Res<Cars>),
+    mut people: Query<(&Shelter, &Motion, &mut Journey)>,
+) {
+    if cars.0.is_empty() {
+        return;
+    }
+    for (shelter, motion, mut journey) in &mut people {
+        let landing = |index: u32| {
+            let (lift, car) = (&scene.building.lifts[index as usize], cars.0[index as usize]);
+            let rise = |zone: &u32| (elevation(&scene, *zone) - car.height).abs();
+            let stops = lift.landings.iter().chain([&lift.home]);
+            let nearest =
+                &site.ground.zones[*stops.min_by(|a, b| rise(a).total_cmp(&rise(b)))? as usize];
+            Some(Spot { surface: nearest.surface, at: nearest.aim.closest(motion.place.at)? })
+        };
+        journey.lift_at = if let Shelter::Riding(index) = *shelter { landing(index) } else { None };
     }
 }

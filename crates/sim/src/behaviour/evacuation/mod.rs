@@ -22,7 +22,9 @@ pub struct GiveCues;
 pub(super) fn plugin(app: &mut App) {
     let detect = (pre_movement::initialise, alarm::detect).chain().before(GiveCues);
     let respond = pre_movement::glance.pipe(pre_movement::respond).after(GiveCues);
-    let shelter = (shelter::seek, shelter::reconsider, shelter::take_shelter, lifts::run).chain();
+    let shelter =
+        (shelter::seek, shelter::reconsider, shelter::take_shelter, lifts::run, lifts::air_riders)
+            .chain();
     app.add_plugins((
         alarm::plugin,
         pre_movement::plugin,

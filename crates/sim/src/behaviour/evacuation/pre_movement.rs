@@ -77,6 +77,8 @@ impl Cue {
 #[derive(Component, Clone, Copy, Debug, Serialize)]
 pub struct PreMovement {
     delay: f32,
+    /// When they had their first cue.
+    pub alerted: Option<f64>,
     /// The cue that starts them soonest, and when.
     cue: Option<Cue>,
     leaves_at: f32,
@@ -94,6 +96,7 @@ impl PreMovement {
     }
 
     pub fn take(&mut self, cue: Cue, time: f64, rules: &Response) {
+        self.alerted.get_or_insert(time);
         if let Some(due) = self.hastened_by(cue, time, rules) {
             (self.cue, self.leaves_at) = (Some(cue), due);
         }
@@ -121,8 +124,14 @@ pub(super) fn initialise(
         }
         let delay =
             given.unwrap_or(usual).draw(&mut person.stream("pre-movement"), 0.0..=LATEST as f32);
-        let pre_movement =
-            PreMovement { delay, cue: None, leaves_at: f32::INFINITY, gone: false, told: false };
+        let pre_movement = PreMovement {
+            delay,
+            alerted: None,
+            cue: None,
+            leaves_at: f32::INFINITY,
+            gone: false,
+            told: false,
+        };
         commands.entity(entity).insert((pre_movement, Shelter::default()));
     }
 }

@@ -1,18 +1,16 @@
 //! Assembly points, and the refuges and lifts of those who cannot take stairs.
 
 use throng_geometry::mesh::{Place, Portal, passable_gap};
-use throng_model::Figures;
-use throng_model::frame::Posture;
+use throng_model::account::Safety;
 use throng_scene::Scene;
+use throng_scene::building::{self, Building};
 
 use super::pre_movement::PreMovement;
 use crate::behaviour::{Authority, Directions, Priority, Proposal, Proposals};
 use crate::prelude::*;
-use crate::world::people::{
-    Body, Destination, Itinerary, Locomotion, Motion, Person, Reasons, Route, Target,
-};
+use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Reasons, Route, Target};
 use crate::world::site::{Site, Spot, SwitchedOff};
-use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
+use crate::world::{ActiveScene, Clock, StateApp};
 
 /// How often somebody with no way out looks for a refuge or a lift, in seconds.
 const SEARCH_INTERVAL: f32 = 1.0;
@@ -21,7 +19,7 @@ const SEARCH_INTERVAL: f32 = 1.0;
 const RETHINK_INTERVAL: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_state::<Shelter>().add_figures(report);
+    app.add_state::<Shelter>();
 }
 
 /// Where somebody who is leaving goes in place of an exit. The numbers are those of zones.
@@ -33,9 +31,9 @@ pub enum Shelter {
     ToRefuge(u32),
     ToLift(u32),
     /// They have been at a spot in the zone since a time.
-    Assembled(u32, Spot, f32),
-    InRefuge(u32, Spot, f32),
-    AtLift(u32, Spot, f32),
+    Assembled(u32, Spot, f64),
+    InRefuge(u32, Spot, f64),
+    AtLift(u32, Spot, f64),
     /// In the lift of this index.
     Riding(u32),
 }
@@ -44,6 +42,21 @@ impl Shelter {
     /// Whether they are where they will stay.
     pub fn is_done(&self) -> bool {
         matches!(self, Self::Assembled(..) | Self::InRefuge(..))
+    }
+
+    /// Where they are sheltered, and since when.
+    pub fn safety(self, building: &Building) -> Option<(f64, Safety)> {
+        let index =
+            |places: &[building::Shelter], zone| places.iter().position(|place| place.zone == zone);
+        match self {
+            Self::Assembled(zone, _, time) => {
+                Some((time, Safety::AssemblyPoint(index(&building.assembly_points, zone)? as u32)))
+            }
+            Self::InRefuge(zone, _, time) => {
+                Some((time, Safety::Refuge(index(&building.refuges, zone)? as u32)))
+            }
+            _ => None,
+        }
     }
 
     fn destination(self) -> Option<(Destination, &'static str)> {
@@ -174,12 +187,12 @@ pub(super) fn take_shelter(
     (site, clock): (Res<Site>, Res<Clock>),
     mut people: Query<(&Person, &Motion, &mut Shelter, &mut Proposals)>,
 ) {
-    let time = clock.time() as f32;
+    let time = clock.time();
     for (person, motion, mut shelter, mut proposals) in &mut people {
         if let Some((destination, reason)) = shelter.destination() {
             proposals.offer(Proposal::new(Priority::SHELTER, destination, reason));
         }
-        let (zone, arrive): (u32, fn(u32, Spot, f32) -> Shelter) = match *shelter {
+        let (zone, arrive): (u32, fn(u32, Spot, f64) -> Shelter) = match *shelter {
             Shelter::Assemble(zone) => (zone, Shelter::Assembled),
             Shelter::ToRefuge(zone) => (zone, Shelter::InRefuge),
             Shelter::ToLift(zone) => (zone, Shelter::AtLift),
@@ -193,27 +206,4 @@ pub(super) fn take_shelter(
             *shelter = arrive(zone, site.spot(own.unwrap_or(motion.place)), time);
         }
     }
-}
-
-fn report(world: &World, figures: &mut Figures) {
-    let building = &world.resource::<ActiveScene>().building;
-    let mut arrivals = Vec::new();
-    if let Some(mut people) = world.try_query::<(&Shelter, &Locomotion)>() {
-        for (shelter, locomotion) in people.iter(world) {
-            if let Shelter::Assembled(zone, _, time) | Shelter::InRefuge(zone, _, time) = *shelter {
-                arrivals.extend((locomotion.posture != Posture::Down).then_some((zone, time)));
-            }
-        }
-    }
-    for (kind, shelters) in
-        [("refuges", &building.refuges), ("assembly_points", &building.assembly_points)]
-    {
-        for shelter in shelters {
-            let times =
-                arrivals.iter().filter(|(zone, _)| *zone == shelter.zone).map(|&(_, time)| time);
-            figures.set(&[kind, &shelter.name, "count"], times.clone().count());
-            figures.set(&[kind, &shelter.name, "last"], times.reduce(f32::max));
-        }
-    }
-    figures.set(&["sheltered"], arrivals.len());
 }

@@ -143,7 +143,7 @@ impl Smoke {
             co: 1e6 * by_volume(CO, 28.01),
             co2: Air::FRESH.co2 + 100.0 * by_volume(CO2, 44.01),
             o2: (Air::FRESH.o2 - 100.0 * by_volume(OXYGEN_USED, 32.0)).max(0.0),
-            radiation: 0.0,
+            ..Air::FRESH
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a load does to a person: they may fall, and under it for long they go down.
 
+use throng_model::account::Cause;
 use throng_model::frame::Posture;
 use throng_model::parameters::Crush;
 
@@ -7,7 +8,7 @@ use super::Press;
 use super::gauge::Gauge;
 use crate::prelude::*;
 use crate::world::Clock;
-use crate::world::people::{Locomotion, Motion, Person, Reasons, Situation, Stimuli};
+use crate::world::people::{Journey, Locomotion, Motion, Person, Reasons, Situation, Stimuli};
 
 /// The seconds that getting up takes, at the least.
 const GETTING_UP: f32 = 3.0;
@@ -30,10 +31,22 @@ fn harm_rate(load: f32, has_fallen: bool, rules: &Crush) -> f32 {
 pub fn suffer(
     (clock, parameters): (Res<Clock>, Res<Tuning>),
     mut gauge: ResMut<Gauge>,
-    mut people: Query<(&Person, &Motion, &mut Press, &mut Locomotion, &mut Stimuli, &mut Reasons)>,
+    mut people: Query<(
+        &Person,
+        &Motion,
+        &mut Press,
+        &mut Locomotion,
+        &mut Stimuli,
+        (&mut Journey, &mut Reasons),
+    )>,
 ) {
     let (rules, now, dt) = (&parameters.crush, clock.time(), clock.dt());
-    for (person, motion, mut press, mut locomotion, mut stimuli, mut reasons) in &mut people {
+    for (person, motion, mut press, mut locomotion, mut stimuli, (mut journey, mut reasons)) in
+        &mut people
+    {
+        if press.harm == 0.0 && !press.is_felt() {
+            continue;
+        }
         if locomotion.posture == Posture::Down {
             press.fell = None;
             continue;
@@ -52,9 +65,8 @@ pub fn suffer(
         if rate > 0.0
             && press.harm > libm::expf(FRAILTY * person.stream("frailty").normal().clamp(-2.5, 2.5))
         {
-            locomotion.posture = Posture::Down;
+            journey.put_down((&mut locomotion, &mut reasons), Cause::Crush, now);
             gauge.crushed += 1;
-            reasons.note(now, "crushed for too long: down");
         } else if press.fell.is_some_and(|fell| now as f32 > fell + GETTING_UP && !is_pinned) {
             (press.fell, locomotion.posture) = (None, Posture::Upright);
             reasons.note(now, "room to rise: back on their feet");

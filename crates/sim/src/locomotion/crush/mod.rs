@@ -11,12 +11,13 @@ use throng_model::intervention::Intervention;
 use throng_model::parameters::Crush;
 
 use super::Moving;
-use super::walkers::Walkers;
+use super::walkers::{Walker, Walkers};
 use crate::perception::Crowd;
 use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, Tables, column, fill, in_parallel};
 use crate::world::people::{Gait, Locomotion, Motion, Person};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, GRAIN, HooksApp, SnapshotApp, StateApp, Step};
+use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp, StateApp, Step};
 use chain::Chain;
 
 /// The seconds that a lunge in a surge lasts.
@@ -27,9 +28,8 @@ const BEAT: f32 = 0.8;
 const LEANS_AFTER: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    if !app.world().resource::<ActiveScene>().venue.crush {
-        return;
-    }
+    let bodies_press = |scene: Res<ActiveScene>| scene.venue.crush;
+    let crush = (press, harm::suffer).chain().run_if(bodies_press);
     app.register_required_components::<Person, Press>()
         .add_state::<Press>()
         .init_resource::<gauge::Gauge>()
@@ -45,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
             let press = person.get::<Press>().filter(|press| press.load >= 1.0);
             inspection.facts.extend(press.map(|press| ("Load", format!("{:.0} N", press.load))));
         })
-        .add_systems(Step, (press, harm::suffer, gauge::measure).chain().in_set(Moving::Press));
+        .add_systems(Step, (crush, gauge::measure).chain().in_set(Moving::Press));
 }
 
 /// Forces are in newtons, and times are those of the clock.
@@ -59,7 +59,18 @@ struct Press {
     harm: f32,
     /// When they fell, until they are up again.
     fell: Option<f32>,
-    lunges_until: f32,
+    lunges_until: Option<f32>,
+}
+
+impl Press {
+    /// Whether they push, are pushed, or lie fallen.
+    #[inline]
+    fn is_felt(&self) -> bool {
+        self.thrust != Vec2::ZERO
+            || self.load != 0.0
+            || self.fell.is_some()
+            || self.lunges_until.is_some()
+    }
 }
 
 fn surge(world: &mut World, intervention: &Intervention) {
@@ -73,7 +84,7 @@ fn surge(world: &mut World, intervention: &Intervention) {
         if site.spot(motion.place).surface as usize == floor
             && area.contains(scene.plan.global(motion.place.at))
         {
-            press.lunges_until = until;
+            press.lunges_until = Some(until);
         }
     }
 }
@@ -86,7 +97,7 @@ fn exertion(
     clock: &Clock,
     rules: &Crush,
 ) -> Vec2 {
-    if (clock.time() as f32) < press.lunges_until {
+    if press.lunges_until.is_some_and(|until| (clock.time() as f32) < until) {
         return lean.normalize_or(heading) * rules.shove;
     }
     if lean == Vec2::ZERO && press.load < rules.safe_load {
@@ -103,43 +114,63 @@ fn exertion(
 fn press(
     (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
     walkers: ResMut<Walkers>,
-    mut people: Query<(Entity, &Person, &Motion, &Locomotion, &mut Press)>,
+    (mut thrusts, mut received): (Local<Vec<Vec2>>, Local<Vec<(Vec2, f32)>>),
+    mut people: Query<(Entity, (&Person, &Motion, &Locomotion), &mut Press)>,
 ) {
     let (rules, dt, walkers) = (&parameters.crush, clock.dt(), walkers.into_inner());
-    let mut thrusts = vec![Vec2::ZERO; crowd.members.len()];
-    people.iter().for_each(|(entity, .., press)| thrusts[crowd.slot_of(entity)] = press.thrust);
-    let mut received = Vec::new();
-    if thrusts.iter().any(|&thrust| thrust != Vec2::ZERO) {
-        let chain = Chain::new(&site, &crowd, &thrusts);
-        let velocities =
-            walkers.velocities.par_iter_mut().zip(&walkers.walkers).enumerate().with_min_len(GRAIN);
-        let give_way = velocities.map(|(slot, (velocity, walker))| {
+    let is_pressed = |(.., presses): (_, _, &[Press])| in_parallel(presses).any(Press::is_felt);
+    let is_anyone_pressed = people.contiguous_iter().expect(IN_TABLES).any(is_pressed);
+    if !is_anyone_pressed && !in_parallel(&walkers.walkers).any(|walker| lean(walker) != Vec2::ZERO)
+    {
+        return;
+    }
+    let presses = people
+        .contiguous_iter()
+        .map(|tables| tables.map(|(entities, _, presses)| (entities, presses)));
+    let tables = Tables::new(presses);
+    fill(&mut thrusts, crowd.members.len(), |slot| {
+        let (member, row) = (&crowd.members[slot], crowd.row_of(slot));
+        let (presses, index) = tables.find(member.entity, row);
+        if member.ghost { Vec2::ZERO } else { presses[index].thrust }
+    });
+    let chain = Chain::new(&site, &crowd, &thrusts);
+    let give_way = in_parallel((&mut walkers.velocities, &walkers.walkers)).enumerate().map(
+        |(slot, (velocity, walker))| {
             if walker.gait != Gait::Scripted {
                 *velocity = chain.swept(slot, *velocity, dt, rules);
             }
             chain.received(slot)
-        });
-        give_way.collect_into_vec(&mut received);
+        },
+    );
+    give_way.collect_into_vec(&mut received);
+    let (received, share) = (&received[..], 1.0 - libm::expf(-dt / rules.lag));
+    for (entities, (persons, motions, locomotions), presses) in
+        people.contiguous_iter_mut().expect(IN_TABLES)
+    {
+        let bear = |(row, press): (usize, &mut Press)| {
+            let slot = crowd.slot_of(entities[row]);
+            let (force, load) = received[slot];
+            let mut thrust = force.move_towards(Vec2::ZERO, rules.footing);
+            if press.fell.is_none() && locomotions[row].posture != Posture::Down {
+                let stance = (lean(&walkers.walkers[slot]), motions[row].heading);
+                thrust += exertion(&persons[row], press, stance, &clock, rules);
+            }
+            // The last newton is dropped, so that a crowd at ease costs next to nothing.
+            let is_at_ease = thrust == Vec2::ZERO && press.thrust.length() < 1.0;
+            press.thrust = if is_at_ease { thrust } else { press.thrust.lerp(thrust, share) };
+            press.load =
+                if load == 0.0 && press.load < 1.0 { load } else { press.load.lerp(load, share) };
+            press.lunges_until.take_if(|until| clock.time() as f32 >= *until);
+            press.fell.map(|_| slot)
+        };
+        let fallen: Vec<usize> =
+            in_parallel(column(presses)).enumerate().filter_map(bear).collect();
+        fallen.into_iter().for_each(|slot| walkers.velocities[slot] = Vec2::ZERO);
     }
-    let share = 1.0 - libm::expf(-dt / rules.lag);
-    for (entity, person, motion, locomotion, mut press) in &mut people {
-        let slot = crowd.slot_of(entity);
-        let ((force, load), walker) =
-            (received.get(slot).copied().unwrap_or_default(), &walkers.walkers[slot]);
-        let mut thrust = force.move_towards(Vec2::ZERO, rules.footing);
-        if press.fell.is_some() {
-            walkers.velocities[slot] = Vec2::ZERO;
-        } else if locomotion.posture != Posture::Down {
-            let lean = walker.intent.direction
-                * walker.intent.effort
-                * walker.steering.push.max(0.0)
-                * (walker.timers.held / LEANS_AFTER).min(1.0);
-            thrust += exertion(person, &press, (lean, motion.heading), &clock, rules);
-        }
-        // The last newton is dropped, so that a crowd at ease costs next to nothing.
-        let is_at_ease = thrust == Vec2::ZERO && press.thrust.length() < 1.0;
-        press.thrust = if is_at_ease { thrust } else { press.thrust.lerp(thrust, share) };
-        press.load =
-            if load == 0.0 && press.load < 1.0 { load } else { press.load.lerp(load, share) };
-    }
+}
+
+/// Somebody's direction, times how hard they press on.
+#[inline]
+fn lean(Walker { intent, steering, timers, .. }: &Walker) -> Vec2 {
+    intent.direction * intent.effort * steering.push.max(0.0) * (timers.held / LEANS_AFTER).min(1.0)
 }

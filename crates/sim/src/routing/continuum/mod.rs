@@ -92,10 +92,10 @@ fn guide(
         let navigation = scene.groups[person.group as usize].navigation;
         // One field serves a whole crowd, and it may lead over steps.
         let needs_own_way = body.wheelchair && !site.plan.stairs.is_empty();
-        let walks = matches!(locomotion.gait, Gait::Avoiding | Gait::Direct);
+        let walks = matches!(locomotion.gait, Gait::Avoiding | Gait::Unguarded);
         if navigation.is_continuum() && !needs_own_way && walks {
             let is_stuck =
-                timers.held > if locomotion.gait == Gait::Direct { STUCK } else { FREED };
+                timers.held > if locomotion.gait == Gait::Unguarded { STUCK } else { FREED };
             locomotion.gait = Gait::Avoiding;
             let is_alone = navigation == Navigation::Continuum && !is_stuck;
             followers.push((
@@ -122,7 +122,7 @@ fn guide(
                     (found.direction * found.effort + parting(&crowd, slot)).clamp_length_max(1.0);
                 (intent.direction, intent.effort) =
                     (velocity.normalize_or(found.direction), velocity.length());
-                locomotion.gait = Gait::Direct;
+                locomotion.gait = Gait::Unguarded;
             }
             subgoal.0 = Some(Destination::Steer(intent));
         },

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use throng_geometry::mesh::Place;
+use throng_model::distribution::Distribution;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::intervention::Intervention;
 use throng_model::random::{Digest, Stream};
@@ -11,7 +12,7 @@ use throng_scene::group::{RADII, SPEEDS};
 use throng_scene::placement::{MOST_PEOPLE, Placement, Spots, Timing};
 
 use super::room::{Attempt, Sampler, Taken};
-use super::{Body, Itinerary, Locomotion, Motion, Person, Roster, Steering};
+use super::{Body, Itinerary, Journey, Locomotion, Motion, Person, Roster, Steering};
 use crate::prelude::*;
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock, HooksApp, Phase, SnapshotApp, Step};
@@ -144,14 +145,15 @@ impl Batch {
         let group = &scene.groups[self.group as usize];
         let build = &group.builds[build];
         let briskness = scene.personalities[personality].speed / Body::TYPICAL.speed;
-        let stream = &mut person.stream("speed");
+        let speed = |spread: Distribution| {
+            let (slowest, fastest) = spread.plausible_speeds().into_inner();
+            let limits = slowest.max(*SPEEDS.start())..=fastest.min(*SPEEDS.end());
+            spread.draw(&mut person.stream("speed"), limits)
+        };
         let body = Body {
             radius: build.radius.draw(&mut person.stream("radius"), RADII),
             stature: build.stature.draw(&mut person.stream("stature"), 0.5..=2.5),
-            speed: match group.speed {
-                Some(speed) => speed.draw(stream, SPEEDS),
-                None => build.speed.draw(stream, SPEEDS) * briskness,
-            },
+            speed: group.speed.map_or_else(|| speed(build.speed) * briskness, speed),
             downstairs: build.downstairs,
             upstairs: build.upstairs,
             wheelchair: build.wheelchair,
@@ -240,7 +242,7 @@ pub(super) fn admit(
     if !placed.is_empty() {
         placed.sort_by_cached_key(|&(.., place)| site.storage_order(place));
         let spawn = |(person, body, place): (Person, Body, Place)| {
-            (person.id, commands.spawn(bundle(&scene, &site, person, body, place)).id())
+            (person.id, commands.spawn(bundle((&scene, &site, time), person, body, place)).id())
         };
         let mut entered: Vec<_> = placed.into_iter().map(spawn).collect();
         entered.sort_unstable_by_key(|&(id, _)| id);
@@ -249,12 +251,18 @@ pub(super) fn admit(
     }
 }
 
-fn bundle(scene: &Scene, site: &Site, person: Person, body: Body, place: Place) -> impl Bundle {
+fn bundle(
+    (scene, site, time): (&Scene, &Site, f64),
+    person: Person,
+    body: Body,
+    place: Place,
+) -> impl Bundle {
     let (sine, cosine) =
         libm::sincosf(person.stream("heading").between(0.0, std::f32::consts::TAU));
     (
         person,
         body,
+        Journey::new(time, site.spot(place).surface),
         Motion { place, velocity: Vec2::ZERO, heading: Vec2::new(cosine, sine) },
         Steering::calm(&scene.personalities[person.personality as usize], &body),
         Locomotion {

@@ -1,6 +1,7 @@
 //! What every person is made of. The parts of the simulation talk through these.
 
 use throng_geometry::mesh::Place;
+use throng_model::account::Cause;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::intervention::Intervention;
 use throng_model::parameters::Parameters;
@@ -8,7 +9,7 @@ use throng_model::personality::{Choice, Personality};
 use throng_model::population::CORE;
 use throng_model::random::{Digest, Stream};
 
-use super::{Intent, Itinerary, Reasons, Roster, Route, StallTimers, Stimuli};
+use super::{Intent, Itinerary, Journey, Reasons, Roster, Route, ServedAt, StallTimers, Stimuli};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, column};
 use crate::world::state_hash::mix_fields;
@@ -20,6 +21,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_state::<Steering>()
         .add_state::<Locomotion>()
         .add_state::<Itinerary>()
+        .add_state::<Journey>()
+        .add_state::<ServedAt>()
         .add_state::<Route>()
         .add_state::<StallTimers>()
         .add_state::<Stimuli>()
@@ -38,6 +41,8 @@ pub(super) fn plugin(app: &mut App) {
     Locomotion,
     Conditions,
     Itinerary,
+    Journey,
+    ServedAt,
     Intent,
     Reasons,
     Route,
@@ -164,6 +169,8 @@ pub enum Gait {
     /// Walks by their intent, among others.
     #[default]
     Avoiding,
+    /// Walks by their intent and keeps their distance, but with no ORCA.
+    Unguarded,
     /// Takes the velocity of their intent, stopped only by walls and by contact.
     Direct,
     /// Is down, but goes on as if walking, because somebody bears them.
@@ -211,10 +218,8 @@ fn collapse(world: &mut World, intervention: &Intervention) {
     let Some(person) = world.resource::<Roster>().find(PersonId(*id)) else {
         return;
     };
-    if let Ok((mut locomotion, mut reasons)) =
-        world.query::<(&mut Locomotion, &mut Reasons)>().get_mut(world, person)
-    {
-        locomotion.posture = Posture::Down;
-        reasons.note(time, "collapsed: cannot go on");
+    let mut people = world.query::<(&mut Journey, &mut Locomotion, &mut Reasons)>();
+    if let Ok((mut journey, mut locomotion, mut reasons)) = people.get_mut(world, person) {
+        journey.put_down((&mut locomotion, &mut reasons), Cause::Collapse, time);
     }
 }

@@ -3,6 +3,7 @@
 mod arrivals;
 mod components;
 mod itinerary;
+mod journey;
 mod reasons;
 mod room;
 mod roster;
@@ -15,6 +16,7 @@ use crate::prelude::*;
 pub use arrivals::{Arrivals, Newcomers};
 pub use components::{Body, Conditions, Gait, Locomotion, Motion, Person, Steering};
 pub use itinerary::Itinerary;
+pub use journey::{Journey, ServedAt};
 pub use reasons::{Note, Reasons};
 pub use roster::Roster;
 pub use stall_timers::StallTimers;

@@ -21,7 +21,7 @@ pub enum Destination {
 
 impl Destination {
     /// Whether it has them on their way to somewhere, rather than standing or shuffling.
-    pub fn is_journey(self) -> bool {
+    pub const fn is_journey(self) -> bool {
         matches!(self, Self::Target(_) | Self::Through(_))
     }
 }

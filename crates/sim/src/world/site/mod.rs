@@ -96,6 +96,16 @@ impl Site {
         found.map_or(0, |place| place.cell)
     }
 
+    /// The reverse: where a place of the plan's own mesh now is.
+    pub fn place_from_plan(&self, place: Place) -> Option<Place> {
+        match self.ground.has_plan_cells() {
+            true => Some(place),
+            false => {
+                self.locate(Spot { surface: self.plan.mesh.cell(place.cell).surface, at: place.at })
+            }
+        }
+    }
+
     #[inline]
     pub fn is_locked(&self, gate: u32) -> bool {
         self.doors[gate as usize].state == DoorState::Locked

@@ -11,7 +11,7 @@ use crate::behaviour::{Authority, Directed};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
 use crate::world::Clock;
-use crate::world::people::{Conditions, Intent, Locomotion, Target};
+use crate::world::people::{Conditions, Intent, Locomotion, ServedAt, Target};
 use crate::world::site::{Site, Spot};
 
 /// People stop this far before the line.
@@ -142,7 +142,7 @@ type Listener = (
     &'static mut Intent,
     &'static mut Conditions,
     &'static Locomotion,
-    (Option<&'static mut Visitor>, Directed),
+    (Option<&'static mut Visitor>, &'static mut ServedAt, Directed),
 );
 
 pub fn instruct(
@@ -172,7 +172,7 @@ pub fn instruct(
             (stewards.held, stewards.peak_held) = (told.len(), stewards.peak_held.max(told.len()));
         }
         for slot in told {
-            let (mut intent, mut conditions, _, (visitor, mut directed)) =
+            let (mut intent, mut conditions, _, (visitor, mut served, mut directed)) =
                 people.get_mut(crowd.members[slot].entity).expect("the crowd lists people");
             match (stewards.order, visitor) {
                 (Order::ToExit(exit), _) => {
@@ -189,6 +189,9 @@ pub fn instruct(
                     let room = stewards.room(&crowd, slot, intent.direction, &knows, rules);
                     intent.effort = intent.effort.min((room / EASING).max(0.0));
                     conditions.push = 0.0;
+                    if stewards.order != Order::Hold {
+                        served.0 = clock.time() as f32;
+                    }
                     directed.reasons.note(clock.time(), "stewards: waiting");
                 }
             }

@@ -15,6 +15,7 @@ use throng_scene::venue::service::Service;
 
 use crate::behaviour::{Priority, Proposal, Proposals};
 use crate::prelude::*;
+use crate::world::people::ServedAt;
 pub use ticket::Ticket;
 
 use super::visitor::{Attendance, Visitor};
@@ -70,7 +71,7 @@ fn switch_lane(world: &mut World, intervention: &Intervention) {
 type Attendee = (
     (Entity, &'static Person, &'static Motion, &'static Locomotion),
     (&'static mut Visitor, &'static mut Itinerary, &'static mut Reasons),
-    (&'static mut Proposals, &'static mut Conditions, &'static mut Stimuli),
+    (&'static mut Proposals, &'static mut Conditions, &'static mut Stimuli, &'static mut ServedAt),
 );
 
 pub(super) fn attend(
@@ -108,18 +109,23 @@ pub(super) fn attend(
             rest.partition_point(|customer| usize::from(customer.ticket.service) == index),
         );
         let tails = Round::new(service, counter, &site, &clock, rules, own).play();
+        let mut is_serving = vec![false; service.queues.len()];
+        for customer in own.iter() {
+            if let Progress::Served { lane, .. } = customer.ticket.progress {
+                is_serving[service.lanes[usize::from(lane)].queue] = true;
+            }
+        }
         for customer in own {
             let (
                 _,
                 (mut visitor, mut itinerary, mut reasons),
-                (mut proposals, mut conditions, mut stimuli),
+                (mut proposals, mut conditions, mut stimuli, mut served),
             ) = people.get_mut(customer.entity).expect("customers are people");
             if let Some(destination) = steering::steer(&site, service, &tails, customer) {
-                proposals.offer(Proposal::new(
-                    Priority::VENUE,
-                    destination,
-                    customer.ticket.reason(),
-                ));
+                proposals.offer(
+                    Proposal::new(Priority::VENUE, destination, customer.ticket.reason())
+                        .under_way(),
+                );
             }
             if customer.ticket.progress == Progress::Bunched {
                 conditions.push =
@@ -127,6 +133,14 @@ pub(super) fn attend(
             }
             if customer.ticket.is_waiting() {
                 stimuli.add(Situation::Waiting, customer.impatience.min(1.0) * clock.dt());
+            }
+            let is_in_queue = customer.ticket.progress != Progress::Approaching;
+            if customer
+                .ticket
+                .queue
+                .is_some_and(|queue| is_in_queue && is_serving[usize::from(queue)])
+            {
+                served.0 = now as f32;
             }
             if let Some(news) = customer.news {
                 reasons.note(now, format!("{}: {news}", service.name));

@@ -1,0 +1,142 @@
+//! The one place where progress is watched: who has set off, where they have been, and who is stuck.
+
+use rayon::prelude::*;
+
+use super::Activity;
+use crate::perception::{Crowd, KnownBlockages};
+use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, column, in_chunks};
+use crate::world::people::{
+    Destination, Intent, Itinerary, Journey, Motion, Person, Route, ServedAt, Target,
+};
+use crate::world::site::Site;
+use crate::world::{Clock, Phase, StateApp, Step};
+
+/// Somebody who gains under this many metres in this many seconds is stuck.
+const GAIN: f32 = 1.0;
+const PATIENCE: f32 = 60.0;
+/// The seconds between checks of one person.
+const INTERVAL: f32 = 0.5;
+/// People are in a queue behind those within this many metres, and within 45° of straight ahead.
+const QUEUE_GAP: f32 = 1.3;
+/// Whether they are in one is asked once they have gained nothing for this many seconds.
+const HALTED: f32 = 10.0;
+/// Somebody within this many metres of the spot where they would stand has no more need to move.
+const NEAR_ENOUGH: f32 = 3.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<Person, Headway>()
+        .add_state::<Headway>()
+        .add_systems(Step, (watch, pass_on_service).chain().in_set(Phase::Watch));
+}
+
+#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+pub struct Headway {
+    /// While they want to move and know a way, when they last gained ground.
+    gained_at: Option<f32>,
+    /// Where they then were, and the least that they have had to go.
+    anchor: Vec2,
+    least_remaining: f32,
+    /// The target and the last blockage that those metres were reckoned for.
+    basis: Option<(Target, Option<u32>)>,
+}
+
+impl Headway {
+    pub fn is_stuck(&self, served: &ServedAt, time: f64) -> bool {
+        self.gained_at.is_some_and(|gained| time as f32 - gained.max(served.0) >= PATIENCE)
+    }
+
+    /// Towards a target, only a shorter way left is a gain, so that pacing to and fro is none.
+    /// A spot may itself be moving, so towards one any move counts.
+    fn update(&mut self, at: Vec2, basis: Option<(Target, Option<u32>)>, remaining: f32, now: f32) {
+        if basis.is_some() && basis != self.basis {
+            (self.basis, self.least_remaining) = (basis, remaining);
+        }
+        let has_gained = match basis {
+            Some(_) => remaining <= self.least_remaining - GAIN,
+            None => at.distance(self.anchor) >= GAIN,
+        };
+        if has_gained || self.gained_at.is_none() {
+            let least_remaining = remaining;
+            *self = Self { gained_at: Some(now), anchor: at, least_remaining, basis };
+        }
+    }
+}
+
+type Watched = (
+    (&'static Person, &'static Motion, &'static Itinerary),
+    (&'static Activity, &'static Route, &'static Intent, &'static KnownBlockages),
+    (&'static mut Journey, &'static mut Headway),
+);
+
+fn watch((site, clock): (Res<Site>, Res<Clock>), mut people: Query<Watched>) {
+    let (time, steps) = (clock.time(), clock.steps_in(INTERVAL));
+    let has_storeys = site.plan.floors.len() > 1;
+    for table in people.contiguous_iter_mut().expect(IN_TABLES) {
+        let ((persons, motions, itineraries), (activities, routes, intents, known), own) = table;
+        let chunks = in_chunks(column(own.0)).zip(in_chunks(column(own.1)));
+        chunks.for_each(|((first, journeys), (_, headways))| {
+            for ((row, journey), headway) in (first..).zip(journeys).zip(headways) {
+                if has_storeys {
+                    journey.reach(
+                        site.spot(motions[row].place).surface,
+                        clock.time_of(clock.tick + 1),
+                    );
+                }
+                if matches!(itineraries[row], Itinerary::Leaving(_)) {
+                    journey.set_off.get_or_insert(time);
+                }
+                if !persons[row].is_turn(clock.tick, steps) {
+                    continue;
+                }
+                let (activity, route, remaining) =
+                    (&activities[row], &routes[row], intents[row].remaining);
+                let is_far_from_spot = matches!(activity.destination(), Destination::Stop(_))
+                    && remaining > NEAR_ENOUGH;
+                if route.stranded || !(activity.is_under_way() || is_far_from_spot) {
+                    headway.gained_at = None;
+                    continue;
+                }
+                let basis = match route.bound {
+                    Destination::Target(target) => Some((target, known[row].blocked_at)),
+                    _ => None,
+                };
+                headway.update(motions[row].place.at, basis, remaining, time as f32);
+            }
+        });
+    }
+}
+
+/// Somebody who stands behind one who gains ground, or who is being served, is in a queue that moves.
+fn pass_on_service(
+    (crowd, clock): (Res<Crowd>, Res<Clock>),
+    people: Query<(Entity, &Headway, &Intent)>,
+    mut served: Query<&mut ServedAt>,
+) {
+    let (now, steps) = (clock.time() as f32, clock.steps_in(INTERVAL));
+    if !clock.tick.is_multiple_of(steps) {
+        return;
+    }
+    let mut news = Vec::new();
+    for (entity, headway, intent) in &people {
+        if headway.gained_at.is_none_or(|gained| now - gained < HALTED) {
+            continue;
+        }
+        let slot = crowd.slot_of(entity);
+        let ahead = crowd.near(slot).filter_map(|other| {
+            let other = &crowd.members[other];
+            let (towards, gap) =
+                (other.place.at - crowd.members[slot].place.at).normalize_and_length();
+            let (_, theirs, their_intent) = people.get(other.entity).ok()?;
+            let is_ahead = gap < QUEUE_GAP
+                && towards.dot(intent.direction) > std::f32::consts::FRAC_1_SQRT_2
+                && their_intent.direction.dot(intent.direction) > 0.0;
+            Some(theirs.gained_at.filter(|_| is_ahead)?.max(served.get(other.entity).ok()?.0))
+        });
+        news.extend(ahead.reduce(f32::max).map(|time| (entity, time)));
+    }
+    for (entity, time) in news {
+        let mut own = served.get_mut(entity).expect("everyone has one");
+        own.0 = own.0.max(time);
+    }
+}
