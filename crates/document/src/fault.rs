@@ -1,4 +1,4 @@
-//! Why a syntax tree does not fit a type, told precisely enough to mend it.
+//! Why a syntax tree does not fit a type, told precisely enough to recover from the error.
 
 use std::fmt;
 

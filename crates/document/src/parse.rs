@@ -9,7 +9,7 @@ use super::syntax::{Key, Kind, Node, Source, Span};
 pub(super) const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 2_000_000;
 
-/// Parses a text. A slip that leaves the meaning plain, such as a missing comma, is added to
+/// Parses a text. An error that leaves the meaning plain, such as a missing comma, is added to
 /// `errors`; any other ends the parse.
 pub fn parse(name: &str, text: &str, errors: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
     let mut parser = Parser {

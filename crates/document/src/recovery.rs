@@ -18,7 +18,7 @@ pub struct Recovered<T> {
     pub stand_ins: Vec<Vec<usize>>,
 }
 
-/// Decodes a syntax tree, patching it until it fits. Blanks are filled in without diagnostic.
+/// Decodes a syntax tree, patching it until it fits. Blanks are filled in without a diagnostic.
 pub fn recover<T: DeserializeOwned>(root: &mut Node) -> Recovered<T> {
     let mut recovered = Recovered { value: None, diagnostics: Vec::new(), stand_ins: Vec::new() };
     let mut dropped = Vec::new();

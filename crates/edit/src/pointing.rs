@@ -1,4 +1,4 @@
-//! What a press, a drag and a release do on the editor's state.
+//! What a press, a drag and a release do to the editor's state.
 
 use glam::DVec2;
 use throng_geometry::Line;

@@ -74,7 +74,7 @@ struct Search<'a> {
 }
 
 impl Network {
-    /// A trip from `start`, a link longer than wished at most, or shorter if no street leads anywhere.
+    /// A trip from `start`, at most one link longer than requested, or shorter if no street leads anywhere.
     pub fn trip(&self, start: NodeId, request: &TripRequest, random: &mut Stream) -> Trip {
         self.trip_by(start, request, random, |_, _| true)
     }

@@ -89,7 +89,7 @@ impl SceneView {
         }
     }
 
-    /// Another scene view with the same view.
+    /// Another scene view with the same camera and look.
     pub fn understudy(&self) -> Self {
         let mut scene_view = Self { chosen: self.chosen, ..Self::new(self.site.clone()) };
         scene_view.inherit(self);

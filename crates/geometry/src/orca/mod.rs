@@ -1,8 +1,8 @@
 //! Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha, 2011).
 //!
 //! Each neighbour rules out a half-plane of velocities, and a person takes the allowed velocity
-//! nearest to the one they preferred velocity for. If none is allowed, they take the one whose worst breach is
-//! least. Walls and top speed are never breached.
+//! nearest to their preferred velocity. If none is allowed, they take the one that minimises the
+//! largest violation. Wall constraints and the maximum speed are never violated.
 
 mod plane;
 mod program;

@@ -21,7 +21,7 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    /// The allowed velocity nearest to the preferred velocity, or else the one whose worst breach is least.
+    /// The allowed velocity nearest to the preferred one, or else the one whose largest violation is least.
     pub fn solve(&mut self, preferred: &Preference, planes: &[Plane]) -> Vec2 {
         let mut velocity = self.within_walls(preferred);
         for _ in 0..MOST_ROUNDS {
@@ -112,7 +112,7 @@ fn farthest(direction: Vec2, planes: &[Plane], top_speed: f32) -> Option<Vec2> {
     Some(velocity)
 }
 
-/// The velocity on the edge of `plane` that `others` allow and that is nearest to the preferred velocity.
+/// The velocity on the edge of `plane` that `others` allow and that is nearest to the preferred one.
 fn nearest_on_edge(plane: Plane, others: &[Plane], preferred: &Preference) -> Option<Vec2> {
     let (low, high) = allowed_stretch(plane, others, preferred.top_speed)?;
     let preferred_now = plane.normal.perp_dot(preferred.velocity);
