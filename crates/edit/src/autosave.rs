@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use directories::BaseDirs;
 use throng_document::SceneError;
 use throng_model::files::{FileError, read_text, write_atomically};
 use throng_scene::origin::Origin;
@@ -68,13 +69,9 @@ impl Autosave {
 
     /// In the folder that this system has for a program's state.
     pub fn of_user() -> Self {
-        let variable =
-            |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let within_home =
-            if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-        let state = variable("XDG_STATE_HOME")
-            .or_else(|| variable("LOCALAPPDATA"))
-            .or_else(|| Some(std::env::home_dir()?.join(within_home)));
+        // Only Linux has a folder for state apart from that for data.
+        let state = BaseDirs::new()
+            .map(|dirs| dirs.state_dir().unwrap_or(dirs.data_local_dir()).to_owned());
         Self::new(state.unwrap_or_else(std::env::temp_dir).join("throng"))
     }
 
