@@ -78,7 +78,8 @@ impl Test {
             say(format!("{passed} passed, {failed} failed"))?;
         }
         if let Some(path) = &self.junit {
-            write_atomically(path, junit(&outcomes))?;
+            let xml = junit(&outcomes).map_err(|cause| FileError::writing(path, cause))?;
+            write_atomically(path, xml)?;
         }
         Ok(match (errors, failed) {
             (0, 0) => Outcome::Done,

@@ -1,48 +1,43 @@
 //! Test results as JUnit XML, which CI servers display.
 
-use quick_xml::escape::escape;
+use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
 use super::{SceneOutcome, list_values};
 
-/// Escaped, and without the characters that XML cannot hold at all.
+/// `quick-junit` would drop the text after an escape character, and keep two that XML forbids.
 fn text(raw: &str) -> String {
-    let forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
-    escape(raw.replace(forbidden, " ")).into()
+    raw.replace(
+        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
 }
 
 /// A suite for each scene, and a case for each expectation.
-pub fn junit(outcomes: &[SceneOutcome]) -> String {
-    let suites: String = outcomes.iter().map(suite).collect();
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"throng\">\n{suites}</testsuites>\n"
-    )
+pub fn junit(outcomes: &[SceneOutcome]) -> Result<String, SerializeError> {
+    Report::new("throng").add_test_suites(outcomes.iter().map(suite)).to_string()
 }
 
-fn suite(outcome: &SceneOutcome) -> String {
-    let scene = text(&outcome.scene);
-    let case = |name: &str, body: String| {
-        format!("    <testcase classname=\"{scene}\" name=\"{}\">{body}</testcase>\n", text(name))
+fn suite(outcome: &SceneOutcome) -> TestSuite {
+    let mut suite = TestSuite::new(text(&outcome.scene));
+    let mut add = |name: &str, problem: Option<NonSuccessKind>, details: &str| {
+        let status = problem.map_or_else(TestCaseStatus::success, TestCaseStatus::non_success);
+        let mut case = TestCase::new(text(name), status);
+        case.set_classname(text(&outcome.scene));
+        case.status
+            .set_message(text(details.lines().next().unwrap_or_default()))
+            .set_description(text(details));
+        case.system_out = problem.is_none().then(|| text(details).into());
+        suite.add_test_case(case);
     };
-    let problem = |tag: &str, details: &str| {
-        let first_line = details.lines().next().unwrap_or_default();
-        format!("<{tag} message=\"{}\">{}</{tag}>", text(first_line), text(details))
-    };
-    let mut cases = Vec::from_iter(
-        outcome.error.iter().map(|error| case("the scene can be tested", problem("error", error))),
-    );
-    let errors = cases.len();
-    for verdict in &outcome.expectations {
-        let details: Vec<_> = verdict.failures.iter().map(ToString::to_string).collect();
-        let body = match verdict.passed {
-            true => format!("<system-out>{}</system-out>", text(&list_values(&verdict.values))),
-            false => problem("failure", &details.join("\n")),
-        };
-        cases.push(case(&verdict.name(), body));
+    if let Some(error) = &outcome.error {
+        add("the scene can be tested", Some(NonSuccessKind::Error), error);
     }
-    let failures = outcome.expectations.iter().filter(|verdict| !verdict.passed).count();
-    format!(
-        "  <testsuite name=\"{scene}\" tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\">\n{}  </testsuite>\n",
-        cases.len(),
-        cases.concat()
-    )
+    for verdict in &outcome.expectations {
+        let failures: Vec<_> = verdict.failures.iter().map(ToString::to_string).collect();
+        match verdict.passed {
+            true => add(&verdict.name(), None, &list_values(&verdict.values)),
+            false => add(&verdict.name(), Some(NonSuccessKind::Failure), &failures.join("\n")),
+        }
+    }
+    suite
 }
