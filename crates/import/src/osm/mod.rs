@@ -8,7 +8,6 @@ mod survey;
 mod tags;
 #[cfg(test)]
 mod tests;
-mod wire;
 mod xml;
 
 use std::path::Path;
