@@ -1,26 +1,17 @@
 //! Well-known text, as databases, GIS programs and scripts write it.
 //!
 //! The `wkt` crate reads one geometry, ignores what follows it, recurses without a limit and names
-//! no places. So the text is first checked, and cut into plain geometries of two dimensions.
+//! no places. So it is given one geometry at a time, and a fault is looked for once it refuses.
 
 use std::str::FromStr;
 
 use glam::{DVec2, dvec2};
 use throng_geometry::Polygon;
 use wkt::Wkt;
-use wkt::types::{LineString, Polygon as WktPolygon};
+use wkt::types::LineString;
 
 const MAX_DEPTH: usize = 32;
 const MAX_CORNERS: usize = 1_000_000;
-const TYPES: [&str; 7] = [
-    "POINT",
-    "LINESTRING",
-    "POLYGON",
-    "MULTIPOINT",
-    "MULTILINESTRING",
-    "MULTIPOLYGON",
-    "GEOMETRYCOLLECTION",
-];
 
 /// All that a text holds, in the order written.
 #[derive(Debug, Default, PartialEq)]
@@ -32,20 +23,16 @@ pub struct Shapes {
     pub left_open: Vec<(DVec2, DVec2)>,
 }
 
+/// A cause, and the part of the text where it lies.
+type Fault<'a> = (&'a str, String);
+
 /// Reads any number of geometries. An error starts with its line and column.
 pub fn read(text: &str) -> Result<Shapes, String> {
-    let place = |(at, cause): (usize, String)| {
-        let line = text[..at].rsplit('\n').next().unwrap_or_default();
-        let row = text[..at].matches('\n').count() + 1;
-        format!("line {row}, column {}: {cause}", line.chars().count() + 1)
-    };
-    let mut shapes = Shapes::default();
-    for (at, plain) in split(text).map_err(place)? {
-        let geometry = Wkt::from_str(&plain)
-            .map_err(|cause| place((at, format!("this geometry is malformed: {cause}"))))?;
-        shapes.add(geometry);
-    }
-    Ok(shapes)
+    read_all(text).map_err(|(part, cause)| {
+        let before = &text[..part.as_ptr().addr() - text.as_ptr().addr()];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        format!("line {}, column {column}: {cause}", before.matches('\n').count() + 1)
+    })
 }
 
 /// A polygon as text.
@@ -58,115 +45,125 @@ pub fn write(polygon: &Polygon) -> String {
     format!("POLYGON ({})", rings.collect::<Vec<_>>().join(", "))
 }
 
-/// Words and marks, each with its offset.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let ends_word = |c: char| c.is_whitespace() || "(),;\"".contains(c);
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let rest = text[at..].trim_start();
-        let start = text.len() - rest.len();
-        let first = rest.chars().next()?.len_utf8();
-        at = start + rest.find(ends_word).unwrap_or(rest.len()).max(first);
-        Some((start, &text[start..at]))
+fn read_all(mut rest: &str) -> Result<Shapes, Fault<'_>> {
+    let separates = |c: char| c.is_whitespace() || ",;\"".contains(c);
+    let (mut shapes, mut corners) = (Shapes::default(), 0);
+    loop {
+        rest = rest.trim_start_matches(separates);
+        let mut part = rest.split(|c| separates(c) || c == '(').next().unwrap_or_default();
+        match part.to_ascii_uppercase().as_str() {
+            _ if rest.is_empty() => return Ok(shapes),
+            "SRID=4326" => {
+                return Err((part, "these are degrees; project the plan to metres first".into()));
+            }
+            // A table's heading, or EWKT's prefix.
+            word if word == "WKT" || word.starts_with("SRID=") => {}
+            word if Wkt::<f64>::from_str(&format!("{word} EMPTY")).is_err() => {
+                return Err(expected("a geometry such as `POLYGON ((0 0, 4 0, 4 3, 0 0))`", part));
+            }
+            _ => {
+                part = first_geometry(rest)?;
+                corners += part.split(',').count();
+                if corners > MAX_CORNERS {
+                    return Err((part, format!("there are more than {MAX_CORNERS} corners")));
+                }
+                parse(part).and_then(|geometry| shapes.add(geometry)).map_err(|cause| {
+                    faulty_corner(part)
+                        .unwrap_or((part, format!("this geometry is malformed: {cause}")))
+                })?;
+            }
+        }
+        rest = &rest[part.len()..];
+    }
+}
+
+/// Up to the bracket that closes the first one, or to an `EMPTY` before it.
+fn first_geometry(text: &str) -> Result<&str, Fault<'_>> {
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        let is_empty = || text.as_bytes()[at.saturating_sub(4)..=at].eq_ignore_ascii_case(b"EMPTY");
+        match byte {
+            b'(' if depth == MAX_DEPTH => {
+                return Err((&text[at..], format!("brackets nest more than {MAX_DEPTH} deep")));
+            }
+            b'(' => depth += 1,
+            b')' if depth > 1 => depth -= 1,
+            _ if byte == b')' || (depth == 0 && is_empty()) => return Ok(&text[..=at]),
+            _ => {}
+        }
+    }
+    Err((text, "the text ends before this geometry is closed".into()))
+}
+
+/// EWKT gives heights without the `Z` or `ZM` that the crate needs.
+fn parse(geometry: &str) -> Result<Wkt, &'static str> {
+    let plain = geometry.to_ascii_uppercase().replace(char::is_whitespace, " ");
+    let tagged = |tag| {
+        let add = |text: String, kind| text.replace(kind, &format!("{kind} {tag}"));
+        Wkt::from_str(&["POINT", "LINESTRING", "POLYGON"].into_iter().fold(plain.clone(), add))
+    };
+    Wkt::from_str(&plain).or_else(|cause| tagged("Z").or_else(|_| tagged("ZM")).or(Err(cause)))
+}
+
+/// The crate calls nearly every mistake a missing bracket.
+fn faulty_corner(geometry: &str) -> Option<Fault<'_>> {
+    let lists = geometry.split('(').filter_map(|part| Some(part.split_once(')')?.0));
+    let width = |corner: &str| corner.split_whitespace().count();
+    let mut corners = lists.flat_map(|list| {
+        let usual = list.split(',').next().map(width);
+        list.split(',').map(move |corner| (corner.trim_start(), usual))
+    });
+    corners.find_map(|(corner, usual)| {
+        match corner.split_whitespace().find(|word| !word.parse().is_ok_and(f64::is_finite)) {
+            Some(word) => Some(expected("a finite number", word)),
+            None if width(corner) < 2 => {
+                Some((corner, "a corner is `x y`, and decimals are written with a point".into()))
+            }
+            None => (Some(width(corner)) != usual).then(|| {
+                (corner, "this corner has more or fewer numbers than the one before".into())
+            }),
+        }
     })
 }
 
-/// Each geometry with its offset, without heights, measures and what tables put between them.
-fn split(text: &str) -> Result<Vec<(usize, String)>, (usize, String)> {
-    let mut geometries = Vec::new();
-    let mut current: Option<(usize, String)> = None;
-    let (mut depth, mut corners) = (0, 0);
-    // How many numbers this corner has, and how many the one before it had.
-    let (mut numbers, mut dimensions) = (0, None);
-    for (at, token) in tokens(text) {
-        let refuse = |cause: &str| Err((at, cause.to_owned()));
-        let word = token.to_ascii_uppercase();
-        let word = word.trim_end_matches(['Z', 'M']);
-        if matches!(token, "," | ")") && numbers > 0 {
-            if numbers < 2 {
-                return refuse("a corner is `x y`, and decimals are written with a point");
-            } else if numbers > 4 || dimensions.replace(numbers).is_some_and(|n| n != numbers) {
-                return refuse("this corner has more or fewer numbers than the one before");
-            }
-            (numbers, corners) = (0, corners + 1);
-        }
-        let kept = match word {
-            "" => continue,
-            "SRID=4326" => return refuse("these are degrees; project the plan to metres first"),
-            "," | ";" | "\"" | "WKT" if current.is_none() => continue,
-            _ if word.starts_with("SRID=") => continue,
-            _ if TYPES.contains(&word) && (depth > 0 || current.is_none()) => {
-                dimensions = None;
-                current.get_or_insert((at, String::new()));
-                word
-            }
-            "(" | ")" | "," | "EMPTY" if current.is_some() && (depth > 0 || word != ")") => word,
-            _ if depth > 0 && token.parse().is_ok_and(f64::is_finite) => {
-                numbers += 1;
-                if numbers > 2 { "" } else { token }
-            }
-            _ => {
-                let wanted = match depth {
-                    0 if current.is_some() => "`(`",
-                    0 => "a geometry such as `POLYGON ((0 0, 4 0, 4 3, 0 0))`",
-                    _ => "a finite number",
-                };
-                let found = token[..token.floor_char_boundary(30)].escape_debug();
-                return refuse(&format!("expected {wanted}, found `{found}`"));
-            }
-        };
-        depth = depth + usize::from(kept == "(") - usize::from(kept == ")");
-        if depth > MAX_DEPTH {
-            return refuse(&format!("brackets nest more than {MAX_DEPTH} deep"));
-        } else if corners > MAX_CORNERS {
-            return refuse(&format!("there are more than {MAX_CORNERS} corners"));
-        }
-        if let Some((_, plain)) = &mut current {
-            plain.extend([kept, " "]);
-        }
-        if depth == 0 && matches!(kept, ")" | "EMPTY") {
-            geometries.extend(current.take());
-        }
-    }
-    match current {
-        Some((at, _)) => Err((at, "the text ends before this geometry is closed".into())),
-        None => Ok(geometries),
-    }
+fn expected<'a>(wanted: &str, found: &'a str) -> Fault<'a> {
+    let start = found[..found.floor_char_boundary(30)].escape_debug();
+    (found, format!("expected {wanted}, found `{start}`"))
 }
 
-fn corners_of(line: &LineString) -> Vec<DVec2> {
-    line.coords().iter().map(|at| dvec2(at.x, at.y)).collect()
+fn corners_of(line: &LineString) -> Result<Vec<DVec2>, &'static str> {
+    let corners =
+        line.coords().iter().map(|at| Some(dvec2(at.x, at.y)).filter(|at| at.is_finite()));
+    corners.collect::<Option<_>>().ok_or("a number is not finite")
 }
 
 impl Shapes {
-    fn add(&mut self, geometry: Wkt) {
+    fn add(&mut self, geometry: Wkt) -> Result<(), &'static str> {
         match geometry {
             Wkt::Point(_) => self.points += 1,
             Wkt::MultiPoint(many) => self.points += many.points().len(),
-            Wkt::LineString(line) => self.lines.push(corners_of(&line)),
-            Wkt::MultiLineString(many) => {
-                self.lines.extend(many.line_strings().iter().map(corners_of));
-            }
-            Wkt::Polygon(polygon) => self.add_polygon(&polygon),
-            Wkt::MultiPolygon(many) => many.polygons().iter().for_each(|one| self.add_polygon(one)),
-            Wkt::GeometryCollection(many) => {
-                many.into_inner().0.into_iter().for_each(|one| self.add(one));
+            Wkt::LineString(line) => self.lines.push(corners_of(&line)?),
+            Wkt::MultiLineString(many) => self.add_all(many.into_inner().0)?,
+            Wkt::MultiPolygon(many) => self.add_all(many.into_inner().0)?,
+            Wkt::GeometryCollection(many) => self.add_all(many.into_inner().0)?,
+            Wkt::Polygon(polygon) => {
+                let mut rings: Polygon =
+                    polygon.rings().iter().map(corners_of).collect::<Result<_, _>>()?;
+                for ring in &mut rings {
+                    match ring[..] {
+                        [first, .., last] if first == last => drop(ring.pop()),
+                        [first, .., last] => self.left_open.push((first, last)),
+                        _ => {}
+                    }
+                }
+                self.polygons.extend((!rings.is_empty()).then_some(rings));
             }
         }
+        Ok(())
     }
 
-    fn add_polygon(&mut self, polygon: &WktPolygon) {
-        let mut rings: Polygon = polygon.rings().iter().map(corners_of).collect();
-        for ring in &mut rings {
-            match ring[..] {
-                [first, .., last] if first == last => drop(ring.pop()),
-                [first, .., last] => self.left_open.push((first, last)),
-                _ => {}
-            }
-        }
-        if !rings.is_empty() {
-            self.polygons.push(rings);
-        }
+    fn add_all(&mut self, parts: Vec<impl Into<Wkt>>) -> Result<(), &'static str> {
+        parts.into_iter().try_for_each(|part| self.add(part.into()))
     }
 }
 
@@ -186,6 +183,8 @@ mod tests {
             format!("WKT\n\"{PLAIN}\"\n"),
             format!("GEOMETRYCOLLECTION (POLYGON EMPTY, GEOMETRYCOLLECTION ({PLAIN}))"),
             PLAIN.replace("POLYGON ", "MultiPolygon(") + ")",
+            format!("POLYGON EMPTY {PLAIN}"),
+            PLAIN.replace(',', " 9,").replace(") 9", " 9)").replace("))", " 9))"),
             PLAIN.replace("3.5", "+35E-1"),
             "POLYGONZ ((0 0 9, 4 0 9, 4 3.5 9, 0 0 9), (2 1 9, 3 1 9, 3 2 9, 2 1 9))".into(),
         ] {
@@ -204,6 +203,8 @@ mod tests {
     fn an_error_names_its_place_and_cause() {
         for (text, cause) in [
             ("POLYGON ((0 0,\n4 NaN))", "line 2, column 3: expected a finite number"),
+            ("LINESTRING (0 0, 1e999 0)", "column 18: expected a finite number"),
+            ("POINT (1 1) and so on", "column 13: expected a geometry"),
             ("POLYGON ((0 0, 4,5 0))", "decimals are written with a point"),
             ("POLYGON ((0 0, 4 0 4 3, 0 0))", "more or fewer numbers"),
             ("POLYGON ((0 0, 4 0", "line 1, column 1: the text ends"),
