@@ -1,18 +1,19 @@
 //! The questions that the editor asks, one at a time.
 
+use std::path::PathBuf;
+
 use bevy_egui::egui::{self, Key, Ui};
 use throng_document::Node;
 use throng_edit::{Document, Trail, Unsaved, tracing};
 use throng_geometry::Line;
 
 use super::Editor;
-use super::browser::{Browser, Purpose};
 use super::files::Next;
 use super::importing::Importing;
 use crate::viewer::panels::theme;
 
 pub(super) enum Dialog {
-    Browse(Browser),
+    Overwrite(PathBuf, Option<Next>),
     Import(Box<Importing>),
     Unsaved(Next),
     Recover(Unsaved),
@@ -56,13 +57,11 @@ impl Editor {
     /// Gives the dialog back until it is answered.
     fn ask(&mut self, ui: &mut Ui, dialog: Dialog) -> Option<Dialog> {
         match dialog {
-            Dialog::Browse(mut browser) => {
-                let Some(path) = browser.show(ui) else {
-                    return Some(Dialog::Browse(browser));
-                };
-                match browser.purpose {
-                    Purpose::SaveAs(then) => self.save_as(&path, then),
-                    _ => self.open(path),
+            Dialog::Overwrite(path, then) => {
+                ui.heading(format!("{} already exists. Overwrite it?", path.display()));
+                match answer(ui, &["Overwrite"], "Cancel") {
+                    Some(_) => self.save_as(&path, then),
+                    None => return Some(Dialog::Overwrite(path, then)),
                 }
             }
             Dialog::Import(mut importing) => {

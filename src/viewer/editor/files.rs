@@ -6,11 +6,11 @@ use bevy_egui::egui::{self, Ui};
 use throng_analysis::recording::is_recording;
 use throng_document::SceneError;
 use throng_edit::{Autosave, Document, EditorState, Watch};
-use throng_model::files::{folder_of, has_extension, read_text};
+use throng_model::files::{has_extension, read_text};
 use throng_scene::origin::Origin;
 use throng_scene::text::{LoadOptions, SceneText};
 
-use super::browser::{Browser, Purpose};
+use super::browser::Purpose;
 use super::dialogs::Dialog;
 use super::importing::Importing;
 use super::{Editor, Request, underlay};
@@ -73,13 +73,8 @@ impl Editor {
     }
 
     pub fn ask_to_quit(&mut self) {
+        self.browser = None;
         self.leave_for(Next::Quit);
-    }
-
-    pub(super) fn browse(&mut self, purpose: Purpose) {
-        let known = self.state.document.path().map(PathBuf::from);
-        let folder = known.as_deref().map_or(Path::new("."), folder_of);
-        self.dialog = Some(Dialog::Browse(Browser::new(purpose, folder)));
     }
 
     /// Goes on to `next`, asking first if there is unsaved work.
@@ -201,7 +196,7 @@ impl Editor {
                 input.raw.dropped_files.first().map(|file| file.path().to_owned()),
             )
         });
-        if let Some(path) = dropped.filter(|_| self.dialog.is_none()) {
+        if let Some(path) = dropped.filter(|_| !self.is_asking()) {
             self.open(path);
         }
         if now - self.polled < POLL || dragging {

@@ -19,6 +19,7 @@ mod view;
 use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
+use egui_file_dialog::FileDialog;
 use throng_edit::{Autosave, Document, EditorState, Watch};
 use throng_scene::origin::Origin;
 use throng_scene::text::SceneText;
@@ -47,6 +48,7 @@ pub struct Editor {
     properties: Properties,
     problems: Problems,
     dialog: Option<Dialog>,
+    browser: Option<(FileDialog, browser::Purpose)>,
     /// Why the file on disk is not what is running.
     banner: Option<String>,
     autosave: Option<Autosave>,
@@ -69,6 +71,7 @@ impl Editor {
             properties: Properties::default(),
             problems: Problems::default(),
             dialog: None,
+            browser: None,
             banner: None,
             autosave: None,
             shelved: 0,
@@ -116,7 +119,7 @@ impl Editor {
     }
 
     pub fn is_asking(&self) -> bool {
-        self.dialog.is_some()
+        self.dialog.is_some() || self.browser.is_some()
     }
 
     /// From running to editing, or back if the scene has no error.
@@ -142,8 +145,7 @@ impl Editor {
     /// Call this every frame. While editing, it fills `ui`.
     pub fn show(&mut self, ui: &mut Ui) {
         self.look_after_files(ui.ctx());
-        let listens =
-            self.dialog.is_none() && ui.memory(|memory| memory.top_modal_layer().is_none());
+        let listens = !self.is_asking() && ui.memory(|memory| memory.top_modal_layer().is_none());
         if listens {
             self.take_keys(ui);
         }
@@ -170,6 +172,7 @@ impl Editor {
                 self.dialog = Some(Dialog::Scale { marked, metres: marked.length() });
             }
         }
+        self.show_browser(ui.ctx());
         self.show_dialog(ui.ctx());
     }
 

@@ -232,6 +232,30 @@ fn a_dropped_plan_is_imported_in_the_units_chosen_and_saved_under_a_typed_name()
 }
 
 #[test]
+fn saving_over_another_file_asks_first_with_or_without_its_extension() {
+    for name in ["b", "b.ron"] {
+        let mut loader = Loader::editing();
+        fs::write(loader.path("b.ron"), "theirs").unwrap();
+        loader.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+        assert!(loader.shows("Save the scene"));
+        loader.type_in(name);
+        assert_eq!(fs::read_to_string(loader.path("b.ron")).unwrap(), "theirs");
+        loader.click("Overwrite");
+        assert_eq!(fs::read_to_string(loader.path("b.ron")).unwrap(), STARTER);
+    }
+}
+
+#[test]
+fn the_browser_lists_only_what_it_can_open() {
+    let mut loader = Loader::new();
+    for name in ["B.RON", "notes.txt"] {
+        fs::write(loader.path(name), "").unwrap();
+    }
+    loader.key(Modifiers::COMMAND, Key::O);
+    assert!(loader.shows("B.RON") && !loader.shows("notes.txt"));
+}
+
+#[test]
 fn a_dropped_picture_is_scaled_by_two_points() {
     let mut file = Vec::new();
     png::Encoder::new(&mut file, 4, 2).write_header().unwrap().write_image_data(&[200; 8]).unwrap();

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bevy_egui::egui::{self, Button, RichText, Sense, TextEdit, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{self, RichText, Sense, Ui, UiBuilder, vec2};
 use throng_document::Node;
 use throng_scene::origin::Origin;
 use throng_scene::shipped;
@@ -37,7 +37,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 });
 
 /// Says whether the dialog is done with.
-pub fn show(ui: &mut Ui, path: &mut String, editor: &mut Editor) -> bool {
+pub fn show(ui: &mut Ui, editor: &mut Editor) -> bool {
     let mut chosen = None;
     ui.heading("Open a scene");
     theme::scrolled(ui, |ui| {
@@ -63,15 +63,11 @@ pub fn show(ui: &mut Ui, path: &mut String, editor: &mut Editor) -> bool {
     });
     ui.add_space(6.0);
     let closed = ui.horizontal(|ui| {
-        let field = TextEdit::singleline(path)
-            .hint_text("Or the path of a scene or recording; or drop one on the window");
-        let entered =
-            named(ui.add(field.desired_width(ui.available_width() - 160.0)), "Path").lost_focus();
-        let entered = entered && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        if ui.add_enabled(!path.trim().is_empty(), Button::new("Open file")).clicked() || entered {
-            chosen = Some(path.trim().to_owned());
+        let browses = ui.button("Open a file…").clicked();
+        if browses {
+            editor.ask_to_open();
         }
-        ui.button("Close").clicked()
+        ui.button("Close").clicked() || browses
     });
     chosen.map(|name| editor.open(name.into())).is_some() || closed.inner
 }

@@ -80,7 +80,7 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
     if !viewer.presenting {
         if named(ui.button("☰ Scenes"), "Scenes").on_hover_text("Open another scene (O)").clicked()
         {
-            viewer.dialog = Some(Dialog::Gallery(String::new()));
+            viewer.dialog = Some(Dialog::Gallery);
         }
         ui.menu_button("File", |ui| viewer.editor.file_menu(ui));
         let (variants, mut variant) = (loader.text.variants(), loader.options.variant.clone());

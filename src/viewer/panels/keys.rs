@@ -72,7 +72,7 @@ fn while_watching(key: Key, viewer: &mut Viewer) {
         Key::Num3 => session.scene_view.set_viewpoint(Viewpoint::Follow),
         Key::Num4 => session.scene_view.set_viewpoint(Viewpoint::Eyes),
         Key::M => viewer.loader.say(format!("Bookmarked as “{}”", session.bookmark())),
-        Key::O => viewer.dialog = Some(Dialog::Gallery(String::new())),
+        Key::O => viewer.dialog = Some(Dialog::Gallery),
         Key::Escape if viewer.hand.tool.is_some() => viewer.hand.tool = None,
         Key::Escape if viewer.presenting => viewer.presenting = false,
         Key::Escape => session.choose(None),

@@ -66,7 +66,7 @@ enum Tab {
 
 /// Each with what has been typed in it.
 enum Dialog {
-    Gallery(String),
+    Gallery,
     Save(share::Form),
     Help,
 }
@@ -219,8 +219,8 @@ impl Viewer {
     fn dialogs(&mut self, context: &egui::Context) {
         let mut is_done = false;
         let is_left = match &mut self.dialog {
-            Some(Dialog::Gallery(path)) => theme::dialog(context, "gallery", 900.0, |ui| {
-                is_done = gallery::show(ui, path, &mut self.editor)
+            Some(Dialog::Gallery) => theme::dialog(context, "gallery", 900.0, |ui| {
+                is_done = gallery::show(ui, &mut self.editor)
             }),
             Some(Dialog::Help) => {
                 theme::dialog(context, "help", 500.0, |ui| is_done = keys::help(ui))

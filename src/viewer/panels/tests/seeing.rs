@@ -49,10 +49,11 @@ fn dragging_turns_the_view_and_a_plan_has_north_up() {
 fn the_gallery_opens_a_scene_and_a_bad_path_leaves_the_open_one_running() {
     let mut user = User::of(TWO_ROOMS);
     user.click("Scenes");
-    user.click("Path");
-    user.0.get_by_label("Path").type_text("no such.ron");
+    user.click("Open a file…");
+    assert!(user.sees("Open a scene or a recording"));
+    user.press(Key::Escape);
+    user.viewer().editor.open("no such.ron".into());
     user.settle();
-    user.click("Open file");
     assert!(user.sees("there is no file") && user.sees("Two rooms"));
     user.press(Key::Escape);
     user.click("Scenes");
