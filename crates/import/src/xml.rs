@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
+use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -37,7 +38,15 @@ pub(super) fn text_of(bytes: &[u8]) -> Result<String, String> {
         }
         _ => Cow::Borrowed(bytes),
     };
-    files::decode(&bytes).map_err(|error| error.to_string())
+    let declared = match Reader::from_reader(&*bytes).read_event() {
+        Ok(Event::Decl(head)) => {
+            head.encoding().and_then(|name| Encoding::for_label(name.ok()?.as_bytes()))
+        }
+        _ => None,
+    };
+    // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+    files::decode(&bytes, declared.map(Encoding::output_encoding))
+        .map_err(|error| error.to_string())
 }
 
 /// An opening tag.
@@ -153,6 +162,17 @@ mod tests {
     fn unpacking_stops_at_the_limit() {
         assert_eq!(unpack(std::io::repeat(b' '), 1000), Err(too_big()));
         assert_eq!(unpack(&b"four"[..], 4).unwrap(), b"four");
+    }
+
+    #[test]
+    fn the_declaration_names_the_encoding() {
+        let text = |name: &str| {
+            text_of(
+                &[b"<?xml version='1.0' encoding='", name.as_bytes(), b"'?>\n<T\xfcr/>"].concat(),
+            )
+        };
+        assert!(text("ISO-8859-1").unwrap().ends_with("<Tür/>"));
+        assert!(text("UTF-8").unwrap_err().starts_with("line 2 is not UTF-8"));
     }
 
     #[test]

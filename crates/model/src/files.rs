@@ -1,10 +1,10 @@
-//! Reading users' files however they were saved, and writing files without losing the old ones.
+//! Reading users' files, and writing files without losing the old ones.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use tempfile::NamedTempFile;
 
 /// The largest file that is read whole.
@@ -29,10 +29,13 @@ impl FileError {
     }
 }
 
-/// Bytes that are not text in any encoding that [`decode`] knows.
+/// The first line whose bytes are not text in their encoding.
 #[derive(Debug, PartialEq, thiserror::Error)]
-#[error("it is not a text file, or its encoding is damaged")]
-pub struct NotText;
+#[error("line {line} is not {encoding} text; save the file as UTF-8")]
+pub struct NotText {
+    line: usize,
+    encoding: &'static str,
+}
 
 /// Reads a whole file, refusing one past the size limit.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -55,27 +58,21 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
 
 /// Reads a text file through [`decode`].
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    decode(&read_bytes(path)?).map_err(|cause| FileError::reading(path, cause))
+    decode(&read_bytes(path)?, None).map_err(|cause| FileError::reading(path, cause))
 }
 
-/// Turns UTF-8, UTF-16 or Windows-1252 into text with `\n` line ends and no byte-order mark.
-pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let text = encoding
-        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-        .filter(|text| !text.contains('\0'))
-        .ok_or(NotText)?;
+/// Gives text with `\n` line ends. The encoding is that of a byte-order mark, else the one that the
+/// file has `declared`, else UTF-8.
+pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<String, NotText> {
+    let (text, encoding, is_malformed) = declared.unwrap_or(UTF_8).decode(bytes);
     // Some tools add a second mark, and DOS tools end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
+        Some(at) => {
+            Err(NotText { line: text[..at].split('\n').count(), encoding: encoding.name() })
+        }
+        None => Ok(text),
     }
 }
 
@@ -213,7 +210,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_common_encoding_gives_the_same_text() {
+    fn a_byte_order_mark_names_the_encoding() {
         let saved = "Tür\r\nEnde\r";
         let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -222,11 +219,8 @@ mod tests {
             [b"\xef\xbb\xbf", saved.as_bytes()].concat(),
             [b"\xff\xfe", little.as_slice()].concat(),
             [b"\xfe\xff", big.as_slice()].concat(),
-            little,
-            big,
-            b"T\xfcr\r\nEnde\r".to_vec(),
         ] {
-            assert_eq!(decode(&bytes).as_deref(), Ok("Tür\nEnde\n"), "{bytes:?}");
+            assert_eq!(decode(&bytes, None).as_deref(), Ok("Tür\nEnde\n"), "{bytes:?}");
         }
     }
 
@@ -240,8 +234,14 @@ mod tests {
     }
 
     #[test]
-    fn a_picture_is_not_text() {
-        assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), Err(NotText));
+    fn bytes_that_are_not_utf8_are_refused_with_their_line() {
+        let error = |bytes| decode(bytes, None).unwrap_err().to_string();
+        assert_eq!(
+            error(b"T\xc3\xbcr\r\n\rm\xb2"),
+            "line 3 is not UTF-8 text; save the file as UTF-8"
+        );
+        assert!(error(b"a\0b\0").starts_with("line 1 "));
+        assert!(error(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").starts_with("line 1 "));
     }
 
     #[test]

@@ -115,7 +115,7 @@ pub fn path_from(folder: &Path, target: &Path) -> String {
 }
 
 fn shipped_text(path: &str) -> Option<String> {
-    decode(shipped::file(path)?).ok()
+    decode(shipped::file(path)?, None).ok()
 }
 
 /// Visits each `File("…")` with the path that it holds.

@@ -6,7 +6,9 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use dxf::enums::AcadVersion::R2007;
 use encoding_rs::Encoding;
+use encoding_rs::mem::encode_latin1_lossy;
 use glam::{DVec2, dvec2};
 use throng_model::files::decode;
 
@@ -44,25 +46,29 @@ pub(super) struct Sections<'a> {
 /// The text of a DXF file in any of its encodings.
 pub(super) fn text_of(bytes: &[u8]) -> Result<String, String> {
     if bytes.starts_with(b"AutoCAD Binary DXF") {
+        let damaged = |cause| format!("this binary DXF is damaged: {cause}");
+        let mut drawing = dxf::Drawing::load(&mut &*bytes).map_err(damaged)?;
+        let header = &mut drawing.header;
+        let declared = code_page(&header.drawing_code_page).filter(|_| header.version < R2007);
+        // The crate takes each byte for a character, which it would escape in an older version.
+        header.version = if header.version < R2007 { R2007 } else { header.version };
         let mut text = Vec::new();
-        let converted = dxf::Drawing::load(&mut &*bytes).and_then(|read| read.save(&mut text));
-        converted.map_err(|cause| format!("this binary DXF is damaged: {cause}"))?;
-        return decode(&text).map_err(|cause| cause.to_string());
+        drawing.save(&mut text).map_err(damaged)?;
+        let text = decode(&encode_latin1_lossy(&String::from_utf8_lossy(&text)), declared);
+        return text.map_err(|cause| cause.to_string());
     }
     if bytes.starts_with(b"AC10") {
         return Err("it is a DWG file; save it as DXF in the CAD program".into());
     }
-    let text = match code_page(bytes).filter(|_| str::from_utf8(bytes).is_err()) {
-        Some(encoding) => decode(encoding.decode(bytes).0.as_bytes()),
-        None => decode(bytes),
-    };
-    text.map_err(|cause| cause.to_string())
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).to_uppercase();
+    let variable = |name| head.split_once(name)?.1.split_whitespace().nth(1);
+    let page = variable("$DWGCODEPAGE").filter(|_| variable("$ACADVER") < Some("AC1021"));
+    decode(bytes, page.and_then(code_page)).map_err(|cause| cause.to_string())
 }
 
-/// Files older than 2007 name a Windows code page in their header.
-fn code_page(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).to_uppercase();
-    let label = match head.split_once("ANSI_")?.1.lines().next()?.trim() {
+/// Files older than AutoCAD 2007 (`AC1021`) are in the Windows code page that their header names.
+fn code_page(name: &str) -> Option<&'static Encoding> {
+    let label = match name.to_uppercase().strip_prefix("ANSI_")? {
         "932" => "shift_jis".into(),
         "936" => "gbk".into(),
         "949" => "euc-kr".into(),

@@ -83,21 +83,23 @@ fn units_come_from_the_header_unless_they_are_given() {
 
 #[test]
 fn a_file_reads_the_same_however_it_is_saved() {
+    let header = "9\n$ACADVER\n1\nAC1021\n9\n$DWGCODEPAGE\n3\nANSI_1251\n9\n$INSUNITS";
     let text =
         file(6, "", &[rect(FLOOR, [0.0, 0.0, 4.5, 3.0]), line("Стены", [0.0, 0.0, 1.0, 1.0])])
-            .replace("9\n$INSUNITS", "9\n$DWGCODEPAGE\n3\nANSI_1251\n9\n$INSUNITS");
-    let mut binary = Vec::new();
-    let mut drawing =
-        ::dxf::Drawing::load_with_encoding(&mut text.as_bytes(), encoding_rs::UTF_8).unwrap();
-    drawing.header.version = ::dxf::enums::AcadVersion::R2004;
+            .replace("9\n$INSUNITS", header);
+    let (mut binary, mut older) = (Vec::new(), Vec::new());
+    let mut drawing = ::dxf::Drawing::load(&mut text.as_bytes()).unwrap();
     drawing.save_binary(&mut binary).unwrap();
-    assert_area(&read_with(&binary, &ImportOptions::default()).unwrap().0, 13.5, 0.0);
+    drawing.header.version = ::dxf::enums::AcadVersion::R2004;
+    drawing.save_binary(&mut older).unwrap();
+    assert_area(&read_with(&older, &ImportOptions::default()).unwrap().0, 13.5, 0.0);
     for bytes in [
+        binary,
         format!("\u{feff}\n{}\n\n", text.replace('\n', " \r\n")).into_bytes(),
         text.replace("4.5", "4,5").replace("LWPOLYLINE", "LwPolyline").into_bytes(),
         text.replace("Ст", "\\U+0421\\U+0442").into_bytes(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        encoding_rs::WINDOWS_1251.encode(&text).0.into(),
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        encoding_rs::WINDOWS_1251.encode(&text.replace("AC1021", "AC1018")).0.into(),
     ] {
         let (draft, report) = read_with(&bytes, &ImportOptions::default()).unwrap();
         assert_area(&draft, 13.5, 0.0);
