@@ -39,7 +39,7 @@ pub(super) fn read(text: &str, unit: Option<Unit>, report: &mut Report) -> Resul
         "polygons: {}, holes: {holes}; one unit is {metres} m",
         shapes.polygons.len()
     ));
-    for (count, kind) in [(shapes.lines.len(), "lines"), (shapes.points, "points")] {
+    for (count, kind) in [(shapes.lines, "lines"), (shapes.points, "points")] {
         if count > 0 {
             report.skipped(format!("{count} {kind}: only polygons make a floor"));
         }

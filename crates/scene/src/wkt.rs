@@ -17,7 +17,7 @@ const MAX_CORNERS: usize = 1_000_000;
 #[derive(Debug, Default, PartialEq)]
 pub struct Shapes {
     pub polygons: Vec<Polygon>,
-    pub lines: Vec<Vec<DVec2>>,
+    pub lines: usize,
     pub points: usize,
     /// The two ends of each ring that does not return to its start. It counts as closed.
     pub left_open: Vec<(DVec2, DVec2)>,
@@ -107,23 +107,25 @@ fn parse(geometry: &str) -> Result<Wkt, &'static str> {
 
 /// The crate calls nearly every mistake a missing bracket.
 fn faulty_corner(geometry: &str) -> Option<Fault<'_>> {
-    let lists = geometry.split('(').filter_map(|part| Some(part.split_once(')')?.0));
     let width = |corner: &str| corner.split_whitespace().count();
-    let mut corners = lists.flat_map(|list| {
-        let usual = list.split(',').next().map(width);
-        list.split(',').map(move |corner| (corner.trim_start(), usual))
-    });
-    corners.find_map(|(corner, usual)| {
-        match corner.split_whitespace().find(|word| !word.parse().is_ok_and(f64::is_finite)) {
-            Some(word) => Some(expected("a finite number", word)),
-            None if width(corner) < 2 => {
-                Some((corner, "a corner is `x y`, and decimals are written with a point".into()))
-            }
-            None => (Some(width(corner)) != usual).then(|| {
-                (corner, "this corner has more or fewer numbers than the one before".into())
-            }),
+    for (list, _) in geometry.split('(').filter_map(|part| part.split_once(')')) {
+        let usual = width(list.split(',').next()?);
+        for corner in list.split(',').map(str::trim_start) {
+            let mut words = corner.split_whitespace();
+            let cause = match words.find(|word| !word.parse().is_ok_and(f64::is_finite)) {
+                Some(word) => return Some(expected("a finite number", word)),
+                _ if width(corner) < 2 => {
+                    "a corner is `x y`, and decimals are written with a point"
+                }
+                _ if width(corner) != usual => {
+                    "this corner has more or fewer numbers than the first"
+                }
+                _ => continue,
+            };
+            return Some((corner, cause.into()));
         }
-    })
+    }
+    None
 }
 
 fn expected<'a>(wanted: &str, found: &'a str) -> Fault<'a> {
@@ -131,10 +133,8 @@ fn expected<'a>(wanted: &str, found: &'a str) -> Fault<'a> {
     (found, format!("expected {wanted}, found `{start}`"))
 }
 
-fn corners_of(line: &LineString) -> Result<Vec<DVec2>, &'static str> {
-    let corners =
-        line.coords().iter().map(|at| Some(dvec2(at.x, at.y)).filter(|at| at.is_finite()));
-    corners.collect::<Option<_>>().ok_or("a number is not finite")
+fn corners_of(line: &LineString) -> Vec<DVec2> {
+    line.coords().iter().map(|at| dvec2(at.x, at.y)).collect()
 }
 
 impl Shapes {
@@ -142,28 +142,30 @@ impl Shapes {
         match geometry {
             Wkt::Point(_) => self.points += 1,
             Wkt::MultiPoint(many) => self.points += many.points().len(),
-            Wkt::LineString(line) => self.lines.push(corners_of(&line)?),
-            Wkt::MultiLineString(many) => self.add_all(many.into_inner().0)?,
-            Wkt::MultiPolygon(many) => self.add_all(many.into_inner().0)?,
-            Wkt::GeometryCollection(many) => self.add_all(many.into_inner().0)?,
-            Wkt::Polygon(polygon) => {
-                let mut rings: Polygon =
-                    polygon.rings().iter().map(corners_of).collect::<Result<_, _>>()?;
-                for ring in &mut rings {
-                    match ring[..] {
-                        [first, .., last] if first == last => drop(ring.pop()),
-                        [first, .., last] => self.left_open.push((first, last)),
-                        _ => {}
-                    }
-                }
-                self.polygons.extend((!rings.is_empty()).then_some(rings));
+            Wkt::LineString(_) => self.lines += 1,
+            Wkt::MultiLineString(many) => self.lines += many.line_strings().len(),
+            Wkt::Polygon(one) => self.add_polygon(one.rings().iter().map(corners_of).collect())?,
+            Wkt::MultiPolygon(many) => {
+                many.into_inner().0.into_iter().try_for_each(|one| self.add(one.into()))?;
+            }
+            Wkt::GeometryCollection(many) => {
+                many.into_inner().0.into_iter().try_for_each(|one| self.add(one))?;
             }
         }
         Ok(())
     }
 
-    fn add_all(&mut self, parts: Vec<impl Into<Wkt>>) -> Result<(), &'static str> {
-        parts.into_iter().try_for_each(|part| self.add(part.into()))
+    fn add_polygon(&mut self, mut rings: Polygon) -> Result<(), &'static str> {
+        for ring in &mut rings {
+            match ring[..] {
+                _ if !ring.iter().all(|at| at.is_finite()) => return Err("a number is not finite"),
+                [first, .., last] if first == last => drop(ring.pop()),
+                [first, .., last] => self.left_open.push((first, last)),
+                _ => {}
+            }
+        }
+        self.polygons.extend((!rings.is_empty()).then_some(rings));
+        Ok(())
     }
 }
 
@@ -203,7 +205,7 @@ mod tests {
     fn an_error_names_its_place_and_cause() {
         for (text, cause) in [
             ("POLYGON ((0 0,\n4 NaN))", "line 2, column 3: expected a finite number"),
-            ("LINESTRING (0 0, 1e999 0)", "column 18: expected a finite number"),
+            ("POLYGON ((0 0, 1e999 0))", "column 16: expected a finite number"),
             ("POINT (1 1) and so on", "column 13: expected a geometry"),
             ("POLYGON ((0 0, 4,5 0))", "decimals are written with a point"),
             ("POLYGON ((0 0, 4 0 4 3, 0 0))", "more or fewer numbers"),

@@ -6,10 +6,8 @@ use super::{SceneOutcome, list_values};
 
 /// `quick-junit` would drop the text after an escape character, and keep two that XML forbids.
 fn text(raw: &str) -> String {
-    raw.replace(
-        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
+    let forbidden = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    raw.replace(forbidden, " ")
 }
 
 /// A suite for each scene, and a case for each expectation.
@@ -23,9 +21,8 @@ fn suite(outcome: &SceneOutcome) -> TestSuite {
         let status = problem.map_or_else(TestCaseStatus::success, TestCaseStatus::non_success);
         let mut case = TestCase::new(text(name), status);
         case.set_classname(text(&outcome.scene));
-        case.status
-            .set_message(text(details.lines().next().unwrap_or_default()))
-            .set_description(text(details));
+        case.status.set_message(text(details.lines().next().unwrap_or_default()));
+        case.status.set_description(text(details));
         case.system_out = problem.is_none().then(|| text(details).into());
         suite.add_test_case(case);
     };

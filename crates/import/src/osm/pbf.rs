@@ -153,11 +153,11 @@ fn decode<T: Message + Default>(bytes: impl Buf) -> Result<T, String> {
 }
 
 /// Ids and positions are each stored as the difference from the one before.
-fn running_sums(differences: &[i64]) -> impl Iterator<Item = i64> {
-    differences.iter().scan(0_i64, |sum, &difference| {
-        *sum = sum.wrapping_add(difference);
-        Some(*sum)
-    })
+fn running_sums(mut numbers: Vec<i64>) -> Vec<i64> {
+    for index in 1..numbers.len() {
+        numbers[index] = numbers[index].wrapping_add(numbers[index - 1]);
+    }
+    numbers
 }
 
 fn read_block(rest: &mut &[u8], room: &mut usize, elements: &mut Elements) -> Result<(), String> {
@@ -207,39 +207,33 @@ impl PrimitiveBlock {
             let kind = self.node(given(lat)?, given(lon)?)?;
             elements.add(kind, given(id)?, self.tagged(keys, values, Vec::new())?)?;
         }
-        self.read_dense_nodes(group.dense.unwrap_or_default(), elements)?;
-        for way in group.ways {
-            let Way { id, keys, values, nodes } = decode(way)?;
-            let nodes = running_sums(&nodes).collect();
-            elements.add(Kind::Way, given(id)?, self.tagged(keys, values, nodes)?)?;
-        }
-        for relation in group.relations {
-            let Relation { id, keys, values, roles, members, kinds } = decode(relation)?;
-            let mut ways = Vec::new();
-            for ((member, role), kind) in running_sums(&members).zip(roles).zip(kinds) {
-                if kind == WAY_MEMBER && outlines(self.string(role)?) {
-                    ways.push(member);
-                }
-            }
-            elements.add(Kind::Relation, given(id)?, self.tagged(keys, values, ways)?)?;
-        }
-        Ok(())
-    }
-
-    fn read_dense_nodes(&self, dense: DenseNodes, elements: &mut Elements) -> Result<(), String> {
-        let DenseNodes { ids, lats, lons, keys_values } = dense;
+        let DenseNodes { ids, lats, lons, keys_values } = group.dense.unwrap_or_default();
+        let [ids, lats, lons] = [ids, lats, lons].map(running_sums);
         if ids.len() != lats.len() || ids.len() != lons.len() {
             return Err(damaged());
         }
         // Keys and values alternate, and a zero ends each node's.
         let mut words = keys_values.into_iter();
-        for ((id, lat), lon) in running_sums(&ids).zip(running_sums(&lats)).zip(running_sums(&lons))
-        {
+        for ((id, lat), lon) in ids.into_iter().zip(lats).zip(lons) {
             let mut group = Group::default();
             while let Some(key @ 1..) = words.next() {
                 group.tags.add(self.string(key)?, self.string(words.next().ok_or_else(damaged)?)?);
             }
             elements.add(self.node(lat, lon)?, id, group)?;
+        }
+        for way in group.ways {
+            let Way { id, keys, values, nodes } = decode(way)?;
+            elements.add(Kind::Way, given(id)?, self.tagged(keys, values, running_sums(nodes))?)?;
+        }
+        for relation in group.relations {
+            let Relation { id, keys, values, roles, members, kinds } = decode(relation)?;
+            let mut ways = Vec::new();
+            for ((member, role), kind) in running_sums(members).into_iter().zip(roles).zip(kinds) {
+                if kind == WAY_MEMBER && outlines(self.string(role)?) {
+                    ways.push(member);
+                }
+            }
+            elements.add(Kind::Relation, given(id)?, self.tagged(keys, values, ways)?)?;
         }
         Ok(())
     }
