@@ -1,51 +1,38 @@
 //! Well-known text, as databases, GIS programs and scripts write it.
 //!
 //! The `wkt` crate reads one geometry, ignores what follows it, recurses without a limit and names
-//! no places. So the text is first checked, and cut into plain geometries of two dimensions.
+//! no places. So it is given one geometry at a time, and a fault is looked for once it refuses.
 
 use std::str::FromStr;
 
 use glam::{DVec2, dvec2};
 use throng_geometry::Polygon;
 use wkt::Wkt;
-use wkt::types::{LineString, Polygon as WktPolygon};
+use wkt::types::LineString;
 
 const MAX_DEPTH: usize = 32;
 const MAX_CORNERS: usize = 1_000_000;
-const TYPES: [&str; 7] = [
-    "POINT",
-    "LINESTRING",
-    "POLYGON",
-    "MULTIPOINT",
-    "MULTILINESTRING",
-    "MULTIPOLYGON",
-    "GEOMETRYCOLLECTION",
-];
 
 /// All that a text holds, in the order written.
 #[derive(Debug, Default, PartialEq)]
 pub struct Shapes {
     pub polygons: Vec<Polygon>,
-    pub lines: Vec<Vec<DVec2>>,
+    pub lines: usize,
     pub points: usize,
     /// The two ends of each ring that does not return to its start. It counts as closed.
     pub left_open: Vec<(DVec2, DVec2)>,
 }
 
+/// A cause, and the part of the text where it lies.
+type Fault<'a> = (&'a str, String);
+
 /// Reads any number of geometries. An error starts with its line and column.
 pub fn read(text: &str) -> Result<Shapes, String> {
-    let place = |(at, cause): (usize, String)| {
-        let line = text[..at].rsplit('\n').next().unwrap_or_default();
-        let row = text[..at].matches('\n').count() + 1;
-        format!("line {row}, column {}: {cause}", line.chars().count() + 1)
-    };
-    let mut shapes = Shapes::default();
-    for (at, plain) in split(text).map_err(place)? {
-        let geometry = Wkt::from_str(&plain)
-            .map_err(|cause| place((at, format!("this geometry is malformed: {cause}"))))?;
-        shapes.add(geometry);
-    }
-    Ok(shapes)
+    read_all(text).map_err(|(part, cause)| {
+        let before = &text[..part.as_ptr().addr() - text.as_ptr().addr()];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        format!("line {}, column {column}: {cause}", before.matches('\n').count() + 1)
+    })
 }
 
 /// A polygon as text.
@@ -58,80 +45,92 @@ pub fn write(polygon: &Polygon) -> String {
     format!("POLYGON ({})", rings.collect::<Vec<_>>().join(", "))
 }
 
-/// Words and marks, each with its offset.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let ends_word = |c: char| c.is_whitespace() || "(),;\"".contains(c);
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let rest = text[at..].trim_start();
-        let start = text.len() - rest.len();
-        let first = rest.chars().next()?.len_utf8();
-        at = start + rest.find(ends_word).unwrap_or(rest.len()).max(first);
-        Some((start, &text[start..at]))
-    })
-}
-
-/// Each geometry with its offset, without heights, measures and what tables put between them.
-fn split(text: &str) -> Result<Vec<(usize, String)>, (usize, String)> {
-    let mut geometries = Vec::new();
-    let mut current: Option<(usize, String)> = None;
-    let (mut depth, mut corners) = (0, 0);
-    // How many numbers this corner has, and how many the one before it had.
-    let (mut numbers, mut dimensions) = (0, None);
-    for (at, token) in tokens(text) {
-        let refuse = |cause: &str| Err((at, cause.to_owned()));
-        let word = token.to_ascii_uppercase();
-        let word = word.trim_end_matches(['Z', 'M']);
-        if matches!(token, "," | ")") && numbers > 0 {
-            if numbers < 2 {
-                return refuse("a corner is `x y`, and decimals are written with a point");
-            } else if numbers > 4 || dimensions.replace(numbers).is_some_and(|n| n != numbers) {
-                return refuse("this corner has more or fewer numbers than the one before");
+fn read_all(mut rest: &str) -> Result<Shapes, Fault<'_>> {
+    let separates = |c: char| c.is_whitespace() || ",;\"".contains(c);
+    let (mut shapes, mut corners) = (Shapes::default(), 0);
+    loop {
+        rest = rest.trim_start_matches(separates);
+        let mut part = rest.split(|c| separates(c) || c == '(').next().unwrap_or_default();
+        match part.to_ascii_uppercase().as_str() {
+            _ if rest.is_empty() => return Ok(shapes),
+            "SRID=4326" => {
+                return Err((part, "these are degrees; project the plan to metres first".into()));
             }
-            (numbers, corners) = (0, corners + 1);
-        }
-        let kept = match word {
-            "" => continue,
-            "SRID=4326" => return refuse("these are degrees; project the plan to metres first"),
-            "," | ";" | "\"" | "WKT" if current.is_none() => continue,
-            _ if word.starts_with("SRID=") => continue,
-            _ if TYPES.contains(&word) && (depth > 0 || current.is_none()) => {
-                dimensions = None;
-                current.get_or_insert((at, String::new()));
-                word
-            }
-            "(" | ")" | "," | "EMPTY" if current.is_some() && (depth > 0 || word != ")") => word,
-            _ if depth > 0 && token.parse().is_ok_and(f64::is_finite) => {
-                numbers += 1;
-                if numbers > 2 { "" } else { token }
+            // A table's heading, or EWKT's prefix.
+            word if word == "WKT" || word.starts_with("SRID=") => {}
+            word if Wkt::<f64>::from_str(&format!("{word} EMPTY")).is_err() => {
+                return Err(expected("a geometry such as `POLYGON ((0 0, 4 0, 4 3, 0 0))`", part));
             }
             _ => {
-                let wanted = match depth {
-                    0 if current.is_some() => "`(`",
-                    0 => "a geometry such as `POLYGON ((0 0, 4 0, 4 3, 0 0))`",
-                    _ => "a finite number",
-                };
-                let found = token[..token.floor_char_boundary(30)].escape_debug();
-                return refuse(&format!("expected {wanted}, found `{found}`"));
+                part = first_geometry(rest)?;
+                corners += part.split(',').count();
+                if corners > MAX_CORNERS {
+                    return Err((part, format!("there are more than {MAX_CORNERS} corners")));
+                }
+                parse(part).and_then(|geometry| shapes.add(geometry)).map_err(|cause| {
+                    faulty_corner(part)
+                        .unwrap_or((part, format!("this geometry is malformed: {cause}")))
+                })?;
             }
-        };
-        depth = depth + usize::from(kept == "(") - usize::from(kept == ")");
-        if depth > MAX_DEPTH {
-            return refuse(&format!("brackets nest more than {MAX_DEPTH} deep"));
-        } else if corners > MAX_CORNERS {
-            return refuse(&format!("there are more than {MAX_CORNERS} corners"));
         }
-        if let Some((_, plain)) = &mut current {
-            plain.extend([kept, " "]);
-        }
-        if depth == 0 && matches!(kept, ")" | "EMPTY") {
-            geometries.extend(current.take());
+        rest = &rest[part.len()..];
+    }
+}
+
+/// Up to the bracket that closes the first one, or to an `EMPTY` before it.
+fn first_geometry(text: &str) -> Result<&str, Fault<'_>> {
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        let is_empty = || text.as_bytes()[at.saturating_sub(4)..=at].eq_ignore_ascii_case(b"EMPTY");
+        match byte {
+            b'(' if depth == MAX_DEPTH => {
+                return Err((&text[at..], format!("brackets nest more than {MAX_DEPTH} deep")));
+            }
+            b'(' => depth += 1,
+            b')' if depth > 1 => depth -= 1,
+            _ if byte == b')' || (depth == 0 && is_empty()) => return Ok(&text[..=at]),
+            _ => {}
         }
     }
-    match current {
-        Some((at, _)) => Err((at, "the text ends before this geometry is closed".into())),
-        None => Ok(geometries),
+    Err((text, "the text ends before this geometry is closed".into()))
+}
+
+/// EWKT gives heights without the `Z` or `ZM` that the crate needs.
+fn parse(geometry: &str) -> Result<Wkt, &'static str> {
+    let plain = geometry.to_ascii_uppercase().replace(char::is_whitespace, " ");
+    let tagged = |tag| {
+        let add = |text: String, kind| text.replace(kind, &format!("{kind} {tag}"));
+        Wkt::from_str(&["POINT", "LINESTRING", "POLYGON"].into_iter().fold(plain.clone(), add))
+    };
+    Wkt::from_str(&plain).or_else(|cause| tagged("Z").or_else(|_| tagged("ZM")).or(Err(cause)))
+}
+
+/// The crate calls nearly every mistake a missing bracket.
+fn faulty_corner(geometry: &str) -> Option<Fault<'_>> {
+    let width = |corner: &str| corner.split_whitespace().count();
+    for (list, _) in geometry.split('(').filter_map(|part| part.split_once(')')) {
+        let usual = width(list.split(',').next()?);
+        for corner in list.split(',').map(str::trim_start) {
+            let mut words = corner.split_whitespace();
+            let cause = match words.find(|word| !word.parse().is_ok_and(f64::is_finite)) {
+                Some(word) => return Some(expected("a finite number", word)),
+                _ if width(corner) < 2 => {
+                    "a corner is `x y`, and decimals are written with a point"
+                }
+                _ if width(corner) != usual => {
+                    "this corner has more or fewer numbers than the first"
+                }
+                _ => continue,
+            };
+            return Some((corner, cause.into()));
+        }
     }
+    None
+}
+
+fn expected<'a>(wanted: &str, found: &'a str) -> Fault<'a> {
+    let start = found[..found.floor_char_boundary(30)].escape_debug();
+    (found, format!("expected {wanted}, found `{start}`"))
 }
 
 fn corners_of(line: &LineString) -> Vec<DVec2> {
@@ -139,34 +138,34 @@ fn corners_of(line: &LineString) -> Vec<DVec2> {
 }
 
 impl Shapes {
-    fn add(&mut self, geometry: Wkt) {
+    fn add(&mut self, geometry: Wkt) -> Result<(), &'static str> {
         match geometry {
             Wkt::Point(_) => self.points += 1,
             Wkt::MultiPoint(many) => self.points += many.points().len(),
-            Wkt::LineString(line) => self.lines.push(corners_of(&line)),
-            Wkt::MultiLineString(many) => {
-                self.lines.extend(many.line_strings().iter().map(corners_of));
+            Wkt::LineString(_) => self.lines += 1,
+            Wkt::MultiLineString(many) => self.lines += many.line_strings().len(),
+            Wkt::Polygon(one) => self.add_polygon(one.rings().iter().map(corners_of).collect())?,
+            Wkt::MultiPolygon(many) => {
+                many.into_inner().0.into_iter().try_for_each(|one| self.add(one.into()))?;
             }
-            Wkt::Polygon(polygon) => self.add_polygon(&polygon),
-            Wkt::MultiPolygon(many) => many.polygons().iter().for_each(|one| self.add_polygon(one)),
             Wkt::GeometryCollection(many) => {
-                many.into_inner().0.into_iter().for_each(|one| self.add(one));
+                many.into_inner().0.into_iter().try_for_each(|one| self.add(one))?;
             }
         }
+        Ok(())
     }
 
-    fn add_polygon(&mut self, polygon: &WktPolygon) {
-        let mut rings: Polygon = polygon.rings().iter().map(corners_of).collect();
+    fn add_polygon(&mut self, mut rings: Polygon) -> Result<(), &'static str> {
         for ring in &mut rings {
             match ring[..] {
+                _ if !ring.iter().all(|at| at.is_finite()) => return Err("a number is not finite"),
                 [first, .., last] if first == last => drop(ring.pop()),
                 [first, .., last] => self.left_open.push((first, last)),
                 _ => {}
             }
         }
-        if !rings.is_empty() {
-            self.polygons.push(rings);
-        }
+        self.polygons.extend((!rings.is_empty()).then_some(rings));
+        Ok(())
     }
 }
 
@@ -186,6 +185,8 @@ mod tests {
             format!("WKT\n\"{PLAIN}\"\n"),
             format!("GEOMETRYCOLLECTION (POLYGON EMPTY, GEOMETRYCOLLECTION ({PLAIN}))"),
             PLAIN.replace("POLYGON ", "MultiPolygon(") + ")",
+            format!("POLYGON EMPTY {PLAIN}"),
+            PLAIN.replace(',', " 9,").replace(") 9", " 9)").replace("))", " 9))"),
             PLAIN.replace("3.5", "+35E-1"),
             "POLYGONZ ((0 0 9, 4 0 9, 4 3.5 9, 0 0 9), (2 1 9, 3 1 9, 3 2 9, 2 1 9))".into(),
         ] {
@@ -204,6 +205,8 @@ mod tests {
     fn an_error_names_its_place_and_cause() {
         for (text, cause) in [
             ("POLYGON ((0 0,\n4 NaN))", "line 2, column 3: expected a finite number"),
+            ("POLYGON ((0 0, 1e999 0))", "column 16: expected a finite number"),
+            ("POINT (1 1) and so on", "column 13: expected a geometry"),
             ("POLYGON ((0 0, 4,5 0))", "decimals are written with a point"),
             ("POLYGON ((0 0, 4 0 4 3, 0 0))", "more or fewer numbers"),
             ("POLYGON ((0 0, 4 0", "line 1, column 1: the text ends"),
