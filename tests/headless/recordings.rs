@@ -142,6 +142,7 @@ fn a_damaged_or_newer_recording_is_refused() {
         ("UPDATE metadata SET value = '0' WHERE key = 'fps'", "its frame rate is 0"),
         ("UPDATE trajectory_data SET pos_x = 'far'", "pos_x"),
         ("UPDATE trajectory_data SET pos_x = 9e999", "is not a position"),
+        ("ALTER TABLE throng_states DROP COLUMN stress", "no such column: stress"),
         ("DELETE FROM frame_data WHERE frame = 2", "frames"),
         ("UPDATE throng_metadata SET value = '{}' WHERE key = 'results'", "no head count"),
         (

@@ -1,7 +1,8 @@
 //! What the people of a group feel, know and care about, beyond their personality.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use throng_model::distribution::Distribution;
+use throng_model::emotion::PerPair;
 
 use super::checker::{Checker, LATEST};
 use super::goal::RawGoal;
@@ -10,12 +11,14 @@ use super::group::RawGroup;
 const LARGEST_PARTY: u32 = 50;
 
 /// The values that emotions start at and return to, each from -1 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Mood {
-    pub happiness: f32,
-    pub stress: f32,
-    pub anger: f32,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Mood(PerPair<f32>);
+
+impl<'de> Deserialize<'de> for Mood {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        PerPair::default().read_over("Mood", input).map(Self)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,8 +38,8 @@ pub enum Party {
 
 #[derive(Clone, Debug)]
 pub struct Mind {
-    /// Happiness, stress and anger at rest.
-    pub mood: [f32; 3],
+    /// Each pair's value at rest.
+    pub mood: PerPair<f32>,
     /// The seconds allowed for reaching each goal.
     pub deadline: Option<Distribution>,
     pub steward: bool,
@@ -50,8 +53,7 @@ pub struct Mind {
 
 impl Mind {
     pub(super) fn check(check: &mut Checker, group: &RawGroup) -> Self {
-        let Mood { happiness, stress, anger } = group.mood;
-        let values = [("happiness", happiness), ("stress", stress), ("anger", anger)];
+        let Mood(mood) = group.mood;
         if group.mingles
             && !matches!(&group.goal, RawGoal::Visit { stops, .. } if !stops.is_empty())
         {
@@ -59,7 +61,7 @@ impl Mind {
         }
         Self {
             mood: check.field("mood", |check| {
-                values.map(|(name, value)| check.within(name, value, -1.0..=1.0))
+                PerPair::from_fn(|pair| check.within(pair.name(), mood[pair], -1.0..=1.0))
             }),
             deadline: group
                 .deadline

@@ -33,7 +33,8 @@ pub struct RawPersonality {
     pub trailing: Option<f32>,
     pub choice: Option<Choice>,
     pub thresholds: BTreeMap<String, (f32, f32)>,
-    pub reactivity: Option<(f32, f32, f32)>,
+    /// For happiness, stress and anger. The format fixes the length, however many pairs there are.
+    pub reactivity: Option<[f32; 3]>,
     pub empathy: Option<f32>,
     pub recovery: Option<f32>,
     pub curiosity: Option<f32>,
@@ -105,7 +106,7 @@ impl RawPersonality {
             given.map_or(usual, |given| check.within(field, given, range))
         };
         let usual = &start.temperament;
-        let reactivity = self.reactivity.map_or(usual.reactivity, Into::into);
+        let reactivity = usual.reactivity.with_leading(self.reactivity.into_iter().flatten());
         let mut own = Personality {
             name: self.name.clone(),
             colour: self.colour.map_or(start.colour, Into::into),
@@ -136,7 +137,8 @@ impl RawPersonality {
         check.field("thresholds", |check| {
             for (name, &range) in &self.thresholds {
                 if let Some(index) = check_key(check, name, &Emotion::ALL.map(Emotion::name)) {
-                    own.temperament.thresholds[index] = check_range(check, name, range, 0.01);
+                    own.temperament.thresholds[Emotion::ALL[index]] =
+                        check_range(check, name, range, 0.01);
                 }
             }
         });

@@ -1,6 +1,7 @@
 //! What people's colours stand for, and the legend that says so.
 
 use throng_model::emotion::Emotion;
+use throng_model::emotion_rules::EMOTION_RULES;
 use throng_model::frame::PersonView;
 use throng_model::prop::Rgb;
 use throng_scene::Scene;
@@ -8,16 +9,6 @@ use throng_scene::Scene;
 use crate::viewer::palette::{Palette, UNMOVED};
 
 const TOP_SPEED: f32 = 2.5;
-
-/// Each with its colour in the palette. The first that somebody feels is the one shown.
-const EMOTIONS: [(Emotion, usize); 6] = [
-    (Emotion::Angry, 1),
-    (Emotion::Stressed, 4),
-    (Emotion::Sad, 6),
-    (Emotion::Happy, 2),
-    (Emotion::Relaxed, 5),
-    (Emotion::Calm, 0),
-];
 
 /// What people are coloured by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
@@ -52,7 +43,8 @@ impl Colouring {
         match self {
             Self::Personality => of_personality(person.personality as usize, scene, palette),
             Self::Emotion => {
-                let felt = EMOTIONS.iter().find(|(emotion, _)| person.emotions.is(*emotion));
+                let felt =
+                    EMOTION_RULES.colours.iter().find(|(emotion, _)| person.emotions.is(*emotion));
                 felt.map_or(UNMOVED, |&(_, kind)| palette.kind(kind))
             }
             Self::Group => palette.kind(person.group as usize),
@@ -87,9 +79,11 @@ impl Colouring {
                 })
             }
             Self::Emotion => {
-                let keys =
-                    EMOTIONS.map(|(emotion, kind)| (palette.kind(kind), emotion.name().into()));
-                Legend::Kinds(keys.into_iter().chain([(UNMOVED, "none".into())]).collect())
+                let keys = EMOTION_RULES
+                    .colours
+                    .iter()
+                    .map(|&(emotion, kind)| (palette.kind(kind), emotion.name().into()));
+                Legend::Kinds(keys.chain([(UNMOVED, "none".into())]).collect())
             }
             Self::Speed => Legend::Amounts("Speed, m/s".into(), [0.0, TOP_SPEED]),
             Self::Dose => Legend::Amounts("Dose".into(), [0.0, 1.0]),
@@ -103,6 +97,6 @@ pub fn of_personality(index: usize, scene: &Scene, palette: Palette) -> Rgb {
 }
 
 pub fn of_emotion(emotion: Emotion, palette: Palette) -> Rgb {
-    let found = EMOTIONS.iter().find(|(listed, _)| *listed == emotion);
+    let found = EMOTION_RULES.colours.iter().find(|(listed, _)| *listed == emotion);
     found.map_or(UNMOVED, |&(_, kind)| palette.kind(kind))
 }

@@ -21,6 +21,7 @@ pub mod viewport;
 
 use bevy::ecs::resource::Resource;
 use bevy_egui::egui::{self, Margin, Panel, ScrollArea, Ui};
+use throng_model::emotion::Pair;
 
 use super::editor::{Editor, Request};
 use super::gpu::Picture;
@@ -47,8 +48,8 @@ pub struct Viewer {
     was_editing: bool,
     hand: Hand,
     tab: Tab,
-    /// Which of happiness, stress and anger is plotted.
-    mood: usize,
+    /// The pair that is plotted.
+    mood: Pair,
     dialog: Option<Dialog>,
     saving: Option<Saving>,
     leaving: Option<Leaving>,
@@ -86,7 +87,7 @@ impl Viewer {
             was_editing: false,
             hand: Hand::default(),
             tab: Tab::View,
-            mood: 1,
+            mood: Pair::Stress,
             dialog: None,
             saving: None,
             leaving: None,

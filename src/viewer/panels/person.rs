@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     self, Align2, Button, Color32, FontId, Rect, RichText, Stroke, Ui, pos2, vec2,
 };
 use throng_geometry::orca::HalfPlane;
-use throng_model::emotion::Emotion;
+use throng_model::emotion::Pair;
 use throng_model::frame::PersonView;
 use throng_model::intervention::Intervention;
 use throng_sim::Inspection;
@@ -72,8 +72,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         },
     );
     section(ui, "Emotions and thresholds");
-    for pair in Emotion::ALL.chunks(2) {
-        gauge(ui, person, [pair[1], pair[0]], inspection, palette);
+    for pair in Pair::ALL {
+        gauge(ui, person, pair, inspection, palette);
     }
     let Some(inspection) = inspection else { return };
     section(ui, "Why, latest first");
@@ -88,23 +88,23 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 fn gauge(
     ui: &mut Ui,
     person: &PersonView,
-    pair: [Emotion; 2],
+    pair: Pair,
     inspection: Option<&Inspection>,
     palette: Palette,
 ) {
     let whole = theme::strip(ui, 16.0);
     let (bar, level, painter) =
-        (whole.shrink2(vec2(60.0, 4.0)), person.emotions.level(pair[1]), ui.painter());
+        (whole.shrink2(vec2(60.0, 4.0)), person.emotions[pair], ui.painter());
     let x_of = |level: f32| bar.center().x + level.clamp(-1.0, 1.0) * bar.width() / 2.0;
     painter.rect_filled(bar, 3.0, theme::RAISED);
     let filled = Rect::from_two_pos(pos2(x_of(0.0), bar.top()), pos2(x_of(level), bar.bottom()));
     painter.rect_filled(
         filled.expand2(vec2(0.5, 0.0)),
         2.0,
-        ink(of_emotion(pair[usize::from(level > 0.0)], palette)),
+        ink(of_emotion(if level > 0.0 { pair.high() } else { pair.low() }, palette)),
     );
     for (emotion, side, anchor) in
-        [(pair[0], -1.0, Align2::LEFT_CENTER), (pair[1], 1.0, Align2::RIGHT_CENTER)]
+        [(pair.low(), -1.0, Align2::LEFT_CENTER), (pair.high(), 1.0, Align2::RIGHT_CENTER)]
     {
         let colour = if person.emotions.is(emotion) {
             ink(of_emotion(emotion, palette))
@@ -120,14 +120,14 @@ fn gauge(
         );
         if let Some(inspection) = inspection {
             painter.vline(
-                x_of(side * inspection.thresholds[emotion as usize]),
+                x_of(side * inspection.thresholds[emotion]),
                 whole.y_range(),
                 Stroke::new(1.5, theme::TEXT),
             );
         }
     }
-    let response = ui.interact(whole, ui.id().with(pair[1].name()), egui::Sense::hover());
-    named(response, &format!("{} {level:.2}", pair[1].name()))
+    let response = ui.interact(whole, ui.id().with(pair.high().name()), egui::Sense::hover());
+    named(response, &format!("{} {level:.2}", pair.high().name()))
         .on_hover_text("Past a tick, the emotion shows and spreads.");
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{Ui, vec2};
 use egui_plot::{Line, LineStyle, Plot, VLine, uniform_grid_spacer};
 use throng_analysis::timeline::{Branch, Sample};
+use throng_model::emotion::Pair;
 use throng_model::prop::Rgb;
 use throng_scene::claim::brief;
 
@@ -42,8 +43,8 @@ impl Curve {
     }
 }
 
-/// `mood` is which of happiness, stress and anger is plotted.
-pub fn show(ui: &mut Ui, session: &Session, mood: &mut usize) {
+/// `mood` is the pair that is plotted.
+pub fn show(ui: &mut Ui, session: &Session, mood: &mut Pair) {
     let (moment, scene, palette) =
         (session.moment(), &session.scene, session.scene_view.look.palette);
     section(ui, "People out");
@@ -60,7 +61,7 @@ pub fn show(ui: &mut Ui, session: &Session, mood: &mut usize) {
     plot(ui, "flow", &flows.take(MOST_CURVES).collect::<Vec<_>>(), session);
 
     section(ui, "Emotion by personality");
-    choice(ui, mood, &[(1, "Stress"), (2, "Anger"), (0, "Happiness")]);
+    choice(ui, mood, &Pair::ALL.map(|pair| (pair, pair.title())));
     let moods = scene.personalities.iter().enumerate().map(|(index, personality)| {
         let level = |samples: &[Arc<Sample>]| Some(samples.last()?.moods[index]?[*mood].into());
         Curve::new(&personality.name, of_personality(index, scene, palette), moment.branch(), level)

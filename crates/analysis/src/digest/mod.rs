@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use throng_model::Figures;
+use throng_model::emotion::PerPair;
 use throng_model::frame::{Frame, PersonId, Posture};
 use throng_model::summary::Departure;
 
@@ -22,13 +23,30 @@ pub(super) struct Digest {
     pub results: Figures,
     /// The times at which people left, in order, by exit.
     pub exits: BTreeMap<String, Vec<f64>>,
-    /// Mean happiness, stress and anger at each second, by personality.
-    pub moods: BTreeMap<String, Vec<Option<[f32; 3]>>>,
+    /// At each second, by personality.
+    pub moods: BTreeMap<String, Vec<Option<MeanMood>>>,
     pub had_fire: bool,
     /// The highest dose of each person who took one.
     pub doses: Vec<f32>,
     /// By floor.
     pub maps: Vec<Vec<Cell>>,
+}
+
+/// The mean of each pair. A study stores it as a list, which is short of any pair added since.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<f32>", into = "Vec<f32>")]
+pub(super) struct MeanMood(pub PerPair<f32>);
+
+impl From<Vec<f32>> for MeanMood {
+    fn from(values: Vec<f32>) -> Self {
+        Self(PerPair::default().with_leading(values))
+    }
+}
+
+impl From<MeanMood> for Vec<f32> {
+    fn from(MeanMood(mood): MeanMood) -> Self {
+        mood.values().into()
+    }
 }
 
 impl Digest {
@@ -75,7 +93,7 @@ impl<'a> Digester<'a> {
     pub(super) fn observe(&mut self, frame: &Frame, hazards: &Hazards) {
         let seconds = frame.time - std::mem::replace(&mut self.time, frame.time);
         let mut by_floor = vec![Vec::new(); self.surveys.len()];
-        let mut felt = BTreeMap::<_, ([f32; 3], f32)>::new();
+        let mut felt = BTreeMap::<_, (PerPair<f32>, f32)>::new();
         for person in &frame.people {
             if person.dose > 0.0 {
                 let dose = self.doses.entry(person.id).or_default();
@@ -86,9 +104,7 @@ impl<'a> Digester<'a> {
             }
             if person.posture != Posture::Down {
                 let (sums, count) = felt.entry(person.personality).or_default();
-                let emotions =
-                    [person.emotions.happiness, person.emotions.stress, person.emotions.anger];
-                *sums = std::array::from_fn(|scale| sums[scale] + emotions[scale]);
+                *sums = PerPair::from_fn(|pair| sums[pair] + person.emotions[pair]);
                 *count += 1.0;
             }
         }
@@ -108,7 +124,7 @@ impl<'a> Digester<'a> {
                 .entry(name_in(&self.sketch.personalities, personality).into())
                 .or_default();
             series.resize(frame.time.round() as usize, None);
-            series.push(Some(sums.map(|sum| (sum / count * 1e3).round() / 1e3)));
+            series.push(Some(MeanMood(sums.map(|sum| (sum / count * 1e3).round() / 1e3))));
         }
     }
 
@@ -133,5 +149,19 @@ impl<'a> Digester<'a> {
             results.set(&["maps", "least_margin"], rounded(least.into()));
         }
         Digest { results, ..digest }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use throng_model::emotion::Pair;
+
+    use super::*;
+
+    #[test]
+    fn a_mood_from_a_study_with_fewer_pairs_has_the_others_at_rest() {
+        let mood: MeanMood = serde_json::from_str("[0.5, -0.25]").unwrap();
+        assert_eq!((mood.0[Pair::Stress], mood.0[Pair::Anger]), (-0.25, 0.0));
+        assert!(serde_json::to_string(&mood).unwrap().starts_with("[0.5,-0.25,0.0"));
     }
 }

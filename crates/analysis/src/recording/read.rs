@@ -7,7 +7,7 @@ use flate2::read::ZlibDecoder;
 use glam::Vec2;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use throng_model::Figures;
-use throng_model::emotion::Emotions;
+use throng_model::emotion::{Emotions, Pair};
 use throng_model::files::FileError;
 use throng_model::frame::{Frame, PersonId, PersonView, Posture};
 use throng_model::summary::Departure;
@@ -23,6 +23,7 @@ const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 pub struct Recording {
     path: PathBuf,
     connection: Connection,
+    frame_query: String,
     /// Of the program that made it.
     pub version: String,
     /// Only this build is sure to repeat the run from its scene.
@@ -47,6 +48,24 @@ fn all<T>(
     read: impl FnMut(&Row) -> rusqlite::Result<T>,
 ) -> Fallible<Vec<T>> {
     Ok(connection.prepare_cached(query)?.query_map(with, read)?.collect::<Result<_, _>>()?)
+}
+
+/// Selects everybody in one frame. A pair that was added after the recording was made reads as 0.
+fn frame_query(connection: &Connection) -> Fallible<String> {
+    let mut pairs = Vec::new();
+    for pair in Pair::ALL {
+        // A recording without one of the first three is damaged, and the query must fail.
+        let is_expected = matches!(pair, Pair::Happiness | Pair::Stress | Pair::Anger)
+            || connection.column_exists(None, "throng_states", pair.name())?;
+        pairs.push(if is_expected { pair.name() } else { "0.0" });
+    }
+    Ok(format!(
+        "SELECT id, group_index, personality_index, stature, pos_x, pos_y, ori_x, ori_y, surface, pos_z,
+            vel_x, vel_y, radius, emotions, dose, posture, {}
+        FROM trajectory_data JOIN throng_states USING (frame, id) JOIN throng_people USING (id)
+        WHERE frame = ? ORDER BY id",
+        pairs.join(", ")
+    ))
 }
 
 impl Recording {
@@ -87,6 +106,7 @@ impl Recording {
         results.number(&["people"]).ok_or("its results have no head count")?;
         let recording = Self {
             path: path.into(),
+            frame_query: frame_query(&connection)?,
             version: text("version")?,
             build: optional("build")?,
             scene: text("scene")?,
@@ -109,14 +129,13 @@ impl Recording {
     }
 
     pub fn frame(&self, index: u32) -> Result<Frame, FileError> {
-        let query = "
-            SELECT id, group_index, personality_index, stature, pos_x, pos_y, ori_x, ori_y, surface, pos_z,
-                vel_x, vel_y, radius, happiness, stress, anger, emotions, dose, posture
-            FROM trajectory_data JOIN throng_states USING (frame, id) JOIN throng_people USING (id)
-            WHERE frame = ? ORDER BY id";
         let person = |row: &Row| {
             let posture =
-                row.get::<_, Option<String>>(18)?.and_then(|word| ron::from_str(&word).ok());
+                row.get::<_, Option<String>>(15)?.and_then(|word| ron::from_str(&word).ok());
+            let mut values = [0.0; Pair::COUNT];
+            for (column, value) in (16..).zip(&mut values) {
+                *value = row.get(column)?;
+            }
             Ok(PersonView {
                 id: PersonId(row.get(0)?),
                 group: row.get(1)?,
@@ -128,16 +147,13 @@ impl Recording {
                 height: row.get(9)?,
                 velocity: Vec2::new(row.get(10)?, row.get(11)?),
                 radius: row.get(12)?,
-                emotions: Emotions::from_parts(
-                    [row.get(13)?, row.get(14)?, row.get(15)?],
-                    row.get(16)?,
-                ),
-                dose: row.get(17)?,
+                emotions: Emotions::from_parts(values, row.get(13)?),
+                dose: row.get(14)?,
                 posture: posture.unwrap_or(Posture::Upright),
             })
         };
-        let people =
-            all(&self.connection, query, [index], person).map_err(|cause| self.failed(cause))?;
+        let people = all(&self.connection, &self.frame_query, [index], person)
+            .map_err(|cause| self.failed(cause))?;
         Ok(Frame { time: f64::from(index) / self.fps, people })
     }
 

@@ -5,9 +5,10 @@ use std::path::Path;
 use bevy_platform::collections::HashSet;
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use rusqlite::params;
+use rusqlite::{ToSql, params, params_from_iter};
 use throng_geometry::Region;
 use throng_model::Figures;
+use throng_model::emotion::Pair;
 use throng_model::files::FileError;
 use throng_model::frame::{Frame, PersonId, Posture};
 use throng_model::summary::Departure;
@@ -18,15 +19,18 @@ use super::{Act, FORMAT, Fallible};
 use crate::hazards::Hazards;
 use crate::sketch::Sketch;
 
-const TABLES: &str = "
+fn tables() -> String {
+    let pairs = Pair::ALL.map(|pair| format!("{} REAL", pair.name())).join(", ");
+    format!("
     CREATE TABLE throng_metadata (key TEXT NOT NULL PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE throng_people (id INTEGER PRIMARY KEY, group_index INTEGER, personality_index INTEGER, stature REAL);
     CREATE TABLE throng_states (frame INTEGER, id INTEGER, surface INTEGER, pos_z REAL, vel_x REAL, vel_y REAL,
-        radius REAL, happiness REAL, stress REAL, anger REAL, emotions INTEGER, dose REAL, posture TEXT,
+        radius REAL, {pairs}, emotions INTEGER, dose REAL, posture TEXT,
         PRIMARY KEY (frame, id)) WITHOUT ROWID;
     CREATE TABLE throng_departures (id INTEGER, time REAL, exit_index INTEGER, pos_x REAL, pos_y REAL);
     CREATE TABLE throng_interventions (time REAL, step INTEGER, intervention TEXT, description TEXT);
-    CREATE TABLE throng_hazards (second INTEGER PRIMARY KEY, hazards BLOB);";
+    CREATE TABLE throng_hazards (second INTEGER PRIMARY KEY, hazards BLOB);")
+}
 
 /// How a run stands, beyond its frames.
 pub struct Standing<'a> {
@@ -51,7 +55,7 @@ impl Recorder {
         let store = Store::create(path, &Region::union(scene.plan.surfaces()), fps, true)?;
         let mut recorder = Self { store, known: HashSet::default(), departures_written: 0 };
         recorder.attempt(|this| {
-            this.store.connection.execute_batch(TABLES)?;
+            this.store.connection.execute_batch(&tables())?;
             this.set("format", &FORMAT.to_string())?;
             this.set("version", env!("CARGO_PKG_VERSION"))?;
             this.set("build", &crate::build())?;
@@ -77,9 +81,10 @@ impl Recorder {
             store.write(index, frame)?;
             let mut introduce =
                 store.connection.prepare_cached("INSERT INTO throng_people VALUES (?, ?, ?, ?)")?;
-            let mut insert = store.connection.prepare_cached(
-                "INSERT INTO throng_states VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            )?;
+            let pairs = "?, ".repeat(Pair::COUNT);
+            let mut insert = store.connection.prepare_cached(&format!(
+                "INSERT INTO throng_states VALUES (?, ?, ?, ?, ?, ?, ?, {pairs}?, ?, ?)"
+            ))?;
             for person in &frame.people {
                 if known.insert(person.id) {
                     introduce.execute(params![
@@ -92,21 +97,18 @@ impl Recorder {
                 let (id, velocity, felt) = (person.id.0, person.velocity, person.emotions);
                 let posture =
                     (person.posture != Posture::Upright).then(|| format!("{:?}", person.posture));
-                insert.execute(params![
+                let motion = params![
                     index,
                     id,
                     person.surface,
                     person.height,
                     velocity.x,
                     velocity.y,
-                    person.radius,
-                    felt.happiness,
-                    felt.stress,
-                    felt.anger,
-                    felt.bits(),
-                    person.dose,
-                    posture
-                ])?;
+                    person.radius
+                ];
+                let values = Pair::ALL.map(|pair| &felt[pair] as &dyn ToSql);
+                let state = params![felt.bits(), person.dose, posture];
+                insert.execute(params_from_iter(motion.iter().chain(&values).chain(state)))?;
             }
             Ok(())
         })

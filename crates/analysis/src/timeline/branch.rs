@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use throng_model::Figures;
+use throng_model::emotion::PerPair;
 use throng_model::frame::Frame;
 use throng_model::intervention::Intervention;
 use throng_model::summary::Summary;
@@ -41,8 +42,8 @@ pub struct Sample {
     pub down: u64,
     /// Those who have left, by exit.
     pub exits: Vec<u64>,
-    /// Mean happiness, stress and anger by personality, where somebody inside has it.
-    pub moods: Vec<Option<[f32; 3]>>,
+    /// The mean of each pair by personality, where somebody inside has it.
+    pub moods: Vec<Option<PerPair<f32>>>,
     /// The highest dose that anyone has taken so far.
     pub worst_dose: f32,
 }
@@ -85,16 +86,16 @@ impl Sample {
         summary: &Summary,
         last: Option<&Arc<Self>>,
     ) -> Self {
-        let mut sums = vec![([0.0; 3], 0.0); scene.personalities.len()];
+        let mut sums = vec![(PerPair::splat(0.0), 0.0); scene.personalities.len()];
         let mut worst_dose = last.map_or(0.0, |sample| sample.worst_dose);
         for person in &frame.people {
             let (felt, (sum, count)) = (person.emotions, &mut sums[person.personality as usize]);
-            *sum = [sum[0] + felt.happiness, sum[1] + felt.stress, sum[2] + felt.anger];
+            *sum = PerPair::from_fn(|pair| sum[pair] + felt[pair]);
             *count += 1.0;
             worst_dose = worst_dose.max(person.dose);
         }
         let mean =
-            |(sum, count): ([f32; 3], f32)| (count > 0.0).then(|| sum.map(|sum| sum / count));
+            |(sum, count): (PerPair<f32>, f32)| (count > 0.0).then(|| sum.map(|sum| sum / count));
         let left_by = |name| summary.exits.get(name).map_or(0, |exit| exit.count);
         Self {
             step,

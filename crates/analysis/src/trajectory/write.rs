@@ -3,14 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use throng_model::emotion::Pair;
 use throng_model::files::{FileError, Spool, has_extension};
 use throng_model::frame::Frame;
 
 use crate::sketch::{Sketch, name_in};
 use crate::spreadsheet::text_cell;
-
-const CSV_HEADER: &str =
-    "id,frame,x,y,z,time,floor,group,personality,speed,radius,happiness,stress,anger,dose";
 
 /// Nothing replaces an earlier file until [`finish`](Self::finish).
 pub struct TrajectoryWriter<'a> {
@@ -39,7 +37,13 @@ impl<'a> TrajectoryWriter<'a> {
         }
         let mut file = BufWriter::new(Spool::new(path)?);
         let written = match is_csv {
-            true => writeln!(file, "{CSV_HEADER}"),
+            true => {
+                let pairs = Pair::ALL.map(Pair::name).join(",");
+                writeln!(
+                    file,
+                    "id,frame,x,y,z,time,floor,group,personality,speed,radius,{pairs},dose"
+                )
+            }
             false => writeln!(file, "# framerate: {fps} fps\n# id frame x/m y/m z/m"),
         };
         written.map_err(|cause| FileError::writing(path, cause))?;
@@ -58,19 +62,19 @@ impl<'a> TrajectoryWriter<'a> {
                 writeln!(self.file, "{id}\t{index}\t{x:.3}\t{y:.3}\t{z:.3}")?;
                 continue;
             };
-            writeln!(
+            write!(
                 self.file,
-                "{id},{index},{x:.3},{y:.3},{z:.3},{time},{},{},{},{:.3},{:.3},{:.3},{:.3},{:.3},{:.4}",
+                "{id},{index},{x:.3},{y:.3},{z:.3},{time},{},{},{},{:.3},{:.3}",
                 cell(sketch.surface_name(person.surface)),
                 cell(name_in(&sketch.groups, person.group)),
                 cell(name_in(&sketch.personalities, person.personality)),
                 person.velocity.length(),
                 person.radius,
-                person.emotions.happiness,
-                person.emotions.stress,
-                person.emotions.anger,
-                person.dose,
             )?;
+            for pair in Pair::ALL {
+                write!(self.file, ",{:.3}", person.emotions[pair])?;
+            }
+            writeln!(self.file, ",{:.4}", person.dose)?;
         }
         Ok(())
     }

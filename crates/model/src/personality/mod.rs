@@ -7,7 +7,7 @@ mod temperament;
 
 use serde::{Deserialize, Serialize};
 
-pub use ocean::Ocean;
+pub use ocean::{Ocean, OceanWeights};
 pub use temperament::Temperament;
 
 /// A kind of person, shared by everyone of that kind.

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Choice, Personality, PersonalitySet, Temperament};
+use crate::emotion::{PerEmotion, PerPair};
+use crate::emotion_rules::EMOTION_RULES;
 
 /// The five factors, each from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,6 +15,19 @@ pub struct Ocean {
     pub extraversion: f32,
     pub agreeableness: f32,
     pub neuroticism: f32,
+}
+
+/// Weights on the five factors, and on two mixtures of them.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OceanWeights {
+    openness: f32,
+    conscientiousness: f32,
+    extraversion: f32,
+    agreeableness: f32,
+    neuroticism: f32,
+    anxious: f32,
+    pushy: f32,
 }
 
 impl Personality {
@@ -29,6 +44,16 @@ impl Personality {
         let space = |extraversion: f32| 0.3 + 0.15 * (1.0 - extraversion);
         let pushy = (e - a) / 2.0;
         let anxious = (n - c) / 2.0;
+        let reactivity = |weights: OceanWeights| {
+            let sum = weights.openness * o
+                + weights.conscientiousness * c
+                + weights.extraversion * e
+                + weights.agreeableness * a
+                + weights.neuroticism * n
+                + weights.anxious * anxious
+                + weights.pushy * pushy;
+            (1.0 + sum).max(0.0)
+        };
         // A threshold of 0 would never switch off, and one of 1 never on.
         let threshold = (0.5 - 0.5 * e).clamp(0.15, 0.9);
         let aggression = 0.3 + 0.5 * pushy;
@@ -48,8 +73,8 @@ impl Personality {
             push: pushy,
             choice: leaning.map_or(neutral.choice, |(choice, _)| choice),
             temperament: Temperament {
-                thresholds: [(threshold - 0.05, threshold + 0.05); 6],
-                reactivity: [1.0 + 0.5 * n, 1.0 + 0.8 * anxious, 1.0 + 0.8 * pushy],
+                thresholds: PerEmotion::splat((threshold - 0.05, threshold + 0.05)),
+                reactivity: PerPair::from_fn(|pair| reactivity(EMOTION_RULES.pairs[pair].ocean)),
                 empathy: 1.0 + (0.34 * o + 0.17 * c + 0.13 * e + 0.30 * a + 0.02 * n) / 0.96,
                 recovery: (n + 3.0) / 3.0,
                 curiosity: (o + 1.0) / 2.0,
@@ -63,6 +88,15 @@ impl Personality {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::emotion::{Emotion, Pair};
+
+    #[test]
+    fn each_pair_reacts_to_its_own_factors() {
+        let ocean = Ocean { neuroticism: 1.0, agreeableness: 1.0, ..Ocean::default() };
+        let gains = Personality::from_ocean(ocean, Default::default()).temperament.reactivity;
+        let found = [Pair::Happiness, Pair::Stress, Pair::Anger].map(|pair| gains[pair]);
+        assert_eq!(found, [1.5, 1.4, 0.6]);
+    }
 
     #[test]
     fn an_extravert_walks_faster_stands_closer_and_shows_more_than_an_introvert() {
@@ -72,7 +106,10 @@ mod tests {
         });
         assert_eq!((introvert.speed, extravert.speed), (1.0, 1.6));
         assert_eq!((introvert.space, extravert.space), (0.6, 0.3));
-        assert!(extravert.temperament.thresholds[0].1 < introvert.temperament.thresholds[0].0);
+        assert!(
+            extravert.temperament.thresholds[Emotion::Happy].1
+                < introvert.temperament.thresholds[Emotion::Happy].0
+        );
         assert_eq!(introvert.choice, Choice::Emptiest);
         assert_eq!(extravert.choice, Choice::Nearest);
     }

@@ -95,6 +95,7 @@ impl Personality {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::emotion::{Emotion, Pair};
 
     fn avoidance(one: &Personality) -> Avoidance {
         let neighbours = f32::from(one.neighbours);
@@ -108,6 +109,17 @@ mod tests {
         assert_eq!(presets[0].name, "neutral");
         assert_eq!(avoidance(&presets[0]), [15.0, 10.0, 10.0, 0.5, 2.0]);
         assert_eq!(avoidance(&presets[1]), [15.0, 20.0, 31.0, 0.3, 1.55]);
+    }
+
+    #[test]
+    fn a_preset_may_leave_out_a_pair_or_an_emotion_but_not_name_an_unknown_one() {
+        let changed =
+            |from, to| ron::from_str::<Catalogue>(&throng_assets::PERSONALITIES.replace(from, to));
+        let aggressive = |without| changed(without, "").unwrap().presets.remove(1).temperament;
+        assert_eq!(aggressive("angry: (0.2, 0.4),").thresholds[Emotion::Angry], (0.4, 0.6));
+        assert_eq!(aggressive("stress: 0.8,").reactivity[Pair::Stress], 1.0);
+        assert!(changed("angry:", "cross:").is_err());
+        assert!(changed("anger:", "angst:").is_err());
     }
 
     #[test]

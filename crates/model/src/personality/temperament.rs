@@ -1,15 +1,19 @@
 //! The emotional side of a personality.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::emotion::{PerEmotion, PerPair};
 
 /// How readily people of one personality feel, show and catch emotions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Temperament {
-    /// The ranges that each person's thresholds are drawn from, in the order of `Emotion::ALL`.
-    pub thresholds: [(f32, f32); 6],
-    /// How strongly situations move happiness, stress and anger. Neutral is 1.
-    pub reactivity: [f32; 3],
+    /// The ranges that each person's thresholds are drawn from.
+    #[serde(deserialize_with = "thresholds")]
+    pub thresholds: PerEmotion<(f32, f32)>,
+    /// How strongly situations move each pair. Neutral is 1.
+    #[serde(deserialize_with = "reactivity")]
+    pub reactivity: PerPair<f32>,
     /// How readily the emotions of others are caught. Neutral is 1.
     pub empathy: f32,
     /// How fast emotions fade. Neutral is 1.
@@ -18,6 +22,14 @@ pub struct Temperament {
     pub curiosity: f32,
     /// The range that each person's resting aggression is drawn from, within 0 to 1.
     pub aggression: (f32, f32),
+}
+
+fn thresholds<'de, D: Deserializer<'de>>(input: D) -> Result<PerEmotion<(f32, f32)>, D::Error> {
+    PerEmotion::splat((0.4, 0.6)).read_over("Thresholds", input)
+}
+
+fn reactivity<'de, D: Deserializer<'de>>(input: D) -> Result<PerPair<f32>, D::Error> {
+    PerPair::splat(1.0).read_over("Reactivity", input)
 }
 
 impl Temperament {
@@ -29,10 +41,10 @@ impl Temperament {
             weighted.sum::<f32>() / total
         };
         Self {
-            thresholds: std::array::from_fn(|i| {
-                (mean(&|t| t.thresholds[i].0), mean(&|t| t.thresholds[i].1))
+            thresholds: PerEmotion::from_fn(|emotion| {
+                (mean(&|t| t.thresholds[emotion].0), mean(&|t| t.thresholds[emotion].1))
             }),
-            reactivity: std::array::from_fn(|i| mean(&|t| t.reactivity[i])),
+            reactivity: PerPair::from_fn(|pair| mean(&|t| t.reactivity[pair])),
             empathy: mean(&|t| t.empathy),
             recovery: mean(&|t| t.recovery),
             curiosity: mean(&|t| t.curiosity),

@@ -3,25 +3,26 @@
 //! People are drawn towards the level of a neighbour who shows an emotion, and never past it. So an
 //! emotion weakens as it is passed on, and dies out once its cause is gone.
 
-use throng_model::emotion::Emotions;
+use throng_model::emotion::{Emotions, Pair, PerPair};
 
-use super::feelings::PAIRS;
-
-/// The mean gap to the neighbours who show more, on happiness, stress and anger. Each neighbour
-/// comes with their distance as a share of the range.
-pub(super) fn exposure(own: &Emotions, shown: impl Iterator<Item = (Emotions, f32)>) -> [f32; 3] {
-    let (mut gaps, mut weights) = ([0.0; 3], [0.0f32; 3]);
+/// The mean gap to the neighbours who show more, for each pair. Each neighbour comes with their
+/// distance as a share of the range.
+pub(super) fn exposure(
+    own: &Emotions,
+    shown: impl Iterator<Item = (Emotions, f32)>,
+) -> PerPair<f32> {
+    let (mut gaps, mut weights) = (PerPair::splat(0.0), PerPair::splat(0.0f32));
     for (other, distance) in shown {
         let weight = (1.0 - distance).max(0.0);
-        for (pair, [high, low]) in PAIRS.into_iter().enumerate() {
-            let gap = other.level(high) - own.level(high);
-            if other.is(high) && gap > 0.0 || other.is(low) && gap < 0.0 {
+        for pair in Pair::ALL {
+            let gap = other[pair] - own[pair];
+            if other.is(pair.high()) && gap > 0.0 || other.is(pair.low()) && gap < 0.0 {
                 gaps[pair] += weight * gap;
                 weights[pair] += weight;
             }
         }
     }
-    std::array::from_fn(|pair| gaps[pair] / weights[pair].max(1.0))
+    PerPair::from_fn(|pair| gaps[pair] / weights[pair].max(1.0))
 }
 
 #[cfg(test)]
@@ -33,12 +34,12 @@ mod tests {
     fn showing(emotion: Emotion, level: f32) -> Emotions {
         let mut felt = Emotions::default();
         felt.set_level(emotion, level);
-        felt.settle(&[0.5; 6], 0.7);
+        felt.settle(&[0.5; _], 0.7);
         felt
     }
 
     fn stress_caught(others: &[(Emotions, f32)]) -> f32 {
-        exposure(&Emotions::default(), others.iter().copied())[1]
+        exposure(&Emotions::default(), others.iter().copied())[Pair::Stress]
     }
 
     #[test]

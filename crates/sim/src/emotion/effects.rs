@@ -1,48 +1,14 @@
 //! From personality and the emotions that show, to how somebody behaves.
 
-use std::sync::LazyLock;
-
 use glam::FloatExt;
-use serde::Deserialize;
-use throng_model::emotion::{Emotion, Emotions};
+use throng_model::emotion::Emotions;
+use throng_model::emotion_rules::EMOTION_RULES;
 use throng_model::parameters::Parameters;
-use throng_model::personality::Choice;
 
 use crate::world::people::Steering;
 
 /// The limits of a list of neighbours.
 const NEIGHBOURS: (f32, f32) = (1.0, 63.0);
-
-#[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Effect {
-    emotion: Emotion,
-    sight: f32,
-    neighbours: f32,
-    horizon: f32,
-    space: f32,
-    speed: f32,
-    push: f32,
-    choice: Option<Choice>,
-}
-
-impl Default for Effect {
-    fn default() -> Self {
-        Self {
-            emotion: Emotion::Calm,
-            sight: 1.0,
-            neighbours: 1.0,
-            horizon: 1.0,
-            space: 1.0,
-            speed: 1.0,
-            push: 0.0,
-            choice: None,
-        }
-    }
-}
-
-static EFFECTS: LazyLock<Vec<Effect>> =
-    LazyLock::new(|| ron::from_str(throng_assets::EMOTIONS).expect("the asset is tested"));
 
 /// `calm` is their steering parameters when no emotion shows.
 #[inline]
@@ -50,7 +16,8 @@ pub(super) fn in_mood(calm: Steering, felt: &Emotions, parameters: &Parameters) 
     let (all, strength) = (&parameters.personality, parameters.emotion.effect);
     let mut steering = calm;
     let mut factors = [all.sight, all.neighbours, all.horizon, all.space, all.speed];
-    for effect in EFFECTS.iter().filter(|effect| felt.is(effect.emotion) && strength > 0.0) {
+    let effects = EMOTION_RULES.effects.iter();
+    for (_, effect) in effects.filter(|(emotion, _)| felt.is(*emotion) && strength > 0.0) {
         let changes = [effect.sight, effect.neighbours, effect.horizon, effect.space, effect.speed];
         for (factor, change) in factors.iter_mut().zip(changes) {
             *factor *= 1.0.lerp(change, strength);
@@ -73,7 +40,8 @@ pub(super) fn in_mood(calm: Steering, felt: &Emotions, parameters: &Parameters) 
 
 #[cfg(test)]
 mod tests {
-    use throng_model::personality::Personality;
+    use throng_model::emotion::Emotion;
+    use throng_model::personality::{Choice, Personality};
 
     use super::*;
     use crate::world::people::Body;
@@ -81,7 +49,7 @@ mod tests {
     fn neutral_who_is(emotions: &[Emotion]) -> ([f32; 5], Choice) {
         let mut felt = Emotions::default();
         emotions.iter().for_each(|&emotion| felt.set_level(emotion, 1.0));
-        felt.settle(&[0.5; 6], 0.7);
+        felt.settle(&[0.5; _], 0.7);
         let calm = Steering::calm(&Personality::presets(Default::default())[0], &Body::TYPICAL);
         let Steering { sight, neighbours, horizon, space, speed, choice, .. } =
             in_mood(calm, &felt, &Parameters::default());

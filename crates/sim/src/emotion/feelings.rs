@@ -1,7 +1,8 @@
 //! Each person's emotions, and what follows from a change in them.
 
 use bevy_ecs::query::QueryItem;
-use throng_model::emotion::{Emotion, Emotions};
+use throng_model::emotion::{Bits, Emotion, Emotions, Pair, PerEmotion, PerPair};
+use throng_model::emotion_rules::EMOTION_RULES;
 use throng_model::intervention::Intervention;
 use throng_model::parameters::{Feeling, Parameters};
 use throng_model::personality::Temperament;
@@ -12,13 +13,6 @@ use crate::prelude::*;
 use crate::world::people::{Body, Motion, Newcomers, Person, Reasons, Roster, Steering, Stimuli};
 use crate::world::site::Site;
 use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
-
-/// The emotions at the top and at the bottom of happiness, stress and anger.
-pub(super) const PAIRS: [[Emotion; 2]; 3] = [
-    [Emotion::Happy, Emotion::Sad],
-    [Emotion::Stressed, Emotion::Relaxed],
-    [Emotion::Angry, Emotion::Calm],
-];
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Feelings>()
@@ -39,33 +33,32 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Feelings {
     #[deref]
     emotions: Emotions,
-    thresholds: [f32; 6],
+    thresholds: PerEmotion<f32>,
     /// The most that they have felt of each emotion, and those that have ever shown, a bit each.
-    pub(super) peaks: [f32; 6],
-    pub(super) ever_shown: u8,
+    pub(super) peaks: PerEmotion<f32>,
+    pub(super) ever_shown: Bits,
 }
 
 /// What acts on one person's emotions in one turn.
 pub(super) struct Influences<'a> {
     pub stimuli: Stimuli,
-    pub exposure: [f32; 3],
+    pub exposure: PerPair<f32>,
     /// The values that they return to.
-    pub rest: [f32; 3],
+    pub rest: PerPair<f32>,
     pub temperament: &'a Temperament,
     pub composure: f32,
 }
 
 impl Feelings {
-    fn thresholds(&self, rules: &Feeling) -> [f32; 6] {
+    fn thresholds(&self, rules: &Feeling) -> PerEmotion<f32> {
         self.thresholds.map(|threshold| threshold * rules.thresholds)
     }
 
     /// Shows the emotions that are past their thresholds, and keeps the record of them.
     #[inline]
     fn settled(mut self, rules: &Feeling) -> Self {
-        self.emotions.settle(&self.thresholds(rules), rules.release);
-        self.peaks =
-            std::array::from_fn(|index| self.peaks[index].max(self.level(Emotion::ALL[index])));
+        self.emotions.settle(self.thresholds(rules).values(), rules.release);
+        self.peaks = PerEmotion::from_fn(|emotion| self.peaks[emotion].max(self.level(emotion)));
         self.ever_shown |= self.bits();
         self
     }
@@ -77,16 +70,17 @@ impl Feelings {
         seconds: f32,
         influences: &Influences,
         rules: &Feeling,
-    ) -> (Self, [&'static str; 3]) {
+    ) -> (Self, PerPair<&'static str>) {
         let Influences { stimuli, exposure, rest, temperament, composure } = influences;
         let fading = (seconds * temperament.recovery / rules.fading).min(1.0);
         let catching = (seconds * temperament.empathy * rules.contagion * composure).min(1.0);
-        let causes = std::array::from_fn(|pair| {
-            let [high, _] = PAIRS[pair];
+        let pairs = &EMOTION_RULES.pairs;
+        let causes = PerPair::from_fn(|pair| {
+            let high = pair.high();
             let level = self.level(high);
             let push =
                 stimuli.pushes[pair] * temperament.reactivity[pair] * rules.sensitivity * composure;
-            let calming = if high == Emotion::Happy { 0.0 } else { stimuli.calming.min(1.0) };
+            let calming = if pairs[pair].calmed { stimuli.calming.min(1.0) } else { 0.0 };
             let moves = [
                 ((push.signum() - level) * push.abs().min(1.0), stimuli.causes[pair].cause()),
                 (exposure[pair] * catching, "caught from others"),
@@ -111,7 +105,7 @@ type Outward<'a> = (&'a Person, &'a Body, &'a mut Feelings, &'a mut Steering, &'
 #[inline]
 pub(super) fn adopt(
     (person, body, felt, steering, reasons): Outward,
-    (now, causes): (Feelings, [&str; 3]),
+    (now, causes): (Feelings, PerPair<&str>),
     (scene, clock, parameters): (&ActiveScene, &Clock, &Parameters),
 ) -> Option<Change> {
     let change = Change::new(person, felt, &now);
@@ -122,7 +116,7 @@ pub(super) fn adopt(
             let state = if now.is(emotion) { "now" } else { "no longer" };
             reasons.note(
                 clock.time(),
-                format!("{}: {state} {}", causes[emotion as usize / 2], emotion.name()),
+                format!("{}: {state} {}", causes[Pair::of(emotion)], emotion.name()),
             );
         }
     }
@@ -140,7 +134,7 @@ fn impose(
     tallies: &mut Tallies,
 ) {
     let parts = (person, body, &mut *felt, &mut *steering, &mut *reasons);
-    let now = (now.settled(&parameters.emotion), [cause; 3]);
+    let now = (now.settled(&parameters.emotion), PerPair::splat(cause));
     tallies.record(adopt(parts, now, (scene, clock, parameters)), clock.time());
 }
 
@@ -155,7 +149,10 @@ pub(super) fn initialise(
         let mut stream = person.stream("thresholds");
         let ranges = scene.personalities[person.personality as usize].temperament.thresholds;
         let felt = Feelings {
-            emotions: Emotions::from_parts(scene.groups[person.group as usize].mind.mood, 0),
+            emotions: Emotions::from_parts(
+                *scene.groups[person.group as usize].mind.mood.values(),
+                0,
+            ),
             thresholds: ranges.map(|(low, high)| stream.between(low, high)),
             ..Default::default()
         };

@@ -1,7 +1,7 @@
 //! The figures of emotion: who felt what, how soon and how strongly.
 
 use throng_model::Figures;
-use throng_model::emotion::Emotion;
+use throng_model::emotion::{Bits, Emotion, PerEmotion};
 
 use super::Feelings;
 use crate::prelude::*;
@@ -35,9 +35,9 @@ pub(super) struct Tallies {
 struct Tally {
     people: u32,
     /// By emotion: how many have shown it, the sum of the times when they first did, and of peaks.
-    shown: [u32; 6],
-    onsets: [u64; 6],
-    peaks: [u64; 6],
+    shown: PerEmotion<u32>,
+    onsets: PerEmotion<u64>,
+    peaks: PerEmotion<u64>,
 }
 
 const UNIT: f64 = 1e-6;
@@ -50,21 +50,21 @@ fn units(amount: f64) -> u64 {
 pub(super) struct Change {
     person: Person,
     /// The emotions that show for the first time, a bit each.
-    firsts: u8,
-    rises: [u32; 6],
+    firsts: Bits,
+    rises: PerEmotion<u32>,
 }
 
 impl Change {
     #[inline]
     pub fn new(&person: &Person, before: &Feelings, after: &Feelings) -> Option<Self> {
         let firsts = after.ever_shown & !before.ever_shown;
-        let rise = |index: usize| {
-            (units(after.peaks[index].into()) - units(before.peaks[index].into())) as u32
+        let rise = |emotion: Emotion| {
+            (units(after.peaks[emotion].into()) - units(before.peaks[emotion].into())) as u32
         };
         (firsts != 0 || after.peaks != before.peaks).then(|| Self {
             person,
             firsts,
-            rises: std::array::from_fn(rise),
+            rises: PerEmotion::from_fn(rise),
         })
     }
 }
@@ -85,10 +85,12 @@ impl Tallies {
     pub fn record(&mut self, changes: impl IntoIterator<Item = Change>, time: f64) {
         for Change { person, firsts, rises } in changes {
             for tally in self.of(&person) {
-                tally.peaks.iter_mut().zip(rises).for_each(|(sum, rise)| *sum += u64::from(rise));
-                for index in (0..6).filter(|index| firsts >> index & 1 == 1) {
-                    tally.shown[index] += 1;
-                    tally.onsets[index] += units(time);
+                for emotion in Emotion::ALL {
+                    tally.peaks[emotion] += u64::from(rises[emotion]);
+                }
+                for emotion in Emotion::ALL.into_iter().filter(|one| firsts & one.bit() != 0) {
+                    tally.shown[emotion] += 1;
+                    tally.onsets[emotion] += units(time);
                 }
             }
         }
@@ -96,18 +98,18 @@ impl Tallies {
 
     /// Whether anyone has ever shown an emotion.
     pub fn any_shown(&self) -> bool {
-        self.all.shown != [0; 6]
+        self.all.shown != PerEmotion::splat(0)
     }
 }
 
 impl Tally {
     fn report(&self, branch: &[&str], figures: &mut Figures) {
         let mean = |sum: u64, count: u32| sum as f64 * UNIT / f64::from(count);
-        for (index, emotion) in Emotion::ALL.into_iter().enumerate() {
+        for emotion in Emotion::ALL {
             let path = |leaf| [&["emotions"], branch, &[emotion.name(), leaf]].concat();
-            figures.set(&path("people"), self.shown[index]);
-            figures.set(&path("onset"), mean(self.onsets[index], self.shown[index]));
-            figures.set(&path("peak"), mean(self.peaks[index], self.people));
+            figures.set(&path("people"), self.shown[emotion]);
+            figures.set(&path("onset"), mean(self.onsets[emotion], self.shown[emotion]));
+            figures.set(&path("peak"), mean(self.peaks[emotion], self.people));
         }
     }
 }

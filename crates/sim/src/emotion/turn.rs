@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use throng_geometry::simd::prefetch_at;
-use throng_model::emotion::Emotions;
+use throng_model::emotion::{Emotions, PerPair};
 
 use super::circumstances::{Circumstances, Setting};
 use super::feelings::{Feelings, Influences, adopt};
@@ -76,7 +76,7 @@ pub(super) fn feel(
             let influences = Influences {
                 stimuli,
                 exposure: match shown.0.is_empty() {
-                    true => [0.0; 3],
+                    true => PerPair::splat(0.0),
                     false => {
                         contagion::exposure(felt, shown.near(site, &crowd, entities[row], range))
                     }

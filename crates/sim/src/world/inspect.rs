@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use throng_geometry::orca::HalfPlane;
+use throng_model::emotion::PerEmotion;
 
 /// Points are in the simulation's coordinates.
 #[derive(Clone, Debug, Default)]
@@ -13,8 +14,8 @@ pub struct Inspection {
     /// The velocity that they preferred for in the last step, and the limits on it.
     pub preferred: Vec2,
     pub half_planes: Vec<HalfPlane>,
-    /// The level at which each of `Emotion::ALL` shows.
-    pub thresholds: [f32; 6],
+    /// The level at which each emotion shows.
+    pub thresholds: PerEmotion<f32>,
     /// Their last decisions and changes of mood, oldest first, each with its time.
     pub reasons: Vec<(f32, String)>,
 }

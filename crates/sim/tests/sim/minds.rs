@@ -1,6 +1,6 @@
 //! Personality, emotion, knowledge and company, as seen from outside.
 
-use throng_model::emotion::Emotion;
+use throng_model::emotion::{Emotion, Pair};
 use throng_model::frame::Posture;
 use throng_model::intervention::Intervention;
 use throng_model::random::Stream;
@@ -17,9 +17,9 @@ const CORRIDOR: &str = r#"floors: [(name: "f", walkable: [Rect((0, 0), (40, 4))]
 
 #[test]
 fn each_emotion_spreads_over_a_barrier_but_not_through_a_wall() {
-    let moods =
-        ["happiness: 1", "happiness: -1", "stress: 1", "stress: -1", "anger: 1", "anger: -1"];
-    for (emotion, mood) in Emotion::ALL.into_iter().zip(moods) {
+    let ends = Pair::ALL.map(|pair| [(pair, pair.high(), 1), (pair, pair.low(), -1)]);
+    for (pair, emotion, value) in ends.into_iter().flatten() {
+        let mood = format!("{}: {value}", pair.name());
         let fields = format!(
             r#"floors: [(name: "f", walkable: [Rect((0, 0), (6, 4))], obstacles: [Wall([(2.5, 0), (2.5, 4)], 0.05)])],
             barriers: [(name: "rail", from: (3.5, 0), to: (3.5, 4))],

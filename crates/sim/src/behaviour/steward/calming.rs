@@ -1,6 +1,7 @@
 //! Stewards calm those who can see them for as long as they keep their own heads.
 
-use throng_model::emotion::Emotion;
+use throng_model::emotion::Pair;
+use throng_model::emotion_rules::EMOTION_RULES;
 use throng_model::frame::Posture;
 
 use super::Steward;
@@ -20,7 +21,9 @@ pub(super) fn calm(
     let (steps, seconds) = turn_length(&clock);
     let (rate, range) = (parameters.emotion.calming, parameters.emotion.calming_range);
     for (person, motion, locomotion, felt) in &stewards {
-        let is_shaken = felt.is(Emotion::Stressed) || felt.is(Emotion::Angry);
+        let is_shaken = Pair::ALL
+            .into_iter()
+            .any(|pair| EMOTION_RULES.pairs[pair].calmed && felt.is(pair.high()));
         if !person.is_turn(clock.tick, steps) || is_shaken || locomotion.posture == Posture::Down {
             continue;
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use throng_model::emotion::{Pair, PerPair};
 
 use crate::prelude::*;
 
@@ -25,11 +26,13 @@ pub enum Situation {
     Deadline,
 }
 
-static EFFECTS: LazyLock<Vec<[f32; 3]>> = LazyLock::new(|| {
-    let text = throng_assets::SITUATIONS;
-    let effects: BTreeMap<Situation, [f32; 3]> = ron::from_str(text).expect("the asset is tested");
-    effects.into_values().collect()
-});
+static EFFECTS: LazyLock<Vec<PerPair<f32>>> =
+    LazyLock::new(|| read_effects(throng_assets::SITUATIONS).expect("the asset is tested"));
+
+/// In the order of the situations.
+fn read_effects(text: &str) -> ron::error::SpannedResult<Vec<PerPair<f32>>> {
+    Ok(ron::from_str::<BTreeMap<Situation, _>>(text)?.into_values().collect())
+}
 
 impl Situation {
     /// How a reason names it.
@@ -54,10 +57,10 @@ impl Situation {
 /// Any system may add to this. The person takes it in at their next turn.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
 pub struct Stimuli {
-    /// On happiness, stress and anger, each with the situation that did most of it.
-    pub pushes: [f32; 3],
-    pub causes: [Situation; 3],
-    /// The share of their stress and anger that stewards take away.
+    /// On each pair, with the situation that did most of it.
+    pub pushes: PerPair<f32>,
+    pub causes: PerPair<Situation>,
+    /// The share that stewards take away, of the emotions that they calm.
     pub calming: f32,
 }
 
@@ -65,8 +68,9 @@ impl Stimuli {
     /// `amount` is 1 for something that happens once, or else seconds times a strength up to 1.
     #[inline]
     pub fn add(&mut self, situation: Situation, amount: f32) {
-        for (pair, effect) in EFFECTS[situation as usize].iter().enumerate() {
-            let push = effect * amount;
+        let effects = &EFFECTS[situation as usize];
+        for pair in Pair::ALL {
+            let push = effects[pair] * amount;
             if push.abs() > self.pushes[pair].abs() {
                 self.causes[pair] = situation;
             }
@@ -82,7 +86,8 @@ mod tests {
     fn signs(situation: Situation) -> [i32; 3] {
         let mut stimuli = Stimuli::default();
         stimuli.add(situation, 1.0);
-        stimuli.pushes.map(|push| i32::from(push > 0.0) - i32::from(push < 0.0))
+        let pushes = [Pair::Happiness, Pair::Stress, Pair::Anger].map(|pair| stimuli.pushes[pair]);
+        pushes.map(|push| i32::from(push > 0.0) - i32::from(push < 0.0))
     }
 
     #[test]
@@ -91,5 +96,11 @@ mod tests {
         assert_eq!(signs(Situation::Danger), [-1, 1, 1]);
         assert_eq!(signs(Situation::Deadline), [0, 1, 0]);
         assert_eq!(signs(Situation::Blocked)[1..], [1, 1]);
+    }
+
+    #[test]
+    fn a_situation_may_name_only_known_pairs() {
+        assert!(read_effects(throng_assets::SITUATIONS).is_ok());
+        assert!(read_effects(&throng_assets::SITUATIONS.replace("anger: 0", "angst: 0")).is_err());
     }
 }

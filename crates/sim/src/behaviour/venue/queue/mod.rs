@@ -10,6 +10,7 @@ use crate::behaviour::{Priority, Proposal, Proposals};
 use crate::prelude::*;
 
 use throng_model::distribution::Distribution;
+use throng_model::emotion::Pair;
 use throng_model::frame::Posture;
 use throng_model::intervention::Intervention;
 use throng_scene::Scene;
@@ -150,7 +151,8 @@ fn patience(
             1.0..=LATEST as f32,
         )
     };
-    let [_, _, anger] = scene.personalities[person.personality as usize].temperament.reactivity;
+    let anger =
+        scene.personalities[person.personality as usize].temperament.reactivity[Pair::Anger];
     service.patience.map_or(usual, draw) / anger.max(0.1)
 }
 
