@@ -21,6 +21,7 @@ pub mod viewport;
 
 use bevy::ecs::resource::Resource;
 use bevy_egui::egui::{self, Margin, Panel, ScrollArea, Ui};
+use throng_model::emotion::Pair;
 
 use super::editor::{Editor, Request};
 use super::gpu::Picture;
@@ -47,8 +48,8 @@ pub struct Viewer {
     was_editing: bool,
     hand: Hand,
     tab: Tab,
-    /// Which of happiness, stress and anger is plotted.
-    mood: usize,
+    /// The pair that is plotted.
+    mood: Pair,
     dialog: Option<Dialog>,
     saving: Option<Saving>,
     leaving: Option<Leaving>,
@@ -66,7 +67,7 @@ enum Tab {
 
 /// Each with what has been typed in it.
 enum Dialog {
-    Gallery(String),
+    Gallery,
     Save(share::Form),
     Help,
 }
@@ -86,7 +87,7 @@ impl Viewer {
             was_editing: false,
             hand: Hand::default(),
             tab: Tab::View,
-            mood: 1,
+            mood: Pair::Stress,
             dialog: None,
             saving: None,
             leaving: None,
@@ -219,8 +220,8 @@ impl Viewer {
     fn dialogs(&mut self, context: &egui::Context) {
         let mut is_done = false;
         let is_left = match &mut self.dialog {
-            Some(Dialog::Gallery(path)) => theme::dialog(context, "gallery", 900.0, |ui| {
-                is_done = gallery::show(ui, path, &mut self.editor)
+            Some(Dialog::Gallery) => theme::dialog(context, "gallery", 900.0, |ui| {
+                is_done = gallery::show(ui, &mut self.editor)
             }),
             Some(Dialog::Help) => {
                 theme::dialog(context, "help", 500.0, |ui| is_done = keys::help(ui))
