@@ -38,6 +38,9 @@ pub(super) struct Run {
     /// Frames a second in those files
     #[arg(long, value_name = "N", default_value_t = RunOptions::default().fps)]
     fps: f64,
+    /// Write a table with a row a person: when they were alerted, set off and were safe, and what they suffered
+    #[arg(long, value_name = "FILE.csv", value_hint = ValueHint::FilePath)]
+    people: Option<PathBuf>,
     /// List one person's decisions and changes of mood, each with its cause
     #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u32).range(1..))]
     explain: Option<u32>,
@@ -45,13 +48,16 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn run(self) -> Result<Outcome> {
-        let Self { until, trajectories, record, fps, .. } = self;
-        if record.is_some() && record == trajectories {
-            bail!("--record and --trajectories need different files");
+        let Self { until, trajectories, record, people, fps, .. } = self;
+        let outputs: Vec<_> = [&record, &trajectories, &people].into_iter().flatten().collect();
+        for (index, output) in outputs.iter().enumerate() {
+            if outputs[..index].contains(output) {
+                bail!("--record, --trajectories and --people need different files");
+            }
         }
-        if let Some(record) = &record {
-            keep_apart(&self.scene.scene, record)?;
-            spare_sources(record)?;
+        for output in record.iter().chain(&people) {
+            keep_apart(&self.scene.scene, output)?;
+            spare_sources(output)?;
         }
         let scene = self.scene.load()?;
         let bar = progress(until.unwrap_or(scene.time_limit) as u64, "s");
@@ -59,13 +65,14 @@ impl Run {
             until,
             trajectories,
             record,
+            people,
             fps,
             explain: self.explain.map(PersonId),
             ..RunOptions::default()
         };
         let results = run(&scene, options, |summary| {
             bar.set_position(summary.time as u64);
-            bar.set_message(format!("{} of {} out", summary.out, summary.people));
+            bar.set_message(format!("{} of {} safe", summary.safe, summary.people));
         })?;
         drop(bar);
         if let Some(stranded) = results.number(&["stranded"]).filter(|&count| count > 0.0) {

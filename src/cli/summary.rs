@@ -1,11 +1,12 @@
 //! A run's results as lines for people to read.
 
 use serde_json::Value;
+use throng_analysis::report::Toll;
 use throng_model::Figures;
 use throng_scene::claim::brief;
 
 /// The figures that the first lines of a summary tell of.
-const IN_HEAD: [&str; 12] = [
+const IN_HEAD: [&str; 18] = [
     "version",
     "seed",
     "people",
@@ -13,7 +14,13 @@ const IN_HEAD: [&str; 12] = [
     "inside",
     "out",
     "down",
+    "safe",
+    "sheltered",
+    "overcome",
+    "rescued",
+    "stuck",
     "time",
+    "last_safe",
     "last_out",
     "person_steps",
     "step_wall_seconds",
@@ -21,18 +28,33 @@ const IN_HEAD: [&str; 12] = [
 ];
 const WIDTH: usize = 100;
 
+/// The title, any harm that was done, and the head counts.
 pub(super) fn head_lines(title: &str, results: &Figures) -> Vec<String> {
-    let [seed, people, out, inside, waiting, down, time, last_out] =
-        ["seed", "people", "out", "inside", "waiting", "down", "time", "last_out"]
-            .map(|name| results.get(&[name]).map_or_else(String::new, shown));
-    let title = if title.is_empty() { "Untitled scene" } else { title };
-    let outcome = match out == people && people != "0" {
-        true => format!("All {people} out after {last_out} s."),
-        false => format!(
-            "After {time} s, of {people} people: {out} out, {inside} inside, {waiting} waiting to enter, {down} down."
-        ),
+    let figure = |name| results.get(&[name]).map_or_else(String::new, shown);
+    let [seed, people, out, sheltered, waiting, down, time, last_safe] =
+        ["seed", "people", "out", "sheltered", "waiting", "down", "time", "last_safe"].map(figure);
+    let count = |name| results.number(&[name]).unwrap_or(0.0);
+    let (toll, inside) = (Toll::of(results), count("inside") - count("sheltered"));
+    let is_clear = toll.is_clear() && toll.offers_safety && toll.people > 0;
+    let outcome = match (is_clear, &*sheltered) {
+        (true, "0") => format!("All {people} out after {last_safe} s."),
+        (true, _) => {
+            format!("All {people} safe after {last_safe} s: {out} out, {sheltered} sheltered.")
+        }
+        (false, _) => {
+            let sheltered =
+                if sheltered == "0" { String::new() } else { format!(" {sheltered} sheltered,") };
+            format!(
+                "After {time} s, of {people} people: {out} out,{sheltered} {inside} inside, {waiting} waiting to enter, {down} down."
+            )
+        }
     };
-    vec![format!("{}, seed {seed}", tame(title)), outcome]
+    let title = format!(
+        "{}, seed {seed}",
+        if title.is_empty() { "Untitled scene".into() } else { tame(title) }
+    );
+    let doubt = (!toll.is_assessed).then(|| "Tenability was not assessed in full.".into());
+    [title].into_iter().chain(toll.harm()).chain(doubt).chain([outcome]).collect()
 }
 
 /// A line for each thing that has figures, which starts with the path by which claims reach them.
@@ -55,6 +77,10 @@ pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
     let indent = leaves.iter().map(|(path, _)| branch(path).chars().count()).max().unwrap_or(0) + 2;
     let mut lines = Vec::new();
     for figures in leaves.chunk_by(|a, b| branch(&a.0) == branch(&b.0)) {
+        let is_nil = figures.iter().all(|(_, value)| value.as_f64().unwrap_or(0.0) == 0.0);
+        if is_nil && matches!(figures[0].0[..], ["crowding" | "dose" | "tenability", _, ..]) {
+            continue;
+        }
         let mut line = format!("{:indent$}", branch(&figures[0].0));
         for (path, value) in figures {
             let entry = format!("{} {}  ", tame(path[path.len() - 1]), shown(value));

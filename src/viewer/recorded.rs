@@ -8,6 +8,7 @@ use throng_analysis::recording::{Act, Recording};
 use throng_analysis::timeline::{Action, Branch, Sample};
 use throng_document::same_name;
 use throng_geometry::Line;
+use throng_model::account::Account;
 use throng_model::frame::{Frame, Posture};
 use throng_model::intervention::Intervention;
 use throng_model::summary::{Departure, Summary};
@@ -34,8 +35,7 @@ pub struct Recorded {
 
 impl Recorded {
     pub fn of(recording: &Recording, path: &Path) -> Self {
-        let action =
-            |act: &Act| Some(Action { step: act.step?, what: ron::from_str(&act.written).ok()? });
+        let action = |act: &Act| Some(Action { step: act.step?, what: act.intervention()? });
         let mut actions: Vec<_> = recording.acts.iter().filter_map(action).collect();
         actions.sort_by_key(|action| action.step);
         let hash = recording.results.get(&["state_hash"]).and_then(|hash| hash.as_str());
@@ -66,17 +66,27 @@ pub struct Reel {
     pub scene: Arc<Scene>,
     pub branch: Arc<Branch>,
     departures: Vec<Departure>,
+    accounts: Vec<Account>,
+    last_step: u64,
 }
 
 impl Reel {
     pub fn open(recorded: &Recorded, scene: Arc<Scene>) -> Result<Self> {
         let recording = Recording::open(&recorded.path).into_diagnostic()?;
         let departures = recording.departures().into_diagnostic()?;
+        let accounts = recording.accounts().into_diagnostic()?;
         let reached = (recorded.length / scene.time_step).round() as u64;
         let outcome = Some(Arc::new(recording.results.clone()));
         let mut branch =
             Branch { actions: recorded.actions.clone(), reached, outcome, ..Branch::default() };
-        let mut reel = Self { recording, scene, branch: Arc::default(), departures };
+        let mut reel = Self {
+            recording,
+            scene,
+            branch: Arc::default(),
+            departures,
+            accounts,
+            last_step: reached,
+        };
         let every = (reached / u64::from(MOST_SAMPLES)).max((1.0 / reel.scene.time_step) as u64);
         for step in (0..reached).step_by(every as usize).chain([reached]) {
             let frame = reel.frame(step)?;
@@ -114,8 +124,7 @@ impl Reel {
             .acts
             .iter()
             .filter(|act| act.time <= step as f64 * self.scene.time_step + 1e-6);
-        past.filter_map(|act| ron::from_str(&act.written).ok())
-            .for_each(|what| self.switch(&what, &mut moment));
+        past.filter_map(Act::intervention).for_each(|what| self.switch(&what, &mut moment));
         Ok(moment)
     }
 
@@ -148,13 +157,18 @@ impl Reel {
             &self.departures[..self.departures.partition_point(|left| left.time <= time + 1e-6)];
         let down =
             frame.people.iter().filter(|person| person.posture == Posture::Down).count() as u64;
-        let mut summary = Summary {
-            time,
-            out: left.len() as u64,
-            down,
-            inside: frame.people.len() as u64 - down,
-            ..Summary::default()
-        };
+        let mut summary = Summary::default();
+        for account in &self.accounts {
+            match step >= self.last_step {
+                true => summary.count(account),
+                false => summary.count(&account.as_of(time + 1e-6)),
+            }
+        }
+        // A recording may have no accounts, or be cut off before they were brought up to date.
+        let out = left.len() as u64;
+        (summary.safe, summary.overcome) = (summary.safe.max(out), summary.overcome.max(down));
+        let mut summary =
+            Summary { time, out, down, inside: frame.people.len() as u64 - down, ..summary };
         for (index, exit) in (0..).zip(&self.scene.plan.exits) {
             summary.exits.entry(exit.name.clone()).or_default().count =
                 left.iter().filter(|left| left.exit == index).count() as u64;

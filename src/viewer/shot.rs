@@ -109,13 +109,17 @@ fn compose(
     scene_view.aim(view, f32::INFINITY);
 
     let summary = &moment.summary;
-    let down = if summary.down > 0 { format!(", {} down", summary.down) } else { String::new() };
+    let overcome = if summary.overcome > 0 {
+        format!(", {} overcome", summary.overcome)
+    } else {
+        String::new()
+    };
     let title = theme::card().show(
         &mut corner(&mut ui, view, egui::Layout::top_down(egui::Align::Min)),
         |ui| {
             ui.label(RichText::new(&scene_view.site.scene.name).size(17.0));
             ui.weak(format!(
-                "{}    {} inside, {} out{down}",
+                "{}    {} inside, {} out{overcome}",
                 clock(moment.frame.time),
                 summary.inside,
                 summary.out

@@ -38,9 +38,10 @@ pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
     for action in &branch.actions {
         add(action.step as f64 * scene.time_step, Cause::Trainer, action.what.to_string());
     }
-    let milestones: [Milestone; 2] = [
-        ("The first person is out", |sample| sample.out > 0),
-        ("The first person goes down", |sample| sample.down > 0),
+    let milestones: [Milestone; 3] = [
+        ("The first person is safe", |sample| sample.safe > 0),
+        ("The first person is in untenable conditions", |sample| sample.exposed > 0),
+        ("The first person goes down", |sample| sample.overcome > 0),
     ];
     for (text, is_past) in milestones {
         if let Some(sample) = branch.samples.iter().find(|sample| is_past(sample)) {
@@ -48,11 +49,9 @@ pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
         }
     }
     if let Some(end) = branch.samples.last().filter(|_| branch.outcome.is_some()) {
-        add(
-            end.time,
-            Cause::Outcome,
-            format!("The end: {} out, {} down, {} inside", end.out, end.down, end.inside),
-        );
+        let inside = (end.inside + end.out).saturating_sub(end.safe);
+        let text = format!("The end: {} safe, {} down, {inside} inside", end.safe, end.down);
+        add(end.time, Cause::Outcome, text);
     }
     all.sort_by(|a, b| a.time.total_cmp(&b.time));
     all

@@ -1,13 +1,8 @@
-//! Flames, smoke and heat at one moment, as a recording keeps them and a report judges them.
+//! Flames, smoke and heat at one moment, as a recording keeps them.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
-use throng_model::air::VISIBILITY_FACTOR;
 use throng_model::prop::{Field, Form, Prop, Values};
-
-/// Common design limits for an escape route: metres of sight, and °C.
-pub(super) const UNTENABLE_SIGHT: f32 = 10.0;
-pub(super) const UNTENABLE_HEAT: f32 = 60.0;
 
 pub type Shown = (Vec<Prop>, Vec<Field>);
 
@@ -104,16 +99,15 @@ impl Hazards {
         *self == Self::default()
     }
 
-    pub(super) fn untenable(&self, floor: usize, point: DVec2) -> bool {
+    /// Whether a point is in flames, or past an extinction a metre or a temperature.
+    pub(super) fn exceed(&self, floor: usize, point: DVec2, smoke: f32, heat: f32) -> bool {
         let burns = |flame: &Flame| {
             flame.floor == floor && point.distance(flame.centre.into()) <= flame.radius.into()
         };
         let passes = |layers: &[Layer], limit| {
             layers.iter().any(|layer| layer.floor == floor && layer.at(point) > Some(limit))
         };
-        self.flames.iter().any(burns)
-            || passes(&self.smoke, VISIBILITY_FACTOR / UNTENABLE_SIGHT)
-            || passes(&self.heat, UNTENABLE_HEAT)
+        self.flames.iter().any(burns) || passes(&self.smoke, smoke) || passes(&self.heat, heat)
     }
 }
 
@@ -139,7 +133,8 @@ mod tests {
         let fields = [field("/m", Values::Smoke(vec![0.29, 0.31, 0.0])), field("°C", heat)];
         let hazards = Hazards::among(&[Prop::new(0, flame, [0; 3])], &fields, dvec2(100.0, 0.0));
         let untenable = |floor| {
-            [100.5, 101.5, 102.5, 103.5, 109.5].map(|x| hazards.untenable(floor, dvec2(x, 0.5)))
+            [100.5, 101.5, 102.5, 103.5, 109.5]
+                .map(|x| hazards.exceed(floor, dvec2(x, 0.5), 0.3, 60.0))
         };
         assert_eq!(untenable(0), [false, true, true, false, true]);
         assert_eq!(untenable(1), [false; 5]);

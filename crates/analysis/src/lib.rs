@@ -2,16 +2,20 @@
 
 mod digest;
 pub mod expect;
+mod format_1;
 mod hazards;
 pub mod hurst;
+mod inputs;
 mod measure;
 mod parallel;
 pub mod paths;
+mod people_table;
 pub mod recording;
 pub mod report;
 mod run;
 mod sketch;
 mod spreadsheet;
+mod standing;
 mod statistics;
 pub mod study;
 pub mod timeline;

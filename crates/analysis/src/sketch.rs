@@ -2,9 +2,16 @@
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use throng_document::same_name;
 use throng_geometry::{Region, bounds, ring};
+use throng_model::account::Safety;
+use throng_model::intervention::Intervention;
 use throng_scene::Scene;
+use throng_scene::building::Shelter;
+use throng_scene::door::DoorState;
 use throng_scene::shape::FARTHEST;
+
+use crate::inputs::{self, Input};
 
 /// Doors are drawn this thick, in metres.
 const DOOR_THICKNESS: f64 = 0.1;
@@ -23,6 +30,13 @@ pub struct Sketch {
     /// Whose maps the plan is made from.
     #[serde(default)]
     pub credits: Vec<String>,
+    #[serde(default)]
+    pub refuges: Vec<Part>,
+    #[serde(default)]
+    pub assembly_points: Vec<Part>,
+    /// What the scene assumes, in words.
+    #[serde(default)]
+    pub inputs: Vec<Input>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +50,17 @@ pub struct Part {
     pub name: String,
     pub floor: usize,
     pub outline: Outline,
+    /// For an exit or a door, the times at which it was shut and opened again, by turns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub switched: Vec<f64>,
+}
+
+impl Part {
+    fn switch(&mut self, time: f64, shut: bool) {
+        if shut != (self.switched.len() % 2 == 1) {
+            self.switched.push(time);
+        }
+    }
 }
 
 /// Polygons, each an outer ring followed by its holes.
@@ -84,6 +109,13 @@ impl Sketch {
             name: name.into(),
             floor,
             outline: Outline::of(region),
+            switched: Vec::new(),
+        };
+        let shut =
+            |part, is_shut: bool| Part { switched: Vec::from_iter(is_shut.then_some(0.0)), ..part };
+        let shelters = |shelters: &[Shelter]| {
+            let zones = shelters.iter().map(|one| (&one.name, &scene.zones[one.zone as usize]));
+            zones.map(|(name, zone)| part(name, zone.floor, &zone.walkable)).collect()
         };
         let floors = plan.floors.iter().map(|floor| Floor {
             name: floor.name.clone(),
@@ -94,11 +126,8 @@ impl Sketch {
             .iter()
             .flat_map(|stair| stair.floors.map(|floor| part(&stair.name, floor, &stair.walkable)));
         let doors = plan.doors.iter().map(|door| {
-            part(
-                &door.name,
-                door.floor,
-                &Region::from_ring(ring::around(door.line, DOOR_THICKNESS)),
-            )
+            let strip = Region::from_ring(ring::around(door.line, DOOR_THICKNESS));
+            shut(part(&door.name, door.floor, &strip), door.state == DoorState::Locked)
         });
         let towns = plan.floors.iter().flat_map(|floor| &floor.town);
         let credits = towns.map(|town| town.credit.clone()).filter(|credit| !credit.is_empty());
@@ -108,7 +137,7 @@ impl Sketch {
             exits: plan
                 .exits
                 .iter()
-                .map(|exit| part(&exit.name, exit.zone.floor, &exit.zone.walkable))
+                .map(|exit| shut(part(&exit.name, exit.zone.floor, &exit.zone.walkable), exit.shut))
                 .collect(),
             stairs: stairs.collect(),
             doors: doors.collect(),
@@ -119,7 +148,58 @@ impl Sketch {
                 .map(|personality| personality.name.clone())
                 .collect(),
             credits: credits.collect(),
+            refuges: shelters(&scene.building.refuges),
+            assembly_points: shelters(&scene.building.assembly_points),
+            inputs: inputs::of(scene),
         }
+    }
+
+    /// Notes the exits and doors that these interventions, in order of time, shut or open.
+    #[must_use]
+    pub(super) fn after<'a>(
+        mut self,
+        acts: impl IntoIterator<Item = (f64, &'a Intervention)>,
+    ) -> Self {
+        for (time, what) in acts {
+            // A closed door can be pushed open, and a closed exit cannot.
+            let (name, shuts_exit, shuts_door) = match what {
+                Intervention::Open(name) => (name, false, false),
+                Intervention::Close(name) => (name, true, false),
+                Intervention::Lock(name) => (name, true, true),
+                _ => continue,
+            };
+            for (parts, shut) in [(&mut self.exits, shuts_exit), (&mut self.doors, shuts_door)] {
+                let named = parts.iter_mut().filter(|part| same_name(&part.name, name));
+                named.for_each(|part| part.switch(time, shut));
+            }
+        }
+        self
+    }
+
+    /// Whether the two would be drawn alike.
+    pub(super) fn looks_like(&self, other: &Self) -> bool {
+        self.floors == other.floors && self.parts() == other.parts()
+    }
+
+    fn parts(&self) -> [&[Part]; 5] {
+        [&self.exits, &self.stairs, &self.doors, &self.refuges, &self.assembly_points]
+    }
+
+    /// The name and outline of each floor, and then of each stair.
+    pub(super) fn surfaces(&self) -> impl Iterator<Item = (&str, &Outline)> {
+        let floors = self.floors.iter().map(|floor| (floor.name.as_str(), &floor.walkable));
+        floors
+            .chain(self.stairs.iter().step_by(2).map(|stair| (stair.name.as_str(), &stair.outline)))
+    }
+
+    /// The name of an exit, a refuge or an assembly point.
+    pub(super) fn safety_name(&self, safety: Safety) -> &str {
+        let (parts, index) = match safety {
+            Safety::Exit(index) => (&self.exits, index),
+            Safety::Refuge(index) => (&self.refuges, index),
+            Safety::AssemblyPoint(index) => (&self.assembly_points, index),
+        };
+        parts.get(index as usize).map_or("", |part| &part.name)
     }
 
     /// The floor that a surface is; none if it is a stair.

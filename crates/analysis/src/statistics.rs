@@ -47,6 +47,12 @@ impl Estimate {
         Some(Self { value, low: value - reach, high: value + reach })
     }
 
+    /// The mean of times or counts, whose interval stops at zero.
+    pub fn mean_amount(values: &[f64]) -> Option<Self> {
+        let mean = Self::mean(values)?;
+        Some(Self { low: if mean.low.is_finite() { mean.low.max(0.0) } else { mean.low }, ..mean })
+    }
+
     /// A quantile, between the two ranks that hold it whatever the distribution.
     pub fn quantile(sorted: &[f64], share: f64) -> Option<Self> {
         let value = quantile(sorted, share)?;

@@ -114,6 +114,23 @@ impl Account {
         self.overcome.is_some() && self.safe.is_none()
     }
 
+    /// Whether they were overcome, exposed or stuck.
+    pub fn is_harmed(&self) -> bool {
+        self.overcome.is_some() || self.exposure.first.is_some() || self.stuck.is_some()
+    }
+
+    /// Without the safety, fall and exposure that came after `time`, and not yet stuck.
+    pub fn as_of(&self, time: f64) -> Self {
+        let first = self.exposure.first.filter(|&first| f64::from(first) <= time);
+        Self {
+            safe: self.safe.filter(|&(reached, _)| reached <= time),
+            overcome: self.overcome.filter(|&(fell, _)| fell <= time),
+            exposure: Exposure { first, ..self.exposure },
+            stuck: None,
+            ..self.clone()
+        }
+    }
+
     /// None until they are safe.
     pub fn rset(&self) -> Option<Rset> {
         let total = self.safe_at()?;

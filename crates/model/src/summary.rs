@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::account::Account;
 use super::frame::PersonId;
+use super::tenability::Unknown;
 
 /// The results of a run so far. Times are simulated seconds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +43,9 @@ pub struct Summary {
     /// Those known to have been in untenable conditions. The figures have it as `tenability.exposed`.
     #[serde(skip)]
     pub exposed: u64,
+    /// What was not known, on anybody's way.
+    #[serde(skip)]
+    pub unknown: Unknown,
     /// The time now.
     pub time: f64,
     /// When the last person left.
@@ -55,6 +60,20 @@ pub struct Summary {
     pub person_steps: u64,
     /// Differs if anyone's state differs now, or did when they left.
     pub state_hash: String,
+}
+
+impl Summary {
+    /// Adds one person to the counts of who was safe and who came to harm.
+    pub fn count(&mut self, account: &Account) {
+        self.safe += u64::from(account.safe.is_some());
+        self.last_safe = self.last_safe.into_iter().chain(account.safe_at()).reduce(f64::max);
+        self.overcome += u64::from(account.overcome.is_some());
+        self.rescued += u64::from(account.is_rescued());
+        self.down += u64::from(account.is_down());
+        self.stuck += u64::from(account.stuck.is_some());
+        self.exposed += u64::from(account.exposure.first.is_some());
+        self.unknown = self.unknown.with(account.exposure.unknown);
+    }
 }
 
 /// The use of one exit.

@@ -99,6 +99,21 @@ pub enum Margin {
     Seconds(f32),
 }
 
+impl Margin {
+    /// Lateness is worse than doubt, and doubt is worse than any time to spare.
+    #[must_use]
+    pub fn worse(self, other: Self) -> Self {
+        let rank = |margin| match margin {
+            Self::Seconds(seconds) if seconds < 0.0 => (0, seconds),
+            Self::NotAssessed => (1, 0.0),
+            Self::Seconds(seconds) => (2, seconds),
+            Self::Tenable => (3, 0.0),
+            Self::Unused => (4, 0.0),
+        };
+        if rank(other) < rank(self) { other } else { self }
+    }
+}
+
 /// The margins over one floor or stair.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MarginMap {

@@ -12,7 +12,7 @@ use throng_scene::door::Door;
 use super::Simulation;
 use crate::behaviour::{Accountable, Ledger, Shelter};
 use crate::hazard::{Hazards, Margins};
-use crate::outcome::{self, Outcome};
+use crate::outcome::Outcome;
 use crate::prelude::*;
 use crate::world::hooks::{Gather, Hooks};
 use crate::world::inspect::Inspection;
@@ -75,7 +75,7 @@ impl Simulation {
             person_steps: ledger.person_steps,
             ..Default::default()
         };
-        self.for_each_account(|account| outcome::count(&mut summary, account));
+        self.for_each_account(|account| summary.count(account));
         summary.inside = self.world.resource::<Roster>().len() as u64 - summary.down;
         summary.people = summary.waiting + summary.inside + summary.out + summary.down;
         self.tally(&mut summary);

@@ -5,24 +5,13 @@ use throng_model::account::{Account, Safety};
 use throng_model::parameters::Tenability;
 use throng_model::shape::Point;
 use throng_model::summary::Summary;
-use throng_model::tenability::{Criteria, Criterion};
+use throng_model::tenability::Criterion;
 use throng_scene::Scene;
 
 /// How many of those who are stuck a warning names.
 const NAMED: usize = 5;
 /// One step in flames can give any dose at all, which would swamp a mean.
 const MOST_IN_A_MEAN: f32 = 10.0;
-
-/// Adds one person to the head counts.
-pub fn count(summary: &mut Summary, account: &Account) {
-    summary.safe += u64::from(account.safe.is_some());
-    summary.last_safe = latest(summary.last_safe.into_iter().chain(account.safe_at()));
-    summary.overcome += u64::from(account.overcome.is_some());
-    summary.rescued += u64::from(account.is_rescued());
-    summary.down += u64::from(account.is_down());
-    summary.stuck += u64::from(account.stuck.is_some());
-    summary.exposed += u64::from(account.exposure.first.is_some());
-}
 
 fn latest(times: impl IntoIterator<Item = f64>) -> Option<f64> {
     times.into_iter().reduce(f64::max)
@@ -134,8 +123,7 @@ impl Outcome<'_> {
     /// Harm that is known stands, whatever else is unknown. The lack of it does not.
     fn tenability(&self, figures: &mut Figures) {
         let exposures = || self.accounts.iter().map(|account| &account.exposure);
-        let unknown =
-            exposures().fold(Criteria::default(), |all, one| all.with(one.unknown.criteria));
+        let unknown = self.summary.unknown.criteria;
         let known = |count: u64, is_unknown: bool| (count > 0 || !is_unknown).then_some(count);
         for criterion in Criterion::ALL {
             let count = exposures().filter(|one| one.criteria.contains(criterion)).count() as u64;

@@ -1,7 +1,9 @@
 //! The Compare tab: the branches, and two of them side by side.
 
 use bevy_egui::egui::{self, AtomExt, Button, RichText, Ui};
+use throng_analysis::report::Toll;
 use throng_analysis::timeline::Branch;
+use throng_model::tenability::{Criterion, Unknown};
 use throng_scene::Scene;
 
 use super::plots;
@@ -58,12 +60,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let mut ghosts = session.scene_view.look.shows(GHOSTS, true);
         ui.checkbox(&mut ghosts, format!("Show {} as ghosts", branch_name(other)));
         session.scene_view.look.set(GHOSTS, true, ghosts);
-        section(ui, "People out");
-        plots::plot(ui, "out", &plots::by_branch(session, |sample| sample.out), session);
-        if pair.iter().any(|&index| moment.branches[index].sample_at(u64::MAX).down > 0) {
-            section(ui, "People down");
-            plots::plot(ui, "down", &plots::by_branch(session, |sample| sample.down), session);
-        }
+        plots::head_counts(ui, session);
     }
     ui.add_space(8.0);
     if !moment.summary.state_hash.is_empty() {
@@ -97,14 +94,29 @@ fn branch_row(ui: &mut Ui, session: &mut Session, index: usize) {
 /// The rows of the table for one branch, as it stood at `step`.
 pub fn figures(scene: &Scene, branch: &Branch, step: u64) -> Vec<(String, String)> {
     let sample = branch.sample_at(step);
-    let last_out = branch.outcome.as_ref().filter(|_| sample.inside == 0 && step >= branch.reached);
-    let last_out = last_out.and_then(|outcome| outcome.number(&["last_out"]));
+    let outcome = branch.outcome.as_ref().filter(|_| step >= branch.reached);
+    let outcome = outcome.filter(|outcome| Toll::of(outcome).not_safe == 0);
+    let last_safe = outcome.and_then(|outcome| outcome.number(&["last_safe"]));
+    // What is known of harm is only a floor while some of it is unknown.
+    let at_least = |figure: String, is_zero: bool, is_unknown: bool| match (is_unknown, is_zero) {
+        (false, _) => figure,
+        (true, true) => "unknown".into(),
+        (true, false) => format!("≥ {figure}"),
+    };
+    let Unknown { criteria, has_gap } = sample.unknown;
+    let (dose, lacks_dose) = (sample.worst_dose, has_gap || criteria.contains(Criterion::ToxicGas));
+    let not_safe = (sample.inside + sample.out + sample.down).saturating_sub(sample.safe);
     let mut rows = vec![
-        ("Out".into(), sample.out.to_string()),
-        ("Still inside".into(), sample.inside.to_string()),
-        ("Down".into(), sample.down.to_string()),
-        ("Last out".into(), last_out.map_or("–".into(), clock)),
-        ("Worst dose".into(), format!("{:.2}", sample.worst_dose)),
+        ("Overcome".into(), sample.overcome.to_string()),
+        (
+            "Exposed".into(),
+            at_least(sample.exposed.to_string(), sample.exposed == 0, !criteria.is_empty()),
+        ),
+        ("Stuck".into(), sample.stuck.to_string()),
+        ("Not yet safe".into(), not_safe.to_string()),
+        ("Safe".into(), sample.safe.to_string()),
+        ("All safe at".into(), last_safe.map_or("–".into(), clock)),
+        ("Worst dose".into(), at_least(format!("{dose:.2}"), dose < 0.005, lacks_dose)),
     ];
     let exits = scene
         .plan

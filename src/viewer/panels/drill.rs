@@ -1,6 +1,7 @@
 //! A drill's briefing and its debrief.
 
 use bevy_egui::egui::{self, Button, RichText, Ui};
+use throng_analysis::report::Toll;
 use throng_analysis::timeline::Branch;
 use throng_scene::claim::brief;
 use throng_scene::drill::Drill;
@@ -86,6 +87,9 @@ fn debrief(ui: &mut Ui, session: &mut Session, drill: &Drill, loader: &mut Loade
                 drill.objectives.iter().map(|objective| objective.shortfall(results)).collect();
             let met = shortfalls.iter().filter(|shortfall| shortfall.is_none()).count();
             ui.heading(format!("{met} of {} objectives met", shortfalls.len()));
+            for harm in Toll::of(results).harm() {
+                ui.colored_label(theme::BAD, harm);
+            }
             theme::scrolled(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 20.0;
                 ui.columns(2, |columns| {
@@ -157,8 +161,8 @@ fn outcomes(ui: &mut Ui, session: &Session, drill: &Drill, branches: [&Branch; 2
         rows
     });
     compare::table(ui, SIDES.map(RichText::new), rows);
-    section(ui, "People out");
-    let mut curves = plots::by_branch(session, |sample| sample.out);
+    section(ui, "People safe");
+    let mut curves = plots::by_branch(session, |sample| sample.safe);
     for (curve, name) in curves.iter_mut().rev().zip(SIDES) {
         curve.name = name.into();
     }

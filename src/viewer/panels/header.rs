@@ -58,11 +58,15 @@ fn menus(ui: &mut Ui, viewer: &mut Viewer) {
 
 /// From right to left.
 fn counts(ui: &mut Ui, summary: &Summary) {
+    let sheltered = summary.safe - summary.out;
     let counts = [
         ("with no way out", summary.stranded, theme::WARNING, false),
-        ("down", summary.down, theme::BAD, false),
+        ("stuck", summary.stuck, theme::WARNING, false),
+        ("exposed", summary.exposed, theme::WARNING, false),
+        ("overcome", summary.overcome, theme::BAD, false),
+        ("sheltered", sheltered, theme::GOOD, false),
         ("out", summary.out, theme::GOOD, true),
-        ("inside", summary.inside, theme::TEXT, true),
+        ("inside", summary.inside.saturating_sub(sheltered), theme::TEXT, true),
         ("to come", summary.waiting, theme::QUIET, false),
     ];
     for (name, count, colour, always) in counts {

@@ -1,4 +1,4 @@
-//! The Plots tab: people out, flow by exit, and emotion by personality.
+//! The Plots tab: people safe and harmed, flow by exit, and emotion by personality.
 
 use std::sync::Arc;
 
@@ -47,8 +47,7 @@ impl Curve {
 pub fn show(ui: &mut Ui, session: &Session, mood: &mut Pair) {
     let (moment, scene, palette) =
         (session.moment(), &session.scene, session.scene_view.look.palette);
-    section(ui, "People out");
-    plot(ui, "out", &by_branch(session, |sample| sample.out), session);
+    head_counts(ui, session);
 
     section(ui, "Flow by exit, persons a second");
     let flows = scene.plan.exits.iter().enumerate().map(|(index, exit)| {
@@ -67,6 +66,22 @@ pub fn show(ui: &mut Ui, session: &Session, mood: &mut Pair) {
         Curve::new(&personality.name, of_personality(index, scene, palette), moment.branch(), level)
     });
     plot(ui, "mood", &moods.filter(|curve| !curve.points.is_empty()).collect::<Vec<_>>(), session);
+}
+
+/// The people who are safe, and those overcome or exposed if there are any.
+pub fn head_counts(ui: &mut Ui, session: &Session) {
+    let harms = [
+        ("People overcome", by_branch(session, |sample| sample.overcome)),
+        ("People exposed", by_branch(session, |sample| sample.exposed)),
+    ];
+    let rises = |curve: &Curve| curve.points.last().is_some_and(|last| last[1] > 0.0);
+    let harms = harms.into_iter().filter(|(_, curves)| curves.iter().any(rises));
+    for (title, curves) in
+        [("People safe", by_branch(session, |sample| sample.safe))].into_iter().chain(harms)
+    {
+        section(ui, title);
+        plot(ui, title, &curves, session);
+    }
 }
 
 /// A count on the current branch, and dashed on the one that it is compared with.

@@ -32,12 +32,12 @@ impl Grid {
     }
 
     /// The cell nearest to a point.
-    pub(super) fn index(&self, point: DVec2) -> usize {
+    pub fn index(&self, point: DVec2) -> usize {
         let at = (point - self.corner) / self.cell;
         (at.y as usize).min(self.rows - 1) * self.columns + (at.x as usize).min(self.columns - 1)
     }
 
-    pub(super) fn centre(&self, index: usize) -> DVec2 {
+    pub fn centre(&self, index: usize) -> DVec2 {
         let at = DVec2::new((index % self.columns) as f64, (index / self.columns) as f64);
         self.corner + (at + 0.5) * self.cell
     }

@@ -3,19 +3,25 @@
 mod grid;
 mod survey;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use ordered_float::OrderedFloat;
 use serde::{Deserialize, Serialize};
 use throng_model::Figures;
+use throng_model::account::{Account, Safety};
 use throng_model::emotion::PerPair;
-use throng_model::frame::{Frame, PersonId, Posture};
-use throng_model::summary::Departure;
+use throng_model::frame::{Frame, Posture};
+use throng_model::tenability::MarginMap;
 
-use super::hazards::Hazards;
 use super::sketch::{Sketch, name_in};
+use super::standing::Standing;
 pub(super) use grid::{Grid, WINDOW};
 use survey::Survey;
 pub(super) use survey::{Cell, QUEUE_DENSITY, QUEUE_SPEED};
+
+/// How many of those who came to harm in a run are named.
+const MOST_HARMED: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Digest {
@@ -25,11 +31,17 @@ pub(super) struct Digest {
     pub exits: BTreeMap<String, Vec<f64>>,
     /// At each second, by personality.
     pub moods: BTreeMap<String, Vec<Option<MeanMood>>>,
-    pub had_fire: bool,
-    /// The highest dose of each person who took one.
-    pub doses: Vec<f32>,
-    /// By floor.
+    /// By floor, and then by stair.
     pub maps: Vec<Vec<Cell>>,
+    /// The times at which people reached a refuge or an assembly point.
+    #[serde(default)]
+    pub sheltered: Vec<f64>,
+    /// Empty if no hazard could harm.
+    #[serde(default)]
+    pub margins: Vec<MarginMap>,
+    /// Those who fared worst, worst first.
+    #[serde(default)]
+    pub harmed: Vec<Account>,
 }
 
 /// The mean of each pair. A study stores it as a list, which is short of any pair added since.
@@ -59,10 +71,10 @@ impl Digest {
         self.results.number(&["time"]).unwrap_or(0.0)
     }
 
-    /// When everyone was out, if they ever were.
-    pub(super) fn all_out(&self) -> Option<f64> {
-        let everyone = self.count("out") == self.count("people");
-        everyone.then(|| self.results.number(&["last_out"]).unwrap_or(0.0))
+    /// When everyone was safe, if they ever were.
+    pub(super) fn all_safe(&self) -> Option<f64> {
+        let everyone = self.count("safe") == self.count("people");
+        everyone.then(|| self.results.number(&["last_safe"]).unwrap_or(0.0))
     }
 }
 
@@ -70,7 +82,6 @@ impl Digest {
 pub(super) struct Digester<'a> {
     sketch: &'a Sketch,
     surveys: Vec<Survey>,
-    doses: BTreeMap<PersonId, f32>,
     time: f64,
     queueing_seconds: f64,
     digest: Digest,
@@ -79,28 +90,17 @@ pub(super) struct Digester<'a> {
 impl<'a> Digester<'a> {
     pub(super) fn new(sketch: &'a Sketch) -> Self {
         let surveys =
-            sketch.floors.iter().map(|floor| Survey::new(&floor.walkable.region())).collect();
-        Self {
-            sketch,
-            surveys,
-            doses: BTreeMap::new(),
-            time: -1.0,
-            queueing_seconds: 0.0,
-            digest: Digest::default(),
-        }
+            sketch.surfaces().map(|(_, outline)| Survey::new(&outline.region())).collect();
+        Self { sketch, surveys, time: -1.0, queueing_seconds: 0.0, digest: Digest::default() }
     }
 
-    pub(super) fn observe(&mut self, frame: &Frame, hazards: &Hazards) {
+    pub(super) fn observe(&mut self, frame: &Frame) {
         let seconds = frame.time - std::mem::replace(&mut self.time, frame.time);
-        let mut by_floor = vec![Vec::new(); self.surveys.len()];
+        let mut by_surface = vec![Vec::new(); self.surveys.len()];
         let mut felt = BTreeMap::<_, (PerPair<f32>, f32)>::new();
         for person in &frame.people {
-            if person.dose > 0.0 {
-                let dose = self.doses.entry(person.id).or_default();
-                *dose = dose.max(person.dose);
-            }
-            if let Some(floor) = self.sketch.floor(person.surface) {
-                by_floor[floor].push((person.position, person.velocity.length()));
+            if let Some(people) = by_surface.get_mut(person.surface as usize) {
+                people.push((person.position, person.velocity.length()));
             }
             if person.posture != Posture::Down {
                 let (sums, count) = felt.entry(person.personality).or_default();
@@ -108,14 +108,8 @@ impl<'a> Digester<'a> {
                 *count += 1.0;
             }
         }
-        let burning = !hazards.is_empty();
-        self.digest.had_fire |= burning;
-        for (floor, (survey, people)) in self.surveys.iter_mut().zip(&by_floor).enumerate() {
-            self.queueing_seconds +=
-                seconds * survey.observe(frame.time as f32, seconds as f32, people) as f64;
-            if burning {
-                survey.mark_untenable(frame.time as f32, |point| hazards.untenable(floor, point));
-            }
+        for (survey, people) in self.surveys.iter_mut().zip(&by_surface) {
+            self.queueing_seconds += seconds * survey.observe(seconds as f32, people) as f64;
         }
         for (personality, (sums, count)) in felt {
             let series = self
@@ -128,14 +122,19 @@ impl<'a> Digester<'a> {
         }
     }
 
-    pub(super) fn finish(self, mut results: Figures, departures: &[Departure]) -> Digest {
+    pub(super) fn finish(self, standing: &Standing) -> Digest {
+        let Standing { results, departures, accounts, margins, .. } = standing;
+        let mut results = results.clone();
         let mut digest = self.digest;
         for departure in departures {
             if let Some(exit) = self.sketch.exits.get(departure.exit as usize) {
                 digest.exits.entry(exit.name.clone()).or_default().push(departure.time);
             }
         }
-        digest.doses = self.doses.into_values().collect();
+        let arrivals = accounts.iter().filter_map(|account| account.safe);
+        let sheltered = arrivals.filter(|(_, place)| !matches!(place, Safety::Exit(_)));
+        digest.sheltered = sheltered.map(|(time, _)| time).collect();
+        digest.harmed = worst_off(accounts);
         digest.maps = self.surveys.into_iter().map(Survey::into_cells).collect();
         let cells = || digest.maps.iter().flatten();
         let rounded = |value: f64| (value * 100.0).round() / 100.0;
@@ -144,12 +143,20 @@ impl<'a> Digester<'a> {
         results.remove("step_wall_seconds");
         results.set(&["maps", "peak_density"], rounded(peak.into()));
         results.set(&["maps", "mean_queue_time"], rounded(queue));
-        if digest.had_fire {
-            let least = cells().filter_map(Cell::margin).fold(f32::INFINITY, f32::min);
-            results.set(&["maps", "least_margin"], rounded(least.into()));
+        if !margins.is_empty() {
+            results.set(&["maps", "least_margin"], results.number(&["tenability", "margin"]));
         }
-        Digest { results, ..digest }
+        Digest { results, margins: margins.clone(), ..digest }
     }
+}
+
+fn worst_off(accounts: &[Account]) -> Vec<Account> {
+    let mut harmed: Vec<_> = accounts.iter().filter(|account| account.is_harmed()).collect();
+    harmed.sort_by_key(|one| {
+        let exposed = OrderedFloat(one.exposure.seconds);
+        Reverse((one.is_down(), one.overcome.is_some(), one.stuck.is_some(), exposed))
+    });
+    harmed.into_iter().take(MOST_HARMED).cloned().collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What happened where on one floor: crowding, queues, and when it was used and became untenable.
+//! What happened where on one floor or stair: crowding and queues.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -21,19 +21,6 @@ pub struct Cell {
     pub used: f32,
     pub density_seconds: f32,
     pub queue: f32,
-    /// When someone was last in it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub needed: Option<f32>,
-    /// When it first became untenable.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub available: Option<f32>,
-}
-
-impl Cell {
-    /// The time available less the time needed; infinite if it stayed tenable.
-    pub fn margin(&self) -> Option<f32> {
-        Some(self.available.unwrap_or(f32::INFINITY) - self.needed?)
-    }
 }
 
 pub(super) struct Survey {
@@ -63,11 +50,10 @@ impl Survey {
     }
 
     /// Takes each person's place and speed, held for `seconds`. Gives the number who are queueing.
-    pub(super) fn observe(&mut self, time: f32, seconds: f32, people: &[(DVec2, f32)]) -> usize {
+    pub(super) fn observe(&mut self, seconds: f32, people: &[(DVec2, f32)]) -> usize {
         let mut touched = Vec::new();
         for &(at, speed) in people {
             let index = self.grid.index(at);
-            self.cells[index].needed = Some(time);
             for cell in self.grid.window(index).filter(|&cell| self.window_areas[cell] > 0.0) {
                 let (count, speeds) = &mut self.near[cell];
                 if *count == 0.0 {
@@ -96,14 +82,6 @@ impl Survey {
         count >= QUEUE_DENSITY * self.window_areas[index] && speeds < QUEUE_SPEED * count
     }
 
-    pub(super) fn mark_untenable(&mut self, time: f32, is_untenable: impl Fn(DVec2) -> bool) {
-        for cell in self.cells.iter_mut().filter(|cell| cell.available.is_none()) {
-            if self.window_areas[cell.index] > 0.0 && is_untenable(self.grid.centre(cell.index)) {
-                cell.available = Some(time);
-            }
-        }
-    }
-
     /// The cells that anyone came near.
     pub(super) fn into_cells(mut self) -> Vec<Cell> {
         self.cells.retain(|cell| cell.used > 0.0);
@@ -115,15 +93,14 @@ impl Survey {
 mod tests {
     use super::*;
 
-    /// Four people a square metre stand in a corridor 1 m wide for 10 s, as smoke fills its west half.
+    /// Four people a square metre stand in a corridor 1 m wide for 10 s.
     fn corridor(speed: f32) -> (usize, Vec<Cell>) {
         let mut survey = Survey::new(&Region::rect(0.0, 0.0, 10.0, 1.0));
         let place = |n: u8| DVec2::new(f64::from(n / 2), f64::from(n % 2)) * 0.5 + 0.25;
         let people: Vec<_> = (0..40).map(|n| (place(n), speed)).collect();
         let mut queueing = 0;
-        for second in 1..=10u8 {
-            queueing = survey.observe(second.into(), 1.0, &people);
-            survey.mark_untenable(second.into(), |at| second >= 4 && at.x < 5.0);
+        for _ in 0..10 {
+            queueing = survey.observe(1.0, &people);
         }
         (queueing, survey.into_cells())
     }
@@ -139,12 +116,5 @@ mod tests {
         let queue = |(people, cells): (usize, Vec<Cell>)| (people, cells[9].queue);
         assert_eq!(queue(corridor(0.1)), (40, 10.0));
         assert_eq!(queue(corridor(1.0)), (0, 0.0));
-    }
-
-    #[test]
-    fn a_cell_keeps_its_first_untenable_time_and_its_last_use() {
-        let (_, cells) = corridor(0.0);
-        assert_eq!((cells[9].available, cells[9].needed), (Some(4.0), Some(10.0)));
-        assert_eq!(cells[10].available, None);
     }
 }

@@ -12,14 +12,15 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use rusqlite::types::Type;
 use rusqlite::{Connection, OpenFlags};
+use throng_model::intervention::Intervention;
 use throng_scene::shape::FARTHEST;
 
 use super::trajectory::{Row, Tracks, Unit};
 pub use read::Recording;
-pub(super) use write::{Recorder, Standing};
+pub(super) use write::Recorder;
 
 /// The version of Throng's own tables. Every earlier one must go on opening.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -32,6 +33,13 @@ pub struct Act {
     /// As RON, which another version may not understand.
     pub written: String,
     pub description: String,
+}
+
+impl Act {
+    /// None if it is of another version, and means nothing to this one.
+    pub fn intervention(&self) -> Option<Intervention> {
+        ron::from_str(&self.written).ok()
+    }
 }
 
 /// Whether a file has Throng's own tables, and not only JuPedSim's.

@@ -7,6 +7,7 @@ use flate2::read::ZlibDecoder;
 use glam::Vec2;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use throng_model::Figures;
+use throng_model::account::Account;
 use throng_model::emotion::{Emotions, Pair};
 use throng_model::files::FileError;
 use throng_model::frame::{Frame, PersonId, PersonView, Posture};
@@ -14,8 +15,10 @@ use throng_model::summary::Departure;
 use throng_scene::checker::LATEST;
 
 use super::{Act, FORMAT, Fallible, connect, frame_rate, position};
+use crate::format_1;
 use crate::hazards::Hazards;
 use crate::sketch::Sketch;
+use crate::standing::Standing;
 
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
@@ -24,6 +27,7 @@ pub struct Recording {
     path: PathBuf,
     connection: Connection,
     frame_query: String,
+    pub(super) format: u32,
     /// Of the program that made it.
     pub version: String,
     /// Only this build is sure to repeat the run from its scene.
@@ -89,9 +93,10 @@ impl Recording {
             Ok(optional(key)?.ok_or(format!("its `{key}` is missing"))?)
         };
         let format = text("format")?;
-        if !format.parse().is_ok_and(|format: u32| format <= FORMAT) {
+        let Some(format) = format.parse().ok().filter(|format| (1..=FORMAT).contains(format))
+        else {
             return Err(format!("it has format {format}, and this program reads format {FORMAT}; a newer Throng is needed").into());
-        }
+        };
         let act = |row: &Row| {
             let step = row.get::<_, Option<i64>>(1)?.map(|step| step as u64);
             Ok(Act { time: row.get(0)?, step, written: row.get(2)?, description: row.get(3)? })
@@ -102,9 +107,13 @@ impl Recording {
         if frames != numbered {
             return Err(format!("it has {frames} of its {numbered} frames").into());
         }
-        let results: Figures = serde_json::from_str(&text("results")?)?;
+        let mut results: Figures = serde_json::from_str(&text("results")?)?;
         results.number(&["people"]).ok_or("its results have no head count")?;
+        if format == 1 {
+            format_1::add_counts(&mut results);
+        }
         let recording = Self {
+            format,
             path: path.into(),
             frame_query: frame_query(&connection)?,
             version: text("version")?,
@@ -173,6 +182,31 @@ impl Recording {
             })
         };
         all(&self.connection, query, [], departure).map_err(|cause| self.failed(cause))
+    }
+
+    /// In order of id. Format 1 has none.
+    pub fn accounts(&self) -> Result<Vec<Account>, FileError> {
+        let read = || -> Fallible<_> {
+            let query = "SELECT account FROM throng_accounts ORDER BY id";
+            let texts = all(&self.connection, query, [], |row| row.get::<_, String>(0))?;
+            Ok(texts.iter().map(|text| serde_json::from_str(text)).collect::<Result<_, _>>()?)
+        };
+        if self.format == 1 { Ok(Vec::new()) } else { read().map_err(|cause| self.failed(cause)) }
+    }
+
+    pub(super) fn standing(&self) -> Result<Standing, FileError> {
+        let read = || -> Fallible<_> {
+            let query = "SELECT value FROM throng_metadata WHERE key = 'margins'";
+            let text = all(&self.connection, query, [], |row| row.get::<_, String>(0))?.pop();
+            Ok(serde_json::from_str(text.as_deref().unwrap_or("[]"))?)
+        };
+        Ok(Standing {
+            results: self.results.clone(),
+            departures: self.departures()?,
+            accounts: self.accounts()?,
+            margins: read().map_err(|cause| self.failed(cause))?,
+            acts: self.acts.clone(),
+        })
     }
 
     /// The flames and smoke at a second, to draw. `origin` is that of the simulation's coordinates.

@@ -11,8 +11,9 @@ use throng_scene::measure::Measure;
 use super::Recording;
 use super::store::Store;
 use crate::digest::Digester;
+use crate::format_1::{self, Harm};
 use crate::measure::Meter;
-use crate::report::{Case, Report};
+use crate::report::Report;
 use crate::sketch::Outline;
 use crate::trajectory::TrajectoryWriter;
 
@@ -36,19 +37,27 @@ impl Recording {
 
     pub fn report(&self) -> Result<Report, FileError> {
         let mut digester = Digester::new(&self.sketch);
+        let mut old = (self.format == 1).then(|| (Harm::default(), format_1::grids(&self.sketch)));
         let mut next_second = 0;
         for index in 0..self.frames {
             let second = (f64::from(index) / self.fps + 1e-9) as u32;
             if second >= next_second {
-                digester.observe(&self.frame(index)?, &self.hazards(second)?);
+                let frame = self.frame(index)?;
+                digester.observe(&frame);
+                if let Some((harm, grids)) = &mut old {
+                    harm.observe(grids, &frame, &self.hazards(second)?);
+                }
                 next_second = second + 1;
             }
         }
-        let mut case = Case::new("This run".into(), self.sketch.clone(), self.scene.clone());
-        case.add(digester.finish(self.results.clone(), &self.departures()?));
+        let mut digest = digester.finish(&self.standing()?);
+        if let Some((harm, grids)) = old {
+            harm.complete(&mut digest, &grids);
+        }
         let caveat =
             (!self.finished).then(|| "This recording was cut off before its run ended.".into());
-        Ok(Report { caveat, ..Report::of_one(&self.version, case, &self.acts) })
+        let report = Report::of_one(&self.version, &self.sketch, &self.scene, digest, &self.acts);
+        Ok(Report { caveat, ..report })
     }
 
     /// Writes the people on one floor, or on all, as text, CSV or SQLite in JuPedSim's format alone.

@@ -2,22 +2,21 @@
 
 use std::path::Path;
 
-use bevy_platform::collections::HashSet;
+use bevy_platform::collections::{HashMap, HashSet};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use rusqlite::{ToSql, params, params_from_iter};
 use throng_geometry::Region;
-use throng_model::Figures;
 use throng_model::emotion::Pair;
 use throng_model::files::FileError;
 use throng_model::frame::{Frame, PersonId, Posture};
-use throng_model::summary::Departure;
 use throng_scene::Scene;
 
 use super::store::Store;
-use super::{Act, FORMAT, Fallible};
+use super::{FORMAT, Fallible};
 use crate::hazards::Hazards;
 use crate::sketch::Sketch;
+use crate::standing::Standing;
 
 fn tables() -> String {
     let pairs = Pair::ALL.map(|pair| format!("{} REAL", pair.name())).join(", ");
@@ -28,21 +27,17 @@ fn tables() -> String {
         radius REAL, {pairs}, emotions INTEGER, dose REAL, posture TEXT,
         PRIMARY KEY (frame, id)) WITHOUT ROWID;
     CREATE TABLE throng_departures (id INTEGER, time REAL, exit_index INTEGER, pos_x REAL, pos_y REAL);
+    CREATE TABLE throng_accounts (id INTEGER PRIMARY KEY, account TEXT);
     CREATE TABLE throng_interventions (time REAL, step INTEGER, intervention TEXT, description TEXT);
     CREATE TABLE throng_hazards (second INTEGER PRIMARY KEY, hazards BLOB);")
-}
-
-/// How a run stands, beyond its frames.
-pub struct Standing<'a> {
-    pub results: &'a Figures,
-    pub departures: &'a [Departure],
-    pub acts: &'a [Act],
 }
 
 pub struct Recorder {
     store: Store,
     known: HashSet<PersonId>,
     departures_written: usize,
+    /// Whether each person was safe, overcome, exposed and stuck when their account was last written.
+    written: HashMap<PersonId, [bool; 4]>,
 }
 
 impl Recorder {
@@ -53,7 +48,12 @@ impl Recorder {
         fps: f64,
     ) -> Result<Self, FileError> {
         let store = Store::create(path, &Region::union(scene.plan.surfaces()), fps, true)?;
-        let mut recorder = Self { store, known: HashSet::default(), departures_written: 0 };
+        let mut recorder = Self {
+            store,
+            known: HashSet::default(),
+            departures_written: 0,
+            written: HashMap::default(),
+        };
         recorder.attempt(|this| {
             this.store.connection.execute_batch(&tables())?;
             this.set("format", &FORMAT.to_string())?;
@@ -129,23 +129,35 @@ impl Recorder {
     }
 
     /// Saves the run so far.
-    pub fn commit(&mut self, standing: Standing) -> Result<(), FileError> {
+    pub fn commit(&mut self, standing: &Standing) -> Result<(), FileError> {
         self.attempt(|this| {
             this.write_standing(standing)?;
             Ok(this.store.commit()?)
         })
     }
 
-    pub fn finish(mut self, standing: Standing) -> Result<(), FileError> {
+    pub fn finish(mut self, standing: &Standing) -> Result<(), FileError> {
         self.attempt(|this| {
+            this.written.clear();
             this.write_standing(standing)?;
             this.set("finished", "true")
         })?;
         self.store.finish()
     }
 
-    fn write_standing(&mut self, Standing { results, departures, acts }: Standing) -> Fallible<()> {
+    fn write_standing(&mut self, standing: &Standing) -> Fallible<()> {
+        let Standing { results, departures, accounts, margins, acts } = standing;
         let connection = &self.store.connection;
+        // Writing everyone's every second would slow a large run, so only news is written.
+        let mut replace =
+            connection.prepare_cached("REPLACE INTO throng_accounts VALUES (?, ?)")?;
+        for one in accounts {
+            let exposed = one.exposure.first.is_some();
+            let fate = [one.safe.is_some(), one.overcome.is_some(), exposed, one.stuck.is_some()];
+            if self.written.insert(one.id, fate) != Some(fate) {
+                replace.execute(params![one.id.0, serde_json::to_string(one)?])?;
+            }
+        }
         let mut insert =
             connection.prepare_cached("INSERT INTO throng_departures VALUES (?, ?, ?, ?, ?)")?;
         for left in &departures[std::mem::replace(&mut self.departures_written, departures.len())..]
@@ -164,6 +176,7 @@ impl Recorder {
                 params![act.time, act.step.map(|step| step as i64), act.written, act.description];
             connection.execute("INSERT INTO throng_interventions VALUES (?, ?, ?, ?)", row)?;
         }
+        self.set("margins", &serde_json::to_string(margins)?)?;
         self.set("results", &serde_json::to_string(results)?)
     }
 }

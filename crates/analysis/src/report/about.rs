@@ -1,10 +1,13 @@
-//! The scene that was run, and the limits of the model.
+//! The inputs of the runs, and the limits of the model.
 
 use std::collections::BTreeSet;
 
 use super::case::Case;
 use super::page::{Block, Section};
+use crate::inputs::Input;
 
+/// Of one kind, such as doors.
+const MAX_INPUTS: usize = 40;
 const MAX_LINES: usize = 200;
 const MAX_LINE_BYTES: usize = 200;
 
@@ -16,11 +19,52 @@ const LIMITS: [&str; 5] = [
     "Fire, smoke and crush are coarse models, and figures for doses and casualties are indicative.",
 ];
 
-pub(super) fn section(cases: &[Case]) -> Section {
-    let mut blocks = vec![
-        Block::Heading("The model's limits".into()),
-        Block::List(LIMITS.map(Into::into).into()),
-    ];
+pub(super) fn limits() -> Section {
+    Section {
+        title: "The model's limits",
+        blocks: vec![Block::List(LIMITS.map(Into::into).into())],
+    }
+}
+
+fn table<'a>(inputs: impl Iterator<Item = &'a Input>) -> Block {
+    let mut rows = Vec::new();
+    for alike in inputs.collect::<Vec<_>>().chunk_by(|a, b| a.kind == b.kind) {
+        let shown =
+            alike.iter().take(MAX_INPUTS).map(|input| (input.name.clone(), input.value.clone()));
+        let more = alike.len().checked_sub(MAX_INPUTS + 1);
+        let more = more.map(|more| ("…".into(), format!("and {} more", more + 1)));
+        let kinds = [alike[0].kind.clone()].into_iter().chain(std::iter::repeat(String::new()));
+        rows.extend(
+            kinds.zip(shown.chain(more)).map(|(kind, (name, value))| vec![kind, name, value]),
+        );
+    }
+    Block::words(&["Kind", "Name", "Value"], rows)
+}
+
+pub(super) fn inputs(cases: &[Case]) -> Section {
+    let mut blocks = Vec::new();
+    if let [first, others @ ..] = cases {
+        blocks.extend((!others.is_empty()).then(|| Block::Heading(first.label.clone())));
+        blocks.push(table(first.plan.inputs.iter()));
+        for case in others {
+            let (theirs, ours) = (&first.plan.inputs, &case.plan.inputs);
+            let is_gone = |input: &&Input| {
+                !ours.iter().any(|own| (&own.kind, &own.name) == (&input.kind, &input.name))
+            };
+            let gone = theirs
+                .iter()
+                .filter(is_gone)
+                .map(|input| Input { value: "(none)".into(), ..input.clone() });
+            let changed: Vec<_> =
+                ours.iter().filter(|input| !theirs.contains(input)).cloned().chain(gone).collect();
+            if !changed.is_empty() {
+                blocks.extend([
+                    Block::Heading(format!("What differs in “{}”", case.label)),
+                    table(changed.iter()),
+                ]);
+            }
+        }
+    }
     let first: BTreeSet<_> = cases.iter().take(1).flat_map(|case| case.scene.lines()).collect();
     for (index, case) in cases.iter().enumerate() {
         let (heading, text) = match index {
@@ -36,9 +80,9 @@ pub(super) fn section(cases: &[Case]) -> Section {
                 (format!("The lines that are new in “{}”", case.label), changed.join("\n"))
             }
         };
-        blocks.extend([Block::Heading(heading), Block::Code(abridged(&text))]);
+        blocks.push(Block::Code(heading, abridged(&text)));
     }
-    Section { title: "About these runs", blocks }
+    Section { title: "Inputs", blocks }
 }
 
 /// A plan's corners would fill pages. The recording or the study holds the whole text.

@@ -1,7 +1,11 @@
 //! The answer in plain words, with which a report opens.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use super::case::Case;
 use super::difference::Difference;
+use super::toll::Toll;
 use super::words::{counted, interval, seconds};
 use crate::digest::Digest;
 use crate::statistics::{Estimate, quantile};
@@ -9,26 +13,15 @@ use crate::statistics::{Estimate, quantile};
 /// With fewer runs, the 95th percentile lies beyond the slowest of them.
 const RUNS_FOR_A_PERCENTILE: usize = 20;
 
+/// A paragraph for each case, worst first, and then their comparisons.
 pub(super) fn sentences(cases: &[Case]) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for case in cases {
-        let outcome = match &case.runs[..] {
-            _ if !case.has_exits() => {
-                "The place has no exits, so there is no time to get out.".into()
-            }
-            [run] => of_run(run),
-            _ => of_runs(case),
-        };
-        let said = [Some(outcome), harm(case), margin(case)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ");
-        sentences.push(match cases.len() {
-            1 => said,
-            _ => format!("{}: {said}", case.label),
-        });
-    }
+    let mut worst_first: Vec<_> = cases.iter().collect();
+    worst_first.sort_by_cached_key(|case| Reverse(case.worst().map(|(toll, _)| toll.severity())));
+    let paragraph = |case: &Case| match cases.len() {
+        1 => findings(case).join(" "),
+        _ => format!("{}: {}", case.label, findings(case).join(" ")),
+    };
+    let mut sentences: Vec<_> = worst_first.into_iter().map(paragraph).collect();
     if let Some((first, others)) = cases.split_first() {
         sentences.extend(others.iter().filter_map(|case| comparison(first, case)));
         if first.runs.len() == 1 {
@@ -38,56 +31,109 @@ pub(super) fn sentences(cases: &[Case]) -> Vec<String> {
     sentences
 }
 
-fn of_run(run: &Digest) -> String {
-    let people = counted(run.count("people"), "person", "people");
-    match run.all_out() {
-        Some(time) => format!("Everyone, {people}, was out after {}.", seconds(time)),
-        None => format!(
-            "Of {people}, {} had not got out when the run ended at {}.",
-            run.count("people").saturating_sub(run.count("out")),
-            seconds(run.end())
-        ),
-    }
-}
-
-fn of_runs(case: &Case) -> String {
-    let times = case.times();
-    let (count, unfinished) = (times.len(), case.unfinished().len());
-    let at = |share| quantile(&times, share).filter(|time| time.is_finite()).map(seconds);
-    let mut parts = Vec::new();
-    if unfinished > 0 {
-        parts.push(format!("In {unfinished} of {count} runs, someone did not get out."));
-    }
-    parts.extend(match (at(0.95), at(0.5)) {
-        (Some(slow), Some(usual)) if count >= RUNS_FOR_A_PERCENTILE => {
-            Some(format!("95 times in 100, everyone is out within about {slow}, and half the time within {usual}."))
+fn findings(case: &Case) -> Vec<String> {
+    let Some((toll, worst)) = case.worst() else {
+        return Vec::new();
+    };
+    let mut findings = match case.runs.len() {
+        1 => toll.harm().into_iter().chain(toll.shortfall()).collect(),
+        _ => harm_in_runs(case, &toll, worst),
+    };
+    findings.extend(warnings(case, worst));
+    match &case.runs[..] {
+        _ if !toll.offers_safety => {
+            findings.push("The place has no exits, so there is no time to get out.".into());
         }
-        (Some(_), Some(usual)) if unfinished == 0 => Some(format!(
-            "Everyone was out within {} in all {count} runs, and within {usual} in half of them. That is too few runs to say what happens 95 times in 100.",
-            seconds(times[count - 1])
-        )),
-        (_, Some(usual)) => Some(format!("Half the time, everyone is out within {usual}.")),
-        _ => None,
-    });
-    parts.join(" ")
+        [run] => findings.extend(run.all_safe().map(|time| {
+            let people = counted(toll.people, "person", "people");
+            format!("Everyone, {people}, was {} after {}.", safe(case), seconds(time))
+        })),
+        _ => findings.extend(times(case)),
+    }
+    findings.extend(time_to_spare(case));
+    findings
 }
 
-fn harm(case: &Case) -> Option<String> {
-    let most = case.runs.iter().map(|run| run.count("down")).max().filter(|&most| most > 0)?;
-    let people = counted(most, "person", "people");
-    Some(match case.runs.len() {
-        1 => format!("{people} went down."),
-        _ => format!("In the worst run, {people} went down."),
+/// The word for where everyone got to. Those who were harmed on the way are not called safe.
+fn safe(case: &Case) -> &'static str {
+    match case.runs.iter().all(|run| run.count("safe") == run.count("out")) {
+        true => "out",
+        false => "out or sheltered",
+    }
+}
+
+type Mishap = (&'static str, fn(&Toll) -> bool);
+
+const MISHAPS: [Mishap; 4] = [
+    ("was overcome", |toll| toll.overcome > 0),
+    ("was in untenable conditions", |toll| toll.exposed > 0 || toll.lateness.is_some()),
+    ("was stuck", |toll| toll.stuck > 0),
+    ("did not reach safety", |toll| toll.not_safe > 0),
+];
+
+fn harm_in_runs(case: &Case, toll: &Toll, worst: &Digest) -> Vec<String> {
+    let tolls: Vec<_> = case.tolls().map(|(toll, _)| toll).collect();
+    let share = |(what, befell): Mishap| {
+        let count = tolls.iter().filter(|toll| befell(toll)).count();
+        (count > 0).then(|| format!("In {count} of {} runs, someone {what}.", tolls.len()))
+    };
+    let mut sentences: Vec<_> = MISHAPS.into_iter().filter_map(share).collect();
+    if let harm @ [_, ..] = &toll.harm()[..] {
+        sentences.push(format!(
+            "The worst run had seed {}: {}",
+            worst.count("seed"),
+            harm.join(" ")
+        ));
+    }
+    sentences
+}
+
+/// Each kind of warning that any run gave, in the words of the worst that gave it.
+fn warnings(case: &Case, worst: &Digest) -> Vec<String> {
+    let mut kinds = BTreeMap::new();
+    for run in case.runs.iter().rev().chain([worst]) {
+        for name in run.results.names(&["warnings"]) {
+            let text = run.results.get(&["warnings", name]).and_then(|text| text.as_str());
+            kinds.extend(text.map(|text| (name, (text, run))));
+        }
+    }
+    let sentence = |(name, (text, run)): (&str, (&str, &Digest))| {
+        let count = case.runs.iter().filter(|run| run.results.get(&["warnings", name]).is_some());
+        match case.runs.len() {
+            1 => format!("Warning: {text}."),
+            all => format!(
+                "Warning in {} of {all} runs, as with seed {}: {text}.",
+                count.count(),
+                run.count("seed")
+            ),
+        }
+    };
+    kinds.into_iter().map(sentence).collect()
+}
+
+fn times(case: &Case) -> Option<String> {
+    let (times, safe) = (case.times(), safe(case));
+    let (count, slowest) = (times.len(), *times.last()?);
+    let at = |share| quantile(&times, share).filter(|time| time.is_finite()).map(seconds);
+    let usual = at(0.5)?;
+    Some(match at(0.95) {
+        Some(slow) if count >= RUNS_FOR_A_PERCENTILE => format!(
+            "95 times in 100, everyone is {safe} within about {slow}, and half the time within {usual}."
+        ),
+        _ if slowest.is_finite() => format!(
+            "Everyone was {safe} within {} in all {count} runs, and within {usual} in half of them. That is too few runs to say what happens 95 times in 100.",
+            seconds(slowest)
+        ),
+        _ => format!("Half the time, everyone is {safe} within {usual}."),
     })
 }
 
-fn margin(case: &Case) -> Option<String> {
-    let least = case.values(&["maps", "least_margin"]).into_iter().reduce(f64::min);
-    case.runs.iter().any(|run| run.had_fire).then(|| match least {
-        None => "No place that anyone used became untenable.".into(),
-        Some(least) if least < 0.0 => {
-            format!("People were in places that had been untenable for up to {}.", seconds(-least))
-        }
+/// Said only if there was a hazard, and every run is known to have been clear of it.
+fn time_to_spare(case: &Case) -> Option<String> {
+    let least = case.values(&["tenability", "margin"]).into_iter().reduce(f64::min);
+    let is_clear = case.tolls().all(|(toll, _)| toll.is_clear());
+    (is_clear && !case.margins.is_empty()).then(|| match least {
+        None => "No place that anyone used had become untenable by the end.".into(),
         Some(least) => format!(
             "Everyone had left each place at least {} before it became untenable.",
             seconds(least)
@@ -123,7 +169,7 @@ fn comparison(first: &Case, case: &Case) -> Option<String> {
     Some(match difference.left_out {
         0 => finding,
         count => format!(
-            "{finding} That leaves out {} in which someone did not get out.",
+            "{finding} That leaves out {} in which someone did not reach safety.",
             counted(count, "seed", "seeds")
         ),
     })

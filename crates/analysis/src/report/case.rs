@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use throng_model::tenability::MarginMap;
+
+use super::toll::Toll;
 use crate::digest::{Cell, Digest};
 use crate::sketch::Sketch;
 use crate::statistics::sorted;
@@ -10,10 +13,12 @@ pub struct Case {
     pub(super) label: String,
     pub(super) plan: Sketch,
     pub(super) scene: String,
-    /// Without their maps, which are summed in `cells` so that a large study fits in memory.
+    /// Without their maps, which are gathered below so that a large study fits in memory.
     pub(super) runs: Vec<Digest>,
-    /// By floor, then by cell.
+    /// By surface, then by cell.
     pub(super) cells: BTreeMap<usize, BTreeMap<usize, CellTotal>>,
+    /// The worst of any run, square by square.
+    pub(super) margins: Vec<MarginMap>,
 }
 
 #[derive(Default)]
@@ -22,8 +27,6 @@ pub(super) struct CellTotal {
     pub used: f32,
     pub density_seconds: f32,
     pub queue: f32,
-    /// The least of any run; infinite if it stayed tenable, and `None` if nobody stood there.
-    pub margin: Option<f32>,
 }
 
 impl CellTotal {
@@ -32,22 +35,35 @@ impl CellTotal {
         self.used += cell.used;
         self.density_seconds += cell.density_seconds;
         self.queue += cell.queue;
-        self.margin = self.margin.into_iter().chain(cell.margin()).reduce(f32::min);
     }
 }
 
 impl Case {
     pub fn new(label: String, plan: Sketch, scene: String) -> Self {
-        Self { label, plan, scene, runs: Vec::new(), cells: BTreeMap::new() }
+        Self { label, plan, scene, runs: Vec::new(), cells: BTreeMap::new(), margins: Vec::new() }
     }
 
     pub fn add(&mut self, mut run: Digest) {
-        for (floor, cells) in std::mem::take(&mut run.maps).iter().enumerate() {
+        for (surface, cells) in std::mem::take(&mut run.maps).iter().enumerate() {
             for cell in cells {
-                self.cells.entry(floor).or_default().entry(cell.index).or_default().add(cell);
+                self.cells.entry(surface).or_default().entry(cell.index).or_default().add(cell);
             }
         }
+        let mut margins = std::mem::take(&mut run.margins).into_iter();
+        for (worst, map) in self.margins.iter_mut().zip(margins.by_ref()) {
+            worst.margins.iter_mut().zip(map.margins).for_each(|(old, new)| *old = old.worse(new));
+        }
+        self.margins.extend(margins);
         self.runs.push(run);
+    }
+
+    pub(super) fn tolls(&self) -> impl DoubleEndedIterator<Item = (Toll, &Digest)> {
+        self.runs.iter().map(|run| (Toll::of(&run.results), run))
+    }
+
+    /// The first of the runs that cost most.
+    pub(super) fn worst(&self) -> Option<(Toll, &Digest)> {
+        self.tolls().rev().max_by_key(|(toll, _)| toll.severity())
     }
 
     /// A figure of each run that has it.
@@ -55,19 +71,16 @@ impl Case {
         self.runs.iter().filter_map(|run| run.results.number(path)).collect()
     }
 
-    /// When everyone was out in each run, in order; infinite where someone was not.
+    /// When everyone was safe in each run, in order; infinite where someone was not.
     pub(super) fn times(&self) -> Vec<f64> {
-        sorted(self.runs.iter().map(|run| run.all_out().unwrap_or(f64::INFINITY)))
+        sorted(self.runs.iter().map(|run| run.all_safe().unwrap_or(f64::INFINITY)))
     }
 
-    /// The runs in which someone did not get out of a place that has exits.
-    pub(super) fn unfinished(&self) -> Vec<&Digest> {
-        let left_someone =
-            |run: &&Digest| self.has_exits() && run.count("out") < run.count("people");
-        self.runs.iter().filter(left_someone).collect()
-    }
-
-    pub(super) fn has_exits(&self) -> bool {
-        !self.plan.exits.is_empty()
+    /// The name of a row about something in this case, among `cases`.
+    pub(super) fn row_name(&self, cases: &[Self], name: &str) -> String {
+        match cases.len() {
+            1 => name.into(),
+            _ => format!("{}: {name}", self.label),
+        }
     }
 }

@@ -9,12 +9,12 @@ use crate::digest::Digest;
 use crate::statistics::Estimate;
 
 pub(super) struct Difference {
-    /// In the time until all are out, over the seeds in which all got out of both.
+    /// In the time until all are safe, over the seeds in which they were in both.
     pub time: Option<Estimate>,
     /// How many seeds that leaves out.
     pub left_out: usize,
-    /// In the number who did not get out, over every seed.
-    stranded: Option<Estimate>,
+    /// In the numbers overcome, exposed and short of safety, over the seeds that have them in both.
+    harm: [Option<Estimate>; 3],
 }
 
 impl Difference {
@@ -24,12 +24,16 @@ impl Difference {
             let pairs = first.runs.iter().zip(&case.runs);
             pairs.filter_map(|(a, b)| Some(figure(b)? - figure(a)?)).collect()
         };
-        let times = paired(Digest::all_out);
-        let stranded = paired(|run| Some(run.count("people") as f64 - run.count("out") as f64));
+        let times = paired(Digest::all_safe);
+        let harm = [
+            paired(|run| run.results.number(&["overcome"])),
+            paired(|run| run.results.number(&["tenability", "exposed"])),
+            paired(|run| Some(run.count("people") as f64 - run.count("safe") as f64)),
+        ];
         Self {
             time: Estimate::mean(&times),
-            left_out: stranded.len() - times.len(),
-            stranded: Estimate::mean(&stranded),
+            left_out: case.runs.len() - times.len(),
+            harm: harm.map(|differences| Estimate::mean(&differences)),
         }
     }
 
@@ -50,23 +54,33 @@ pub(super) fn section(cases: &[Case]) -> Section {
     {
         let row = |case: &Case| {
             let difference = Difference::between(first, case);
+            let [overcome, exposed, not_safe] = difference.harm.map(|harm| estimate(harm, brief));
             vec![
                 case.label.clone(),
+                overcome,
+                exposed,
+                not_safe,
                 estimate(difference.time, seconds),
                 difference
                     .time
                     .map_or(NONE, |_| difference.direction().unwrap_or("not clear"))
                     .into(),
                 (case.runs.len() - difference.left_out).to_string(),
-                estimate(difference.stranded, brief),
             ]
         };
         blocks.push(Block::text(format!(
-            "Each variation less “{}”, seed by seed, so that the luck of the draw largely cancels. A time is compared only where everyone got out of both. The intervals are not widened for the number of comparisons.",
+            "Each variation less “{}”, seed by seed, so that the luck of the draw largely cancels. A time is compared only where everyone reached safety in both. The intervals are not widened for the number of comparisons.",
             first.label
         )));
-        let head =
-            ["Variation", "Time until all are out", "Finding", "Seeds compared", "People not out"];
+        let head = [
+            "Variation",
+            "Overcome",
+            "Exposed",
+            "Not safe",
+            "Time until all are safe",
+            "Finding",
+            "Seeds compared",
+        ];
         blocks.push(Block::table(&head, others.iter().map(row)));
     }
     Section { title: "Differences between variations", blocks }

@@ -1,4 +1,4 @@
-//! A floor as SVG, with coloured cells or named parts on it.
+//! A floor or a stair as SVG, with coloured cells or named parts on it.
 
 use std::collections::BTreeMap;
 
@@ -9,32 +9,44 @@ use throng_scene::claim::brief;
 use crate::digest::Grid;
 use crate::sketch::{Outline, Part, Sketch};
 
-pub(super) const EXIT: &str = "#009e73";
-pub(super) const STAIR: &str = "#b9a5d6";
-pub(super) const DOOR: &str = "#a0692b";
 const INK: &str = "#1c2530";
+const SHUT: &str = "#c8102e";
+
+/// In the order of drawing, each with its colour and its meaning.
+pub(super) fn kinds_of_part(plan: &Sketch) -> [(Vec<&Part>, &'static str, &'static str); 6] {
+    let is_open = |part: &&Part| part.switched.is_empty();
+    let (exits, shut_exits): (_, Vec<_>) = plan.exits.iter().partition(is_open);
+    let (doors, locked_doors) = plan.doors.iter().partition(is_open);
+    [
+        (plan.refuges.iter().collect(), "#9dc4e3", "refuge"),
+        (plan.assembly_points.iter().collect(), "#a8dcc6", "assembly point"),
+        (plan.stairs.iter().collect(), "#b9a5d6", "stair"),
+        (exits, "#009e73", "exit"),
+        (doors, "#a0692b", "door"),
+        ([shut_exits, locked_doors].concat(), SHUT, "shut exit or locked door"),
+    ]
+}
 
 /// Draws in metres from the plan's north-west corner, as browsers lose the digits of large coordinates.
 pub(super) struct Drawing<'a> {
     plan: &'a Sketch,
-    floor: usize,
+    surface: usize,
+    outline: &'a Outline,
     north_west: DVec2,
     size: DVec2,
     body: String,
 }
 
 impl<'a> Drawing<'a> {
-    pub(super) fn new(plan: &'a Sketch, floor: usize) -> Self {
-        let outlines =
-            plan.stairs.iter().filter(|stair| stair.floor == floor).map(|stair| &stair.outline);
-        let (low, high) = Outline::bounds(outlines.chain([&plan.floors[floor].walkable]));
-        let north_west = DVec2::new(low.x, high.y);
-        let mut drawing = Self { plan, floor, north_west, size: high - low, body: String::new() };
-        drawing.body = format!(
-            r##"<path d="{}" fill="#f3f5f7"/>"##,
-            drawing.path(&plan.floors[floor].walkable)
-        );
-        drawing
+    /// None if the plan has no such surface.
+    pub(super) fn new(plan: &'a Sketch, surface: usize) -> Option<Self> {
+        let (_, outline) = plan.surfaces().nth(surface)?;
+        let stairs = plan.stairs.iter().filter(|stair| stair.floor == surface);
+        let (low, high) = Outline::bounds(stairs.map(|stair| &stair.outline).chain([outline]));
+        let (north_west, size) = (DVec2::new(low.x, high.y), high - low);
+        let mut drawing = Self { plan, surface, outline, north_west, size, body: String::new() };
+        drawing.body = format!(r##"<path d="{}" fill="#f3f5f7"/>"##, drawing.path(outline));
+        Some(drawing)
     }
 
     fn place(&self, point: DVec2) -> DVec2 {
@@ -43,7 +55,9 @@ impl<'a> Drawing<'a> {
 
     /// The height of text, which is also the margin.
     fn unit(&self) -> f64 {
-        self.size.x.max(self.size.y * 1.3) / 28.0
+        // Stairs are shown small.
+        let lines = if self.surface < self.plan.floors.len() { 28.0 } else { 12.0 };
+        self.size.x.max(self.size.y * 1.3) / lines
     }
 
     fn path(&self, outline: &Outline) -> String {
@@ -60,7 +74,7 @@ impl<'a> Drawing<'a> {
         mut self,
         grid: &Grid,
         cells: &[(usize, &'static str)],
-        id: usize,
+        id: &str,
     ) -> Self {
         let mut paths = BTreeMap::<_, String>::new();
         for run in cells.chunk_by(|a, b| a.1 == b.1 && a.0 + 1 == b.0 && b.0 % grid.columns != 0) {
@@ -70,9 +84,9 @@ impl<'a> Drawing<'a> {
                 &format!("M{column} {row}h{length}v1h-{length}z");
         }
         let (corner, cell) = (self.place(grid.corner), grid.cell);
-        let walkable = self.path(&self.plan.floors[self.floor].walkable);
+        let walkable = self.path(self.outline);
         self.body += &format!(
-            r#"<clipPath id="map{id}"><path d="{walkable}"/></clipPath><g clip-path="url(#map{id})"><g transform="matrix({cell} 0 0 -{cell} {:.2} {:.2})" shape-rendering="crispEdges">"#,
+            r#"<clipPath id="{id}"><path d="{walkable}"/></clipPath><g clip-path="url(#{id})"><g transform="matrix({cell} 0 0 -{cell} {:.2} {:.2})" shape-rendering="crispEdges">"#,
             corner.x, corner.y
         );
         for (colour, path) in paths {
@@ -83,10 +97,10 @@ impl<'a> Drawing<'a> {
     }
 
     pub(super) fn with_parts(mut self) -> Self {
-        let (plan, floor, unit) = (self.plan, self.floor, self.unit());
-        let here = |parts: &'a [Part]| parts.iter().filter(move |part| part.floor == floor);
-        for (parts, colour) in [(&plan.stairs, STAIR), (&plan.exits, EXIT), (&plan.doors, DOOR)] {
-            let path: String = here(parts).map(|part| self.path(&part.outline)).collect();
+        let unit = self.unit();
+        for (parts, colour, _) in kinds_of_part(self.plan) {
+            let here = parts.iter().filter(|part| part.floor == self.surface);
+            let path: String = here.map(|part| self.path(&part.outline)).collect();
             self.body += &format!(
                 r#"<path d="{path}" fill="{colour}" stroke="{colour}" stroke-width="{:.3}"/>"#,
                 unit / 6.0
@@ -104,13 +118,12 @@ impl<'a> Drawing<'a> {
             .into_iter()
             .find(|&bar| bar <= size.x / 4.0)
             .unwrap_or(decade);
-        let (walls, below) =
-            (self.path(&self.plan.floors[self.floor].walkable), size.y + unit * 1.2);
+        let (walls, below) = (self.path(self.outline), size.y + unit * 1.2);
         self.body += &format!(
             r#"<path d="{walls}M0 {below:.2}h{bar}" fill="none" stroke="{INK}" vector-effect="non-scaling-stroke"/>"#
         );
         self.write(DVec2::new(bar + unit / 2.0, below), "start", &format!("{} m", brief(bar)));
-        let floor = self.floor;
+        let floor = self.surface;
         for exit in self.plan.exits.iter().filter(|exit| name_exits && exit.floor == floor) {
             let (low, high) = Outline::bounds([&exit.outline]);
             let mut at = self.place(low.midpoint(high));
@@ -118,7 +131,8 @@ impl<'a> Drawing<'a> {
             at.y += if at.y < clearance { clearance.min(size.y / 2.0) } else { -clearance };
             let anchor = ["start", "middle", "middle", "middle", "end"]
                 [((at.x / size.x * 5.0) as usize).min(4)];
-            self.write(at, anchor, &exit.name);
+            let mark = if exit.switched.is_empty() { "" } else { " (shut)" };
+            self.write(at, anchor, &format!("{}{mark}", exit.name));
         }
         format!(
             r#"<svg viewBox="{0:.2} {0:.2} {1:.2} {2:.2}" role="img">{3}</svg>"#,

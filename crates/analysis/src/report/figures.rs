@@ -15,11 +15,27 @@ const COLUMNS: usize = 3;
 
 /// Leaves out what other sections tell, and the breakdowns by group and by personality.
 fn is_wanted(path: &[&str]) -> bool {
-    const TOLD: [&str; 9] =
-        ["seed", "person_steps", "last_out", "time", "people", "out", "down", "inside", "waiting"];
+    const TOLD: [&str; 15] = [
+        "seed",
+        "person_steps",
+        "last_out",
+        "time",
+        "people",
+        "out",
+        "down",
+        "inside",
+        "waiting",
+        "safe",
+        "last_safe",
+        "sheltered",
+        "overcome",
+        "rescued",
+        "stuck",
+    ];
     match path {
         [name] => !TOLD.contains(name),
-        ["exits", _, "count"] | ["measures", _, _, _, ..] => false,
+        ["exits" | "floors" | "stairs" | "rset" | "tenability", ..] => false,
+        ["maps", "least_margin"] | ["measures", _, _, _, ..] => false,
         [_, "groups" | "personalities", _, _, ..] => false,
         _ => true,
     }
@@ -62,7 +78,10 @@ fn cell(case: &Case, path: &[&str]) -> String {
         let reach = mean.high - mean.value;
         // Two digits of the interval, and as many decimals of the mean.
         let decimals = (1.0 - libm::log10(reach).floor()).clamp(0.0, 6.0) as usize;
-        text = format!("{:.decimals$}\u{a0}±\u{a0}{reach:.decimals$}", mean.value);
+        text = match mean.low < 0.0 && values.iter().all(|&value| value >= 0.0) {
+            true => format!("{:.decimals$} (0 to {:.decimals$})", mean.value, mean.high),
+            false => format!("{:.decimals$}\u{a0}±\u{a0}{reach:.decimals$}", mean.value),
+        };
     }
     if values.len() < case.runs.len() {
         text += &format!(" in {}", counted(values.len(), "run", "runs"));

@@ -4,23 +4,28 @@ mod about;
 mod answer;
 mod case;
 mod chart;
+mod clearance;
+mod crowding;
 mod difference;
 mod drawing;
-mod exits;
 mod feelings;
 mod figures;
-mod fire;
+mod harm;
 mod leaving;
 mod maps;
 mod page;
+mod tenability;
+mod toll;
 mod words;
 
 use std::collections::BTreeSet;
 
 use super::digest::Digest;
 use super::recording::Act;
+use super::sketch::Sketch;
 pub(super) use case::Case;
 use page::{Block, Section};
+pub use toll::Toll;
 use words::{counted, seconds};
 
 /// What a report is about. Each case has a run for each of the same seeds.
@@ -35,7 +40,18 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn of_one(version: &str, case: Case, acts: &[Act]) -> Self {
+    pub(super) fn of_one(
+        version: &str,
+        plan: &Sketch,
+        scene: &str,
+        run: Digest,
+        acts: &[Act],
+    ) -> Self {
+        let done: Vec<_> =
+            acts.iter().filter_map(|act| Some((act.time, act.intervention()?))).collect();
+        let plan = plan.clone().after(done.iter().map(|(time, what)| (*time, what)));
+        let mut case = Case::new("This run".into(), plan, scene.into());
+        case.add(run);
         let timeline = acts.iter().map(|act| (act.time, act.description.clone())).collect();
         Self { version: version.into(), cases: vec![case], caveat: None, timeline }
     }
@@ -50,19 +66,24 @@ impl Report {
         let mut titles: Vec<_> = cases.iter().map(|case| case.plan.title.as_str()).collect();
         titles.dedup();
         let sections = vec![
-            leaving::unfinished(cases),
+            harm::section(cases),
             maps::plans(cases),
             self.timeline(),
+            tenability::section(cases),
             leaving::times(cases),
             difference::section(cases),
-            exits::section(cases),
-            maps::crowding(cases),
-            fire::section(cases),
+            clearance::section(cases),
+            crowding::section(cases),
             feelings::section(cases),
             figures::section(cases),
-            about::section(cases),
+            about::inputs(cases),
+            about::limits(),
         ];
-        page::render(&titles.join(", "), &self.subtitle(), self.answer(), sections)
+        let is_clear = cases
+            .iter()
+            .flat_map(Case::tolls)
+            .all(|(toll, run)| toll.is_clear() && run.results.names(&["warnings"]).is_empty());
+        page::render(&titles.join(", "), &self.subtitle(), (self.answer(), is_clear), sections)
     }
 
     fn subtitle(&self) -> String {

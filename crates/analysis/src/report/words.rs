@@ -3,22 +3,23 @@
 use crate::statistics::Estimate;
 
 pub(super) const NONE: &str = "–";
+pub(super) const NOT_ASSESSED: &str = "not assessed";
 
 fn tenths(number: f64) -> String {
     format!("{:.1}", (number * 10.0).round() / 10.0 + 0.0).replace('-', "−")
 }
 
-/// A time; an infinite one belongs to a run that left someone inside.
+/// A time; an infinite one belongs to a run that left someone short of safety.
 pub(super) fn seconds(time: f64) -> String {
     match time.is_finite() {
         true => format!("{}\u{a0}s", tenths(time)),
-        false => "not all out".into(),
+        false => "not all safe".into(),
     }
 }
 
-/// A mean head count, whose interval stops at nobody.
+/// A mean head count.
 pub(super) fn people(count: f64) -> String {
-    tenths(count.max(0.0)).trim_end_matches(".0").into()
+    tenths(count).trim_end_matches(".0").into()
 }
 
 pub(super) fn percent(share: f64) -> String {
@@ -49,4 +50,15 @@ pub(super) fn estimate(estimate: Option<Estimate>, show: impl Fn(f64) -> String)
         Some(interval) => format!("{} ({interval})", show(estimate.value)),
         None => show(estimate.value),
     }
+}
+
+/// Such as "shut from 20 s to 60 s", given the times at which it was shut and opened by turns.
+pub(super) fn shut(switched: &[f64]) -> Option<String> {
+    let spell = |times: &[f64]| match *times {
+        [0.0] => "throughout".into(),
+        [from] => format!("from {}", seconds(from)),
+        _ => format!("from {} to {}", seconds(times[0]), seconds(times[1])),
+    };
+    let spells: Vec<_> = switched.chunks(2).map(spell).collect();
+    (!spells.is_empty()).then(|| format!("shut {}", spells.join(" and ")))
 }

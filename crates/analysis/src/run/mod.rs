@@ -19,9 +19,10 @@ use throng_scene::checker::LATEST;
 use throng_sim::Simulation;
 
 use super::digest::{Digest, Digester};
-use super::report::{Case, Report};
+use super::report::Report;
 use super::sketch::Sketch;
-use watchers::{Watchers, acts};
+use super::standing::Standing;
+use watchers::Watchers;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
@@ -38,6 +39,8 @@ pub struct RunOptions {
     pub record: Option<PathBuf>,
     /// Frames a second in those files, from 0.01 to 1000.
     pub fps: f64,
+    /// A CSV file for each person's account.
+    pub people: Option<PathBuf>,
     /// A person whose decisions and changes of mood are added to the results, as `explanation`.
     pub explain: Option<PersonId>,
 }
@@ -50,6 +53,7 @@ impl Default for RunOptions {
             trajectories: None,
             record: None,
             fps: 10.0,
+            people: None,
             explain: None,
         }
     }
@@ -74,15 +78,14 @@ pub fn run(
     progress: impl FnMut(&Summary),
 ) -> Result<Figures, RunError> {
     let sketch = Sketch::of(scene);
-    Ok(drive(scene, &sketch, options, None, progress)?.0)
+    Ok(drive(scene, &sketch, options, None, progress)?.results)
 }
 
 /// Runs a scene and keeps what a report needs.
 pub(super) fn digest(scene: &Scene, sketch: &Sketch) -> Result<Digest, RunError> {
     let mut digester = Digester::new(sketch);
-    let (results, simulation) =
-        drive(scene, sketch, RunOptions::default(), Some(&mut digester), |_| {})?;
-    Ok(digester.finish(results, simulation.departures()))
+    let standing = drive(scene, sketch, RunOptions::default(), Some(&mut digester), |_| {})?;
+    Ok(digester.finish(&standing))
 }
 
 impl Report {
@@ -94,11 +97,10 @@ impl Report {
     ) -> Result<Self, RunError> {
         let sketch = Sketch::of(scene);
         let mut digester = Digester::new(&sketch);
-        let (results, simulation) = drive(scene, &sketch, options, Some(&mut digester), progress)?;
+        let standing = drive(scene, &sketch, options, Some(&mut digester), progress)?;
         let text = scene.to_ron().map_err(|cause| RunError(cause.to_string()))?;
-        let mut case = Case::new("This run".into(), sketch.clone(), text);
-        case.add(digester.finish(results, simulation.departures()));
-        Ok(Self::of_one(env!("CARGO_PKG_VERSION"), case, &acts(&simulation)))
+        let digest = digester.finish(&standing);
+        Ok(Self::of_one(env!("CARGO_PKG_VERSION"), &sketch, &text, digest, &standing.acts))
     }
 }
 
@@ -108,7 +110,7 @@ fn drive<'a>(
     mut options: RunOptions,
     digester: Option<&mut Digester<'a>>,
     mut progress: impl FnMut(&Summary),
-) -> Result<(Figures, Simulation), RunError> {
+) -> Result<Standing, RunError> {
     let scene = Scene { time_limit: options.until.unwrap_or(scene.time_limit), ..scene.clone() };
     if !(0.0..=LATEST).contains(&scene.time_limit) {
         return Err(RunError(format!("a run must end within 0 to {LATEST} s")));
@@ -142,8 +144,8 @@ fn drive<'a>(
             told = Instant::now();
         }
     }
-    let mut results = simulation.figures();
-    results.set(&["step_wall_seconds"], stepping.as_secs_f64());
-    watchers.finish(&simulation, &mut results)?;
-    Ok((results, simulation))
+    let mut standing = Standing::of(&simulation);
+    standing.results.set(&["step_wall_seconds"], stepping.as_secs_f64());
+    watchers.finish(&simulation, &mut standing)?;
+    Ok(standing)
 }

@@ -1,10 +1,10 @@
 //! Those who look on during a run: measures, files and the digest. A frame is made only if one asks.
 
 use std::cell::LazyCell;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use throng_model::Figures;
-use throng_model::files::FileError;
+use throng_model::files::{FileError, StagedFile, write_atomically};
 use throng_scene::Scene;
 use throng_sim::Simulation;
 
@@ -14,19 +14,23 @@ use super::sampler::{INSTANT, Sampler};
 use crate::digest::Digester;
 use crate::hazards::Hazards;
 use crate::measure::Meter;
-use crate::recording::{Act, Recorder, Standing};
+use crate::people_table;
+use crate::recording::Recorder;
 use crate::sketch::Sketch;
+use crate::standing::Standing;
 use crate::trajectory::TrajectoryWriter;
 
 /// A killed run loses about this much of its recording, by the wall clock.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) struct Watchers<'a, 'b> {
+    sketch: &'a Sketch,
     meter: Option<Meter<'a>>,
     explainer: Option<Explainer>,
     sampler: Option<Sampler>,
     trajectories: Option<TrajectoryWriter<'a>>,
     recorder: Option<Recorder>,
+    people: Option<PathBuf>,
     digester: Option<&'b mut Digester<'a>>,
     next_second: u32,
     saved: Option<Instant>,
@@ -39,8 +43,12 @@ impl<'a, 'b> Watchers<'a, 'b> {
         options: &RunOptions,
         digester: Option<&'b mut Digester<'a>>,
     ) -> Result<Self, FileError> {
-        let RunOptions { trajectories, record, fps, .. } = options;
+        let RunOptions { trajectories, record, people, fps, .. } = options;
+        // A file that cannot be written is refused before the run, not after it.
+        people.as_deref().map(StagedFile::new).transpose()?;
         Ok(Self {
+            sketch,
+            people: people.clone(),
             meter: (!scene.measures.is_empty()).then(|| Meter::new(&scene.measures, sketch)),
             sampler: (trajectories.is_some() || record.is_some())
                 .then(|| Sampler::new(*fps, scene.time_step)),
@@ -80,13 +88,12 @@ impl<'a, 'b> Watchers<'a, 'b> {
             }
         }
         if time > f64::from(self.next_second) - INSTANT {
-            let origin = simulation.scene().plan.origin;
-            let hazards =
-                LazyCell::new(|| Hazards::among(&simulation.props(), &simulation.fields(), origin));
             if let Some(digester) = &mut self.digester {
-                digester.observe(&frame, &hazards);
+                digester.observe(&frame);
             }
             if let Some(recorder) = &mut self.recorder {
+                let origin = simulation.scene().plan.origin;
+                let hazards = Hazards::among(&simulation.props(), &simulation.fields(), origin);
                 recorder.write_hazards(self.next_second, &hazards)?;
             }
             self.next_second += 1;
@@ -94,8 +101,7 @@ impl<'a, 'b> Watchers<'a, 'b> {
         if let Some(recorder) = &mut self.recorder
             && self.saved.is_none_or(|saved| saved.elapsed() > SAVE_EVERY)
         {
-            let (results, acts) = (&simulation.figures(), &acts(simulation));
-            recorder.commit(Standing { results, departures: simulation.departures(), acts })?;
+            recorder.commit(&Standing::of(simulation))?;
             self.saved = Some(Instant::now());
         }
         Ok(())
@@ -105,31 +111,21 @@ impl<'a, 'b> Watchers<'a, 'b> {
     pub(super) fn finish(
         self,
         simulation: &Simulation,
-        results: &mut Figures,
+        standing: &mut Standing,
     ) -> Result<(), FileError> {
         if let Some(meter) = self.meter {
-            meter.report(results);
+            meter.report(&mut standing.results);
         }
         if let Some(recorder) = self.recorder {
-            recorder.finish(Standing {
-                results,
-                departures: simulation.departures(),
-                acts: &acts(simulation),
-            })?;
+            recorder.finish(standing)?;
+        }
+        if let Some(path) = &self.people {
+            let table = people_table::csv(&standing.accounts, self.sketch);
+            write_atomically(path, table.map_err(|cause| FileError::writing(path, cause))?)?;
         }
         if let Some(explainer) = self.explainer {
-            explainer.report(simulation, results);
+            explainer.report(simulation, &mut standing.results);
         }
         self.trajectories.map_or(Ok(()), TrajectoryWriter::finish)
     }
-}
-
-pub(super) fn acts(simulation: &Simulation) -> Vec<Act> {
-    let acts = simulation.interventions().iter().map(|applied| Act {
-        time: applied.time,
-        step: (!applied.scripted).then_some(applied.step),
-        written: ron::to_string(&applied.intervention).unwrap_or_default(),
-        description: applied.intervention.to_string(),
-    });
-    acts.collect()
 }

@@ -10,10 +10,14 @@ use throng_model::files::{FileError, read_bytes, write_atomically};
 
 use super::variations::Entry;
 
+/// Every earlier one must go on opening.
+pub(super) const FORMAT: u32 = 2;
 const MAX_RUNS: u64 = 1_000_000;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
+    /// The first format has no number.
+    pub format: Option<u32>,
     pub version: String,
     #[serde(default)]
     pub build: String,
@@ -40,6 +44,11 @@ pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), File
 
 impl Manifest {
     pub(super) fn checked(self) -> Result<Self> {
+        if let Some(format) = self.format.filter(|&format| format > FORMAT) {
+            bail!(
+                "the study has format {format}, and this program reads format {FORMAT}; a newer Throng is needed"
+            );
+        }
         let seeds = self
             .seeds
             .end()

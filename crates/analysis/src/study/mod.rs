@@ -13,6 +13,7 @@ use miette::{IntoDiagnostic, Result, bail, miette};
 use throng_model::files::{FileError, write_atomically};
 
 use super::digest::Digest;
+use super::format_1::{self, Harm};
 use super::report::{Case, Report};
 use super::statistics::Estimate;
 use super::{parallel, run};
@@ -50,6 +51,7 @@ impl Study {
     ) -> Result<Self> {
         let variations = variations.iter().map(|variation| variation.entry.clone()).collect();
         let manifest = Manifest {
+            format: Some(manifest::FORMAT),
             version: env!("CARGO_PKG_VERSION").into(),
             build: crate::build(),
             seeds,
@@ -120,7 +122,7 @@ impl Study {
     }
 
     /// Adds seeds until each variation's mean time is known to within `seconds`, and says if it is.
-    /// A variation that leaves someone inside has no mean, and so takes all the seeds.
+    /// A variation that leaves someone short of safety has no mean, and so takes all the seeds.
     pub fn run_until_within(
         &mut self,
         seconds: f64,
@@ -136,7 +138,7 @@ impl Study {
             self.manifest.seeds = *all.start()..=last;
             for (variation, times) in times.iter_mut().enumerate() {
                 for seed in first..=last {
-                    times.push(self.digest(variation, seed)?.all_out().unwrap_or(f64::INFINITY));
+                    times.push(self.digest(variation, seed)?.all_safe().unwrap_or(f64::INFINITY));
                 }
             }
             if times.iter().all(|times| {
@@ -164,7 +166,7 @@ impl Study {
 
     /// Of an incomplete study, it takes the seeds that every variation has run.
     pub fn report(&self) -> Result<Report> {
-        let Manifest { version, seeds, variations, .. } = &self.manifest;
+        let Manifest { format, version, seeds, variations, .. } = &self.manifest;
         let is_in = |&seed: &u64| {
             (0..variations.len()).all(|variation| self.file(variation, seed).is_file())
         };
@@ -180,8 +182,13 @@ impl Study {
         for (variation, entry) in variations.iter().enumerate() {
             let mut case =
                 Case::new(entry.label.clone(), entry.sketch.clone(), entry.scene.clone());
+            let old_grids = format.is_none().then(|| format_1::grids(&entry.sketch));
             for &seed in &done {
-                case.add(self.digest(variation, seed)?);
+                let mut digest = self.digest(variation, seed)?;
+                if let Some(grids) = &old_grids {
+                    read_json::<Harm>(&self.file(variation, seed))?.complete(&mut digest, grids);
+                }
+                case.add(digest);
             }
             cases.push(case);
         }

@@ -122,7 +122,8 @@ pub fn variations(
                     .collect(),
                 fingerprint: fingerprint(&written, &scene),
                 scene: written,
-                sketch: Sketch::of(&scene),
+                sketch: Sketch::of(&scene)
+                    .after(scene.events.iter().map(|event| (event.at, &event.action))),
             };
             found.push(Variation { entry, scene });
         }

@@ -7,6 +7,7 @@ use throng_model::emotion::PerPair;
 use throng_model::frame::Frame;
 use throng_model::intervention::Intervention;
 use throng_model::summary::Summary;
+use throng_model::tenability::Unknown;
 use throng_scene::Scene;
 
 /// An intervention, made after this many steps.
@@ -40,6 +41,11 @@ pub struct Sample {
     pub inside: u64,
     pub out: u64,
     pub down: u64,
+    pub safe: u64,
+    pub overcome: u64,
+    pub exposed: u64,
+    pub stuck: u64,
+    pub unknown: Unknown,
     /// Those who have left, by exit.
     pub exits: Vec<u64>,
     /// The mean of each pair by personality, where somebody inside has it.
@@ -103,6 +109,11 @@ impl Sample {
             inside: summary.inside,
             out: summary.out,
             down: summary.down,
+            safe: summary.safe,
+            overcome: summary.overcome,
+            exposed: summary.exposed,
+            stuck: summary.stuck,
+            unknown: summary.unknown,
             exits: scene.plan.exits.iter().map(|exit| left_by(&exit.name)).collect(),
             moods: sums.into_iter().map(mean).collect(),
             worst_dose,

@@ -23,6 +23,9 @@ const CLOSE: f32 = 2.0;
 /// Water reaches the chin at this share of somebody's height.
 const CHIN: f32 = 0.85;
 
+/// Some rates are exponential, and an infinite dose would be written as an unknown one.
+const MOST_DOSE: f32 = 1e6;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_state::<Exposure>()
         .add_view(|_, person, view| {
@@ -109,8 +112,9 @@ impl ExposedItem<'_, '_> {
         let (record, rules) = (&mut self.exposure.record, &now.parameters.harm);
         let (before, is_under) = (record.least_dose(), is_under(here, self.body));
         let drowning = if is_under { 1.0 / rules.drowning } else { 0.0 };
-        record.toxic += (dose::toxic_rate(&here.air) + drowning) * dt;
-        record.heat += dose::heat_rate(&here.air) * dt;
+        record.toxic =
+            (record.toxic + (dose::toxic_rate(&here.air) + drowning) * dt).min(MOST_DOSE);
+        record.heat = (record.heat + dose::heat_rate(&here.air) * dt).min(MOST_DOSE);
         let after = record.least_dose();
         if after == before {
             return Criteria::default();

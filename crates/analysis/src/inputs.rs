@@ -1,0 +1,151 @@
+//! What a scene assumes, in words that a reader who knows no RON can check.
+
+use serde::{Deserialize, Serialize};
+use throng_model::distribution::Distribution;
+use throng_model::parameters::Parameters;
+use throng_model::shape::Point;
+use throng_scene::Scene;
+use throng_scene::claim::brief;
+use throng_scene::door::{Door, DoorState};
+use throng_scene::goal::Ending;
+use throng_scene::group::Group;
+use throng_scene::stair::{Stair, StairKind};
+
+/// One row of a report's table of inputs. Recordings and studies store it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    pub kind: String,
+    pub name: String,
+    pub value: String,
+}
+
+pub(super) fn of(scene: &Scene) -> Vec<Input> {
+    let mut rows = Vec::new();
+    let mut add = |kind: &str, name: &str, value| {
+        rows.push(Input { kind: kind.into(), name: name.into(), value })
+    };
+    let plan = &scene.plan;
+    let on = |floor: usize| format!("on {}", plan.floors[floor].name);
+    add("Run", "time limit", format!("{} s", brief(scene.time_limit)));
+    for group in scene.groups.iter().filter(|group| group.placement.count > 0) {
+        add("Group", &group.name, people(scene, group));
+    }
+    for floor in &plan.floors {
+        let [area, level] = [floor.walkable.area(), floor.elevation.into()].map(brief);
+        add("Floor", &floor.name, format!("{area} m² walkable, at {level} m"));
+    }
+    for one in &plan.stairs {
+        add("Stair", &one.name, stair(scene, one));
+    }
+    for one in &plan.doors {
+        add("Door", &one.name, format!("{}, {}", on(one.floor), door(one)));
+    }
+    for exit in &plan.exits {
+        let state = if exit.shut { "shut" } else { "open" };
+        add("Exit", &exit.name, format!("{}, {state} at the start", on(exit.zone.floor)));
+    }
+    let building = &scene.building;
+    for (kind, shelters) in
+        [("Refuge", &building.refuges), ("Assembly point", &building.assembly_points)]
+    {
+        for shelter in shelters {
+            let zone = &scene.zones[shelter.zone as usize];
+            add(kind, &shelter.name, format!("{}, {} m²", on(zone.floor), brief(zone.size)));
+        }
+    }
+    for lift in &building.lifts {
+        add("Lift", &lift.name, format!("holds {}, at {} m/s", lift.capacity, lift.speed));
+    }
+    for fire in &scene.fire.fires {
+        let (at, fuel) = (Point::from(fire.at), &fire.fuel);
+        let [start, age, growth, peak] = [fire.start, fire.age, fuel.growth, fuel.peak].map(brief);
+        let value = format!(
+            "{} at {at}, lit at {start} s with {age} s of growth behind it; grows by {growth} kW/s² to {peak} kW",
+            on(fire.floor)
+        );
+        add("Fire", &fire.name, value);
+    }
+    if let Some(fds) = &scene.file.fds {
+        add("Fire", "FDS output", fds.smv.clone());
+    }
+    if !building.detectors.is_empty() {
+        add("Alarm", "smoke detectors", building.detectors.len().to_string());
+    }
+    for event in &scene.events {
+        add("Event", &format!("at {} s", brief(event.at)), event.action.to_string());
+    }
+    let defaults = Parameters::default().list();
+    for ((knob, value), (_, default)) in scene.parameters.list().into_iter().zip(defaults) {
+        let text = format!("{value} {}", knob.unit).trim_end().to_owned();
+        match (knob.section, value == default) {
+            ("tenability", _) => add("Tenability limit", knob.name, text),
+            (_, false) => add("Parameter", &knob.path(), format!("{text}, in place of {default}")),
+            (_, true) => {}
+        }
+    }
+    rows
+}
+
+fn people(scene: &Scene, group: &Group) -> String {
+    let plan = &scene.plan;
+    let mut parts =
+        vec![format!("{} on {}", group.placement.count, plan.floors[group.placement.floor].name)];
+    if group.start > 0.0 {
+        parts.push(format!("from {} s", brief(group.start)));
+    }
+    parts.push(match (group.response.assembly, group.goal.ending) {
+        (Some(point), _) => format!("assemble at {}", scene.building.assembly_points[point].name),
+        (_, Ending::AnyExit) => "leave by any exit".into(),
+        (_, Ending::Exit(exit)) => format!("leave by {}", plan.exits[exit as usize].name),
+        (_, Ending::Stay | Ending::Repeat) => "stay unless told to leave".into(),
+    });
+    parts.push(match group.response.pre_movement {
+        Some(time) => format!("pre-movement {}", spread(time, "s")),
+        None => "no pre-movement time".into(),
+    });
+    parts.extend(group.speed.map(|speed| format!("walking speed {}", spread(speed, "m/s"))));
+    let seated: f64 =
+        group.builds.iter().filter(|build| build.wheelchair).map(|build| build.share).sum();
+    if seated > 0.0 {
+        let all: f64 = group.builds.iter().map(|build| build.share).sum();
+        parts.push(format!("{} % in wheelchairs", brief(seated / all * 100.0)));
+    }
+    parts.join("; ")
+}
+
+fn spread(distribution: Distribution, unit: &str) -> String {
+    match distribution {
+        Distribution::Fixed(value) => format!("{value} {unit}"),
+        Distribution::Uniform(low, high) => format!("even from {low} to {high} {unit}"),
+        Distribution::Normal(mean, deviation) => format!("normal, {mean} ± {deviation} {unit}"),
+        Distribution::LogNormal(mean, deviation) => {
+            let median = brief(libm::exp(mean.into()));
+            format!("log-normal, with median {median} {unit} and σ {deviation}")
+        }
+        Distribution::Exponential(mean) => format!("exponential, with mean {mean} {unit}"),
+    }
+}
+
+fn stair(scene: &Scene, stair: &Stair) -> String {
+    let kind = match stair.kind {
+        StairKind::Steps => "steps".into(),
+        StairKind::Ramp => "ramp".into(),
+        StairKind::Escalator(speed) => format!("escalator at {speed} m/s"),
+    };
+    let [lower, upper] = stair.floors.map(|floor| &scene.plan.floors[floor].name);
+    let [width, length] = [stair.width, stair.axis.length()].map(brief);
+    format!("{kind} from {lower} to {upper}, {width} m wide and {length} m long")
+}
+
+fn door(door: &Door) -> String {
+    let state = |state| match state {
+        DoorState::Open => "open",
+        DoorState::Closed => "closed",
+        DoorState::Locked => "locked",
+    };
+    let mut parts = vec![format!("{} m wide", brief(door.line.length())), state(door.state).into()];
+    parts.extend(door.on_alarm.map(|then| format!("{} on the alarm", state(then))));
+    parts.extend(door.onward.map(|_| "one way".into()));
+    parts.extend(door.flow_limit.map(|limit| format!("at most {limit} persons a second")));
+    parts.join(", ")
+}
