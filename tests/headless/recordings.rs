@@ -103,6 +103,44 @@ fn a_scene_and_a_recording_of_format_1_still_open() {
 }
 
 #[test]
+fn a_fire_of_format_1_keeps_its_maps_and_its_harm_and_is_given_no_all_clear() {
+    let desk = Desk::new();
+    for name in ["format-1-fire.sqlite", "format-1-study"] {
+        let source = in_repository("tests/fixtures").join(name);
+        let arguments =
+            ["report", source.to_str().unwrap(), "-o", desk.path("a.html").to_str().unwrap()]
+                .map(String::from);
+        let said = crate::support::printed(&arguments.each_ref().map(String::as_str));
+        assert!(
+            said.contains("untenable conditions") && said.contains("An earlier Throng made this"),
+            "{said}"
+        );
+        let page = desk.read("a.html");
+        assert!(page.contains(r##"fill="#e0583a""##) && page.contains("not assessed"), "{name}");
+    }
+}
+
+#[test]
+fn a_run_writes_a_row_a_person() {
+    let desk = Desk::new();
+    desk.write(
+        "fall.ron",
+        ROOM.replace("    expect:", "    events: [(at: 1, do: Collapse(2))], expect:")
+            .replace("guests", "=guests"),
+    );
+    let said = desk.run("run fall.ron --people a.csv");
+    assert!(said.contains("1 person was overcome.") && !said.contains("All 12"), "{said}");
+    let table = desk.read("a.csv");
+    let rows: Vec<_> = table.lines().collect();
+    assert!(rows[0].starts_with("id,group,personality,entered,alerted,set_off,safe,safe_at,way,"));
+    assert!(
+        rows.len() == 13 && rows[1].starts_with("1,'=guests,") && rows[1].contains(",east,ground,")
+    );
+    assert!(rows[2].ends_with(",1.0,collapse,"), "{table}");
+    desk.refuses("run fall.ron --people nowhere/a.csv", "its folder does not exist");
+}
+
+#[test]
 fn a_recording_is_measured_without_its_fds_output() {
     let desk = with_fixtures();
     let change =

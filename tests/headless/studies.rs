@@ -92,12 +92,11 @@ fn a_parameter_of_the_model_can_be_varied() {
 fn runs_that_leave_people_inside_are_listed_and_leave_no_mean() {
     let desk = Desk::new();
     let answer = desk.run("study room.ron --seeds 1..3 --set time_limit=6 --out a");
-    assert_eq!(answer, "In 3 of 3 runs, someone did not get out.\n");
+    assert_eq!(answer, "In 3 of 3 runs, someone did not reach safety.\n");
     desk.run("report a -o a.html");
     let page = desk.read("a.html");
     assert!(
-        page.contains("Runs in which people did not get out")
-            && page.contains("<td>–</td><td>not all out"),
+        page.contains("did not reach safety</h2>") && page.contains("<td>–</td><td>not all safe"),
         "{page}"
     );
 }
@@ -134,11 +133,11 @@ fn a_run_and_its_recording_report_the_same_figures() {
     let findings = |source: &str| {
         desk.run(&format!("report {source} -o a.html"));
         let page = desk.read("a.html").replace("This run", "fire");
-        page[..page.find("About these runs").unwrap()].to_owned()
+        page[..page.find("<h2>Inputs").unwrap()].to_owned()
     };
     let page = findings("study");
     assert!(
-        page.contains("<h2>Fire</h2>")
+        page.contains("<h2>Tenability")
             && desk.read("study/results.csv").contains("maps.least_margin")
     );
     assert!(page == findings("a.sqlite"));
@@ -156,4 +155,42 @@ fn a_report_credits_the_map_that_its_plan_is_made_from() {
         desk.run(&format!("report {source} -o a.html"));
         assert!(desk.read("a.html").contains("Map data © A &lt;map&gt;."), "{source}");
     }
+}
+
+#[test]
+fn the_worst_variation_leads_and_its_shut_exit_is_marked() {
+    let desk = Desk::new();
+    let events = r#"[(at: 0, do: Lock("east")), (at: 1, do: Spill(name: "gas", area: Rect((0, 0), (9, 4)), air: (co: 90000)))]"#;
+    let variants = format!(
+        r#"variants: [(name: "well", set: {{}}), (name: "gas", set: {{"events": {events}}}), "#
+    );
+    desk.write("gas.ron", ROOM.replace("variants: [", &variants));
+    let answer = desk.run("study gas.ron --seeds 1..2 --vary variant=well,gas --out a");
+    assert!(answer.starts_with("gas: In 2 of 2 runs, someone was overcome."), "{answer}");
+    desk.run("report a -o a.html");
+    let page = desk.read("a.html");
+    for part in [
+        "east (shut)</text>",
+        "gas: east (shut throughout)",
+        "Overcome by fumes",
+        "Tenability limit",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn no_interval_of_a_time_goes_below_zero() {
+    let desk = Desk::new();
+    desk.write(
+        "late.ron",
+        ROOM.replace(
+            "speed: Fixed(1.3))],",
+            "pre_movement: Uniform(0, 40))], events: [(at: 0, do: SoundAlarm())],",
+        ),
+    );
+    desk.run("study late.ron --seeds 1..2 --set groups.guests.place=At([(1,1)]) --out a");
+    desk.run("report a -o a.html");
+    let page = desk.read("a.html");
+    assert!(page.contains("(0.0\u{a0}s to ") && !page.replace("(−1)", "").contains("(−"), "{page}");
 }

@@ -151,6 +151,11 @@ impl ExposedItem<'_, '_> {
 }
 
 impl Exposure {
+    /// What smoke and water leave of their speed.
+    pub fn pace(&self) -> f32 {
+        self.conditions.pace
+    }
+
     /// Records one turn's conditions. While they are untenable, it gives since when.
     fn note(&mut self, untenable: Criteria, unknown: Unknown, time: f32, dt: f32) -> Option<f32> {
         let record = &mut self.record;

@@ -1,5 +1,6 @@
 //! Scenes played through the simulation.
 
+mod accounts;
 mod actors;
 mod audit;
 mod blockages;

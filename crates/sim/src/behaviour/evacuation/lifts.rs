@@ -9,9 +9,12 @@ use throng_scene::building::Lift;
 
 use super::Shelter;
 use crate::prelude::*;
-use crate::world::people::{Gait, Journey, Locomotion, Motion, Person, Reasons};
+use crate::world::people::{Gait, Intent, Journey, Locomotion, Motion, Person, Reasons, ServedAt};
 use crate::world::site::{Site, Spot, SwitchedOff};
 use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+
+/// The queue for a lift is taken to reach this many metres from its landing.
+const LOBBY: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<ActiveScene>();
@@ -163,5 +166,25 @@ pub(super) fn air_riders(
             Some(Spot { surface: nearest.surface, at: nearest.aim.closest(motion.place.at)? })
         };
         journey.lift_at = if let Shelter::Riding(index) = *shelter { landing(index) } else { None };
+    }
+}
+
+/// Those at or near a landing wait for something that is being served, while its car is at work.
+pub(super) fn serve_waiters(
+    (scene, clock, cars): (Res<ActiveScene>, Res<Clock>, Res<Cars>),
+    mut people: Query<(&Shelter, &Intent, &mut ServedAt)>,
+) {
+    for (lift, car) in scene.building.lifts.iter().zip(&cars.0) {
+        if matches!(car.task, Task::Idle) {
+            continue;
+        }
+        for (shelter, intent, mut served) in &mut people {
+            if let Shelter::AtLift(zone, ..) | Shelter::ToLift(zone) = *shelter
+                && lift.landings.contains(&zone)
+                && intent.remaining < LOBBY
+            {
+                served.0 = clock.time() as f32;
+            }
+        }
     }
 }

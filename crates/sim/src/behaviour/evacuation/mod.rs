@@ -22,9 +22,15 @@ pub struct GiveCues;
 pub(super) fn plugin(app: &mut App) {
     let detect = (pre_movement::initialise, alarm::detect).chain().before(GiveCues);
     let respond = pre_movement::glance.pipe(pre_movement::respond).after(GiveCues);
-    let shelter =
-        (shelter::seek, shelter::reconsider, shelter::take_shelter, lifts::run, lifts::air_riders)
-            .chain();
+    let shelter = (
+        shelter::seek,
+        shelter::reconsider,
+        shelter::take_shelter,
+        lifts::run,
+        lifts::air_riders,
+        lifts::serve_waiters,
+    )
+        .chain();
     app.add_plugins((
         alarm::plugin,
         pre_movement::plugin,

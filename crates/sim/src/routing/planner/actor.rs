@@ -10,6 +10,7 @@ use throng_model::random::Digest;
 use super::obstacles::Barrier;
 use super::plan::{Leg, Outcome, Plan};
 use super::report::Records;
+use crate::hazard::Exposure;
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Intent, Locomotion, Motion, Person, StallTimers, Target};
@@ -47,19 +48,25 @@ pub(super) struct Assignment {
 }
 
 impl Assignment {
+    fn put_off(&self, seconds: f32) -> Self {
+        let mut plan = self.plan.clone();
+        plan.legs.iter_mut().for_each(|leg| leg.until += seconds);
+        Self { plan, retry_at: self.retry_at + seconds, ..*self }
+    }
+
     /// The same assignment, put off by a step that the actor could not take.
     fn held_up(&self, now: f32, dt: f32, held: f32) -> Self {
-        let mut plan = self.plan.clone();
-        plan.legs.iter_mut().for_each(|leg| leg.until += dt);
-        if held < PATIENCE {
-            return Self { plan, retry_at: self.retry_at.min(now + RETHINK), ..*self };
+        match held < PATIENCE {
+            true => Self { retry_at: self.retry_at.min(now + RETHINK), ..self.put_off(dt) },
+            false => self.set_aside(now),
         }
-        plan.legs = vec![Leg { until: now, ..plan.legs[0] }];
-        Self {
-            plan: Plan { outcome: Outcome::Complete, ..plan },
-            retry_at: now + PATIENCE,
-            ..*self
-        }
+    }
+
+    /// With no plan for a while, during which the actor walks as others do.
+    pub fn set_aside(&self, now: f32) -> Self {
+        let legs = vec![Leg { until: now, ..self.plan.legs[0] }];
+        let plan = Plan { outcome: Outcome::Complete, legs, ..self.plan.clone() };
+        Self { plan, retry_at: now + PATIENCE, ..*self }
     }
 
     pub fn is_under_way(&self, time: f32) -> bool {
@@ -79,8 +86,14 @@ impl Plan {
     }
 }
 
-type Performer<'a> =
-    (&'a Person, &'a mut Actor, &'a mut Locomotion, &'a mut Intent, &'a mut StallTimers);
+type Performer<'a> = (
+    &'a Person,
+    &'a mut Actor,
+    &'a mut Locomotion,
+    &'a mut Intent,
+    &'a mut StallTimers,
+    Option<&'a Exposure>,
+);
 
 /// Moves each actor along their plan, after everybody else has moved.
 pub(super) fn perform(
@@ -98,7 +111,12 @@ pub(super) fn perform(
         })
         .collect();
     cast.sort_unstable_by_key(|(_, (person, ..))| person.id);
-    for (entity, (person, mut actor, mut locomotion, mut intent, mut timers)) in cast {
+    for (entity, (person, mut actor, mut locomotion, mut intent, mut timers, exposure)) in cast {
+        // Smoke and water slow the playing of a plan as they slow a walk.
+        if let Some(pace) = exposure.map(Exposure::pace).filter(|&pace| pace < 1.0) {
+            let lost = (1.0 - pace) * clock.dt();
+            actor.assignment = actor.assignment.as_ref().map(|own| Arc::new(own.put_off(lost)));
+        }
         let (Some(assignment), Ok(&(mut motion))) = (actor.assignment.clone(), motions.get(entity))
         else {
             continue;

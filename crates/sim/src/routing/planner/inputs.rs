@@ -14,6 +14,7 @@ use super::plan::{Leg, Plan};
 use super::request::Request;
 use super::search::search;
 use crate::hazard::Dangers;
+use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Body, Motion, Person, Target};
 use crate::world::site::Site;
@@ -25,6 +26,9 @@ const HESITATION: f32 = 1.5;
 /// Some lattice point is this near to any goal, however thin. Actors walk the rest as others do.
 const REACH: f32 = 0.75 * PITCH;
 
+/// Somebody is in a crowd with this many others within this many metres.
+const CROWD: (usize, f32) = (3, 1.3);
+
 #[derive(SystemParam)]
 pub(super) struct PlanningInputs<'w> {
     pub scene: Res<'w, ActiveScene>,
@@ -32,6 +36,7 @@ pub(super) struct PlanningInputs<'w> {
     pub clock: Res<'w, Clock>,
     pub parameters: Res<'w, Tuning>,
     dangers: Res<'w, Dangers>,
+    crowd: Res<'w, Crowd>,
     repertoires: Res<'w, Repertoires>,
 }
 
@@ -49,6 +54,15 @@ impl PlanningInputs<'_> {
             .flat_map(|danger| [danger.centre.at.x, danger.centre.at.y, danger.radius]);
         ways.with_floats(self.site.belts.iter().copied())
             .with_floats(discs.map(|metres| (metres * 2.0).ceil()))
+    }
+
+    /// Plans keep no headway, so in a crowd they would pass a door faster than people do.
+    /// One that ducks, crawls or jumps may be the only way, and does not count.
+    pub fn is_a_walk_in_a_crowd(&self, plan: &Plan, motion: &Motion) -> bool {
+        let (behaviours, (others, radius)) = (&self.scene.repertoire.behaviours, CROWD);
+        let mut rest = plan.legs[plan.leg_at(self.clock.time() as f32)..].iter();
+        self.crowd.within(self.site.spot(motion.place), radius).count() > others
+            && rest.all(|leg| behaviours[usize::from(leg.behaviour)].posture == Posture::Upright)
     }
 
     pub fn standing(&self, motion: &Motion, body: &Body, ending: Ending) -> Track {

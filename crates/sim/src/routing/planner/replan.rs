@@ -75,7 +75,13 @@ pub(super) fn plan(
         let retry_at = plan.retry_at(around.parameters.planner.retry_after);
         actor.assignment = Some(Arc::new(Assignment { target, plan, world, retry_at }));
     }
-    for (_, body, _, actor, (_, intent, subgoal), locomotion, _) in &mut cast {
+    for (_, body, motion, actor, (_, intent, subgoal), locomotion, _) in &mut cast {
+        if let Some(assignment) = &actor.assignment
+            && assignment.is_under_way(now)
+            && around.is_a_walk_in_a_crowd(&assignment.plan, motion)
+        {
+            actor.assignment = Some(Arc::new(assignment.set_aside(now)));
+        }
         subgoal.0 = take_over(actor, body, **intent, locomotion, now).or(subgoal.0);
     }
 }
