@@ -13,8 +13,7 @@ pub fn played(scene: Scene, until: f64) -> Simulation {
 
 /// The figures of a run, with those of its measures.
 pub fn results(scene: &Scene, until: f64) -> Figures {
-    let mut options = RunOptions::default();
-    options.until = Some(until);
+    let options = RunOptions { until: Some(until), ..RunOptions::default() };
     throng_analysis::run(scene, options, |_| {}).unwrap()
 }
 
