@@ -75,6 +75,7 @@ impl Scene {
         let venue = Venue::check(check, &file, &plan, &mut zones);
         let building = Arc::new(Building::check(check, &file, &plan.floors, &mut zones));
         let groups = check_groups(check, &file, &plan, &mut zones);
+        let parameters = check_parameters(check, &file);
         let mut scene = Self {
             file: file.clone(),
             folder: folder.into(),
@@ -84,7 +85,6 @@ impl Scene {
             seed: file.seed,
             time_limit: check.within("time_limit", file.time_limit, 0.0..=LATEST),
             time_step: check.within("time_step", file.time_step, 0.001..=0.2),
-            parameters: check_parameters(check, &file),
             zones: zones.into(),
             signs: sign::check_all(check, &file.signs, &plan.floors).into(),
             waypoints: waypoint::check_all(check, &file.waypoints, &plan.floors),
@@ -94,7 +94,8 @@ impl Scene {
             personalities,
             groups,
             venue: Arc::new(venue.with_phases(check, &file)),
-            fire: Arc::new(FireSetting::check(check, &file, &plan)),
+            fire: Arc::new(FireSetting::check(check, &file, &plan, &parameters)),
+            parameters,
             building,
             events: Vec::new(),
             measures: measure::check_all(check, &file.measures, &plan.floors),

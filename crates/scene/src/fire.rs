@@ -6,6 +6,7 @@ use std::f64::consts::PI;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use throng_model::fuel::Fuel;
+use throng_model::parameters::Parameters;
 use throng_model::shape::{Point, Shape};
 
 use super::building::SWITCH;
@@ -109,7 +110,12 @@ pub struct Vent {
 }
 
 impl FireSetting {
-    pub(super) fn check(check: &mut Checker, file: &SceneFile, plan: &Plan) -> Self {
+    pub(super) fn check(
+        check: &mut Checker,
+        file: &SceneFile,
+        plan: &Plan,
+        parameters: &Parameters,
+    ) -> Self {
         let floors = &plan.floors;
         let mut setting = Self { fuels: check_fuels(check, &file.fuels), ..Self::default() };
         setting.fires = check.each("fires", &file.fires, |check, fire| {
@@ -149,7 +155,9 @@ impl FireSetting {
                 }
             },
         );
-        let source = |fds: &RawFds| check.field("fds", |check| fds.check(check, plan));
+        let source = |fds: &RawFds| {
+            check.field("fds", |check| fds.check(check, plan, parameters, file.time_limit))
+        };
         setting.fds = file.fds.as_ref().and_then(source);
         setting
     }

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::shape::FARTHEST;
+
 /// The coordinates of a mesh's nodes along x, y and z.
 pub(super) type MeshAxes = [Vec<f64>; 3];
 
@@ -9,6 +11,8 @@ pub(super) type MeshAxes = [Vec<f64>; 3];
 pub(super) struct Index {
     pub meshes: Vec<MeshAxes>,
     pub slices: Vec<Entry>,
+    /// The label of each kind of 3D smoke, with its light extinction in m²/kg.
+    pub smokes: Vec<(String, f32)>,
 }
 
 #[derive(Debug)]
@@ -28,7 +32,9 @@ pub(super) struct Entry {
 pub(super) enum Layout {
     Nodes,
     Cells,
-    /// On terrain, faces or cut cells.
+    /// On nodes, this many metres above the ground.
+    Terrain(f64),
+    /// On faces or cut cells.
     Other,
 }
 
@@ -58,7 +64,12 @@ pub(super) fn parse(text: &str) -> Result<Index, String> {
             }
             "SLCF" => index.slices.push(lines.entry(line, Layout::Nodes)?),
             "SLCC" => index.slices.push(lines.entry(line, Layout::Cells)?),
-            "SLCT" | "SLCD" | "SLFL" => index.slices.push(lines.entry(line, Layout::Other)?),
+            "SLCT" => index.slices.push(lines.entry(line, lines.terrain(line)?)?),
+            "SLCD" | "SLFL" => index.slices.push(lines.entry(line, Layout::Other)?),
+            "SMOKF3D" | "SMOKG3D" => {
+                let smoke = lines.smoke(&line[keyword.len()..]);
+                index.smokes.extend(smoke.filter(|smoke| !index.smokes.contains(smoke)));
+            }
             _ => {}
         }
     }
@@ -133,7 +144,8 @@ impl<'a> Lines<'a> {
             if number != node as f64 {
                 return Err(self.fault(format!("expected node {node}, found node {number}")));
             }
-            if !at.is_finite() || nodes.last().is_some_and(|&last| at <= last) {
+            if !(-FARTHEST..=FARTHEST).contains(&at) || nodes.last().is_some_and(|&last| at <= last)
+            {
                 return Err(
                     self.fault(format!("the coordinate {at} does not follow the one before"))
                 );
@@ -141,6 +153,21 @@ impl<'a> Lines<'a> {
             nodes.push(at);
         }
         Ok(nodes)
+    }
+
+    /// The layout that `SLCT mesh height` gives.
+    fn terrain(&self, header: &str) -> Result<Layout, String> {
+        match leading_numbers::<f64, 2>(&header[4..]) {
+            Some([_, height]) if height.is_finite() => Ok(Layout::Terrain(height)),
+            _ => Err(self.fault("expected the terrain slice's height above the ground".into())),
+        }
+    }
+
+    /// The label of 3D smoke, two lines down, if its header gives a mesh and an extinction.
+    fn smoke(&mut self, header: &str) -> Option<(String, f32)> {
+        let [_, extinction] = leading_numbers::<f32, 2>(header)?;
+        let label = self.next().and(self.next())?.trim();
+        (extinction > 0.0 && extinction < 1e6).then(|| (label.into(), extinction))
     }
 
     /// A slice's five lines, the first being `SLCF mesh [# kind] [% id] [& bounds] [! index]`.

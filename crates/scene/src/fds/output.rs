@@ -1,31 +1,48 @@
 //! The slices of one run, and the conditions that they give at any point and time.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use glam::DVec3;
-use throng_model::air::Air;
+use throng_model::air::{Air, VISIBILITY_FACTOR};
 use throng_model::files::{self, FileError};
 use throng_model::random::Digest;
+use throng_model::tenability::{Criteria, Unknown};
 
-use super::index;
-use super::quantity::{self, Quantity};
-use super::slice::Slice;
-
-/// A slice speaks for points up to this far above or below it, in metres.
-const VERTICAL_REACH: f64 = 1.2;
+use super::channel::{Channel, Choice};
+use super::index::{self, Layout};
+use super::quantity::{Gas, Quantity};
+use super::reading::{self, Conversion};
+use super::slice::{Head, Slice};
+use super::visibility;
 
 /// The most values held from all slices together: 2 GiB of them.
 const MOST_VALUES: usize = 1 << 29;
 
+/// Without one of these, its criterion cannot be judged anywhere.
+pub(super) const NEEDED: [Quantity; 5] = [
+    Quantity::Smoke,
+    Quantity::Temperature,
+    Quantity::Radiation,
+    Quantity::Gas(Gas::Co),
+    Quantity::Gas(Gas::O2),
+];
+
 /// The slices of one FDS run that say something about people's safety.
 #[derive(Debug)]
-pub struct FdsOutput {
-    /// The slices of each of [`Quantity::ALL`].
-    slices: [Vec<Slice>; Quantity::ALL.len()],
+pub(super) struct FdsOutput {
+    /// In the order of their quantities.
+    pub channels: Vec<Channel>,
     /// The time of the last frame, in seconds.
     pub end: f32,
+    /// The most that slices of visibility tell, in metres; infinite if they reach no cap.
+    pub visibility_cap: f32,
+    /// The names of the files that end within a frame.
+    pub cut_files: Vec<String>,
+    never_known: Criteria,
 }
+
+/// A quantity, its species if it is smoke, and its slices.
+type Group = (Quantity, String, Vec<Slice>);
 
 impl FdsOutput {
     /// Reads the index at `path`, and the slice files that it names.
@@ -35,18 +52,18 @@ impl FdsOutput {
             return Err(refuse("name the .smv file that FDS wrote, which lists the slices".into()));
         }
         let index = index::parse(&files::read_text(path)?).map_err(refuse)?;
-        let mut output = Self { slices: Default::default(), end: 0.0 };
-        let mut first_file: Option<PathBuf> = None;
-        let mut unused = BTreeSet::new();
-        let mut values = 0;
+        let mut groups: Vec<Group> = Vec::new();
+        let (mut unused, mut cut_files, mut values) = (BTreeSet::new(), Vec::new(), 0);
         for entry in &index.slices {
-            let reading = match quantity::reading(entry).map_err(refuse)? {
-                Ok(reading) => reading,
-                Err(description) => {
-                    unused.insert(description);
-                    continue;
-                }
+            let Some((reading, species)) = reading::reading(entry, &index).map_err(refuse)? else {
+                unused.insert(entry.quantity.clone());
+                continue;
             };
+            let slices = slices_of(&mut groups, reading.quantity, species);
+            if entry.layout == Layout::Other {
+                unused.insert(format!("{} (on faces or cut cells)", entry.quantity));
+                continue;
+            }
             let file = files::named_in(files::folder_of(path), &entry.file);
             let bytes = files::read_bytes(&file)?;
             let slice = Slice::parse(&bytes, entry, &index.meshes[entry.mesh], reading)
@@ -55,65 +72,88 @@ impl FdsOutput {
                 unused.insert(format!("{} (vertical)", entry.quantity));
                 continue;
             };
-            values += slice.len();
+            values += slice.values().len();
             if values > MOST_VALUES {
                 return Err(refuse("its slices hold more than 2 GiB; raise DT_SLCF".into()));
             }
-            match &first_file {
-                None => (first_file, output.end) = (Some(file), slice.end()),
-                Some(first) => same_end([(first, output.end), (&file, slice.end())])?,
-            }
-            output.slices[reading.quantity as usize].push(slice);
+            cut_files.extend(slice.is_cut.then(|| entry.file.clone()));
+            slices.push(slice);
         }
-        if first_file.is_none() {
-            return Err(refuse(nothing_usable(&unused)));
+        match values {
+            0 => Err(refuse(nothing_usable(&unused))),
+            _ => Ok(Self::new(groups, cut_files)),
         }
-        // Among slices equally near, sampling takes the first.
-        output.slices.iter_mut().for_each(|slices| slices.sort_by_key(Slice::is_indirect));
-        Ok(output)
+    }
+
+    fn new(mut groups: Vec<Group>, cut_files: Vec<String>) -> Self {
+        let slices = groups.iter_mut().flat_map(|group| &mut group.2);
+        let mut visibilities: Vec<_> = slices.filter(|slice| is_visibility(slice)).collect();
+        let visibility_cap = visibility::cap_of(&visibilities);
+        for slice in &mut visibilities {
+            slice.map(|visibility| reading::extinction(visibility, visibility_cap));
+        }
+        groups.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
+        let ends = groups.iter().flat_map(|group| &group.2).map(|slice| slice.timeline.last);
+        let absent = NEEDED.into_iter().filter(|&it| groups.iter().all(|group| group.0 != it));
+        Self {
+            end: ends.fold(f32::MIN, f32::max),
+            never_known: absent.map(Quantity::criterion).collect(),
+            channels: groups.into_iter().map(|(a, b, slices)| Channel::new(a, b, slices)).collect(),
+            visibility_cap,
+            cut_files,
+        }
     }
 
     pub fn digest(&self, so_far: Digest) -> Digest {
-        self.slices.iter().flatten().fold(so_far, |digest, slice| slice.digest(digest))
+        self.channels.iter().fold(so_far, |digest, channel| {
+            let digest = digest.with_text(channel.quantity.words());
+            channel.slices.iter().fold(digest, |digest, slice| slice.digest(digest))
+        })
     }
 
-    /// The conditions at a point. Before the first frame and after the last, that frame holds.
-    pub fn sample(&self, at: DVec3, time: f32) -> Air {
+    /// The conditions at a point, and what is not known of them. Outside a slice's frames the
+    /// nearest one holds, so that smoke does not vanish. Sight is judged against `least_sight` metres.
+    pub fn sample(&self, head: Head, time: f32, least_sight: f32) -> (Air, Unknown) {
         let mut air = Air::FRESH;
-        for (quantity, slices) in Quantity::ALL.into_iter().zip(&self.slices) {
-            if let Some((slice, layer)) = nearest_layer(slices, at) {
-                *quantity.of(&mut air) = slice.sample(at.truncate(), layer, time);
+        let mut unknown = Unknown { criteria: self.never_known, has_gap: false };
+        let mut temperature = None;
+        for channel in &self.channels {
+            let quantity = channel.quantity;
+            let read = |Choice { slice, layer }: Choice| {
+                let stored = slice.sample(head.at.truncate(), layer.index, time);
+                let (value, is_sure) = slice.reading.finish(stored, temperature);
+                let is_past_cap = is_visibility(slice)
+                    && self.visibility_cap < least_sight
+                    && value <= VISIBILITY_FACTOR / self.visibility_cap;
+                (value, is_sure && !is_past_cap && slice.timeline.speaks_for(time, self.end))
+            };
+            let found = channel.choose(head, time).map(|[placed, fine]| {
+                let one = read(placed);
+                let other = if std::ptr::eq(placed.slice, fine.slice) { one } else { read(fine) };
+                (quantity.worse(one.0, other.0), one.1 && other.1)
+            });
+            if let Some((value, _)) = found {
+                quantity.add(value, &mut air);
+                temperature = temperature.or((quantity == Quantity::Temperature).then_some(value));
+            }
+            if !found.is_some_and(|(_, is_known)| is_known) {
+                unknown.criteria = unknown.criteria.with(quantity.criterion());
+                unknown.has_gap |= quantity != Quantity::Smoke;
             }
         }
-        air
-    }
-
-    /// Whether any slice speaks for the point.
-    pub fn covers(&self, at: DVec3) -> bool {
-        self.slices.iter().any(|slices| nearest_layer(slices, at).is_some())
+        (air, unknown)
     }
 }
 
-fn nearest_layer(slices: &[Slice], at: DVec3) -> Option<(&Slice, usize)> {
-    slices
-        .iter()
-        .filter(|slice| slice.spans(at.truncate()))
-        .map(|slice| (slice, slice.layer_nearest(at.z)))
-        .filter(|(_, (_, distance))| *distance <= VERTICAL_REACH)
-        .min_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b))
-        .map(|(slice, (layer, _))| (slice, layer))
+fn is_visibility(slice: &Slice) -> bool {
+    slice.reading.conversion == Conversion::FromVisibility
 }
 
-/// FDS writes all slices at the same times, so one that ends sooner was cut between two frames.
-fn same_end(mut files: [(&Path, f32); 2]) -> Result<(), FileError> {
-    files.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let [(short, cut), (long, end)] = files;
-    if end - cut <= 1e-3 * end.abs() {
-        return Ok(());
+fn slices_of(groups: &mut Vec<Group>, quantity: Quantity, species: String) -> &mut Vec<Slice> {
+    match groups.iter().position(|group| group.0 == quantity && group.1 == species) {
+        Some(index) => &mut groups[index].2,
+        None => &mut groups.push_mut((quantity, species, Vec::new())).2,
     }
-    let cause =
-        format!("it is cut off: it ends at {cut} s, but {} runs to {end} s", long.display());
-    Err(FileError::reading(short, cause))
 }
 
 fn nothing_usable(unused: &BTreeSet<String>) -> String {

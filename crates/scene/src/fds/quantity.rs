@@ -1,110 +1,124 @@
-//! Which of FDS's quantities matter to people, and how each turns into Throng's units.
+//! The quantities that matter to people, and what each adds to the air that they breathe.
 
-use throng_model::air::{Air, SOOT_EXTINCTION, VISIBILITY_FACTOR};
+use throng_model::air::Air;
+use throng_model::tenability::Criterion;
 
-use super::index::{Entry, Layout};
+/// The lethal dose of hydrogen chloride, in ppm·min, which other irritants are weighed against.
+const HCL_DOSE: f32 = 114_000.0;
 
-/// FDS reports no visibility above this, in metres, however clear the air.
-const CLEAR_VISIBILITY: f32 = 30.0;
-
-/// FDS cuts names to this many characters.
-pub(super) const NAME_LENGTH: usize = 30;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Temperature is first, as other quantities may need it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum Quantity {
-    Smoke,
     Temperature,
+    Smoke,
+    Radiation,
+    Gas(Gas),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) enum Gas {
     Co,
     Co2,
     O2,
-    Radiation,
+    Hcn,
+    No,
+    No2,
+    Hcl,
+    Hbr,
+    Hf,
+    So2,
+    Acrolein,
+    Formaldehyde,
 }
 
-impl Quantity {
-    pub const ALL: [Self; 6] =
-        [Self::Smoke, Self::Temperature, Self::Co, Self::Co2, Self::O2, Self::Radiation];
+/// Each gas in order, with FDS's name for it, its formula, and its molar mass in g/mol.
+const GASES: [(Gas, &str, &str, f32); 12] = [
+    (Gas::Co, "carbon monoxide", "CO", 28.01),
+    (Gas::Co2, "carbon dioxide", "CO2", 44.01),
+    (Gas::O2, "oxygen", "O2", 32.0),
+    (Gas::Hcn, "hydrogen cyanide", "HCN", 27.03),
+    (Gas::No, "nitric oxide", "NO", 30.01),
+    (Gas::No2, "nitrogen dioxide", "NO2", 46.01),
+    (Gas::Hcl, "hydrogen chloride", "HCl", 36.46),
+    (Gas::Hbr, "hydrogen bromide", "HBr", 80.91),
+    (Gas::Hf, "hydrogen fluoride", "HF", 20.01),
+    (Gas::So2, "sulfur dioxide", "SO2", 64.06),
+    (Gas::Acrolein, "acrolein", "C3H4O", 56.06),
+    (Gas::Formaldehyde, "formaldehyde", "CH2O", 30.03),
+];
 
-    pub fn of(self, air: &mut Air) -> &mut f32 {
+impl Gas {
+    pub fn named(species: &str) -> Option<Self> {
+        let species = species.replace('_', " ");
+        let is_it = |name: &str| name.eq_ignore_ascii_case(&species);
+        GASES.iter().find(|gas| is_it(gas.1) || is_it(gas.2)).map(|gas| gas.0)
+    }
+
+    pub fn molar_mass(self) -> f32 {
+        GASES[self as usize].3
+    }
+
+    /// Purser's lethal dose of an irritant, in ppm·min.
+    fn lethal_dose(self) -> Option<f32> {
         match self {
-            Self::Smoke => &mut air.smoke,
-            Self::Temperature => &mut air.temperature,
-            Self::Co => &mut air.co,
-            Self::Co2 => &mut air.co2,
-            Self::O2 => &mut air.o2,
-            Self::Radiation => &mut air.radiation,
+            Self::Hcl | Self::Hbr => Some(HCL_DOSE),
+            Self::Hf => Some(87_000.0),
+            Self::So2 => Some(12_000.0),
+            Self::No2 => Some(1_900.0),
+            Self::Acrolein => Some(4_500.0),
+            Self::Formaldehyde => Some(22_500.0),
+            Self::Co | Self::Co2 | Self::O2 | Self::Hcn | Self::No => None,
+        }
+    }
+
+    fn add(self, volume_fraction: f32, air: &mut Air) {
+        let (per_cent, ppm) = (100.0 * volume_fraction, 1e6 * volume_fraction);
+        match self {
+            Self::Co => air.co = ppm,
+            Self::Co2 => air.co2 = per_cent,
+            Self::O2 => air.o2 = per_cent,
+            Self::Hcn => air.hcn = ppm,
+            Self::No | Self::No2 => air.nox += ppm,
+            _ => {}
+        }
+        if let Some(dose) = self.lethal_dose() {
+            air.irritants += ppm * (HCL_DOSE / dose);
         }
     }
 }
 
-/// How a slice's values are read.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Reading {
-    pub quantity: Quantity,
-    pub conversion: Conversion,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Conversion {
-    Times(f32),
-    FromVisibility,
-}
-
-impl Reading {
-    pub fn convert(self, value: f32) -> f32 {
-        let converted = match self.conversion {
-            Conversion::Times(factor) => value * factor,
-            Conversion::FromVisibility if value >= CLEAR_VISIBILITY - 1e-3 => 0.0,
-            Conversion::FromVisibility => VISIBILITY_FACTOR / value.max(0.01),
-        };
-        // The solver undershoots a little at a front.
-        if self.quantity == Quantity::Temperature { converted } else { converted.max(0.0) }
+impl Quantity {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Temperature => "temperature",
+            Self::Smoke => "smoke",
+            Self::Radiation => "radiation",
+            Self::Gas(gas) => GASES[gas as usize].1,
+        }
     }
-}
 
-/// FDS's name and unit for each quantity that is read.
-const KNOWN: [(&str, &str, Quantity, Conversion); 12] = {
-    use Conversion::{FromVisibility, Times};
-    use Quantity::{Co, Co2, O2, Radiation, Smoke, Temperature};
-    [
-        ("SOOT EXTINCTION COEFFICIENT", "1/m", Smoke, Times(1.0)),
-        ("EXTINCTION COEFFICIENT", "1/m", Smoke, Times(1.0)),
-        ("SOOT OPTICAL DENSITY", "1/m", Smoke, Times(std::f32::consts::LN_10)),
-        ("OPTICAL DENSITY", "1/m", Smoke, Times(std::f32::consts::LN_10)),
-        ("SOOT DENSITY", "kg/m3", Smoke, Times(SOOT_EXTINCTION)),
-        ("SOOT VISIBILITY", "m", Smoke, FromVisibility),
-        ("VISIBILITY", "m", Smoke, FromVisibility),
-        ("TEMPERATURE", "C", Temperature, Times(1.0)),
-        ("CARBON MONOXIDE VOLUME FRACTION", "mol/mol", Co, Times(1e6)),
-        ("CARBON DIOXIDE VOLUME FRACTION", "mol/mol", Co2, Times(100.0)),
-        ("OXYGEN VOLUME FRACTION", "mol/mol", O2, Times(100.0)),
-        // Intensity summed over all directions is four times the mean flux on a small body.
-        ("INTEGRATED INTENSITY", "kW/m2", Radiation, Times(0.25)),
-    ]
-};
-
-/// Whether two names agree as far as FDS keeps them.
-pub(super) fn same_name(a: &str, b: &str) -> bool {
-    let kept =
-        |name: &str| name.chars().take(NAME_LENGTH).collect::<String>().trim().to_uppercase();
-    kept(a) == kept(b)
-}
-
-/// How to read the slice, or else a description of a slice that is of no use.
-pub(super) fn reading(entry: &Entry) -> Result<Result<Reading, String>, String> {
-    let Entry { line, quantity: name, unit: found, .. } = entry;
-    let Some(&(_, unit, quantity, conversion)) =
-        KNOWN.iter().find(|known| same_name(known.0, name))
-    else {
-        return Ok(Err(name.clone()));
-    };
-    if entry.layout == Layout::Other {
-        return Ok(Err(format!("{name} (on terrain, faces or cut cells)")));
+    /// What cannot be judged where it is missing.
+    pub fn criterion(self) -> Criterion {
+        match self {
+            Self::Temperature => Criterion::Heat,
+            Self::Smoke => Criterion::Sight,
+            Self::Radiation => Criterion::Radiation,
+            Self::Gas(Gas::O2) => Criterion::Oxygen,
+            Self::Gas(_) => Criterion::ToxicGas,
+        }
     }
-    if !same_name(unit, found) {
-        return Err(format!(
-            "line {}: {name} is in {found:?}, but only {unit} is supported",
-            line + 4
-        ));
+
+    pub fn worse(self, a: f32, b: f32) -> f32 {
+        if self == Self::Gas(Gas::O2) { a.min(b) } else { a.max(b) }
     }
-    Ok(Ok(Reading { quantity, conversion }))
+
+    /// A gas comes as its volume fraction, and the rest in the units of [`Air`].
+    pub fn add(self, value: f32, air: &mut Air) {
+        match self {
+            Self::Temperature => air.temperature = value,
+            Self::Smoke => air.smoke += value,
+            Self::Radiation => air.radiation = value,
+            Self::Gas(gas) => gas.add(value, air),
+        }
+    }
 }

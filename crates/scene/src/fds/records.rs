@@ -25,6 +25,12 @@ impl<'a> Records<'a> {
         self.position == self.bytes.len()
     }
 
+    /// Whether the file ends within the next records, which have these lengths.
+    pub fn ends_within(&self, lengths: [usize; 2]) -> bool {
+        let needed = lengths.into_iter().fold(16, usize::saturating_add);
+        self.bytes.len() - self.position < needed
+    }
+
     /// The next record, which must be `length` bytes long; `what` names it in an error.
     pub fn next(&mut self, length: usize, what: impl Fn() -> String) -> Result<&'a [u8], String> {
         let rest = &self.bytes[self.position..];

@@ -1,18 +1,55 @@
 //! One `.sf` file: a quantity on a plane or in a box of one mesh, frame after frame.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, dvec2};
 use throng_model::random::Digest;
 
+use super::HEAD_HEIGHT;
 use super::index::{Entry, Layout, MeshAxes};
-use super::quantity::{Conversion, NAME_LENGTH, Reading, same_name};
+use super::reading::{NAME_LENGTH, Reading, same_name};
 use super::records::Records;
+use super::timeline::Timeline;
+
+/// Where somebody breathes, in FDS's coordinates.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Head {
+    pub at: DVec3,
+    pub footing: Footing,
+}
+
+/// What they stand on, which says whether a terrain slice is about them.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Footing {
+    Ground,
+    /// On a bridge or a storey, over ground that is known.
+    Aloft,
+    /// On one of several level storeys, any of which may be the ground.
+    Storey,
+}
+
+/// The layer of a slice that is nearest to a head.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layer {
+    pub index: usize,
+    /// How far above the head it is, in metres.
+    pub above: f64,
+    /// Whether the head is within the slice's mesh.
+    pub is_in_mesh: bool,
+}
 
 #[derive(Debug)]
 pub(super) struct Slice {
-    reading: Reading,
-    cell_centred: bool,
+    pub reading: Reading,
+    pub timeline: Timeline,
+    /// Classes of the size of its mesh's cells and of the time between its frames; less is better.
+    pub coarseness: i32,
+    pub sparseness: i32,
+    /// Whether the file ends within a frame, as it does if FDS is killed while writing.
+    pub is_cut: bool,
+    layout: Layout,
     /// The nodes that the slice spans along x and y.
     nodes: [Vec<f64>; 2],
+    /// The bottom and the top of its mesh.
+    mesh_heights: [f64; 2],
     /// The index and height of each layer of values, less any ghost layer.
     layers: Vec<(usize, f64)>,
     times: Vec<f32>,
@@ -43,9 +80,17 @@ impl Slice {
             if cell_centred { (z[k.saturating_sub(1)] + z[k]) / 2.0 } else { z[k] }
         };
         let ghosts = usize::from(cell_centred && k1 < k2);
+        let [dx, dy, _] = mesh
+            .each_ref()
+            .map(|nodes| (nodes[nodes.len() - 1] - nodes[0]) / (nodes.len() - 1) as f64);
         let mut slice = Self {
             reading,
-            cell_centred,
+            timeline: Timeline::default(),
+            coarseness: (2.0 * libm::log2(dx * dy)).round() as i32,
+            sparseness: i32::MAX,
+            is_cut: false,
+            layout: entry.layout,
+            mesh_heights: [z[0], z[z.len() - 1]],
             nodes: [mesh[0][i1..=i2].to_vec(), mesh[1][j1..=j2].to_vec()],
             layers: (k1 + ghosts..=k2).map(|k| (k - k1, height(k))).collect(),
             times: Vec::new(),
@@ -53,10 +98,18 @@ impl Slice {
         };
         let count = (i2 - i1 + 1).saturating_mul(j2 - j1 + 1).saturating_mul(k2 - k1 + 1);
         while !records.is_finished() {
+            if !slice.times.is_empty() && records.ends_within([4, count.saturating_mul(4)]) {
+                slice.is_cut = true;
+                break;
+            }
             slice.read_frame(&mut records, count)?;
         }
         if slice.times.is_empty() {
             return Err("it is cut off before its first frame".into());
+        }
+        slice.timeline = Timeline::new(&slice.times);
+        if slice.times.len() > 1 {
+            slice.sparseness = libm::log2f(slice.timeline.interval).round() as i32;
         }
         Ok(Some(slice))
     }
@@ -65,11 +118,15 @@ impl Slice {
         let frame = self.times.len();
         let time =
             f32::from_le_bytes(records.words(1, || format!("the time of frame {frame}"))?[0]);
-        if !time.is_finite() || self.times.last().is_some_and(|&last| time < last) {
+        if !(-1e9..=1e9).contains(&time) || self.times.first().is_some_and(|&first| time < first) {
             return Err(format!(
                 "the time of frame {frame}, {time} s, does not follow the one before"
             ));
         }
+        // A restarted run goes back to its last checkpoint, and what it writes from there stands.
+        let kept = self.times.partition_point(|&earlier| earlier < time);
+        self.times.truncate(kept);
+        self.values.truncate(kept * count);
         self.times.push(time);
         for &word in records.words(count, || format!("frame {frame} ({time} s)"))? {
             let value = f32::from_le_bytes(word);
@@ -84,30 +141,43 @@ impl Slice {
         Ok(())
     }
 
-    pub fn len(&self) -> usize {
-        self.values.len()
+    pub fn values(&self) -> &[f32] {
+        &self.values
     }
 
-    pub fn end(&self) -> f32 {
-        self.times[self.times.len() - 1]
+    pub fn first_frame(&self) -> &[f32] {
+        &self.values[..self.values.len() / self.times.len()]
     }
 
-    /// Whether it gives smoke only through visibility, which FDS caps.
-    pub fn is_indirect(&self) -> bool {
-        self.reading.conversion == Conversion::FromVisibility
+    pub fn map(&mut self, change: impl Fn(f32) -> f32) {
+        self.values.iter_mut().for_each(|value| *value = change(*value));
     }
 
-    pub fn spans(&self, at: DVec2) -> bool {
-        (0..2).all(|axis| {
-            let nodes = &self.nodes[axis];
-            (nodes[0]..=nodes[nodes.len() - 1]).contains(&at[axis])
-        })
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        let [x, y] = &self.nodes;
+        (dvec2(x[0], y[0]), dvec2(x[x.len() - 1], y[y.len() - 1]))
     }
 
-    /// The layer nearest to height `z`, and how far from it that is.
-    pub fn layer_nearest(&self, z: f64) -> (usize, f64) {
-        let distances = self.layers.iter().map(|&(layer, height)| (layer, (height - z).abs()));
-        distances.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, f64::INFINITY))
+    /// None if the slice does not pass over or under the head.
+    pub fn layer_for(&self, Head { at, footing }: Head) -> Option<Layer> {
+        let (low, high) = self.bounds();
+        if !(at.truncate().cmpge(low) & at.truncate().cmple(high)).all() {
+            return None;
+        }
+        let is_in_mesh = (self.mesh_heights[0]..=self.mesh_heights[1]).contains(&at.z);
+        let (index, above) = match (self.layout, footing) {
+            // Each of a stack of meshes has such a slice, whether or not the ground is in it.
+            (Layout::Terrain(height), Footing::Ground) if is_in_mesh => (0, height - HEAD_HEIGHT),
+            (Layout::Terrain(_), Footing::Ground | Footing::Aloft) => return None,
+            // Among storeys, a terrain slice is level at the height that its first node has.
+            _ => {
+                let next = self.layers.partition_point(|layer| layer.1 < at.z);
+                let around = self.layers[next.saturating_sub(1)..].iter().take(2);
+                let around = around.map(|&(index, height)| (index, height - at.z));
+                around.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?
+            }
+        };
+        Some(Layer { index, above, is_in_mesh })
     }
 
     /// The value at a point that the slice spans: linear in time, and between nodes.
@@ -118,7 +188,7 @@ impl Slice {
         let in_frame = |frame: usize| {
             let corner = frame * frame_length + (layer * rows + j) * columns + i;
             let value = |right: usize, above: usize| self.values[corner + above * columns + right];
-            if self.cell_centred {
+            if self.layout == Layout::Cells {
                 // A cell has the index of the node that ends it.
                 return value(1, 1);
             }
