@@ -2,16 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use glam::DVec2;
 use throng_geometry::Line;
 
 use super::{Among, Move, Readings};
 use crate::statistics::{mean, sorted};
+
+/// Nearer than this, in metres, a point is on the line but for rounding.
+const ON_LINE: f64 = 1e-7;
 
 pub(super) struct LineGauge {
     floor: usize,
     line: Line,
     /// Each person counts once, so that swaying on the line adds nothing.
     first_crossings: BTreeMap<u32, Crossing>,
+    /// For those who stand on the line, the crossing that it will be if they go on.
+    touches: BTreeMap<u32, Crossing>,
 }
 
 struct Crossing {
@@ -36,20 +42,48 @@ pub fn steady_flow(times: &[f64]) -> Option<f64> {
 
 impl LineGauge {
     pub(super) fn new(floor: usize, line: Line) -> Self {
-        Self { floor, line, first_crossings: BTreeMap::new() }
+        Self { floor, line, first_crossings: BTreeMap::new(), touches: BTreeMap::new() }
     }
 
     pub(super) fn observe(&mut self, steps: &[Move]) {
-        for step in steps.iter().filter(|step| step.is_on(self.floor)) {
-            let path = Line::new(step.from.at, step.to.at);
-            if let Some(fraction) = path.crossing(self.line) {
-                self.first_crossings.entry(step.id).or_insert(Crossing {
-                    time: step.from.time + fraction * (step.to.time - step.from.time),
-                    position: path.at(fraction).distance(self.line.a),
-                    forward: self.line.side(path.a) > self.line.side(path.b),
-                });
+        let floor = self.floor;
+        for step in steps.iter().filter(|step| step.is_on(floor)) {
+            if let Some(crossing) = self.crossing_in(step) {
+                self.first_crossings.entry(step.id).or_insert(crossing);
             }
         }
+    }
+
+    /// Only a move from one side to the other crosses, though it may pause on the line.
+    fn crossing_in(&mut self, step: &Move) -> Option<Crossing> {
+        let (line, path) = (self.line, Line::new(step.from.at, step.to.at));
+        let crossing = |fraction: f64, forward| Crossing {
+            time: step.from.time + fraction * (step.to.time - step.from.time),
+            position: path.at(fraction).distance(line.a),
+            forward,
+        };
+        let is_between_ends = |at| line.distance(at) <= 2.0 * ON_LINE;
+        match (self.is_left(path.a), self.is_left(path.b)) {
+            (Some(from), Some(to)) if from != to => Some(crossing(path.crossing(line)?, from)),
+            (Some(from), None) => {
+                self.touches.insert(step.id, crossing(1.0, from));
+                None
+            }
+            (None, Some(to)) => {
+                let touch = self.touches.remove(&step.id)?;
+                let position = path.a.distance(line.a);
+                (touch.forward != to && is_between_ends(path.a))
+                    .then_some(Crossing { position, ..touch })
+            }
+            _ => None,
+        }
+    }
+
+    /// None on the line, or in line with it.
+    fn is_left(&self, at: DVec2) -> Option<bool> {
+        let side = self.line.side(at);
+        (side * side > ON_LINE * ON_LINE * self.line.a.distance_squared(self.line.b))
+            .then_some(side > 0.0)
     }
 
     pub(super) fn arrivals(&self) -> Vec<(u32, f64)> {

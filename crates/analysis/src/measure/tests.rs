@@ -94,6 +94,23 @@ fn swaying_on_a_line_counts_once_and_passing_its_end_not_at_all() {
 }
 
 #[test]
+fn touching_a_line_is_not_crossing_it_and_pausing_on_it_is() {
+    let crossings = |way: &[f64]| {
+        let mut gauges = Gauges::new(&[line("a", 0.3)]);
+        for (time, &x) in (0..).zip(way) {
+            gauges
+                .observe(f64::from(time), &[Sighting { id: 1, floor: Some(0), at: dvec2(x, 1.0) }]);
+        }
+        ["forward", "backward", "first"].map(|key| figure(&gauges, "a", key))
+    };
+    for way in [&[1.0, 0.3, 0.3, 1.0][..], &[0.0, 0.1 + 0.2, 0.0], &[0.0, 0.3], &[0.3, 1.0]] {
+        assert_eq!(crossings(way), [Some(0.0), Some(0.0), None], "{way:?}");
+    }
+    assert_eq!(crossings(&[0.0, 0.3, 0.3, 1.0]), [Some(1.0), Some(0.0), Some(1.0)]);
+    assert_eq!(crossings(&[1.0, 0.3, 1.0, 0.3, 0.0]), [Some(0.0), Some(1.0), Some(3.0)]);
+}
+
+#[test]
 fn part_of_a_crowd_has_its_own_figures() {
     let mut figures = Figures::default();
     march(&[line("a", 10.0)], 0).report_among(&["groups", "front"], &|id| id < 10, &mut figures);
