@@ -50,7 +50,7 @@ pub(super) struct Measure {
     #[arg(long, value_name = "N")]
     fps: Option<f64>,
     /// The file's unit of length, if it does not say
-    #[arg(long, value_name = "m|cm|mm")]
+    #[arg(long, value_name = "m|cm|mm|ft")]
     unit: Option<Unit>,
     /// Give the median Hurst exponents and fractal dimension of people's paths
     #[arg(long)]
@@ -189,11 +189,22 @@ impl Measure {
         paths: &mut Paths,
     ) -> Result<Figures> {
         let (tracks, file) = (trajectory::read(&self.file)?, self.file.display());
+        tracks.notes.iter().for_each(|assumed| note(format!("{file}: {assumed}")));
+        if tracks.is_timed && self.fps.is_some() {
+            note(format!("warning: {file} has times and no frames, so --fps does nothing"));
+        }
         let fps = self
             .fps
+            .filter(|_| !tracks.is_timed)
             .or(tracks.fps)
             .ok_or_else(|| miette!("{file} does not give its frame rate; add --fps"))?;
         if !(0.001..=1e5).contains(&fps) {
+            if tracks.is_timed {
+                bail!(
+                    "{file} has rows {} s apart; name its unit of time, as in `time (ms)`",
+                    1.0 / fps
+                );
+            }
             bail!("the frame rate must be from 0.001 to 100000, not {fps}");
         }
         if let Some(own) = tracks.fps.filter(|&own| own != fps) {

@@ -73,6 +73,16 @@ fn a_file_without_a_header_needs_its_rate_and_has_its_unit_judged() {
 }
 
 #[test]
+fn a_file_of_times_keeps_them_and_says_what_is_assumed() {
+    let desk = Desk::new();
+    desk.write("t.csv", "time,id,x,y\n10,1,-1,1\n12,1,1,1\n");
+    let command = "measure t.csv --line 0,0,0,2 --fps 25";
+    assert_eq!(desk.json(command)["measures"]["line"]["first"], 11.0);
+    let said = desk.ends_with(0, command).err;
+    assert!(said.contains("seconds") && said.contains("--fps does nothing"), "{said}");
+}
+
+#[test]
 fn a_failure_gives_value_bound_seed_and_a_command_that_repeats_it() {
     let desk = Desk::new();
     let said = desk.ends_with(1, "test room.ron --seeds 4..4 --set expect=[AllOutWithin(2)]").out;

@@ -95,7 +95,12 @@ pub(super) fn read_tracks(path: &Path) -> Result<Tracks, String> {
             Ok(Row { id: row.get(0)?, frame: row.get(1)?, at: position(row, 2)?, z: 0.0 })
         };
         let rows = query.query_map([], row)?.collect::<Result<_, _>>()?;
-        Ok(Tracks { fps: Some(frame_rate(&connection)?), unit: Some(Unit::Metres), rows })
+        Ok(Tracks {
+            fps: Some(frame_rate(&connection)?),
+            unit: Some(Unit::Metres),
+            rows,
+            ..Tracks::default()
+        })
     };
     read().map_err(|cause| cause.to_string())
 }

@@ -4,13 +4,17 @@ pub(super) const MAX_COORDINATE: f64 = 1e12;
 
 /// A finite number, with a decimal point or a decimal comma.
 pub(super) fn number(cell: &str) -> Option<f64> {
+    number_within(cell, MAX_COORDINATE)
+}
+
+pub(super) fn number_within(cell: &str, most: f64) -> Option<f64> {
     let parsed = cell.parse().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
-    parsed.ok().filter(|number: &f64| number.abs() <= MAX_COORDINATE && !cell.ends_with(','))
+    parsed.ok().filter(|number: &f64| number.abs() <= most && !cell.ends_with(','))
 }
 
 pub(super) fn cells(line: &str, delimiter: u8) -> Vec<String> {
     if delimiter == b' ' {
-        return line.split_whitespace().map(Into::into).collect();
+        return line.split_whitespace().map(|cell| bare(cell).into()).collect();
     }
     let mut record = csv::StringRecord::new();
     let mut reader = csv_reader(line, delimiter);

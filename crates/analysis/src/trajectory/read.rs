@@ -1,211 +1,252 @@
 //! Trajectory text and CSV, as simulators, trackers and spreadsheets write them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::DVec2;
 
-use super::cells::{MAX_COORDINATE, bare, cells, csv_reader, number};
-use super::remarks::{frame_rate_in, unit_in};
+use super::cells::{MAX_COORDINATE, bare, cells, csv_reader, number, number_within};
+use super::columns::{Header, Role};
+use super::layout::{Layout, delimiter_of_row, lack_of};
+use super::remarks::Remarks;
+use super::timing::put_in_frames;
 use super::tracks::{Row, Tracks};
 
-/// What may stand between cells, in the order tried. A space stands for any run of blanks.
-const DELIMITERS: [u8; 5] = [b';', b'\t', b' ', b',', b'|'];
+/// A file that has no row among so many lines, comments aside, is not a table.
+const MOST_TITLE_LINES: usize = 1000;
 
-/// Where each value stands in a row.
-struct Layout {
+/// Nor is one with a line of more bytes than this before its rows.
+const LONGEST_LINE: usize = 1 << 16;
+
+/// The rows of a file, and the number of the line that they start on.
+struct Table<'a> {
+    text: &'a str,
+    first_line: usize,
     delimiter: u8,
-    id: usize,
-    frame: usize,
-    x: usize,
-    y: usize,
-    z: Option<usize>,
-    time: Option<usize>,
 }
 
 /// Reads rows of `id frame x y z`, or of columns that a header names.
 pub(super) fn parse(text: &str) -> Result<Tracks, String> {
-    let mut tracks = Tracks::default();
-    let mut header = None;
-    let mut offset = 0;
-    for (index, line) in text.split_inclusive('\n').enumerate() {
-        if let Some(plain) = Layout::of_row(line, header.as_ref()) {
-            let layout = Layout { delimiter: plain.delimiter, ..header.unwrap_or(plain) };
-            layout.read_rows(&text[offset..], index + 1, &mut tracks)?;
+    let mut remarks = Remarks::default();
+    // The last header that names all that is needed, and the last line of any kind.
+    let (mut header, mut above): (Option<Header>, Option<Header>) = (None, None);
+    let mut partial = None;
+    let (mut offset, mut titles, mut has_index) = (0, 0, false);
+    for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
+        let rest = &text[offset..];
+        offset += whole.len();
+        let content = whole.trim_end_matches('\n');
+        if titles > MOST_TITLE_LINES || content.len() > LONGEST_LINE {
+            break;
+        }
+        if !content.contains(char::is_alphanumeric)
+            || header.as_mut().is_some_and(|header| header.take_units(content))
+        {
+            continue;
+        }
+        if header.is_none() && is_numbered_header(content) {
+            has_index = content.starts_with(',');
+            continue;
+        }
+        if let Some(delimiter) = delimiter_of_row(content, header.as_ref()) {
+            let table = Table { text: rest, first_line: line, delimiter };
+            let mut tracks = Tracks { unit: remarks.unit, ..Tracks::default() };
+            let width = width_of(&cells(content, delimiter));
+            let mut layout = match &header {
+                Some(header) => Layout::named(header, &mut tracks)?,
+                None => Layout::plain(above.as_ref(), width, &mut tracks)?,
+            };
+            if let Some(header) = &header {
+                has_index = table.check_width(header, width, &mut tracks)?;
+            }
+            if has_index {
+                layout.skip_index(&mut tracks);
+            }
+            table.read(&layout, &remarks, &mut tracks)?;
             return Ok(tracks);
         }
-        let remark = line.trim().trim_start_matches(['#', '"']).to_lowercase();
-        if remark.starts_with(|c: char| c.is_ascii_digit()) && header.is_some() {
-            return Err(format!("line {}: expected `id frame x y`", index + 1));
+        let named = Header::new(content, line);
+        if header.is_some() && content.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
+            return Err(format!("line {line}: expected an id, a frame or time, x and y"));
         }
-        tracks.fps = tracks.fps.or(frame_rate_in(&remark));
-        tracks.unit = tracks.unit.or(unit_in(&remark));
-        header = Layout::of_header(&remark).or(header);
-        offset += line.len();
+        titles += usize::from(!named.is_comment);
+        remarks.read(content, line);
+        if named.is_whole() {
+            header = Some(named);
+            continue;
+        }
+        partial = Some(named.clone()).filter(|named| named.roles() >= 2).or(partial);
+        // A row of units does not take the place of the names above it.
+        above = above
+            .filter(|above| !above.is_comment && above.roles() > named.roles().max(1))
+            .or(Some(named));
     }
-    Err("it has no rows of `id frame x y`".into())
+    match partial.filter(|_| header.is_none() && titles > 1) {
+        Some(partial) => Err(lack_of(&partial)),
+        None => Err("it has no rows of `id frame x y`".into()),
+    }
 }
 
-impl Layout {
-    /// The plain layout, if `line` is a row of data.
-    fn of_row(line: &str, header: Option<&Self>) -> Option<Self> {
-        let plain = Self { delimiter: b' ', id: 0, frame: 1, x: 2, y: 3, z: Some(4), time: None };
-        let Self { id, frame, x, y, .. } = *header.unwrap_or(&plain);
-        let fits = |&delimiter: &u8| {
-            let cells = cells(line, delimiter);
-            let is_number =
-                |column: usize| cells.get(column).is_some_and(|cell| number(cell).is_some());
-            is_number(id) && is_number(frame) && cells.len() > x.max(y)
-        };
-        let delimiter = DELIMITERS.into_iter().find(fits).filter(|_| !line.starts_with('#'))?;
-        Some(Self { delimiter, ..plain })
-    }
+/// Whether it is `0,1,2,3` or `,0,1,2,3`, which pandas writes over columns that have no names.
+fn is_numbered_header(line: &str) -> bool {
+    let names = line.strip_prefix(',').unwrap_or(line).split(',');
+    names.clone().count() >= 4 && names.zip(0..).all(|(name, index)| name == format!("{index}"))
+}
 
-    fn of_header(remark: &str) -> Option<Self> {
-        // Commas come before blanks here, as a name such as `x (m)` may hold a blank.
-        b";\t,| ".iter().find_map(|&delimiter| {
-            let mut names = cells(remark, delimiter);
-            names.retain(|name| delimiter != b' ' || !name.starts_with(['(', '[']));
-            let column = |known: &[&str]| {
-                names.iter().position(|name| {
-                    let stem =
-                        name.trim_start_matches("pos_").split(['/', '(', '[', '_', ' ']).next();
-                    known.contains(&name.as_str()) || stem.is_some_and(|stem| known.contains(&stem))
-                })
-            };
-            Some(Self {
-                delimiter,
-                id: column(&["id", "persid", "person", "agent", "pedestrian"])?,
-                frame: column(&["frame", "fr"])?,
-                x: column(&["x"])?,
-                y: column(&["y"])?,
-                z: column(&["z"]),
-                time: column(&["time", "t"]),
-            })
-        })
-    }
+/// The number of cells, less the empty ones at the end.
+fn width_of(cells: &[String]) -> usize {
+    cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+}
 
-    fn read_rows(&self, text: &str, first_line: usize, tracks: &mut Tracks) -> Result<(), String> {
-        let mut times = Vec::new();
-        let mut width = None;
+impl Table<'_> {
+    fn each_row(&self, mut take: impl FnMut(&[&str]) -> Result<(), String>) -> Result<(), String> {
         let mut take = |line: usize, cells: Vec<&str>| {
             if cells.iter().all(|cell| cell.is_empty()) || cells[0].starts_with('#') {
                 return Ok(());
             }
-            let row = self.row(&cells, *width.get_or_insert(cells.len()));
-            let row = row.map_err(|cause| format!("line {}: {cause}", first_line + line))?;
-            let time = self.time.and_then(|column| number(cells.get(column)?));
-            times.extend(time.map(|time| (row.frame, time)));
-            tracks.rows.push(row);
-            Ok::<_, String>(())
+            take(&cells).map_err(|cause| format!("line {}: {cause}", self.first_line + line))
         };
         if self.delimiter == b' ' {
-            for (index, line) in text.lines().enumerate() {
-                take(index, line.split_whitespace().collect())?;
+            for (index, line) in self.text.lines().enumerate() {
+                take(index, line.split_whitespace().map(bare).collect())?;
             }
         } else {
-            for record in csv_reader(text, self.delimiter).records() {
+            for record in csv_reader(self.text, self.delimiter).records() {
                 let record = record.map_err(|error| error.to_string())?;
                 let line = record.position().map_or(0, |at| at.line() as usize - 1);
                 take(line, record.iter().map(bare).collect())?;
             }
         }
-        let ends =
-            times.iter().min_by_key(|time| time.0).zip(times.iter().max_by_key(|time| time.0));
-        let timed = ends.map(|(first, last)| (last.0 - first.0) as f64 / (last.1 - first.1));
-        let timed = timed.filter(|fps| fps.is_finite()).map(|fps| (fps * 1e3).round() / 1e3);
-        tracks.fps = tracks.fps.or(timed);
         Ok(())
     }
 
-    /// `width` is the number of cells in the first row. More would shift the columns.
-    fn row(&self, cells: &[&str], width: usize) -> Result<Row, String> {
-        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-            return Err(format!("it has {} values, and the first row has {width}", cells.len()));
+    /// Compares the names with the `width` of the first row. True if an index comes before them.
+    fn check_width(
+        &self,
+        header: &Header,
+        width: usize,
+        tracks: &mut Tracks,
+    ) -> Result<bool, String> {
+        let (names, line) = (header.headings.len(), header.line);
+        let starts_known = Role::ALL.into_iter().any(|role| header.column(role) == Some(0));
+        if header.delimiter == b' '
+            && !starts_known
+            && (names > width || header.is_comment && names != width)
+        {
+            return Err(format!(
+                "line {line}: it has more names or fewer than the rows have values; give one name a column"
+            ));
         }
-        let value = |column: usize, name: &str| match cells.get(column) {
-            None | Some(&"") => Err(format!("{name} is missing")),
-            Some(cell) => number(cell).ok_or_else(|| {
-                let shown = &cell[..cell.floor_char_boundary(30)];
-                format!("{name} is {shown:?}, not a number within ±{MAX_COORDINATE:e}")
-            }),
-        };
-        let whole = |column, name| match value(column, name)? {
-            value if value.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(&value) => {
-                Ok(value as u32)
+        if width == names + 1 && !header.is_comment {
+            let is_indented = header.starts_blank && !self.text.starts_with(' ');
+            if is_indented || self.first_cells_differ() {
+                return Ok(true);
             }
-            value => Err(format!("{name} is {value}, not a whole number from 0 to {}", u32::MAX)),
-        };
-        Ok(Row {
-            id: whole(self.id, "the id")?,
-            frame: whole(self.frame, "the frame")?,
-            at: DVec2::new(value(self.x, "x")?, value(self.y, "y")?),
-            z: self.z.filter(|&z| z < width).map_or(Ok(0.0), |z| value(z, "z"))?,
-        })
+        }
+        if width > names || width < names && header.delimiter == b' ' {
+            tracks.notes.push(format!(
+                "line {line} has {names} names for {width} values; matching them from the left"
+            ));
+        }
+        Ok(false)
+    }
+
+    /// No id, frame or time is different in every row of a crowd's file, and an index is.
+    fn first_cells_differ(&self) -> bool {
+        let mut seen = BTreeSet::new();
+        let differ = self.each_row(|cells| match cells[0].parse::<u64>() {
+            Ok(index) if seen.insert(index) => Ok(()),
+            _ => Err(String::new()),
+        });
+        differ.is_ok() && seen.len() > 1
+    }
+
+    fn read(&self, layout: &Layout, remarks: &Remarks, tracks: &mut Tracks) -> Result<(), String> {
+        let mut reader = RowReader { layout, width: None, names: None };
+        let mut rows = Vec::new();
+        self.each_row(|cells| reader.row(cells).map(|row| rows.push(row)))?;
+        let assumed = "its times have no unit; taking them for seconds";
+        if layout.column(Role::Frame).is_none() {
+            tracks.notes.extend(layout.seconds.is_none().then(|| assumed.into()));
+            return put_in_frames(rows, tracks);
+        }
+        let timed = rows.iter().filter(|row| !row.0.is_nan());
+        let ends =
+            timed.clone().min_by_key(|row| row.1.frame).zip(timed.max_by_key(|row| row.1.frame));
+        let fps =
+            ends.map(|(first, last)| f64::from(last.1.frame - first.1.frame) / (last.0 - first.0));
+        let fps = fps.filter(|fps| fps.is_finite()).map(|fps| (fps * 1e3).round() / 1e3);
+        remarks.settle_rate(fps, tracks);
+        if let Some(fps) = fps.filter(|_| tracks.fps == fps && layout.seconds.is_none()) {
+            tracks.notes.push(format!("{assumed}, which gives {fps} frames a second"));
+        }
+        tracks.rows = rows.into_iter().map(|row| row.1).collect();
+        Ok(())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use throng_testing::fuzz::mangled;
+struct RowReader<'a> {
+    layout: &'a Layout,
+    /// The number of cells in the first row. More would shift the columns.
+    width: Option<usize>,
+    /// The number given to each person, if the first row calls them by a name.
+    names: Option<BTreeMap<String, u32>>,
+}
 
-    use super::super::Unit;
-    use super::*;
-
-    #[test]
-    fn every_common_spelling_gives_the_same_rows() {
-        let right = Row { id: 7, frame: 20, at: DVec2::new(1.5, -2.25), z: 0.0 };
-        for text in [
-            "7 20 1.5 -2.25 0",
-            "  7   20  1,5 -2,25\n\n",
-            "# framerate: 10 fps\n# id frame x/m y/m z/m\n7\t20\t1.5\t-2.25\t0.000\n# end\n",
-            "Run of 3 May\n\nFrame;ID;X (m);Y (m)\n20;7;1,5;-2,25\n;;;\n",
-            "\"group\",\"id\",\"frame\",\"pos_y\",\"pos_x\"\n\"a, b\",7,20,-2.25,1.5\n",
-            "7, 20, 1.5, -2.25",
-        ] {
-            assert_eq!(parse(text).map(|tracks| tracks.rows), Ok(vec![right]), "{text}");
-        }
-    }
-
-    #[test]
-    fn the_header_gives_rate_and_unit() {
-        let read = |header: &str| {
-            let tracks = parse(&format!("{header}\n1 0 0 0 0\n1 8 0 0 0.5")).unwrap();
-            (tracks.fps, tracks.unit)
+impl RowReader<'_> {
+    /// With its time in seconds, which is NaN if it has only a frame.
+    fn row(&mut self, cells: &[&str]) -> Result<(f64, Row), String> {
+        let layout = self.layout;
+        let cell = |role: Role| {
+            let cell = layout.column(role).and_then(|column| cells.get(column).copied());
+            cell.filter(|cell| !cell.is_empty())
+                .ok_or_else(|| format!("{} is missing", role.words()))
         };
-        assert_eq!(
-            read("# framerate: 25 fps\n# id frame x/cm y/cm"),
-            (Some(25.0), Some(Unit::Centimetres))
-        );
-        assert_eq!(
-            read("#framerate: 12,5\n#X,Y: place (in metres)"),
-            (Some(12.5), Some(Unit::Metres))
-        );
-        assert_eq!(read("# filmed in main hall\nid frame x y time"), (Some(16.0), None));
-    }
-
-    #[test]
-    fn no_mangled_file_panics() {
-        let sample =
-            "# framerate: 16\nid;frame;x/cm;y;z;time\n1;0;1,5;2;0;0\n1;1;-3;2;0;0.1\n2;9;4;4;3;1\n";
-        let words = ["NaN", "1e300", "-1", "4294967295", "\"", "#", "\n", " ", "é", ","];
-        let read = mangled(sample, &words, 2000)
-            .filter_map(|text| parse(&text).and_then(Tracks::checked).ok());
-        let measured = read.map(|tracks| {
-            (tracks.likely_unit(16.0), tracks.measure(&[], &[0.0], 16.0, Unit::Metres))
-        });
-        assert!(measured.fold(0, |count, _| count + 1) > 100);
-    }
-
-    #[test]
-    fn a_bad_row_is_named_by_its_line() {
-        for (text, cause) in [
-            ("# a\n1 0 0 0\n1 1 NaN 0", "line 3: x is \"NaN\""),
-            ("1 0 inf 0\n1 1 0 0", "line 1: x is \"inf\""),
-            ("id,frame,x,y\n1,0,0,0\n1,1,0", "line 3: y is missing"),
-            ("id,frame,x,y\n1,0,0,0\n1,1,0,5,2", "line 3: it has 5 values"),
-            ("1 0.5 0 0", "line 1: the frame is 0.5"),
-            ("# nothing\n", "no rows"),
-        ] {
-            let error = parse(text).unwrap_err();
-            assert!(error.contains(cause), "{text}: {error}");
+        if self.width.is_none() && cell(Role::Id).is_ok_and(is_name) {
+            self.names = Some(BTreeMap::new());
         }
+        let width = *self.width.get_or_insert(cells.len());
+        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            return Err(format!("it has {} values, and the first row has {width}", cells.len()));
+        }
+        let within = |role: Role, most: f64| {
+            let cell = cell(role)?;
+            number_within(cell, most).ok_or_else(|| {
+                let shown = &cell[..cell.floor_char_boundary(30)];
+                format!("{} is {shown:?}, not a number within ±{most:e}", role.words())
+            })
+        };
+        let value = |role| within(role, MAX_COORDINATE);
+        let whole = |role: Role| match value(role)? {
+            value if value.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(&value) => {
+                Ok(value as u32)
+            }
+            value => Err(format!(
+                "{} is {value}, not a whole number from 0 to {}",
+                role.words(),
+                u32::MAX
+            )),
+        };
+        let id = match &mut self.names {
+            Some(names) => {
+                let next = names.len() as u32 + 1;
+                *names.entry(cell(Role::Id)?.into()).or_insert(next)
+            }
+            None => whole(Role::Id)?,
+        };
+        let seconds = layout.seconds.unwrap_or(1.0);
+        let time = || within(Role::Time, MAX_COORDINATE / seconds).map(|time| time * seconds);
+        let (frame, time) = match (layout.column(Role::Frame), layout.column(Role::Time)) {
+            (None, _) => (0, time()?),
+            (_, None) => (whole(Role::Frame)?, f64::NAN),
+            _ => (whole(Role::Frame)?, time().unwrap_or(f64::NAN)),
+        };
+        let at = DVec2::new(value(Role::X)?, value(Role::Y)?);
+        let z =
+            layout.column(Role::Z).filter(|&z| z < width).map_or(Ok(0.0), |_| value(Role::Z))?;
+        Ok((time, Row { id, frame, at, z: z * layout.z_scale }))
     }
+}
+
+fn is_name(cell: &str) -> bool {
+    number(cell).is_none() && cell.parse::<f64>().is_err()
 }

@@ -15,6 +15,7 @@ pub enum Unit {
     Metres,
     Centimetres,
     Millimetres,
+    Feet,
 }
 
 impl FromStr for Unit {
@@ -26,18 +27,19 @@ impl FromStr for Unit {
             "metre" | "meter" => Ok(Self::Metres),
             "cm" | "centimetre" | "centimeter" => Ok(Self::Centimetres),
             "mm" | "millimetre" | "millimeter" => Ok(Self::Millimetres),
-            _ => Err("expected m, cm or mm".into()),
+            "ft" | "foot" | "feet" => Ok(Self::Feet),
+            _ => Err("expected m, cm, mm or ft".into()),
         }
     }
 }
 
 impl Unit {
     pub fn symbol(self) -> &'static str {
-        ["m", "cm", "mm"][self as usize]
+        ["m", "cm", "mm", "ft"][self as usize]
     }
 
-    fn in_metres(self) -> f64 {
-        [1.0, 0.01, 0.001][self as usize]
+    pub(super) fn in_metres(self) -> f64 {
+        [1.0, 0.01, 0.001, 0.3048][self as usize]
     }
 }
 
@@ -55,6 +57,12 @@ pub struct Tracks {
     pub fps: Option<f64>,
     pub unit: Option<Unit>,
     pub rows: Vec<Row>,
+    /// Whether the file has times and no frames, so that the rate is not for a user to set.
+    pub is_timed: bool,
+    /// The time of frame 0, in seconds.
+    pub start: f64,
+    /// What had to be assumed in reading it.
+    pub notes: Vec<String>,
 }
 
 impl Tracks {
@@ -112,10 +120,11 @@ impl Tracks {
             let frame = f64::from(rows[0].frame);
             if due < frame {
                 // Frames with nobody in them have no rows.
-                gauges.observe(due / fps, &[]);
+                gauges.observe(self.start + due / fps, &[]);
             }
-            gauges.observe(frame / fps, &rows.iter().map(sighting).collect::<Vec<_>>());
-            figures.set(&["time"], frame / fps);
+            gauges
+                .observe(self.start + frame / fps, &rows.iter().map(sighting).collect::<Vec<_>>());
+            figures.set(&["time"], self.start + frame / fps);
             due = frame + f64::from(stride);
         }
         gauges.report(&mut figures);
