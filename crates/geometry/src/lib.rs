@@ -2,6 +2,7 @@
 
 pub mod bounds;
 pub mod buckets;
+pub mod detail;
 pub mod earth;
 mod footprint;
 pub mod lattice;

@@ -16,7 +16,7 @@ use super::names::{Kind, Names};
 pub const LATEST: f64 = 604_800.0;
 
 /// One step of the path to a value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     /// A field of a struct, or a key of a map.
     Field(String),
@@ -44,6 +44,8 @@ pub struct Checker {
     pub(super) number: Option<i32>,
     /// How many the shapes checked so far have.
     pub(super) corners: usize,
+    /// How often a shape's corners count: the first copy of an item counts for all its copies.
+    pub(super) weight: usize,
     /// For each list with repeats, the index in the text of each checked item.
     pub(super) sources: BTreeMap<&'static str, Vec<usize>>,
 }
@@ -57,6 +59,7 @@ impl Checker {
             path: Vec::new(),
             number: None,
             corners: 0,
+            weight: 1,
             sources: BTreeMap::new(),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use throng_geometry::Region;
+use throng_geometry::detail::thinned;
 use throng_geometry::relief::Relief;
 use throng_model::shape::Shape;
 use throng_model::town::Map;
@@ -99,7 +100,7 @@ pub(super) fn check_all(check: &mut Checker, floors: &[RawFloor]) -> Vec<Floor> 
                 .map(|town| check.field("town", |check| town.check(check, &mut walkable)));
             let obstacles = check.regions("obstacles", &floor.obstacles);
             if bounds_fit(walkable.rings().chain(obstacles.rings())) {
-                walkable = walkable.difference(&obstacles);
+                walkable = thinned(walkable.difference(&obstacles));
             } else {
                 check.error("obstacles", format!("these lie more than {WIDEST} m from the floor"));
             }

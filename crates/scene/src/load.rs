@@ -226,6 +226,40 @@ groups: [(name: \"all\", place: Scatter(900, Rect((0, 0), (2, 2))), goal: Exit(\
         }
     }
 
+    /// Copies of a round floor whose every other corner is set in by `tooth`.
+    fn round_floors(corners: u32, tooth: f64, copies: u32) -> Result<Scene, SceneError> {
+        let corner = |index| {
+            let angle = std::f64::consts::TAU * f64::from(index % corners) / f64::from(corners);
+            let at = glam::DVec2::from_angle(angle) * (9.0 - tooth * f64::from(index % 2));
+            format!("{:.6} {:.6}", at.x, at.y)
+        };
+        let ring = Vec::from_iter((0..=corners).map(corner)).join(",");
+        Scene::from_ron(&format!(
+            r#"(version: 1, floors: [(name: "f{{n}}", repeat: (1, {copies}), walkable: [Wkt("POLYGON (({ring}))")])])"#
+        ))
+    }
+
+    #[test]
+    fn a_warning_about_a_repeated_shape_does_not_hide_its_error() {
+        let error = round_floors(12_000, 0.0, 200).unwrap_err().to_string();
+        assert!(error.contains("more than 2000000 corners"), "{error}");
+    }
+
+    #[test]
+    fn a_finely_drawn_curve_costs_no_more_than_a_plain_one() {
+        let plan = round_floors(12_000, 0.0, 1).unwrap().plan;
+        let cells = 0..plan.mesh.cells.len() as u32;
+        let listed: usize = cells.map(|cell| plan.mesh.walls_near(cell).len()).sum();
+        assert!(listed < 50_000, "{listed}");
+        assert!((plan.floors[0].walkable.area() - 81.0 * std::f64::consts::PI).abs() < 0.03);
+    }
+
+    #[test]
+    fn detail_that_cannot_be_thinned_is_refused_before_it_is_meshed() {
+        let error = round_floors(12_000, 0.01, 4).unwrap_err().to_string();
+        assert!(error.contains("the outlines are too detailed"), "{error}");
+    }
+
     #[test]
     fn thousands_of_wrong_names_get_a_short_answer() {
         let door = |n| format!(r#"(name: "door {n}", from: (1, 0), to: (1, 4)),"#);

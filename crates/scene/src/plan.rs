@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
+use throng_geometry::detail::{Crowding, SQUARE};
 use throng_geometry::mesh::{Gate, Join, Layout, Mesh, Place};
 use throng_geometry::{Region, bounds};
+use throng_model::shape::Point;
 
 use super::checker::Checker;
 use super::door::{self, Door};
@@ -16,6 +18,9 @@ use super::stair::{self, Stair};
 
 /// Origins are this far apart, so that most changes to a plan leave its origin alone.
 const ORIGIN_STEP: f64 = 128.0;
+
+/// The most pairs of corners that share a square: so many in any plan, and so many more a corner.
+const MOST_PAIRS: (usize, usize) = (10_000_000, 50);
 
 /// Surfaces are numbered through the floors, and then through the stairs.
 #[derive(Clone, Debug)]
@@ -48,6 +53,9 @@ impl Plan {
             check.error("floors", format!("the plan is more than {WIDEST} m across"));
         }
         if check.errors() == before {
+            plan.check_detail(check);
+        }
+        if check.errors() == before {
             let (low, high) = plan.bounds();
             plan.origin = ((low + high) / 2.0 / ORIGIN_STEP).round() * ORIGIN_STEP;
             plan.mesh = Arc::new(plan.mesh_with(&plan.doors));
@@ -56,6 +64,26 @@ impl Plan {
         }
         plan.exits = exit::check_all(check, &file.exits, &plan.floors);
         plan
+    }
+
+    /// Refuses a plan whose mesh would take memory out of all proportion to its corners.
+    fn check_detail(&self, check: &mut Checker) {
+        let floors: Vec<_> = self.floors.iter().map(|it| Crowding::of(&it.walkable)).collect();
+        let pairs: usize = floors.iter().map(|floor| floor.pairs).sum();
+        let corners: usize = floors.iter().map(|floor| floor.corners).sum();
+        let worst = floors.iter().enumerate().max_by_key(|(_, floor)| floor.most);
+        if let Some((floor, worst)) =
+            worst.filter(|_| pairs > MOST_PAIRS.0 + MOST_PAIRS.1 * corners)
+        {
+            let message = format!(
+                "the outlines are too detailed: {} corners lie in one square of {SQUARE} m at {}; simplify them",
+                worst.most,
+                Point::from(worst.at)
+            );
+            check.source_of("floors", floor, |check| {
+                check.error("", message).place = Some((floor, worst.at));
+            });
+        }
     }
 
     fn check_mesh(&self, check: &mut Checker) {

@@ -1,5 +1,7 @@
 //! Items that stand for one on each of several storeys.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::checker::{Checker, Step};
@@ -78,13 +80,16 @@ impl Checker {
         let before = self.problems.len();
         let copies = (first..=last).map(|number| {
             self.number = Some(number);
+            self.weight = if number == first { (first..=last).count() } else { 0 };
             check(self)
         });
         let copies = copies.collect();
-        self.number = None;
+        (self.number, self.weight) = (None, 1);
         // One fault in the text is one problem, however many copies have it.
+        let mut seen = HashSet::new();
         for problem in self.problems.split_off(before) {
-            if !self.problems[before..].iter().any(|earlier| earlier.path == problem.path) {
+            // A warning must not stand in for an error at the same place.
+            if seen.insert((problem.path.clone(), problem.warning)) {
                 self.problems.push(problem);
             }
         }

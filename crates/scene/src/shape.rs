@@ -55,7 +55,7 @@ impl Checker {
     }
 
     fn count_corners(&mut self, more: &[Polygon]) -> Result<(), String> {
-        self.corners += more.iter().flatten().map(Vec::len).sum::<usize>();
+        self.corners += self.weight * more.iter().flatten().map(Vec::len).sum::<usize>();
         match self.corners > MOST_CORNERS {
             true => Err(format!("the scene's shapes have more than {MOST_CORNERS} corners in all")),
             false => Ok(()),
