@@ -24,6 +24,12 @@ pub(super) fn cells(line: &str, delimiter: u8) -> Vec<String> {
     }
 }
 
+/// A spreadsheet's error starts as a comment does, and its row must not be passed over.
+pub(super) fn is_comment(text: &str) -> bool {
+    let errors = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"];
+    text.starts_with('#') && !errors.iter().any(|error| text.starts_with(error))
+}
+
 pub(super) fn bare(cell: &str) -> &str {
     cell.trim().trim_matches('"')
 }

@@ -1,6 +1,6 @@
 //! Where each value stands in a row, and in what unit, from what is above the rows.
 
-use super::cells::{cells, number};
+use super::cells::{cells, is_comment, number};
 use super::columns::{Header, Role, seconds_in};
 use super::tracks::{Tracks, Unit};
 
@@ -20,7 +20,7 @@ pub(super) struct Layout {
 
 /// What parts the cells of `line`, if it is a row of data.
 pub(super) fn delimiter_of_row(line: &str, header: Option<&Header>) -> Option<u8> {
-    if line.trim_start().starts_with(['#', '%']) {
+    if is_comment(line.trim_start()) || line.starts_with('%') {
         return None;
     }
     let fits = |&delimiter: &u8| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use super::cells::{MAX_COORDINATE, bare, cells, csv_reader, number, number_within};
+use super::cells::{MAX_COORDINATE, bare, cells, csv_reader, is_comment, number, number_within};
 use super::columns::{Header, Role};
 use super::layout::{Layout, delimiter_of_row, lack_of};
 use super::remarks::Remarks;
@@ -47,10 +47,14 @@ pub(super) fn parse(text: &str) -> Result<Tracks, String> {
             has_index = content.starts_with(',');
             continue;
         }
-        if let Some(delimiter) = delimiter_of_row(content, header.as_ref()) {
+        // A quoted cell may hold a line break.
+        let runs_on = header.as_ref().is_some_and(|header| header.delimiter != b' ')
+            && content.matches('"').count() % 2 == 1;
+        let row = if runs_on { &rest[..rest.floor_char_boundary(LONGEST_LINE)] } else { content };
+        if let Some(delimiter) = delimiter_of_row(row, header.as_ref()) {
             let table = Table { text: rest, first_line: line, delimiter };
             let mut tracks = Tracks { unit: remarks.unit, ..Tracks::default() };
-            let width = width_of(&cells(content, delimiter));
+            let width = width_of(&cells(row, delimiter));
             let mut layout = match &header {
                 Some(header) => Layout::named(header, &mut tracks)?,
                 None => Layout::plain(above.as_ref(), width, &mut tracks)?,
@@ -100,7 +104,7 @@ fn width_of(cells: &[String]) -> usize {
 impl Table<'_> {
     fn each_row(&self, mut take: impl FnMut(&[&str]) -> Result<(), String>) -> Result<(), String> {
         let mut take = |line: usize, cells: Vec<&str>| {
-            if cells.iter().all(|cell| cell.is_empty()) || cells[0].starts_with('#') {
+            if cells.iter().all(|cell| cell.is_empty()) || is_comment(cells[0]) {
                 return Ok(());
             }
             take(&cells).map_err(|cause| format!("line {}: {cause}", self.first_line + line))
@@ -227,6 +231,9 @@ impl RowReader<'_> {
             )),
         };
         let id = match &mut self.names {
+            Some(_) if !is_name(cell(Role::Id)?) => {
+                return Err("the id is a number, and in the first row it is not".into());
+            }
             Some(names) => {
                 let next = names.len() as u32 + 1;
                 *names.entry(cell(Role::Id)?.into()).or_insert(next)

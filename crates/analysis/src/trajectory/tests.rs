@@ -54,6 +54,8 @@ fn a_bad_row_is_named_by_its_line() {
         ("id,frame,x,y\n1,0,0,0\n1,1,0", "line 3: y is missing"),
         ("id,frame,x,y\n1,0,0,0\n1,1,0,5,2", "line 3: it has 5 values"),
         ("1 0.5 0 0", "line 1: the frame is 0.5"),
+        ("t,id,x,y\n0,1,0,0\n#N/A,1,1,0", "line 3: the time is \"#N/A\""),
+        ("t,id,x,y\n0,1x,0,0\n1,1,1,0", "line 3: the id is a number"),
         ("# nothing\n", "no rows"),
     ] {
         let error = parse(text).unwrap_err();
@@ -91,6 +93,7 @@ fn columns_are_read_by_name_as_other_programs_write_them() {
         " id time x y\n5 7 2 1 3\n5 7 2.5 2 3",
         "id,time,x,y\n0,7,2,1,3\n1,7,2.5,2,3",
         "Unnamed: 0,id,track_id,t,x_vel,x,y\n0,1,7,2,9,1,3\n1,2,7,2.5,9,2,3",
+        "t,id,name,x,y\n2,7,\"a\nb\",1,3\n2.5,7,c,2,3",
         "agent,time,pos.x,pos.y\nAnn,2,1,3\nAnn,2.5,2,3",
         "time,id,x (ft),y (ft)\n2,7,3.28084,9.84252\n2.5,7,6.56168,9.84252",
         "# fps: 2\n# columns: frame id x y\n4 7 1 3\n5 7 2 3",
