@@ -6,7 +6,7 @@ use std::process::Command;
 use rusqlite::Connection;
 use serde_json::Value;
 
-use crate::program::{Desk, assert_close};
+use crate::program::{Desk, ROOM, assert_close};
 use crate::support::data;
 
 fn in_repository(path: &str) -> PathBuf {

@@ -189,16 +189,16 @@ fn no_child_is_drawn_a_crawl() {
 /// An event that brings a hazard to one floor of the property test's building.
 fn hazard() -> impl Strategy<Value = String> {
     let air = prop_oneof![
-        (2e3..8e4).prop_map(|co: f32| format!("co: {co}")),
-        (50.0..600.0).prop_map(|hcn: f32| format!("hcn: {hcn}")),
-        (50.0..500.0).prop_map(|heat: f32| format!("temperature: {heat}")),
-        (2.0..30.0).prop_map(|flux: f32| format!("radiation: {flux}")),
-        (0.0..16.0).prop_map(|o2: f32| format!("o2: {o2}")),
+        (2e3..8e4).prop_map(|co: f64| format!("co: {co}")),
+        (50.0..600.0).prop_map(|hcn: f64| format!("hcn: {hcn}")),
+        (50.0..500.0).prop_map(|heat: f64| format!("temperature: {heat}")),
+        (2.0..30.0).prop_map(|flux: f64| format!("radiation: {flux}")),
+        (0.0..16.0).prop_map(|o2: f64| format!("o2: {o2}")),
     ];
     let what = prop_oneof![
         3 => (air, 1..9).prop_map(|(air, y)| format!("Spill(area: Rect((-9, -9), (30, {y})), air: ({air})")),
         2 => (1..8, 0..300).prop_map(|(y, age)| format!(r#"StartFire(at: (AT, {y}), fuel: "foam", age: {age}"#)),
-        1 => (0.01..0.2).prop_map(|rise: f32| format!("Flood(rise: {rise}, depth: 3")),
+        1 => (0.01..0.2).prop_map(|rise: f64| format!("Flood(rise: {rise}, depth: 3")),
     ];
     (what, any::<bool>(), 0..30).prop_map(|(what, is_upstairs, time)| {
         let (floor, x) = if is_upstairs { ("upper", "17") } else { ("ground", "3") };

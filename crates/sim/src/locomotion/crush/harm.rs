@@ -28,17 +28,19 @@ fn harm_rate(load: f32, has_fallen: bool, rules: &Crush) -> f32 {
     }
 }
 
+type Sufferer<'a> = (
+    &'a Person,
+    &'a Motion,
+    &'a mut Press,
+    &'a mut Locomotion,
+    &'a mut Stimuli,
+    (&'a mut Journey, &'a mut Reasons),
+);
+
 pub fn suffer(
     (clock, parameters): (Res<Clock>, Res<Tuning>),
     mut gauge: ResMut<Gauge>,
-    mut people: Query<(
-        &Person,
-        &Motion,
-        &mut Press,
-        &mut Locomotion,
-        &mut Stimuli,
-        (&mut Journey, &mut Reasons),
-    )>,
+    mut people: Query<Sufferer>,
 ) {
     let (rules, now, dt) = (&parameters.crush, clock.time(), clock.dt());
     for (person, motion, mut press, mut locomotion, mut stimuli, (mut journey, mut reasons)) in

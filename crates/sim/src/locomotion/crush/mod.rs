@@ -114,7 +114,8 @@ fn exertion(
 fn press(
     (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
     walkers: ResMut<Walkers>,
-    (mut thrusts, mut received): (Local<Vec<Vec2>>, Local<Vec<(Vec2, f32)>>),
+    mut thrusts: Local<Vec<Vec2>>,
+    mut received: Local<Vec<(Vec2, f32)>>,
     mut people: Query<(Entity, (&Person, &Motion, &Locomotion), &mut Press)>,
 ) {
     let (rules, dt, walkers) = (&parameters.crush, clock.dt(), walkers.into_inner());
