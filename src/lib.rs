@@ -7,6 +7,7 @@
 //! | load a scene, or a variant of it | [`Scene::load`] with [`LoadOptions`], or [`Scene::from_ron`] |
 //! | get what `throng run --json` prints | [`run`] with [`RunOptions`], which gives [`Figures`] |
 //! | step, watch and interfere | [`Simulation`], its [`Frame`] and [`Summary`], and [`Intervention`] |
+//! | see what became of each person | [`Simulation::accounts`], which gives each one's [`Account`] |
 //! | rewind | [`Simulation::snapshot`] and [`Simulation::restore`] |
 //! | add a behaviour | [`Simulation::with_plugins`] and [`BehaviourApp`], with [`People::propose`], a [`Goal`] and a [`Priority`] |
 //! | add other rules | systems in a [`Stage`] of [`Step`], which use [`People`] and [`Clock`], and keep state through [`SnapshotApp`] |
@@ -29,18 +30,20 @@ mod viewer;
 pub use throng_analysis::{RunError, RunOptions, run};
 pub use throng_document::SceneError;
 pub use throng_model::Figures;
+pub use throng_model::account::{Account, Cause, Exposure, Rset, Safety};
 pub use throng_model::air::Air;
 pub use throng_model::emotion::{Emotion, Emotions};
 pub use throng_model::frame::{Frame, PersonId, PersonView, Posture};
 pub use throng_model::intervention::Intervention;
 pub use throng_model::random::{Digest, Stream};
 pub use throng_model::shape::{Point, Shape};
-pub use throng_model::summary::{ExitTally, Summary, Tally};
+pub use throng_model::summary::{Departure, ExitTally, Summary, Tally};
+pub use throng_model::tenability::{Criteria, Criterion, Margin, MarginMap, Unknown};
 pub use throng_scene::Scene;
 pub use throng_scene::text::LoadOptions;
 pub use throng_sim::{
-    BehaviourApp, Clock, Goal, People, Priority, Refusal, Simulation, Snapshot, SnapshotApp,
-    Somebody, Stage, Step,
+    Applied, BehaviourApp, Clock, Goal, Inspection, People, Priority, Refusal, Simulation,
+    Snapshot, SnapshotApp, Somebody, Stage, Step,
 };
 
 #[cfg(doctest)]

@@ -57,7 +57,7 @@ impl Lattice {
     #[inline]
     pub fn nearest(&self, point: Vec2) -> usize {
         let cell = ((point - self.corner()) / self.cell).as_ivec2().min(self.size - 1);
-        self.index(cell.max(IVec2::ZERO)).unwrap_or(0)
+        self.index(self.first + cell.max(IVec2::ZERO)).expect("it was brought into the box")
     }
 
     /// The nearest cell whose centre is south-west of `point`, and the offset from it in cells.
@@ -87,6 +87,20 @@ mod tests {
     use glam::vec2;
 
     use super::*;
+
+    #[test]
+    fn the_nearest_cell_is_found_wherever_the_box_lies() {
+        for low in [vec2(-7.3, -2.0), vec2(9.6, 12.1)] {
+            let lattice = Lattice::covering((low, low + 3.0), 1.0);
+            for (index, cell) in lattice.cells().enumerate() {
+                assert_eq!(lattice.nearest(lattice.centre(cell) + 0.4), index);
+            }
+            assert_eq!(
+                [-99.0, 99.0].map(|far| lattice.nearest(low + far)),
+                [0, lattice.count() - 1]
+            );
+        }
+    }
 
     #[test]
     fn every_point_of_the_box_has_four_cells_around_it_that_blend_back_to_it() {

@@ -11,18 +11,19 @@ use throng_scene::names::Kind;
 use throng_scene::placement::{Placement, Spots, Timing};
 
 use crate::Refusal;
-use crate::behaviour::{Priority, Proposal, Proposals};
+use crate::behaviour::{Priority, Proposal, Proposals, TakingProposals};
 use crate::emotion::Feelings;
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{
-    Arrivals, Body, Destination, Intent, Journey, Locomotion, Motion, Person, Reasons, Roster,
-    Target,
+    Arrivals, Body, Destination, Intent, Itinerary, Journey, Locomotion, Motion, Person, Reasons,
+    Roster, Target,
 };
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock};
 
-type Traits = (&'static Person, &'static Body, &'static Motion, &'static Feelings);
+type Traits =
+    (&'static Person, &'static Body, &'static Motion, &'static Feelings, &'static Itinerary);
 type Controls =
     (&'static mut Locomotion, &'static mut Proposals, &'static mut Journey, &'static mut Reasons);
 
@@ -35,6 +36,7 @@ pub struct People<'w, 's> {
     site: Res<'w, Site>,
     crowd: Res<'w, Crowd>,
     clock: Res<'w, Clock>,
+    taking: Res<'w, TakingProposals>,
     roster: Res<'w, Roster>,
     arrivals: ResMut<'w, Arrivals>,
     traits: Query<'w, 's, Traits>,
@@ -53,6 +55,10 @@ pub struct Somebody {
     pub group: u32,
     /// In the scene's coordinates.
     pub position: DVec2,
+    /// The index of the floor that they are on, or of the one at the foot of their stair.
+    pub floor: u32,
+    /// Whether they have set off for an exit or a shelter.
+    pub is_leaving: bool,
     /// The unit vector that they face.
     pub heading: Vec2,
     /// The body's radius, in metres.
@@ -123,7 +129,7 @@ impl People<'_, '_> {
     }
 
     /// Has somebody walk this way for one step, in place of their goal, still avoiding others and
-    /// walls. A `wish` of length 1 or more is their free speed.
+    /// walls. A `wish` of length 1 or more is their free speed. It does nothing after `Stage::Decide`.
     pub fn steer(&mut self, who: &Somebody, wish: Vec2) {
         self.offer(
             who,
@@ -144,6 +150,9 @@ impl People<'_, '_> {
         goal: Goal,
         reason: &'static str,
     ) -> Result<(), Refusal> {
+        if !self.taking.0 {
+            return Err(Refusal("only a behaviour or `Stage::Decide` can propose".into()));
+        }
         let destination = match goal {
             Goal::Point { at, floor } => {
                 let surface = floor.map_or(Ok(0), |name| self.index("floor", name))?;
@@ -163,7 +172,9 @@ impl People<'_, '_> {
     }
 
     fn offer(&mut self, who: &Somebody, priority: Priority, to: Destination, reason: &'static str) {
-        if let Ok((_, mut proposals, ..)) = self.controls.get_mut(who.entity) {
+        if self.taking.0
+            && let Ok((_, mut proposals, ..)) = self.controls.get_mut(who.entity)
+        {
             proposals.offer(Proposal::new(priority, to, reason));
         }
     }
@@ -203,13 +214,15 @@ impl People<'_, '_> {
     }
 
     fn standing(&self, entity: Entity) -> Option<Somebody> {
-        let (&person, body, &motion, felt) = self.traits.get(entity).ok()?;
+        let (&person, body, &motion, felt, itinerary) = self.traits.get(entity).ok()?;
         let (locomotion, ..) = self.controls.get(entity).ok()?;
         (locomotion.posture != Posture::Down).then(|| Somebody {
             entity,
             id: person.id,
             group: person.group,
             position: self.site.plan.global(motion.place.at),
+            floor: self.site.plan.floor_of(self.site.mesh().surface_of(motion.place.cell)) as u32,
+            is_leaving: matches!(itinerary, Itinerary::Leaving(_)),
             heading: motion.heading,
             radius: body.radius,
             emotions: **felt,

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{Proposal, Proposals};
+use super::{Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, column, in_chunks};
-use crate::world::people::{Conditions, Destination, Person, Reasons};
-use crate::world::{Clock, HooksApp, Phase, StateApp, Step};
+use crate::world::people::{Conditions, Destination, Person, Reasons, Target};
+use crate::world::{Clock, HooksApp, Phase, Stage, StateApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Proposals>()
@@ -16,7 +16,17 @@ pub(super) fn plugin(app: &mut App) {
             let doing = person.get().and_then(Activity::reason);
             inspection.facts.splice(..0, doing.map(|reason| ("Doing", reason.into())));
         })
+        .init_resource::<TakingProposals>()
+        .add_systems(Step, open.before(Phase::Respond).after(Stage::Feel))
         .add_systems(Step, arbitrate.in_set(Phase::Arbitrate));
+}
+
+/// A proposal that came after the arbiter would wait for the next step, and no snapshot holds it.
+#[derive(Resource, Default)]
+pub struct TakingProposals(pub bool);
+
+fn open(mut taking: ResMut<TakingProposals>) {
+    taking.0 = true;
 }
 
 /// What somebody is doing: the proposal that won. Only this file can make or change one.
@@ -29,6 +39,10 @@ impl Activity {
         self.0.destination
     }
 
+    pub fn target(&self) -> Option<Target> {
+        self.0.target
+    }
+
     #[inline]
     pub fn is_under_way(&self) -> bool {
         self.0.is_under_way
@@ -39,18 +53,23 @@ impl Activity {
         Some(self.0.reason).filter(|reason| !reason.is_empty())
     }
 
-    /// Whether another proposal would have them do something else. Their first is no change.
+    /// Whether another proposal would have them do something else. Starting on their
+    /// itinerary is no news.
     #[inline]
     fn is_changed_by(&self, winner: &Proposal) -> bool {
         !std::ptr::eq(self.0.reason, winner.reason)
-            && self.reason().is_some_and(|reason| reason != winner.reason)
+            && self
+                .reason()
+                .map_or(winner.priority != Priority::ITINERARY, |own| own != winner.reason)
     }
 }
 
 fn arbitrate(
     clock: Res<Clock>,
+    mut taking: ResMut<TakingProposals>,
     mut people: Query<(&mut Proposals, &mut Activity, &mut Conditions, &mut Reasons)>,
 ) {
+    taking.0 = false;
     for (proposals, activities, conditions, reasons) in
         people.contiguous_iter_mut().expect(IN_TABLES)
     {

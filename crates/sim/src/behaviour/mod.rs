@@ -22,7 +22,7 @@ mod wayfinding;
 use crate::prelude::*;
 
 pub use account::Accountable;
-pub use arbiter::Activity;
+pub use arbiter::{Activity, TakingProposals};
 pub use directions::{Authority, Directed, Directions};
 pub use evacuation::Shelter;
 pub use leaving::Ledger;

@@ -234,6 +234,7 @@ fn play_parts(mut people: Query<(&Companion, &mut Proposals)>) {
         };
         proposals.offer(
             Proposal::new(Priority::PARTY, destination, reason)
+                .serving(&own)
                 .at_pace(own.pace * pace)
                 .under_way(),
         );

@@ -4,13 +4,15 @@ use smallvec::SmallVec;
 
 use super::Priority;
 use crate::prelude::*;
-use crate::world::people::Destination;
+use crate::world::people::{Destination, Target};
 
 /// Something for a person to do in this step.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Proposal {
     pub priority: Priority,
     pub destination: Destination,
+    /// The target that it brings them nearer to, even if by another destination.
+    pub target: Option<Target>,
     /// What they would be doing, such as "making for an exit".
     pub reason: &'static str,
     /// The share of their speed at which they would go.
@@ -24,12 +26,29 @@ impl Proposal {
     pub(super) const NONE: Self = Self::new(Priority(0), Destination::Nowhere, "");
 
     pub const fn new(priority: Priority, destination: Destination, reason: &'static str) -> Self {
-        Self { priority, destination, reason, pace: 1.0, is_under_way: destination.is_journey() }
+        let target = match destination {
+            Destination::Target(target) => Some(target),
+            _ => None,
+        };
+        Self {
+            priority,
+            destination,
+            target,
+            reason,
+            pace: 1.0,
+            is_under_way: destination.is_journey(),
+        }
     }
 
     #[must_use]
     pub fn at_pace(self, pace: f32) -> Self {
         Self { pace, ..self }
+    }
+
+    /// As a part of another proposal's journey.
+    #[must_use]
+    pub fn serving(self, other: &Self) -> Self {
+        Self { target: other.target, ..self }
     }
 
     /// For those who stand, but only because they wait to go on.

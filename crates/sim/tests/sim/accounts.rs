@@ -6,6 +6,7 @@ use throng_analysis::RunOptions;
 use throng_analysis::report::Report;
 use throng_model::Figures;
 use throng_model::account::{Cause, Safety};
+use throng_model::tenability::Margin;
 use throng_scene::Scene;
 use throng_sim::Simulation;
 
@@ -102,6 +103,20 @@ fn the_margin_is_the_time_by_which_the_last_place_was_left() {
     // They leave the fifth metre at 4.5 s. Squares are judged once a second, and early if at all.
     let margin = final_figure(&scene, "tenability.margin");
     assert!((14.0..=15.7).contains(&margin), "{margin}");
+}
+
+#[test]
+fn a_stair_has_a_margin_all_along_it() {
+    let scene = scene(
+        r#"floors: [(name: "ground", walkable: [Rect((40, 20), (44, 24))]), (name: "upper", storey: 3, walkable: [Rect((50, 20), (54, 24))])],
+        stairs: [(name: "stair", lower: "ground", upper: "upper", foot: (44, 21.5), head: (50, 21.5), width: 1)],
+        exits: [(name: "out", floor: "ground", area: Rect((40, 20), (41, 24)))],
+        groups: [(name: "a", floor: "upper", place: At([(51, 21.5)]))],
+        events: [(at: 0, do: Spill(name: "gas", floor: "upper", area: Rect((53, 23), (54, 24)), air: (co: 5000)))]"#,
+    );
+    let stair = ended(&scene).margins().remove(2);
+    let used = stair.margins.iter().filter(|&&margin| margin == Margin::Tenable).count();
+    assert!((6..=8).contains(&used), "{stair:?}");
 }
 
 const TOWER: &str = r#"

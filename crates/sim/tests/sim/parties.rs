@@ -65,3 +65,21 @@ fn those_of_a_party_who_are_served_first_still_make_their_visit() {
         assert_eq!(played(scene.with_seed(seed), 150.0).summary().out, 4, "seed {seed}");
     }
 }
+
+#[test]
+fn a_follower_does_not_walk_back_to_a_waypoint_that_they_have_passed() {
+    let scene = crate::support::scene(
+        r#"floors: [(walkable: [Rect((0, 0), (26, 12))])], exits: [(name: "east", area: Rect((25, 5), (26, 7)))],
+        waypoints: [(name: "a", at: (6, 6), links: ["b"]), (name: "b", at: (15, 7), links: ["c"]), (name: "c", at: (22, 6))],
+        groups: [(name: "pair", place: At([(3, 6), (2, 6)]), party: Of(2))]"#,
+    );
+    let mut simulation = throng_sim::Simulation::new(scene);
+    while !simulation.finished() {
+        simulation.step();
+        let people = simulation.frame().people;
+        assert!(
+            people.iter().all(|one| one.position.x < 20.0 || one.velocity.x > -0.2),
+            "{people:?}"
+        );
+    }
+}

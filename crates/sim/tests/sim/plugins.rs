@@ -106,3 +106,23 @@ fn a_goal_that_is_not_in_the_scene_is_refused() {
         ]
     );
 }
+
+#[test]
+fn a_proposal_after_the_arbiter_is_refused_and_moves_nobody() {
+    let late = |mut people: People| {
+        for person in people.everyone() {
+            people.steer(&person, Vec2::Y);
+            assert!(people.propose(&person, Priority::OVERRIDE, Goal::Stand, "late").is_err());
+        }
+    };
+    let with =
+        played("", 2.0, move |app: &mut App| _ = app.add_systems(Step, late.in_set(Stage::Move)));
+    assert_eq!(with.state_hash(), played("", 2.0, ()).state_hash());
+}
+
+#[test]
+fn a_plugin_that_leads_from_the_start_is_among_the_reasons() {
+    let simulation = played("", 1.0, proposing(Priority::STROLL, Goal::Stand));
+    let (_, notes) = simulation.notes(PersonId(1)).unwrap();
+    assert!(format!("{notes:?}").contains("comes before making for an exit"), "{notes:?}");
+}

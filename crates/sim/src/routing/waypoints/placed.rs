@@ -155,7 +155,9 @@ fn follow(
         if scene.groups[person.group as usize].navigation != Navigation::Waypoints {
             continue;
         }
-        let Destination::Target(target) = activity.destination() else {
+        // One who follows their party passes waypoints too. After any other detour, they start anew.
+        let Some(target) = activity.target() else {
+            walk.target = None;
             continue;
         };
         let here = motion.place;
@@ -167,7 +169,7 @@ fn follow(
         let is_blocked =
             std::mem::replace(&mut walk.blocked_at, known.blocked_at) != known.blocked_at;
         if reached.is_some() || is_blocked || walk.target != Some(target) {
-            let key = Key::new(activity.destination(), body, known, &parameters);
+            let key = Key::new(Destination::Target(target), body, known, &parameters);
             cache.prepare(&site, [key.clone()]);
             let view = View::new(&scene, cache.guide(&site, &key).expect("the key was prepared"));
             let weigh = |from, to| {
@@ -201,7 +203,7 @@ fn follow(
             };
             walk.target = Some(target);
         }
-        if let Some(next) = walk.next {
+        if let (Some(next), Destination::Target(_)) = (walk.next, activity.destination()) {
             subgoal.0 = Some(Destination::Through(spot(&scene, next)));
         }
     }

@@ -75,6 +75,7 @@ impl Ticket {
         match self.progress {
             Progress::Approaching => "going to a queue",
             _ if self.is_waiting() => "queueing",
+            Progress::Called { .. } => "going up to a desk",
             _ => "being served",
         }
     }
