@@ -6,7 +6,7 @@ use throng_model::Figures;
 use throng_scene::claim::brief;
 
 /// The figures that the first lines of a summary tell of.
-const IN_HEAD: [&str; 18] = [
+const IN_HEAD: [&str; 19] = [
     "version",
     "seed",
     "people",
@@ -19,6 +19,7 @@ const IN_HEAD: [&str; 18] = [
     "overcome",
     "rescued",
     "stuck",
+    "stranded",
     "time",
     "last_safe",
     "last_out",
@@ -36,6 +37,7 @@ pub(super) fn head_lines(title: &str, results: &Figures) -> Vec<String> {
     let count = |name| results.number(&[name]).unwrap_or(0.0);
     let (toll, inside) = (Toll::of(results), count("inside") - count("sheltered"));
     let is_clear = toll.is_clear() && toll.offers_safety && toll.people > 0;
+    let kind = if toll.people == 1 { "person" } else { "people" };
     let outcome = match (is_clear, &*sheltered) {
         (true, "0") => format!("All {people} out after {last_safe} s."),
         (true, _) => {
@@ -45,7 +47,7 @@ pub(super) fn head_lines(title: &str, results: &Figures) -> Vec<String> {
             let sheltered =
                 if sheltered == "0" { String::new() } else { format!(" {sheltered} sheltered,") };
             format!(
-                "After {time} s, of {people} people: {out} out,{sheltered} {inside} inside, {waiting} waiting to enter, {down} down."
+                "After {time} s, of {people} {kind}: {out} out,{sheltered} {inside} inside, {waiting} waiting to enter, {down} down."
             )
         }
     };

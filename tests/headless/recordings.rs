@@ -136,7 +136,7 @@ fn a_run_writes_a_row_a_person() {
     assert!(
         rows.len() == 13 && rows[1].starts_with("1,'=guests,") && rows[1].contains(",east,ground,")
     );
-    assert!(rows[2].ends_with(",1.0,collapse,"), "{table}");
+    assert!(rows[2].ends_with(",1.0,collapse,,false"), "{table}");
     desk.refuses("run fall.ron --people nowhere/a.csv", "its folder does not exist");
 }
 
@@ -176,7 +176,7 @@ fn a_damaged_or_newer_recording_is_refused() {
     desk.refuses("report cut.sqlite -o a.html", "cannot read cut.sqlite");
     desk.refuses("report room.ron -o a.html", "not a recording");
     for (change, cause) in [
-        ("UPDATE throng_metadata SET value = '2' WHERE key = 'format'", "a newer Throng is needed"),
+        ("UPDATE throng_metadata SET value = '3' WHERE key = 'format'", "a newer Throng is needed"),
         ("UPDATE metadata SET value = '0' WHERE key = 'fps'", "its frame rate is 0"),
         ("UPDATE trajectory_data SET pos_x = 'far'", "pos_x"),
         ("UPDATE trajectory_data SET pos_x = 9e999", "is not a position"),

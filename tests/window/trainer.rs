@@ -22,8 +22,8 @@ fn opening_the_door_a_minute_earlier_is_a_branch_that_ends_a_minute_earlier() {
     desktop.click("Target door");
     desktop.find("Timeline B");
     desktop.click("Run both to the end");
-    desktop.find("Out: 15 against 15");
-    let times = desktop.read("Last out: ");
+    desktop.find("Safe: 15 against 15");
+    let times = desktop.read("All safe at: ");
     let (late, early) = times.split_once(" against ").unwrap();
     assert!((50..=70).contains(&(seconds(late) - seconds(early))), "{times}");
     desktop.screenshot("door-story.png");
@@ -56,7 +56,7 @@ fn a_longer_gap_on_the_slider_makes_the_crowd_leave_later() {
     desktop.click("Compare with doing nothing");
     desktop.click("Run both to the end");
     desktop.find("AT THE END");
-    let times = desktop.read("Last out: ");
+    let times = desktop.read("All safe at: ");
     let (usual, slower) = times.split_once(" against ").unwrap();
     assert!(seconds(slower) > seconds(usual) + 2, "{times}");
     assert_eq!(desktop.look().time(), seconds(slower));

@@ -19,7 +19,7 @@ const SIGHT: f32 = 10.0;
 const HEAT: f32 = 60.0;
 const DOSE: f32 = 0.3;
 
-const CAVEAT: &str = "An earlier Throng made this. It did not judge stairs, lifts, toxic gas, radiation, oxygen or water, nor count those who were rescued, so run the scene again to assess them";
+pub(super) const CAVEAT: &str = "An earlier Throng made this, so it may hide harm. Stairs, lifts, toxic gas, radiation, oxygen and water were not assessed, and a study does not count those who were rescued. Run the scene again to assess them.";
 
 /// What format 1 kept of hazards, under the names that a study's run file gives it.
 #[derive(Default, Deserialize)]
@@ -72,7 +72,7 @@ impl Harm {
     }
 
     /// Fills in what a digest of this format lacks.
-    pub(super) fn complete(&self, digest: &mut Digest, grids: &[Grid]) {
+    pub(super) fn complete(&self, digest: &mut Digest, grids: &[Grid], scene: &str) {
         let results = &mut digest.results;
         add_counts(results);
         let count = |results: &Figures, name| results.number(&[name]).unwrap_or(0.0) as usize;
@@ -81,7 +81,9 @@ impl Harm {
         results.set(&["overcome"], overcome);
         results.set(&["rescued"], overcome.saturating_sub(down));
         let peak_dose = results.number(&["dose", "peak"]).unwrap_or(0.0);
-        if !self.had_fire && peak_dose == 0.0 {
+        // Of these hazards, a run may have kept no other trace.
+        let is_named = ["smv:", "Spill(", "Flood("].iter().any(|hazard| scene.contains(hazard));
+        if !self.had_fire && peak_dose == 0.0 && !is_named {
             return;
         }
         let cells = self.maps.iter().flatten();
@@ -94,7 +96,6 @@ impl Harm {
         let unknown =
             [Criterion::Radiation, Criterion::ToxicGas, Criterion::Oxygen, Criterion::Water];
         results.set(&["tenability", "not_assessed"], unknown.map(Criterion::key).to_vec());
-        results.set(&["warnings", "not_assessed"], CAVEAT);
         let floors = (0..).zip(grids.iter().zip(&self.maps));
         digest.margins =
             floors.map(|(floor, (grid, cells))| margin_map(floor, grid, cells)).collect();

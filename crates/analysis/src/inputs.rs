@@ -1,12 +1,16 @@
 //! What a scene assumes, in words that a reader who knows no RON can check.
 
+use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
+use throng_document::same_name;
 use throng_model::distribution::Distribution;
+use throng_model::intervention::Intervention;
 use throng_model::parameters::Parameters;
 use throng_model::shape::Point;
 use throng_scene::Scene;
 use throng_scene::claim::brief;
 use throng_scene::door::{Door, DoorState};
+use throng_scene::event::Event;
 use throng_scene::goal::Ending;
 use throng_scene::group::Group;
 use throng_scene::stair::{Stair, StairKind};
@@ -72,13 +76,20 @@ pub(super) fn of(scene: &Scene) -> Vec<Input> {
         add("Alarm", "smoke detectors", building.detectors.len().to_string());
     }
     for event in &scene.events {
-        add("Event", &format!("at {} s", brief(event.at)), event.action.to_string());
+        add("Event", &format!("at {} s", brief(event.at)), action(&event.action));
     }
     let defaults = Parameters::default().list();
     for ((knob, value), (_, default)) in scene.parameters.list().into_iter().zip(defaults) {
         let text = format!("{value} {}", knob.unit).trim_end().to_owned();
         match (knob.section, value == default) {
-            ("tenability", _) => add("Tenability limit", knob.name, text),
+            ("tenability", _) => {
+                let sets = |event: &&Event| matches!(&event.action, Intervention::SetParameter(path, _) if same_name(path, &knob.path()));
+                let until =
+                    scene.events.iter().find(sets).map(|event| {
+                        format!(", until an event changes it at {} s", brief(event.at))
+                    });
+                add("Tenability limit", knob.name, text + &until.unwrap_or_default());
+            }
             (_, false) => add("Parameter", &knob.path(), format!("{text}, in place of {default}")),
             (_, true) => {}
         }
@@ -86,10 +97,19 @@ pub(super) fn of(scene: &Scene) -> Vec<Input> {
     rows
 }
 
+/// A hazard is given with all its figures.
+fn action(action: &Intervention) -> String {
+    let config = ron::ser::PrettyConfig::new().depth_limit(0).extensions(Extensions::IMPLICIT_SOME);
+    let written =
+        ron::ser::to_string_pretty(action, config).ok().filter(|_| action.brings_hazard());
+    written.and_then(|text| Some(text.lines().last()?.into())).unwrap_or_else(|| action.to_string())
+}
+
 fn people(scene: &Scene, group: &Group) -> String {
     let plan = &scene.plan;
     let mut parts =
         vec![format!("{} on {}", group.placement.count, plan.floors[group.placement.floor].name)];
+    parts.extend(group.response.has_duty().then(|| "stewards".into()));
     if group.start > 0.0 {
         parts.push(format!("from {} s", brief(group.start)));
     }

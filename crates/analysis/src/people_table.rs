@@ -30,6 +30,7 @@ struct Row {
     overcome: Option<f64>,
     cause: &'static str,
     stuck: String,
+    stranded: bool,
 }
 
 /// To the millisecond or the millimetre.
@@ -46,7 +47,7 @@ impl Row {
             (!unknown.has_gap && !unknown.criteria.contains(criterion)).then_some(dose)
         };
         let earlier = account.passed.iter().map(|&(surface, _)| surface);
-        let way = earlier.filter(|&surface| surface != account.surface).chain([account.surface]);
+        let way = earlier.chain([account.surface]);
         let way: Vec<_> = way.map(|surface| sketch.surface_name(surface)).collect();
         Self {
             id: account.id.0,
@@ -69,6 +70,7 @@ impl Row {
             overcome: account.overcome.map(|(time, _)| rounded(time)),
             cause: account.overcome.map_or("", |(_, cause)| cause.name()),
             stuck: text_cell(account.stuck.as_deref().unwrap_or_default()),
+            stranded: account.is_stranded,
         }
     }
 }

@@ -32,6 +32,8 @@ pub struct Account {
     pub overcome: Option<(f64, Cause)>,
     /// If they are stuck, what they are trying to do.
     pub stuck: Option<String>,
+    /// Whether they know of no open way to where they are bound.
+    pub is_stranded: bool,
 }
 
 /// Each with its index among the scene's things of that kind.
@@ -114,12 +116,15 @@ impl Account {
         self.overcome.is_some() && self.safe.is_none()
     }
 
-    /// Whether they were overcome, exposed or stuck.
+    /// Whether they were overcome or exposed, or are stuck or stranded.
     pub fn is_harmed(&self) -> bool {
-        self.overcome.is_some() || self.exposure.first.is_some() || self.stuck.is_some()
+        self.overcome.is_some()
+            || self.exposure.first.is_some()
+            || self.stuck.is_some()
+            || self.is_stranded
     }
 
-    /// Without the safety, fall and exposure that came after `time`, and not yet stuck.
+    /// Without the safety, fall and exposure that came after `time`, and not yet stuck or stranded.
     pub fn as_of(&self, time: f64) -> Self {
         let first = self.exposure.first.filter(|&first| f64::from(first) <= time);
         Self {
@@ -127,6 +132,7 @@ impl Account {
             overcome: self.overcome.filter(|&(fell, _)| fell <= time),
             exposure: Exposure { first, ..self.exposure },
             stuck: None,
+            is_stranded: false,
             ..self.clone()
         }
     }

@@ -224,6 +224,13 @@ pub enum Intervention {
     SetParameter(String, f32),
 }
 
+impl Intervention {
+    /// Whether it starts something that can make a place untenable.
+    pub fn brings_hazard(&self) -> bool {
+        matches!(self, Self::StartFire { .. } | Self::Spill { .. } | Self::Flood { .. })
+    }
+}
+
 impl fmt::Display for Intervention {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {

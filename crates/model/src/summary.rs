@@ -70,6 +70,7 @@ impl Summary {
         self.overcome += u64::from(account.overcome.is_some());
         self.rescued += u64::from(account.is_rescued());
         self.down += u64::from(account.is_down());
+        self.stranded += u64::from(account.is_stranded);
         self.stuck += u64::from(account.stuck.is_some());
         self.exposed += u64::from(account.exposure.first.is_some());
         self.unknown = self.unknown.with(account.exposure.unknown);

@@ -11,14 +11,12 @@ use throng_scene::door::Door;
 
 use super::Simulation;
 use crate::behaviour::{Accountable, Ledger, Shelter};
-use crate::hazard::{Hazards, Margins};
+use crate::hazard::Margins;
 use crate::outcome::Outcome;
 use crate::prelude::*;
 use crate::world::hooks::{Gather, Hooks};
 use crate::world::inspect::Inspection;
-use crate::world::people::{
-    Arrivals, Body, Locomotion, Motion, Note, Person, Reasons, Roster, Route,
-};
+use crate::world::people::{Arrivals, Body, Locomotion, Motion, Note, Person, Reasons, Roster};
 use crate::world::site::Site;
 use crate::world::state_hash;
 
@@ -60,16 +58,11 @@ impl Simulation {
     /// The summary with an empty state hash, which takes a fraction of the time.
     pub fn counts(&self) -> Summary {
         let ledger = self.world.resource::<Ledger>();
-        let mut stranded = 0;
-        self.for_everyone::<(&Locomotion, &Route)>(|(locomotion, route)| {
-            stranded += u64::from(route.stranded && locomotion.posture != Posture::Down)
-        });
         let mut summary = Summary {
             version: env!("CARGO_PKG_VERSION").into(),
             seed: self.scene().seed,
             waiting: self.world.resource::<Arrivals>().waiting(),
             out: ledger.departures.len() as u64,
-            stranded,
             time: self.time(),
             last_out: ledger.departures.last().map(|departure| departure.time),
             person_steps: ledger.person_steps,
@@ -141,13 +134,9 @@ impl Simulation {
     }
 
     pub(super) fn anyone_standing(&self) -> bool {
-        // Those in a refuge are not out of harm's way while there is a hazard.
-        let is_safe = !self.world.contains_resource::<Hazards>();
-        let is_settled = |person: &EntityRef| {
-            person.get().is_some_and(|shelter: &Shelter| {
-                shelter.is_done() && (is_safe || !matches!(shelter, Shelter::InRefuge(..)))
-            })
-        };
+        // A shelter may not be out of harm's way, so the run goes on while anything can harm.
+        let is_safe = !self.world.contains_resource::<Margins>();
+        let is_settled = |person: &EntityRef| is_safe && person.get().is_some_and(Shelter::is_done);
         !self.people().all(|person| is_down(&person) || is_settled(&person))
     }
 

@@ -154,7 +154,7 @@ fn worst_off(accounts: &[Account]) -> Vec<Account> {
     let mut harmed: Vec<_> = accounts.iter().filter(|account| account.is_harmed()).collect();
     harmed.sort_by_key(|one| {
         let exposed = OrderedFloat(one.exposure.seconds);
-        Reverse((one.is_down(), one.overcome.is_some(), one.stuck.is_some(), exposed))
+        Reverse((one.is_down(), one.overcome.is_some(), one.safe.is_none(), exposed))
     });
     harmed.into_iter().take(MOST_HARMED).cloned().collect()
 }

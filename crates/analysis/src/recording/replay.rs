@@ -52,12 +52,12 @@ impl Recording {
         }
         let mut digest = digester.finish(&self.standing()?);
         if let Some((harm, grids)) = old {
-            harm.complete(&mut digest, &grids);
+            harm.complete(&mut digest, &grids, &self.scene);
         }
         let caveat =
             (!self.finished).then(|| "This recording was cut off before its run ended.".into());
         let report = Report::of_one(&self.version, &self.sketch, &self.scene, digest, &self.acts);
-        Ok(Report { caveat, ..report })
+        Ok(Report { caveat, is_format_1: self.format == 1, ..report })
     }
 
     /// Writes the people on one floor, or on all, as text, CSV or SQLite in JuPedSim's format alone.

@@ -36,8 +36,8 @@ pub struct Recorder {
     store: Store,
     known: HashSet<PersonId>,
     departures_written: usize,
-    /// Whether each person was safe, overcome, exposed and stuck when their account was last written.
-    written: HashMap<PersonId, [bool; 4]>,
+    /// What was news of each person when their account was last written.
+    written: HashMap<PersonId, ([bool; 4], u32)>,
 }
 
 impl Recorder {
@@ -152,8 +152,9 @@ impl Recorder {
         let mut replace =
             connection.prepare_cached("REPLACE INTO throng_accounts VALUES (?, ?)")?;
         for one in accounts {
-            let exposed = one.exposure.first.is_some();
-            let fate = [one.safe.is_some(), one.overcome.is_some(), exposed, one.stuck.is_some()];
+            let fate =
+                [one.safe.is_some(), one.overcome.is_some(), one.stuck.is_some(), one.is_stranded];
+            let fate = (fate, one.exposure.seconds.ceil() as u32);
             if self.written.insert(one.id, fate) != Some(fate) {
                 replace.execute(params![one.id.0, serde_json::to_string(one)?])?;
             }

@@ -54,7 +54,7 @@ fn findings(case: &Case) -> Vec<String> {
     findings
 }
 
-/// The word for where everyone got to. Those who were harmed on the way are not called safe.
+/// Where everyone got to. "Safe" would mislead beside those who were harmed on the way.
 fn safe(case: &Case) -> &'static str {
     match case.runs.iter().all(|run| run.count("safe") == run.count("out")) {
         true => "out",
@@ -64,10 +64,11 @@ fn safe(case: &Case) -> &'static str {
 
 type Mishap = (&'static str, fn(&Toll) -> bool);
 
-const MISHAPS: [Mishap; 4] = [
+const MISHAPS: [Mishap; 5] = [
     ("was overcome", |toll| toll.overcome > 0),
     ("was in untenable conditions", |toll| toll.exposed > 0 || toll.lateness.is_some()),
     ("was stuck", |toll| toll.stuck > 0),
+    ("knew of no way out", |toll| toll.stranded > 0),
     ("did not reach safety", |toll| toll.not_safe > 0),
 ];
 
@@ -133,7 +134,7 @@ fn time_to_spare(case: &Case) -> Option<String> {
     let least = case.values(&["tenability", "margin"]).into_iter().reduce(f64::min);
     let is_clear = case.tolls().all(|(toll, _)| toll.is_clear());
     (is_clear && !case.margins.is_empty()).then(|| match least {
-        None => "No place that anyone used had become untenable by the end.".into(),
+        None => "No place that anyone used became untenable during the run, and later times were not simulated.".into(),
         Some(least) => format!(
             "Everyone had left each place at least {} before it became untenable.",
             seconds(least)

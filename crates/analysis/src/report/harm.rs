@@ -70,6 +70,7 @@ fn person_row(account: &Account, plan: &Sketch) -> Vec<String> {
         format!("Exposed for {all}, first at {first} ({}).", criteria.join(", "))
     });
     let stuck = account.stuck.as_ref().map(|aim| format!("Stuck: {aim}."));
+    let stranded = account.is_stranded.then(|| "Knew of no way out.".into());
     let end = match account.safe {
         Some((time, place)) => format!("Reached {} at {}", plan.safety_name(place), seconds(time)),
         None => format!(
@@ -78,6 +79,7 @@ fn person_row(account: &Account, plan: &Sketch) -> Vec<String> {
             Point::from(account.position)
         ),
     };
-    let story = [fall, exposed, stuck].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let story =
+        [fall, stuck, stranded, exposed].into_iter().flatten().collect::<Vec<_>>().join(" ");
     vec![account.id.0.to_string(), name_in(&plan.groups, account.group).into(), story, end]
 }

@@ -43,7 +43,7 @@ fn parts(cases: &[Case]) -> Vec<Block> {
     };
     vec![
         Block::text(
-            "The time of the last person to be safe: until their first cue, from then until they set off, and on their way, queues included. Whoever is given no pre-movement time sets off at once.",
+            "The time of the last person to be safe: until their first cue or their coming in, from then until they set off, and on their way, queues included. Whoever is given no pre-movement time sets off at once.",
         ),
         Block::table(&["", "Detection", "Pre-movement", "Travel", "RSET"], cases.iter().map(row)),
     ]

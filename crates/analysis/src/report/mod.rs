@@ -35,6 +35,7 @@ pub struct Report {
     pub(super) cases: Vec<Case>,
     /// What a reader must know about the source, such as that it is incomplete.
     pub(super) caveat: Option<String>,
+    pub(super) is_format_1: bool,
     /// What was done during a single run, and when.
     pub(super) timeline: Vec<(f64, String)>,
 }
@@ -53,12 +54,19 @@ impl Report {
         let mut case = Case::new("This run".into(), plan, scene.into());
         case.add(run);
         let timeline = acts.iter().map(|act| (act.time, act.description.clone())).collect();
-        Self { version: version.into(), cases: vec![case], caveat: None, timeline }
+        Self {
+            version: version.into(),
+            cases: vec![case],
+            caveat: None,
+            is_format_1: false,
+            timeline,
+        }
     }
 
     /// The findings in plain words.
     pub fn answer(&self) -> Vec<String> {
-        self.caveat.iter().cloned().chain(answer::sentences(&self.cases)).collect()
+        let old = self.is_format_1.then(|| crate::format_1::CAVEAT.into());
+        self.caveat.iter().cloned().chain(answer::sentences(&self.cases)).chain(old).collect()
     }
 
     pub fn html(&self) -> String {

@@ -16,6 +16,7 @@ pub struct Toll {
     /// The longest that anyone stayed in a place that was untenable.
     pub lateness: Option<f64>,
     pub stuck: usize,
+    pub stranded: usize,
     /// Those short of safety at the end, in a place that offers any.
     pub not_safe: usize,
     /// Whether it is known, by every criterion, what everyone went through.
@@ -42,6 +43,7 @@ impl Toll {
             exposed: count(&["tenability", "exposed"]),
             lateness: margin.filter(|&margin| margin < 0.0).map(|margin| -margin),
             stuck: count(&["stuck"]),
+            stranded: count(&["stranded"]),
             not_safe: if offers_safety { people.saturating_sub(count(&["safe"])) } else { 0 },
             is_assessed: results.get(&["tenability", "not_assessed"]).is_none(),
             offers_safety,
@@ -53,7 +55,15 @@ impl Toll {
     /// Greater for the worse of two runs.
     pub(super) fn severity(&self) -> impl Ord + use<> {
         let (down, is_late) = (self.overcome.saturating_sub(self.rescued), self.lateness.is_some());
-        (self.overcome, down, self.exposed, is_late, self.stuck, self.not_safe, !self.is_assessed)
+        (
+            self.overcome,
+            down,
+            self.exposed,
+            is_late,
+            self.stuck + self.stranded,
+            self.not_safe,
+            !self.is_assessed,
+        )
     }
 
     pub fn is_clear(&self) -> bool {
@@ -87,6 +97,10 @@ impl Toll {
         }
         if self.stuck > 0 {
             sentences.push(format!("{} stuck when the run ended.", were(self.stuck)));
+        }
+        if self.stranded > 0 {
+            let who = counted(self.stranded, "person", "people");
+            sentences.push(format!("{who} knew of no way out when the run ended."));
         }
         sentences
     }

@@ -186,7 +186,11 @@ impl Study {
             for &seed in &done {
                 let mut digest = self.digest(variation, seed)?;
                 if let Some(grids) = &old_grids {
-                    read_json::<Harm>(&self.file(variation, seed))?.complete(&mut digest, grids);
+                    read_json::<Harm>(&self.file(variation, seed))?.complete(
+                        &mut digest,
+                        grids,
+                        &entry.scene,
+                    );
                 }
                 case.add(digest);
             }
@@ -195,6 +199,12 @@ impl Study {
         let caveat = (done.len() < planned).then(|| {
             format!("This study is incomplete: {} of its {planned} seeds are in.", done.len())
         });
-        Ok(Report { version: version.clone(), cases, caveat, timeline: Vec::new() })
+        Ok(Report {
+            version: version.clone(),
+            cases,
+            caveat,
+            is_format_1: format.is_none(),
+            timeline: Vec::new(),
+        })
     }
 }

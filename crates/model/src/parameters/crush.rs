@@ -7,6 +7,8 @@ super::tunable! {
         lean: "N", 0.0..=1000.0;
         /// The force that somebody's feet hold, and do not pass on.
         footing: "N", 0.0..=500.0;
+        /// Under this thrust people walk as they choose, and at twice it they are wholly swept along.
+        sway: "N", 1.0..=5000.0;
         /// How long a body takes to pass a force on.
         lag: "s", 0.05..=2.0;
         /// The force that presses bodies halfway to their cores.

@@ -9,7 +9,7 @@ use super::progress::Headway;
 use super::{Activity, Shelter};
 use crate::hazard::Exposure;
 use crate::prelude::*;
-use crate::world::people::{Journey, Motion, Person, ServedAt};
+use crate::world::people::{Journey, Motion, Person, Route, ServedAt};
 
 pub(super) fn plugin(app: &mut App) {
     // A query can be made of a world that is only read once it knows all these.
@@ -22,6 +22,7 @@ pub struct Accountable {
     motion: &'static Motion,
     journey: &'static Journey,
     activity: &'static Activity,
+    route: &'static Route,
     progress: (&'static Headway, &'static ServedAt),
     exposure: Option<&'static Exposure>,
     pre_movement: Option<&'static PreMovement>,
@@ -44,18 +45,24 @@ impl AccountableItem<'_, '_> {
             alerted: self.pre_movement.and_then(|own| own.alerted),
             set_off: journey.set_off,
             safe,
-            passed: journey.passed.clone(),
+            passed: journey.passed().into(),
             first_surface: journey.first_surface,
             surface: journey.surface,
             position: scene.plan.global(self.motion.place.at),
             exposure: self.exposure.map(|exposure| exposure.record).unwrap_or_default(),
             overcome,
             stuck: self.activity.reason().filter(|_| is_stuck).map(Into::into),
+            is_stranded: self.route.stranded && safe.is_none() && overcome.is_none(),
         }
     }
 
     /// Of somebody who leaves by an exit at `time`.
     pub(super) fn closed(&self, scene: &Scene, time: f64, exit: u32) -> Account {
-        Account { safe: Some((time, Safety::Exit(exit))), stuck: None, ..self.account(scene, time) }
+        Account {
+            safe: Some((time, Safety::Exit(exit))),
+            stuck: None,
+            is_stranded: false,
+            ..self.account(scene, time)
+        }
     }
 }

@@ -20,6 +20,9 @@ use crate::world::{Clock, HooksApp, StateApp};
 /// A danger this near, in metres, alarms people fully. So does smoke that hides all beyond it.
 const CLOSE: f32 = 2.0;
 
+/// In kW/m². Any room radiates nearly this much, and FDS output includes it.
+const FELT_RADIATION: f32 = 0.6;
+
 /// Water reaches the chin at this share of somebody's height.
 const CHIN: f32 = 0.85;
 
@@ -85,7 +88,7 @@ pub(super) fn expose(
     let dt = steps as f32 * clock.dt();
     for mut own in &mut people {
         if own.person.is_turn(clock.tick, steps) {
-            let in_lift = own.journey.lift_at.and_then(|landing| site.locate(landing));
+            let in_lift = own.journey.lift_at().and_then(|landing| site.locate(landing));
             let place = in_lift.unwrap_or(own.motion.place);
             let here = hazards.at(now, place);
             let untenable =
@@ -179,8 +182,8 @@ fn is_under(here: &Environment, body: &Body) -> bool {
 fn felt_menace(here: &Environment, parameters: &Parameters) -> f32 {
     let is_smoky = here.air.smoke >= parameters.response.noticed_smoke;
     let smoke = if is_smoky { CLOSE / here.air.visibility() } else { 0.0 };
-    let heat =
-        (here.air.radiation / dose::BEARABLE_RADIATION).max((here.air.temperature - 40.0) / 60.0);
+    let radiation = if here.air.radiation > FELT_RADIATION { here.air.radiation } else { 0.0 };
+    let heat = (radiation / dose::BEARABLE_RADIATION).max((here.air.temperature - 40.0) / 60.0);
     smoke.max(heat).max(here.water / parameters.harm.wading).min(1.0)
 }
 

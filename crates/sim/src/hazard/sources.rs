@@ -33,14 +33,15 @@ pub(super) fn plugin(app: &mut App) {
             figures.set(&["heat_release"], world.get_resource().map_or(0.0, Hazards::heat_release));
         });
     let scene = app.world().resource::<ActiveScene>().clone();
-    let mut hazards = Hazards::default();
+    let is_foreseen = scene.events.iter().any(|event| event.action.brings_hazard());
+    let mut hazards = Hazards { is_foreseen, ..Hazards::default() };
     for fire in &scene.fire.fires {
         hazards.fires.get_or_insert_with(|| Fires::new(&scene)).light(&scene.plan, fire.clone());
     }
     if scene.fire.fds.is_some() {
         hazards.others.push((String::new(), Arc::new(others::Fds(scene.fire.clone()))));
     }
-    if hazards.all().next().is_some() {
+    if hazards.are_harmful() {
         app.insert_resource(hazards);
     }
 }
@@ -115,6 +116,8 @@ pub struct Hazards {
     /// All fires share one body of air.
     fires: Option<Fires>,
     others: Vec<(String, Arc<dyn Hazard>)>,
+    /// Whether an event of the scene brings one. Its margins count from when people left before it.
+    is_foreseen: bool,
 }
 
 impl Hazards {
@@ -124,7 +127,7 @@ impl Hazards {
     }
 
     pub(super) fn are_harmful(&self) -> bool {
-        self.all().any(Hazard::is_harmful)
+        self.is_foreseen || self.all().any(Hazard::is_harmful)
     }
 
     /// The heat release of all flames, in kW.

@@ -10,6 +10,9 @@ use crate::world::{Clock, SnapshotApp, Step};
 /// Nobody moves farther than this in one step, in metres.
 const LONGEST_MOVE: f32 = 1.0;
 
+/// When a door lets somebody through, it is serving everyone within this many metres.
+const QUEUE_HEAD: f32 = 3.0;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Turns>()
         .snapshot_resource::<Turns>(|turns| size_of_val(&turns.0[..]))
@@ -52,6 +55,11 @@ fn meter(
         for member in crossers {
             if turns.0[gate] <= clock.time() {
                 turns.0[gate] = turns.0[gate].max(clock.time() - made_up) + interval;
+                for slot in crowd.within(middle, line.length() / 2.0 + QUEUE_HEAD) {
+                    if let Ok((_, mut served)) = people.get_mut(crowd.members[slot].entity) {
+                        served.0 = clock.time() as f32;
+                    }
+                }
             } else if let Ok((mut motion, mut served)) = people.get_mut(member.entity) {
                 (motion.place, motion.velocity) = (member.place, Vec2::ZERO);
                 served.0 = clock.time() as f32;

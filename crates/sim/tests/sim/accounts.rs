@@ -106,6 +106,37 @@ fn the_margin_is_the_time_by_which_the_last_place_was_left() {
 }
 
 #[test]
+fn a_run_goes_on_while_a_hazard_may_yet_reach_a_shelter() {
+    let scene = scene(&format!(
+        r#"{CORRIDOR} time_limit: 60, assembly_points: [(name: "yard", area: Rect((3, 0), (6, 4)))],
+        groups: [(name: "a", place: At([(1, 2)]), assembly: "yard", pre_movement: Fixed(0))],
+        events: [(at: 0, do: SoundAlarm()), (at: 40, do: Spill(name: "gas", area: Rect((0, 0), (9, 4)), air: (co: 900)))]"#
+    ));
+    assert_eq!(numbers(&final_results(&scene), ["time", "tenability.exposed"]), [60.0, 1.0]);
+}
+
+#[test]
+fn the_radiation_of_an_ordinary_room_alerts_nobody() {
+    let alerted = |flux: f32| {
+        let fields = format!(
+            r#"{CORRIDOR} time_limit: 3, groups: [(name: "a", place: At([(1, 2)]), pre_movement: Fixed(60))],
+            events: [(at: 0, do: Spill(name: "room", area: Rect((0, 0), (9, 4)), air: (radiation: {flux})))]"#
+        );
+        ended(&scene(&fields)).accounts()[0].alerted.is_some()
+    };
+    assert_eq!([0.47, 1.0].map(alerted), [false, true]);
+}
+
+#[test]
+fn those_who_are_locked_in_lead_the_headline() {
+    let scene = scene(&format!(
+        r#"{CORRIDOR} time_limit: 20, doors: [(name: "door", from: (5, 0), to: (5, 4), state: Locked)],
+        groups: [(name: "a", place: At([(1, 2), (2, 2)]))]"#
+    ));
+    assert!(headline(&scene).starts_with("2 people knew of no way out"));
+}
+
+#[test]
 fn a_stair_has_a_margin_all_along_it() {
     let scene = scene(
         r#"floors: [(name: "ground", walkable: [Rect((40, 20), (44, 24))]), (name: "upper", storey: 3, walkable: [Rect((50, 20), (54, 24))])],
@@ -125,9 +156,9 @@ const TOWER: &str = r#"
     exits: [(name: "out", floor: "ground", area: Rect((0, 0), (1, 1)))],"#;
 
 #[test]
-fn a_lift_that_passes_a_foul_landing_exposes_its_riders() {
+fn a_lift_that_passes_a_foul_floor_exposes_its_riders() {
     let scene = scene(&format!(
-        r#"{TOWER} lifts: [(name: "lift", floor: "ground", area: Rect((5, 5), (8, 8)), serves: ["middle", "top"], speed: 0.5)],
+        r#"{TOWER} lifts: [(name: "lift", floor: "ground", area: Rect((5, 5), (8, 8)), serves: ["top"], speed: 0.5)],
         groups: [(name: "a", floor: "top", place: At([(2, 2)]), population: "wheelchair users")],
         events: [(at: 0, do: Spill(name: "gas", floor: "middle", area: Rect((0, 0), (8, 8)), air: (co: 2000)))]"#
     ));
@@ -157,16 +188,20 @@ fn a_long_wait_for_a_lift_or_a_slow_door_is_not_being_stuck() {
 #[test]
 fn somebody_who_gains_no_ground_is_named_with_their_place_and_aim() {
     let scene = scene(&format!(
-        r#"{CORRIDOR} time_limit: 70, groups: [(name: "a", place: At([(1, 2)]), speed: Fixed(0.01))]"#
+        r#"{CORRIDOR} time_limit: 70, groups: [(name: "a", place: At([(1, 2)]))],
+        posts: [(name: "line", from: (3, 0), to: (3, 4))], events: [(at: 0, do: Hold("line"))]"#
     ));
     assert_eq!(final_figure(&scene, "stuck"), 1.0);
     let said = headline(&scene);
-    assert!(said.starts_with("1 person was stuck") && said.contains("person 1 near (1."), "{said}");
+    assert!(said.starts_with("1 person was stuck") && said.contains("person 1 near (2."), "{said}");
 }
 
 #[test]
 fn no_navigation_passes_a_door_faster_than_measured_crowds() {
-    for navigation in ["Waypoints", "Continuum", "ContinuumWithOrca", "Aesthetic", "Planner"] {
+    let calm = ["Waypoints", "Continuum", "ContinuumWithOrca", "Aesthetic", "Planner"];
+    let pushy =
+        [r#"Waypoints, personality: "aggressive""#, r#"Continuum, personality: "aggressive""#];
+    for navigation in calm.into_iter().chain(pushy) {
         let scene = scene(&format!(
             r#"time_limit: 60, floors: [(walkable: [Rect((0, 0), (6, 7)), Rect((6, 2.9), (7, 4.1)), Rect((7, 1), (10, 6))])],
             exits: [(name: "out", area: Rect((9, 1), (10, 6)))],

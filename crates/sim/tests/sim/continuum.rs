@@ -141,7 +141,7 @@ fn a_crowd_shuns_a_smoky_passage_unless_it_does_not_mind_smoke() {
             exits: [(name: "east", area: Rect((39, 10), (40, 14)))],
             groups: [(name: "crowd", start: 30, place: Scatter(30, Rect((1, 9), (5, 15))), navigation: Continuum)]"#
         )));
-        audit.play_until(60.0);
+        audit.play_until(70.0);
         audit.crossings(20.0).iter().filter(|&&y| y < 14.0).count()
     });
     assert!(through_the_smoke[0] == 0 && through_the_smoke[1] > 25, "{through_the_smoke:?}");

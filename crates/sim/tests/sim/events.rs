@@ -191,7 +191,10 @@ fn faulty_events_are_refused_with_the_cause() {
         (r#"phases: [(name: "show", wants: [(urge: 2)])]"#.into(), "between 0 and 1"),
         (r#"posts: [(name: "p", from: (1, 1), to: (1, 5), facing: (1, 9))]"#.into(), "one side"),
         (r#"posts: [(name: "p", from: (-1, 1), to: (-1, 5))]"#.into(), "no walkable ground"),
-        ("events: [(at: 1, do: Surge(area: Rect((1, 1), (2, 2))))]".into(), "crush: true"),
+        (
+            "crush: false, events: [(at: 1, do: Surge(area: Rect((1, 1), (2, 2))))]".into(),
+            "crush: ",
+        ),
     ] {
         let error =
             Scene::from_ron(&format!("(version: 1, {HALL} {fields})")).unwrap_err().to_string();

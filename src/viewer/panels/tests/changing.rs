@@ -118,7 +118,7 @@ fn a_drill_hides_its_events_limits_the_trainee_and_ends_in_a_debrief_against_doi
         "✔  Everyone leaves",
         "✖  At once",
         "You: Open door",
-        "Out: 15 against 0",
+        "Safe: 15 against 0",
     ] {
         assert!(user.sees(words), "{words}");
     }

@@ -43,7 +43,7 @@ fn dragging_back_and_acting_starts_a_branch_that_is_compared_in_figures_and_as_g
     let moment = user.viewer().session.moment();
     assert!(moment.summary.out > 0 && moment.ghosts.people.len() == 15);
     user.click("Run both to the end");
-    assert!(user.sees("Out: 15 against 15") && user.sees("Last out: 0:"));
+    assert!(user.sees("Safe: 15 against 15") && user.sees("All safe at: 0:"));
     assert_ne!(hash(&mut user), late);
     user.click("Watch A");
     user.go_to(120.0);

@@ -16,6 +16,9 @@ use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
 /// The queue for a lift is taken to reach this many metres from its landing.
 const LOBBY: f32 = 10.0;
 
+/// A floor's air reaches a shaft from within this many metres.
+const SHAFT: f32 = 3.0;
+
 pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<ActiveScene>();
     let park =
@@ -148,24 +151,26 @@ fn board(site: &Site, lift: &Lift, index: u32, waiter: Waiter, time: f64) {
     }
 }
 
-/// A car is not sealed, so riders breathe the air of the landing that is nearest to it.
+/// A car is not sealed, so riders breathe the air of the floor that is nearest to it, served or not.
 pub(super) fn air_riders(
-    (scene, site, cars): (Res<ActiveScene>, Res<Site>, Res<Cars>),
+    (site, cars): (Res<Site>, Res<Cars>),
     mut people: Query<(&Shelter, &Motion, &mut Journey)>,
 ) {
     if cars.0.is_empty() {
         return;
     }
     for (shelter, motion, mut journey) in &mut people {
-        let landing = |index: u32| {
-            let (lift, car) = (&scene.building.lifts[index as usize], cars.0[index as usize]);
-            let rise = |zone: &u32| (elevation(&scene, *zone) - car.height).abs();
-            let stops = lift.landings.iter().chain([&lift.home]);
-            let nearest =
-                &site.ground.zones[*stops.min_by(|a, b| rise(a).total_cmp(&rise(b)))? as usize];
-            Some(Spot { surface: nearest.surface, at: nearest.aim.closest(motion.place.at)? })
+        let beside = |car: Car| {
+            let floors = site.plan.floors.iter().enumerate().filter_map(|(index, floor)| {
+                let place = site.mesh().nearest(index, motion.place.at, SHAFT)?;
+                Some(((floor.elevation - car.height).abs(), site.spot(place)))
+            });
+            floors.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
         };
-        journey.lift_at = if let Shelter::Riding(index) = *shelter { landing(index) } else { None };
+        journey.set_lift_at(match *shelter {
+            Shelter::Riding(index) => beside(cars.0[index as usize]),
+            _ => None,
+        });
     }
 }
 

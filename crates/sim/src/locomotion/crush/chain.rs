@@ -16,7 +16,7 @@ const TOUCH: f32 = 0.08;
 const FULL_BEARING: f32 = 0.5;
 /// In kilograms.
 const MASS: f32 = 75.0;
-/// The fastest that people are swept along.
+/// The fastest that people are swept along, which takes a thrust of the safe load.
 const FASTEST: f32 = 1.5;
 /// The share of an overlap that each body undoes in a step. More would make packed bodies quiver.
 const REBOUND: f32 = 0.2;
@@ -111,11 +111,14 @@ impl<'a> Chain<'a> {
     #[inline]
     pub fn swept(&self, slot: usize, walking: Vec2, dt: f32, rules: &Crush) -> Vec2 {
         let thrust = self.thrusts[slot];
-        if thrust == Vec2::ZERO {
+        // A lighter thrust would hurry people through doors, and lock those who edge past each other.
+        let helplessness = (thrust.length() / rules.sway - 1.0).min(1.0);
+        if helplessness <= 0.0 {
             return walking;
         }
+        let fastest = FASTEST * (thrust.length() / rules.safe_load).min(1.0);
         let mut velocity =
-            (walking + thrust * (dt / MASS)).clamp_length_max(walking.length().max(FASTEST));
+            (walking + thrust * (dt / MASS)).clamp_length_max(walking.length().max(fastest));
         let own = &self.crowd.members[slot];
         let mut rebound = Vec2::ZERO;
         // A wall counts as one more body, at rest.
@@ -135,6 +138,6 @@ impl<'a> Chain<'a> {
             velocity = velocity
                 .move_towards(around / touched, rules.friction * thrust.length() * dt / MASS);
         }
-        velocity + rebound.clamp_length_max(rules.springing)
+        walking.lerp(velocity + rebound.clamp_length_max(rules.springing), helplessness)
     }
 }

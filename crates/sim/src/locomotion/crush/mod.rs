@@ -15,7 +15,7 @@ use super::walkers::{Walker, Walkers};
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, Tables, column, fill, in_parallel};
-use crate::world::people::{Gait, Locomotion, Motion, Person};
+use crate::world::people::{Conditions, Gait, Locomotion, Motion, Person, Steering};
 use crate::world::site::Site;
 use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp, StateApp, Step};
 use chain::Chain;
@@ -111,17 +111,23 @@ fn exertion(
     lean * rules.lean * stream.between(0.5, 1.5)
 }
 
+type Presser =
+    (&'static Person, &'static Motion, &'static Locomotion, &'static Steering, &'static Conditions);
+
 fn press(
     (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
     walkers: ResMut<Walkers>,
     mut thrusts: Local<Vec<Vec2>>,
     mut received: Local<Vec<(Vec2, f32)>>,
-    mut people: Query<(Entity, (&Person, &Motion, &Locomotion), &mut Press)>,
+    scene: Res<ActiveScene>,
+    mut people: Query<(Entity, Presser, &mut Press)>,
 ) {
     let (rules, dt, walkers) = (&parameters.crush, clock.dt(), walkers.into_inner());
     let is_pressed = |(.., presses): (_, _, &[Press])| in_parallel(presses).any(Press::is_felt);
     let is_anyone_pressed = people.contiguous_iter().expect(IN_TABLES).any(is_pressed);
-    if !is_anyone_pressed && !in_parallel(&walkers.walkers).any(|walker| lean(walker) != Vec2::ZERO)
+    if !is_anyone_pressed
+        && !in_parallel(&walkers.walkers)
+            .any(|walker| lean(walker, walker.steering.push) != Vec2::ZERO)
     {
         return;
     }
@@ -145,7 +151,7 @@ fn press(
     );
     give_way.collect_into_vec(&mut received);
     let (received, share) = (&received[..], 1.0 - libm::expf(-dt / rules.lag));
-    for (entities, (persons, motions, locomotions), presses) in
+    for (entities, (persons, motions, locomotions, steerings, conditions), presses) in
         people.contiguous_iter_mut().expect(IN_TABLES)
     {
         let bear = |(row, press): (usize, &mut Press)| {
@@ -153,7 +159,10 @@ fn press(
             let (force, load) = received[slot];
             let mut thrust = force.move_towards(Vec2::ZERO, rules.footing);
             if press.fell.is_none() && locomotions[row].posture != Posture::Down {
-                let stance = (lean(&walkers.walkers[slot]), motions[row].heading);
+                // A pushy character overtakes, but it takes an emotion or an urge to lean on others.
+                let habit = scene.personalities[persons[row].personality as usize].push.max(0.0);
+                let urge = (steerings[row].push - habit).max(conditions[row].push);
+                let stance = (lean(&walkers.walkers[slot], urge), motions[row].heading);
                 thrust += exertion(&persons[row], press, stance, &clock, rules);
             }
             // The last newton is dropped, so that a crowd at ease costs next to nothing.
@@ -172,6 +181,6 @@ fn press(
 
 /// Somebody's direction, times how hard they press on.
 #[inline]
-fn lean(Walker { intent, steering, timers, .. }: &Walker) -> Vec2 {
-    intent.direction * intent.effort * steering.push.max(0.0) * (timers.held / LEANS_AFTER).min(1.0)
+fn lean(Walker { intent, timers, .. }: &Walker, urge: f32) -> Vec2 {
+    intent.direction * intent.effort * urge.max(0.0) * (timers.held / LEANS_AFTER).min(1.0)
 }

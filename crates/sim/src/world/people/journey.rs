@@ -13,10 +13,14 @@ pub struct Journey {
     pub set_off: Option<f64>,
     pub first_surface: u32,
     pub surface: u32,
-    /// The surfaces that they have left, each with when they last did.
-    pub passed: Vec<(u32, f64)>,
-    /// While they ride a lift, the landing whose air reaches the car.
-    pub lift_at: Option<Spot>,
+    /// Boxed, as most people have none of it and snapshots copy everyone.
+    rare: Option<Box<Rare>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+struct Rare {
+    passed: Vec<(u32, f64)>,
+    lift_at: Option<Spot>,
     overcome: Option<(f64, Cause)>,
 }
 
@@ -26,7 +30,23 @@ impl Journey {
     }
 
     pub fn overcome(&self) -> Option<(f64, Cause)> {
-        self.overcome
+        self.rare.as_ref()?.overcome
+    }
+
+    /// The surfaces that they have left, each with when they last did.
+    pub fn passed(&self) -> &[(u32, f64)] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.passed)
+    }
+
+    /// While they ride a lift, the spot whose air reaches the car.
+    pub fn lift_at(&self) -> Option<Spot> {
+        self.rare.as_ref()?.lift_at
+    }
+
+    pub fn set_lift_at(&mut self, spot: Option<Spot>) {
+        if spot != self.lift_at() {
+            self.rare.get_or_insert_default().lift_at = spot;
+        }
     }
 
     /// The one way in which anybody goes down. It does nothing to one who already is.
@@ -36,8 +56,9 @@ impl Journey {
         cause: Cause,
         time: f64,
     ) {
-        if self.overcome.is_none() {
-            (self.overcome, locomotion.posture) = (Some((time, cause)), Posture::Down);
+        if self.overcome().is_none() {
+            self.rare.get_or_insert_default().overcome = Some((time, cause));
+            locomotion.posture = Posture::Down;
             let note = match cause {
                 Cause::Collapse => "collapsed: cannot go on".into(),
                 Cause::Crush => "crushed for too long: down".into(),
@@ -51,9 +72,10 @@ impl Journey {
     pub fn reach(&mut self, surface: u32, time: f64) {
         if surface != self.surface {
             let left = std::mem::replace(&mut self.surface, surface);
-            match self.passed.iter_mut().find(|(earlier, _)| *earlier == left) {
+            let passed = &mut self.rare.get_or_insert_default().passed;
+            match passed.iter_mut().find(|(earlier, _)| *earlier == left) {
                 Some((_, when)) => *when = time,
-                None => self.passed.push((left, time)),
+                None => passed.push((left, time)),
             }
         }
     }
