@@ -15,7 +15,7 @@ use crate::world::{Clock, Phase, StateApp, Step};
 /// Somebody who gains under this many metres in this many seconds is stuck.
 const GAIN: f32 = 1.0;
 const PATIENCE: f32 = 60.0;
-/// The seconds between checks of one person.
+/// The seconds between checks.
 const INTERVAL: f32 = 0.5;
 /// People are in a queue behind those within this many metres, and within 45° of straight ahead.
 const QUEUE_GAP: f32 = 1.3;
@@ -64,16 +64,16 @@ impl Headway {
 }
 
 type Watched = (
-    (&'static Person, &'static Motion, &'static Itinerary),
+    (&'static Motion, &'static Itinerary),
     (&'static Activity, &'static Route, &'static Intent, &'static KnownBlockages),
     (&'static mut Journey, &'static mut Headway),
 );
 
 fn watch((site, clock): (Res<Site>, Res<Clock>), mut people: Query<Watched>) {
-    let (time, steps) = (clock.time(), clock.steps_in(INTERVAL));
+    let (time, is_due) = (clock.time(), clock.tick.is_multiple_of(clock.steps_in(INTERVAL)));
     let has_storeys = site.plan.floors.len() > 1;
     for table in people.contiguous_iter_mut().expect(IN_TABLES) {
-        let ((persons, motions, itineraries), (activities, routes, intents, known), own) = table;
+        let ((motions, itineraries), (activities, routes, intents, known), own) = table;
         let chunks = in_chunks(column(own.0)).zip(in_chunks(column(own.1)));
         chunks.for_each(|((first, journeys), (_, headways))| {
             for ((row, journey), headway) in (first..).zip(journeys).zip(headways) {
@@ -86,7 +86,7 @@ fn watch((site, clock): (Res<Site>, Res<Clock>), mut people: Query<Watched>) {
                 if matches!(itineraries[row], Itinerary::Leaving(_)) {
                     journey.set_off.get_or_insert(time);
                 }
-                if !persons[row].is_turn(clock.tick, steps) {
+                if !is_due {
                     continue;
                 }
                 let (activity, route, remaining) =

@@ -14,7 +14,7 @@ use super::Moving;
 use super::walkers::{Walker, Walkers};
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, Tables, column, fill, in_parallel};
+use crate::world::columns::{IN_TABLES, Tables, column, fill, in_chunks, in_parallel};
 use crate::world::people::{Conditions, Gait, Locomotion, Motion, Person, Steering};
 use crate::world::site::Site;
 use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp, StateApp, Step};
@@ -29,9 +29,13 @@ const LEANS_AFTER: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     let bodies_press = |scene: Res<ActiveScene>| scene.venue.crush;
-    let crush = (press, harm::suffer).chain().run_if(bodies_press);
+    let crush = (press, harm::suffer.run_if(|pressed: Res<AnyonePressed>| pressed.0))
+        .chain()
+        .run_if(bodies_press);
     app.register_required_components::<Person, Press>()
         .add_state::<Press>()
+        .init_resource::<AnyonePressed>()
+        .snapshot_resource::<AnyonePressed>(|_| 0)
         .init_resource::<gauge::Gauge>()
         .snapshot_resource::<gauge::Gauge>(|gauge| size_of_val(&gauge.readings[..]))
         .on_intervention(surge)
@@ -47,6 +51,10 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_systems(Step, (crush, gauge::measure).chain().in_set(Moving::Press));
 }
+
+/// False only if nobody feels a force or has harm to recover from, so that no pass need look.
+#[derive(Resource, Clone, Default)]
+struct AnyonePressed(bool);
 
 /// Forces are in newtons, and times are those of the clock.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
@@ -79,6 +87,7 @@ fn surge(world: &mut World, intervention: &Intervention) {
     };
     let (scene, site) = (world.resource::<ActiveScene>().clone(), world.resource::<Site>().clone());
     let (area, floor) = (scene.checker().region("", area), scene.names.floor(floor));
+    world.resource_mut::<AnyonePressed>().0 = true;
     let until = world.resource::<Clock>().time() as f32 + LUNGE;
     for (motion, mut press) in world.query::<(&Motion, &mut Press)>().iter_mut(world) {
         if site.spot(motion.place).surface as usize == floor
@@ -119,16 +128,17 @@ fn press(
     walkers: ResMut<Walkers>,
     mut thrusts: Local<Vec<Vec2>>,
     mut received: Local<Vec<(Vec2, f32)>>,
-    scene: Res<ActiveScene>,
+    (scene, mut pressed): (Res<ActiveScene>, ResMut<AnyonePressed>),
     mut people: Query<(Entity, Presser, &mut Press)>,
 ) {
     let (rules, dt, walkers) = (&parameters.crush, clock.dt(), walkers.into_inner());
-    let is_pressed = |(.., presses): (_, _, &[Press])| in_parallel(presses).any(Press::is_felt);
-    let is_anyone_pressed = people.contiguous_iter().expect(IN_TABLES).any(is_pressed);
-    if !is_anyone_pressed
-        && !in_parallel(&walkers.walkers)
-            .any(|walker| lean(walker, walker.steering.push) != Vec2::ZERO)
-    {
+    let is_pressed = |(.., presses): (_, _, &[Press])| {
+        in_parallel(presses).any(|press| press.is_felt() || press.harm > 0.0)
+    };
+    let may_lean = |walker: &Walker| walker.steering.push > 0.0 && walker.timers.held > 0.0;
+    pressed.0 = pressed.0 && people.contiguous_iter().expect(IN_TABLES).any(is_pressed)
+        || in_chunks(&mut walkers.walkers).any(|(_, walkers)| walkers.iter().any(may_lean));
+    if !pressed.0 {
         return;
     }
     let presses = people
