@@ -15,6 +15,8 @@ super::tunable! {
         feel_radius: "m", 0.5..=2.0;
         /// The time that people keep behind the person in front.
         time_gap: "s", 0.05..=3.0;
+        /// On open ground, the share of their speed that continuum crowds keep however closely they follow.
+        streaming: "", 0.0..=1.0;
         /// The share of the time gap that people give up after standing in a queue.
         eagerness: "", 0.0..=0.9;
         /// How far that eagerness also overcomes the slowing by density, as the crowd thins.

@@ -25,6 +25,8 @@ use crate::world::site::Site;
 /// The speed of backing off and of stepping aside.
 pub const GIVING_SPEED: f32 = 0.5;
 /// How much further back people stand from one who retreats, and how much of the call is lost as
+/// Ground is open where no wall is within this many metres.
+const OPEN_GROUND: f32 = 1.5;
 /// each passes it on.
 const RETREAT_ROOM: f32 = 0.25;
 const RETREAT_FADING: f32 = 0.08;
@@ -130,6 +132,9 @@ impl<S: Set> Batch<'_, S> {
             .lowered_to((free_speed * 1.1).floored_at(GIVING_SPEED));
         let top_speeds = attainable.length().raised_to(dodging).to_array();
 
+        let is_unguarded = |walker: &Walker| walker.gait == Gait::Unguarded;
+        let headway_speeds =
+            if walkers.iter().any(is_unguarded) { self.headway_speeds() } else { [0.0; LANES] };
         let (densities, retreats) = (impression.density.to_array(), impression.retreat.to_array());
         let attainable = attainable.to_array();
         for (lane, (preferred, felt)) in self.preferences.iter_mut().zip(felt).enumerate() {
@@ -143,19 +148,33 @@ impl<S: Set> Batch<'_, S> {
                     preferred.velocity = intent.direction * intent.effort * steering.speed;
                     preferred.top_speed = preferred.velocity.length();
                 }
-                Gait::Avoiding | Gait::Carried | Gait::Unguarded => {
+                Gait::Unguarded => {
+                    let is_in_open = members[lane].clearance > OPEN_GROUND;
+                    let streaming = if is_in_open { walk.rules.streaming } else { 0.0 };
+                    let allowed = headway_speeds[lane] + streaming * steering.speed;
+                    preferred.top_speed = allowed.min(intent.effort * steering.speed);
+                    preferred.velocity = intent.direction * preferred.top_speed;
+                }
+                Gait::Avoiding | Gait::Carried => {
                     (preferred.velocity, preferred.top_speed) =
                         (attainable[lane], top_speeds[lane]);
-                    if *gait != Gait::Unguarded {
-                        preferred.selected =
-                            walk.selected(self.first + lane, steering, &self.vicinities[lane]);
-                    }
+                    preferred.selected =
+                        walk.selected(self.first + lane, steering, &self.vicinities[lane]);
                     (felt.density, felt.retreat) = (densities[lane], retreats[lane]);
                 }
             }
             (felt.preferred, felt.is_between_walls) =
                 (preferred.velocity, preferred.wall_count > 1);
         }
+    }
+
+    /// The speeds at which they would keep the time gap, straight along their intents.
+    #[inline(always)]
+    fn headway_speeds(&self) -> [f32; LANES] {
+        let (simd, per_time) = (self.simd, 1.0 / self.walk.rules.time_gap);
+        let [per_time, least, room] = [per_time, 0.0, 0.0].map(|value| simd.float(value));
+        let ahead = simd.vectors(|lane| self.walkers[lane].intent.direction);
+        Following { per_time, least, room }.speed(self.around.headway(ahead)).to_array()
     }
 
     /// The velocities that they would take at once, and their impression with their own call to retreat.

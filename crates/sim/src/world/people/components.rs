@@ -169,7 +169,7 @@ pub enum Gait {
     /// Walks by their intent, among others.
     #[default]
     Avoiding,
-    /// Walks by their intent and keeps their distance, but with no ORCA.
+    /// Walks straight along their intent and keeps a headway, with no ORCA.
     Unguarded,
     /// Takes the velocity of their intent, stopped only by walls and by contact.
     Direct,
