@@ -99,7 +99,7 @@ fn the_state_hash_differs_by_one_timer_of_one_person() {
     let mut simulation = Simulation::new(Scene::load("hall", &LoadOptions::default()).unwrap());
     let before = simulation.state_hash();
     let person = simulation.world.resource::<Roster>().find(PersonId(7)).unwrap();
-    simulation.world.get_mut::<StallTimers>(person).unwrap().retreat = 1e-6;
+    simulation.world.get_mut::<StallTimers>(person).unwrap().thwarted = 1e-6;
     assert_ne!(simulation.state_hash(), before);
 }
 

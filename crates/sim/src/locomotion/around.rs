@@ -5,7 +5,6 @@ use throng_geometry::simd::{Flags, Floats, LANES, Mask, Processor, Set, Vectors,
 use throng_model::parameters::Walking;
 use throng_model::population::CORE;
 
-use super::stall::{STALLED_AFTER, WEDGED_AFTER};
 use super::walkers::Walker;
 use super::walking::Walk;
 use super::yielding::GIVING_GAP;
@@ -21,8 +20,6 @@ const FILE: Vec2 = Vec2::new(3.0, 1.0);
 const USUAL_RADIUS: f32 = 0.2;
 /// How many of the nearest count.
 const NEAREST: usize = 12;
-/// Within this distance, a call to make room is heard.
-const CLOSE: f32 = 0.7;
 
 /// Somebody as those around them see them.
 #[derive(Clone, Copy, Default)]
@@ -30,30 +27,18 @@ const CLOSE: f32 = 0.7;
 pub struct Stance {
     /// Their position, and the direction of their intent.
     course: [f32; 4],
-    /// Their radius, the metres that they have to go, their call to retreat, and how they insist.
+    /// Their radius, the metres that they have to go, and the rank of the claim that they press.
     state: [f32; 4],
 }
-
-/// The ways of insisting: not at all, on being let past by the oncoming, by anyone in the way, and
-/// by anyone who touches them too.
-const PATIENT: f32 = 0.0;
-const HELD_UP: f32 = 1.0;
-const STALLED: f32 = 2.0;
-const WEDGED: f32 = 3.0;
 
 impl Stance {
     #[inline]
     pub fn new(member: &Member, walker: &Walker, rules: &Walking) -> Self {
         let (at, direction) = (member.place.at, walker.intent.direction);
-        let insistence = match walker.timers {
-            timers if timers.thwarted > WEDGED_AFTER => WEDGED,
-            timers if timers.stalled > STALLED_AFTER => STALLED,
-            timers if timers.held > rules.give_way_after => HELD_UP,
-            _ => PATIENT,
-        };
+        let claim = walker.claim(member.id, rules).map_or(f32::INFINITY, |claim| claim.rank);
         Self {
             course: [at.x, at.y, direction.x, direction.y],
-            state: [member.radius, walker.intent.remaining, walker.timers.retreat, insistence],
+            state: [member.radius, walker.intent.remaining, claim, 0.0],
         }
     }
 }
@@ -65,7 +50,8 @@ pub struct Outlook<S: Set> {
     pub ahead: Vectors<S>,
     pub radius: Floats<S>,
     pub push: Floats<S>,
-    pub remaining: Floats<S>,
+    /// Their place in the order of right of way.
+    pub rank: Floats<S>,
     /// They wait only behind those who have fewer metres than this to go.
     pub follows_below: Floats<S>,
     /// As a share of two bodies' width.
@@ -80,13 +66,8 @@ pub struct Impression<S: Set> {
     pub veer: Floats<S>,
     /// Whether anyone walks against them.
     pub meets_anyone: Mask<S>,
-    /// Whether one whom the walker follows backs away.
-    pub leader_backs: Mask<S>,
-    /// The strongest call to retreat from one close ahead.
-    pub retreat: Floats<S>,
     /// Whether anyone close by may be owed the way.
     pub anyone_insists: Mask<S>,
-    pub oncoming_insists: Mask<S>,
 }
 
 /// A neighbour, as far as the walker keeps their distance behind them.
@@ -132,13 +113,12 @@ impl<S: Set> Around<S> {
         let per_area = 1.0 / (rules.feel_radius * rules.feel_radius);
         let focus = own.ahead * simd.float(rules.look_ahead);
         let (mut weight, mut lean, mut dodge) = (zero, zero, zero);
-        let (mut backs, mut insists, mut oncoming, mut retreat) = (never, never, never, zero);
-        let mut meets_anyone = never;
+        let (mut insists, mut meets_anyone) = (never, never);
         for (rank, (others, leader)) in others.iter().zip(&mut self.leaders).enumerate() {
             let (others, is_seen) =
                 (per_lane(|lane| &stances[others[lane] as usize]), in_view.at(rank));
             let [x, y, east, north] = simd.records(|lane| others[lane].course);
-            let [radius, remaining, call, insistence] = simd.records(|lane| others[lane].state);
+            let [radius, remaining, claim, _] = simd.records(|lane| others[lane].state);
             let (offset, theirs) = (Vectors::new(x, y) - own.at, Vectors::new(east, north));
             let bodies = radius + own.radius;
             let opposed = theirs.dot(own.ahead).is_under(OPPOSED) & is_seen;
@@ -153,22 +133,9 @@ impl<S: Set> Around<S> {
                 standoff: calm + (bodies * CORE - calm) * own.push,
             };
 
-            if ((call + insistence).exceeds(0.0) & is_seen).any() {
-                std::hint::cold_path();
-                let is_close = offset.length_squared().is_under(CLOSE * CLOSE);
-                let is_held_up = opposed & insistence.exceeds(PATIENT);
-                backs = backs | (leads & call.exceeds(0.0));
-                retreat = retreat.raised_to(call.only(leads & is_close));
-                oncoming = oncoming | (is_held_up & is_close);
-                let is_owed =
-                    (is_held_up | insistence.exceeds(HELD_UP)) & remaining.at_most(own.remaining);
-                let (along, aside) = (-theirs.dot(offset), theirs.perp_dot(offset).abs());
-                let is_in_way =
-                    along.exceeds(0.0) & along.below(bodies + GIVING_GAP) & aside.below(bodies);
-                let touches = offset.length_squared().below(bodies * bodies);
-                insists = insists
-                    | (is_seen & is_owed & (is_in_way | touches & insistence.exceeds(STALLED)));
-            }
+            let reach = bodies + GIVING_GAP;
+            let comes_first = claim.is_under(f32::INFINITY) & claim.at_most(own.rank);
+            insists = insists | (comes_first & offset.length_squared().below(reach * reach) & is_seen);
 
             let (along, aside) = (offset.dot(own.ahead), own.ahead.perp_dot(offset));
             let nearness =
@@ -186,10 +153,7 @@ impl<S: Set> Around<S> {
             density: weight * (3.0 / std::f32::consts::PI * per_area),
             veer: lean * rules.spreading + dodge * rules.keep_right.abs(),
             meets_anyone,
-            leader_backs: backs,
-            retreat,
             anyone_insists: insists,
-            oncoming_insists: oncoming,
         }
     }
 

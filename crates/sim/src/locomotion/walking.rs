@@ -7,32 +7,23 @@
 use glam::Vec2;
 use throng_geometry::orca::Preference;
 use throng_geometry::simd::{
-    Flags, Floats, Instructions, LANES, Mask, Processor, Set, Vectors, lanes_of, per_lane,
+    Flags, Floats, Instructions, LANES, Processor, Set, Vectors, lanes_of, per_lane,
     set_bits, with_lanes,
 };
 use throng_model::parameters::Walking;
 use throng_model::population::CORE;
-use throng_model::random::Digest;
 
 use super::around::{Around, Impression, Outlook, Stance};
-use super::stall::{LONGEST_HELD, WEDGED_AFTER};
+use super::stall::LONGEST_HELD;
 use super::walkers::Walker;
-use super::yielding::KNOTTED_AFTER;
 use crate::perception::{Crowd, Member, Vicinity};
-use crate::world::people::{Gait, Steering};
+use crate::world::people::{Claim, Gait, Steering};
 use crate::world::site::Site;
 
 /// The speed of backing off and of stepping aside.
 pub const GIVING_SPEED: f32 = 0.5;
-/// How much further back people stand from one who retreats, and how much of the call is lost as
 /// Ground is open where no wall is within this many metres.
 const OPEN_GROUND: f32 = 1.5;
-/// each passes it on.
-const RETREAT_ROOM: f32 = 0.25;
-const RETREAT_FADING: f32 = 0.08;
-/// The call of one who only steps back. It fades within a few people, or a packed crowd would keep
-/// itself walking backwards.
-const STEP_BACK: f32 = 3.5 * RETREAT_FADING;
 /// The cosine and sine of the angle to either side at which people look for a freer lane.
 const GLANCE: Vec2 = Vec2::new(0.94, 0.342);
 /// The share of the speed that a wall allows at which people would change lane towards it.
@@ -55,7 +46,9 @@ pub struct Walk<'a> {
 pub struct Felt {
     pub preferred: Vec2,
     pub density: f32,
-    pub retreat: f32,
+    pub claim: Option<Claim>,
+    /// Whether they have just found that they cannot make way.
+    pub is_cornered: bool,
     pub is_between_walls: bool,
 }
 
@@ -119,6 +112,8 @@ impl<S: Set> Batch<'_, S> {
         let off_walls =
             walk.limit_by_walls(simd, members, [radius, clearance, free_speed], self.preferences);
         let (wanted, impression) = self.want([radius, free_speed, push, trailing], off_walls);
+        felt.fill(Felt::default());
+        let wanted = self.give_way(wanted, &impression, felt);
         let is_in_wall = clearance.below(radius * CORE - 0.005);
         let wanted = is_in_wall.pick_vectors(wanted + off_walls * simd.float(GIVING_SPEED), wanted);
 
@@ -135,12 +130,11 @@ impl<S: Set> Batch<'_, S> {
         let is_unguarded = |walker: &Walker| walker.gait == Gait::Unguarded;
         let headway_speeds =
             if walkers.iter().any(is_unguarded) { self.headway_speeds() } else { [0.0; LANES] };
-        let (densities, retreats) = (impression.density.to_array(), impression.retreat.to_array());
+        let densities = impression.density.to_array();
         let attainable = attainable.to_array();
         for (lane, (preferred, felt)) in self.preferences.iter_mut().zip(felt).enumerate() {
             let Walker { intent, steering, gait, .. } = &walkers[lane];
             preferred.horizon = steering.horizon;
-            *felt = Felt::default();
             match gait {
                 _ if members[lane].ghost => *preferred = Preference::default(),
                 Gait::Scripted => *preferred = Preference::default(),
@@ -160,7 +154,7 @@ impl<S: Set> Batch<'_, S> {
                         (attainable[lane], top_speeds[lane]);
                     preferred.selected =
                         walk.selected(self.first + lane, steering, &self.vicinities[lane]);
-                    (felt.density, felt.retreat) = (densities[lane], retreats[lane]);
+                    felt.density = densities[lane];
                 }
             }
             (felt.preferred, felt.is_between_walls) =
@@ -171,13 +165,12 @@ impl<S: Set> Batch<'_, S> {
     /// The speeds at which they would keep the time gap, straight along their intents.
     #[inline(always)]
     fn headway_speeds(&self) -> [f32; LANES] {
-        let (simd, per_time) = (self.simd, 1.0 / self.walk.rules.time_gap);
-        let [per_time, least, room] = [per_time, 0.0, 0.0].map(|value| simd.float(value));
-        let ahead = simd.vectors(|lane| self.walkers[lane].intent.direction);
-        Following { per_time, least, room }.speed(self.around.headway(ahead)).to_array()
+        let following = Following { per_time: self.simd.float(1.0 / self.walk.rules.time_gap) };
+        let ahead = self.simd.vectors(|lane| self.walkers[lane].intent.direction);
+        following.speed(self.around.headway(ahead)).to_array()
     }
 
-    /// The velocities that they would take at once, and their impression with their own call to retreat.
+    /// The velocities that they would take at once, and their impression of the crowd.
     #[inline(always)]
     fn want(
         &mut self,
@@ -197,7 +190,7 @@ impl<S: Set> Batch<'_, S> {
             // Three or more could wait for each other in a ring, so one who has waited long heeds
             // only those with less far to go.
             follows_below: held.is_under(LONGEST_HELD).pick(simd.float(f32::INFINITY), remaining),
-            remaining,
+            rank: simd.floats(|lane| walkers[lane].rank()),
             lane_width: rules.lane_width * (1.0 - cutting * rules.cutting_in),
         };
         let in_view = Flags::new(simd, per_lane(|lane| self.vicinities[lane].unobstructed));
@@ -209,7 +202,7 @@ impl<S: Set> Batch<'_, S> {
             impression.veer =
                 impression.veer + self.around.file(own.ahead) * tailing * rules.filing;
         }
-        let veer = self.unless_wedged(impression.veer) + own.ahead.perp_dot(off_walls);
+        let veer = impression.veer + own.ahead.perp_dot(off_walls);
         let leaning = own.ahead + own.ahead.perp() * veer.floored_at(-1.0).capped_at(1.0);
 
         let (eagerness, density) = (rules.eagerness * held / LONGEST_HELD, impression.density);
@@ -220,38 +213,13 @@ impl<S: Set> Batch<'_, S> {
         let pace = pace + (1.0 - pace) * urge.capped_at(1.0);
         let speed = free_speed * pace.lowered_to(effort);
 
-        impression.retreat = (impression.retreat - RETREAT_FADING).floored_at(0.0);
         let keenness = eagerness.raised_to(0.6 * own.push);
         // Those who hold back leave a longer gap, which others step into.
         let reserve = 1.0 - own.push.capped_at(0.0);
         let following = Following {
             per_time: 1.0 / (rules.time_gap * (1.0 - keenness) * reserve),
-            least: simd.float(-GIVING_SPEED).only(impression.leader_backs),
-            room: simd.float(RETREAT_ROOM).only(impression.retreat.exceeds(STEP_BACK)),
         };
-        let mut wanted = self.follow(leaning.normalize_or_zero(), speed, &following);
-        let mut may_owe_way = impression.anyone_insists | !own.ahead.length_squared().exceeds(0.0);
-        if self.walk.is_time_to_loosen() {
-            let stalled = simd.floats(|lane| walkers[lane].timers.stalled);
-            may_owe_way = may_owe_way | stalled.exceeds(KNOTTED_AFTER);
-        }
-        if may_owe_way.any() {
-            wanted = self.give_way(may_owe_way, wanted, &mut impression);
-        }
-        (wanted, impression)
-    }
-
-    /// Somebody who gets nowhere tries one angle after another.
-    #[inline(always)]
-    fn unless_wedged(&self, veer: Floats<S>) -> Floats<S> {
-        let thwarted = self.simd.floats(|lane| self.walkers[lane].timers.thwarted);
-        let is_wedged = thwarted.exceeds(0.5 * WEDGED_AFTER);
-        if !is_wedged.any() {
-            return veer;
-        }
-        let round = (self.walk.time / WEDGED_AFTER) as u64;
-        let attempt = |lane: usize| Digest(self.members[lane].id.0.into()).with(round).0 as i8;
-        is_wedged.pick(self.simd.floats(|lane| f32::from(attempt(lane)) / 160.0), veer)
+        (self.follow(leaning.normalize_or_zero(), speed, &following), impression)
     }
 
     /// Walks as fast as those in front allow, and edges to the side where they allow more.
@@ -288,28 +256,23 @@ impl<S: Set> Batch<'_, S> {
         self.simd.load_floats(&speeds)
     }
 
-    /// Changes the velocity, and the call to retreat, of those who must make way.
+    /// Changes the velocities of those who must make way, and notes the claims that people hold.
     #[inline(always)]
-    fn give_way(
-        &self,
-        may_owe_way: Mask<S>,
-        wanted: Vectors<S>,
-        impression: &mut Impression<S>,
-    ) -> Vectors<S> {
-        let (mut wanted, mut retreats) = (wanted.to_array(), impression.retreat.to_array());
-        for lane in
-            set_bits(may_owe_way.bits().into()).take_while(|&lane| lane < self.preferences.len())
-        {
-            if let Some(velocity) = self.walk.give_way(self.first + lane) {
-                let own = &self.members[lane];
-                let is_cornered = self.walkers[lane].timers.held >= LONGEST_HELD
-                    && own.clearance < 1.5 * own.radius
-                    && impression.oncoming_insists.holds_in(lane);
-                retreats[lane] = if is_cornered { 1.0 } else { retreats[lane].max(STEP_BACK) };
-                wanted[lane] = velocity;
+    fn give_way(&self, wanted: Vectors<S>, impression: &Impression<S>, felt: &mut [Felt]) -> Vectors<S> {
+        let is_concerned = self.simd.mask(|lane| {
+            let Walker { intent, timers, .. } = &self.walkers[lane];
+            intent.direction == Vec2::ZERO || timers.claim.is_some()
+        }) | impression.anyone_insists;
+        if !is_concerned.any() {
+            return wanted;
+        }
+        let mut wanted = wanted.to_array();
+        for lane in set_bits(is_concerned.bits().into()) {
+            let walks = matches!(self.walkers[lane].gait, Gait::Avoiding | Gait::Carried);
+            if let Some(felt) = felt.get_mut(lane).filter(|_| walks) {
+                wanted[lane] = self.walk.give_way(self.first + lane, felt).unwrap_or(wanted[lane]);
             }
         }
-        impression.retreat = self.simd.load_floats(&retreats);
         self.simd.vectors(|lane| wanted[lane])
     }
 }
@@ -317,14 +280,11 @@ impl<S: Set> Batch<'_, S> {
 /// How a gap to the one in front limits speed.
 struct Following<S: Set> {
     per_time: Floats<S>,
-    /// Below zero for those who back away with their leader.
-    least: Floats<S>,
-    room: Floats<S>,
 }
 
 impl<S: Set> Following<S> {
     #[inline(always)]
     fn speed(&self, headway: Floats<S>) -> Floats<S> {
-        self.least.raised_to((headway - self.room) * self.per_time)
+        (headway * self.per_time).floored_at(0.0)
     }
 }

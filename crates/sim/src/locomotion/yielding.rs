@@ -1,22 +1,30 @@
-//! Making way for somebody who has the right of way.
+//! The right of way, which is one strict order: whoever was cornered last, and then whoever has
+//! least far to go.
+//!
+//! Somebody who is held up claims it. Those in their way who come later in the order make way, and
+//! pass the claim on to those in theirs, so that a whole file backs out of a passage. One who
+//! should make way and cannot is cornered, and then the others make way for them.
 
 use glam::Vec2;
+use throng_model::frame::PersonId;
+use throng_model::parameters::Walking;
 
 use super::around::OPPOSED;
-use super::stall::{STALLED_AFTER, WEDGED_AFTER};
+use super::stall::LONGEST_THWARTED;
 use super::walkers::Walker;
-use super::walking::{GIVING_SPEED, Walk};
-use crate::perception::Member;
+use super::walking::{Felt, GIVING_SPEED, Walk};
+use crate::world::people::Claim;
 
 /// The gap at which people start to make way.
 pub const GIVING_GAP: f32 = 0.45;
-/// Those with a higher cosine between their directions queue, and owe each other no way.
-const SAME_WAY: f32 = 0.9;
-/// After this many seconds with no headway, those who are wedged together are in a knot.
-pub const KNOTTED_AFTER: f32 = 30.0;
-/// Within this many metres of a knot, people loosen it and press on by turns of this many seconds.
-const KNOT: f32 = 1.0;
-const TURN: f32 = 3.0;
+/// Bodies touch at this share of their radii.
+const TOUCH: f32 = 0.9;
+/// Those with a higher cosine between their directions are in one queue.
+const SAME_WAY: f32 = 0.6;
+/// After pressing in vain for this many seconds, somebody is wedged.
+const WEDGED_AFTER: f32 = 0.4;
+/// A claim is dropped after this many hands, so that none goes round in a ring for ever.
+const MOST_HANDS: u8 = 60;
 
 /// A neighbour, as one person sees them.
 struct Other<'a> {
@@ -24,93 +32,126 @@ struct Other<'a> {
     /// The sum of the two radii.
     bodies: f32,
     walker: &'a Walker,
-    member: &'a Member,
+    claim: Option<Claim>,
+}
+
+/// What somebody does about one who comes first.
+#[derive(Clone, Copy)]
+enum Answer {
+    /// They are ahead in the same queue, and so press the claim on those ahead of them.
+    GoOn,
+    MakeWay(Vec2),
+}
+
+impl Walker {
+    /// Their own place in the order. Those who make no effort come last.
+    #[inline]
+    pub(super) fn rank(&self) -> f32 {
+        match self.timers.claim {
+            _ if self.intent.effort == 0.0 => f32::INFINITY,
+            Some(Claim { rank, hands: 0, .. }) => rank,
+            _ => self.intent.remaining,
+        }
+    }
+
+    /// The claim that they now press, if any.
+    #[inline]
+    pub(super) fn claim(&self, owner: PersonId, rules: &Walking) -> Option<Claim> {
+        let insists = self.timers.held > rules.give_way_after || self.is_wedged();
+        self.timers.claim.or_else(|| (insists && self.intent.effort > 0.0).then(|| self.own_claim(owner)))
+    }
+
+    fn own_claim(&self, owner: PersonId) -> Claim {
+        Claim { rank: self.rank(), owner, hands: 0, yields: false }
+    }
+
+    #[inline]
+    fn is_wedged(&self) -> bool {
+        self.timers.thwarted > WEDGED_AFTER
+    }
 }
 
 impl Walk<'_> {
-    /// The velocity with which somebody makes way, if they are in the way of one who comes first.
+    /// Settles somebody's claim. Gives the velocity with which they make way, if they must.
     #[inline(never)]
-    pub fn give_way(&self, slot: usize) -> Option<Vec2> {
-        if let Some(velocity) = self.loosen(slot) {
-            return Some(velocity);
-        }
-        let own = self.walkers[slot].intent;
-        let stands_about = own.direction == Vec2::ZERO;
-        let mut close = self.others(slot).take_while(|other| other.offset.length_squared() < 1.5);
-        close.find_map(|other| {
-            let (theirs, timers) = (other.walker.intent.direction, other.walker.timers);
-            let is_due_way = stands_about || self.comes_first(&other, slot);
-            if other.walker.intent.effort == 0.0 || !is_due_way {
-                return None;
-            }
-            let touches = other.offset.length_squared() < (other.bodies * 0.9).powi(2);
-            if timers.thwarted > WEDGED_AFTER && touches && timers.pressing.dot(other.offset) < 0.0
-            {
-                return Some(
-                    (-other.offset.normalize_or_zero() - own.direction * 0.7) * 0.5 * GIVING_SPEED,
-                );
-            }
-            let alike = own.direction.dot(theirs);
-            let stalled = timers.stalled.min(self.walkers[slot].timers.stalled);
-            let is_stuck = alike < OPPOSED && timers.held > self.rules.give_way_after
-                || alike < SAME_WAY && stalled > STALLED_AFTER;
-            let (along, aside) = (-theirs.dot(other.offset), -theirs.perp_dot(other.offset));
-            let is_in_way =
-                along > 0.0 && along < other.bodies + GIVING_GAP && aside.abs() < other.bodies;
-            let sideways = theirs.perp() * 1f32.copysign(aside);
-            (is_in_way && (stands_about || is_stuck)).then(|| {
-                (sideways * 0.8 + theirs * if stands_about { 0.1 } else { 0.6 }) * GIVING_SPEED
-            })
-        })
-    }
-
-    #[inline]
-    pub fn is_time_to_loosen(&self) -> bool {
-        ((self.time / TURN) as u32).is_multiple_of(2)
-    }
-
-    /// One who should make way can be pinned by others who come first. So around a knot, everybody
-    /// steps apart for a while, whoever comes first.
-    fn loosen(&self, slot: usize) -> Option<Vec2> {
-        let own = &self.walkers[slot];
-        if own.timers.stalled <= KNOTTED_AFTER || !self.is_time_to_loosen() {
+    pub fn give_way(&self, slot: usize, felt: &mut Felt) -> Option<Vec2> {
+        let (walker, id) = (&self.walkers[slot], self.crowd.members[slot].id);
+        let own = walker.own_claim(id);
+        // Having been cornered counts until they walk freely again.
+        felt.claim = (own.rank < 0.0 && walker.timers.held > 0.0).then_some(own);
+        let close = || self.others(slot).take_while(|other| other.offset.length_squared() < 2.0);
+        let owed = close().filter_map(|other| {
+            let claim = other.claim.filter(|claim| claim.owner != id && *claim < own)?;
+            Some((claim, other.answer(walker, claim)?))
+        });
+        let Some((claim, answer)) = owed.reduce(|best, next| if next.0 < best.0 { next } else { best }) else {
+            let stands_about = walker.intent.direction == Vec2::ZERO;
+            return close().take_while(|_| stands_about).find_map(|other| other.let_past());
+        };
+        let velocity = if let Answer::MakeWay(velocity) = answer { Some(velocity) } else { None };
+        felt.is_cornered = velocity.is_some()
+            && walker.timers.claim.is_some_and(|claim| claim.yields)
+            && walker.timers.thwarted >= LONGEST_THWARTED
+            && walker.intent.effort > 0.0;
+        if felt.is_cornered {
+            felt.claim = Some(Claim { rank: -self.time, ..own });
             return None;
         }
-        let is_knotted = |Walker { timers, .. }: &Walker| {
-            timers.stalled > KNOTTED_AFTER && timers.thwarted > 0.5 * WEDGED_AFTER
-        };
-        let (mut is_near_knot, mut away) = (is_knotted(own), Vec2::ZERO);
-        for other in self.others(slot) {
-            let (towards, distance) = other.offset.normalize_and_length();
-            if distance >= KNOT {
-                break;
-            }
-            let pressing = (KNOT - distance) / distance.max(0.1);
-            let weight = if is_knotted(other.walker) { 4.0 } else { 1.0 };
-            is_near_knot |= is_knotted(other.walker);
-            away -= towards * (weight * pressing * pressing);
-        }
-        is_near_knot.then(|| away.normalize_or_zero() * GIVING_SPEED)
-    }
-
-    /// This orders everyone, so among people who block each other one always goes first.
-    #[inline]
-    fn comes_first(&self, other: &Other, slot: usize) -> bool {
-        let own = (self.walkers[slot].intent.remaining, self.crowd.members[slot].id);
-        (other.walker.intent.remaining, other.member.id) < own
+        felt.claim = (claim.hands < MOST_HANDS)
+            .then(|| Claim { hands: claim.hands + 1, yields: velocity.is_some(), ..claim });
+        velocity
     }
 
     #[inline]
     fn others(&self, slot: usize) -> impl Iterator<Item = Other<'_>> {
         let own = &self.crowd.members[slot];
         self.crowd.near(slot).map(move |other| {
-            let member = &self.crowd.members[other];
+            let (member, walker) = (&self.crowd.members[other], &self.walkers[other]);
             Other {
                 offset: member.place.at - own.place.at,
                 bodies: own.radius + member.radius,
-                walker: &self.walkers[other],
-                member,
+                walker,
+                claim: walker.claim(member.id, self.rules),
             }
         })
+    }
+}
+
+impl Other<'_> {
+    /// What somebody does about their claim; nothing, if not in their way.
+    fn answer(&self, own: &Walker, claim: Claim) -> Option<Answer> {
+        let (away, distance) = (-self.offset).normalize_and_length();
+        let touches = distance < TOUCH * self.bodies;
+        let pressing = self.walker.timers.pressing.normalize_or_zero();
+        if claim.yields {
+            let velocity = (away + pressing).normalize_or_zero() * GIVING_SPEED;
+            return (touches && pressing.dot(away) > 0.2).then_some(Answer::MakeWay(velocity));
+        }
+        let theirs = self.walker.intent.direction;
+        let alike = own.intent.direction.dot(theirs);
+        let aside = self.way_aside().map(|aside| (aside * 0.8 + theirs * 0.6) * GIVING_SPEED);
+        if alike > SAME_WAY && aside.is_some() && theirs.dot(away) > 0.7 {
+            Some(Answer::GoOn)
+        } else if self.walker.is_wedged() && touches && pressing.dot(away) > 0.0 {
+            Some(Answer::MakeWay((away - own.intent.direction * 0.7) * 0.5 * GIVING_SPEED))
+        } else {
+            // Streams that cross or merge sort themselves out, until they are pressed together.
+            let crosses = alike < SAME_WAY && (touches || own.intent.effort == 0.0);
+            aside.filter(|_| alike < OPPOSED || crosses).map(Answer::MakeWay)
+        }
+    }
+
+    /// The velocity with which somebody who stands about steps out of their way.
+    fn let_past(&self) -> Option<Vec2> {
+        let aside = self.way_aside().filter(|_| self.walker.intent.effort > 0.0)?;
+        Some((aside * 0.8 + self.walker.intent.direction * 0.1) * GIVING_SPEED)
+    }
+
+    /// The nearer way out of their path, for somebody who is in it.
+    fn way_aside(&self) -> Option<Vec2> {
+        let theirs = self.walker.intent.direction;
+        let (along, aside) = (-theirs.dot(self.offset), -theirs.perp_dot(self.offset));
+        (along > 0.0 && along < self.bodies + GIVING_GAP && aside.abs() < self.bodies)
+            .then(|| theirs.perp() * 1f32.copysign(aside))
     }
 }

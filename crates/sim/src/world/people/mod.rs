@@ -19,7 +19,7 @@ pub use itinerary::Itinerary;
 pub use journey::{Journey, ServedAt};
 pub use reasons::{Note, Reasons};
 pub use roster::Roster;
-pub use stall_timers::StallTimers;
+pub use stall_timers::{Claim, StallTimers};
 pub use stimuli::{Situation, Stimuli};
 pub use way::{Destination, Intent, Route, Target};
 
