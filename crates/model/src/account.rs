@@ -22,8 +22,7 @@ pub struct Account {
     pub safe: Option<(f64, Safety)>,
     /// The floors and stairs that they have left, each with when they last did, in the order reached.
     pub passed: Vec<(u32, f64)>,
-    /// The surface that they started on, and the one that they are on or left by.
-    pub first_surface: u32,
+    /// The surface that they are on, or left by.
     pub surface: u32,
     /// Where they are, or left, in the scene's coordinates.
     pub position: DVec2,

@@ -102,7 +102,7 @@ pub enum Intervention {
         /// The floor's name; with no area either, it is heard everywhere.
         #[serde(default)]
         floor: Option<String>,
-        /// The exit that people are sent to, if any.
+        /// The exit that people are sent to; their nearest if left out.
         #[serde(default)]
         exit: Option<String>,
     },

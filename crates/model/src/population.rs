@@ -28,6 +28,8 @@ pub struct Build {
     pub stature: Distribution,
     /// Whether they use a wheelchair, and so no stairs.
     pub wheelchair: bool,
+    /// Whether they leave it to the adults of their party to lead it.
+    pub child: bool,
 }
 
 impl Default for Build {
@@ -41,6 +43,7 @@ impl Default for Build {
             radius: Distribution::Fixed(0.2),
             stature: Distribution::Normal(1.72, 0.08),
             wheelchair: false,
+            child: false,
         }
     }
 }

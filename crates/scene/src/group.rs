@@ -12,7 +12,7 @@ use throng_model::population::{Build, Population};
 use super::checker::Checker;
 use super::floor::Floor;
 use super::goal::{Goal, RawGoal};
-use super::mind::{Mind, Mood, RawParty};
+use super::mind::{Familiar, Mind, Mood, RawParty};
 use super::navigation::{Navigation, check_costs};
 use super::placement::{Placement, RawPlacement};
 use super::repeat::Repeat;
@@ -73,7 +73,7 @@ pub struct RawGroup {
     #[serde(default)]
     pub stranger: bool,
     #[serde(default)]
-    pub familiar: Vec<String>,
+    pub familiar: Familiar,
     #[serde(default)]
     pub party: Option<RawParty>,
     #[serde(default)]
@@ -162,6 +162,7 @@ pub(super) fn check_populations(check: &mut Checker, own: &[Population]) -> Vec<
             radius: check.distribution("radius", kind.radius, RADII),
             stature: check.distribution("stature", kind.stature, 0.5..=2.5),
             wheelchair: kind.wheelchair,
+            child: kind.child,
         });
         Population { name: population.name.clone(), kinds }
     }));

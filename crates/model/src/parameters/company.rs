@@ -5,7 +5,7 @@ super::tunable! {
     Company {
         /// How far apart the members of a party walk before they wait for each other.
         straggle: "m", 1.5..=20.0;
-        /// How long people wait or search for their party before they go on alone.
+        /// How long people wait for, or go to, those of their party before they go on alone.
         patience: "s", 0.0..=3600.0;
         /// The speed at which somebody who is down is carried.
         carrying_speed: "m/s", 0.1..=2.0;

@@ -51,8 +51,10 @@ super::tunable! {
         after_others: "", 0.0..=1.0;
         /// The share that they take after an announcement.
         after_announcement: "", 0.0..=1.0;
-        /// The share that they take once a steward has told them.
+        /// The share that they take once a steward has told them, or anybody has warned them of a danger.
         after_steward: "", 0.0..=1.0;
+        /// The share of people who do as an announcement says. To the rest it is only an alarm.
+        compliance: "", 0.0..=1.0;
         /// The extinction at which people and detectors notice smoke.
         noticed_smoke: "1/m", 0.001..=2.0;
         /// How far a steward's voice carries.

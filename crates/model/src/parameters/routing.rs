@@ -11,6 +11,14 @@ super::tunable! {
         notice_range: "m", 2.0..=50.0;
         /// How much better another way must be before people change to it.
         loyalty: "", 0.0..=1.0;
+        /// How much it must save before people turn round. The second time costs four times this, the third nine.
+        turning_price: "m", 0.0..=100.0;
+        /// How far away people judge the queue at a door or a stair that they can see, in clear air.
+        queue_range: "m", 2.0..=100.0;
+        /// How many people a second they expect each metre of a door to pass.
+        door_capacity: "1/(m s)", 0.2..=5.0;
+        /// The same for a stair.
+        stair_capacity: "1/(m s)", 0.2..=5.0;
         /// How far, in all, people go out of their way by choice.
         detour_budget: "m", 0.0..=200.0;
         /// How much room people leave round a danger.

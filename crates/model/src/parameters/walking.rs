@@ -47,7 +47,7 @@ super::tunable! {
         wall_horizon: "s", 0.05..=2.0;
         /// How far people like to keep their shoulders from walls.
         wall_margin: "m", 0.0..=0.5;
-        /// How long people are held up by oncoming others before they back off.
+        /// How long people are held up before they claim the right of way.
         give_way_after: "s", 0.1..=30.0;
     }
 }

@@ -46,7 +46,6 @@ impl AccountableItem<'_, '_> {
             set_off: journey.set_off,
             safe,
             passed: journey.passed().into(),
-            first_surface: journey.first_surface,
             surface: journey.surface,
             position: scene.plan.global(self.motion.place.at),
             exposure: self.exposure.map(|exposure| exposure.record).unwrap_or_default(),

@@ -1,13 +1,14 @@
 //! Everyone follows their group's goal, unless something else comes first.
 
 use rayon::prelude::*;
-use throng_scene::checker::LATEST;
+use throng_geometry::mesh::Place;
 
+use super::stops::stay;
 use super::{BehaviourApp, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, column, in_chunks};
 use crate::world::people::{Destination, Itinerary, Motion, Person, Target};
-use crate::world::site::Site;
+use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock};
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,7 +19,6 @@ fn follow(
     (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
     mut people: Query<(&Person, &Motion, &mut Itinerary, &mut Proposals)>,
 ) {
-    let now = clock.time() as f32;
     for (persons, motions, itineraries, proposals) in people.contiguous_iter_mut().expect(IN_TABLES)
     {
         let chunks = in_chunks(column(itineraries)).zip(in_chunks(column(proposals)));
@@ -29,30 +29,39 @@ fn follow(
                         (Destination::Target(target), "making for an exit")
                     }
                     Itinerary::Staying(spot) => (Destination::Stop(spot), "staying put"),
-                    Itinerary::Heading { visit } => {
+                    Itinerary::Heading { visit } | Itinerary::Visiting { visit, .. } => {
                         let (person, place) = (&persons[row], motions[row].place);
-                        let stops = &scene.groups[person.group as usize].goal.stops;
-                        let stop = stops[visit as usize % stops.len()];
-                        let zone = &site.ground.zones[stop.zone as usize];
-                        if zone.inside.contains(place) {
-                            let mut stream = person.stream_on("stop", visit.into());
-                            let own = zone.aim.spread(std::array::from_fn(|_| stream.uniform()));
-                            let until = now + stop.wait.draw(&mut stream, 0.0..=LATEST as f32);
-                            let spot = site.spot(own.unwrap_or(place));
-                            *itinerary = Itinerary::Visiting { visit, spot, until };
+                        let goal = &scene.groups[person.group as usize].goal;
+                        let zone = goal.stops[visit as usize % goal.stops.len()].zone;
+                        let is_inside = site.ground.zones[zone as usize].inside.contains(place);
+                        let mut next = (Destination::Target(Target::Zone(zone)), "going to their next stop");
+                        let is_done = match itinerary {
+                            Itinerary::Visiting { spot, left, .. } if is_inside => {
+                                (*left, next) = (*left - clock.dt(), (Destination::Stop(*spot), "visiting a stop"));
+                                *left < 0.0
+                            }
+                            Itinerary::Heading { .. } => is_inside && stay(&scene, person, visit).0 == 0.0,
+                            _ => false,
+                        };
+                        if is_done {
+                            let here = match *itinerary {
+                                Itinerary::Visiting { spot, .. } => spot,
+                                _ => own_spot(&site, person, zone, place),
+                            };
+                            *itinerary = Itinerary::after(goal, visit + 1, here);
                         }
-                        (Destination::Target(Target::Zone(stop.zone)), "going to their next stop")
-                    }
-                    Itinerary::Visiting { visit, spot, until } => {
-                        if now >= until {
-                            let goal = &scene.groups[persons[row].group as usize].goal;
-                            *itinerary = Itinerary::after(goal, visit + 1, spot);
-                        }
-                        (Destination::Stop(spot), "visiting a stop")
+                        next
                     }
                 };
                 proposals.offer(Proposal::new(Priority::ITINERARY, destination, reason));
             }
         });
     }
+}
+
+/// Where somebody would stay, of all the spots in a zone.
+fn own_spot(site: &Site, person: &Person, zone: u32, here: Place) -> Spot {
+    let mut stream = person.stream("last stop");
+    let own = site.ground.zones[zone as usize].aim.spread(std::array::from_fn(|_| stream.uniform()));
+    site.spot(own.unwrap_or(here))
 }

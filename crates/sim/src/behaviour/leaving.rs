@@ -45,15 +45,15 @@ fn find_leavers(
         &Activity,
     )| {
         let target = match (*itinerary, activity.destination()) {
-            (Itinerary::Leaving(target), _) => target,
-            (_, Destination::Target(target @ (Target::AnyExit | Target::Exit(_)))) => target,
+            (Itinerary::Leaving(Target::AnyExit), _) => Target::AnyExit,
+            (_, Destination::Target(target @ (Target::AnyExit | Target::Exit(_)))) | (Itinerary::Leaving(target), _) => target,
             _ => return None,
         };
         let departure = Departure {
             id: person.id,
             group: person.group,
             personality: person.personality,
-            exit: exit_taken(&site, motion, target, clock.dt())?,
+            exit: exit_taken(&site, motion, target)?,
             time: clock.time_of(clock.tick + 1),
             position: site.plan.global(motion.place.at),
         };
@@ -71,17 +71,9 @@ fn find_leavers(
     leavers
 }
 
-fn exit_taken(site: &Site, motion: &Motion, target: Target, dt: f32) -> Option<u32> {
-    let before = motion.place.at - motion.velocity * dt;
-    let mut open =
-        (0..).zip(&site.ground.exits).filter(|&(index, _)| !site.shut_exits[index as usize]);
-    let taken = open.find(|&(index, exit)| {
-        let is_theirs = target == Target::AnyExit || target == Target::Exit(index);
-        // One who starts in an exit that they are not bound for has not entered it.
-        exit.inside.contains(motion.place)
-            && (is_theirs || exit.inside.closest(before) != Some(before))
-    });
-    taken.map(|(index, _)| index)
+fn exit_taken(site: &Site, motion: &Motion, target: Target) -> Option<u32> {
+    let mut own = site.goals(target);
+    own.find(|(_, exit)| exit.inside.contains(motion.place)).map(|(index, _)| index as u32)
 }
 
 fn see_out(In(mut leavers): In<Vec<(Entity, Departure)>>, world: &mut World) {

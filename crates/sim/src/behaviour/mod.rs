@@ -15,6 +15,7 @@ mod priority;
 mod progress;
 mod proposal;
 mod steward;
+mod stops;
 mod stroll;
 mod venue;
 mod wayfinding;
@@ -26,6 +27,7 @@ pub use arbiter::{Activity, TakingProposals};
 pub use directions::{Authority, Directed, Directions};
 pub use evacuation::Shelter;
 pub use leaving::Ledger;
+pub use party::{Companion, Part};
 pub use priority::{BehaviourApp, Priority};
 pub use proposal::{Proposal, Proposals};
 pub use steward::Lines;
@@ -40,6 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     ))
     .add_plugins((
         itinerary::plugin,
+        stops::plugin,
         stroll::plugin,
         venue::plugin,
         wayfinding::plugin,

@@ -170,7 +170,7 @@ impl Mover<'_> {
             if distance > contact_range {
                 break;
             }
-            if distance > 0.0 {
+            if distance > 0.0 && !(other.lies && own.steps_over) {
                 bounds.push((towards, (distance - core - other.radius * CORE).max(0.0) / 2.0));
             }
         }

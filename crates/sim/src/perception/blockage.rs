@@ -6,7 +6,7 @@ use crate::hazard::{Danger, Dangers};
 use crate::prelude::*;
 use crate::world::StateApp;
 use crate::world::people::Person;
-use crate::world::site::{Site, Spot};
+use crate::world::site::{Parked, Site, Spot};
 
 /// In decimetres.
 const SMOKE_RADIUS: u32 = 25;
@@ -21,6 +21,7 @@ pub enum Blockage {
     /// A locked door or a barrier, by gate.
     Gate(u32),
     Exit(u32),
+    Vehicle(Parked),
     /// Smoke or water that they have turned back from, and enter only if they must.
     Smoke {
         surface: u32,
@@ -82,6 +83,7 @@ impl Blockage {
     pub fn now(self, site: &Site, dangers: &Dangers) -> Option<Self> {
         match self {
             Self::Gate(gate) => site.is_locked(gate).then_some(self),
+            Self::Vehicle(parked) => site.parked.contains(&parked).then_some(self),
             Self::Smoke { .. } => Some(self),
             Self::Exit(exit) => site.shut_exits[exit as usize].then_some(self),
             Self::Danger { .. } => dangers.0.iter().map(Self::of).find(|real| real.is_about(self)),
@@ -92,6 +94,7 @@ impl Blockage {
         match self {
             Self::Gate(gate) => &site.doors[gate as usize].name,
             Self::Exit(exit) => &site.plan.exits[exit as usize].name,
+            Self::Vehicle(_) => "a parked vehicle",
             Self::Danger { kind, .. } => kind,
             Self::Smoke { .. } => "smoke or water",
         }
@@ -104,6 +107,8 @@ pub struct KnownBlockages {
     blockages: Option<Arc<[Blockage]>>,
     /// The step at which they last found their own way blocked by something new to them.
     pub blocked_at: Option<u32>,
+    /// Whether somebody has told them of a danger.
+    pub is_warned: bool,
 }
 
 impl KnownBlockages {

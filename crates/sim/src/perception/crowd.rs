@@ -60,6 +60,9 @@ pub struct Member {
     pub clearance: f32,
     /// Whether this is a second entry for somebody on another surface. It has no neighbours.
     pub ghost: bool,
+    /// Whether they are down on the ground, and whether they step over those who are.
+    pub lies: bool,
+    pub steps_over: bool,
 }
 
 /// What is known of the space around somebody.
@@ -83,6 +86,8 @@ impl Member {
         radius: 0.0,
         clearance: 0.0,
         ghost: true,
+        lies: false,
+        steps_over: false,
     };
 
     /// Whether the line between them is clear, as far as can be told without following it.
@@ -261,6 +266,7 @@ pub(super) fn gather(
                 radius: bodies[index].radius,
                 clearance: site.clearance(motion.place),
                 ghost: entries.is_ghost(entry),
+                ..Member::NOBODY
             };
             *reach = Reach::default();
             if !member.ghost {

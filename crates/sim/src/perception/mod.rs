@@ -3,8 +3,10 @@
 mod blockage;
 mod crowd;
 mod loads;
+mod queues;
 mod telling;
 mod turning_back;
+mod underfoot;
 
 use crate::hazard::Hazards;
 use crate::prelude::*;
@@ -13,13 +15,14 @@ use crate::world::{Phase, Step};
 pub use blockage::{Blockage, KnownBlockages};
 pub use crowd::{Crowd, Member, Vicinity};
 pub use loads::{Burden, Loads};
+pub use queues::{KnownQueues, Queues};
 
 pub(super) fn plugin(app: &mut App) {
     let look_ahead = turning_back::look_ahead.run_if(resource_exists::<Hazards>);
     app.init_resource::<Crowd>()
-        .add_plugins((blockage::plugin, telling::plugin, turning_back::plugin))
+        .add_plugins((blockage::plugin, queues::plugin, telling::plugin, turning_back::plugin))
         .add_systems(
             Step,
-            (crowd::gather, telling::tell, look_ahead).chain().in_set(Phase::Perceive),
+            (crowd::gather, underfoot::step_over, queues::count, telling::tell, look_ahead).chain().in_set(Phase::Perceive),
         );
 }

@@ -64,6 +64,7 @@ pub(super) fn tell(
         counts.turned_back += u64::from(known.blocked_at.is_some_and(is_recent));
         if let Some(blockage) = heard {
             known.learn(blockage);
+            known.is_warned |= matches!(blockage, Blockage::Danger { .. });
             counts.told += 1;
             reasons.note(
                 clock.time(),

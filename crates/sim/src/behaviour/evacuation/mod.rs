@@ -12,7 +12,7 @@ use crate::prelude::*;
 use crate::world::{Phase, Step};
 
 pub use alarm::Alarm;
-pub use pre_movement::{Cue, PreMovement, UNBEARABLE};
+pub use pre_movement::{ALARMING, Cue, PreMovement, UNBEARABLE};
 pub use shelter::Shelter;
 
 /// Where other behaviours give their cues, for people to act on in the same step.

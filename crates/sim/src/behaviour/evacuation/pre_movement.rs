@@ -3,6 +3,7 @@
 //! Each person draws one pre-movement time. A cue shortens it by that cue's factor, and the earliest
 //! start wins.
 
+use throng_model::random::{Digest, Stream};
 use throng_model::distribution::Distribution;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::parameters::Response;
@@ -12,9 +13,9 @@ use throng_scene::group::Group;
 
 use super::{Alarm, Shelter};
 use crate::behaviour::directions::DirectedItem;
-use crate::behaviour::{Authority, Directed, Directions};
+use crate::behaviour::{Authority, Companion, Directed, Directions};
 use crate::hazard::Exposure;
-use crate::perception::Crowd;
+use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
 use crate::world::people::{
     Itinerary, Locomotion, Motion, Person, Route, Situation, Stimuli, Target,
@@ -26,7 +27,9 @@ use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
 const GLANCE: f32 = 1.0;
 const NEIGHBOURHOOD: f32 = 8.0;
 
-/// Nobody lingers once what they perceive is this alarming.
+/// Nobody lingers once what they perceive is this alarming, as is smoke in which they see 5 m.
+pub const ALARMING: f32 = 0.4;
+/// This drives even a steward off.
 pub const UNBEARABLE: f32 = 0.9;
 
 /// The deviation of the logarithm of the delay, in a group that gives none. Ours.
@@ -47,6 +50,7 @@ pub enum Cue {
     Announcement,
     Danger,
     Steward,
+    Warning,
     Harm,
 }
 
@@ -57,7 +61,7 @@ impl Cue {
             Self::Others => rules.after_others,
             Self::Announcement => rules.after_announcement,
             Self::Danger => rules.after_danger,
-            Self::Steward => rules.after_steward,
+            Self::Steward | Self::Warning => rules.after_steward,
             Self::Harm => 0.0,
         }
     }
@@ -69,6 +73,7 @@ impl Cue {
             Self::Announcement => "heard an announcement",
             Self::Danger => "saw signs of danger",
             Self::Steward => "told by a steward",
+            Self::Warning => "warned of a danger",
             Self::Harm => "in danger",
         }
     }
@@ -179,7 +184,8 @@ fn others_leave(site: &Site, crowd: &Crowd, person: Entity, states: &Query<&PreM
 }
 
 type Responder<'a> = (
-    (&'a Person, &'a Motion, &'a Locomotion, &'a Route, Option<&'a Exposure>),
+    (&'a Person, &'a Motion, &'a Locomotion, &'a Route, &'a KnownBlockages),
+    (Option<&'a Exposure>, Option<&'a Companion>),
     (&'a mut PreMovement, &'a mut Shelter, &'a mut Stimuli, Directed),
 );
 
@@ -192,7 +198,8 @@ pub(super) fn respond(
     let (time, rules) = (clock.time(), &parameters.response);
     let announcements = std::mem::take(&mut alarm.announcements);
     for (
-        (person, motion, locomotion, route, exposure),
+        (person, motion, locomotion, route, known),
+        (exposure, companion),
         (own, mut shelter, mut stimuli, mut directed),
     ) in &mut people
     {
@@ -202,10 +209,13 @@ pub(super) fn respond(
         let own = own.into_inner();
         let was_unaware = own.cue.is_none();
         for announcement in announcements.iter().filter(|each| each.reaches(&site, motion.place)) {
-            own.take(Cue::Announcement, time, rules);
-            if let Some(exit) = announcement.exit {
-                directed.direct(Target::Exit(exit), Authority::Announcement, &site, time);
+            if !complies(&scene, person, companion, clock.tick, rules) {
+                own.take(Cue::Alarm, time, rules);
+                continue;
             }
+            own.take(Cue::Announcement, time, rules);
+            let target = announcement.exit.map_or(Target::AnyExit, Target::Exit);
+            directed.direct(target, Authority::Announcement, &site, time);
         }
         if own.gone {
             turn(&mut directed, route, &site, time);
@@ -216,7 +226,8 @@ pub(super) fn respond(
         for (cue, is_given) in [
             (Cue::Alarm, alarm.sounding[floor]),
             (Cue::Danger, menace > 0.0),
-            (Cue::Harm, menace >= UNBEARABLE),
+            (Cue::Warning, known.is_warned),
+            (Cue::Harm, menace >= ALARMING),
             (Cue::Others, swayed.binary_search(&person.id).is_ok()),
         ] {
             if is_given {
@@ -237,6 +248,13 @@ pub(super) fn respond(
             own.gone = true;
         }
     }
+}
+
+/// Each announcement wins over a new share of people, and a party makes up its mind as one.
+fn complies(scene: &ActiveScene, person: &Person, companion: Option<&Companion>, tick: u64, rules: &Response) -> bool {
+    let of_party = |own: &Companion| Digest(scene.seed).with(own.party.0.into()).with(own.party.1.into());
+    let key = companion.map_or(Digest(person.key), of_party).with(tick);
+    Stream::new(key.0, "compliance").uniform() < rules.compliance
 }
 
 fn set_off(group: &Group, scene: &ActiveScene, itinerary: &mut Itinerary, shelter: &mut Shelter) {

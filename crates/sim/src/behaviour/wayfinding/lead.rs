@@ -13,16 +13,28 @@ pub enum Lead {
     Found(Target),
     /// Each with the time at which they give up.
     Sign(Spot, f32),
-    Follow(Spot, f32),
     Explore(Spot, f32),
+    Follow(Trail),
+}
+
+/// Going where somebody else goes. It is not walking at them, which would hem them in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Trail {
+    pub target: Target,
+    /// The speed that keeps them from passing the other, if they are close enough to.
+    pub speed: Option<f32>,
+    /// How many followers are between them and one who knows the way. It falls along any chain, so none is a ring.
+    pub removes: u8,
+    /// When they will have passed the spot where they last saw the other.
+    pub until: f32,
 }
 
 impl Lead {
     pub fn destination(self) -> Option<Destination> {
         match self {
             Self::None => None,
-            Self::Found(target) => Some(Destination::Target(target)),
-            Self::Sign(spot, _) | Self::Follow(spot, _) | Self::Explore(spot, _) => {
+            Self::Found(target) | Self::Follow(Trail { target, .. }) => Some(Destination::Target(target)),
+            Self::Sign(spot, _) | Self::Explore(spot, _) => {
                 Some(Destination::Through(spot))
             }
         }

@@ -5,6 +5,7 @@ mod lead;
 mod map;
 mod search;
 
+use throng_model::random::{Digest, Stream};
 use rayon::prelude::*;
 use throng_geometry::mesh::{CellId, Patch};
 use throng_model::prop::{Form, Prop};
@@ -12,7 +13,7 @@ use throng_scene::goal::Ending;
 use throng_scene::zone::Zone;
 
 use super::{BehaviourApp, Priority, Proposal, Proposals};
-use crate::perception::{Crowd, KnownBlockages};
+use crate::perception::{Crowd, KnownBlockages, KnownQueues, Queues};
 use crate::prelude::*;
 use crate::world::people::{
     Body, Conditions, Destination, Intent, Motion, Newcomers, Person, Reasons, Route, Steering,
@@ -20,7 +21,7 @@ use crate::world::people::{
 };
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock, HooksApp, Phase, StateApp, Step};
-use lead::Lead;
+use lead::{Lead, Trail};
 use map::Map;
 use search::Search;
 
@@ -45,14 +46,51 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component, Clone, Debug, Default, Serialize)]
-struct Stranger {
+pub struct Stranger {
     seen: Map,
+    /// The exits that they know the way to, and whether a companion who knows the place has told them all.
+    familiar: Vec<u32>,
+    is_told_all: bool,
     /// What they are searching for, and their best idea of how to find it.
     sought: Option<Target>,
     lead: Lead,
     /// The signs that they have followed, and the exits to which they found no open way.
     signs_read: Vec<u32>,
     given_up: Vec<Target>,
+}
+
+impl Stranger {
+    /// People of one group take shares in turn, so each exit is known to as many as the scene says.
+    fn new(scene: &ActiveScene, person: &Person) -> Self {
+        let group = &scene.groups[person.group as usize];
+        let knows = |&&(exit, share): &&(u32, f32)| {
+            let key = Digest(scene.seed).with_text(&group.name).with(exit.into());
+            let start = f64::from(Stream::new(key.0, "familiar").uniform());
+            (start + f64::from(person.index) * std::f64::consts::GOLDEN_RATIO).fract() < share.into()
+        };
+        Self { familiar: group.mind.familiar.iter().filter(knows).map(|&(exit, _)| exit).collect(), ..Self::default() }
+    }
+
+    fn is_familiar_with(&self, target: Target) -> bool {
+        matches!(target, Target::Exit(exit) if self.familiar.contains(&exit))
+    }
+
+    pub fn knows_way(&self) -> bool {
+        self.is_told_all || matches!(self.lead, Lead::Found(_))
+    }
+
+    /// Takes in all that a companion knows. One who is no stranger knows the whole place.
+    pub fn learn_from(&mut self, other: Option<&Self>) {
+        match other.filter(|other| !other.is_told_all) {
+            None => (self.is_told_all, self.lead) = (true, Lead::None),
+            Some(other) => {
+                self.seen.merge(&other.seen);
+                self.familiar.extend(&other.familiar);
+                self.familiar.sort_unstable();
+                self.familiar.dedup();
+            }
+        }
+    }
 }
 
 /// Where the exits, zones and signs are.
@@ -89,7 +127,7 @@ fn initialise(
 ) {
     for (entity, person) in people.iter_many(newcomers.iter()) {
         if scene.groups[person.group as usize].mind.stranger {
-            commands.entity(entity).insert(Stranger::default());
+            commands.entity(entity).insert(Stranger::new(&scene, person));
         }
     }
 }
@@ -112,29 +150,30 @@ type Searcher = (
     &'static Motion,
     &'static KnownBlockages,
     &'static Route,
+    &'static Intent,
 );
 /// What can be told of somebody by watching them, or by talking to them.
-type Passerby = (&'static Proposals, &'static Intent, Option<&'static Stranger>);
+type Passerby = (&'static Proposals, &'static Intent, &'static Steering, Option<&'static Stranger>);
 
 #[expect(clippy::type_complexity, reason = "a set of queries is named only here")]
 fn find_way(
     (scene, site, crowd, landmarks): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Landmarks>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters, queues): (Res<Clock>, Res<Tuning>, Res<Queues>),
     searchers: Query<Searcher>,
     mut people: ParamSet<(
-        (Query<(Entity, &Person, &Proposals, &Stranger)>, Query<Passerby>),
-        Query<(&Person, &mut Proposals, &mut Stranger, &mut Reasons)>,
+        (Query<(Entity, &Person, &Proposals, &Stranger, &KnownQueues)>, Query<Passerby>),
+        Query<(&Person, &Steering, &mut Proposals, &mut Stranger, &mut KnownQueues, &mut Reasons)>,
     )>,
 ) {
     let steps = clock.steps_in(LOOK_INTERVAL);
     let (strangers, passersby) = people.p0();
-    let due = strangers.iter().filter_map(|(entity, person, proposals, stranger)| {
-        let sought = sought(&scene, person, proposals)?;
+    let due = strangers.iter().filter_map(|(entity, person, proposals, stranger, known_queues)| {
+        let sought = sought(&scene, person, proposals).filter(|_| !stranger.is_told_all)?;
         (person.is_turn(clock.tick, steps) || stranger.sought != Some(sought))
-            .then_some((entity, sought, stranger))
+            .then_some((entity, sought, stranger, known_queues))
     });
-    let think = |(entity, sought, stranger): (Entity, Target, &Stranger)| {
-        let (person, body, steering, conditions, motion, known, route) =
+    let think = |(entity, sought, stranger, known_queues): (Entity, Target, &Stranger, &KnownQueues)| {
+        let (person, body, steering, conditions, motion, known, route, intent) =
             searchers.get(entity).expect("strangers are people");
         let search = Search {
             scene: &scene,
@@ -142,6 +181,10 @@ fn find_way(
             crowd: &crowd,
             landmarks: &landmarks,
             rules: &parameters.knowledge,
+            routing: &parameters.routing,
+            queues: &queues,
+            known_queues,
+            heading: intent.direction,
             now: clock.time() as f32,
             range: (parameters.knowledge.viewing_range * conditions.sight).max(2.0),
             slot: crowd.slot_of(entity),
@@ -153,15 +196,17 @@ fn find_way(
             known,
             sought,
         };
-        (entity, search.think(stranger.clone(), &passersby))
+        let now = search.think(stranger.clone(), &passersby);
+        (entity, search.turn(stranger.lead, now.lead), now)
     };
     let thought: Vec<_> =
         due.collect::<Vec<_>>().into_par_iter().with_min_len(16).map(think).collect();
 
     let mut strangers = people.p1();
-    for (entity, now) in thought {
-        let (_, _, mut stranger, mut reasons) =
+    for (entity, turn, now) in thought {
+        let (.., mut stranger, mut known_queues, mut reasons) =
             strangers.get_mut(entity).expect("they have just thought");
+        turn.into_iter().for_each(|(from, to)| known_queues.note_turn(from, to));
         if let Lead::Found(Target::Exit(exit)) = now.lead
             && now.lead != stranger.lead
         {
@@ -170,12 +215,16 @@ fn find_way(
         }
         *stranger = now;
     }
-    for (person, mut proposals, stranger, _) in &mut strangers {
+    for (person, steering, mut proposals, stranger, ..) in &mut strangers {
         if let Some(destination) = stranger.lead.destination()
             && sought(&scene, person, &proposals).is_some()
         {
             let reason = stranger.lead.search().unwrap_or(proposals.leading().reason);
-            proposals.offer(Proposal::new(Priority::WAYFINDING, destination, reason));
+            let pace = match stranger.lead {
+                Lead::Follow(Trail { speed: Some(speed), .. }) => (speed / steering.speed).min(1.0),
+                _ => 1.0,
+            };
+            proposals.offer(Proposal::new(Priority::WAYFINDING, destination, reason).at_pace(pace));
         }
     }
 }

@@ -1,15 +1,15 @@
 //! One look round by a stranger, and the best lead that it gives.
 
 use throng_geometry::mesh::{Opening, Place, passable_gap};
-use throng_model::parameters::Knowledge;
+use throng_model::parameters::{Knowledge, Routing};
 use throng_model::personality::Choice;
 
-use super::{Landmarks, Lead, Passerby, Stranger};
-use crate::perception::{Blockage, Crowd, KnownBlockages, Member};
+use super::{Landmarks, Lead, Passerby, Stranger, Trail};
+use crate::perception::{Blockage, Crowd, KnownBlockages, KnownQueues, Member, Queues};
 use crate::prelude::*;
 use crate::world::ActiveScene;
-use crate::world::people::{Body, Destination, Person, Steering, Target};
-use crate::world::site::{Overlay, Site, Spot};
+use crate::world::people::{Body, Person, Steering, Target};
+use crate::world::site::{Bottleneck, Overlay, Site, Spot};
 
 /// A spot this near has been reached.
 const REACHED: f32 = 1.5;
@@ -20,8 +20,13 @@ const PATIENCE: (f32, f32) = (15.0, 4.0);
 const WHIM: f32 = 8.0;
 const OFF_LEVEL: f32 = 10.0;
 const LOYALTY: f32 = 2.0;
-/// Those within this distance of an exit are its queue, and each is worth this many metres.
-const QUEUE: (f32, f32) = (6.0, 0.5);
+/// The bottlenecks of an exit are within this many metres of it.
+const EXIT_NEAR: f32 = 8.0;
+/// Followers keep this many metres behind, go on for this many seconds past where they last saw
+/// the other, and follow at most this many others in a chain.
+const TRAILING: f32 = 2.0;
+const TRAIL_LASTS: f32 = 3.0;
+const LONGEST_CHAIN: u8 = 4;
 
 pub struct Search<'a> {
     pub scene: &'a ActiveScene,
@@ -29,6 +34,11 @@ pub struct Search<'a> {
     pub crowd: &'a Crowd,
     pub landmarks: &'a Landmarks,
     pub rules: &'a Knowledge,
+    pub routing: &'a Routing,
+    pub queues: &'a Queues,
+    pub known_queues: &'a KnownQueues,
+    /// The way that they were walking.
+    pub heading: Vec2,
     pub now: f32,
     /// How far they make things out.
     pub range: f32,
@@ -57,7 +67,7 @@ impl Search<'_> {
         for other in
             self.in_view().filter(|other| self.distance(other.spot()) < self.rules.telling_range)
         {
-            if let Ok((_, _, Some(other))) = passersby.get(other.entity) {
+            if let Ok((.., Some(other))) = passersby.get(other.entity) {
                 own.seen.merge(&other.seen);
             }
         }
@@ -97,9 +107,27 @@ impl Search<'_> {
         Some(Spot { surface: *surface, at: aim.closest(from)? })
     }
 
-    fn is_familiar(&self, target: Target) -> bool {
-        let familiar = &self.scene.groups[self.person.group as usize].mind.familiar;
-        matches!(target, Target::Exit(exit) if familiar.contains(&exit))
+    /// The directions before and after a change from one known exit to another.
+    pub fn turn(&self, from: Lead, to: Lead) -> Option<(Vec2, Vec2)> {
+        let (Lead::Found(old), Lead::Found(new)) = (from, to) else {
+            return None;
+        };
+        let towards = self.landmark(new, self.here.at).filter(|_| old != new && self.heading != Vec2::ZERO)?;
+        Some((self.heading, (towards.at - self.here.at).normalize_or_zero()))
+    }
+
+    /// The wait that they expect at an exit, as metres of free walking.
+    fn wait(&self, exit: u32, spot: Spot) -> f32 {
+        let wait = |bottleneck: &Bottleneck| {
+            let (mouth, distance) = (bottleneck.mouth.at - bottleneck.onward * 0.05, self.distance(bottleneck.spot()));
+            let seconds = match distance < self.range && self.site.sees(self.here, Spot { at: mouth, ..spot }) {
+                true => self.queues.clears_in(self.site, self.routing, bottleneck, distance),
+                false => self.known_queues.recall(bottleneck.id, self.now).unwrap_or(0.0),
+            };
+            seconds * self.steering.speed - distance
+        };
+        let near = self.site.ground.bottlenecks.within(spot, EXIT_NEAR);
+        near.filter(|each| each.exit == Some(exit)).map(wait).fold(0.0, f32::max)
     }
 
     /// The most inviting of the places sought that they know of.
@@ -113,7 +141,7 @@ impl Search<'_> {
         let known = exits.chain(zones).filter(|&(target, cells)| {
             is_sought(target)
                 && !own.given_up.contains(&target)
-                && (self.is_familiar(target) || cells.iter().any(|&cell| own.seen.has(cell)))
+                && (own.is_familiar_with(target) || cells.iter().any(|&cell| own.seen.has(cell)))
         });
         let costs =
             known.filter_map(|(target, _)| Some((target, self.cost(own, target, passersby)?)));
@@ -128,11 +156,11 @@ impl Search<'_> {
         let (spot, rules) = (self.landmark(target, self.here.at)?, self.rules);
         let error = self.person.stream_on("exit", exit.into()).between(-1.0, 1.0);
         let mut cost = self.distance(spot) * (1.0 + error * rules.misjudging);
-        cost -= f32::from(self.is_familiar(target)) * rules.familiarity;
+        cost -= f32::from(own.is_familiar_with(target)) * rules.familiarity;
         cost -= f32::from(own.lead == Lead::Found(target)) * LOYALTY;
         let makes_for_it = |other: &Member| {
             let direction =
-                passersby.get(other.entity).map_or(Vec2::ZERO, |(_, intent, _)| intent.direction);
+                passersby.get(other.entity).map_or(Vec2::ZERO, |(_, intent, ..)| intent.direction);
             let towards =
                 self.landmark(target, other.place.at).map(|spot| spot.at - other.place.at);
             towards.is_some_and(|towards| towards.normalize_or_zero().dot(direction) > 0.95)
@@ -141,13 +169,12 @@ impl Search<'_> {
             (others + 1.0, bound + f32::from(makes_for_it(other)))
         });
         cost -= rules.herding * bound / others.max(1.0);
-        if self.steering.choice != Choice::Nearest
-            && self.distance(spot) < self.range
-            && self.site.sees(self.here, spot)
-        {
-            // Only those who are ahead count.
-            let queue = self.crowd.within(spot, QUEUE.0.min(self.distance(spot) - 0.1).max(0.0));
-            cost += QUEUE.1 * queue.count() as f32;
+        if self.steering.choice != Choice::Nearest {
+            let stays = if own.lead == Lead::Found(target) { 1.0 - self.routing.loyalty } else { 1.0 };
+            cost += self.wait(exit, spot) * stays;
+        }
+        if let Some((from, to)) = self.turn(own.lead, Lead::Found(target)) {
+            cost += self.known_queues.price_of_turn(from, to, self.routing);
         }
         Some(cost)
     }
@@ -187,28 +214,39 @@ impl Search<'_> {
         if self.person.stream("curiosity").uniform() < curiosity || !own.given_up.is_empty() {
             return None;
         }
-        let leads = |other: &&Member| {
-            let (proposals, intent, stranger) =
-                passersby.get(other.entity).expect("the crowd lists people");
-            let Destination::Target(target) = proposals.leading().destination else {
-                return false;
-            };
-            let goes_there = target == self.sought
-                || self.sought == Target::AnyExit && matches!(target, Target::Exit(_));
-            goes_there
-                && intent.effort > 0.0
-                && stranger.is_none_or(|one| matches!(one.lead, Lead::Found(_)))
-        };
-        match (self.in_view().find(leads), own.lead) {
-            (Some(leader), _) if !self.stranded => {
-                let ahead = Spot { at: leader.place.at + leader.velocity * 2.0, ..leader.spot() };
-                let spot =
-                    if self.site.is_clear(leader.place, ahead) { ahead } else { leader.spot() };
-                Some(Lead::Follow(spot, self.give_up_time(self.distance(spot))))
-            }
-            (_, Lead::Follow(spot, until)) if self.is_still_worth_it(spot, until) => Some(own.lead),
+        let trail = match own.lead {
+            _ if self.stranded => return None,
+            Lead::Follow(trail) if self.now < trail.until => Some(trail),
             _ => None,
-        }
+        };
+        let trail_of = |other: &Member| {
+            let (proposals, intent, steering, stranger) = passersby.get(other.entity).ok()?;
+            let (target, removes) = match stranger.filter(|one| !one.is_told_all).map(|one| one.lead) {
+                None => (proposals.leading().target?, 0),
+                Some(Lead::Found(target)) => (target, 0),
+                Some(Lead::Follow(theirs)) => (theirs.target, theirs.removes + 1),
+                Some(_) => return None,
+            };
+            let goes_there = target == self.sought || self.sought == Target::AnyExit && matches!(target, Target::Exit(_));
+            let behind = (other.place.at - self.here.at).dot(intent.direction);
+            let is_guide = match trail {
+                Some(own) => removes <= own.removes,
+                None => removes < LONGEST_CHAIN && behind > 0.0,
+            };
+            let until = self.now + TRAIL_LASTS + behind.max(0.0) / self.steering.speed;
+            let speed = (behind < TRAILING).then_some(steering.speed);
+            (goes_there && is_guide && intent.effort > 0.0).then_some(Trail { target, speed, removes, until })
+        };
+        // In a thin crowd they see past their neighbours.
+        let known = self.crowd.vicinities[self.slot].known;
+        let beyond = (known >= self.steering.sight).then(|| self.crowd.within(self.site.spot(self.here), self.range));
+        let far = || {
+            let others = beyond.into_iter().flatten().map(|slot| &self.crowd.members[slot]);
+            let guides = others.filter(|other| other.id != self.person.id).filter_map(|other| Some((other, trail_of(other)?)));
+            let seen = guides.filter(|(other, _)| self.site.sees(self.here, other.spot()));
+            seen.min_by_key(|(other, _)| (self.distance(other.spot()).to_bits(), other.id)).map(|(_, trail)| trail)
+        };
+        self.in_view().find_map(trail_of).or_else(far).or(trail).map(Lead::Follow)
     }
 
     fn explore(&self, own: &mut Stranger, here: Place) -> Option<Lead> {

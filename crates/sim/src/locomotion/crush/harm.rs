@@ -1,5 +1,7 @@
 //! What a load does to a person: they may fall, and under it for long they go down.
 
+use throng_model::frame::PersonId;
+use crate::perception::{Crowd, Member};
 use throng_model::account::Cause;
 use throng_model::frame::Posture;
 use throng_model::parameters::Crush;
@@ -14,6 +16,8 @@ use crate::world::people::{Journey, Locomotion, Motion, Person, Reasons, Situati
 const GETTING_UP: f32 = 3.0;
 /// Above this share of the safe load, people are swept along and the fallen cannot rise.
 const PINNED: f32 = 0.4;
+/// How far somebody reaches to help another up, in metres.
+const REACH: f32 = 0.8;
 /// Breathing stops at this many safe loads too many, so more does its harm no faster.
 const WORST: f32 = 2.0;
 /// The standard deviation of the logarithm of the harm that people can take.
@@ -35,15 +39,17 @@ type Sufferer<'a> = (
     &'a mut Locomotion,
     &'a mut Stimuli,
     (&'a mut Journey, &'a mut Reasons),
+    Entity,
 );
 
 pub fn suffer(
     (clock, parameters): (Res<Clock>, Res<Tuning>),
-    mut gauge: ResMut<Gauge>,
+    (crowd, mut gauge): (Res<Crowd>, ResMut<Gauge>),
     mut people: Query<Sufferer>,
 ) {
+    let helped = helped_up(&crowd, &people, &parameters.crush);
     let (rules, now, dt) = (&parameters.crush, clock.time(), clock.dt());
-    for (person, motion, mut press, mut locomotion, mut stimuli, (mut journey, mut reasons)) in
+    for (person, motion, mut press, mut locomotion, mut stimuli, (mut journey, mut reasons), _) in
         &mut people
     {
         if press.harm == 0.0 && !press.is_felt() {
@@ -69,7 +75,7 @@ pub fn suffer(
         {
             journey.put_down((&mut locomotion, &mut reasons), Cause::Crush, now);
             gauge.crushed += 1;
-        } else if press.fell.is_some_and(|fell| now as f32 > fell + GETTING_UP && !is_pinned) {
+        } else if press.fell.is_some_and(|fell| now as f32 > fell + GETTING_UP) && (!is_pinned || helped.contains(&person.id)) {
             (press.fell, locomotion.posture) = (None, Posture::Upright);
             reasons.note(now, "room to rise: back on their feet");
         } else if press.fell.is_some() {
@@ -80,6 +86,21 @@ pub fn suffer(
             reasons.note(now, "swept along: fell");
         }
     }
+}
+
+/// The fallen whose load is bearable, and who have somebody within reach who is free to help.
+fn helped_up(crowd: &Crowd, people: &Query<Sufferer>, rules: &Crush) -> Vec<PersonId> {
+    let is_free = |member: &Member| {
+        people.get(member.entity).is_ok_and(|(_, _, press, locomotion, ..)| {
+            locomotion.posture == Posture::Upright && press.load <= PINNED * rules.safe_load
+        })
+    };
+    let has_help = |entity: Entity, at: Vec2| {
+        let near = crowd.near(crowd.slot_of(entity)).map(|slot| &crowd.members[slot]);
+        near.take_while(|other| other.place.at.distance(at) < REACH).any(is_free)
+    };
+    let fallen = people.iter().filter(|(_, _, press, ..)| press.fell.is_some() && press.load < rules.safe_load);
+    fallen.filter(|(_, motion, .., entity)| has_help(*entity, motion.place.at)).map(|(person, ..)| person.id).collect()
 }
 
 #[cfg(test)]

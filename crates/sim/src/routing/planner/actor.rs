@@ -1,5 +1,6 @@
 //! An actor's present plan, and the playing of it.
 
+use crate::behaviour::Companion;
 use std::sync::Arc;
 
 use throng_geometry::mesh::{Crossing, Place};
@@ -13,7 +14,7 @@ use super::report::Records;
 use crate::hazard::Exposure;
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::people::{Intent, Locomotion, Motion, Person, StallTimers, Target};
+use crate::world::people::{Intent, Locomotion, Motion, Person, StallTimers, Steering, Target};
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock};
 
@@ -92,7 +93,7 @@ type Performer<'a> = (
     &'a mut Locomotion,
     &'a mut Intent,
     &'a mut StallTimers,
-    Option<&'a Exposure>,
+    (Option<&'a Exposure>, Option<&'a Companion>, &'a Steering),
 );
 
 /// Moves each actor along their plan, after everybody else has moved.
@@ -111,9 +112,10 @@ pub(super) fn perform(
         })
         .collect();
     cast.sort_unstable_by_key(|(_, (person, ..))| person.id);
-    for (entity, (person, mut actor, mut locomotion, mut intent, mut timers, exposure)) in cast {
-        // Smoke and water slow the playing of a plan as they slow a walk.
-        if let Some(pace) = exposure.map(Exposure::pace).filter(|&pace| pace < 1.0) {
+    for (entity, (person, mut actor, mut locomotion, mut intent, mut timers, (exposure, companion, steering))) in cast {
+        // Smoke, water and a party slow the playing of a plan as they slow a walk.
+        let pace = exposure.map_or(1.0, Exposure::pace) * companion.map_or(1.0, |own| own.share_of(steering.speed));
+        if pace < 1.0 {
             let lost = (1.0 - pace) * clock.dt();
             actor.assignment = actor.assignment.as_ref().map(|own| Arc::new(own.put_off(lost)));
         }

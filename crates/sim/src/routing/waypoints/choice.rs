@@ -1,9 +1,11 @@
-//! Personality's choice among ways that really differ.
+//! The one rule by which people choose among ways: the least expected time, in metres of free walking.
 //!
-//! A person tries a fan of directions. Each is a way: straight to a spot in view, and by the
-//! shortest path from there. They weigh its length against the crowd on it.
+//! A way costs its length, and the longer of two delays: from the crowd along it, and from the
+//! queues at its bottlenecks. Another way must beat the present one by a price, which is high for
+//! turning round. Personality and emotion decide which ways are looked at, and what a crowd is worth.
 
 use glam::Vec2;
+use serde::Serialize;
 use throng_geometry::mesh::Place;
 use throng_model::parameters::Parameters;
 use throng_model::personality::Choice;
@@ -11,8 +13,10 @@ use throng_model::personality::Choice;
 use super::field::Anchor;
 use super::guide::{Guide, Leg};
 use super::passage::BLOCKED;
+use super::search::search;
+use super::wait::{Judge, Wait};
 use crate::perception::{Burden, Loads};
-use crate::world::site::Spot;
+use crate::world::site::{Bottleneck, BottleneckId, Spot};
 
 /// The cosines and sines of 20°, 45°, 80° and 125°, which are tried to either side.
 const FAN: [Vec2; 4] = [
@@ -21,120 +25,233 @@ const FAN: [Vec2; 4] = [
     Vec2::new(0.174, 0.985),
     Vec2::new(-0.574, 0.819),
 ];
-/// A crowd that costs fewer metres than this is not worth a thought.
+/// A delay of fewer metres than this is not worth a thought.
 const TRIFLE: f32 = 3.0;
+/// Bottlenecks this near each other are side by side, as in a line of gates.
+const BESIDE: f32 = 4.0;
+/// How many other bottlenecks are weighed at one time.
+const RIVALS: usize = 5;
 
 pub struct Chooser<'a> {
     pub guide: Guide<'a>,
     pub loads: &'a Loads,
+    pub judge: Judge<'a>,
     pub parameters: &'a Parameters,
     pub choice: Choice,
-    pub speed: f32,
-    /// How far they notice a crowd.
-    pub range: f32,
     /// How much farther than need be they are still willing to walk.
     pub patience: f32,
 }
 
-#[derive(Clone, Copy)]
+/// How a way parts from the shortest, which it rejoins from there.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Detour {
+    By(Spot),
+    Through(BottleneckId),
+}
+
+#[derive(Clone)]
 pub struct Way {
-    /// None for the shortest way.
-    pub via: Option<Spot>,
+    pub detour: Option<Detour>,
     /// How much longer than the shortest it is.
-    pub detour: f32,
-    /// What the crowd on it is worth to the chooser, in metres, once it has been weighed.
+    pub extra: f32,
+    /// The direction in which it starts.
+    pub bearing: Vec2,
+    /// These two are set once it has been weighed.
+    pub wait: Wait,
     crowd: f32,
-    /// The first leg after `via`.
+    /// The stretches of the detour, and the first leg after it.
+    approach: Vec<(Place, Vec2)>,
     leg: Leg,
 }
 
 impl Way {
     fn cost(&self) -> f32 {
-        self.detour + self.crowd
+        self.extra + self.crowd.max(self.wait.metres)
     }
 }
 
 impl Chooser<'_> {
-    /// `shortest` is the first leg of the shortest way, and `via` their choice so far.
-    pub fn choose(&self, shortest: Leg, via: Option<Spot>) -> Way {
-        let here = shortest.from;
-        let direct = Way { via: None, detour: 0.0, crowd: 0.0, leg: shortest };
-        let kept = || self.way_by(shortest, self.guide.site.locate(via?)?);
-        let others = self.fan(shortest).filter(|way| way.detour <= self.patience);
-        match self.choice {
-            Choice::Nearest => direct,
-            Choice::Alternative => {
-                let different = others.filter(|way| self.differ(&direct, way));
-                let least = || different.min_by(|a, b| a.detour.total_cmp(&b.detour));
-                kept().or_else(least).unwrap_or(direct)
+    /// The way that they are on. `shortest` is the first leg of the shortest.
+    pub fn present(&self, shortest: Leg, detour: Option<Detour>) -> Way {
+        let site = self.guide.site;
+        let kept = detour.and_then(|detour| match detour {
+            Detour::By(spot) => self.way_by(shortest, site.locate(spot)?),
+            Detour::Through(id) => self.way_through(shortest, site.ground.bottlenecks.get(id)?),
+        });
+        let mut way = kept.unwrap_or_else(|| self.direct(shortest));
+        way.wait = self.wait_on(&way);
+        way
+    }
+
+    /// A way that is worth changing to, if there is one.
+    pub fn better(&self, shortest: Leg, present: &Way) -> Option<Way> {
+        let looks_round = matches!(self.choice, Choice::Quickest | Choice::Emptiest);
+        if self.choice == Choice::Alternative && present.detour.is_none() {
+            let different = self.fan(shortest).filter(|way| self.differ(present, way));
+            if let Some(way) = different.min_by(|a, b| a.extra.total_cmp(&b.extra)) {
+                return self.weighed(way, f32::INFINITY);
             }
-            Choice::Quickest | Choice::Emptiest => {
-                let direct = self.weighed(here, direct, f32::INFINITY).unwrap_or(direct);
-                if direct.crowd < TRIFLE {
-                    return direct;
-                }
-                let kept = kept().and_then(|kept| self.weighed(here, kept, direct.cost()));
-                let mut best = kept.unwrap_or(direct);
-                let stake = shortest.cost.min(self.range) + best.cost();
-                let mut to_beat = best.cost() - self.parameters.routing.loyalty * stake;
-                for way in others {
-                    if let Some(better) = self.weighed(here, way, to_beat) {
-                        (best, to_beat) = (better, better.cost());
-                    }
-                }
-                best
+        }
+        let crowd = self.crowd_on(present, f32::INFINITY);
+        let cost = present.extra + crowd.max(present.wait.metres);
+        let is_impulse = self.choice == Choice::Alternative && matches!(present.detour, Some(Detour::By(_)));
+        if cost < TRIFLE || is_impulse {
+            return None;
+        }
+        let routing = &self.parameters.routing;
+        let loyalty = routing.loyalty * (shortest.cost.min(self.judge.near) + cost);
+        let direct = present.detour.map(|_| self.direct(shortest));
+        let rivals = self.rivals(shortest, present, cost - loyalty, looks_round);
+        let fan = (looks_round && crowd >= TRIFLE).then(|| self.fan(shortest));
+        let (mut best, mut to_beat) = (None, cost - loyalty);
+        for way in direct.into_iter().chain(rivals).chain(fan.into_iter().flatten()) {
+            let Some(way) = self.weighed(way, to_beat) else {
+                continue;
+            };
+            let price = self.judge.known.price_of_turn(present.bearing, way.bearing, routing);
+            let cost = way.cost() + if self.is_change_of_mind(present, &way) { price } else { 0.0 };
+            if cost < to_beat {
+                (best, to_beat) = (Some(way), cost);
             }
+        }
+        best
+    }
+
+    /// Stepping over to the next gate, or round a crowd, is no change of mind.
+    pub fn is_change_of_mind(&self, from: &Way, to: &Way) -> bool {
+        let all = &self.guide.site.ground.bottlenecks;
+        let [from, to] = [from, to].map(|way| match way.detour {
+            Some(Detour::Through(id)) => all.get(id),
+            _ => all.get(way.wait.bottlenecks[1]?),
+        });
+        from.zip(to).is_some_and(|(from, to)| from.mouth.at.distance(to.mouth.at) > BESIDE)
+    }
+
+    fn direct(&self, shortest: Leg) -> Way {
+        self.way(shortest, None, Vec::new(), shortest, 0.0)
+    }
+
+    fn way(&self, shortest: Leg, detour: Option<Detour>, approach: Vec<(Place, Vec2)>, leg: Leg, walk: f32) -> Way {
+        let here = shortest.from.at;
+        let first = approach.iter().map(|&(_, to)| to).find(|to| to.distance(here) > 1.0);
+        Way {
+            detour,
+            extra: (walk + leg.cost - shortest.cost).max(0.0),
+            bearing: (first.unwrap_or(leg.to) - here).normalize_or_zero(),
+            wait: Wait::default(),
+            crowd: 0.0,
+            approach,
+            leg,
         }
     }
 
+    /// Ways through other bottlenecks that they see or remember, the likeliest first. Those who do
+    /// not look round notice only the ones beside their own.
+    fn rivals(&self, shortest: Leg, present: &Way, limit: f32, looks_round: bool) -> impl Iterator<Item = Way> {
+        let (Guide { site, graph, field, .. }, judge) = (self.guide, &self.judge);
+        let (all, here) = (&site.ground.bottlenecks, site.spot(shortest.from));
+        let own = present.wait.bottlenecks[1].and_then(|id| all.get(id));
+        let (centre, range, patience) = match (own.filter(|_| present.wait.metres > 0.0), looks_round) {
+            (None, _) => (here, 0.0, 0.0),
+            (Some(_), true) => (here, judge.far, self.patience.max(BESIDE)),
+            (Some(own), false) => (own.spot(), BESIDE, BESIDE),
+        };
+        let hope = |other: &Bottleneck| {
+            let is_across = |&waypoint: &u32| graph.get(waypoint).at == other.mouth.at;
+            let entry = field.entries[graph.around(site.mesh(), other.mouth.cell).find(is_across)? as usize];
+            let walk = other.mouth.at.distance(here.at);
+            let extra = (walk + entry.cost - shortest.cost).max(0.0);
+            let is_useful = entry.onward == other.into && extra <= patience + present.extra && extra < limit;
+            is_useful.then(|| extra + (judge.clears_in(other) * judge.speed - walk).max(0.0))
+        };
+        let is_other = |other: &&Bottleneck| {
+            !present.wait.noticed.iter().any(|&(id, _)| id == other.id) && !other.is_passed_at(here.at, BESIDE)
+        };
+        let mut hopes: Vec<_> =
+            all.within(centre, range).filter(is_other).filter_map(|other| Some((hope(other)?, other))).collect();
+        hopes.retain(|&(hope, _)| hope < limit);
+        hopes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let is_known = move |other: &&Bottleneck| {
+            other.mouth.at.distance(here.at) < BESIDE
+                || judge.known.recall(other.id, judge.now).is_some()
+                || judge.sees(other)
+        };
+        let known = hopes.into_iter().map(|(_, other)| other).take(4 * RIVALS).filter(is_known);
+        known.take(RIVALS).filter_map(move |other| self.way_through(shortest, other))
+    }
+
+    fn way_through(&self, shortest: Leg, bottleneck: &Bottleneck) -> Option<Way> {
+        let (here, mouth) = (shortest.from, bottleneck.mouth);
+        let leg = self.guide.first_leg(Place { cell: bottleneck.into, ..mouth }).filter(|leg| leg.cost < BLOCKED)?;
+        let (approach, walk) = if self.guide.is_straight(here, bottleneck.spot()) {
+            (vec![(here, mouth.at)], here.at.distance(mouth.at))
+        } else {
+            let (places, walk) = search(&self.guide, here, mouth).filter(|&(_, walk)| walk < BLOCKED)?;
+            (places.windows(2).map(|pair| (pair[0], pair[1].at)).collect(), walk)
+        };
+        Some(self.way(shortest, Some(Detour::Through(bottleneck.id)), approach, leg, walk))
+    }
+
+    /// Ways that go straight to a spot in view, in a fan of directions.
     fn fan(&self, shortest: Leg) -> impl Iterator<Item = Way> {
         let (site, here) = (self.guide.site, shortest.from);
         let ahead = (shortest.to - here.at).normalize_or(Vec2::X);
-        let reach = (0.6 * self.range).min(shortest.cost + 3.0);
+        let reach = (0.6 * self.judge.near).min(shortest.cost + 3.0);
         let turns = FAN.into_iter().flat_map(|turn| [turn * Vec2::new(1.0, -1.0), turn]);
-        turns.filter_map(move |turn| {
+        turns.take_while(|_| self.patience > 0.0).filter_map(move |turn| {
             let direction = turn.rotate(ahead);
             let free = site.mesh().trace(here, here.at + direction * reach, |crossing| {
                 !site.mesh().is_join(crossing.portal)
             });
             let length = Some(free.fraction * reach - 0.7).filter(|&length| length > 2.0)?;
-            let via = self.guide.field.passage.follow(
-                site,
-                here,
-                here.at + direction * length,
-                |_| true,
-            )?;
-            self.way_by(shortest, via)
+            let via = self.guide.field.passage.follow(site, here, here.at + direction * length, |_| true)?;
+            self.way_by(shortest, via).filter(|way| way.extra <= self.patience)
         })
     }
 
     fn way_by(&self, shortest: Leg, via: Place) -> Option<Way> {
-        let (here, leg) =
-            (shortest.from, self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?);
-        let detour = (here.at.distance(via.at) + leg.cost - shortest.cost).max(0.0);
-        Some(Way { via: Some(self.guide.site.spot(via)), detour, crowd: 0.0, leg })
+        let (here, leg) = (shortest.from, self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?);
+        let detour = Detour::By(self.guide.site.spot(via));
+        Some(self.way(shortest, Some(detour), vec![(here, via.at)], leg, here.at.distance(via.at)))
     }
 
-    /// The way with its crowd; none as soon as it is seen to cost `limit` or more.
-    fn weighed(&self, here: Place, mut way: Way, limit: f32) -> Option<Way> {
+    /// The way with its delays; none as soon as it is seen to cost `limit` or more.
+    fn weighed(&self, mut way: Way, limit: f32) -> Option<Way> {
+        way.wait = self.wait_on(&way);
+        if way.cost() < limit {
+            way.crowd = self.crowd_on(&way, limit);
+        }
+        (way.cost() < limit).then_some(way)
+    }
+
+    fn stretches(&self, way: &Way) -> impl Iterator<Item = (Place, Vec2)> {
+        way.approach.iter().copied().chain(self.guide.legs(way.leg).map(|leg| (leg.from, leg.to)))
+    }
+
+    // Every way is weighed until it has come equally near the target, so that none hides its queue.
+    fn wait_on(&self, way: &Way) -> Wait {
+        self.judge.wait(self.stretches(way), self.judge.far + way.extra)
+    }
+
+    /// What the crowd on a way is worth to them. The count stops once the way costs `limit`.
+    fn crowd_on(&self, way: &Way, limit: f32) -> f32 {
         let (mesh, walking) = (self.guide.site.mesh(), &self.parameters.walking);
-        let shyness =
-            if self.choice == Choice::Emptiest { self.parameters.personality.shyness } else { 0.0 };
+        let shyness = match self.choice {
+            Choice::Emptiest => self.parameters.personality.shyness,
+            Choice::Quickest => 0.0,
+            Choice::Nearest | Choice::Alternative => return 0.0,
+        };
         let crowd = |burden: &Burden| burden.delay + shyness * burden.people;
-        let is_hopeful = |burden: &Burden| way.detour + crowd(burden) < limit;
-        let legs = self.guide.legs(way.leg).map(|leg| (leg.from, leg.to));
-        // Every way is weighed until it has come equally near the target, so that none hides its queue.
-        let (mut burden, mut left) = (Burden::default(), self.range + way.detour);
-        for (from, to) in way.via.map(|via| (here, via.at)).into_iter().chain(legs) {
-            if left <= 0.0 || !is_hopeful(&burden) {
+        let (mut burden, mut left) = (Burden::default(), self.judge.near + way.extra);
+        for (from, to) in self.stretches(way) {
+            if left <= 0.0 || way.extra + crowd(&burden) >= limit {
                 break;
             }
             let stretch = (from, from.at.move_towards(to, left));
-            self.loads.weigh(mesh, walking, stretch, self.speed, &mut burden);
+            self.loads.weigh(mesh, walking, stretch, self.judge.speed, &mut burden);
             left -= from.at.distance(to);
         }
-        way.crowd = crowd(&burden);
-        (way.cost() < limit).then_some(way)
+        crowd(&burden)
     }
 
     /// Whether two ways end at different exits, or have a wall between their next turns.

@@ -1,5 +1,7 @@
 //! Showing the waypoint graph, and one person's way over it.
 
+use throng_geometry::mesh::Place;
+use super::choice::Detour;
 use throng_model::prop::{Form, Prop, Rgb};
 
 use super::cache::{FieldCache, Key};
@@ -95,13 +97,18 @@ fn tell_way(world: &World, person: EntityRef, inspection: &mut Inspection) {
     }
     // A behaviour may already have told of the way beyond the destination.
     let beyond = std::mem::replace(&mut inspection.route, vec![(here.surface, here.at)]);
-    inspection.route.extend(choices.via.map(|via| (via.surface, via.at)));
+    let chosen = choices.detour.and_then(|detour| match detour {
+        Detour::By(spot) => site.locate(spot),
+        Detour::Through(id) => site.ground.bottlenecks.get(id).map(|each| Place { cell: each.into, ..each.mouth }),
+    });
+    let turns = choices.via.into_iter().chain(chosen.map(|place| site.spot(place)));
+    inspection.route.extend(turns.map(|turn| (turn.surface, turn.at)));
     let key = Key::new(route.bound, body, known, world.resource::<Tuning>());
     let guide = world
         .resource::<FieldCache>()
         .guide(site, &key)
         .filter(|guide| !guide.field.entries.is_empty());
-    let start = choices.via.and_then(|via| site.locate(via)).unwrap_or(motion.place);
+    let start = chosen.unwrap_or(motion.place);
     if let Some((guide, first)) = guide.and_then(|guide| Some((guide, guide.first_leg(start)?))) {
         inspection.route.extend(guide.legs(first).map(|leg| (site.spot(leg.from).surface, leg.to)));
     }

@@ -15,6 +15,9 @@ mod passage;
 mod placed;
 mod route;
 mod search;
+mod shunned;
+mod formation;
+mod wait;
 mod think;
 
 use crate::prelude::*;
@@ -22,5 +25,5 @@ use crate::prelude::*;
 pub(super) use cache::{FieldCache, Key};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((route::plugin, placed::plugin, draw::plugin));
+    app.add_plugins((route::plugin, formation::plugin, placed::plugin, draw::plugin));
 }

@@ -46,6 +46,10 @@ impl Lookout<'_> {
                 News::Seen(danger)
             });
         }
+        let mut parked = self.site.parked.iter().copied().map(Blockage::Vehicle).filter(is_new);
+        if let Some(vehicle) = parked.find(|&vehicle| self.sees(vehicle)) {
+            return Some(News::Seen(vehicle));
+        }
         let shut_exit = match goal {
             Some(Target::Exit(exit)) if self.site.shut_exits[exit as usize] => {
                 Some(Blockage::Exit(exit))
@@ -108,6 +112,13 @@ impl Lookout<'_> {
                 let overlay = &self.site.ground.exits[exit as usize];
                 let middle = overlay.aim.pieces.first().map_or(here, |piece| piece.shape.centre());
                 (overlay.surface, [overlay.aim.closest(here).unwrap_or(middle), middle])
+            }
+            (Blockage::Vehicle(parked), _) => {
+                let corners = parked.corners();
+                let sides = (0..4).map(|side| Segment::new(corners[side], corners[(side + 1) % 4]).closest(here));
+                let middle = corners[0].midpoint(corners[2]);
+                let nearest = sides.min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
+                (parked.surface, [nearest.unwrap_or(middle), middle])
             }
             (_, disc) => {
                 let (centre, radius) = disc.unwrap_or_default();

@@ -4,8 +4,9 @@ use glam::Vec2;
 use throng_geometry::Segment;
 use throng_geometry::mesh::{CellId, Crossing, Place, Portal, passable_gap};
 
+use super::shunned::Shunned;
 use crate::perception::Blockage;
-use crate::world::people::Body;
+use crate::world::people::{Body, Target};
 use crate::world::site::Site;
 
 /// The cost of a way that is known to be blocked. People take one only to wait at the blockage.
@@ -13,6 +14,8 @@ pub const BLOCKED: f32 = 50_000.0;
 /// What a metre in the margin of a danger costs besides, and a metre in the danger itself.
 const NEAR_DANGER: f32 = 4.0;
 const IN_DANGER: f32 = 100.0;
+/// The cost of going the wrong way between the ropes of a queue.
+const AGAINST_QUEUE: f32 = 500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mobility {
@@ -35,6 +38,9 @@ pub struct Passage {
     blockages: Vec<Blockage>,
     keepouts: Vec<Keepout>,
     margin: f32,
+    shunned: Shunned,
+    /// Queues are walked to as spots. Other ways may have to pass where a line runs.
+    heeds_queues: bool,
 }
 
 struct Keepout {
@@ -47,7 +53,7 @@ struct Keepout {
 }
 
 impl Passage {
-    pub fn new(site: &Site, mobility: Mobility, blockages: &[Blockage], margin: f32) -> Self {
+    pub fn new(site: &Site, mobility: Mobility, blockages: &[Blockage], margin: f32, target: Option<Target>) -> Self {
         let keepout = |blockage: &Blockage| {
             let (centre, radius) = blockage.disc()?;
             let reaches = |portal: &Portal| portal.segment.distance(centre.at) < radius + margin;
@@ -61,7 +67,7 @@ impl Passage {
             })
         };
         let keepouts = blockages.iter().filter_map(keepout).collect();
-        Self { mobility, blockages: blockages.to_vec(), keepouts, margin }
+        Self { mobility, blockages: blockages.to_vec(), keepouts, margin, shunned: Shunned::new(site, blockages, target), heeds_queues: target.is_none() }
     }
 
     pub fn knows(&self, blockage: Blockage) -> bool {
@@ -80,7 +86,8 @@ impl Passage {
             return None;
         }
         let is_shut = portal.gate.is_some_and(|gate| self.knows(Blockage::Gate(gate)));
-        Some(if is_shut { BLOCKED } else { 0.0 })
+        let is_against_queue = self.heeds_queues && site.ground.is_against_queue(portal, into);
+        Some(if is_shut { BLOCKED } else if is_against_queue { AGAINST_QUEUE } else { 0.0 })
     }
 
     /// The cost of a straight leg on the surface of `cell`, dangers aside.
@@ -100,7 +107,7 @@ impl Passage {
             let near = chord(leg, centre, radius + self.margin);
             near * NEAR_DANGER + through * IN_DANGER + if enters { BLOCKED } else { 0.0 }
         });
-        self.length(site, cell, leg) + tolls.sum::<f32>()
+        self.length(site, cell, leg) + tolls.sum::<f32>() + self.shunned.toll(cell, leg)
     }
 
     /// The end of a straight leg that is free of walls, tolls and dangers and that `also` accepts.
@@ -115,7 +122,7 @@ impl Passage {
     ) -> Option<Place> {
         let leg = Segment::new(from.at, to.move_towards(from.at, 0.004));
         let is_safe = |cell: CellId| {
-            self.keepouts.iter().all(|keepout| {
+            !self.shunned.bars(cell, leg) && self.keepouts.iter().all(|keepout| {
                 leg.distance(keepout.centre) > keepout.radius + self.margin
                     || keepout.cells.binary_search(&cell).is_err()
             })

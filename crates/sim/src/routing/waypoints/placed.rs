@@ -8,7 +8,7 @@ use super::cache::{FieldCache, Key};
 use super::field::Anchor;
 use super::guide::Guide;
 use super::passage::BLOCKED;
-use crate::behaviour::Activity;
+use crate::behaviour::{Activity, Companion};
 use crate::perception::{Burden, Crowd, KnownBlockages};
 use crate::prelude::*;
 use crate::routing::{Router, Subgoal};
@@ -141,6 +141,7 @@ impl<'a> View<'a> {
 type GraphWalker = (
     (&'static Person, &'static Body, &'static Steering, &'static Motion, &'static KnownBlockages),
     (&'static mut GraphWalk, &'static Activity, &'static mut Subgoal, &'static mut Reasons),
+    Option<&'static Companion>,
 );
 
 fn follow(
@@ -149,7 +150,7 @@ fn follow(
     mut cache: ResMut<FieldCache>,
     mut people: Query<GraphWalker>,
 ) {
-    for ((person, body, steering, motion, known), (mut walk, activity, mut subgoal, mut reasons)) in
+    for ((person, body, steering, motion, known), (mut walk, activity, mut subgoal, mut reasons), companion) in
         &mut people
     {
         if scene.groups[person.group as usize].navigation != Navigation::Waypoints {
@@ -161,8 +162,9 @@ fn follow(
             continue;
         };
         let here = motion.place;
+        let beside = companion.and_then(|own| own.abreast).map_or(0.0, |_| parameters.company.straggle);
         let is_at = |&next: &usize| {
-            spot(&scene, next).at.distance(here.at) < REACHED
+            spot(&scene, next).at.distance(here.at) < REACHED + beside
                 && site.is_clear(here, spot(&scene, next))
         };
         let reached = walk.next.filter(is_at);

@@ -5,13 +5,14 @@ use throng_geometry::mesh::Place;
 use throng_geometry::simd::{CHUNK, prefetch};
 
 use super::cache::{FieldCache, Key};
+use super::choice::Detour;
 use super::field::Anchor;
 use super::guide::Guide;
 use super::lane::Lane;
 use super::think::{RoutingInputs, Thinker};
 use crate::behaviour::Activity;
 use crate::hazard::Dangers;
-use crate::perception::{Crowd, KnownBlockages};
+use crate::perception::{Crowd, KnownBlockages, KnownQueues, Queues};
 use crate::prelude::*;
 use crate::routing::{Router, Subgoal};
 use crate::world::columns::{IN_TABLES, column, in_chunks};
@@ -37,7 +38,10 @@ pub(super) fn plugin(app: &mut App) {
 /// What somebody keeps in mind from one look to the next. The steps between need none of it.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Choices {
-    /// A spot that they go by, though it may not be on the shortest way.
+    pub detour: Option<Detour>,
+    /// Whether they leave the choice of a way to the leader of their party.
+    pub defers: bool,
+    /// The next corner on the way to a spot or a bottleneck that is out of sight.
     pub via: Option<Spot>,
     /// What they last made straight for.
     pub anchor: Option<Anchor>,
@@ -91,15 +95,15 @@ impl Route {
     }
 }
 
-type Traveller = (
+pub(super) type Traveller = (
     (&'static Person, &'static Body, &'static Steering, &'static Conditions, &'static StallTimers),
     (&'static Motion, &'static Activity),
     (&'static mut Route, &'static mut Intent, &'static mut Subgoal),
-    (&'static mut Choices, &'static mut KnownBlockages, &'static mut Reasons),
+    (&'static mut Choices, &'static mut KnownBlockages, &'static mut KnownQueues, &'static mut Reasons),
 );
 
-fn navigate(
-    (site, dangers, crowd): (Res<Site>, Res<Dangers>, Res<Crowd>),
+pub(super) fn navigate(
+    (site, dangers, crowd, queues): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Queues>),
     (clock, parameters): (Res<Clock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<Traveller>,
@@ -114,7 +118,7 @@ fn navigate(
             *thinker.choices = Default::default();
         }
         let guide = Guide { trusted: thinker.choices.anchor, ..guide };
-        thinker.think(&RoutingInputs { guide, loads, dangers, clock, parameters });
+        thinker.think(&RoutingInputs { guide, loads, queues: &queues, dangers, clock, parameters });
         **intent = thinker.route.intent(thinker.place.at);
     };
     let mut without_field = Vec::new();
@@ -127,17 +131,17 @@ fn navigate(
         ) = table;
         let ways = (in_chunks(column(way.0)), in_chunks(column(way.1)), in_chunks(column(way.2)));
         let minds =
-            (in_chunks(column(mind.0)), in_chunks(column(mind.1)), in_chunks(column(mind.2)));
+            (in_chunks(column(mind.0)), in_chunks(column(mind.1)), in_chunks(column(mind.2)), in_chunks(column(mind.3)));
         let chunks = (ways, minds).into_par_iter().map(|chunk| {
             let (
                 ((first, routes), (_, intents), (_, subgoals)),
-                ((_, choices), (_, known), (_, reasons)),
+                ((_, choices), (_, known), (_, known_queues), (_, reasons)),
             ) = chunk;
             let ways = routes.iter_mut().zip(intents).zip(subgoals);
-            let minds = choices.iter_mut().zip(known).zip(reasons);
+            let minds = choices.iter_mut().zip(known).zip(known_queues.iter_mut().zip(reasons));
             // Those who are due are scattered, so all their memory is asked for before any is needed.
             let mut due = Vec::with_capacity(CHUNK / 4);
-            for (row, (((route, intent), subgoal), ((choices, known), reasons))) in
+            for (row, (((route, intent), subgoal), ((choices, known), (known_queues, reasons)))) in
                 (first..).zip(ways.zip(minds))
             {
                 let place = motions[row].place;
@@ -161,6 +165,7 @@ fn navigate(
                             route,
                             choices,
                             known,
+                            known_queues,
                             reasons,
                         };
                         due.push((thinker, intent));

@@ -39,7 +39,8 @@ pub fn first_stretch(guide: &Guide, from: Place, to: Place) -> Option<(Spot, f32
     ))
 }
 
-fn search(guide: &Guide, from: Place, to: Place) -> Option<(Vec<Place>, f32)> {
+/// The places along the way, from its start, and its cost.
+pub fn search(guide: &Guide, from: Place, to: Place) -> Option<(Vec<Place>, f32)> {
     let Guide { site, graph, field, .. } = *guide;
     let mut nodes: HashMap<u32, Node> = HashMap::new();
     let mut open = BinaryHeap::new();

@@ -5,7 +5,7 @@ use throng_geometry::mesh::Place;
 use throng_model::parameters::Parameters;
 use throng_model::personality::Choice;
 
-use super::choice::Chooser;
+use super::choice::{Chooser, Detour};
 use super::field::Anchor;
 use super::guide::{Guide, Leg};
 use super::lane::Lane;
@@ -13,17 +13,20 @@ use super::notice::{Lookout, News};
 use super::passage::BLOCKED;
 use super::route::Choices;
 use super::search::first_stretch;
+use super::wait::Judge;
 use crate::hazard::Dangers;
-use crate::perception::{KnownBlockages, Loads};
+use crate::perception::{KnownBlockages, KnownQueues, Loads, Queues};
 use crate::world::Clock;
 use crate::world::people::{
     Body, Conditions, Destination, Person, Reasons, Route, StallTimers, Steering,
 };
-use crate::world::site::Spot;
+use crate::world::site::{Bottleneck, Spot};
 
 /// A chosen spot this near has been passed.
 const VIA_PASSED: f32 = 1.5;
-/// At this density, people go with the crowd and choose nothing.
+/// A chosen bottleneck has been passed, or one beside it, by those this near on its far side.
+const BOTTLENECK_PASSED: f32 = 6.0;
+/// At this density, people go with the crowd, and at most edge over to the next gate.
 const HEMMED_IN: f32 = 3.5;
 /// After pressing in vain for this many seconds, people fall back on the shortest way.
 const GIVES_UP_AFTER: f32 = 0.5;
@@ -36,6 +39,7 @@ const WAIT_CLEAR_OF_DANGER: f32 = 3.0;
 pub struct RoutingInputs<'a> {
     pub guide: Guide<'a>,
     pub loads: &'a Loads,
+    pub queues: &'a Queues,
     pub dangers: &'a Dangers,
     pub clock: &'a Clock,
     pub parameters: &'a Parameters,
@@ -51,6 +55,7 @@ pub struct Thinker<'a> {
     pub route: &'a mut Route,
     pub choices: &'a mut Choices,
     pub known: &'a mut KnownBlockages,
+    pub known_queues: &'a mut KnownQueues,
     pub reasons: &'a mut Reasons,
 }
 
@@ -64,15 +69,10 @@ struct Stretch {
 }
 
 impl Thinker<'_> {
-    fn is_choosing(&self, tick: u32) -> bool {
-        let has_shared_target = matches!(self.route.bound, Destination::Target(_));
-        let is_free = self.steering.choice != Choice::Nearest && self.timers.density < HEMMED_IN;
-        has_shared_target && is_free && tick >= self.choices.next_choice
-    }
-
     pub fn think(&mut self, world: &RoutingInputs) {
         let (guide, here) = (&world.guide, self.place);
         self.choices.via.take_if(|via| !guide.is_straight(here, *via));
+        self.choices.detour.take_if(|detour| matches!(detour, Detour::By(spot) if !guide.is_straight(here, *spot)));
         let stretch = match self.route.bound {
             Destination::Stop(spot) | Destination::Through(spot) => self.towards_spot(guide, spot),
             _ => self.towards_target(world),
@@ -125,24 +125,34 @@ impl Thinker<'_> {
         let (guide, here) = (&world.guide, self.place);
         let shortest = guide.first_leg(here)?;
         self.choices.anchor = Some(shortest.anchor);
-        if self.timers.thwarted > GIVES_UP_AFTER {
-            (self.choices.via, self.choices.lane) = (None, None);
-        }
-        self.choices.via.take_if(|via| {
-            via.at.distance(here.at) < VIA_PASSED
-                || shortest.cost >= BLOCKED
-                || self.timers.density >= HEMMED_IN
+        let is_thwarted = self.timers.thwarted > GIVES_UP_AFTER;
+        self.choices.lane.take_if(|_| is_thwarted);
+        let bottlenecks = &guide.site.ground.bottlenecks;
+        self.choices.detour.take_if(|detour| {
+            shortest.cost >= BLOCKED
+                || match *detour {
+                    Detour::By(spot) => {
+                        spot.at.distance(here.at) < VIA_PASSED || is_thwarted || self.timers.density >= HEMMED_IN
+                    }
+                    Detour::Through(id) => {
+                        bottlenecks.get(id).is_none_or(|chosen| chosen.is_passed_at(here.at, BOTTLENECK_PASSED))
+                    }
+                }
         });
-        if self.is_choosing(world.clock.tick as u32) && shortest.cost < BLOCKED {
+        if world.clock.tick as u32 >= self.choices.next_choice && shortest.cost < BLOCKED {
             self.choose(world, shortest);
         }
-        if let Some(via) = self.choices.via {
-            return Some(Stretch {
-                to: via.at,
-                cost: shortest.cost.max(via.at.distance(here.at) + 0.1),
-                leg: None,
-            });
+        let detour = self.choices.detour.and_then(|detour| match detour {
+            Detour::By(spot) => {
+                let cost = shortest.cost.max(spot.at.distance(here.at) + 0.1);
+                Some(Stretch { to: spot.at, cost, leg: None })
+            }
+            Detour::Through(id) => self.towards_bottleneck(guide, bottlenecks.get(id)?),
+        });
+        if detour.is_some() {
+            return detour;
         }
+        (self.choices.detour, self.choices.via) = (None, None);
         if let Some(lane) = self.keep_lane(world, shortest) {
             return Some(Stretch { to: lane.at, cost: shortest.cost, leg: Some(shortest) });
         }
@@ -150,6 +160,17 @@ impl Thinker<'_> {
         let overshoot = if matches!(shortest.anchor, Anchor::Waypoint(_)) { 0.0 } else { 0.3 };
         let to = shortest.to + (shortest.to - here.at).normalize_or_zero() * overshoot;
         Some(Stretch { to, cost: shortest.cost, leg: Some(shortest) })
+    }
+
+    fn towards_bottleneck(&mut self, guide: &Guide, chosen: &Bottleneck) -> Option<Stretch> {
+        let (here, line) = (self.place.at, chosen.line);
+        let beyond = guide.first_leg(Place { cell: chosen.into, ..chosen.mouth })?.cost;
+        let inset = (2.0 * self.body.radius / line.length()).min(0.5);
+        let at = line.at(line.closest_fraction(here).clamp(inset, 1.0 - inset)) - chosen.onward * 0.01;
+        self.route.beyond = (self.route.beyond - beyond).max(0.0);
+        let stretch = self.towards_spot(guide, Spot { at, ..chosen.spot() })?;
+        let to = if stretch.to == at && at.distance(here) < 1.0 { at + chosen.onward * 0.3 } else { stretch.to };
+        Some(Stretch { to, cost: stretch.cost + beyond, leg: None }).filter(|stretch| stretch.cost < BLOCKED)
     }
 
     fn keep_lane(&mut self, world: &RoutingInputs, shortest: Leg) -> Option<Lane> {
@@ -168,30 +189,53 @@ impl Thinker<'_> {
     }
 
     fn choose(&mut self, world: &RoutingInputs, shortest: Leg) {
-        let (routing, choice) = (&world.parameters.routing, self.steering.choice);
+        let (routing, now) = (&world.parameters.routing, world.clock.time() as f32);
+        self.choices.next_choice = self.next_turn(world.clock, routing.choice_interval);
+        let choice = if self.timers.density < HEMMED_IN { self.steering.choice } else { Choice::Nearest };
+        let near = self.conditions.notice_range(world.parameters);
         let chooser = Chooser {
             guide: world.guide,
             loads: world.loads,
+            judge: Judge {
+                site: world.guide.site,
+                queues: world.queues,
+                known: self.known_queues,
+                rules: routing,
+                here: self.place,
+                now,
+                speed: self.steering.speed,
+                near,
+                far: near.max(routing.queue_range * self.conditions.sight),
+            },
             parameters: world.parameters,
             choice,
-            speed: self.steering.speed,
-            range: self.conditions.notice_range(world.parameters),
             patience: routing.detour_budget - self.choices.detoured,
         };
-        let way = chooser.choose(shortest, self.choices.via);
-        if way.via.is_some() && way.via != self.choices.via {
-            let (reason, spent) = match choice {
-                Choice::Alternative => ("on impulse: trying another way", routing.detour_budget),
-                Choice::Emptiest => {
-                    ("people ahead: taking an emptier way", way.detour.max(1.0) / 2.0)
-                }
-                _ => ("a queue ahead: taking a quicker way", way.detour.max(1.0) / 2.0),
+        let mut way = chooser.present(shortest, self.choices.detour);
+        let better = if self.choices.defers { None } else { chooser.better(shortest, &way) };
+        let is_change_of_mind = better.as_ref().is_some_and(|better| chooser.is_change_of_mind(&way, better));
+        // Only a queue that held them up is worth keeping in mind.
+        for &(id, clears_in) in &way.wait.noticed {
+            if way.wait.metres > 0.0 || self.known_queues.recall(id, now).is_some() {
+                self.known_queues.note(id, now, clears_in);
+            }
+        }
+        if let Some(better) = better {
+            let spent = better.extra.max(1.0) / 2.0;
+            let (reason, spent) = match (choice, better.detour) {
+                (_, None) => ("the queue has shortened: taking the shortest way", 0.0),
+                (Choice::Alternative, Some(Detour::By(_))) => ("on impulse: trying another way", routing.detour_budget),
+                (Choice::Emptiest, _) => ("people ahead: taking an emptier way", spent),
+                _ => ("a queue ahead: taking a quicker way", spent),
             };
             self.choices.detoured += spent;
             self.reasons.note(world.clock.time(), reason);
+            if is_change_of_mind {
+                self.known_queues.note_turn(way.bearing, better.bearing);
+            }
+            (way, self.choices.via) = (better, None);
         }
-        self.choices.via = way.via;
-        self.choices.next_choice = self.next_turn(world.clock, routing.choice_interval);
+        (self.choices.detour, self.route.bottlenecks) = (way.detour, way.wait.bottlenecks);
     }
 
     fn watch(&mut self, world: &RoutingInputs, stretch: &Stretch) {
@@ -236,7 +280,7 @@ impl Thinker<'_> {
                     .note(time, format!("{} no longer blocks the way", blockage.name(site)));
             }
         }
-        self.choices.via = None;
+        (self.choices.detour, self.choices.via) = (None, None);
         self.choices.anchor = None;
         self.route.next_look = tick + 1;
     }

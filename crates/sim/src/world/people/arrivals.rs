@@ -157,6 +157,7 @@ impl Batch {
             downstairs: build.downstairs,
             upstairs: build.upstairs,
             wheelchair: build.wheelchair,
+            child: build.child,
         };
         (person, body)
     }
@@ -203,7 +204,7 @@ impl Batch {
     }
 }
 
-pub(super) fn admit(
+pub fn admit(
     mut commands: Commands,
     (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
     (mut arrivals, mut roster, mut newcomers): (

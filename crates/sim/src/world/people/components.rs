@@ -88,6 +88,7 @@ pub struct Body {
     pub downstairs: f32,
     pub upstairs: f32,
     pub wheelchair: bool,
+    pub child: bool,
 }
 
 impl Body {
@@ -99,6 +100,7 @@ impl Body {
         downstairs: 0.67,
         upstairs: 0.52,
         wheelchair: false,
+        child: false,
     };
 
     /// The radius that nothing presses past.

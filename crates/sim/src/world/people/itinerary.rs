@@ -12,11 +12,11 @@ pub enum Itinerary {
     Heading {
         visit: u32,
     },
-    /// At a stop, with a spot of their own in it.
+    /// At a stop, with a spot of their own in it, and the seconds that they have yet to spend there.
     Visiting {
         visit: u32,
         spot: Spot,
-        until: f32,
+        left: f32,
     },
     Staying(Spot),
     /// Bound for an exit.

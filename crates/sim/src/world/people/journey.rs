@@ -11,7 +11,6 @@ use crate::world::site::Spot;
 pub struct Journey {
     pub entered: f64,
     pub set_off: Option<f64>,
-    pub first_surface: u32,
     pub surface: u32,
     /// Boxed, as most people have none of it and snapshots copy everyone.
     rare: Option<Box<Rare>>,
@@ -26,7 +25,7 @@ struct Rare {
 
 impl Journey {
     pub fn new(entered: f64, surface: u32) -> Self {
-        Self { entered, first_surface: surface, surface, ..Self::default() }
+        Self { entered, surface, ..Self::default() }
     }
 
     pub fn overcome(&self) -> Option<(f64, Cause)> {

@@ -13,7 +13,9 @@ mod way;
 
 use crate::prelude::*;
 
+pub(super) use arrivals::admit;
 pub use arrivals::{Arrivals, Newcomers};
+pub use room::Taken;
 pub use components::{Body, Conditions, Gait, Locomotion, Motion, Person, Steering};
 pub use itinerary::Itinerary;
 pub use journey::{Journey, ServedAt};

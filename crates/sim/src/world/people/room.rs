@@ -80,7 +80,7 @@ impl Attempt {
 
 /// The bodies that are already there.
 #[derive(Default)]
-pub(super) struct Taken(HashMap<(u32, IVec2), Vec<(Vec2, f32)>>);
+pub struct Taken(HashMap<(u32, IVec2), Vec<(Vec2, f32)>>);
 
 impl Taken {
     const SQUARE: f32 = 2.0;
@@ -89,8 +89,9 @@ impl Taken {
         self.0.entry((spot.surface, Self::square(spot.at))).or_default().push((spot.at, radius));
     }
 
-    fn is_free(&self, spot: Spot, radius: f32, scale: f32) -> bool {
-        let reach = radius + WIDEST_BODY as f32 / 2.0;
+    /// Whether a disc touches nobody, with all bodies scaled by `scale`.
+    pub fn is_free(&self, spot: Spot, radius: f32, scale: f32) -> bool {
+        let reach = (radius + WIDEST_BODY as f32 / 2.0) * scale.max(1.0);
         let (low, high) = (Self::square(spot.at - reach), Self::square(spot.at + reach));
         let squares =
             (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));

@@ -1,7 +1,7 @@
 //! Where somebody is going, how far their route has got, and which way they walk.
 
 use crate::prelude::*;
-use crate::world::site::Spot;
+use crate::world::site::{BottleneckId, Spot};
 
 /// Where somebody is going.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -60,6 +60,8 @@ pub struct Route {
     pub beyond: f32,
     /// Whether they stand before a blockage.
     pub waiting: bool,
+    /// The next bottlenecks on their way, each tighter than the one before.
+    pub bottlenecks: [Option<BottleneckId>; 2],
     /// The step at which they next look.
     pub next_look: u32,
 }

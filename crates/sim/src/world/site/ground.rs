@@ -8,8 +8,12 @@ use throng_scene::Scene;
 use throng_scene::door::{Door, DoorState};
 use throng_scene::zone::Zone;
 
+use super::bottlenecks::Bottlenecks;
+
 /// How far from a stair's end people are noticed from across it.
 const JOIN_REACH: f32 = 2.5;
+/// A line is roped where it passes through a gap no wider than this.
+const ROPED: f32 = 1.5;
 
 #[derive(Clone)]
 pub struct Ground {
@@ -21,6 +25,9 @@ pub struct Ground {
     pub zones: Vec<Overlay>,
     /// Whether any exit touches each cell.
     pub has_exit: Vec<bool>,
+    pub bottlenecks: Bottlenecks,
+    /// The steps from cell to cell that go down a service's line, from its head. Ascending.
+    down_lines: Vec<[CellId; 2]>,
     /// By cell, the ends of stairs on its surface that are a few steps away. Empty with no stairs.
     joins_near: Vec<Vec<PortalId>>,
 }
@@ -96,7 +103,11 @@ impl Ground {
         for piece in exits.iter().flat_map(|exit| &exit.inside.pieces) {
             has_exit[piece.cell as usize] = true;
         }
-        let open = Self { joins_near: joins_near(&mesh), mesh, plan_mesh, exits, zones, has_exit };
+        let open = Self {
+            joins_near: joins_near(&mesh),
+            bottlenecks: Bottlenecks::new(&mesh, doors, &exits),
+            down_lines: down_lines(scene, &mesh),
+            mesh, plan_mesh, exits, zones, has_exit };
         open.with_states(doors).unwrap_or(open)
     }
 
@@ -107,10 +118,18 @@ impl Ground {
         let mesh = changed(&self.mesh);
         let plan_mesh = if self.has_plan_cells() { mesh.clone() } else { changed(&self.plan_mesh) };
         (mesh.is_some() || plan_mesh.is_some()).then(|| Self {
+            bottlenecks: Bottlenecks::new(mesh.as_ref().unwrap_or(&self.mesh), doors, &self.exits),
             mesh: mesh.unwrap_or_else(|| self.mesh.clone()),
             plan_mesh: plan_mesh.unwrap_or_else(|| self.plan_mesh.clone()),
             ..self.clone()
         })
+    }
+
+    /// Whether going through a portal into a cell is going the wrong way between a queue's ropes.
+    #[inline]
+    pub fn is_against_queue(&self, portal: &Portal, into: CellId) -> bool {
+        let from = portal.cells[usize::from(portal.cells[0] == into)];
+        portal.gap <= ROPED && self.down_lines.binary_search(&[from, into]).is_ok()
     }
 
     pub fn has_plan_cells(&self) -> bool {
@@ -131,4 +150,23 @@ fn joins_near(mesh: &Mesh) -> Vec<Vec<PortalId>> {
         }
     }
     near
+}
+
+fn down_lines(scene: &Scene, mesh: &Mesh) -> Vec<[CellId; 2]> {
+    let mut steps = Vec::new();
+    for service in &scene.venue.services {
+        for queue in service.queues.iter().filter(|queue| !queue.places.is_empty()) {
+            let starts = std::iter::once(&queue.desk).chain(&queue.places);
+            for (&from, &to) in starts.zip(&queue.places) {
+                if let Some(from) = mesh.locate(service.floor as usize, from) {
+                    mesh.trace(from, to, |crossing| {
+                        steps.push([crossing.from, crossing.into]);
+                        true
+                    });
+                }
+            }
+        }
+    }
+    steps.sort_unstable();
+    steps
 }

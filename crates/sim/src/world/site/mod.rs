@@ -1,7 +1,9 @@
 //! The place as it now is: its mesh, and what is open and shut.
 
+mod bottlenecks;
 mod ground;
 mod machinery;
+mod parking;
 mod slopes;
 mod switches;
 mod terrain;
@@ -12,6 +14,8 @@ use std::sync::Arc;
 
 use crate::prelude::*;
 
+pub use bottlenecks::{Bottleneck, BottleneckId};
+pub use parking::Parked;
 pub use ground::{Ground, Overlay};
 pub use machinery::SwitchedOff;
 pub use switches::add_barrier;
@@ -32,11 +36,12 @@ pub(super) fn plugin(app: &mut App) {
         doors: Arc::new(scene.plan.doors.clone()),
         belts: slopes::first_belts(&scene.plan),
         shut_exits: scene.plan.exits.iter().map(|exit| exit.shut).collect(),
+        parked: Vec::new(),
     };
     app.insert_resource(site)
         .snapshot_resource::<Site>(|_| 0)
         .on_intervention(switches::apply)
-        .add_plugins((town::plugin, machinery::plugin));
+        .add_plugins((town::plugin, machinery::plugin, parking::plugin));
 }
 
 /// A point on a surface. Unlike a `Place`, it outlasts a change of mesh.
@@ -63,6 +68,7 @@ pub struct Site {
     pub shut_exits: Vec<bool>,
     /// By stair, the speed at which it carries people up; empty if there are no escalators.
     pub belts: Arc<[f32]>,
+    pub parked: Vec<Parked>,
 }
 
 impl Site {
@@ -152,6 +158,7 @@ impl Site {
 
     pub fn has_anything_shut(&self) -> bool {
         self.shut_exits.contains(&true)
+            || !self.parked.is_empty()
             || self.doors.iter().any(|door| door.state == DoorState::Locked)
     }
 }

@@ -40,7 +40,11 @@ pub fn steer(
         Destination::Steer(Intent { direction, effort, remaining: distance + customer.rank as f32 })
     };
     Some(match customer.ticket.progress {
-        Progress::Approaching => walk(tails[queue]),
+        // Even an empty line is entered from behind, as it may be between ropes.
+        Progress::Approaching => walk(match layout.places[..] {
+            [head, second, ..] if tails[queue] == head => head.move_towards(second, ROOM),
+            _ => tails[queue],
+        }),
         Progress::Bunched => stand(tails[queue], ROOM, tails[queue] - place.at),
         Progress::Filed(_) => {
             let own = layout.places[customer.rank];

@@ -1,0 +1,68 @@
+//! What keeping with a party does to somebody's way, whichever router found it.
+
+use throng_geometry::mesh::Place;
+
+use super::cache::{FieldCache, Key};
+use super::guide::Guide;
+use super::passage::BLOCKED;
+use super::route::{Choices, navigate};
+use super::search::search;
+use crate::behaviour::{Companion, Part};
+use crate::perception::KnownBlockages;
+use crate::prelude::*;
+use crate::routing::Router;
+use crate::world::people::{Body, Destination, Intent, Motion, Roster, Route, Steering};
+use crate::world::site::Site;
+use crate::world::{Clock, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Step, (defer, keep_place, measure).chain().after(navigate).in_set(Router::Navmesh));
+}
+
+/// Followers take the detours that their leader chooses.
+fn defer(roster: Res<Roster>, companions: Query<(Entity, &Companion)>, mut choices: Query<&mut Choices>) {
+    for (entity, companion) in &companions {
+        let (defers, leader) = match companion.part {
+            Part::Follows { leader, is_behind } => (true, roster.find(leader).filter(|_| is_behind)),
+            _ => (false, None),
+        };
+        let detour = leader.and_then(|leader| choices.get(leader).ok()?.detour);
+        let mut own = choices.get_mut(entity).expect("everyone has them");
+        (own.defers, own.detour) = (defers, detour.or(own.detour));
+    }
+}
+
+fn keep_place(mut people: Query<(&Companion, &Steering, &Route, &mut Intent)>) {
+    for (companion, steering, route, mut intent) in &mut people {
+        if intent.effort > 0.0 && !route.stranded {
+            intent.direction = companion.abreast.unwrap_or(intent.direction);
+            intent.effort = intent.effort.min(companion.share_of(steering.speed));
+        }
+    }
+}
+
+/// Just before a party confers, finds how far each of it has to go. Each router has its own
+/// measure of that, and none has any for those who stand.
+fn measure(
+    (site, clock, parameters): (Res<Site>, Res<Clock>, Res<Tuning>),
+    mut cache: ResMut<FieldCache>,
+    mut people: Query<(&Body, &Motion, &KnownBlockages, &mut Companion)>,
+) {
+    let next = Clock { tick: clock.tick + 1, ..*clock };
+    for (body, motion, known, mut companion) in &mut people {
+        if companion.confers_at(&next) && companion.bound.is_journey() {
+            let key = Key::new(companion.bound, body, known, &parameters);
+            cache.prepare(&site, [key.clone()]);
+            let guide = cache.guide(&site, &key).expect("the key was prepared");
+            companion.to_go = cost(&guide, motion.place, companion.bound).filter(|&cost| cost < BLOCKED);
+        }
+    }
+}
+
+fn cost(guide: &Guide, from: Place, to: Destination) -> Option<f32> {
+    match to {
+        Destination::Through(spot) if guide.is_straight(from, spot) => Some(spot.at.distance(from.at)),
+        Destination::Through(spot) => Some(search(guide, from, guide.site.locate(spot)?)?.1),
+        _ => Some(guide.first_leg(from)?.cost),
+    }
+}

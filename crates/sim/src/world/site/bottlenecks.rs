@@ -1,0 +1,157 @@
+//! The places where a queue can form: doors, the ends of stairs, and the mouths of narrow ways.
+
+use std::num::NonZeroU32;
+
+use bevy_platform::collections::HashMap;
+use throng_geometry::Segment;
+use throng_geometry::mesh::{CellId, Crossing, Mesh, Place, Portal};
+use throng_model::parameters::Routing;
+use throng_scene::door::Door;
+
+use super::{Overlay, Site, Spot};
+use crate::prelude::*;
+
+/// A gap up to this wide is a mouth, if the ground this far before it is this much wider.
+const WIDEST: f32 = 4.0;
+const BEFORE: f32 = 0.3;
+const FLARE: f32 = 1.0;
+/// A bottleneck is that of an exit within this many metres beyond it.
+const EXIT_NEAR: f32 = 6.0;
+
+/// It is made from a portal and a side, so it outlasts the locking of a door.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct BottleneckId(NonZeroU32);
+
+/// One direction through a narrow place.
+#[derive(Clone, Debug)]
+pub struct Bottleneck {
+    pub id: BottleneckId,
+    pub line: Segment,
+    /// The middle of its portal, on the side that people come from.
+    pub mouth: Place,
+    pub surface: u32,
+    pub into: CellId,
+    pub onward: Vec2,
+    pub exit: Option<u32>,
+    width: f32,
+    gate: Option<u32>,
+}
+
+#[derive(Clone, Default)]
+pub struct Bottlenecks {
+    /// By surface, and then from west to east.
+    all: Vec<Bottleneck>,
+    by_id: HashMap<BottleneckId, u32>,
+    /// By cell, the cells that each of its sides leads into, with the bottleneck there.
+    by_cell: Vec<[Option<(CellId, u32)>; 3]>,
+}
+
+impl Bottleneck {
+    pub fn spot(&self) -> Spot {
+        Spot { surface: self.surface, at: self.mouth.at }
+    }
+
+    /// The persons a second that people expect it to pass.
+    pub fn capacity(&self, site: &Site, rules: &Routing) -> f32 {
+        let is_stair = site.has_steps(site.mesh().surface_of(self.into));
+        let free = self.width * if is_stair { rules.stair_capacity } else { rules.door_capacity };
+        let limit = self.gate.and_then(|gate| site.doors[gate as usize].flow_limit);
+        limit.map_or(free, |limit| limit.min(free))
+    }
+
+    /// Whether a point lies just past it.
+    pub fn is_passed_at(&self, at: Vec2, within: f32) -> bool {
+        (at - self.mouth.at).dot(self.onward) > -0.05 && self.line.distance(at) < within
+    }
+}
+
+impl Bottlenecks {
+    pub(super) fn new(mesh: &Mesh, doors: &[Door], exits: &[Overlay]) -> Self {
+        let (mut all, mut sides) = (Vec::<Bottleneck>::new(), Vec::new());
+        // A wide door lies along several portals, and is one bottleneck.
+        let mut of_doors = HashMap::new();
+        for (index, portal) in (0u32..).zip(&mesh.portals) {
+            let door = portal.gate.filter(|&gate| !doors[gate as usize].low);
+            if door.is_none() && !mesh.is_join(portal) && !is_mouth(mesh, doors, portal) {
+                continue;
+            }
+            let leftwards = (portal.segment.b - portal.segment.a).normalize_or_zero().perp();
+            for (side, onward) in [(0, leftwards), (1, -leftwards)] {
+                let (into, from) = (portal.cells[side], portal.cells[1 - side]);
+                let mut id = BottleneckId(NonZeroU32::MIN.saturating_add(2 * index + side as u32));
+                let own = id;
+                let mut width = portal.segment.length();
+                if let Some(gate) = door {
+                    let line = doors[gate as usize].line;
+                    let is_leftwards = (line.b - line.a).as_vec2().perp_dot(onward) > 0.0;
+                    id = *of_doors.entry((gate, is_leftwards)).or_insert(own);
+                    width = portal.gap.min(line.length() as f32);
+                }
+                sides.push((from, into, id));
+                if id == own {
+                    let mouth = Place { cell: from, at: portal.segment.at(0.5) };
+                    let surface = mesh.cell(from).surface;
+                    let exit = exit_beyond(exits, Spot { surface, at: mouth.at }, onward);
+                    let line = portal.segment;
+                    all.push(Bottleneck { id, line, mouth, surface, into, onward, exit, width, gate: door });
+                }
+            }
+        }
+        all.sort_by(|a, b| a.surface.cmp(&b.surface).then(a.mouth.at.x.total_cmp(&b.mouth.at.x)));
+        let by_id: HashMap<_, _> = all.iter().map(|each| each.id).zip(0..).collect();
+        let mut by_cell = vec![[None; 3]; mesh.cells.len()];
+        for (from, into, id) in sides {
+            if let Some(free) = by_cell[from as usize].iter_mut().find(|side| side.is_none()) {
+                *free = Some((into, by_id[&id]));
+            }
+        }
+        Self { all, by_id, by_cell }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// None if a barrier has since cut the mesh anew.
+    pub fn get(&self, id: BottleneckId) -> Option<&Bottleneck> {
+        self.by_id.get(&id).map(|&index| &self.all[index as usize])
+    }
+
+    #[inline]
+    pub fn at(&self, crossing: Crossing) -> Option<&Bottleneck> {
+        let mut sides = self.by_cell[crossing.from as usize].iter().flatten();
+        sides.find(|(into, _)| *into == crossing.into).map(|&(_, index)| &self.all[index as usize])
+    }
+
+    /// Those whose middles are within `range` of a spot, walls aside.
+    pub fn within(&self, spot: Spot, range: f32) -> impl Iterator<Item = &Bottleneck> {
+        let is_west_of = move |each: &Bottleneck, x: f32| (each.surface, each.mouth.at.x) < (spot.surface, x);
+        let first = self.all.partition_point(|each| is_west_of(each, spot.at.x - range));
+        let strip = self.all[first..].iter().take_while(move |each| is_west_of(each, spot.at.x + range));
+        strip.filter(move |each| each.mouth.at.distance_squared(spot.at) < range * range)
+    }
+}
+
+fn is_mouth(mesh: &Mesh, doors: &[Door], portal: &Portal) -> bool {
+    let (along, width) = (portal.segment.b - portal.segment.a).normalize_and_length();
+    let is_free = |crossing: Crossing| !crossing.portal.gate.is_some_and(|gate| doors[gate as usize].low);
+    let flares = |(cell, away): (CellId, Vec2)| {
+        let middle = Place { cell, at: portal.segment.at(0.5) };
+        let at = middle.at + away * BEFORE;
+        let step = mesh.trace(middle, at, is_free);
+        let room = |side: Vec2| {
+            mesh.trace(Place { cell: step.cell, at }, at + side * 2.0 * WIDEST, is_free).fraction * 2.0 * WIDEST
+        };
+        step.arrived && room(along) + room(-along) > width + FLARE
+    };
+    portal.solid == [true; 2]
+        && width <= WIDEST
+        && portal.cells.into_iter().zip([along.perp(), -along.perp()]).any(flares)
+}
+
+fn exit_beyond(exits: &[Overlay], mouth: Spot, onward: Vec2) -> Option<u32> {
+    let level = (0..).zip(exits).filter(|(_, exit)| exit.surface == mouth.surface);
+    let offsets = level.filter_map(|(index, exit)| Some((index, exit.aim.closest(mouth.at + onward)? - mouth.at)));
+    let beyond = offsets.filter(|(_, offset)| offset.dot(onward) > 0.0 && offset.length() < EXIT_NEAR);
+    beyond.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(index, _)| index)
+}
