@@ -6,6 +6,7 @@ mod crush;
 mod escalators;
 mod flow_limits;
 mod held_lines;
+mod one_way;
 mod selection;
 mod slopes;
 mod stall;
@@ -34,6 +35,8 @@ enum Moving {
     Bar,
     /// Vehicles push aside those who have not got clear.
     Shove,
+    /// One-way doors and escalators turn aside those who come from the wrong side.
+    Deflect,
     /// Contact limits each move, and the navmesh carries it from cell to cell.
     Advance,
     Alight,
@@ -45,7 +48,7 @@ pub(super) fn plugin(app: &mut App) {
     use Moving::*;
     let adjusting = (Dodge, Climb).chain().in_set(Phase::Adjust);
     let moving =
-        (Board, Avoid, Press, Bar, Shove, Advance, Alight, Meter).chain().in_set(Phase::Move);
+        (Board, Avoid, Press, Bar, Shove, Deflect, Advance, Alight, Meter).chain().in_set(Phase::Move);
     app.configure_sets(Step, (adjusting, moving)).add_plugins((
         vehicles::plugin,
         slopes::plugin,
@@ -53,6 +56,7 @@ pub(super) fn plugin(app: &mut App) {
         walkers::plugin,
         crush::plugin,
         held_lines::plugin,
+        one_way::plugin,
         contact::plugin,
         flow_limits::plugin,
     ));

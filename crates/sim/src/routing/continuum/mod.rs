@@ -97,6 +97,10 @@ fn guide(
             let is_stuck =
                 timers.held > if locomotion.gait == Gait::Unguarded { STUCK } else { FREED };
             locomotion.gait = Gait::Avoiding;
+            // A field knows nothing of the width of a body, and can lead one against a corner.
+            if is_stuck && timers.thwarted > 0.0 {
+                continue;
+            }
             let is_alone = navigation == Navigation::Continuum && !is_stuck;
             followers.push((
                 crowd.slot_of(entity),

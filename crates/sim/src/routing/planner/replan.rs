@@ -1,5 +1,6 @@
 //! Deciding who needs a plan, and who is moved by theirs.
 
+use super::plan::Outcome;
 use std::sync::Arc;
 
 use throng_geometry::track::{Ending, Track};
@@ -109,7 +110,9 @@ fn take_over(
             locomotion.posture = if body.wheelchair { Posture::Seated } else { Posture::Upright };
         }
     }
-    let has_no_way =
-        actor.assignment.as_ref().is_some_and(|assignment| !assignment.plan.outcome.arrives());
-    has_no_way.then_some(Destination::Nowhere)
+    // Where no clips lead, an escalator or a lift may, or the way over somebody who is down.
+    let thinks_on = actor.assignment.as_ref().is_some_and(|assignment| {
+        assignment.plan.outcome == Outcome::Partial && assignment.plan.legs.len() > 1
+    });
+    thinks_on.then_some(Destination::Nowhere)
 }

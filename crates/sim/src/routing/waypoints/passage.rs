@@ -85,7 +85,10 @@ impl Passage {
         {
             return None;
         }
-        let is_shut = portal.gate.is_some_and(|gate| self.knows(Blockage::Gate(gate)));
+        let is_shut = portal.gate.is_some_and(|gate| {
+            // The ropes of a queue are taken in at a glance.
+            self.knows(Blockage::Gate(gate)) || self.heeds_queues && site.ground.is_rope(gate) && site.is_locked(gate)
+        });
         let is_against_queue = self.heeds_queues && site.ground.is_against_queue(portal, into);
         Some(if is_shut { BLOCKED } else if is_against_queue { AGAINST_QUEUE } else { 0.0 })
     }

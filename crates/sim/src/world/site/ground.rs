@@ -28,6 +28,8 @@ pub struct Ground {
     pub bottlenecks: Bottlenecks,
     /// The steps from cell to cell that go down a service's line, from its head. Ascending.
     down_lines: Vec<[CellId; 2]>,
+    /// By gate, whether it runs beside a service's line.
+    ropes: Vec<bool>,
     /// By cell, the ends of stairs on its surface that are a few steps away. Empty with no stairs.
     joins_near: Vec<Vec<PortalId>>,
 }
@@ -106,6 +108,7 @@ impl Ground {
         let open = Self {
             joins_near: joins_near(&mesh),
             bottlenecks: Bottlenecks::new(&mesh, doors, &exits),
+            ropes: doors.iter().map(|door| is_rope(scene, door)).collect(),
             down_lines: down_lines(scene, &mesh),
             mesh, plan_mesh, exits, zones, has_exit };
         open.with_states(doors).unwrap_or(open)
@@ -132,6 +135,11 @@ impl Ground {
         portal.gap <= ROPED && self.down_lines.binary_search(&[from, into]).is_ok()
     }
 
+    #[inline]
+    pub fn is_rope(&self, gate: u32) -> bool {
+        self.ropes[gate as usize]
+    }
+
     pub fn has_plan_cells(&self) -> bool {
         Arc::ptr_eq(&self.mesh, &self.plan_mesh)
     }
@@ -150,6 +158,12 @@ fn joins_near(mesh: &Mesh) -> Vec<Vec<PortalId>> {
         }
     }
     near
+}
+
+fn is_rope(scene: &Scene, door: &Door) -> bool {
+    let services = scene.venue.services.iter().filter(|service| service.floor as usize == door.floor);
+    let mut places = services.flat_map(|service| &service.queues).flat_map(|queue| &queue.places);
+    door.low && places.any(|&place| door.line.local(scene.plan.origin).distance(place) < ROPED)
 }
 
 fn down_lines(scene: &Scene, mesh: &Mesh) -> Vec<[CellId; 2]> {
