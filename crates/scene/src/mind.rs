@@ -65,11 +65,16 @@ impl<'de> Deserialize<'de> for Familiar {
 impl Familiar {
     fn check(&self, check: &mut Checker) -> Vec<(u32, f32)> {
         match self {
-            Self::ToAll(names) => {
-                check.each("familiar", names, |check, name| (check.find("", "exit", name).unwrap_or(0) as u32, 1.0))
-            }
+            Self::ToAll(names) => check.each("familiar", names, |check, name| {
+                (check.find("", "exit", name).unwrap_or(0) as u32, 1.0)
+            }),
             Self::Shares(shares) => (shares.iter())
-                .map(|(name, &share)| (check.find("familiar", "exit", name).unwrap_or(0) as u32, check.within("familiar", share, 0.0..=1.0)))
+                .map(|(name, &share)| {
+                    (
+                        check.find("familiar", "exit", name).unwrap_or(0) as u32,
+                        check.within("familiar", share, 0.0..=1.0),
+                    )
+                })
                 .collect(),
         }
     }

@@ -43,7 +43,7 @@ super::tunable! {
 super::tunable! {
     /// How people answer an emergency.
     Response {
-        /// The median pre-movement time of a group that gives none.
+        /// The median pre-movement time of a group that gives none. Nobody takes longer once warned of a danger.
         usual_delay: "s", 0.0..=600.0;
         /// The share of their pre-movement time that people take once they see smoke or a danger.
         after_danger: "", 0.0..=1.0;
@@ -51,7 +51,7 @@ super::tunable! {
         after_others: "", 0.0..=1.0;
         /// The share that they take after an announcement.
         after_announcement: "", 0.0..=1.0;
-        /// The share that they take once a steward has told them, or anybody has warned them of a danger.
+        /// The share that they take once a steward has told them.
         after_steward: "", 0.0..=1.0;
         /// The share of people who do as an announcement says. To the rest it is only an alarm.
         compliance: "", 0.0..=1.0;

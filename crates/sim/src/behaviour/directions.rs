@@ -89,7 +89,8 @@ impl DirectedItem<'_, '_> {
             return false;
         };
         // A call to leave by the nearest exit says nothing against gathering outside.
-        self.directions.is_followed |= (target, authority) != (Target::AnyExit, Authority::Announcement);
+        self.directions.is_followed |=
+            (target, authority) != (Target::AnyExit, Authority::Announcement);
         let is_change = self.itinerary.set_if_neq(Itinerary::Leaving(target));
         if is_change {
             let exit = match target {

@@ -34,13 +34,19 @@ fn follow(
                         let goal = &scene.groups[person.group as usize].goal;
                         let zone = goal.stops[visit as usize % goal.stops.len()].zone;
                         let is_inside = site.ground.zones[zone as usize].inside.contains(place);
-                        let mut next = (Destination::Target(Target::Zone(zone)), "going to their next stop");
+                        let mut next =
+                            (Destination::Target(Target::Zone(zone)), "going to their next stop");
                         let is_done = match itinerary {
                             Itinerary::Visiting { spot, left, .. } if is_inside => {
-                                (*left, next) = (*left - clock.dt(), (Destination::Stop(*spot), "visiting a stop"));
+                                (*left, next) = (
+                                    *left - clock.dt(),
+                                    (Destination::Stop(*spot), "visiting a stop"),
+                                );
                                 *left < 0.0
                             }
-                            Itinerary::Heading { .. } => is_inside && stay(&scene, person, visit).0 == 0.0,
+                            Itinerary::Heading { .. } => {
+                                is_inside && stay(&scene, person, visit).0 == 0.0
+                            }
                             _ => false,
                         };
                         if is_done {
@@ -62,6 +68,7 @@ fn follow(
 /// Where somebody would stay, of all the spots in a zone.
 fn own_spot(site: &Site, person: &Person, zone: u32, here: Place) -> Spot {
     let mut stream = person.stream("last stop");
-    let own = site.ground.zones[zone as usize].aim.spread(std::array::from_fn(|_| stream.uniform()));
+    let own =
+        site.ground.zones[zone as usize].aim.spread(std::array::from_fn(|_| stream.uniform()));
     site.spot(own.unwrap_or(here))
 }

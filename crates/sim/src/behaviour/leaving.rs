@@ -46,7 +46,8 @@ fn find_leavers(
     )| {
         let target = match (*itinerary, activity.destination()) {
             (Itinerary::Leaving(Target::AnyExit), _) => Target::AnyExit,
-            (_, Destination::Target(target @ (Target::AnyExit | Target::Exit(_)))) | (Itinerary::Leaving(target), _) => target,
+            (_, Destination::Target(target @ (Target::AnyExit | Target::Exit(_))))
+            | (Itinerary::Leaving(target), _) => target,
             _ => return None,
         };
         let departure = Departure {

@@ -51,7 +51,9 @@ fn admit(
         };
         let stops = &scene.groups[person.group as usize].goal.stops;
         let zone = &site.ground.zones[stops[visit as usize % stops.len()].zone as usize];
-        let Some(edge) = zone.aim.closest(motion.place.at).map(|at| Spot { surface: zone.surface, at }) else {
+        let Some(edge) =
+            zone.aim.closest(motion.place.at).map(|at| Spot { surface: zone.surface, at })
+        else {
             continue;
         };
         let distance = edge.at.distance(motion.place.at);
@@ -61,7 +63,8 @@ fn admit(
                 && other.place.at.distance(edge.at) < distance
                 && people.get(other.entity).is_ok_and(|(.., theirs)| theirs.0)
         });
-        let is_near = zone.inside.contains(motion.place) || distance < NEAR && site.is_clear(motion.place, edge);
+        let is_near = zone.inside.contains(motion.place)
+            || distance < NEAR && site.is_clear(motion.place, edge);
         if (is_near || ahead.is_some()) && stay(&scene, person, visit).0 > 0.0 {
             match is_near {
                 true => coming.push((distance.to_bits(), person.id, entity, visit, zone)),
@@ -79,11 +82,13 @@ fn admit(
     }
     coming.sort_unstable_by_key(|&(distance, id, ..)| (distance, id));
     for (.., entity, visit, zone) in coming {
-        let (_, person, body, motion, mut itinerary, _) = people.get_mut(entity).expect("they were just seen");
+        let (_, person, body, motion, mut itinerary, _) =
+            people.get_mut(entity).expect("they were just seen");
         match free_spot(&site, &clock, &taken, zone, (person, body, motion.place)) {
             Some(spot) => {
                 taken.add(spot, body.radius);
-                *itinerary = Itinerary::Visiting { visit, spot, left: stay(&scene, person, visit).0 };
+                *itinerary =
+                    Itinerary::Visiting { visit, spot, left: stay(&scene, person, visit).0 };
             }
             None => waiting.push(entity),
         }
@@ -94,19 +99,34 @@ fn admit(
 }
 
 /// Somewhere in the stop at random or, failing that, where they already stand in it.
-fn free_spot(site: &Site, clock: &Clock, taken: &Taken, zone: &Overlay, (person, body, here): (&Person, &Body, Place)) -> Option<Spot> {
+fn free_spot(
+    site: &Site,
+    clock: &Clock,
+    taken: &Taken,
+    zone: &Overlay,
+    (person, body, here): (&Person, &Body, Place),
+) -> Option<Spot> {
     let mut stream = person.stream_on("place at a stop", clock.tick);
-    let places = (0..TRIES).filter_map(|_| zone.aim.spread(std::array::from_fn(|_| stream.uniform())));
+    let places =
+        (0..TRIES).filter_map(|_| zone.aim.spread(std::array::from_fn(|_| stream.uniform())));
     let own = zone.inside.contains(here).then_some((here, 1.0));
-    let mut spots = places.map(|place| (place, SPACING)).chain(own).map(|(place, scale)| (site.spot(place), scale));
+    let mut spots = places
+        .map(|place| (place, SPACING))
+        .chain(own)
+        .map(|(place, scale)| (site.spot(place), scale));
     spots.find(|&(spot, scale)| taken.is_free(spot, body.radius, scale)).map(|(spot, _)| spot)
 }
 
-fn hold_back(clock: Res<Clock>, mut people: Query<(&WaitsForRoom, &Itinerary, &mut Proposals, &mut ServedAt)>) {
+fn hold_back(
+    clock: Res<Clock>,
+    mut people: Query<(&WaitsForRoom, &Itinerary, &mut Proposals, &mut ServedAt)>,
+) {
     for (waits, itinerary, mut proposals, mut served) in &mut people {
         if waits.0 && matches!(itinerary, Itinerary::Heading { .. }) {
             let reason = "waiting for room at a stop";
-            proposals.offer(Proposal::new(Priority::ITINERARY, Destination::Nowhere, reason).under_way());
+            proposals.offer(
+                Proposal::new(Priority::ITINERARY, Destination::Nowhere, reason).under_way(),
+            );
             served.0 = clock.time() as f32;
         }
     }

@@ -135,7 +135,8 @@ impl<S: Set> Around<S> {
 
             let reach = bodies + GIVING_GAP;
             let comes_first = claim.is_under(f32::INFINITY) & claim.at_most(own.rank);
-            insists = insists | (comes_first & offset.length_squared().below(reach * reach) & is_seen);
+            insists =
+                insists | (comes_first & offset.length_squared().below(reach * reach) & is_seen);
 
             let (along, aside) = (offset.dot(own.ahead), own.ahead.perp_dot(offset));
             let nearness =

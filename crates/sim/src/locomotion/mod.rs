@@ -47,8 +47,9 @@ enum Moving {
 pub(super) fn plugin(app: &mut App) {
     use Moving::*;
     let adjusting = (Dodge, Climb).chain().in_set(Phase::Adjust);
-    let moving =
-        (Board, Avoid, Press, Bar, Shove, Deflect, Advance, Alight, Meter).chain().in_set(Phase::Move);
+    let moving = (Board, Avoid, Press, Bar, Shove, Deflect, Advance, Alight, Meter)
+        .chain()
+        .in_set(Phase::Move);
     app.configure_sets(Step, (adjusting, moving)).add_plugins((
         vehicles::plugin,
         slopes::plugin,

@@ -13,17 +13,23 @@ use rayon::prelude::*;
 const CLEAR: f32 = 0.05;
 
 pub(super) fn plugin(app: &mut App) {
-    let has_any = |site: Res<Site>| !site.belts.is_empty() || site.doors.iter().any(|door| door.onward.is_some());
+    let has_any = |site: Res<Site>| {
+        !site.belts.is_empty() || site.doors.iter().any(|door| door.onward.is_some())
+    };
     app.add_systems(Step, deflect.run_if(has_any).in_set(Moving::Deflect));
 }
 
-fn deflect((site, crowd, clock): (Res<Site>, Res<Crowd>, Res<Clock>), mut walkers: ResMut<Walkers>) {
+fn deflect(
+    (site, crowd, clock): (Res<Site>, Res<Crowd>, Res<Clock>),
+    mut walkers: ResMut<Walkers>,
+) {
     in_parallel((&mut walkers.velocities, &crowd.members)).for_each(|(velocity, member)| {
         let reach = *velocity * clock.dt() + velocity.normalize_or_zero() * CLEAR;
         site.mesh().trace(member.place, member.place.at + reach, |crossing| {
             let is_barred = site.is_wrong_way(crossing.portal, crossing.into);
             if is_barred {
-                *velocity = velocity.project_onto(crossing.portal.segment.b - crossing.portal.segment.a);
+                *velocity =
+                    velocity.project_onto(crossing.portal.segment.b - crossing.portal.segment.a);
             }
             !is_barred
         });

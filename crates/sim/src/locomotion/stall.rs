@@ -35,7 +35,8 @@ impl StallTimers {
         let is_thwarted = velocity.length_squared().below(least.capped_at(STILL * STILL));
 
         let held = count(simd, held, is_held, dt).capped_at(LONGEST_HELD).to_array();
-        let thwarted = count(simd, thwarted, is_thwarted, dt).capped_at(LONGEST_THWARTED).to_array();
+        let thwarted =
+            count(simd, thwarted, is_thwarted, dt).capped_at(LONGEST_THWARTED).to_array();
         per_lane(
             #[inline(always)]
             |lane| Self {

@@ -209,7 +209,7 @@ fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
             slot - lane,
             Default::default(),
             &mut preferences[..=lane],
-            &mut [Felt::default(); LANES],
+            &mut [Felt::default(); LANES][..=lane],
         );
         inspection.preferred = preferences[lane].velocity;
         inspection.half_planes = avoiding.half_planes(slot, &preferences[lane]);

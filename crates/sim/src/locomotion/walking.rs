@@ -7,8 +7,8 @@
 use glam::Vec2;
 use throng_geometry::orca::Preference;
 use throng_geometry::simd::{
-    Flags, Floats, Instructions, LANES, Processor, Set, Vectors, lanes_of, per_lane,
-    set_bits, with_lanes,
+    Flags, Floats, Instructions, LANES, Processor, Set, Vectors, lanes_of, per_lane, set_bits,
+    with_lanes,
 };
 use throng_model::parameters::Walking;
 use throng_model::population::CORE;
@@ -216,9 +216,7 @@ impl<S: Set> Batch<'_, S> {
         let keenness = eagerness.raised_to(0.6 * own.push);
         // Those who hold back leave a longer gap, which others step into.
         let reserve = 1.0 - own.push.capped_at(0.0);
-        let following = Following {
-            per_time: 1.0 / (rules.time_gap * (1.0 - keenness) * reserve),
-        };
+        let following = Following { per_time: 1.0 / (rules.time_gap * (1.0 - keenness) * reserve) };
         (self.follow(leaning.normalize_or_zero(), speed, &following), impression)
     }
 
@@ -258,7 +256,12 @@ impl<S: Set> Batch<'_, S> {
 
     /// Changes the velocities of those who must make way, and notes the claims that people hold.
     #[inline(always)]
-    fn give_way(&self, wanted: Vectors<S>, impression: &Impression<S>, felt: &mut [Felt]) -> Vectors<S> {
+    fn give_way(
+        &self,
+        wanted: Vectors<S>,
+        impression: &Impression<S>,
+        felt: &mut [Felt],
+    ) -> Vectors<S> {
         let is_concerned = self.simd.mask(|lane| {
             let Walker { intent, timers, .. } = &self.walkers[lane];
             intent.direction == Vec2::ZERO || timers.claim.is_some()

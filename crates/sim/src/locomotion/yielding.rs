@@ -58,7 +58,9 @@ impl Walker {
     #[inline]
     pub(super) fn claim(&self, owner: PersonId, rules: &Walking) -> Option<Claim> {
         let insists = self.timers.held > rules.give_way_after || self.is_wedged();
-        self.timers.claim.or_else(|| (insists && self.intent.effort > 0.0).then(|| self.own_claim(owner)))
+        self.timers
+            .claim
+            .or_else(|| (insists && self.intent.effort > 0.0).then(|| self.own_claim(owner)))
     }
 
     fn own_claim(&self, owner: PersonId) -> Claim {
@@ -84,7 +86,9 @@ impl Walk<'_> {
             let claim = other.claim.filter(|claim| claim.owner != id && *claim < own)?;
             Some((claim, other.answer(walker, claim)?))
         });
-        let Some((claim, answer)) = owed.reduce(|best, next| if next.0 < best.0 { next } else { best }) else {
+        let Some((claim, answer)) =
+            owed.reduce(|best, next| if next.0 < best.0 { next } else { best })
+        else {
             let stands_about = walker.intent.direction == Vec2::ZERO;
             return close().take_while(|_| stands_about).find_map(|other| other.let_past());
         };
@@ -97,8 +101,11 @@ impl Walk<'_> {
             felt.claim = Some(Claim { rank: -self.time, ..own });
             return None;
         }
-        felt.claim = (claim.hands < MOST_HANDS)
-            .then(|| Claim { hands: claim.hands + 1, yields: velocity.is_some(), ..claim });
+        felt.claim = (claim.hands < MOST_HANDS).then(|| Claim {
+            hands: claim.hands + 1,
+            yields: velocity.is_some(),
+            ..claim
+        });
         velocity
     }
 

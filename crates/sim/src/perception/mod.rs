@@ -23,6 +23,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((blockage::plugin, queues::plugin, telling::plugin, turning_back::plugin))
         .add_systems(
             Step,
-            (crowd::gather, underfoot::step_over, queues::count, telling::tell, look_ahead).chain().in_set(Phase::Perceive),
+            (crowd::gather, underfoot::step_over, queues::count, telling::tell, look_ahead)
+                .chain()
+                .in_set(Phase::Perceive),
         );
 }

@@ -13,6 +13,8 @@ use crate::world::{Clock, SnapshotApp, StateApp};
 const INTERVAL: f32 = 0.5;
 /// Routes are looked over less often, so those this little way past a bottleneck may still list it.
 const JUST_PAST: f32 = 3.0;
+/// A change of direction with a lower cosine than this is a turn.
+const TURN: f32 = 0.5;
 /// How many queues somebody keeps in mind.
 const REMEMBERED: usize = 6;
 
@@ -30,7 +32,8 @@ pub struct Queues(Vec<(BottleneckId, u32)>);
 impl Queues {
     /// The seconds until all who are nearer to a bottleneck than `distance` have passed it.
     pub fn clears_in(&self, site: &Site, rules: &Routing, at: &Bottleneck, distance: f32) -> f32 {
-        let nearer_than = |distance: f32| self.0.partition_point(|&each| each < (at.id, distance.to_bits()));
+        let nearer_than =
+            |distance: f32| self.0.partition_point(|&each| each < (at.id, distance.to_bits()));
         (nearer_than(distance) - nearer_than(0.0)) as f32 / at.capacity(site, rules)
     }
 }
@@ -46,7 +49,8 @@ pub(super) fn count(
     }
     queues.0.clear();
     for (motion, route) in people.iter().filter(|(_, route)| !route.stranded) {
-        let (at, ahead) = (motion.place.at, route.bottlenecks.into_iter().filter_map(|id| all.get(id?)));
+        let (at, ahead) =
+            (motion.place.at, route.bottlenecks.into_iter().filter_map(|id| all.get(id?)));
         let ahead = ahead.filter(|each| !each.is_passed_at(at, JUST_PAST));
         queues.0.extend(ahead.map(|each| (each.id, each.mouth.at.distance(at).to_bits())));
     }
@@ -90,11 +94,14 @@ impl KnownQueues {
     /// The metres that a change between two directions must save. It grows with each turn made.
     pub fn price_of_turn(&self, from: Vec2, to: Vec2, rules: &Routing) -> f32 {
         let turns = f32::from(self.0.as_ref().map_or(0, |memory| memory.turns));
-        rules.turning_price * (1.0 + turns) * (1.0 + turns) * (1.0 - from.dot(to)).min(1.0)
+        rules.turning_price
+            * (1.0 + turns)
+            * (1.0 + turns)
+            * (2.0 * (TURN - from.dot(to))).clamp(0.0, 1.0)
     }
 
     pub fn note_turn(&mut self, from: Vec2, to: Vec2) {
-        if from.dot(to) < 0.5 {
+        if from.dot(to) < TURN {
             let turns = &mut Arc::make_mut(self.0.get_or_insert_default()).turns;
             *turns = turns.saturating_add(1);
         }

@@ -36,7 +36,8 @@ pub(super) fn step_over(
     near.dedup();
     for slot in near {
         let own = crowd.members[slot];
-        let Some((timers, mut conditions)) = people.get_mut(own.entity).ok().filter(|_| !own.ghost && !own.lies)
+        let Some((timers, mut conditions)) =
+            people.get_mut(own.entity).ok().filter(|_| !own.ghost && !own.lies)
         else {
             continue;
         };

@@ -53,7 +53,8 @@ fn an_actor_with_no_plan_says_so_once_and_sets_off_when_the_door_opens() {
     let door = r#"doors: [(name: "door", from: (15, 0), to: (15, 8), state: Locked)], events: [(at: 20, do: Open("door"))]"#;
     let figures = final_results(&hall("", "", door));
     assert_eq!([figure(&figures, &["no_plan"]), figure(&figures, &["searches"])], [1.0, 2.0]);
-    assert!((30.0..33.0).contains(&figure(&figures, &["mean_time_out"])));
+    // They have walked up to the door meanwhile.
+    assert!((24.0..29.0).contains(&figure(&figures, &["mean_time_out"])));
 }
 
 #[test]

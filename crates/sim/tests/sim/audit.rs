@@ -1,9 +1,10 @@
 //! Plays a scene and checks, at every step and from frames alone, what must always hold.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use bevy_platform::collections::HashMap;
 use glam::{DVec2, IVec2};
-use throng_model::frame::{Frame, PersonId, PersonView};
+use throng_model::frame::{Frame, PersonId, PersonView, Posture};
 use throng_model::summary::Summary;
 use throng_scene::Scene;
 use throng_sim::Simulation;
@@ -19,6 +20,7 @@ pub struct Audit {
     /// By floor and square metre, the walls within a metre.
     walls: HashMap<(u32, IVec2), Vec<Wall>>,
     before: Frame,
+    keeps_paths: bool,
 }
 
 impl Audit {
@@ -31,7 +33,17 @@ impl Audit {
             }
         }
         let simulation = Simulation::new(scene);
-        Self { before: simulation.frame(), simulation, paths: BTreeMap::new(), walls }
+        Self {
+            before: simulation.frame(),
+            simulation,
+            paths: BTreeMap::new(),
+            walls,
+            keeps_paths: true,
+        }
+    }
+
+    pub fn without_paths(self) -> Self {
+        Self { keeps_paths: false, ..self }
     }
 
     /// Plays to the end.
@@ -55,6 +67,13 @@ impl Audit {
 
     /// Plays to the end, by which everyone must be out.
     pub fn empty(&mut self) -> Summary {
+        let summary = self.empty_of_the_able();
+        assert_eq!(summary.down, 0, "seed {}", summary.seed);
+        summary
+    }
+
+    /// Plays to the end, by which everyone must be out or down.
+    pub fn empty_of_the_able(&mut self) -> Summary {
         let summary = self.finish();
         let left: Vec<_> = self
             .before
@@ -63,7 +82,12 @@ impl Audit {
             .take(8)
             .map(|person| (person.id.0, person.position))
             .collect();
-        assert_eq!(summary.out, summary.people, "seed {}, still inside: {left:.2?}", summary.seed);
+        assert_eq!(
+            summary.out + summary.down,
+            summary.people,
+            "seed {}, still inside: {left:.2?}",
+            summary.seed
+        );
         summary
     }
 
@@ -93,6 +117,10 @@ impl Audit {
                     person.id
                 );
             }
+            // Those who are down may be stepped over.
+            if person.posture == Posture::Down {
+                continue;
+            }
             for other in squares(at - 0.9, at + 0.9)
                 .filter_map(|square| by_square.get(&(person.surface, square)))
                 .flatten()
@@ -110,7 +138,7 @@ impl Audit {
             }
             by_square.entry((person.surface, at.floor().as_ivec2())).or_default().push(person);
         }
-        if frame.people.len() <= 300 {
+        if self.keeps_paths && frame.people.len() <= 300 {
             frame
                 .people
                 .iter()

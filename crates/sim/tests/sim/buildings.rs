@@ -123,8 +123,9 @@ fn being_sent_to_an_exit_overrules_assembling_and_a_bare_announcement_does_not()
         ("(at: 3, do: Announce())".into(), 3.0),
         (r#"(at: 0, do: Lock("west")), (at: 2, do: Announce(exit: "west"))"#.into(), 3.0),
     ] {
-        let figures =
-            results(&assembling("Open", &format!("(at: 0, do: SoundAlarm()), {events}")), 80.0);
+        let mut scene = assembling("Open", &format!("(at: 0, do: SoundAlarm()), {events}"));
+        scene.parameters.response.compliance = 1.0;
+        let figures = results(&scene, 80.0);
         let found = ["sheltered", "groups.staff.out"].map(|path| number(&figures, path));
         assert_eq!(found, [sheltered, 3.0 - sheltered], "{events}");
     }

@@ -110,7 +110,7 @@ fn people_turn_back_from_thick_smoke_unless_it_is_the_only_way() {
 fn each_cue_starts_people_and_without_one_they_stay() {
     let left = |more: &str, events: &str| {
         let fields = format!(
-            r#"exits: [{EAST}], events: [{events}],
+            r#"exits: [{EAST}], events: [{events}], parameters: {{"response.compliance": 1}},
             groups: [(name: "idle", place: At([(15, 3)]), pre_movement: Fixed(40)), {more}]"#
         );
         results(&rooms(&fields), 100.0).number(&["groups", "idle", "mean_time_out"])
@@ -124,6 +124,11 @@ fn each_cue_starts_people_and_without_one_they_stay() {
             "",
             r#"(at: 10, do: Spill(name: "haze", area: Rect((14, 0), (16, 6)), air: (smoke: 0.2)))"#,
             22.0,
+        ),
+        (
+            "",
+            r#"(at: 10, do: Spill(name: "smoke", area: Rect((14, 0), (16, 6)), air: (smoke: 0.8)))"#,
+            10.0,
         ),
         ("", r#"(at: 10, do: Threat(name: "dog", at: (13, 3), radius: 0.5))"#, 9.0),
         ("", "(at: 10, do: SendSteward(at: (12, 3)))", 14.0),

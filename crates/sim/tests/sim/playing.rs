@@ -38,3 +38,10 @@ pub fn final_results(scene: &Scene) -> Figures {
 pub fn final_figure(scene: &Scene, path: &str) -> f64 {
     number(&final_results(scene), path)
 }
+
+/// The mean of a figure over seeds 1 to `seeds`.
+#[track_caller]
+pub fn mean_figure(scene: &Scene, seeds: u32, path: &str) -> f64 {
+    (1..=seeds).map(|seed| final_figure(&scene.with_seed(seed.into()), path)).sum::<f64>()
+        / f64::from(seeds)
+}

@@ -3,18 +3,26 @@
 //! A rider is on that floor, inside the lift's area, from the moment that the doors close. Only
 //! the height at which they are shown, and the air that they breathe, follow the car.
 
+use crate::perception::Crowd;
+use throng_geometry::mesh::Place;
 use throng_model::frame::Posture;
+use throng_model::population::CORE;
 use throng_scene::Scene;
 use throng_scene::building::Lift;
 
 use super::Shelter;
 use crate::prelude::*;
-use crate::world::people::{Gait, Intent, Journey, Locomotion, Motion, Person, Reasons, ServedAt};
+use crate::world::people::{
+    Body, Gait, Intent, Journey, Locomotion, Motion, Person, Reasons, ServedAt, Taken,
+};
 use crate::world::site::{Site, Spot, SwitchedOff};
 use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
 
 /// The queue for a lift is taken to reach this many metres from its landing.
 const LOBBY: f32 = 10.0;
+
+/// How many places in a car somebody tries.
+const PLACES_TRIED: usize = 50;
 
 /// A floor's air reaches a shaft from within this many metres.
 const SHAFT: f32 = 3.0;
@@ -70,11 +78,11 @@ fn elevation(scene: &Scene, zone: u32) -> f32 {
 }
 
 type Passenger<'a> =
-    (&'a Person, &'a mut Shelter, &'a mut Motion, &'a mut Locomotion, &'a mut Reasons);
+    ((&'a Person, &'a Body), &'a mut Shelter, &'a mut Motion, &'a mut Locomotion, &'a mut Reasons);
 
 pub(super) fn run(
     (scene, site, clock, off): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<SwitchedOff>),
-    mut cars: ResMut<Cars>,
+    (crowd, mut cars): (Res<Crowd>, ResMut<Cars>),
     mut people: Query<Passenger>,
 ) {
     let time = clock.time();
@@ -95,14 +103,16 @@ pub(super) fn run(
             Task::Fetch(zone) if reaches(zone) => Task::Board(zone, time + lift.stop_time),
             Task::Board(landing, until) if time >= until => {
                 let waiting = queue(&mut people, |zone| zone == landing).into_iter();
+                let mut taken = Taken::default();
+                crowd.members.iter().for_each(|member| taken.add(member.spot(), member.radius));
                 for (_, passenger) in waiting.take(lift.capacity as usize) {
-                    board(&site, lift, index, passenger, time);
+                    board(&site, (lift, index), passenger, &mut taken, time);
                 }
                 Task::Return
             }
             Task::Return if reaches(lift.home) => Task::Unload(time + lift.stop_time),
             Task::Unload(until) if time >= until => {
-                for (person, mut shelter, _, mut locomotion, _) in &mut people {
+                for ((person, _), mut shelter, _, mut locomotion, _) in &mut people {
                     if *shelter == Shelter::Riding(index) {
                         let point = scene.groups[person.group as usize].response.assembly;
                         let zone = point.map(|point| scene.building.assembly_points[point].zone);
@@ -118,8 +128,13 @@ pub(super) fn run(
     }
 }
 
-type Waiter<'a> =
-    (&'a Person, Mut<'a, Shelter>, Mut<'a, Motion>, Mut<'a, Locomotion>, Mut<'a, Reasons>);
+type Waiter<'a> = (
+    (&'a Person, &'a Body),
+    Mut<'a, Shelter>,
+    Mut<'a, Motion>,
+    Mut<'a, Locomotion>,
+    Mut<'a, Reasons>,
+);
 
 /// Those who wait at some landings, each with theirs, the longest waiting first.
 fn queue<'a>(
@@ -133,18 +148,28 @@ fn queue<'a>(
         _ => None,
     });
     let mut waiting: Vec<_> = waiting.collect();
-    waiting.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.2.0.id.cmp(&b.2.0.id)));
+    waiting.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.2.0.0.id.cmp(&b.2.0.0.id)));
     waiting.into_iter().map(|(_, zone, waiter)| (zone, waiter)).collect()
 }
 
-fn board(site: &Site, lift: &Lift, index: u32, waiter: Waiter, time: f64) {
-    let (_, mut shelter, mut motion, mut locomotion, mut reasons) = waiter;
-    let home = &site.ground.zones[lift.home as usize];
+/// Somebody for whom there is no room in the car waits for its next trip.
+fn board(site: &Site, (lift, index): (&Lift, u32), waiter: Waiter, taken: &mut Taken, time: f64) {
+    let ((person, body), mut shelter, mut motion, mut locomotion, mut reasons) = waiter;
+    let (home, mut stream) =
+        (&site.ground.zones[lift.home as usize], person.stream_on("lift", time.to_bits()));
     let below = home
         .aim
         .closest(motion.place.at)
         .and_then(|at| site.locate(Spot { surface: home.surface, at }));
-    if let Some(place) = below {
+    let others = (0..PLACES_TRIED)
+        .filter_map(|_| home.aim.spread(std::array::from_fn(|_| stream.uniform())));
+    let is_free = |place: &Place| taken.is_free(site.spot(*place), body.radius, CORE + 0.01);
+    if let Some(place) = below
+        .into_iter()
+        .chain(others.filter(|&place| site.clearance(place) >= body.core()))
+        .find(is_free)
+    {
+        taken.add(site.spot(place), body.radius);
         (motion.place, motion.velocity) = (place, Vec2::ZERO);
         (*shelter, locomotion.gait) = (Shelter::Riding(index), Gait::Scripted);
         reasons.note(time, format!("{} has come: riding it", lift.name));

@@ -3,10 +3,10 @@
 //! Each person draws one pre-movement time. A cue shortens it by that cue's factor, and the earliest
 //! start wins.
 
-use throng_model::random::{Digest, Stream};
 use throng_model::distribution::Distribution;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::parameters::Response;
+use throng_model::random::{Digest, Stream};
 use throng_scene::checker::LATEST;
 use throng_scene::goal::Ending;
 use throng_scene::group::Group;
@@ -55,13 +55,15 @@ pub enum Cue {
 }
 
 impl Cue {
-    fn share(self, rules: &Response) -> f32 {
+    /// What it leaves of a pre-movement time.
+    fn shorten(self, delay: f32, rules: &Response) -> f32 {
         match self {
-            Self::Alarm => 1.0,
-            Self::Others => rules.after_others,
-            Self::Announcement => rules.after_announcement,
-            Self::Danger => rules.after_danger,
-            Self::Steward | Self::Warning => rules.after_steward,
+            Self::Alarm => delay,
+            Self::Others => delay * rules.after_others,
+            Self::Announcement => delay * rules.after_announcement,
+            Self::Danger => delay * rules.after_danger,
+            Self::Steward => delay * rules.after_steward,
+            Self::Warning => delay.min(rules.usual_delay),
             Self::Harm => 0.0,
         }
     }
@@ -96,7 +98,7 @@ pub struct PreMovement {
 impl PreMovement {
     /// When a cue would start them, if that is any sooner.
     fn hastened_by(&self, cue: Cue, time: f64, rules: &Response) -> Option<f32> {
-        let due = time as f32 + self.delay * cue.share(rules);
+        let due = time as f32 + cue.shorten(self.delay, rules);
         (due < self.leaves_at && !self.gone).then_some(due)
     }
 
@@ -251,8 +253,15 @@ pub(super) fn respond(
 }
 
 /// Each announcement wins over a new share of people, and a party makes up its mind as one.
-fn complies(scene: &ActiveScene, person: &Person, companion: Option<&Companion>, tick: u64, rules: &Response) -> bool {
-    let of_party = |own: &Companion| Digest(scene.seed).with(own.party.0.into()).with(own.party.1.into());
+fn complies(
+    scene: &ActiveScene,
+    person: &Person,
+    companion: Option<&Companion>,
+    tick: u64,
+    rules: &Response,
+) -> bool {
+    let of_party =
+        |own: &Companion| Digest(scene.seed).with(own.party.0.into()).with(own.party.1.into());
     let key = companion.map_or(Digest(person.key), of_party).with(tick);
     Stream::new(key.0, "compliance").uniform() < rules.compliance
 }

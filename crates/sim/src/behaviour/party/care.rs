@@ -18,27 +18,38 @@ impl Meeting<'_> {
         let Some(casualty) = party.iter().position(MemberItem::is_down) else {
             return;
         };
-        let is_willing = |one: &MemberItem| !one.is_down() && one.companion.waited <= self.parameters.company.patience;
-        let mut helpers: Vec<usize> = (0..party.len()).filter(|&index| is_willing(&party[index])).collect();
+        let is_willing = |one: &MemberItem| {
+            !one.is_down() && one.companion.waited <= self.parameters.company.patience
+        };
+        let mut helpers: Vec<usize> =
+            (0..party.len()).filter(|&index| is_willing(&party[index])).collect();
         helpers.sort_by_cached_key(|&index| {
             let own = &party[index];
             (own.body.wheelchair, own.body.child, self.distance(own, &party[casualty]).to_bits())
         });
         for &helper in helpers.iter().take(HELPERS) {
-            let [helper, casualty] = party.get_disjoint_mut([helper, casualty]).expect("helpers are not down");
+            let [helper, casualty] =
+                party.get_disjoint_mut([helper, casualty]).expect("helpers are not down");
             // One who is down goes out with whoever is leaving.
             if helper.is_leaving() && !casualty.is_leaving() {
                 *casualty.itinerary = *helper.itinerary;
             }
             let is_beside = self.is_within(ARMS_LENGTH, helper, casualty);
-            if is_beside && casualty.proposals.leading().destination.is_journey() && !casualty.route.stranded {
+            if is_beside
+                && casualty.proposals.leading().destination.is_journey()
+                && !casualty.route.stranded
+            {
                 helper.companion.waited = 0.0;
             } else if !self.bears_with(helper) {
                 continue;
             }
             let spot = self.spot(casualty);
             let behind = Spot { at: spot.at - casualty.companion.onward * 0.3, ..spot };
-            helper.play(Part::Helps(if self.site.is_clear(casualty.motion.place, behind) { behind } else { spot }));
+            helper.play(Part::Helps(if self.site.is_clear(casualty.motion.place, behind) {
+                behind
+            } else {
+                spot
+            }));
             if is_beside {
                 casualty.locomotion.gait = Gait::Carried;
                 casualty.play(Part::IsCarried);

@@ -30,7 +30,13 @@ struct Walker {
 }
 
 impl Meeting<'_> {
-    pub fn form_up(&self, party: &mut [MemberItem], leader: usize, others: &[usize], were_waiting: &[bool]) {
+    pub fn form_up(
+        &self,
+        party: &mut [MemberItem],
+        leader: usize,
+        others: &[usize],
+        were_waiting: &[bool],
+    ) {
         let straggle = self.parameters.company.straggle;
         let mut walkers = vec![Walker { index: leader, behind: 0.0, place: 0.0 }];
         for &index in others {
@@ -65,10 +71,13 @@ impl Meeting<'_> {
             let (front, anchor) = (place, row[0].index);
             let (at, left) = (party[anchor].motion.place.at, party[anchor].companion.onward.perp());
             // Each keeps the side that they are on, so no paths cross.
-            let asides: Vec<f32> = row.iter().map(|one| (party[one.index].motion.place.at - at).dot(left)).collect();
+            let asides: Vec<f32> =
+                row.iter().map(|one| (party[one.index].motion.place.at - at).dot(left)).collect();
             row[0].place = front;
             for (walker, &aside) in row.iter_mut().zip(&asides).skip(1) {
-                let between = asides[1..].iter().filter(|&&other| other * aside > 0.0 && other.abs() < aside.abs());
+                let between = asides[1..]
+                    .iter()
+                    .filter(|&&other| other * aside > 0.0 && other.abs() < aside.abs());
                 let aside = ((between.count() + 1) as f32 * ABREAST).copysign(aside);
                 let abreast = self.way_abreast(party, walker.index, anchor, aside);
                 party[walker.index].companion.abreast = abreast;
@@ -80,11 +89,20 @@ impl Meeting<'_> {
     }
 
     /// The direction to a place beside another, if there is room to walk there.
-    fn way_abreast(&self, party: &[MemberItem], index: usize, anchor: usize, aside: f32) -> Option<Vec2> {
+    fn way_abreast(
+        &self,
+        party: &[MemberItem],
+        index: usize,
+        anchor: usize,
+        aside: f32,
+    ) -> Option<Vec2> {
         let (own, anchor) = (&party[index], &party[anchor]);
         let (from, onward) = (self.spot(anchor), anchor.companion.onward);
         let level = (own.motion.place.at - from.at).dot(onward).max(0.0);
-        let beside = |aside: f32| Spot { at: from.at + onward.rotate(Vec2::new(level + AIM_AHEAD, aside)), ..from };
+        let beside = |aside: f32| Spot {
+            at: from.at + onward.rotate(Vec2::new(level + AIM_AHEAD, aside)),
+            ..from
+        };
         let fits = matches!(own.companion.part, Part::Follows { .. })
             && anchor.intent.effort > 0.0
             && own.companion.to_go > Some(AIM_AHEAD + ROW)
@@ -99,7 +117,8 @@ impl Meeting<'_> {
 
     /// Each heeds only those whose places are behind theirs, and the leader.
     fn set_paces(&self, party: &mut [MemberItem], walkers: &[Walker], were_waiting: &[bool]) {
-        let pace = walkers.iter().map(|one| party[one.index].steering.speed).fold(f32::INFINITY, f32::min);
+        let pace =
+            walkers.iter().map(|one| party[one.index].steering.speed).fold(f32::INFINITY, f32::min);
         let mut worst_lag = f32::NEG_INFINITY;
         for (rank, &Walker { index, behind, place }) in walkers.iter().enumerate().rev() {
             let past_leader = if rank == 0 { f32::NEG_INFINITY } else { place.min(FILE) - behind };
@@ -109,22 +128,31 @@ impl Meeting<'_> {
                 continue;
             }
             let own = &party[index];
-            let limit = if were_waiting[index] { CAUGHT_UP } else { self.parameters.company.straggle };
-            let is_there = own.companion.to_go < Some(EASE) && own.proposals.leading().destination != own.companion.bound;
-            let waits = is_there || ahead > limit && self.may_stand(own, party, were_waiting[index]) && !own.is_alarmed();
+            let limit =
+                if were_waiting[index] { CAUGHT_UP } else { self.parameters.company.straggle };
+            let is_there = own.companion.to_go < Some(EASE)
+                && own.proposals.leading().destination != own.companion.bound;
+            let waits = is_there
+                || ahead > limit
+                    && self.may_stand(own, party, were_waiting[index])
+                    && !own.is_alarmed();
             let least = match self.has_room(own, party) {
                 true => DAWDLE * pace,
                 false if self.is_crowded(own, party) => pace.max(PRESS_ON * own.steering.speed),
                 false => pace,
             };
             let own = &mut party[index];
-            if ahead <= self.parameters.company.straggle && !waits && behind.abs() < place + 2.0 * ROW {
+            if ahead <= self.parameters.company.straggle
+                && !waits
+                && behind.abs() < place + 2.0 * ROW
+            {
                 own.companion.waited = 0.0;
             }
             if waits && self.bears_with(own) {
                 own.play(Part::Waits);
             } else if own.companion.waited <= self.parameters.company.patience {
-                own.companion.speed = Some((pace * (1.0 + EASE - ahead)).clamp(least, own.steering.speed.max(least)));
+                own.companion.speed =
+                    Some((pace * (1.0 + EASE - ahead)).clamp(least, own.steering.speed.max(least)));
             }
         }
     }

@@ -15,7 +15,9 @@ use crate::hazard::Exposure;
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::Clock;
-use crate::world::people::{Body, Intent, Itinerary, Locomotion, Motion, Person, Route, Steering, Stimuli};
+use crate::world::people::{
+    Body, Intent, Itinerary, Locomotion, Motion, Person, Route, Steering, Stimuli,
+};
 use crate::world::site::{Site, Spot};
 
 /// It is crowded with this many outsiders within this many metres.
@@ -71,9 +73,11 @@ impl MemberItem<'_, '_> {
 
     /// Whether they are in a queue, at a stop, or getting ready to leave, and will come on after.
     pub fn is_delayed(&self) -> bool {
-        let gets_ready = self.pre_movement.as_ref().is_some_and(|own| own.alerted.is_some() && !own.gone);
+        let gets_ready =
+            self.pre_movement.as_ref().is_some_and(|own| own.alerted.is_some() && !own.gone);
         let own = self.proposals.leading();
-        let will_come = gets_ready || own.is_under_way || matches!(*self.itinerary, Itinerary::Visiting { .. });
+        let will_come =
+            gets_ready || own.is_under_way || matches!(*self.itinerary, Itinerary::Visiting { .. });
         will_come && !own.destination.is_journey() && !self.is_down()
     }
 
@@ -85,14 +89,21 @@ impl MemberItem<'_, '_> {
             Itinerary::Leaving(_) => u32::MAX,
         };
         // Those who are sent out pass no more services.
-        let passed = self.visitor.filter(|_| !self.is_leaving()).map_or(u8::MAX, |visitor| visitor.passed);
+        let passed =
+            self.visitor.filter(|_| !self.is_leaving()).map_or(u8::MAX, |visitor| visitor.passed);
         (!self.route.stranded).then_some((passed, visits))
     }
 
     /// The greatest leads. The way of a wheelchair suits everyone, and nobody else's need suit it.
     pub fn fitness_to_lead(&self) -> impl Ord + use<> {
         let knows_way = self.stranger.as_ref().is_none_or(|stranger| stranger.knows_way());
-        let standing = [self.body.wheelchair, self.directions.is_followed, knows_way, self.is_steward, !self.body.child];
+        let standing = [
+            self.body.wheelchair,
+            self.directions.is_followed,
+            knows_way,
+            self.is_steward,
+            !self.body.child,
+        ];
         // Speeds are positive, so their bits sort as they do.
         (standing, std::cmp::Reverse((self.body.speed.to_bits(), self.person.id)))
     }
@@ -137,16 +148,22 @@ impl Meeting<'_> {
     }
 
     pub fn is_crowded(&self, member: &MemberItem, party: &[MemberItem]) -> bool {
-        let near = self.crowd.near(self.crowd.slot_of(member.entity)).map(|slot| &self.crowd.members[slot]);
-        let close = near.take_while(|other| other.place.at.distance(member.motion.place.at) < CROWDED.1);
-        close.filter(|other| party.iter().all(|own| own.entity != other.entity)).count() >= CROWDED.0
+        let near = self
+            .crowd
+            .near(self.crowd.slot_of(member.entity))
+            .map(|slot| &self.crowd.members[slot]);
+        let close =
+            near.take_while(|other| other.place.at.distance(member.motion.place.at) < CROWDED.1);
+        close.filter(|other| party.iter().all(|own| own.entity != other.entity)).count()
+            >= CROWDED.0
     }
 
     /// Whether others could get past them if they stood still.
     pub fn has_room(&self, member: &MemberItem, party: &[MemberItem]) -> bool {
         let (site, spot) = (self.site, self.spot(member));
         let aside = member.companion.onward.perp() * NARROW;
-        let is_free = |side: Vec2| site.is_clear(member.motion.place, Spot { at: spot.at + side, ..spot });
+        let is_free =
+            |side: Vec2| site.is_clear(member.motion.place, Spot { at: spot.at + side, ..spot });
         site.plan.stair(spot.surface as usize).is_none()
             && site.ground.bottlenecks.within(spot, DOORWAY).next().is_none()
             && (is_free(aside * 1.5) || is_free(-aside * 1.5) || is_free(aside) && is_free(-aside))

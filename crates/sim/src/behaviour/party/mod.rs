@@ -52,7 +52,10 @@ pub enum Part {
     #[default]
     Alone,
     Leads,
-    Follows { leader: PersonId, is_behind: bool },
+    Follows {
+        leader: PersonId,
+        is_behind: bool,
+    },
     Waits,
     Joins(Spot),
     Helps(Spot),
@@ -102,7 +105,8 @@ fn confer(
     mut people: Query<Member>,
 ) {
     let meeting = Meeting { site: &site, crowd: &crowd, clock: &clock, parameters: &parameters };
-    let mut due: Vec<MemberItem> = people.iter_mut().filter(|one| one.companion.confers_at(&clock)).collect();
+    let mut due: Vec<MemberItem> =
+        people.iter_mut().filter(|one| one.companion.confers_at(&clock)).collect();
     due.sort_unstable_by_key(|one| (one.companion.party, one.person.id));
     for party in due.chunk_by_mut(|a, b| a.companion.party == b.companion.party) {
         meeting.share_out_parts(party);
@@ -112,14 +116,18 @@ fn confer(
 fn play_parts(parameters: Res<Tuning>, mut people: Query<(&Companion, &Steering, &mut Proposals)>) {
     for (companion, steering, mut proposals) in &mut people {
         let own = *proposals.leading();
-        let offer = |destination, reason| Proposal::new(Priority::PARTY, destination, reason).at_pace(own.pace);
+        let offer = |destination, reason| {
+            Proposal::new(Priority::PARTY, destination, reason).at_pace(own.pace)
+        };
         proposals.offer(match companion.part {
             Part::Helps(spot) => offer(Destination::Through(spot), "helping one who cannot go on"),
             Part::Alone => continue,
             // They may have reached a stop or a queue since they conferred.
             _ if !own.destination.is_journey() => continue,
             Part::Waits => offer(Destination::Nowhere, "waiting for their party").serving(&own),
-            Part::Joins(spot) => offer(Destination::Through(spot), "going to their party").serving(&own),
+            Part::Joins(spot) => {
+                offer(Destination::Through(spot), "going to their party").serving(&own)
+            }
             Part::IsCarried => offer(own.destination, "being carried")
                 .at_pace(parameters.company.carrying_speed / steering.speed),
             // Each has their own place in a queue or an audience.

@@ -7,7 +7,8 @@ use crate::world::people::{Destination, Situation};
 
 impl Meeting<'_> {
     pub fn share_out_parts(&self, party: &mut [MemberItem]) {
-        let were_waiting: Vec<bool> = party.iter().map(|one| one.companion.part == Part::Waits).collect();
+        let were_waiting: Vec<bool> =
+            party.iter().map(|one| one.companion.part == Part::Waits).collect();
         for member in party.iter_mut() {
             let onward = member.intent.direction.normalize_or(member.companion.onward);
             let own = &mut *member.companion;
@@ -15,8 +16,11 @@ impl Meeting<'_> {
         }
         self.share_knowledge(party);
         self.care_for_casualty(party);
-        let takes_part = |one: &MemberItem| one.companion.part == Part::Alone && (one.travels() || one.is_delayed());
-        let members: Vec<usize> = (0..party.len()).filter(|&index| takes_part(&party[index])).collect();
+        let takes_part = |one: &MemberItem| {
+            one.companion.part == Part::Alone && (one.travels() || one.is_delayed())
+        };
+        let members: Vec<usize> =
+            (0..party.len()).filter(|&index| takes_part(&party[index])).collect();
         let Some(last) = members.iter().copied().min_by_key(|&index| party[index].stage()) else {
             return;
         };
@@ -64,7 +68,8 @@ impl Meeting<'_> {
             if let Some(stranger) = &mut listener.stranger {
                 stranger.learn_from(teller.stranger.as_deref());
             }
-            let is_alerted = teller.pre_movement.as_ref().is_some_and(|theirs| theirs.alerted.is_some());
+            let is_alerted =
+                teller.pre_movement.as_ref().is_some_and(|theirs| theirs.alerted.is_some());
             if let Some(own) = listener.pre_movement.as_mut().filter(|_| is_alerted) {
                 own.take(Cue::Others, self.clock.time(), &self.parameters.response);
             }
@@ -77,7 +82,10 @@ impl Meeting<'_> {
         let stands_by = !hindmost.travels()
             && !hindmost.is_at_venue()
             && self.is_within(self.parameters.company.straggle, own, hindmost);
-        if (stands_by || self.may_stand(own, party, was_waiting)) && !own.is_alarmed() && self.bears_with(&mut party[index]) {
+        if (stands_by || self.may_stand(own, party, was_waiting))
+            && !own.is_alarmed()
+            && self.bears_with(&mut party[index])
+        {
             party[index].play(Part::Waits);
         }
     }
@@ -87,7 +95,13 @@ impl Meeting<'_> {
         if was_waiting { !self.is_crowded(member, party) } else { self.has_room(member, party) }
     }
 
-    fn follow(&self, party: &mut [MemberItem], leader: usize, mut others: Vec<usize>, were_waiting: &[bool]) {
+    fn follow(
+        &self,
+        party: &mut [MemberItem],
+        leader: usize,
+        mut others: Vec<usize>,
+        were_waiting: &[bool],
+    ) {
         let bound = party[leader].proposals.leading().destination;
         let (itinerary, is_at_venue) = (*party[leader].itinerary, party[leader].is_at_venue());
         let is_leaving = party[leader].is_leaving();

@@ -33,10 +33,10 @@ impl Lead {
     pub fn destination(self) -> Option<Destination> {
         match self {
             Self::None => None,
-            Self::Found(target) | Self::Follow(Trail { target, .. }) => Some(Destination::Target(target)),
-            Self::Sign(spot, _) | Self::Explore(spot, _) => {
-                Some(Destination::Through(spot))
+            Self::Found(target) | Self::Follow(Trail { target, .. }) => {
+                Some(Destination::Target(target))
             }
+            Self::Sign(spot, _) | Self::Explore(spot, _) => Some(Destination::Through(spot)),
         }
     }
 

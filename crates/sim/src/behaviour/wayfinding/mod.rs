@@ -5,10 +5,10 @@ mod lead;
 mod map;
 mod search;
 
-use throng_model::random::{Digest, Stream};
 use rayon::prelude::*;
 use throng_geometry::mesh::{CellId, Patch};
 use throng_model::prop::{Form, Prop};
+use throng_model::random::{Digest, Stream};
 use throng_scene::goal::Ending;
 use throng_scene::zone::Zone;
 
@@ -66,9 +66,13 @@ impl Stranger {
         let knows = |&&(exit, share): &&(u32, f32)| {
             let key = Digest(scene.seed).with_text(&group.name).with(exit.into());
             let start = f64::from(Stream::new(key.0, "familiar").uniform());
-            (start + f64::from(person.index) * std::f64::consts::GOLDEN_RATIO).fract() < share.into()
+            (start + f64::from(person.index) * std::f64::consts::GOLDEN_RATIO).fract()
+                < share.into()
         };
-        Self { familiar: group.mind.familiar.iter().filter(knows).map(|&(exit, _)| exit).collect(), ..Self::default() }
+        Self {
+            familiar: group.mind.familiar.iter().filter(knows).map(|&(exit, _)| exit).collect(),
+            ..Self::default()
+        }
     }
 
     fn is_familiar_with(&self, target: Target) -> bool {
@@ -169,36 +173,41 @@ fn find_way(
     let (strangers, passersby) = people.p0();
     let due = strangers.iter().filter_map(|(entity, person, proposals, stranger, known_queues)| {
         let sought = sought(&scene, person, proposals).filter(|_| !stranger.is_told_all)?;
-        (person.is_turn(clock.tick, steps) || stranger.sought != Some(sought))
-            .then_some((entity, sought, stranger, known_queues))
-    });
-    let think = |(entity, sought, stranger, known_queues): (Entity, Target, &Stranger, &KnownQueues)| {
-        let (person, body, steering, conditions, motion, known, route, intent) =
-            searchers.get(entity).expect("strangers are people");
-        let search = Search {
-            scene: &scene,
-            site: &site,
-            crowd: &crowd,
-            landmarks: &landmarks,
-            rules: &parameters.knowledge,
-            routing: &parameters.routing,
-            queues: &queues,
-            known_queues,
-            heading: intent.direction,
-            now: clock.time() as f32,
-            range: (parameters.knowledge.viewing_range * conditions.sight).max(2.0),
-            slot: crowd.slot_of(entity),
-            here: motion.place,
-            stranded: route.stranded,
-            person,
-            body,
-            steering,
-            known,
+        (person.is_turn(clock.tick, steps) || stranger.sought != Some(sought)).then_some((
+            entity,
             sought,
+            stranger,
+            known_queues,
+        ))
+    });
+    let think =
+        |(entity, sought, stranger, known_queues): (Entity, Target, &Stranger, &KnownQueues)| {
+            let (person, body, steering, conditions, motion, known, route, intent) =
+                searchers.get(entity).expect("strangers are people");
+            let search = Search {
+                scene: &scene,
+                site: &site,
+                crowd: &crowd,
+                landmarks: &landmarks,
+                rules: &parameters.knowledge,
+                routing: &parameters.routing,
+                queues: &queues,
+                known_queues,
+                heading: intent.direction,
+                now: clock.time() as f32,
+                range: (parameters.knowledge.viewing_range * conditions.sight).max(2.0),
+                slot: crowd.slot_of(entity),
+                here: motion.place,
+                stranded: route.stranded,
+                person,
+                body,
+                steering,
+                known,
+                sought,
+            };
+            let now = search.think(stranger.clone(), &passersby);
+            (entity, search.turn(stranger.lead, now.lead), now)
         };
-        let now = search.think(stranger.clone(), &passersby);
-        (entity, search.turn(stranger.lead, now.lead), now)
-    };
     let thought: Vec<_> =
         due.collect::<Vec<_>>().into_par_iter().with_min_len(16).map(think).collect();
 

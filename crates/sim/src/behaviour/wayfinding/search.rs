@@ -112,15 +112,20 @@ impl Search<'_> {
         let (Lead::Found(old), Lead::Found(new)) = (from, to) else {
             return None;
         };
-        let towards = self.landmark(new, self.here.at).filter(|_| old != new && self.heading != Vec2::ZERO)?;
+        let towards = self
+            .landmark(new, self.here.at)
+            .filter(|_| old != new && self.heading != Vec2::ZERO)?;
         Some((self.heading, (towards.at - self.here.at).normalize_or_zero()))
     }
 
     /// The wait that they expect at an exit, as metres of free walking.
     fn wait(&self, exit: u32, spot: Spot) -> f32 {
         let wait = |bottleneck: &Bottleneck| {
-            let (mouth, distance) = (bottleneck.mouth.at - bottleneck.onward * 0.05, self.distance(bottleneck.spot()));
-            let seconds = match distance < self.range && self.site.sees(self.here, Spot { at: mouth, ..spot }) {
+            let (mouth, distance) =
+                (bottleneck.mouth.at - bottleneck.onward * 0.05, self.distance(bottleneck.spot()));
+            let seconds = match distance < self.range
+                && self.site.sees(self.here, Spot { at: mouth, ..spot })
+            {
                 true => self.queues.clears_in(self.site, self.routing, bottleneck, distance),
                 false => self.known_queues.recall(bottleneck.id, self.now).unwrap_or(0.0),
             };
@@ -170,7 +175,8 @@ impl Search<'_> {
         });
         cost -= rules.herding * bound / others.max(1.0);
         if self.steering.choice != Choice::Nearest {
-            let stays = if own.lead == Lead::Found(target) { 1.0 - self.routing.loyalty } else { 1.0 };
+            let stays =
+                if own.lead == Lead::Found(target) { 1.0 - self.routing.loyalty } else { 1.0 };
             cost += self.wait(exit, spot) * stays;
         }
         if let Some((from, to)) = self.turn(own.lead, Lead::Found(target)) {
@@ -221,13 +227,15 @@ impl Search<'_> {
         };
         let trail_of = |other: &Member| {
             let (proposals, intent, steering, stranger) = passersby.get(other.entity).ok()?;
-            let (target, removes) = match stranger.filter(|one| !one.is_told_all).map(|one| one.lead) {
-                None => (proposals.leading().target?, 0),
-                Some(Lead::Found(target)) => (target, 0),
-                Some(Lead::Follow(theirs)) => (theirs.target, theirs.removes + 1),
-                Some(_) => return None,
-            };
-            let goes_there = target == self.sought || self.sought == Target::AnyExit && matches!(target, Target::Exit(_));
+            let (target, removes) =
+                match stranger.filter(|one| !one.is_told_all).map(|one| one.lead) {
+                    None => (proposals.leading().target?, 0),
+                    Some(Lead::Found(target)) => (target, 0),
+                    Some(Lead::Follow(theirs)) => (theirs.target, theirs.removes + 1),
+                    Some(_) => return None,
+                };
+            let goes_there = target == self.sought
+                || self.sought == Target::AnyExit && matches!(target, Target::Exit(_));
             let behind = (other.place.at - self.here.at).dot(intent.direction);
             let is_guide = match trail {
                 Some(own) => removes <= own.removes,
@@ -235,16 +243,25 @@ impl Search<'_> {
             };
             let until = self.now + TRAIL_LASTS + behind.max(0.0) / self.steering.speed;
             let speed = (behind < TRAILING).then_some(steering.speed);
-            (goes_there && is_guide && intent.effort > 0.0).then_some(Trail { target, speed, removes, until })
+            (goes_there && is_guide && intent.effort > 0.0).then_some(Trail {
+                target,
+                speed,
+                removes,
+                until,
+            })
         };
         // In a thin crowd they see past their neighbours.
         let known = self.crowd.vicinities[self.slot].known;
-        let beyond = (known >= self.steering.sight).then(|| self.crowd.within(self.site.spot(self.here), self.range));
+        let beyond = (known >= self.steering.sight)
+            .then(|| self.crowd.within(self.site.spot(self.here), self.range));
         let far = || {
             let others = beyond.into_iter().flatten().map(|slot| &self.crowd.members[slot]);
-            let guides = others.filter(|other| other.id != self.person.id).filter_map(|other| Some((other, trail_of(other)?)));
+            let guides = others
+                .filter(|other| other.id != self.person.id)
+                .filter_map(|other| Some((other, trail_of(other)?)));
             let seen = guides.filter(|(other, _)| self.site.sees(self.here, other.spot()));
-            seen.min_by_key(|(other, _)| (self.distance(other.spot()).to_bits(), other.id)).map(|(_, trail)| trail)
+            seen.min_by_key(|(other, _)| (self.distance(other.spot()).to_bits(), other.id))
+                .map(|(_, trail)| trail)
         };
         self.in_view().find_map(trail_of).or_else(far).or(trail).map(Lead::Follow)
     }

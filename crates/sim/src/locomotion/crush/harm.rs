@@ -1,8 +1,8 @@
 //! What a load does to a person: they may fall, and under it for long they go down.
 
-use throng_model::frame::PersonId;
 use crate::perception::{Crowd, Member};
 use throng_model::account::Cause;
+use throng_model::frame::PersonId;
 use throng_model::frame::Posture;
 use throng_model::parameters::Crush;
 
@@ -75,7 +75,9 @@ pub fn suffer(
         {
             journey.put_down((&mut locomotion, &mut reasons), Cause::Crush, now);
             gauge.crushed += 1;
-        } else if press.fell.is_some_and(|fell| now as f32 > fell + GETTING_UP) && (!is_pinned || helped.contains(&person.id)) {
+        } else if press.fell.is_some_and(|fell| now as f32 > fell + GETTING_UP)
+            && (!is_pinned || helped.contains(&person.id))
+        {
             (press.fell, locomotion.posture) = (None, Posture::Upright);
             reasons.note(now, "room to rise: back on their feet");
         } else if press.fell.is_some() {
@@ -99,8 +101,13 @@ fn helped_up(crowd: &Crowd, people: &Query<Sufferer>, rules: &Crush) -> Vec<Pers
         let near = crowd.near(crowd.slot_of(entity)).map(|slot| &crowd.members[slot]);
         near.take_while(|other| other.place.at.distance(at) < REACH).any(is_free)
     };
-    let fallen = people.iter().filter(|(_, _, press, ..)| press.fell.is_some() && press.load < rules.safe_load);
-    fallen.filter(|(_, motion, .., entity)| has_help(*entity, motion.place.at)).map(|(person, ..)| person.id).collect()
+    let fallen = people
+        .iter()
+        .filter(|(_, _, press, ..)| press.fell.is_some() && press.load < rules.safe_load);
+    fallen
+        .filter(|(_, motion, .., entity)| has_help(*entity, motion.place.at))
+        .map(|(person, ..)| person.id)
+        .collect()
 }
 
 #[cfg(test)]

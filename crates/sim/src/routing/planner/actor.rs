@@ -80,6 +80,8 @@ impl Plan {
     pub(super) fn retry_at(&self, patience: f32) -> f32 {
         match self.outcome {
             Outcome::Partial if self.legs.len() > 1 => self.last().until - 1e-3,
+            // Another partial plan would only lead back here, from wherever they have walked to.
+            Outcome::Partial => f32::INFINITY,
             // Walls alone rule it out, and they do not move by themselves.
             Outcome::NoWay if self.expanded == 0 => f32::INFINITY,
             _ => self.last().until + patience,
@@ -112,9 +114,21 @@ pub(super) fn perform(
         })
         .collect();
     cast.sort_unstable_by_key(|(_, (person, ..))| person.id);
-    for (entity, (person, mut actor, mut locomotion, mut intent, mut timers, (exposure, companion, steering))) in cast {
+    for (
+        entity,
+        (
+            person,
+            mut actor,
+            mut locomotion,
+            mut intent,
+            mut timers,
+            (exposure, companion, steering),
+        ),
+    ) in cast
+    {
         // Smoke, water and a party slow the playing of a plan as they slow a walk.
-        let pace = exposure.map_or(1.0, Exposure::pace) * companion.map_or(1.0, |own| own.share_of(steering.speed));
+        let pace = exposure.map_or(1.0, Exposure::pace)
+            * companion.map_or(1.0, |own| own.share_of(steering.speed));
         if pace < 1.0 {
             let lost = (1.0 - pace) * clock.dt();
             actor.assignment = actor.assignment.as_ref().map(|own| Arc::new(own.put_off(lost)));

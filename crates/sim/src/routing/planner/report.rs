@@ -76,8 +76,10 @@ pub(super) fn describe(plan: &Plan, repertoire: &Repertoire) -> String {
         .collect();
     names.dedup();
     match plan.outcome {
-        Outcome::NoWay => "no plan reaches the goal: waiting".into(),
-        Outcome::Partial if names.is_empty() => "no plan found within the budget: waiting".into(),
+        Outcome::NoWay => "no plan reaches the goal: walking as others do".into(),
+        Outcome::Partial if names.is_empty() => {
+            "no plan found within the budget: walking as others do".into()
+        }
         Outcome::Partial => format!("planned part of the way: {}", names.join(", ")),
         Outcome::Cheapest | Outcome::Complete => format!("planned: {}", names.join(", ")),
     }

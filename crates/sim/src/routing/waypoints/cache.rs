@@ -83,7 +83,8 @@ impl FieldCache {
         }
         let field = |key: Key| {
             let blockages = key.blockages.as_deref().unwrap_or_default();
-            let passage = Passage::new(site, key.mobility, blockages, f32::from_bits(key.margin), key.target);
+            let passage =
+                Passage::new(site, key.mobility, blockages, f32::from_bits(key.margin), key.target);
             let field = DistanceField::new(site, &self.graph, passage, key.target);
             (key, (field, self.round.into()))
         };

@@ -94,7 +94,8 @@ impl Chooser<'_> {
         }
         let crowd = self.crowd_on(present, f32::INFINITY);
         let cost = present.extra + crowd.max(present.wait.metres);
-        let is_impulse = self.choice == Choice::Alternative && matches!(present.detour, Some(Detour::By(_)));
+        let is_impulse =
+            self.choice == Choice::Alternative && matches!(present.detour, Some(Detour::By(_)));
         if cost < TRIFLE || is_impulse {
             return None;
         }
@@ -117,21 +118,29 @@ impl Chooser<'_> {
         best
     }
 
-    /// Stepping over to the next gate, or round a crowd, is no change of mind.
+    /// Stepping over to the next gate is no change of mind.
     pub fn is_change_of_mind(&self, from: &Way, to: &Way) -> bool {
         let all = &self.guide.site.ground.bottlenecks;
         let [from, to] = [from, to].map(|way| match way.detour {
+            Some(Detour::By(_)) => None,
             Some(Detour::Through(id)) => all.get(id),
             _ => all.get(way.wait.bottlenecks[1]?),
         });
-        from.zip(to).is_some_and(|(from, to)| from.mouth.at.distance(to.mouth.at) > BESIDE)
+        from.zip(to).is_none_or(|(from, to)| from.mouth.at.distance(to.mouth.at) > BESIDE)
     }
 
     fn direct(&self, shortest: Leg) -> Way {
         self.way(shortest, None, Vec::new(), shortest, 0.0)
     }
 
-    fn way(&self, shortest: Leg, detour: Option<Detour>, approach: Vec<(Place, Vec2)>, leg: Leg, walk: f32) -> Way {
+    fn way(
+        &self,
+        shortest: Leg,
+        detour: Option<Detour>,
+        approach: Vec<(Place, Vec2)>,
+        leg: Leg,
+        walk: f32,
+    ) -> Way {
         let here = shortest.from.at;
         let first = approach.iter().map(|&(_, to)| to).find(|to| to.distance(here) > 1.0);
         Way {
@@ -147,28 +156,41 @@ impl Chooser<'_> {
 
     /// Ways through other bottlenecks that they see or remember, the likeliest first. Those who do
     /// not look round notice only the ones beside their own.
-    fn rivals(&self, shortest: Leg, present: &Way, limit: f32, looks_round: bool) -> impl Iterator<Item = Way> {
+    fn rivals(
+        &self,
+        shortest: Leg,
+        present: &Way,
+        limit: f32,
+        looks_round: bool,
+    ) -> impl Iterator<Item = Way> {
         let (Guide { site, graph, field, .. }, judge) = (self.guide, &self.judge);
         let (all, here) = (&site.ground.bottlenecks, site.spot(shortest.from));
         let own = present.wait.bottlenecks[1].and_then(|id| all.get(id));
-        let (centre, range, patience) = match (own.filter(|_| present.wait.metres > 0.0), looks_round) {
-            (None, _) => (here, 0.0, 0.0),
-            (Some(_), true) => (here, judge.far, self.patience.max(BESIDE)),
-            (Some(own), false) => (own.spot(), BESIDE, BESIDE),
-        };
+        let (centre, range, patience) =
+            match (own.filter(|_| present.wait.metres > 0.0), looks_round) {
+                (None, _) => (here, 0.0, 0.0),
+                (Some(_), true) => (here, judge.far, self.patience.max(BESIDE)),
+                (Some(own), false) => (own.spot(), BESIDE, BESIDE),
+            };
         let hope = |other: &Bottleneck| {
             let is_across = |&waypoint: &u32| graph.get(waypoint).at == other.mouth.at;
-            let entry = field.entries[graph.around(site.mesh(), other.mouth.cell).find(is_across)? as usize];
+            let entry = field.entries
+                [graph.around(site.mesh(), other.mouth.cell).find(is_across)? as usize];
             let walk = other.mouth.at.distance(here.at);
             let extra = (walk + entry.cost - shortest.cost).max(0.0);
-            let is_useful = entry.onward == other.into && extra <= patience + present.extra && extra < limit;
+            let is_useful =
+                entry.onward == other.into && extra <= patience + present.extra && extra < limit;
             is_useful.then(|| extra + (judge.clears_in(other) * judge.speed - walk).max(0.0))
         };
         let is_other = |other: &&Bottleneck| {
-            !present.wait.noticed.iter().any(|&(id, _)| id == other.id) && !other.is_passed_at(here.at, BESIDE)
+            !present.wait.noticed.iter().any(|&(id, _)| id == other.id)
+                && !other.is_passed_at(here.at, BESIDE)
         };
-        let mut hopes: Vec<_> =
-            all.within(centre, range).filter(is_other).filter_map(|other| Some((hope(other)?, other))).collect();
+        let mut hopes: Vec<_> = all
+            .within(centre, range)
+            .filter(is_other)
+            .filter_map(|other| Some((hope(other)?, other)))
+            .collect();
         hopes.retain(|&(hope, _)| hope < limit);
         hopes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let is_known = move |other: &&Bottleneck| {
@@ -182,11 +204,15 @@ impl Chooser<'_> {
 
     fn way_through(&self, shortest: Leg, bottleneck: &Bottleneck) -> Option<Way> {
         let (here, mouth) = (shortest.from, bottleneck.mouth);
-        let leg = self.guide.first_leg(Place { cell: bottleneck.into, ..mouth }).filter(|leg| leg.cost < BLOCKED)?;
+        let leg = self
+            .guide
+            .first_leg(Place { cell: bottleneck.into, ..mouth })
+            .filter(|leg| leg.cost < BLOCKED)?;
         let (approach, walk) = if self.guide.is_straight(here, bottleneck.spot()) {
             (vec![(here, mouth.at)], here.at.distance(mouth.at))
         } else {
-            let (places, walk) = search(&self.guide, here, mouth).filter(|&(_, walk)| walk < BLOCKED)?;
+            let (places, walk) =
+                search(&self.guide, here, mouth).filter(|&(_, walk)| walk < BLOCKED)?;
             (places.windows(2).map(|pair| (pair[0], pair[1].at)).collect(), walk)
         };
         Some(self.way(shortest, Some(Detour::Through(bottleneck.id)), approach, leg, walk))
@@ -204,13 +230,19 @@ impl Chooser<'_> {
                 !site.mesh().is_join(crossing.portal)
             });
             let length = Some(free.fraction * reach - 0.7).filter(|&length| length > 2.0)?;
-            let via = self.guide.field.passage.follow(site, here, here.at + direction * length, |_| true)?;
+            let via = self.guide.field.passage.follow(
+                site,
+                here,
+                here.at + direction * length,
+                |_| true,
+            )?;
             self.way_by(shortest, via).filter(|way| way.extra <= self.patience)
         })
     }
 
     fn way_by(&self, shortest: Leg, via: Place) -> Option<Way> {
-        let (here, leg) = (shortest.from, self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?);
+        let (here, leg) =
+            (shortest.from, self.guide.first_leg(via).filter(|leg| leg.cost < BLOCKED)?);
         let detour = Detour::By(self.guide.site.spot(via));
         Some(self.way(shortest, Some(detour), vec![(here, via.at)], leg, here.at.distance(via.at)))
     }

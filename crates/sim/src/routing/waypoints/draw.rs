@@ -1,7 +1,7 @@
 //! Showing the waypoint graph, and one person's way over it.
 
-use throng_geometry::mesh::Place;
 use super::choice::Detour;
+use throng_geometry::mesh::Place;
 use throng_model::prop::{Form, Prop, Rgb};
 
 use super::cache::{FieldCache, Key};
@@ -99,7 +99,9 @@ fn tell_way(world: &World, person: EntityRef, inspection: &mut Inspection) {
     let beyond = std::mem::replace(&mut inspection.route, vec![(here.surface, here.at)]);
     let chosen = choices.detour.and_then(|detour| match detour {
         Detour::By(spot) => site.locate(spot),
-        Detour::Through(id) => site.ground.bottlenecks.get(id).map(|each| Place { cell: each.into, ..each.mouth }),
+        Detour::Through(id) => {
+            site.ground.bottlenecks.get(id).map(|each| Place { cell: each.into, ..each.mouth })
+        }
     });
     let turns = choices.via.into_iter().chain(chosen.map(|place| site.spot(place)));
     inspection.route.extend(turns.map(|turn| (turn.surface, turn.at)));

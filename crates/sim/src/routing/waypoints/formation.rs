@@ -16,14 +16,23 @@ use crate::world::site::Site;
 use crate::world::{Clock, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, (defer, keep_place, measure).chain().after(navigate).in_set(Router::Navmesh));
+    app.add_systems(
+        Step,
+        (defer, keep_place, measure).chain().after(navigate).in_set(Router::Navmesh),
+    );
 }
 
 /// Followers take the detours that their leader chooses.
-fn defer(roster: Res<Roster>, companions: Query<(Entity, &Companion)>, mut choices: Query<&mut Choices>) {
+fn defer(
+    roster: Res<Roster>,
+    companions: Query<(Entity, &Companion)>,
+    mut choices: Query<&mut Choices>,
+) {
     for (entity, companion) in &companions {
         let (defers, leader) = match companion.part {
-            Part::Follows { leader, is_behind } => (true, roster.find(leader).filter(|_| is_behind)),
+            Part::Follows { leader, is_behind } => {
+                (true, roster.find(leader).filter(|_| is_behind))
+            }
             _ => (false, None),
         };
         let detour = leader.and_then(|leader| choices.get(leader).ok()?.detour);
@@ -54,14 +63,17 @@ fn measure(
             let key = Key::new(companion.bound, body, known, &parameters);
             cache.prepare(&site, [key.clone()]);
             let guide = cache.guide(&site, &key).expect("the key was prepared");
-            companion.to_go = cost(&guide, motion.place, companion.bound).filter(|&cost| cost < BLOCKED);
+            companion.to_go =
+                cost(&guide, motion.place, companion.bound).filter(|&cost| cost < BLOCKED);
         }
     }
 }
 
 fn cost(guide: &Guide, from: Place, to: Destination) -> Option<f32> {
     match to {
-        Destination::Through(spot) if guide.is_straight(from, spot) => Some(spot.at.distance(from.at)),
+        Destination::Through(spot) if guide.is_straight(from, spot) => {
+            Some(spot.at.distance(from.at))
+        }
         Destination::Through(spot) => Some(search(guide, from, guide.site.locate(spot)?)?.1),
         _ => Some(guide.first_leg(from)?.cost),
     }

@@ -7,6 +7,7 @@ mod cache;
 mod choice;
 mod draw;
 mod field;
+mod formation;
 mod graph;
 mod guide;
 mod lane;
@@ -16,9 +17,8 @@ mod placed;
 mod route;
 mod search;
 mod shunned;
-mod formation;
-mod wait;
 mod think;
+mod wait;
 
 use crate::prelude::*;
 

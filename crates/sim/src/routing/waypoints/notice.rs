@@ -115,7 +115,8 @@ impl Lookout<'_> {
             }
             (Blockage::Vehicle(parked), _) => {
                 let corners = parked.corners();
-                let sides = (0..4).map(|side| Segment::new(corners[side], corners[(side + 1) % 4]).closest(here));
+                let sides = (0..4)
+                    .map(|side| Segment::new(corners[side], corners[(side + 1) % 4]).closest(here));
                 let middle = corners[0].midpoint(corners[2]);
                 let nearest = sides.min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
                 (parked.surface, [nearest.unwrap_or(middle), middle])

@@ -53,7 +53,13 @@ struct Keepout {
 }
 
 impl Passage {
-    pub fn new(site: &Site, mobility: Mobility, blockages: &[Blockage], margin: f32, target: Option<Target>) -> Self {
+    pub fn new(
+        site: &Site,
+        mobility: Mobility,
+        blockages: &[Blockage],
+        margin: f32,
+        target: Option<Target>,
+    ) -> Self {
         let keepout = |blockage: &Blockage| {
             let (centre, radius) = blockage.disc()?;
             let reaches = |portal: &Portal| portal.segment.distance(centre.at) < radius + margin;
@@ -67,7 +73,14 @@ impl Passage {
             })
         };
         let keepouts = blockages.iter().filter_map(keepout).collect();
-        Self { mobility, blockages: blockages.to_vec(), keepouts, margin, shunned: Shunned::new(site, blockages, target), heeds_queues: target.is_none() }
+        Self {
+            mobility,
+            blockages: blockages.to_vec(),
+            keepouts,
+            margin,
+            shunned: Shunned::new(site, blockages, target),
+            heeds_queues: target.is_none(),
+        }
     }
 
     pub fn knows(&self, blockage: Blockage) -> bool {
@@ -87,10 +100,17 @@ impl Passage {
         }
         let is_shut = portal.gate.is_some_and(|gate| {
             // The ropes of a queue are taken in at a glance.
-            self.knows(Blockage::Gate(gate)) || self.heeds_queues && site.ground.is_rope(gate) && site.is_locked(gate)
+            self.knows(Blockage::Gate(gate))
+                || self.heeds_queues && site.ground.is_rope(gate) && site.is_locked(gate)
         });
         let is_against_queue = self.heeds_queues && site.ground.is_against_queue(portal, into);
-        Some(if is_shut { BLOCKED } else if is_against_queue { AGAINST_QUEUE } else { 0.0 })
+        Some(if is_shut {
+            BLOCKED
+        } else if is_against_queue {
+            AGAINST_QUEUE
+        } else {
+            0.0
+        })
     }
 
     /// The cost of a straight leg on the surface of `cell`, dangers aside.
@@ -125,10 +145,11 @@ impl Passage {
     ) -> Option<Place> {
         let leg = Segment::new(from.at, to.move_towards(from.at, 0.004));
         let is_safe = |cell: CellId| {
-            !self.shunned.bars(cell, leg) && self.keepouts.iter().all(|keepout| {
-                leg.distance(keepout.centre) > keepout.radius + self.margin
-                    || keepout.cells.binary_search(&cell).is_err()
-            })
+            !self.shunned.bars(cell, leg)
+                && self.keepouts.iter().all(|keepout| {
+                    leg.distance(keepout.centre) > keepout.radius + self.margin
+                        || keepout.cells.binary_search(&cell).is_err()
+                })
         };
         let trace = site.mesh().trace(from, leg.b, |crossing| {
             self.toll(site, crossing.portal, crossing.into) == Some(0.0)

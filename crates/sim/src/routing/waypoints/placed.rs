@@ -150,8 +150,11 @@ fn follow(
     mut cache: ResMut<FieldCache>,
     mut people: Query<GraphWalker>,
 ) {
-    for ((person, body, steering, motion, known), (mut walk, activity, mut subgoal, mut reasons), companion) in
-        &mut people
+    for (
+        (person, body, steering, motion, known),
+        (mut walk, activity, mut subgoal, mut reasons),
+        companion,
+    ) in &mut people
     {
         if scene.groups[person.group as usize].navigation != Navigation::Waypoints {
             continue;
@@ -162,7 +165,8 @@ fn follow(
             continue;
         };
         let here = motion.place;
-        let beside = companion.and_then(|own| own.abreast).map_or(0.0, |_| parameters.company.straggle);
+        let beside =
+            companion.and_then(|own| own.abreast).map_or(0.0, |_| parameters.company.straggle);
         let is_at = |&next: &usize| {
             spot(&scene, next).at.distance(here.at) < REACHED + beside
                 && site.is_clear(here, spot(&scene, next))

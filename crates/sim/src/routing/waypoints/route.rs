@@ -99,7 +99,12 @@ pub(super) type Traveller = (
     (&'static Person, &'static Body, &'static Steering, &'static Conditions, &'static StallTimers),
     (&'static Motion, &'static Activity),
     (&'static mut Route, &'static mut Intent, &'static mut Subgoal),
-    (&'static mut Choices, &'static mut KnownBlockages, &'static mut KnownQueues, &'static mut Reasons),
+    (
+        &'static mut Choices,
+        &'static mut KnownBlockages,
+        &'static mut KnownQueues,
+        &'static mut Reasons,
+    ),
 );
 
 pub(super) fn navigate(
@@ -130,8 +135,12 @@ pub(super) fn navigate(
             mind,
         ) = table;
         let ways = (in_chunks(column(way.0)), in_chunks(column(way.1)), in_chunks(column(way.2)));
-        let minds =
-            (in_chunks(column(mind.0)), in_chunks(column(mind.1)), in_chunks(column(mind.2)), in_chunks(column(mind.3)));
+        let minds = (
+            in_chunks(column(mind.0)),
+            in_chunks(column(mind.1)),
+            in_chunks(column(mind.2)),
+            in_chunks(column(mind.3)),
+        );
         let chunks = (ways, minds).into_par_iter().map(|chunk| {
             let (
                 ((first, routes), (_, intents), (_, subgoals)),

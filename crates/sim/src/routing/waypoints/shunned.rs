@@ -31,7 +31,10 @@ impl Shunned {
         let mut shunned = Self { areas: Vec::new(), cells: Vec::new() };
         for blockage in blockages {
             if let &Blockage::Vehicle(parked) = blockage {
-                shunned.add(Area { corners: parked.corners().into(), is_solid: true }, cells_under(site, parked));
+                shunned.add(
+                    Area { corners: parked.corners().into(), is_solid: true },
+                    cells_under(site, parked),
+                );
             }
         }
         if let Some(Target::Exit(own)) = target {
@@ -64,7 +67,9 @@ impl Shunned {
     pub fn toll(&self, cell: CellId, leg: Segment) -> f32 {
         let toll = |area: &Area| {
             let (enters, leaves) = area.span(leg);
-            (leaves - enters).max(0.0) * leg.length() * if area.is_solid { UNDER_VEHICLE } else { ACROSS_EXIT }
+            (leaves - enters).max(0.0)
+                * leg.length()
+                * if area.is_solid { UNDER_VEHICLE } else { ACROSS_EXIT }
         };
         self.in_cell(cell).map(toll).fold(0.0, f32::max)
     }
@@ -74,9 +79,11 @@ impl Shunned {
     pub fn bars(&self, cell: CellId, leg: Segment) -> bool {
         let inside = |area: &Area| Some(area.span(leg)).filter(|(enters, leaves)| enters < leaves);
         let starts_in_exit = || {
-            self.in_cell(cell).any(|area| !area.is_solid && inside(area).is_some_and(|(enters, _)| enters == 0.0))
+            self.in_cell(cell)
+                .any(|area| !area.is_solid && inside(area).is_some_and(|(enters, _)| enters == 0.0))
         };
-        self.in_cell(cell).any(|area| inside(area).is_some() && (area.is_solid || !starts_in_exit()))
+        self.in_cell(cell)
+            .any(|area| inside(area).is_some() && (area.is_solid || !starts_in_exit()))
     }
 }
 
@@ -87,7 +94,8 @@ impl Area {
         let inwards = sides.map(|(&from, &to)| (from, (to - from).normalize_or_zero().perp()));
         // Without these, the margin would run far out from a sharp corner.
         let centre = self.corners.iter().sum::<Vec2>() / self.corners.len() as f32;
-        let bevels = self.corners.iter().map(|&corner| (corner, (centre - corner).normalize_or_zero()));
+        let bevels =
+            self.corners.iter().map(|&corner| (corner, (centre - corner).normalize_or_zero()));
         inwards.chain(bevels).fold((0.0, 1.0), |(enters, leaves), (point, inwards)| {
             let [start, end] = [leg.a, leg.b].map(|at| (at - point).dot(inwards) + MARGIN);
             match (start < 0.0, end < 0.0) {

@@ -72,7 +72,9 @@ impl Thinker<'_> {
     pub fn think(&mut self, world: &RoutingInputs) {
         let (guide, here) = (&world.guide, self.place);
         self.choices.via.take_if(|via| !guide.is_straight(here, *via));
-        self.choices.detour.take_if(|detour| matches!(detour, Detour::By(spot) if !guide.is_straight(here, *spot)));
+        self.choices.detour.take_if(
+            |detour| matches!(detour, Detour::By(spot) if !guide.is_straight(here, *spot)),
+        );
         let stretch = match self.route.bound {
             Destination::Stop(spot) | Destination::Through(spot) => self.towards_spot(guide, spot),
             _ => self.towards_target(world),
@@ -132,11 +134,13 @@ impl Thinker<'_> {
             shortest.cost >= BLOCKED
                 || match *detour {
                     Detour::By(spot) => {
-                        spot.at.distance(here.at) < VIA_PASSED || is_thwarted || self.timers.density >= HEMMED_IN
+                        spot.at.distance(here.at) < VIA_PASSED
+                            || is_thwarted
+                            || self.timers.density >= HEMMED_IN
                     }
-                    Detour::Through(id) => {
-                        bottlenecks.get(id).is_none_or(|chosen| chosen.is_passed_at(here.at, BOTTLENECK_PASSED))
-                    }
+                    Detour::Through(id) => bottlenecks
+                        .get(id)
+                        .is_none_or(|chosen| chosen.is_passed_at(here.at, BOTTLENECK_PASSED)),
                 }
         });
         if world.clock.tick as u32 >= self.choices.next_choice && shortest.cost < BLOCKED {
@@ -166,11 +170,17 @@ impl Thinker<'_> {
         let (here, line) = (self.place.at, chosen.line);
         let beyond = guide.first_leg(Place { cell: chosen.into, ..chosen.mouth })?.cost;
         let inset = (2.0 * self.body.radius / line.length()).min(0.5);
-        let at = line.at(line.closest_fraction(here).clamp(inset, 1.0 - inset)) - chosen.onward * 0.01;
+        let at =
+            line.at(line.closest_fraction(here).clamp(inset, 1.0 - inset)) - chosen.onward * 0.01;
         self.route.beyond = (self.route.beyond - beyond).max(0.0);
         let stretch = self.towards_spot(guide, Spot { at, ..chosen.spot() })?;
-        let to = if stretch.to == at && at.distance(here) < 1.0 { at + chosen.onward * 0.3 } else { stretch.to };
-        Some(Stretch { to, cost: stretch.cost + beyond, leg: None }).filter(|stretch| stretch.cost < BLOCKED)
+        let to = if stretch.to == at && at.distance(here) < 1.0 {
+            at + chosen.onward * 0.3
+        } else {
+            stretch.to
+        };
+        Some(Stretch { to, cost: stretch.cost + beyond, leg: None })
+            .filter(|stretch| stretch.cost < BLOCKED)
     }
 
     fn keep_lane(&mut self, world: &RoutingInputs, shortest: Leg) -> Option<Lane> {
@@ -191,7 +201,8 @@ impl Thinker<'_> {
     fn choose(&mut self, world: &RoutingInputs, shortest: Leg) {
         let (routing, now) = (&world.parameters.routing, world.clock.time() as f32);
         self.choices.next_choice = self.next_turn(world.clock, routing.choice_interval);
-        let choice = if self.timers.density < HEMMED_IN { self.steering.choice } else { Choice::Nearest };
+        let choice =
+            if self.timers.density < HEMMED_IN { self.steering.choice } else { Choice::Nearest };
         let near = self.conditions.notice_range(world.parameters);
         let chooser = Chooser {
             guide: world.guide,
@@ -213,7 +224,8 @@ impl Thinker<'_> {
         };
         let mut way = chooser.present(shortest, self.choices.detour);
         let better = if self.choices.defers { None } else { chooser.better(shortest, &way) };
-        let is_change_of_mind = better.as_ref().is_some_and(|better| chooser.is_change_of_mind(&way, better));
+        let is_change_of_mind =
+            better.as_ref().is_some_and(|better| chooser.is_change_of_mind(&way, better));
         // Only a queue that held them up is worth keeping in mind.
         for &(id, clears_in) in &way.wait.noticed {
             if way.wait.metres > 0.0 || self.known_queues.recall(id, now).is_some() {
@@ -224,7 +236,9 @@ impl Thinker<'_> {
             let spent = better.extra.max(1.0) / 2.0;
             let (reason, spent) = match (choice, better.detour) {
                 (_, None) => ("the queue has shortened: taking the shortest way", 0.0),
-                (Choice::Alternative, Some(Detour::By(_))) => ("on impulse: trying another way", routing.detour_budget),
+                (Choice::Alternative, Some(Detour::By(_))) => {
+                    ("on impulse: trying another way", routing.detour_budget)
+                }
                 (Choice::Emptiest, _) => ("people ahead: taking an emptier way", spent),
                 _ => ("a queue ahead: taking a quicker way", spent),
             };

@@ -65,14 +65,16 @@ impl Judge<'_> {
                 let Some(bottleneck) = all.at(crossing) else {
                     return true;
                 };
-                let (walk, capacity) = (walked + crossing.fraction * reach, bottleneck.capacity(site, self.rules));
+                let (walk, capacity) =
+                    (walked + crossing.fraction * reach, bottleneck.capacity(site, self.rules));
                 if capacity < 0.95 * tightest {
                     tightest = capacity;
                     wait.bottlenecks = [wait.bottlenecks[1], Some(bottleneck.id)];
                 }
                 let seconds = if walk < known_until || self.sees(bottleneck) {
                     known_until = known_until.max(walk.min(self.far) + ONE_PLACE);
-                    let whole_queue = self.queues.clears_in(site, self.rules, bottleneck, self.near);
+                    let whole_queue =
+                        self.queues.clears_in(site, self.rules, bottleneck, self.near);
                     wait.noticed.push((bottleneck.id, whole_queue));
                     self.clears_in(bottleneck)
                 } else {

@@ -15,11 +15,11 @@ use crate::prelude::*;
 
 pub(super) use arrivals::admit;
 pub use arrivals::{Arrivals, Newcomers};
-pub use room::Taken;
 pub use components::{Body, Conditions, Gait, Locomotion, Motion, Person, Steering};
 pub use itinerary::Itinerary;
 pub use journey::{Journey, ServedAt};
 pub use reasons::{Note, Reasons};
+pub use room::Taken;
 pub use roster::Roster;
 pub use stall_timers::{Claim, StallTimers};
 pub use stimuli::{Situation, Stimuli};

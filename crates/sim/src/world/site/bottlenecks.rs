@@ -93,7 +93,17 @@ impl Bottlenecks {
                     let surface = mesh.cell(from).surface;
                     let exit = exit_beyond(exits, Spot { surface, at: mouth.at }, onward);
                     let line = portal.segment;
-                    all.push(Bottleneck { id, line, mouth, surface, into, onward, exit, width, gate: door });
+                    all.push(Bottleneck {
+                        id,
+                        line,
+                        mouth,
+                        surface,
+                        into,
+                        onward,
+                        exit,
+                        width,
+                        gate: door,
+                    });
                 }
             }
         }
@@ -125,22 +135,27 @@ impl Bottlenecks {
 
     /// Those whose middles are within `range` of a spot, walls aside.
     pub fn within(&self, spot: Spot, range: f32) -> impl Iterator<Item = &Bottleneck> {
-        let is_west_of = move |each: &Bottleneck, x: f32| (each.surface, each.mouth.at.x) < (spot.surface, x);
+        let is_west_of =
+            move |each: &Bottleneck, x: f32| (each.surface, each.mouth.at.x) < (spot.surface, x);
         let first = self.all.partition_point(|each| is_west_of(each, spot.at.x - range));
-        let strip = self.all[first..].iter().take_while(move |each| is_west_of(each, spot.at.x + range));
+        let strip =
+            self.all[first..].iter().take_while(move |each| is_west_of(each, spot.at.x + range));
         strip.filter(move |each| each.mouth.at.distance_squared(spot.at) < range * range)
     }
 }
 
 fn is_mouth(mesh: &Mesh, doors: &[Door], portal: &Portal) -> bool {
     let (along, width) = (portal.segment.b - portal.segment.a).normalize_and_length();
-    let is_free = |crossing: Crossing| !crossing.portal.gate.is_some_and(|gate| doors[gate as usize].low);
+    let is_free =
+        |crossing: Crossing| !crossing.portal.gate.is_some_and(|gate| doors[gate as usize].low);
     let flares = |(cell, away): (CellId, Vec2)| {
         let middle = Place { cell, at: portal.segment.at(0.5) };
         let at = middle.at + away * BEFORE;
         let step = mesh.trace(middle, at, is_free);
         let room = |side: Vec2| {
-            mesh.trace(Place { cell: step.cell, at }, at + side * 2.0 * WIDEST, is_free).fraction * 2.0 * WIDEST
+            mesh.trace(Place { cell: step.cell, at }, at + side * 2.0 * WIDEST, is_free).fraction
+                * 2.0
+                * WIDEST
         };
         step.arrived && room(along) + room(-along) > width + FLARE
     };
@@ -151,7 +166,9 @@ fn is_mouth(mesh: &Mesh, doors: &[Door], portal: &Portal) -> bool {
 
 fn exit_beyond(exits: &[Overlay], mouth: Spot, onward: Vec2) -> Option<u32> {
     let level = (0..).zip(exits).filter(|(_, exit)| exit.surface == mouth.surface);
-    let offsets = level.filter_map(|(index, exit)| Some((index, exit.aim.closest(mouth.at + onward)? - mouth.at)));
-    let beyond = offsets.filter(|(_, offset)| offset.dot(onward) > 0.0 && offset.length() < EXIT_NEAR);
+    let offsets = level
+        .filter_map(|(index, exit)| Some((index, exit.aim.closest(mouth.at + onward)? - mouth.at)));
+    let beyond =
+        offsets.filter(|(_, offset)| offset.dot(onward) > 0.0 && offset.length() < EXIT_NEAR);
     beyond.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(index, _)| index)
 }

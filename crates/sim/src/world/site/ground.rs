@@ -110,7 +110,12 @@ impl Ground {
             bottlenecks: Bottlenecks::new(&mesh, doors, &exits),
             ropes: doors.iter().map(|door| is_rope(scene, door)).collect(),
             down_lines: down_lines(scene, &mesh),
-            mesh, plan_mesh, exits, zones, has_exit };
+            mesh,
+            plan_mesh,
+            exits,
+            zones,
+            has_exit,
+        };
         open.with_states(doors).unwrap_or(open)
     }
 
@@ -161,7 +166,8 @@ fn joins_near(mesh: &Mesh) -> Vec<Vec<PortalId>> {
 }
 
 fn is_rope(scene: &Scene, door: &Door) -> bool {
-    let services = scene.venue.services.iter().filter(|service| service.floor as usize == door.floor);
+    let services =
+        scene.venue.services.iter().filter(|service| service.floor as usize == door.floor);
     let mut places = services.flat_map(|service| &service.queues).flat_map(|queue| &queue.places);
     door.low && places.any(|&place| door.line.local(scene.plan.origin).distance(place) < ROPED)
 }

@@ -15,9 +15,9 @@ use std::sync::Arc;
 use crate::prelude::*;
 
 pub use bottlenecks::{Bottleneck, BottleneckId};
-pub use parking::Parked;
 pub use ground::{Ground, Overlay};
 pub use machinery::SwitchedOff;
+pub use parking::Parked;
 pub use switches::add_barrier;
 
 use throng_geometry::mesh::{CellId, Mesh, Place, Portal};

@@ -24,7 +24,10 @@ pub struct Parked {
 
 impl Parked {
     fn new((surface, body): (u32, Footprint)) -> Self {
-        Self { surface, corners: body.corners(0.0).map(|corner| (corner * 10.0).round().as_ivec2().to_array()) }
+        Self {
+            surface,
+            corners: body.corners(0.0).map(|corner| (corner * 10.0).round().as_ivec2().to_array()),
+        }
     }
 
     pub fn corners(self) -> [Vec2; 4] {
@@ -36,7 +39,9 @@ fn park(scene: Res<ActiveScene>, clock: Res<Clock>, mut site: ResMut<Site>) {
     let now = clock.time() as f32;
     let standing = scene.vehicles.iter().filter_map(|vehicle| {
         let here = vehicle.track.at(now)?;
-        let stays = [0.1, 0.5, 1.0].iter().all(|share| vehicle.track.at(now + share * PARKED_FOR) == Some(here));
+        let stays = [0.1, 0.5, 1.0]
+            .iter()
+            .all(|share| vehicle.track.at(now + share * PARKED_FOR) == Some(here));
         stays.then(|| Parked::new(here))
     });
     site.parked.clear();

@@ -166,7 +166,13 @@ impl<'a> Round<'a> {
                 && customer.motion.velocity.length() < HALTED
                 && distance < last.distance(tail) + JOINING
         });
-        is_in_bunch || distance < JOINING && self.can_walk(customer, tail)
+        // One who passes the head of a line on the way to its tail has not joined it.
+        let behind = self.service.queues[queue].places.get(standing.filed + 1);
+        let is_behind = behind.is_none_or(|&next| {
+            (customer.motion.place.at - tail).dot(next - tail) > 0.0
+                || standing.filed > 0 && distance < REACH
+        });
+        is_in_bunch || distance < JOINING && is_behind && self.can_walk(customer, tail)
     }
 
     fn advance(&mut self, index: usize) {

@@ -1,18 +1,17 @@
-//! Random buildings, crowds and commands. Everyone gets out, and the audit holds on the way.
-
-use std::panic::{AssertUnwindSafe, catch_unwind};
+//! Rooms of any size, angle and place, with narrow doors and commands that shut them.
 
 use glam::{DVec2, dvec2};
 use throng_model::random::Stream;
-
-use crate::audit::Audit;
-use crate::support::scene;
 
 /// By this time the commands have stopped and every way is open again.
 const ALL_OPEN: f64 = 40.0;
 const PERSONALITIES: [&str; 7] =
     ["neutral", "neutral", "aggressive", "impulsive", "shy", "tense", "active"];
 const POPULATIONS: [&str; 5] = ["adults", "adults", "children", "elderly", "imo"];
+
+pub fn building(seed: u64) -> String {
+    Builder::new(seed).fields(seed)
+}
 
 /// Rooms on a grid, joined by the doorways of a spanning tree and a few more, at any angle and place.
 struct Builder {
@@ -192,51 +191,5 @@ impl Builder {
             "seed: {seed}, time_limit: 1500, time_step: {step},\nfloors: [(name: \"ground\", walkable: [{walkable}], obstacles: [{obstacles}]), {upstairs}],\n\
              doors: [{doors}],\nexits: [{exits}],\ngroups: [{groups}],\nevents: [{events}]"
         )
-    }
-}
-
-/// The seeds whose buildings do not empty, or fail the audit. Each is saved as a scene.
-fn failures(seeds: impl IntoIterator<Item = u64>) -> Vec<u64> {
-    let fails = |&seed: &u64| {
-        let fields = Builder::new(seed).fields(seed);
-        let failed = catch_unwind(AssertUnwindSafe(|| Audit::new(scene(&fields)).empty())).is_err();
-        if failed {
-            let path = format!("{}/building-{seed}.ron", env!("CARGO_TARGET_TMPDIR"));
-            std::fs::write(&path, format!("(version: 1, {fields})")).unwrap();
-            eprintln!("saved as {path}");
-        }
-        failed
-    };
-    seeds.into_iter().filter(fails).collect()
-}
-
-/// `THRONG_BUILDINGS=2000` tries that many, and `THRONG_BUILDINGS=145..146` just one.
-#[test]
-fn everyone_gets_out_of_random_buildings() {
-    let asked = std::env::var("THRONG_BUILDINGS").unwrap_or("60".into());
-    let (first, end) = asked.split_once("..").unwrap_or(("0", &asked));
-    assert_eq!(failures(first.parse().unwrap()..end.parse().unwrap()), [0; 0]);
-}
-
-#[test]
-fn crowds_that_meet_at_a_narrow_door_or_on_a_stair_get_past_each_other() {
-    assert_eq!(failures([145, 259, 277, 291]), [0; 0]);
-}
-
-#[test]
-fn a_fence_that_ends_before_a_narrow_door_does_not_shut_it() {
-    assert_eq!(failures([1617]), [0; 0]);
-}
-
-#[test]
-fn no_parameter_at_either_end_of_its_range_breaks_a_run() {
-    let fields = Builder::new(3).fields(3);
-    for (knob, _) in throng_model::parameters::Parameters::default().list() {
-        let (path, range) = (knob.path(), knob.range);
-        for value in [range.start(), range.end()] {
-            let mut audit =
-                Audit::new(scene(&format!(r#"{fields}, parameters: {{"{path}": {value}}}"#)));
-            assert!(audit.play_until(6.0).person_steps > 0, "{path}");
-        }
     }
 }

@@ -1,0 +1,64 @@
+//! Random buildings, crowds and commands. Everyone gets out, and the audit holds on the way.
+
+mod block;
+mod crowd;
+mod rooms;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use rayon::prelude::*;
+use throng_scene::Scene;
+
+use crate::audit::Audit;
+use crate::support::scene;
+
+/// A quarter are of rooms, and the rest are blocks of up to five storeys that mix every feature.
+fn building(seed: u64) -> String {
+    if seed.is_multiple_of(4) { rooms::building(seed) } else { block::building(seed) }
+}
+
+fn fails(scene: impl FnOnce() -> Scene) -> bool {
+    catch_unwind(AssertUnwindSafe(|| Audit::new(scene()).without_paths().empty_of_the_able()))
+        .is_err()
+}
+
+/// `THRONG_BUILDINGS=2000` tries that many, and `THRONG_BUILDINGS=145..146` just one.
+#[test]
+fn everyone_gets_out_of_random_buildings() {
+    let asked = std::env::var("THRONG_BUILDINGS").unwrap_or("60".into());
+    let (first, end) = asked.split_once("..").unwrap_or(("0", &asked));
+    let save = |seed: u64| {
+        let path = format!("{}/building-{seed}.ron", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(&path, format!("(version: 1, {})", building(seed))).unwrap();
+        eprintln!("saved as {path}");
+        path
+    };
+    let seeds = (first.parse::<u64>().unwrap()..end.parse().unwrap()).into_par_iter();
+    let failures: Vec<_> =
+        seeds.filter(|&seed| fails(|| scene(&building(seed)))).map(save).collect();
+    assert_eq!(failures, [""; 0]);
+}
+
+/// Each says in its first lines what it guards against.
+#[test]
+fn everyone_gets_out_of_the_buildings_that_once_held_somebody() {
+    let mut files =
+        throng_testing::files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lockups"));
+    assert!(!files.is_empty());
+    files.retain(|(_, bytes)| fails(|| Scene::from_ron(str::from_utf8(bytes).unwrap()).unwrap()));
+    assert_eq!(files.iter().map(|(path, _)| path.to_str().unwrap()).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn no_parameter_at_either_end_of_its_range_breaks_a_run() {
+    let fields = rooms::building(3);
+    for (knob, _) in throng_model::parameters::Parameters::default().list() {
+        let (path, range) = (knob.path(), knob.range);
+        for value in [range.start(), range.end()] {
+            let mut audit =
+                Audit::new(scene(&format!(r#"{fields}, parameters: {{"{path}": {value}}}"#)));
+            assert!(audit.play_until(6.0).person_steps > 0, "{path}");
+        }
+    }
+}
