@@ -27,6 +27,7 @@ pub const PARAMETERS: &[(&str, &str)] = &[
     ("routing", include_str!("parameters/routing.ron")),
     ("slopes", include_str!("parameters/slopes.ron")),
     ("smoke", include_str!("parameters/smoke.ron")),
+    ("stairs", include_str!("parameters/stairs.ron")),
     ("strolling", include_str!("parameters/strolling.ron")),
     ("tenability", include_str!("parameters/tenability.ron")),
     ("traffic", include_str!("parameters/traffic.ron")),

@@ -1,12 +1,12 @@
 //! `throng measure`: flow, density, speed and travel time from a trajectory file.
 
+use super::tracks::Scale;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use miette::{Result, bail, miette};
+use miette::{Result, bail};
 use throng_analysis::paths::{self, Paths};
 use throng_analysis::recording::{Recording, is_recording};
-use throng_analysis::trajectory::{self, Unit};
 use throng_model::Figures;
 use throng_model::shape::{Point, Shape};
 use throng_scene::Scene;
@@ -43,15 +43,11 @@ pub(super) struct Measure {
     /// Average those areas over these seconds, or over the steady flow at this line
     #[arg(long, value_name = "FROM..TO|LINE", value_parser = period, requires = "area")]
     during: Option<RawPeriod>,
-    /// The floor of those lines and areas [default: the first]
+    /// The floor or stair of those lines and areas [default: the first]
     #[arg(long, value_name = "NAME")]
     floor: Option<String>,
-    /// The file's frames a second, if it does not say
-    #[arg(long, value_name = "N")]
-    fps: Option<f64>,
-    /// The file's unit of length, if it does not say
-    #[arg(long, value_name = "m|cm|mm|ft")]
-    unit: Option<Unit>,
+    #[command(flatten)]
+    scale: Scale,
     /// Give the median Hurst exponents and fractal dimension of people's paths
     #[arg(long)]
     paths: bool,
@@ -113,7 +109,7 @@ impl Measure {
         let mut paths = Paths::new();
         let mut results = match recording {
             Some(recording) => {
-                if self.fps.is_some() || self.unit.is_some() {
+                if self.scale.fps.is_some() || self.scale.unit.is_some() {
                     note(
                         "warning: a recording has its own rate and unit, so --fps and --unit do nothing",
                     );
@@ -175,7 +171,7 @@ impl Measure {
         let mut check =
             Checker::new(Names::default(), scene.map_or(Path::new(""), |scene| &scene.folder));
         floors.iter().for_each(|floor| check.names.add("floor", &floor.name));
-        let measures = measure::check_all(&mut check, &raw, floors);
+        let measures = measure::check_all(&mut check, &raw, scene.map(|scene| &*scene.plan));
         match check.problems.iter().find(|problem| !problem.warning) {
             Some(problem) => bail!("a measure is wrong: {}", problem.message),
             None => Ok(measures),
@@ -188,51 +184,10 @@ impl Measure {
         scene: Option<&Scene>,
         paths: &mut Paths,
     ) -> Result<Figures> {
-        let (tracks, file) = (trajectory::read(&self.file)?, self.file.display());
-        tracks.notes.iter().for_each(|assumed| note(format!("{file}: {assumed}")));
-        if tracks.is_timed && self.fps.is_some() {
-            note(format!("warning: {file} has times and no frames, so --fps does nothing"));
-        }
-        let fps = self
-            .fps
-            .filter(|_| !tracks.is_timed)
-            .or(tracks.fps)
-            .ok_or_else(|| miette!("{file} does not give its frame rate; add --fps"))?;
-        if !(0.001..=1e5).contains(&fps) {
-            if tracks.is_timed {
-                bail!(
-                    "{file} has rows {} s apart; name its unit of time, as in `time (ms)`",
-                    1.0 / fps
-                );
-            }
-            bail!("the frame rate must be from 0.001 to 100000, not {fps}");
-        }
-        if let Some(own) = tracks.fps.filter(|&own| own != fps) {
-            note(format!("warning: {file} gives {own} frames a second; using {fps}"));
-        }
-        let unit = match (self.unit, tracks.unit) {
-            (Some(unit), Some(own)) if unit != own => {
-                note(format!(
-                    "warning: {file} gives its unit as {}; using {}",
-                    own.symbol(),
-                    unit.symbol()
-                ));
-                unit
-            }
-            (Some(unit), _) | (None, Some(unit)) => unit,
-            (None, None) => {
-                let unit = tracks
-                    .likely_unit(fps)
-                    .ok_or_else(|| miette!("{file} does not give its unit; add --unit"))?;
-                note(format!("{file} gives no unit; by its speeds it is {}", unit.symbol()));
-                unit
-            }
-        };
+        let (tracks, fps, unit) = self.scale.read(&self.file)?;
         for row in tracks.rows.iter().filter(|_| self.paths) {
             paths.entry(row.id).or_default().push(row.at);
         }
-        let floors = scene.iter().flat_map(|scene| &scene.plan.floors);
-        let elevations: Vec<f64> = floors.map(|floor| floor.elevation.into()).collect();
-        Ok(tracks.measure(measures, &elevations, fps, unit))
+        Ok(tracks.measure(measures, |at, z| scene.map_or(0, |scene| scene.plan.surface_at(at, z)), fps, unit))
     }
 }

@@ -7,6 +7,7 @@ mod import;
 mod measure;
 mod new;
 mod output;
+mod replay;
 mod report;
 mod run;
 mod scenes;
@@ -15,6 +16,7 @@ mod shot;
 mod study;
 mod summary;
 mod test;
+mod tracks;
 mod trips;
 #[cfg(feature = "window")]
 mod window;
@@ -59,6 +61,8 @@ enum Command {
     Report(report::Report),
     /// Measure flow, density and speed in a trajectory file, simulated or real
     Measure(measure::Measure),
+    /// Simulate the people of a trajectory file, and compare their times with the real ones
+    Replay(replay::Replay),
     /// Write a recording's trajectories, for one floor or for all
     Export(export::Export),
     /// Render a picture or a video off screen
@@ -133,6 +137,7 @@ impl Command {
             Self::Study(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Measure(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Export(command) => command.run(),
             #[cfg(feature = "window")]
             Self::Shot(command) => command.run(),

@@ -67,7 +67,7 @@ pub(super) fn figure_lines(results: &Figures) -> Vec<String> {
             && results.number(&[branch, &["people"]].concat()) == Some(0.0)
     };
     leaves.retain(|(path, value)| match path[..] {
-        ["explanation", ..] => false,
+        ["explanation", ..] | ["hand_calculation", "ways", ..] => false,
         [name] => !IN_HEAD.contains(&name) && value.as_f64() != Some(0.0),
         ["warnings", _] => false,
         // Measures by group and by personality would swamp the rest; `--json` has them.

@@ -2,6 +2,7 @@
 
 mod digest;
 pub mod expect;
+pub mod experiment;
 mod format_1;
 mod hazards;
 pub mod hurst;

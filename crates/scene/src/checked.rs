@@ -98,7 +98,7 @@ impl Scene {
             parameters,
             building,
             events: Vec::new(),
-            measures: measure::check_all(check, &file.measures, &plan.floors),
+            measures: measure::check_all(check, &file.measures, Some(&plan)),
             expect: expect::check_all(check, &file.expect),
             plan: Arc::new(plan),
         };

@@ -18,6 +18,7 @@ use super::expect::RawExpectation;
 use super::fds::RawFds;
 use super::fire::{RawCombustible, RawFire, RawVent};
 use super::floor::RawFloor;
+use super::flow::Flow;
 use super::group::RawGroup;
 use super::measure::RawMeasure;
 use super::personality::RawPersonality;
@@ -44,6 +45,8 @@ pub struct SceneFile {
     pub time_limit: f64,
     #[serde(default = "usual_step")]
     pub time_step: f64,
+    #[serde(default)]
+    pub flow: Flow,
     pub floors: Vec<RawFloor>,
     #[serde(default)]
     pub stairs: Vec<RawStair>,

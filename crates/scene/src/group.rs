@@ -101,7 +101,7 @@ pub struct Group {
 
 impl RawGroup {
     /// A group of nobody, with every default.
-    pub(super) fn empty(name: &str) -> Self {
+    pub fn empty(name: &str) -> Self {
         let text = format!("(name: {name:?}, place: At([]))");
         ron::from_str(&text).expect("every other field has a default")
     }

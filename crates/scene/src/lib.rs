@@ -15,6 +15,8 @@ mod fds;
 pub mod file;
 pub mod fire;
 pub mod floor;
+pub mod flow;
+pub mod level;
 pub mod goal;
 pub mod group;
 mod load;

@@ -1,11 +1,12 @@
 //! Measures: lines and areas at which a run gives flow, density, speed and travel time.
 
+use super::level::{Level, check_area, check_line};
 use serde::{Deserialize, Serialize};
 use throng_geometry::{Line, Region};
 use throng_model::shape::{Point, Shape};
 
 use super::checker::Checker;
-use super::floor::Floor;
+use super::plan::Plan;
 
 const MAX_MEASURES: usize = 1000;
 
@@ -54,9 +55,9 @@ pub struct Measure {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum MeasureKind {
-    Line { floor: usize, line: Line },
-    Area { floor: usize, region: Region, period: Period },
-    Paths { floor: usize, region: Region },
+    Line { level: Level, line: Line },
+    Area { level: Level, region: Region, period: Period },
+    Paths { level: Level, region: Region },
     Travel { from: usize, to: usize },
 }
 
@@ -80,8 +81,8 @@ impl RawMeasure {
     }
 }
 
-/// Areas are cut to their walkable part. Without `floors`, as for a bare trajectory, they are whole.
-pub fn check_all(check: &mut Checker, measures: &[RawMeasure], floors: &[Floor]) -> Vec<Measure> {
+/// Areas are cut to their walkable part. Without a `plan`, as for a bare trajectory, they are whole.
+pub fn check_all(check: &mut Checker, measures: &[RawMeasure], plan: Option<&Plan>) -> Vec<Measure> {
     if measures.len() > MAX_MEASURES {
         check.error("measures", format!("a scene has at most {MAX_MEASURES} measures"));
         return Vec::new();
@@ -90,17 +91,16 @@ pub fn check_all(check: &mut Checker, measures: &[RawMeasure], floors: &[Floor])
     check.each("measures", measures, |check, measure| {
         let kind = match measure {
             RawMeasure::Line { floor, from, to, .. } => {
-                MeasureKind::Line { floor: check.floor(floor), line: check.line(*from, *to) }
+                let line = check.line(*from, *to);
+                MeasureKind::Line { level: check_line(check, floor, line, plan), line }
             }
             RawMeasure::Area { floor, area, during, .. } => {
-                let floor = check.floor(floor);
-                let zone = check.zone("area", area, floor, floors);
-                let region = if floors.is_empty() { zone.whole } else { zone.walkable };
-                MeasureKind::Area { floor, region, period: check_period(check, during, measures) }
+                let (level, [_, region]) = check_area(check, floor, area, plan);
+                MeasureKind::Area { level, region, period: check_period(check, during, measures) }
             }
             RawMeasure::Paths { floor, area, .. } => {
-                let floor = check.floor(floor);
-                MeasureKind::Paths { floor, region: check.zone("area", area, floor, floors).whole }
+                let (level, [region, _]) = check_area(check, floor, area, plan);
+                MeasureKind::Paths { level, region }
             }
             RawMeasure::Travel { from, to, .. } => {
                 let is_place = |measure: &RawMeasure| {

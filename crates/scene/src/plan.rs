@@ -13,11 +13,15 @@ use super::door::{self, Door};
 use super::exit::{self, Exit};
 use super::file::SceneFile;
 use super::floor::{self, Floor};
+use super::flow::Flow;
 use super::shape::{WIDEST, bounds_fit};
 use super::stair::{self, Stair};
 
 /// Origins are this far apart, so that most changes to a plan leave its origin alone.
 const ORIGIN_STEP: f64 = 128.0;
+
+/// No head is higher above the ground than this.
+const HEADROOM: f64 = 2.2;
 
 /// The most pairs of corners that share a square: so many in any plan, and so many more a corner.
 const MOST_PAIRS: (usize, usize) = (10_000_000, 50);
@@ -31,6 +35,7 @@ pub struct Plan {
     pub stairs: Vec<Stair>,
     pub doors: Vec<Door>,
     pub exits: Vec<Exit>,
+    pub flow: Flow,
     /// Empty if the plan has errors.
     pub mesh: Arc<Mesh>,
 }
@@ -47,6 +52,7 @@ impl Plan {
             stairs,
             doors,
             exits: Vec::new(),
+            flow: file.flow,
             mesh: Arc::default(),
         };
         if !bounds_fit(plan.surfaces().flat_map(Region::rings)) {
@@ -160,6 +166,19 @@ impl Plan {
         let (low, high) =
             (ground(stair.floors[0], stair.axis.a), ground(stair.floors[1], stair.axis.b));
         low + (high - low) * stair.axis.closest_fraction(at) as f32
+    }
+
+    /// The surface that somebody is on, from a height that may be that of their feet or their head.
+    pub fn surface_at(&self, at: DVec2, height: f64) -> usize {
+        let is_below = |surface: usize| f64::from(self.height(surface, at)) <= height + 0.01;
+        let is_underfoot = |&surface: &usize| {
+            self.stair(surface).is_some_and(|stair| stair.walkable.contains(at))
+                && is_below(surface)
+                && height < f64::from(self.height(surface, at)) + HEADROOM
+        };
+        let floors = (0..self.floors.len()).filter(|&floor| f64::from(self.floors[floor].elevation) <= height + 0.01);
+        let highest = floors.max_by(|&a, &b| self.floors[a].elevation.total_cmp(&self.floors[b].elevation).then(b.cmp(&a)));
+        (self.floors.len()..).take(self.stairs.len()).find(is_underfoot).or(highest).unwrap_or(0)
     }
 
     /// From the scene's coordinates to the simulation's.

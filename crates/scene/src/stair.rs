@@ -12,6 +12,10 @@ use super::repeat::Repeat;
 /// In metres a second along the slope, upwards.
 pub const BELT_SPEEDS: std::ops::RangeInclusive<f32> = -3.0..=3.0;
 
+const USUAL_RISER: f32 = 0.17;
+/// On a longer one, people take more than one pace.
+const LONGEST_TREAD: f32 = 0.5;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum StairKind {
     #[default]
@@ -37,6 +41,11 @@ pub struct RawStair {
     pub foot: Point,
     pub head: Point,
     pub width: f64,
+    /// The height and the depth of a step. What is left out follows from the flight's slope.
+    #[serde(default)]
+    pub riser: Option<f32>,
+    #[serde(default)]
+    pub tread: Option<f32>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,10 +57,24 @@ pub struct Stair {
     /// From the foot to the head.
     pub axis: Line,
     pub width: f64,
+    pub riser: f32,
+    pub tread: f32,
     pub walkable: Region,
 }
 
 impl Stair {
+    /// The tread over the riser, within the range of real stairs.
+    #[inline]
+    pub fn going(&self) -> f32 {
+        (self.tread / self.riser).clamp(0.5, 2.5)
+    }
+
+    /// The speed along its slope, against that on a stair of 30°. SFPE's speeds go by the root of the going.
+    #[inline]
+    pub fn ease(&self) -> f32 {
+        (self.going() / 3f32.sqrt()).sqrt()
+    }
+
     /// The bottom and the top edge.
     pub fn ends(&self) -> [Line; 2] {
         ends(self.axis, self.width)
@@ -61,6 +84,30 @@ impl Stair {
 fn ends(axis: Line, width: f64) -> [Line; 2] {
     let half = (axis.b - axis.a).normalize_or(DVec2::X).perp() * width / 2.0;
     [axis.a, axis.b].map(|middle| Line::new(middle - half, middle + half))
+}
+
+/// The riser and the tread.
+fn check_steps(check: &mut Checker, stair: &RawStair, rise: f32, run: f32) -> (f32, f32) {
+    let riser = stair.riser.map(|riser| check.within("riser", riser, 0.05..=0.3));
+    let tread = stair.tread.map(|tread| check.within("tread", tread, 0.1..=LONGEST_TREAD));
+    let given = if riser.is_some() { "riser" } else { "tread" };
+    if stair.kind == StairKind::Ramp && riser.or(tread).is_some() {
+        check.error(given, "a ramp has no steps");
+    }
+    let (riser, tread) = match (riser, tread) {
+        (Some(riser), Some(tread)) => (riser, tread),
+        (None, Some(tread)) => (tread * rise / run, tread),
+        (riser, None) => {
+            let riser = riser.unwrap_or(USUAL_RISER);
+            (riser, (riser * run / rise).min(LONGEST_TREAD))
+        }
+    };
+    // The top step is the floor itself.
+    let needed = ((rise / riser).round() - 1.0) * tread;
+    if needed > run * 1.05 {
+        check.error("tread", format!("these steps need {needed:.2} m to rise {rise} m, and the flight is {run:.2} m long"));
+    }
+    (riser, tread)
 }
 
 /// Checks the stairs, and cuts each out of both its floors.
@@ -97,7 +144,9 @@ pub(super) fn check_all(
             }
             let [bottom, top] = ends(axis, width);
             let walkable = Region::from_ring(vec![bottom.a, top.a, top.b, bottom.b]);
-            Some(Stair { name, kind: stair.kind, floors: [lower, upper], axis, width, walkable })
+            let rise = floors[upper].elevation - floors[lower].elevation;
+            let (riser, tread) = check_steps(check, stair, rise.max(1e-3), axis.length() as f32);
+            Some(Stair { name, kind: stair.kind, floors: [lower, upper], axis, width, riser, tread, walkable })
         },
     );
     let stairs: Vec<Stair> = stairs.into_iter().flatten().collect();

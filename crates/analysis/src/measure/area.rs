@@ -1,5 +1,6 @@
 //! How many are in an area, how fast they move and how long they stay.
 
+use throng_scene::level::Level;
 use std::collections::BTreeMap;
 
 use glam::DVec2;
@@ -9,7 +10,7 @@ use super::{Among, Move, Readings};
 use crate::statistics::mean;
 
 pub(super) struct AreaGauge {
-    floor: usize,
+    level: Level,
     region: Region,
     bounds: (DVec2, DVec2),
     /// The head count from each time at which it changed.
@@ -32,9 +33,9 @@ struct Visit {
 }
 
 impl AreaGauge {
-    pub(super) fn new(floor: usize, region: Region) -> Self {
+    pub(super) fn new(level: Level, region: Region) -> Self {
         Self {
-            floor,
+            level,
             bounds: region.bounds().unwrap_or_default(),
             region,
             counts: Vec::new(),
@@ -52,7 +53,7 @@ impl AreaGauge {
     pub(super) fn observe(&mut self, time: f64, steps: &[Move], strides: &[Move]) {
         let mut count = 0;
         for step in steps {
-            if step.to.floor == Some(self.floor) && self.holds(step.to.at) {
+            if self.level.holds(step.to.surface) && self.holds(step.to.at) {
                 count += 1;
                 let visit = Visit { arrival: time, stay: 0.0 };
                 self.visits.entry(step.id).or_insert(visit).stay += time - step.from.time;
@@ -64,7 +65,7 @@ impl AreaGauge {
         self.now = time;
         for stride in strides {
             let Move { from, to, .. } = stride;
-            if !stride.is_on(self.floor) || !self.holds(from.at.midpoint(to.at)) {
+            if !stride.is_on(&self.level) || !self.holds(from.at.midpoint(to.at)) {
                 continue;
             }
             let time = from.time.midpoint(to.time);

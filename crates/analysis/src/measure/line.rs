@@ -1,5 +1,6 @@
 //! Who crosses a line, when and where.
 
+use throng_scene::level::Level;
 use std::collections::BTreeMap;
 
 use glam::DVec2;
@@ -12,7 +13,7 @@ use crate::statistics::{mean, sorted};
 const ON_LINE: f64 = 1e-7;
 
 pub(super) struct LineGauge {
-    floor: usize,
+    level: Level,
     line: Line,
     /// Each person counts once, so that swaying on the line adds nothing.
     first_crossings: BTreeMap<u32, Crossing>,
@@ -41,13 +42,13 @@ pub fn steady_flow(times: &[f64]) -> Option<f64> {
 }
 
 impl LineGauge {
-    pub(super) fn new(floor: usize, line: Line) -> Self {
-        Self { floor, line, first_crossings: BTreeMap::new(), touches: BTreeMap::new() }
+    pub(super) fn new(level: Level, line: Line) -> Self {
+        Self { level, line, first_crossings: BTreeMap::new(), touches: BTreeMap::new() }
     }
 
     pub(super) fn observe(&mut self, steps: &[Move]) {
-        let floor = self.floor;
-        for step in steps.iter().filter(|step| step.is_on(floor)) {
+        let level = self.level.clone();
+        for step in steps.iter().filter(|step| step.is_on(&level)) {
             if let Some(crossing) = self.crossing_in(step) {
                 self.first_crossings.entry(step.id).or_insert(crossing);
             }

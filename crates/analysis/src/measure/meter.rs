@@ -36,7 +36,7 @@ impl<'a> Meter<'a> {
             self.kinds.entry(person.id.0).or_insert([person.group, person.personality]);
             people.push(Sighting {
                 id: person.id.0,
-                floor: self.sketch.floor(person.surface),
+                surface: Some(person.surface as usize),
                 at: person.position,
             });
         }
@@ -44,7 +44,7 @@ impl<'a> Meter<'a> {
         let new = &departures[std::mem::replace(&mut self.departures_seen, departures.len())..];
         people.extend(new.iter().map(|left| Sighting {
             id: left.id.0,
-            floor: None,
+            surface: None,
             at: left.position,
         }));
         self.gauges.observe(frame.time, &people);

@@ -7,6 +7,7 @@ mod paths;
 #[cfg(test)]
 mod tests;
 
+use throng_scene::level::Level;
 use bevy_platform::collections::HashMap;
 use glam::DVec2;
 use serde_json::Value;
@@ -27,8 +28,8 @@ const STRIDE: f64 = 0.5;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sighting {
     pub id: u32,
-    /// `None` between floors.
-    pub floor: Option<usize>,
+    /// `None` once they have left.
+    pub surface: Option<usize>,
     pub at: DVec2,
 }
 
@@ -42,15 +43,13 @@ struct Move {
 #[derive(Clone, Copy)]
 struct Moment {
     time: f64,
-    floor: Option<usize>,
+    surface: Option<usize>,
     at: DVec2,
 }
 
 impl Move {
-    /// Whether it keeps to a floor, or steps between that floor and a stair.
-    fn is_on(&self, floor: usize) -> bool {
-        let (from, to) = (self.from.floor, self.to.floor);
-        from.or(to) == Some(floor) && to.or(from) == Some(floor)
+    fn is_on(&self, level: &Level) -> bool {
+        level.holds_move(self.from.surface, self.to.surface)
     }
 }
 
@@ -80,12 +79,12 @@ pub struct Gauges {
 impl Gauges {
     pub fn new(measures: &[Measure]) -> Self {
         let gauge = |measure: &Measure| match measure.kind {
-            MeasureKind::Line { floor, line } => Gauge::Line(LineGauge::new(floor, line)),
-            MeasureKind::Area { floor, ref region, period } => {
-                Gauge::Area(AreaGauge::new(floor, region.clone()), period)
+            MeasureKind::Line { ref level, line } => Gauge::Line(LineGauge::new(level.clone(), line)),
+            MeasureKind::Area { ref level, ref region, period } => {
+                Gauge::Area(AreaGauge::new(level.clone(), region.clone()), period)
             }
-            MeasureKind::Paths { floor, ref region } => {
-                Gauge::Paths(PathGauge::new(floor, region.clone()))
+            MeasureKind::Paths { ref level, ref region } => {
+                Gauge::Paths(PathGauge::new(level.clone(), region.clone()))
             }
             MeasureKind::Travel { from, to } => Gauge::Travel { from, to },
         };
@@ -99,8 +98,8 @@ impl Gauges {
     /// Takes everyone who is seen at `time`, which must be later at each call.
     pub fn observe(&mut self, time: f64, people: &[Sighting]) {
         let (mut steps, mut strides) = (Vec::with_capacity(people.len()), Vec::new());
-        for &Sighting { id, floor, at } in people {
-            let to = Moment { time, floor, at };
+        for &Sighting { id, surface, at } in people {
+            let to = Moment { time, surface, at };
             let trail = self.trails.entry(id).or_insert(Trail { last: to, stride_start: to });
             let from = std::mem::replace(&mut trail.last, to);
             steps.push(Move { id, from, to });

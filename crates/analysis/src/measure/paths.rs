@@ -1,5 +1,6 @@
 //! How straight people cross an area, and whether they walk in file.
 
+use throng_scene::level::Level;
 use std::collections::BTreeMap;
 
 use glam::DVec2;
@@ -17,7 +18,7 @@ const SAME_WAY: f64 = 0.87;
 const SHORTEST_STRIDE: f64 = 0.1;
 
 pub(super) struct PathGauge {
-    floor: usize,
+    level: Level,
     region: Region,
     paths: BTreeMap<u32, Path>,
 }
@@ -30,8 +31,8 @@ struct Path {
 }
 
 impl PathGauge {
-    pub(super) fn new(floor: usize, region: Region) -> Self {
-        Self { floor, region, paths: BTreeMap::new() }
+    pub(super) fn new(level: Level, region: Region) -> Self {
+        Self { level, region, paths: BTreeMap::new() }
     }
 
     /// `steps` has everyone's last move, and `strides` those who have just finished a stride.
@@ -39,14 +40,14 @@ impl PathGauge {
         if strides.is_empty() {
             return;
         }
-        let on_floor = steps.iter().filter(|step| step.is_on(self.floor));
+        let on_floor = steps.iter().filter(|step| step.is_on(&self.level));
         let mut others: Vec<_> = on_floor
             .map(|step| (step.to.at, (step.to.at - step.from.at).normalize_or_zero()))
             .collect();
         others.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
         for stride in strides
             .iter()
-            .filter(|stride| stride.is_on(self.floor) && self.region.contains(stride.to.at))
+            .filter(|stride| stride.is_on(&self.level) && self.region.contains(stride.to.at))
         {
             let (at, path) = (stride.to.at, self.paths.entry(stride.id).or_default());
             let (direction, length) = (at - stride.from.at).normalize_and_length();

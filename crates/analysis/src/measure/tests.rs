@@ -1,3 +1,4 @@
+use throng_scene::level::Level;
 use glam::dvec2;
 use throng_geometry::{Line, Region};
 
@@ -5,12 +6,12 @@ use super::*;
 
 fn line(name: &str, x: f64) -> Measure {
     let line = Line::new(dvec2(x, 0.0), dvec2(x, 2.0));
-    Measure { name: name.into(), kind: MeasureKind::Line { floor: 0, line } }
+    Measure { name: name.into(), kind: MeasureKind::Line { level: Level::floor(0), line } }
 }
 
 fn area(name: &str, period: Period) -> Measure {
     let region = Region::rect(8.0, 0.0, 12.0, 2.0);
-    Measure { name: name.into(), kind: MeasureKind::Area { floor: 0, region, period } }
+    Measure { name: name.into(), kind: MeasureKind::Area { level: Level::floor(0), region, period } }
 }
 
 /// Fifty people, a metre apart, walk east along y = 0.5 at 1.25 m/s.
@@ -20,7 +21,7 @@ fn march(measures: &[Measure], floor: usize) -> Gauges {
         let time = f64::from(step) * 0.05;
         let person = |id| {
             let at = dvec2(1.25 * time - f64::from(id) + 0.01, 0.5);
-            Sighting { id, floor: Some(floor), at }
+            Sighting { id, surface: Some(floor), at }
         };
         gauges.observe(time, &(0..50).map(person).collect::<Vec<_>>());
     }
@@ -85,7 +86,7 @@ fn people_on_another_floor_are_not_counted() {
 fn swaying_on_a_line_counts_once_and_passing_its_end_not_at_all() {
     let mut gauges = Gauges::new(&[line("a", 0.0)]);
     for (time, x) in [(0.0, 0.1), (1.0, -0.1), (2.0, 0.1), (3.0, -0.1)] {
-        let person = |id, y| Sighting { id, floor: Some(0), at: dvec2(x, y) };
+        let person = |id, y| Sighting { id, surface: Some(0), at: dvec2(x, y) };
         gauges.observe(time, &[person(1, 1.0), person(2, 2.1)]);
     }
     assert_eq!(figure(&gauges, "a", "count"), Some(1.0));
@@ -99,7 +100,7 @@ fn touching_a_line_is_not_crossing_it_and_pausing_on_it_is() {
         let mut gauges = Gauges::new(&[line("a", 0.3)]);
         for (time, &x) in (0..).zip(way) {
             gauges
-                .observe(f64::from(time), &[Sighting { id: 1, floor: Some(0), at: dvec2(x, 1.0) }]);
+                .observe(f64::from(time), &[Sighting { id: 1, surface: Some(0), at: dvec2(x, 1.0) }]);
         }
         ["forward", "backward", "first"].map(|key| figure(&gauges, "a", key))
     };

@@ -14,7 +14,7 @@ const MAX_LINE_BYTES: usize = 200;
 const LIMITS: [&str; 5] = [
     "Throng is a training and design aid. It is not certified, and this report proves no building safe.",
     "Intervals cover the luck of the seed alone. They say nothing of errors in the model or in the scene.",
-    "Walking is calibrated on laboratory crowds, mostly of young adults. Design codes assume lower flows.",
+    "Walking is calibrated on laboratory crowds, mostly of young adults. Design codes assume lower flows, which `flow: Sfpe` holds a scene to.",
     "Personalities and emotions are illustrations. They predict nothing about a real person.",
     "Fire, smoke and crush are coarse models, and figures for doses and casualties are indicative.",
 ];

@@ -34,7 +34,7 @@ fn is_wanted(path: &[&str]) -> bool {
     ];
     match path {
         [name] => !TOLD.contains(name),
-        ["exits" | "floors" | "stairs" | "rset" | "tenability", ..] => false,
+        ["exits" | "floors" | "stairs" | "rset" | "tenability" | "hand_calculation", ..] => false,
         ["maps", "least_margin"] | ["measures", _, _, _, ..] => false,
         [_, "groups" | "personalities", _, _, ..] => false,
         _ => true,

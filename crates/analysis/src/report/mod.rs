@@ -10,6 +10,7 @@ mod difference;
 mod drawing;
 mod feelings;
 mod figures;
+mod hand_calculation;
 mod harm;
 mod leaving;
 mod maps;
@@ -81,6 +82,7 @@ impl Report {
             leaving::times(cases),
             difference::section(cases),
             clearance::section(cases),
+            hand_calculation::section(cases),
             crowding::section(cases),
             feelings::section(cases),
             figures::section(cases),

@@ -38,7 +38,7 @@ impl Unit {
         ["m", "cm", "mm", "ft"][self as usize]
     }
 
-    pub(super) fn in_metres(self) -> f64 {
+    pub fn in_metres(self) -> f64 {
         [1.0, 0.01, 0.001, 0.3048][self as usize]
     }
 }
@@ -93,22 +93,19 @@ impl Tracks {
         }
     }
 
-    /// A person is on the highest floor that is not above their `z`, or else on the first.
+    /// `surface_at` gives the surface at a point and a height.
     pub fn measure(
         mut self,
         measures: &[Measure],
-        elevations: &[f64],
+        surface_at: impl Fn(DVec2, f64) -> usize,
         fps: f64,
         unit: Unit,
     ) -> Figures {
         let mut figures = Figures::default();
         figures.set(&["people"], self.rows.chunk_by(|a, b| a.id == b.id).count());
         let sighting = |row: &Row| {
-            let below = (0..elevations.len())
-                .filter(|&floor| elevations[floor] <= row.z * unit.in_metres() + 0.01);
-            let floor =
-                below.max_by(|&a, &b| elevations[a].total_cmp(&elevations[b]).then(b.cmp(&a)));
-            Sighting { id: row.id, floor: Some(floor.unwrap_or(0)), at: row.at * unit.in_metres() }
+            let (at, z) = (row.at * unit.in_metres(), row.z * unit.in_metres());
+            Sighting { id: row.id, surface: Some(surface_at(at, z)), at }
         };
         self.rows.sort_by_key(|row| (row.frame, row.id));
         let frames: Vec<_> = self.rows.chunk_by(|a, b| a.frame == b.frame).collect();
@@ -135,6 +132,7 @@ impl Tracks {
 #[cfg(test)]
 mod tests {
     use throng_geometry::Region;
+    use throng_scene::level::Level;
     use throng_scene::measure::{MeasureKind, Period};
 
     use super::super::read::parse;
@@ -163,10 +161,10 @@ mod tests {
         let region = Region::rect(0.0, 0.0, 1.0, 1.0);
         let period = Period::Seconds(0.0, 10.0);
         let upstairs =
-            Measure { name: "a".into(), kind: MeasureKind::Area { floor: 1, region, period } };
+            Measure { name: "a".into(), kind: MeasureKind::Area { level: Level::floor(1), region, period } };
         let text = "1 0 50 50 300\n1 1 50 50 300\n2 1 50 50 0\n3 10 500 0 0";
         let figures =
-            tracks(text).unwrap().measure(&[upstairs], &[0.0, 3.0], 1.0, Unit::Centimetres);
+            tracks(text).unwrap().measure(&[upstairs], |_, z| usize::from(z >= 3.0), 1.0, Unit::Centimetres);
         assert_eq!(figures.number(&["measures", "a", "density"]), Some(0.2));
     }
 }

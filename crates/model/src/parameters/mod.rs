@@ -10,6 +10,7 @@ mod personality;
 mod planner;
 mod routing;
 mod slopes;
+mod stairs;
 mod strolling;
 mod tenability;
 mod traffic;
@@ -28,6 +29,7 @@ pub use personality::Character;
 pub use planner::Planner;
 pub use routing::Routing;
 pub use slopes::Slopes;
+pub use stairs::Stairs;
 pub use strolling::Strolling;
 pub use tenability::Tenability;
 pub use traffic::Traffic;
@@ -108,6 +110,7 @@ macro_rules! sections {
 
 sections! {
     walking: Walking,
+    stairs: Stairs,
     personality: Character,
     emotion: Feeling,
     company: Company,

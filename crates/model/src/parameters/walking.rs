@@ -47,6 +47,10 @@ super::tunable! {
         wall_horizon: "s", 0.05..=2.0;
         /// How far people like to keep their shoulders from walls.
         wall_margin: "m", 0.0..=0.5;
+        /// How long it takes to open a closed door.
+        door_opening: "s", 0.0..=30.0;
+        /// How long it stays open for the next person.
+        door_held: "s", 0.5..=30.0;
         /// How long people are held up before they claim the right of way.
         give_way_after: "s", 0.1..=30.0;
     }

@@ -50,6 +50,8 @@ pub struct Outlook<S: Set> {
     pub ahead: Vectors<S>,
     pub radius: Floats<S>,
     pub push: Floats<S>,
+    /// How much farther back than on the level they stop behind others.
+    pub reserve: Floats<S>,
     /// Their place in the order of right of way.
     pub rank: Floats<S>,
     /// They wait only behind those who have fewer metres than this to go.
@@ -130,7 +132,7 @@ impl<S: Set> Around<S> {
             *leader = Leader {
                 offset,
                 width: (bodies * own.lane_width).only(leads),
-                standoff: calm + (bodies * CORE - calm) * own.push,
+                standoff: calm + (bodies * CORE - calm) * own.push + own.reserve,
             };
 
             let reach = bodies + GIVING_GAP;

@@ -18,7 +18,7 @@ use super::Moving;
 use super::walkers::{Walker, Walkers};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, LOOK_AHEAD, column, in_chunks};
+use crate::world::columns::{IN_TABLES, LOOK_AHEAD, column, in_chunks, in_parallel};
 use crate::world::people::{Gait, Locomotion, Motion, StallTimers};
 use crate::world::site::Site;
 use crate::world::{Clock, SimdLevel, Step};
@@ -29,8 +29,12 @@ const SKIN: f32 = 0.002;
 const RECOIL: f32 = 2e-5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Step, advance.in_set(Moving::Advance));
+    app.init_resource::<Crossers>().add_systems(Step, advance.in_set(Moving::Advance));
 }
+
+/// The slots of those who went from one cell into another in this step.
+#[derive(Resource, Default)]
+pub(super) struct Crossers(pub Vec<usize>);
 
 /// The bound `movement.dot(towards) <= room`.
 type Bound = (Vec2, f32);
@@ -47,7 +51,7 @@ struct Moved {
 fn advance(
     (site, crowd, walkers): (Res<Site>, Res<Crowd>, Res<Walkers>),
     (clock, parameters, simd_level): (Res<Clock>, Res<Tuning>, Res<SimdLevel>),
-    mut moves: Local<Vec<Moved>>,
+    (mut moves, mut crossers): (Local<Vec<Moved>>, ResMut<Crossers>),
     mut people: Query<(Entity, &mut Motion, &mut StallTimers, &Locomotion)>,
 ) {
     let (site, crowd, walkers, dt) = (&*site, &*crowd, &*walkers, clock.dt());
@@ -60,6 +64,13 @@ fn advance(
             }
         });
     });
+
+    crossers.0.clear();
+    if !site.ground.bottlenecks.is_empty() {
+        let slots = in_parallel((&moves[..], &crowd.members)).enumerate();
+        let crossing = slots.filter(|(_, (moved, member))| moved.place.cell != member.place.cell && !member.ghost);
+        crossers.0.par_extend(crossing.map(|(slot, _)| slot));
+    }
 
     let (moves, turn) = (&moves[..], (parameters.walking.turning * dt).min(1.0));
     for (entities, motions, stall_timers, locomotions) in

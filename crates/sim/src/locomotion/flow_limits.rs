@@ -1,69 +1,119 @@
-//! Doors that let only so many through a second.
+//! Who passes each door, stair and gap, and who must wait: for a door to open, or for their turn
+//! where only so many may pass a second.
+
+use std::collections::BTreeMap;
+
+use throng_model::frame::PersonId;
+use throng_model::parameters::Walking;
+use throng_scene::door::DoorState;
+use throng_scene::flow::Flow;
 
 use super::Moving;
+use super::contact::Crossers;
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::people::{Motion, ServedAt};
-use crate::world::site::{Site, Spot};
+use crate::world::people::{Intent, Motion, ServedAt};
+use crate::world::site::{Bottleneck, Constriction, Site};
 use crate::world::{Clock, SnapshotApp, Step};
-
-/// Nobody moves farther than this in one step, in metres.
-const LONGEST_MOVE: f32 = 1.0;
 
 /// When a door lets somebody through, it is serving everyone within this many metres.
 const QUEUE_HEAD: f32 = 3.0;
+/// The code limits a mean flow. With this many missed turns made up, limits in a row lose none.
+const CODE_SLACK: f64 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Turns>()
-        .snapshot_resource::<Turns>(|turns| size_of_val(&turns.0[..]))
+    app.init_resource::<Passages>()
+        .snapshot_resource::<Passages>(|passages| passages.0.len() * size_of::<(Constriction, Passage)>())
         .add_systems(Step, meter.in_set(Moving::Meter));
 }
 
-/// By door, the time at which the next person may pass.
 #[derive(Resource, Clone, Default)]
-struct Turns(Vec<f64>);
+pub(super) struct Passages(pub BTreeMap<Constriction, Passage>);
 
-/// Takes back the move of anyone who crossed a door before their turn. Standing still is always safe.
-fn meter(
-    (site, crowd, clock): (Res<Site>, Res<Crowd>, Res<Clock>),
-    mut turns: ResMut<Turns>,
-    mut people: Query<(&mut Motion, &mut ServedAt)>,
-) {
-    for (gate, door) in site.doors.iter().enumerate() {
-        let Some(rate) = door.flow_limit else {
-            continue;
-        };
-        turns.0.resize(site.doors.len(), 0.0);
-        let line = door.line.local(site.plan.origin);
-        let middle = Spot { surface: door.floor as u32, at: line.at(0.5) };
-        let near = crowd
-            .within(middle, line.length() / 2.0 + LONGEST_MOVE)
-            .map(|slot| &crowd.members[slot]);
-        let mut crossers: Vec<_> = near.filter(|member| !member.ghost).collect();
-        crossers.retain(|member| {
-            let is_not_this = |crossing: throng_geometry::mesh::Crossing| {
-                crossing.portal.gate != Some(gate as u32)
-            };
-            let to = people.get(member.entity).map_or(member.place, |(motion, _)| motion.place);
-            to.cell != member.place.cell
-                && !site.mesh().trace(member.place, to.at, is_not_this).arrived
-        });
-        crossers.sort_unstable_by_key(|member| member.id);
+#[derive(Clone, Copy, Default)]
+pub(super) struct Passage {
+    /// The time at which the next person may pass.
+    next_turn: f64,
+    /// When a closed door has been opened, and when it will have swung shut.
+    open: (f64, f64),
+    pub count: u32,
+    /// Who passed first and when, and when the last did.
+    pub first: Option<(PersonId, f64)>,
+    pub last: f64,
+    /// As it was when the last did.
+    pub width: f32,
+    pub sfpe_flow: Option<f32>,
+}
+
+impl Passage {
+    /// Whoever comes to a door that is shut starts to open it, and each holds it for the next.
+    fn opens(&mut self, time: f64, rules: &Walking) -> bool {
+        if time >= self.open.1 {
+            self.open.0 = time + f64::from(rules.door_opening);
+        }
+        self.open.1 = time.max(self.open.0) + f64::from(rules.door_held);
+        time >= self.open.0
+    }
+
+    fn take_turn(&mut self, site: &Site, at: &Bottleneck, rate: f32, clock: &Clock) {
         let interval = 1.0 / f64::from(rate);
-        // Turns fall between steps. Making up a little under a step keeps the flow just within the limit.
-        let made_up = clock.step - (clock.step / 2.0).min(interval / 8.0);
-        for member in crossers {
-            if turns.0[gate] <= clock.time() {
-                turns.0[gate] = turns.0[gate].max(clock.time() - made_up) + interval;
-                for slot in crowd.within(middle, line.length() / 2.0 + QUEUE_HEAD) {
-                    if let Ok((_, mut served)) = people.get_mut(crowd.members[slot].entity) {
-                        served.0 = clock.time() as f32;
+        let made_up = match site.plan.flow == Flow::Sfpe && at.sfpe_flow(site) == Some(rate) && self.count > 0 {
+            true => CODE_SLACK * interval,
+            // Turns fall between steps. Making up a little under a step keeps the flow just within the limit.
+            false => clock.step - (clock.step / 2.0).min(interval / 8.0),
+        };
+        self.next_turn = self.next_turn.max(clock.time() - made_up) + interval;
+    }
+}
+
+/// Takes back the move of anyone who crossed too soon. Standing still is always safe.
+fn meter(
+    (site, crowd, crossers): (Res<Site>, Res<Crowd>, Res<Crossers>),
+    (clock, parameters, mut passages): (Res<Clock>, Res<Tuning>, ResMut<Passages>),
+    mut people: Query<(&mut Motion, &Intent, &mut ServedAt)>,
+) {
+    let (time, mut crossings) = (clock.time(), Vec::new());
+    for member in crossers.0.iter().map(|&slot| &crowd.members[slot]) {
+        let (motion, intent, _) = people.get(member.entity).expect("the crowd lists people");
+        site.mesh().trace(member.place, motion.place.at, |crossing| {
+            if let Some(at) = site.ground.bottlenecks.at(crossing)
+                && let Some(constriction) = at.constriction
+            {
+                crossings.push((member, at, constriction, intent.direction.dot(at.onward) < -0.3));
+            }
+            true
+        });
+    }
+    crossings.sort_by_key(|(member, ..)| member.id);
+    for own in crossings.chunk_by(|a, b| a.0.id == b.0.id) {
+        let member = own[0].0;
+        let may_pass = own.iter().all(|&(_, _, constriction, is_pushed_back)| {
+            let passage = passages.0.entry(constriction).or_default();
+            let is_closed = matches!(constriction, Constriction::Door(gate) if site.doors[gate as usize].state == DoorState::Closed);
+            is_pushed_back || (!is_closed || passage.opens(time, &parameters.walking)) && passage.next_turn <= time
+        });
+        if !may_pass {
+            let (mut motion, _, mut served) = people.get_mut(member.entity).expect("they were just seen");
+            (motion.place, motion.velocity, served.0) = (member.place, Vec2::ZERO, time as f32);
+            continue;
+        }
+        for &(_, at, constriction, is_pushed_back) in own {
+            let passage = passages.0.entry(constriction).or_default();
+            if is_pushed_back {
+                passage.count = passage.count.saturating_sub(1);
+                continue;
+            }
+            if let Some(rate) = at.flow_limit(&site) {
+                passage.take_turn(&site, at, rate, &clock);
+                for slot in crowd.within(at.spot(), at.width / 2.0 + QUEUE_HEAD) {
+                    if let Ok((.., mut served)) = people.get_mut(crowd.members[slot].entity) {
+                        served.0 = time as f32;
                     }
                 }
-            } else if let Ok((mut motion, mut served)) = people.get_mut(member.entity) {
-                (motion.place, motion.velocity) = (member.place, Vec2::ZERO);
-                served.0 = clock.time() as f32;
             }
+            passage.first.get_or_insert((member.id, time));
+            (passage.count, passage.last) = (passage.count + 1, time);
+            (passage.width, passage.sfpe_flow) = (at.width, at.sfpe_flow(&site));
         }
     }
 }

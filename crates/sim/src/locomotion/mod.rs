@@ -4,7 +4,10 @@ mod around;
 mod contact;
 mod crush;
 mod escalators;
+mod fatigue;
 mod flow_limits;
+mod hand_calculation;
+mod merging;
 mod held_lines;
 mod one_way;
 mod selection;
@@ -25,6 +28,10 @@ enum Moving {
     Dodge,
     /// Slopes slow people.
     Climb,
+    /// So does a long climb.
+    Tire,
+    /// Streams take turns on landings.
+    Merge,
     /// Escalators take over those who are on them.
     Board,
     /// Directions become preferred velocities, and ORCA makes those safe.
@@ -40,19 +47,22 @@ enum Moving {
     /// Contact limits each move, and the navmesh carries it from cell to cell.
     Advance,
     Alight,
-    /// Doors that limit flow hold back those who came too soon.
+    /// Closed doors, and doors and stairs that limit flow, hold back those who came too soon.
     Meter,
 }
 
 pub(super) fn plugin(app: &mut App) {
     use Moving::*;
-    let adjusting = (Dodge, Climb).chain().in_set(Phase::Adjust);
+    let adjusting = (Dodge, Climb, Tire, Merge).chain().in_set(Phase::Adjust);
     let moving = (Board, Avoid, Press, Bar, Shove, Deflect, Advance, Alight, Meter)
         .chain()
         .in_set(Phase::Move);
     app.configure_sets(Step, (adjusting, moving)).add_plugins((
         vehicles::plugin,
         slopes::plugin,
+        fatigue::plugin,
+        merging::plugin,
+        hand_calculation::plugin,
         escalators::plugin,
         walkers::plugin,
         crush::plugin,

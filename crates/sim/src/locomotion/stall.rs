@@ -41,7 +41,7 @@ impl StallTimers {
             #[inline(always)]
             |lane| Self {
                 held: held[lane],
-                thwarted: if felt[lane].is_cornered { 0.0 } else { thwarted[lane] },
+                thwarted: if felt[lane].tries_anew { 0.0 } else { thwarted[lane] },
                 pressing: felt[lane].preferred,
                 density: felt[lane].density,
                 claim: felt[lane].claim,

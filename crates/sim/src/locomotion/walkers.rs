@@ -52,6 +52,8 @@ pub struct Walker {
     pub steering: Steering,
     pub timers: StallTimers,
     pub gait: Gait,
+    /// The depth of the steps that they are on; zero off them.
+    pub tread: f32,
 }
 
 type Parts = (
@@ -93,6 +95,7 @@ impl Walker {
             },
             timers,
             gait: if is_down { Gait::Scripted } else { locomotion.gait },
+            tread: site.flight(surface as usize).map_or(0.0, |flight| flight.tread),
         }
     }
 }
@@ -167,7 +170,7 @@ impl Walkers {
         let Self { walkers, discs, stances, .. } = self;
         let (rules, time, dt) = (&parameters.walking, clock.time() as f32, clock.dt());
         (
-            Walk { site, crowd, walkers, stances, rules, time, dt },
+            Walk { site, crowd, walkers, stances, rules, stairs: &parameters.stairs, time, dt },
             orca::Crowd { discs, neighbours: &crowd.neighbours, time_step: dt },
         )
     }

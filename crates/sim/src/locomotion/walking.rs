@@ -4,13 +4,14 @@
 //! front allow, and back off for one who has the right of way. Of two who walk alike only the one
 //! behind waits for the other, so a doorway never locks.
 
+use super::yielding::WEDGED_AFTER;
 use glam::Vec2;
 use throng_geometry::orca::Preference;
 use throng_geometry::simd::{
     Flags, Floats, Instructions, LANES, Processor, Set, Vectors, lanes_of, per_lane, set_bits,
     with_lanes,
 };
-use throng_model::parameters::Walking;
+use throng_model::parameters::{Stairs, Walking};
 use throng_model::population::CORE;
 
 use super::around::{Around, Impression, Outlook, Stance};
@@ -36,6 +37,7 @@ pub struct Walk<'a> {
     pub walkers: &'a [Walker],
     pub stances: &'a [Stance],
     pub rules: &'a Walking,
+    pub stairs: &'a Stairs,
     pub time: f32,
     pub dt: f32,
 }
@@ -47,8 +49,8 @@ pub struct Felt {
     pub preferred: Vec2,
     pub density: f32,
     pub claim: Option<Claim>,
-    /// Whether they have just found that they cannot make way.
-    pub is_cornered: bool,
+    /// Whether they start to make way, or give that up, so that having been thwarted counts no more.
+    pub tries_anew: bool,
     pub is_between_walls: bool,
 }
 
@@ -182,6 +184,9 @@ impl<S: Set> Batch<'_, S> {
         let held = simd.floats(|lane| walkers[lane].timers.held);
         let cutting = (-trailing).floored_at(0.0);
         let (ahead, effort, remaining) = Walker::intents(simd, walkers);
+        let tread = simd.floats(|lane| walkers[lane].tread);
+        let on_stairs = |there: f32, elsewhere: f32| tread.exceeds(0.0).pick(simd.float(there), simd.float(elsewhere));
+        let stairs = self.walk.stairs;
         let own = Outlook {
             at: simd.vectors(|lane| members[lane].place.at),
             ahead,
@@ -191,7 +196,8 @@ impl<S: Set> Batch<'_, S> {
             // only those with less far to go.
             follows_below: held.is_under(LONGEST_HELD).pick(simd.float(f32::INFINITY), remaining),
             rank: simd.floats(|lane| walkers[lane].rank()),
-            lane_width: rules.lane_width * (1.0 - cutting * rules.cutting_in),
+            reserve: (tread * stairs.treads_apart - rules.standstill).floored_at(0.0),
+            lane_width: on_stairs(stairs.lane_width, rules.lane_width) * (1.0 - cutting * rules.cutting_in),
         };
         let in_view = Flags::new(simd, per_lane(|lane| self.vicinities[lane].unobstructed));
         let mut impression = self.around.take_in(self.walk, self.first, &own, in_view);
@@ -202,13 +208,15 @@ impl<S: Set> Batch<'_, S> {
             impression.veer =
                 impression.veer + self.around.file(own.ahead) * tailing * rules.filing;
         }
-        let veer = impression.veer + own.ahead.perp_dot(off_walls);
+        // One who is wedged stops making for emptier ground, which may be a wall.
+        let freedom = simd.floats(|lane| (1.0 - walkers[lane].timers.thwarted / WEDGED_AFTER).max(0.0));
+        let veer = impression.veer * freedom + own.ahead.perp_dot(off_walls);
         let leaning = own.ahead + own.ahead.perp() * veer.floored_at(-1.0).capped_at(1.0);
 
-        let (eagerness, density) = (rules.eagerness * held / LONGEST_HELD, impression.density);
+        let (eagerness, density) = (on_stairs(stairs.eagerness, rules.eagerness) * held / LONGEST_HELD, impression.density);
         let urge = (rules.urge * eagerness * (1.0 - density / rules.jam_density))
             .raised_to(own.push * 0.5);
-        let densities = density.to_array();
+        let densities = (density * on_stairs(stairs.crowding, 1.0)).to_array();
         let pace = simd.floats(|lane| rules.pace_at(densities[lane]));
         let pace = pace + (1.0 - pace) * urge.capped_at(1.0);
         let speed = free_speed * pace.lowered_to(effort);
@@ -216,7 +224,7 @@ impl<S: Set> Batch<'_, S> {
         let keenness = eagerness.raised_to(0.6 * own.push);
         // Those who hold back leave a longer gap, which others step into.
         let reserve = 1.0 - own.push.capped_at(0.0);
-        let following = Following { per_time: 1.0 / (rules.time_gap * (1.0 - keenness) * reserve) };
+        let following = Following { per_time: 1.0 / (on_stairs(stairs.time_gap, rules.time_gap) * (1.0 - keenness) * reserve) };
         (self.follow(leaning.normalize_or_zero(), speed, &following), impression)
     }
 

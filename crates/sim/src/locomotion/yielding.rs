@@ -10,7 +10,7 @@ use throng_model::frame::PersonId;
 use throng_model::parameters::Walking;
 
 use super::around::OPPOSED;
-use super::stall::LONGEST_THWARTED;
+use super::stall::{LONGEST_HELD, LONGEST_THWARTED};
 use super::walkers::Walker;
 use super::walking::{Felt, GIVING_SPEED, Walk};
 use crate::world::people::Claim;
@@ -22,7 +22,7 @@ const TOUCH: f32 = 0.9;
 /// Those with a higher cosine between their directions are in one queue.
 const SAME_WAY: f32 = 0.6;
 /// After pressing in vain for this many seconds, somebody is wedged.
-const WEDGED_AFTER: f32 = 0.4;
+pub const WEDGED_AFTER: f32 = 0.4;
 /// A claim is dropped after this many hands, so that none goes round in a ring for ever.
 const MOST_HANDS: u8 = 60;
 
@@ -93,11 +93,10 @@ impl Walk<'_> {
             return close().take_while(|_| stands_about).find_map(|other| other.let_past());
         };
         let velocity = if let Answer::MakeWay(velocity) = answer { Some(velocity) } else { None };
-        felt.is_cornered = velocity.is_some()
-            && walker.timers.claim.is_some_and(|claim| claim.yields)
-            && walker.timers.thwarted >= LONGEST_THWARTED
-            && walker.intent.effort > 0.0;
-        if felt.is_cornered {
+        let was_yielding = walker.timers.claim.is_some_and(|own| own.yields && own.owner == claim.owner);
+        let is_cornered = was_yielding && walker.timers.thwarted >= LONGEST_THWARTED && walker.intent.effort > 0.0;
+        felt.tries_anew = velocity.is_some() && (is_cornered || !was_yielding);
+        if is_cornered && velocity.is_some() {
             felt.claim = Some(Claim { rank: -self.time, ..own });
             return None;
         }
@@ -136,7 +135,9 @@ impl Other<'_> {
         }
         let theirs = self.walker.intent.direction;
         let alike = own.intent.direction.dot(theirs);
-        let aside = self.way_aside().map(|aside| (aside * 0.8 + theirs * 0.6) * GIVING_SPEED);
+        // People step aside first, and back off only for one who is still held up after that.
+        let back = if self.walker.timers.held < LONGEST_HELD && claim.rank >= 0.0 { 0.0 } else { 0.6 };
+        let aside = self.way_aside().map(|aside| (aside * 0.8 + theirs * back) * GIVING_SPEED);
         if alike > SAME_WAY && aside.is_some() && theirs.dot(away) > 0.7 {
             Some(Answer::GoOn)
         } else if self.walker.is_wedged() && touches && pressing.dot(away) > 0.0 {

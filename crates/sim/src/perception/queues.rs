@@ -9,8 +9,6 @@ use crate::world::people::{Motion, Person, Route};
 use crate::world::site::{Bottleneck, BottleneckId, Site};
 use crate::world::{Clock, SnapshotApp, StateApp};
 
-/// The seconds between counts.
-const INTERVAL: f32 = 0.5;
 /// Routes are looked over less often, so those this little way past a bottleneck may still list it.
 const JUST_PAST: f32 = 3.0;
 /// A change of direction with a lower cosine than this is a turn.
@@ -30,6 +28,9 @@ pub(super) fn plugin(app: &mut App) {
 pub struct Queues(Vec<(BottleneckId, u32)>);
 
 impl Queues {
+    /// The seconds between counts.
+    pub const INTERVAL: f32 = 0.5;
+
     /// The seconds until all who are nearer to a bottleneck than `distance` have passed it.
     pub fn clears_in(&self, site: &Site, rules: &Routing, at: &Bottleneck, distance: f32) -> f32 {
         let nearer_than =
@@ -44,7 +45,7 @@ pub(super) fn count(
     mut queues: ResMut<Queues>,
 ) {
     let all = &site.ground.bottlenecks;
-    if all.is_empty() || !clock.tick.is_multiple_of(clock.steps_in(INTERVAL)) {
+    if all.is_empty() || !clock.tick.is_multiple_of(clock.steps_in(Queues::INTERVAL)) {
         return;
     }
     queues.0.clear();

@@ -1,5 +1,6 @@
 //! An actor's present plan, and the playing of it.
 
+use throng_scene::door::DoorState;
 use crate::behaviour::Companion;
 use std::sync::Arc;
 
@@ -154,6 +155,8 @@ pub(super) fn perform(
         motion.velocity = Vec2::ZERO;
         if !trace.arrived {
             actor.assignment = None;
+        } else if takes_a_turn(&site, motion.place, at) {
+            actor.assignment = Some(Arc::new(assignment.set_aside(now)));
         } else if presses_on_anyone(&crowd, &motions, entity, motion.place.at, site.spot(place)) {
             actor.held += clock.dt();
             actor.assignment = Some(Arc::new(assignment.held_up(now, clock.dt(), actor.held)));
@@ -166,6 +169,15 @@ pub(super) fn perform(
         }
         *motions.get_mut(entity).expect("it was just read") = motion;
     }
+}
+
+/// Whether a step passes a closed door or a limit on flow, where an actor waits as others do.
+fn takes_a_turn(site: &Site, from: Place, to: Vec2) -> bool {
+    let is_free = |crossing: Crossing| {
+        let is_closed = crossing.portal.gate.is_some_and(|gate| site.doors[gate as usize].state == DoorState::Closed);
+        !is_closed && site.ground.bottlenecks.at(crossing).is_none_or(|at| at.flow_limit(site).is_none())
+    };
+    !site.mesh().trace(from, to, is_free).arrived
 }
 
 /// Whether a step would press anybody past their core.

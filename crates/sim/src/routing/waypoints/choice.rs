@@ -115,7 +115,12 @@ impl Chooser<'_> {
                 (best, to_beat) = (Some(way), cost);
             }
         }
-        best
+        // A way round a crowd that ends at another door is a choice of that door, and is kept to as one.
+        best.map(|way| {
+            let door = way.wait.bottlenecks[1].filter(|&id| !present.wait.bottlenecks.contains(&Some(id)));
+            let is_left = present.wait.metres > 0.0 && matches!(way.detour, Some(Detour::By(_)));
+            Way { detour: door.filter(|_| is_left).map(Detour::Through).or(way.detour), ..way }
+        })
     }
 
     /// Stepping over to the next gate is no change of mind.
@@ -184,7 +189,7 @@ impl Chooser<'_> {
         };
         let is_other = |other: &&Bottleneck| {
             !present.wait.noticed.iter().any(|&(id, _)| id == other.id)
-                && !other.is_passed_at(here.at, BESIDE)
+                && !other.is_passed_at(here.at, f32::INFINITY)
         };
         let mut hopes: Vec<_> = all
             .within(centre, range)

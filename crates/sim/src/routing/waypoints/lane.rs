@@ -38,11 +38,7 @@ impl Lane {
             mesh.trace(place, at + outwards * 2.0 * WIDEST, is_free).fraction * 2.0 * WIDEST
         };
         let (room, squarely) = (room_at(0.3), towards.dot(onward));
-        // A doorway is shared with those who come from its other side; a corner is not.
-        let offset = match room_at(-0.7) > room + 1.0 {
-            true => (room - MARGIN) * 0.27 * squarely,
-            false => (room - MARGIN).min(distance * squarely),
-        };
+        let offset = (room - MARGIN).min(distance * squarely);
         let lane = Self { at: leg.to + outwards * offset.min(WIDEST) * spread, onward };
         if offset * spread <= 0.1 || !lane.lies_ahead(guide, leg.from) {
             return None;

@@ -12,6 +12,7 @@ mod graph;
 mod guide;
 mod lane;
 mod notice;
+mod opening;
 mod passage;
 mod placed;
 mod route;

@@ -10,6 +10,7 @@ use super::field::Anchor;
 use super::guide::{Guide, Leg};
 use super::lane::Lane;
 use super::notice::{Lookout, News};
+use super::opening::{just_past, nearest_on, through_opening};
 use super::passage::BLOCKED;
 use super::route::Choices;
 use super::search::first_stretch;
@@ -157,8 +158,8 @@ impl Thinker<'_> {
             return detour;
         }
         (self.choices.detour, self.choices.via) = (None, None);
-        if let Some(lane) = self.keep_lane(world, shortest) {
-            return Some(Stretch { to: lane.at, cost: shortest.cost, leg: Some(shortest) });
+        if let Some(to) = self.keep_lane(world, shortest) {
+            return Some(Stretch { to, cost: shortest.cost, leg: Some(shortest) });
         }
         // The edge of a goal is not yet inside it.
         let overshoot = if matches!(shortest.anchor, Anchor::Waypoint(_)) { 0.0 } else { 0.3 };
@@ -169,37 +170,33 @@ impl Thinker<'_> {
     fn towards_bottleneck(&mut self, guide: &Guide, chosen: &Bottleneck) -> Option<Stretch> {
         let (here, line) = (self.place.at, chosen.line);
         let beyond = guide.first_leg(Place { cell: chosen.into, ..chosen.mouth })?.cost;
-        let inset = (2.0 * self.body.radius / line.length()).min(0.5);
-        let at =
-            line.at(line.closest_fraction(here).clamp(inset, 1.0 - inset)) - chosen.onward * 0.01;
+        let at = nearest_on(line, here, 1.5 * self.body.radius) - chosen.onward * 0.01;
         self.route.beyond = (self.route.beyond - beyond).max(0.0);
         let stretch = self.towards_spot(guide, Spot { at, ..chosen.spot() })?;
-        let to = if stretch.to == at && at.distance(here) < 1.0 {
-            at + chosen.onward * 0.3
-        } else {
-            stretch.to
-        };
+        let to = if stretch.to == at { just_past(here, at + chosen.onward * 0.03) } else { stretch.to };
         Some(Stretch { to, cost: stretch.cost + beyond, leg: None })
             .filter(|stretch| stretch.cost < BLOCKED)
     }
 
-    fn keep_lane(&mut self, world: &RoutingInputs, shortest: Leg) -> Option<Lane> {
+    fn keep_lane(&mut self, world: &RoutingInputs, shortest: Leg) -> Option<Vec2> {
         let (guide, here) = (&world.guide, self.place);
         let crowding = ((self.timers.density - ROOMY) / ROOMY).min(1.0);
-        self.choices.lane.take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
-        if self.choices.lane.is_none()
-            && crowding > 0.0
-            && self.timers.thwarted == 0.0
-            && shortest.cost < BLOCKED
-        {
-            self.choices.lane =
-                Lane::pick(guide, shortest, crowding * world.parameters.walking.fanning);
+        let spread = if shortest.cost < BLOCKED { crowding * world.parameters.walking.fanning } else { 0.0 };
+        let room = self.body.radius + world.parameters.walking.wall_margin;
+        if let Some(at) = (spread > 0.0).then(|| through_opening(guide, shortest, room, spread)).flatten() {
+            self.choices.lane = None;
+            return Some(at);
         }
-        self.choices.lane
+        self.choices.lane.take_if(|lane| shortest.cost >= BLOCKED || !lane.lies_ahead(guide, here));
+        if self.choices.lane.is_none() && spread > 0.0 && self.timers.thwarted == 0.0 {
+            self.choices.lane = Lane::pick(guide, shortest, spread);
+        }
+        self.choices.lane.map(|lane| lane.at)
     }
 
     fn choose(&mut self, world: &RoutingInputs, shortest: Leg) {
         let (routing, now) = (&world.parameters.routing, world.clock.time() as f32);
+        let is_first = self.choices.next_choice == 0;
         self.choices.next_choice = self.next_turn(world.clock, routing.choice_interval);
         let choice =
             if self.timers.density < HEMMED_IN { self.steering.choice } else { Choice::Nearest };
@@ -223,7 +220,13 @@ impl Thinker<'_> {
             patience: routing.detour_budget - self.choices.detoured,
         };
         let mut way = chooser.present(shortest, self.choices.detour);
-        let better = if self.choices.defers { None } else { chooser.better(shortest, &way) };
+        // Of a crowd that sets off together, nobody can tell at once where the queues will be.
+        let is_too_soon = is_first && way.wait.bottlenecks[1].is_some() && choice != Choice::Alternative;
+        if is_too_soon {
+            let counted = world.clock.tick + world.clock.steps_in(Queues::INTERVAL) + 1;
+            self.choices.next_choice = self.choices.next_choice.max(counted as u32);
+        }
+        let better = if self.choices.defers || is_too_soon { None } else { chooser.better(shortest, &way) };
         let is_change_of_mind =
             better.as_ref().is_some_and(|better| chooser.is_change_of_mind(&way, better));
         // Only a queue that held them up is worth keeping in mind.

@@ -1,5 +1,7 @@
 //! The places where a queue can form: doors, the ends of stairs, and the mouths of narrow ways.
 
+use throng_scene::flow::{self as sfpe, Flow};
+use throng_scene::plan::Plan;
 use std::num::NonZeroU32;
 
 use bevy_platform::collections::HashMap;
@@ -15,6 +17,10 @@ use crate::prelude::*;
 const WIDEST: f32 = 4.0;
 const BEFORE: f32 = 0.3;
 const FLARE: f32 = 1.0;
+/// No wall is nearer to the middle of a mouth than this share of the way to its ends.
+const SQUARE: f32 = 0.85;
+/// Two flights whose corners are within this many metres turn about one newel.
+const NEWEL: f32 = 1.0;
 /// A bottleneck is that of an exit within this many metres beyond it.
 const EXIT_NEAR: f32 = 6.0;
 
@@ -33,8 +39,21 @@ pub struct Bottleneck {
     pub into: CellId,
     pub onward: Vec2,
     pub exit: Option<u32>,
-    width: f32,
-    gate: Option<u32>,
+    pub width: f32,
+    /// None at the end by which a stair is left.
+    pub constriction: Option<Constriction>,
+    /// At the start of a flight, the corner round which people come from the flight before.
+    pub newel: Option<Vec2>,
+}
+
+/// What a bottleneck is, in both directions and whatever the mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Constriction {
+    Door(u32),
+    /// By surface.
+    Stair(u32),
+    /// By its surface, and its middle in decimetres.
+    Gap(u32, [i32; 2]),
 }
 
 #[derive(Clone, Default)]
@@ -55,8 +74,26 @@ impl Bottleneck {
     pub fn capacity(&self, site: &Site, rules: &Routing) -> f32 {
         let is_stair = site.has_steps(site.mesh().surface_of(self.into));
         let free = self.width * if is_stair { rules.stair_capacity } else { rules.door_capacity };
-        let limit = self.gate.and_then(|gate| site.doors[gate as usize].flow_limit);
-        limit.map_or(free, |limit| limit.min(free))
+        self.flow_limit(site).map_or(free, |limit| limit.min(free))
+    }
+
+    /// The persons a second that it is held to, by the scene or by the code.
+    pub fn flow_limit(&self, site: &Site) -> Option<f32> {
+        let own = match self.constriction? {
+            Constriction::Door(gate) => site.doors[gate as usize].flow_limit,
+            _ => None,
+        };
+        let code = self.sfpe_flow(site).filter(|_| site.plan.flow == Flow::Sfpe);
+        own.into_iter().chain(code).reduce(f32::min)
+    }
+
+    /// None for a running escalator, which has its own.
+    pub fn sfpe_flow(&self, site: &Site) -> Option<f32> {
+        match self.constriction? {
+            Constriction::Stair(surface) if site.belt(surface as usize).is_some() => None,
+            Constriction::Stair(surface) => site.plan.stair(surface as usize).map(sfpe::stair_flow),
+            _ => Some(sfpe::level_flow(self.width)),
+        }
     }
 
     /// Whether a point lies just past it.
@@ -66,7 +103,7 @@ impl Bottleneck {
 }
 
 impl Bottlenecks {
-    pub(super) fn new(mesh: &Mesh, doors: &[Door], exits: &[Overlay]) -> Self {
+    pub(super) fn new(plan: &Plan, mesh: &Mesh, doors: &[Door], exits: &[Overlay]) -> Self {
         let (mut all, mut sides) = (Vec::<Bottleneck>::new(), Vec::new());
         // A wide door lies along several portals, and is one bottleneck.
         let mut of_doors = HashMap::new();
@@ -93,17 +130,16 @@ impl Bottlenecks {
                     let surface = mesh.cell(from).surface;
                     let exit = exit_beyond(exits, Spot { surface, at: mouth.at }, onward);
                     let line = portal.segment;
-                    all.push(Bottleneck {
-                        id,
-                        line,
-                        mouth,
-                        surface,
-                        into,
-                        onward,
-                        exit,
-                        width,
-                        gate: door,
-                    });
+                    let beyond = mesh.cell(into).surface;
+                    let constriction = match door {
+                        Some(gate) => Some(Constriction::Door(gate)),
+                        None if beyond == surface => {
+                            Some(Constriction::Gap(surface, (mouth.at * 10.0).round().as_ivec2().to_array()))
+                        }
+                        None => plan.stair(beyond as usize).map(|_| Constriction::Stair(beyond)),
+                    };
+                    let newel = plan.stair(beyond as usize).filter(|_| beyond != surface).and_then(|_| newel(mesh, portal, surface));
+                    all.push(Bottleneck { id, line, mouth, surface, into, onward, exit, width, constriction, newel });
                 }
             }
         }
@@ -116,6 +152,10 @@ impl Bottlenecks {
             }
         }
         Self { all, by_id, by_cell }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Bottleneck> {
+        self.all.iter()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -159,9 +199,18 @@ fn is_mouth(mesh: &Mesh, doors: &[Door], portal: &Portal) -> bool {
         };
         step.arrived && room(along) + room(-along) > width + FLARE
     };
+    // A portal that slants across a passage has walls nearer its middle than its own ends.
+    let is_square = |(cell, away): (CellId, Vec2)| {
+        let middle = Place { cell, at: portal.segment.at(0.5) };
+        let turns = [-60f32, -30.0, 0.0, 30.0, 60.0].map(|degrees| libm::sincosf(degrees.to_radians()));
+        let reaches = |(sine, cosine)| middle.at + away.rotate(Vec2::new(cosine, sine)) * SQUARE * width / 2.0;
+        turns.into_iter().all(|turn| mesh.trace(middle, reaches(turn), is_free).arrived)
+    };
+    let mut sides = portal.cells.into_iter().zip([along.perp(), -along.perp()]);
     portal.solid == [true; 2]
         && width <= WIDEST
-        && portal.cells.into_iter().zip([along.perp(), -along.perp()]).any(flares)
+        && sides.clone().all(is_square)
+        && sides.any(flares)
 }
 
 fn exit_beyond(exits: &[Overlay], mouth: Spot, onward: Vec2) -> Option<u32> {
@@ -171,4 +220,13 @@ fn exit_beyond(exits: &[Overlay], mouth: Spot, onward: Vec2) -> Option<u32> {
     let beyond =
         offsets.filter(|(_, offset)| offset.dot(onward) > 0.0 && offset.length() < EXIT_NEAR);
     beyond.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(index, _)| index)
+}
+
+/// The end of a flight's edge that is beside the end of another flight on the same floor.
+fn newel(mesh: &Mesh, edge: &Portal, floor: u32) -> Option<Vec2> {
+    let joins = mesh.joins.iter().flatten().map(|&join| mesh.portal(join));
+    let others = joins.filter(|other| other.cells != edge.cells && other.cells.iter().any(|&cell| mesh.cell(cell).surface == floor));
+    let gap = |corner: Vec2| others.clone().map(|other| other.segment.distance(corner)).fold(f32::INFINITY, f32::min);
+    let nearer = [edge.segment.a, edge.segment.b].into_iter().min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+    nearer.filter(|&corner| gap(corner) < NEWEL)
 }

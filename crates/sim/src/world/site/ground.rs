@@ -1,5 +1,6 @@
 //! A mesh, with the scene's exits and zones laid over it.
 
+use throng_scene::plan::Plan;
 use std::sync::Arc;
 
 use throng_geometry::mesh::{CellId, Mesh, Patch, Place, Portal, PortalId};
@@ -107,7 +108,7 @@ impl Ground {
         }
         let open = Self {
             joins_near: joins_near(&mesh),
-            bottlenecks: Bottlenecks::new(&mesh, doors, &exits),
+            bottlenecks: Bottlenecks::new(&scene.plan, &mesh, doors, &exits),
             ropes: doors.iter().map(|door| is_rope(scene, door)).collect(),
             down_lines: down_lines(scene, &mesh),
             mesh,
@@ -116,17 +117,17 @@ impl Ground {
             zones,
             has_exit,
         };
-        open.with_states(doors).unwrap_or(open)
+        open.with_states(&scene.plan, doors).unwrap_or(open)
     }
 
     /// The same ground once its doors are in these states; none if that changes no gap.
-    pub(super) fn with_states(&self, doors: &[Door]) -> Option<Self> {
+    pub(super) fn with_states(&self, plan: &Plan, doors: &[Door]) -> Option<Self> {
         let is_locked = |gate: u32| doors[gate as usize].state == DoorState::Locked;
         let changed = |mesh: &Mesh| mesh.with_shut(is_locked).map(Arc::new);
         let mesh = changed(&self.mesh);
         let plan_mesh = if self.has_plan_cells() { mesh.clone() } else { changed(&self.plan_mesh) };
         (mesh.is_some() || plan_mesh.is_some()).then(|| Self {
-            bottlenecks: Bottlenecks::new(mesh.as_ref().unwrap_or(&self.mesh), doors, &self.exits),
+            bottlenecks: Bottlenecks::new(plan, mesh.as_ref().unwrap_or(&self.mesh), doors, &self.exits),
             mesh: mesh.unwrap_or_else(|| self.mesh.clone()),
             plan_mesh: plan_mesh.unwrap_or_else(|| self.plan_mesh.clone()),
             ..self.clone()

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use crate::prelude::*;
 
-pub use bottlenecks::{Bottleneck, BottleneckId};
+pub use bottlenecks::{Bottleneck, BottleneckId, Constriction};
 pub use ground::{Ground, Overlay};
 pub use machinery::SwitchedOff;
 pub use parking::Parked;

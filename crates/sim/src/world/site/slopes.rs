@@ -1,5 +1,6 @@
 //! Speeds on stairs, ramps and escalators, and the ways that go in one direction only.
 
+use throng_scene::flow::Flow;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -35,10 +36,17 @@ impl Site {
         let along_slope = match (stair.kind, direction.dot(run) > 0.0) {
             (StairKind::Ramp, true) => 1.0 / (1.0 + RAMP_EFFORT * rise / run.length()),
             (StairKind::Ramp, false) => 1.0,
-            (_, true) => body.upstairs,
-            (_, false) => body.downstairs,
+            // The code has one speed for both directions.
+            (_, true) if self.plan.flow == Flow::Measured => body.upstairs * stair.ease(),
+            _ => body.downstairs * stair.ease(),
         };
         along_slope * run.length() / run.extend(rise).length()
+    }
+
+    /// The height gained for each metre along each axis.
+    pub fn gradient(&self, stair: &Stair) -> Vec2 {
+        let (run, rise) = self.run_and_rise(stair);
+        run * rise / run.length_squared()
     }
 
     fn run_and_rise(&self, stair: &Stair) -> (Vec2, f32) {
@@ -53,6 +61,12 @@ impl Site {
         let speed = *self.belts.get(index).filter(|&&speed| speed != 0.0)?;
         let (run, rise) = self.run_and_rise(&self.plan.stairs[index]);
         Some(run * speed / run.extend(rise).length())
+    }
+
+    /// The flight that a surface is, if people climb it step by step.
+    #[inline]
+    pub fn flight(&self, surface: usize) -> Option<&Stair> {
+        self.plan.stair(surface).filter(|stair| stair.kind != StairKind::Ramp && self.belt(surface).is_none())
     }
 
     /// Whether a surface has steps, which wheelchairs cannot take.

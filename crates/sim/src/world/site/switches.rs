@@ -34,7 +34,7 @@ impl Site {
         let before = locks(&self.doors);
         work(Arc::make_mut(&mut self.doors).as_mut_slice());
         if locks(&self.doors) != before
-            && let Some(ground) = self.ground.with_states(&self.doors)
+            && let Some(ground) = self.ground.with_states(&self.plan, &self.doors)
         {
             self.ground = Arc::new(ground);
         }

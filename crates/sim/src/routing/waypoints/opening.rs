@@ -1,0 +1,76 @@
+//! In a crowd, people use the whole width of a door or a stair, and turn wide on a landing.
+//!
+//! The shortest way would take everyone past the same jamb, and along the inner rail.
+
+use glam::Vec2;
+use throng_geometry::Segment;
+
+use super::guide::{Guide, Leg};
+use crate::world::site::Bottleneck;
+
+/// An opening is seen to from this far along the way.
+const APPROACH: f32 = 6.0;
+/// People aim at least this far ahead.
+const NEAR: f32 = 0.5;
+/// They go round a newel until the sine of the angle left to turn is down to this, and from this far outside the flight.
+const TURNED: f32 = 0.5;
+const OUTSIDE: f32 = 0.6;
+
+/// The point of a line that is nearest to another, with `room` left to its ends.
+pub fn nearest_on(line: Segment, at: Vec2, room: f32) -> Vec2 {
+    let inset = (room / line.length()).min(0.5);
+    line.at(line.closest_fraction(at).clamp(inset, 1.0 - inset))
+}
+
+/// The point to walk at, so as to keep one's place across the next opening on the way, if that is in
+/// plain view. `spread` is how far one goes from the shortest way towards that, up to 1.
+pub fn through_opening(guide: &Guide, shortest: Leg, room: f32, spread: f32) -> Option<Vec2> {
+    let here = shortest.from;
+    let (opening, line, crossing) = next_opening(guide, shortest)?;
+    let is_free = |to: Vec2| guide.field.passage.follow(guide.site, here, to, |_| true).is_some();
+    if let Some(at) = opening.newel.and_then(|newel| round_newel(opening, newel, here.at, room)) {
+        return Some(shortest.to.lerp(at, spread)).filter(|&at| is_free(at));
+    }
+    let at = nearest_on(line, crossing, room).lerp(nearest_on(line, here.at, room), spread);
+    is_free(at).then(|| just_past(here.at, at + opening.onward * 0.02))
+}
+
+/// Close to a point in an opening, people aim on through it, so as not to stop there.
+pub fn just_past(here: Vec2, at: Vec2) -> Vec2 {
+    let (towards, distance) = (at - here).normalize_and_length();
+    here + towards * distance.max(NEAR)
+}
+
+/// With the line of its portal, and where the way crosses that.
+fn next_opening<'a>(guide: &Guide<'a>, first: Leg) -> Option<(&'a Bottleneck, Segment, Vec2)> {
+    let (site, mut left, mut found) = (guide.site, APPROACH, None);
+    for leg in guide.legs(first).take_while(|_| !site.ground.bottlenecks.is_empty()) {
+        let (direction, length) = (leg.to - leg.from.at).normalize_and_length();
+        let stretch = Segment::new(leg.from.at, leg.from.at + direction * (length + 0.01).min(left));
+        site.mesh().trace(leg.from, stretch.b, |crossing| {
+            let opening = site.ground.bottlenecks.at(crossing);
+            found = opening.map(|opening| (opening, crossing.portal.segment, stretch.at(crossing.fraction)));
+            found.is_none()
+        });
+        left -= length;
+        if found.is_some() || left <= 0.0 {
+            break;
+        }
+    }
+    found
+}
+
+/// A point on the circle about the newel that somebody is on, as far as the flight is that wide.
+fn round_newel(flight: &Bottleneck, newel: Vec2, here: Vec2, room: f32) -> Option<Vec2> {
+    let (outwards, radius) = (here - newel).normalize_and_length();
+    let across = (flight.mouth.at - newel).normalize_or_zero();
+    let is_turned = outwards.dot(across) > 0.0 && outwards.dot(flight.onward).abs() < TURNED;
+    if is_turned || radius > flight.width + OUTSIDE {
+        return None;
+    }
+    let sense = across.perp_dot(flight.onward).signum();
+    let radius = radius.min(flight.width - room).max(room);
+    // A twelfth of a turn ahead, and far enough out that the line to it touches the circle.
+    let ahead = Vec2::new(0.866, 0.5 * sense).rotate(outwards);
+    Some(newel + ahead * radius / 0.866)
+}
