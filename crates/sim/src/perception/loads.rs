@@ -51,6 +51,13 @@ impl Loads {
         (count / area.max(1.0), velocity / count.max(1.0))
     }
 
+    /// The density in a cell and those beside it, less one person.
+    pub fn others_about(&self, mesh: &Mesh, cell: CellId) -> f32 {
+        let cells = mesh.cell(cell).openings.iter().flatten().map(|opening| opening.into).chain([cell]);
+        let count: f32 = cells.clone().map(|cell| self.cells[cell as usize].0).sum();
+        (count - 1.0) / cells.map(|cell| mesh.cell(cell).shape.area()).sum::<f32>().max(1.0)
+    }
+
     /// Adds the burden of a straight stretch, for somebody whose free speed is `speed`.
     pub fn weigh(
         &self,

@@ -12,6 +12,8 @@ use crate::world::site::Bottleneck;
 const APPROACH: f32 = 6.0;
 /// People aim at least this far ahead.
 const NEAR: f32 = 0.5;
+/// They aim this far past the line of an opening.
+const ONTO: f32 = 0.02;
 /// They go round a newel until the sine of the angle left to turn is down to this, and from this far outside the flight.
 const TURNED: f32 = 0.5;
 const OUTSIDE: f32 = 0.6;
@@ -29,10 +31,11 @@ pub fn through_opening(guide: &Guide, shortest: Leg, room: f32, spread: f32) -> 
     let (opening, line, crossing) = next_opening(guide, shortest)?;
     let is_free = |to: Vec2| guide.field.passage.follow(guide.site, here, to, |_| true).is_some();
     if let Some(at) = opening.newel.and_then(|newel| round_newel(opening, newel, here.at, room)) {
-        return Some(shortest.to.lerp(at, spread)).filter(|&at| is_free(at));
+        let cut = here.at.move_towards(shortest.to, here.at.distance(at));
+        return Some(cut.lerp(at, spread)).filter(|&at| is_free(at)).map(|at| just_past(here.at, at));
     }
     let at = nearest_on(line, crossing, room).lerp(nearest_on(line, here.at, room), spread);
-    is_free(at).then(|| just_past(here.at, at + opening.onward * 0.02))
+    is_free(at).then(|| just_past(here.at, at + opening.onward * ONTO))
 }
 
 /// Close to a point in an opening, people aim on through it, so as not to stop there.
@@ -64,13 +67,16 @@ fn next_opening<'a>(guide: &Guide<'a>, first: Leg) -> Option<(&'a Bottleneck, Se
 fn round_newel(flight: &Bottleneck, newel: Vec2, here: Vec2, room: f32) -> Option<Vec2> {
     let (outwards, radius) = (here - newel).normalize_and_length();
     let across = (flight.mouth.at - newel).normalize_or_zero();
-    let is_turned = outwards.dot(across) > 0.0 && outwards.dot(flight.onward).abs() < TURNED;
-    if is_turned || radius > flight.width + OUTSIDE {
+    let well = flight.line.distance(newel);
+    if radius > well + flight.width + OUTSIDE {
         return None;
     }
     let sense = across.perp_dot(flight.onward).signum();
-    let radius = radius.min(flight.width - room).max(room);
-    // A twelfth of a turn ahead, and far enough out that the line to it touches the circle.
+    let radius = radius.min(well + flight.width - room).max(well + room);
+    if outwards.dot(across) > 0.0 && outwards.dot(flight.onward).abs() < TURNED {
+        return Some(newel + across * radius + flight.onward * ONTO);
+    }
+    // A twelfth of a turn ahead.
     let ahead = Vec2::new(0.866, 0.5 * sense).rotate(outwards);
-    Some(newel + ahead * radius / 0.866)
+    Some(newel + ahead * radius)
 }

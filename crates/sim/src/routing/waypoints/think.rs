@@ -33,6 +33,8 @@ const HEMMED_IN: f32 = 3.5;
 const GIVES_UP_AFTER: f32 = 0.5;
 /// Up to this density, people cut corners.
 const ROOMY: f32 = 0.4;
+/// About a stair, a crowd counts for this many times as much.
+const STAIRWELL: f32 = 4.0;
 /// How near people go to a blockage to wait, and how near to a danger.
 const WAIT_NEAR: f32 = 1.0;
 const WAIT_CLEAR_OF_DANGER: f32 = 3.0;
@@ -180,7 +182,12 @@ impl Thinker<'_> {
 
     fn keep_lane(&mut self, world: &RoutingInputs, shortest: Leg) -> Option<Vec2> {
         let (guide, here) = (&world.guide, self.place);
-        let crowding = ((self.timers.density - ROOMY) / ROOMY).min(1.0);
+        // A stream thins out on a landing, and would bunch at the inner rail before it felt crowded again.
+        let density = match guide.site.ground.is_near_join(here.cell) {
+            true => self.timers.density.max(STAIRWELL * world.loads.others_about(guide.site.mesh(), here.cell)),
+            false => self.timers.density,
+        };
+        let crowding = ((density - ROOMY) / ROOMY).min(1.0);
         let spread = if shortest.cost < BLOCKED { crowding * world.parameters.walking.fanning } else { 0.0 };
         let room = self.body.radius + world.parameters.walking.wall_margin;
         if let Some(at) = (spread > 0.0).then(|| through_opening(guide, shortest, room, spread)).flatten() {

@@ -42,7 +42,7 @@ pub struct Bottleneck {
     pub width: f32,
     /// None at the end by which a stair is left.
     pub constriction: Option<Constriction>,
-    /// At the start of a flight, the corner round which people come from the flight before.
+    /// At the start of a flight, the point round which people come from the flight before.
     pub newel: Option<Vec2>,
 }
 
@@ -143,10 +143,16 @@ impl Bottlenecks {
                 }
             }
         }
+        // The turn of a landing is a part of its stair.
+        let newels: Vec<_> = all.iter().filter_map(|each| Some((each.surface, each.newel?))).collect();
+        all.retain(|each| {
+            let is_turn = |&(surface, newel): &(u32, Vec2)| surface == each.surface && each.line.distance(newel) < NEWEL / 2.0;
+            !(matches!(each.constriction, Some(Constriction::Gap(..))) && newels.iter().any(is_turn))
+        });
         all.sort_by(|a, b| a.surface.cmp(&b.surface).then(a.mouth.at.x.total_cmp(&b.mouth.at.x)));
         let by_id: HashMap<_, _> = all.iter().map(|each| each.id).zip(0..).collect();
         let mut by_cell = vec![[None; 3]; mesh.cells.len()];
-        for (from, into, id) in sides {
+        for (from, into, id) in sides.into_iter().filter(|(.., id)| by_id.contains_key(id)) {
             if let Some(free) = by_cell[from as usize].iter_mut().find(|side| side.is_none()) {
                 *free = Some((into, by_id[&id]));
             }
@@ -222,11 +228,11 @@ fn exit_beyond(exits: &[Overlay], mouth: Spot, onward: Vec2) -> Option<u32> {
     beyond.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(index, _)| index)
 }
 
-/// The end of a flight's edge that is beside the end of another flight on the same floor.
+/// The point between a flight's edge and that of another flight beside it on the same floor.
 fn newel(mesh: &Mesh, edge: &Portal, floor: u32) -> Option<Vec2> {
     let joins = mesh.joins.iter().flatten().map(|&join| mesh.portal(join));
     let others = joins.filter(|other| other.cells != edge.cells && other.cells.iter().any(|&cell| mesh.cell(cell).surface == floor));
-    let gap = |corner: Vec2| others.clone().map(|other| other.segment.distance(corner)).fold(f32::INFINITY, f32::min);
-    let nearer = [edge.segment.a, edge.segment.b].into_iter().min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
-    nearer.filter(|&corner| gap(corner) < NEWEL)
+    let links = others.flat_map(|other| [edge.segment.a, edge.segment.b].map(|corner| Segment::new(corner, other.segment.closest(corner))));
+    let shortest = links.min_by(|a, b| a.length().total_cmp(&b.length()));
+    shortest.filter(|link| link.length() < NEWEL).map(|link| link.at(0.5))
 }
