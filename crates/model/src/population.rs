@@ -33,13 +33,13 @@ pub struct Build {
 }
 
 impl Default for Build {
-    /// An adult: Weidmann's speeds, with IMO 1533's ratios on stairs. The sizes are ours.
+    /// An adult: Weidmann's speeds, with IMO 1533's ratio down stairs. The ratio up is fitted, and the sizes are ours.
     fn default() -> Self {
         Self {
             share: 1.0,
             speed: Distribution::Normal(1.34, 0.26),
             downstairs: 0.67,
-            upstairs: 0.52,
+            upstairs: 0.58,
             radius: Distribution::Fixed(0.2),
             stature: Distribution::Normal(1.72, 0.08),
             wheelchair: false,

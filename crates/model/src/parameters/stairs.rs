@@ -7,8 +7,6 @@ super::tunable! {
         treads_apart: "", 0.0..=5.0;
         /// The time that people keep behind the person in front.
         time_gap: "s", 0.05..=3.0;
-        /// The share of that which they give up after standing in a queue.
-        eagerness: "", 0.0..=0.9;
         /// The share of two bodies' width within which one is in the other's lane.
         lane_width: "", 0.1..=2.0;
         /// How many times as dense a crowd seems as on the level, in how much it slows people.

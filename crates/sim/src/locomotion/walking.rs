@@ -213,7 +213,7 @@ impl<S: Set> Batch<'_, S> {
         let veer = impression.veer * freedom + own.ahead.perp_dot(off_walls);
         let leaning = own.ahead + own.ahead.perp() * veer.floored_at(-1.0).capped_at(1.0);
 
-        let (eagerness, density) = (on_stairs(stairs.eagerness, rules.eagerness) * held / LONGEST_HELD, impression.density);
+        let (eagerness, density) = (on_stairs(0.0, rules.eagerness) * held / LONGEST_HELD, impression.density);
         let urge = (rules.urge * eagerness * (1.0 - density / rules.jam_density))
             .raised_to(own.push * 0.5);
         let densities = (density * on_stairs(stairs.crowding, 1.0)).to_array();

@@ -98,7 +98,7 @@ impl Body {
         stature: 1.72,
         speed: 1.34,
         downstairs: 0.67,
-        upstairs: 0.52,
+        upstairs: 0.58,
         wheelchair: false,
         child: false,
     };
