@@ -188,6 +188,11 @@ impl Measure {
         for row in tracks.rows.iter().filter(|_| self.paths) {
             paths.entry(row.id).or_default().push(row.at);
         }
-        Ok(tracks.measure(measures, |at, z| scene.map_or(0, |scene| scene.plan.surface_at(at, z)), fps, unit))
+        Ok(tracks.measure(
+            measures,
+            |at, z| scene.map_or(0, |scene| scene.plan.surface_at(at, z)),
+            fps,
+            unit,
+        ))
     }
 }

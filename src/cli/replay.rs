@@ -46,8 +46,8 @@ impl Replay {
     pub(super) fn run(self) -> Result<Outcome> {
         let place = SceneArgs { scene: self.scene, seed: None, changes: self.changes }.load()?;
         let (tracks, fps, unit) = self.scale.read(&self.file)?;
-        let experiment =
-            Experiment::new(&place, &tracks, fps, unit).map_err(|cause| miette!("{}: {cause}", self.file.display()))?;
+        let experiment = Experiment::new(&place, &tracks, fps, unit)
+            .map_err(|cause| miette!("{}: {cause}", self.file.display()))?;
         let results = experiment.compare(&Vec::from_iter(self.seeds), self.each);
         match self.json {
             true => say_json(&results)?,

@@ -51,7 +51,12 @@ fn distance(area: &Region, at: DVec2) -> f64 {
 }
 
 impl Walk {
-    fn of(scene: &Scene, rows: &[Row], time: impl Fn(&Row) -> f64, scale: f64) -> Result<Self, String> {
+    fn of(
+        scene: &Scene,
+        rows: &[Row],
+        time: impl Fn(&Row) -> f64,
+        scale: f64,
+    ) -> Result<Self, String> {
         let (plan, first, last) = (&scene.plan, rows[0], rows[rows.len() - 1]);
         let surface = |row: &Row| plan.surface_at(row.at * scale, row.z * scale);
         // People enter on floors, so one who is first seen on a stair enters at its end.
@@ -61,15 +66,23 @@ impl Walk {
         let place = plan.mesh.nearest(floor, plan.local(first.at * scale), LEAN).ok_or_else(|| {
             format!("person {id} starts at {}, off the scene's walkable ground; check the unit and the origin", Point::from(first.at * scale))
         })?;
-        let from = plan.global(place.at.move_towards(plan.mesh.cell(place.cell).shape.centre(), CLEAR));
+        let from =
+            plan.global(place.at.move_towards(plan.mesh.cell(place.cell).shape.centre(), CLEAR));
         let away = |exit: usize, row: &Row| {
             let zone = &plan.exits[exit].zone;
-            if zone.floor == surface(row) { distance(&zone.walkable, row.at * scale) } else { f64::INFINITY }
+            if zone.floor == surface(row) {
+                distance(&zone.walkable, row.at * scale)
+            } else {
+                f64::INFINITY
+            }
         };
         let exit = (0..plan.exits.len()).min_by(|&a, &b| away(a, &last).total_cmp(&away(b, &last)));
-        let exit = exit.ok_or("the scene has no exit; draw one at each place where people leave the picture")?;
+        let exit = exit.ok_or(
+            "the scene has no exit; draw one at each place where people leave the picture",
+        )?;
         let end = rows.iter().find(|row| away(exit, row) == 0.0).unwrap_or(&last);
-        let finish = (away(exit, &first) - away(exit, end) >= LEAST_GAIN).then(|| (away(exit, end), time(end)));
+        let finish = (away(exit, &first) - away(exit, end) >= LEAST_GAIN)
+            .then(|| (away(exit, end), time(end)));
         Ok(Self { id, floor, from, start: time(&first), exit, finish })
     }
 }
@@ -84,8 +97,9 @@ impl Experiment {
         }
         let first_frame = tracks.rows.iter().map(|row| row.frame).min().unwrap_or(0);
         let time = |row: &Row| f64::from(row.frame - first_frame) / fps;
-        let walks: Vec<Walk> =
-            people().map(|rows| Walk::of(place, rows, time, unit.in_metres())).collect::<Result<_, _>>()?;
+        let walks: Vec<Walk> = people()
+            .map(|rows| Walk::of(place, rows, time, unit.in_metres()))
+            .collect::<Result<_, _>>()?;
         if walks.iter().all(|walk| walk.finish.is_none()) {
             return Err("nobody in it walks towards an exit of the scene".into());
         }
@@ -108,21 +122,30 @@ impl Experiment {
         file.expect.clear();
         let scene = Scene::check(file, &place.folder).map_err(|problems| {
             let errors = problems.iter().filter(|problem| !problem.warning);
-            format!("the scene does not run with these people: {}", errors.map(|error| &*error.message).next().unwrap_or_default())
+            format!(
+                "the scene does not run with these people: {}",
+                errors.map(|error| &*error.message).next().unwrap_or_default()
+            )
         })?;
         Ok(Self { scene, walks })
     }
 
     /// By walk, the time at which the simulated person came as near to the exit as the real one did.
     fn finishes(&self, seed: u64) -> BTreeMap<usize, f64> {
-        let (mut simulation, mut finishes) = (Simulation::new(self.scene.with_seed(seed)), BTreeMap::new());
+        let (mut simulation, mut finishes) =
+            (Simulation::new(self.scene.with_seed(seed)), BTreeMap::new());
         let walk = |group: u32| self.walks.get(group as usize).map(|walk| (group as usize, walk));
         while !simulation.finished() {
             simulation.step();
             let frame = simulation.frame();
-            for (person, (index, walk)) in frame.people.iter().filter_map(|person| Some((person, walk(person.group)?))) {
+            for (person, (index, walk)) in
+                frame.people.iter().filter_map(|person| Some((person, walk(person.group)?)))
+            {
                 let zone = &self.scene.plan.exits[walk.exit].zone;
-                let is_there = |(away, _)| person.surface as usize == zone.floor && distance(&zone.walkable, person.position) <= away;
+                let is_there = |(away, _)| {
+                    person.surface as usize == zone.floor
+                        && distance(&zone.walkable, person.position) <= away
+                };
                 // A way may pass near the exit, behind a wall, before it gets there.
                 match walk.finish.is_some_and(is_there) {
                     true => _ = finishes.entry(index).or_insert(frame.time),
@@ -139,13 +162,17 @@ impl Experiment {
     /// With `each`, the figures have every person's two times.
     pub fn compare(&self, seeds: &[u64], each: bool) -> Figures {
         let runs: Vec<_> = seeds.par_iter().map(|&seed| self.finishes(seed)).collect();
-        let timed = || (0..).zip(&self.walks).filter_map(|(index, walk)| Some((index, walk, walk.finish?.1)));
+        let timed = || {
+            (0..).zip(&self.walks).filter_map(|(index, walk)| Some((index, walk, walk.finish?.1)))
+        };
         let simulated = |index: usize, walk: &Walk| {
-            let times: Option<Vec<f64>> = runs.iter().map(|run| Some(run.get(&index)? - walk.start)).collect();
+            let times: Option<Vec<f64>> =
+                runs.iter().map(|run| Some(run.get(&index)? - walk.start)).collect();
             mean(times?)
         };
         let mut figures = Figures::default();
-        let unfinished = timed().filter(|&(index, walk, _)| simulated(index, walk).is_none()).count();
+        let unfinished =
+            timed().filter(|&(index, walk, _)| simulated(index, walk).is_none()).count();
         figures.set(&["people"], self.walks.len());
         figures.set(&["timed"], timed().count());
         figures.set(&["unfinished"], unfinished);
@@ -154,15 +181,24 @@ impl Experiment {
             let simulated = simulated.filter(|_| unfinished == 0);
             figures.set(&[name, "real"], real);
             figures.set(&[name, "simulated"], simulated);
-            figures.set(&[name, "error"], real.zip(simulated).map(|(real, simulated)| simulated / real - 1.0));
+            figures.set(
+                &[name, "error"],
+                real.zip(simulated).map(|(real, simulated)| simulated / real - 1.0),
+            );
         };
         set(
             "travel_time",
             mean(timed().map(|(_, walk, end)| end - walk.start)),
             mean(timed().filter_map(|(index, walk, _)| simulated(index, walk))),
         );
-        let flow = |run: &BTreeMap<usize, f64>| steady_flow(&sorted(timed().filter_map(|(index, ..)| run.get(&index).copied())));
-        set("flow", steady_flow(&sorted(timed().map(|(.., end)| end))), mean(runs.iter().filter_map(flow)));
+        let flow = |run: &BTreeMap<usize, f64>| {
+            steady_flow(&sorted(timed().filter_map(|(index, ..)| run.get(&index).copied())))
+        };
+        set(
+            "flow",
+            steady_flow(&sorted(timed().map(|(.., end)| end))),
+            mean(runs.iter().filter_map(flow)),
+        );
         for (index, walk, end) in timed().filter(|_| each) {
             figures.set(&["each", &walk.id.to_string(), "real"], end - walk.start);
             figures.set(&["each", &walk.id.to_string(), "simulated"], simulated(index, walk));

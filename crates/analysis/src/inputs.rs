@@ -148,7 +148,9 @@ fn spread(distribution: Distribution, unit: &str) -> String {
 
 fn stair(scene: &Scene, stair: &Stair) -> String {
     let kind = match stair.kind {
-        StairKind::Steps => format!("steps of {:.0} by {:.0} mm", stair.riser * 1e3, stair.tread * 1e3),
+        StairKind::Steps => {
+            format!("steps of {:.0} by {:.0} mm", stair.riser * 1e3, stair.tread * 1e3)
+        }
         StairKind::Ramp => "ramp".into(),
         StairKind::Escalator(speed) => format!("escalator at {speed} m/s"),
     };

@@ -28,30 +28,53 @@ impl Level {
 
     /// Whether a move is on it, onto it or off it. A ride in a lift is none of those.
     pub fn holds_move(&self, from: Option<usize>, to: Option<usize>) -> bool {
-        let is_floor = |surface: Option<usize>| surface.is_some_and(|surface| surface < self.first_stair);
+        let is_floor =
+            |surface: Option<usize>| surface.is_some_and(|surface| surface < self.first_stair);
         (self.holds(from) || self.holds(to)) && (from == to || !is_floor(from) || !is_floor(to))
     }
 
-    fn check(check: &mut Checker, name: &Option<String>, plan: Option<&Plan>, covers: impl Fn(&Region) -> bool) -> Self {
+    fn check(
+        check: &mut Checker,
+        name: &Option<String>,
+        plan: Option<&Plan>,
+        covers: impl Fn(&Region) -> bool,
+    ) -> Self {
         let Some(plan) = plan else {
             return Self::floor(check.floor(name));
         };
         let first_stair = plan.floors.len();
         let is_named = |stair: &Stair| {
-            name.as_ref().is_some_and(|name| check.names.index("floor", name).is_none() && same_name(&stair.name, name))
+            name.as_ref().is_some_and(|name| {
+                check.names.index("floor", name).is_none() && same_name(&stair.name, name)
+            })
         };
         if let Some(stair) = plan.stairs.iter().position(is_named) {
             return Self { surfaces: vec![first_stair + stair], first_stair };
         }
         let floor = check.floor(name);
-        let stairs = (first_stair..).zip(&plan.stairs).filter(|(_, stair)| stair.floors.contains(&floor));
+        let stairs =
+            (first_stair..).zip(&plan.stairs).filter(|(_, stair)| stair.floors.contains(&floor));
         let under: Vec<_> = stairs.filter(|(_, stair)| covers(&stair.walkable)).collect();
-        let mut pairs = under.iter().enumerate().flat_map(|(rank, one)| under[..rank].iter().map(move |other| (other.1, one.1)));
-        if let Some((one, other)) = pairs.find(|(one, other)| overlap(&one.walkable, &other.walkable)) {
-            let message = format!("this measures both `{}` and `{}`, which lie over each other; name one as the floor", one.name, other.name);
+        let mut pairs = under
+            .iter()
+            .enumerate()
+            .flat_map(|(rank, one)| under[..rank].iter().map(move |other| (other.1, one.1)));
+        if let Some((one, other)) =
+            pairs.find(|(one, other)| overlap(&one.walkable, &other.walkable))
+        {
+            let message = format!(
+                "this measures both `{}` and `{}`, which lie over each other; name one as the floor",
+                one.name, other.name
+            );
             check.warn("floor", message);
         }
-        Self { surfaces: [floor].into_iter().chain(under.iter().map(|&(surface, _)| surface)).collect(), first_stair }
+        Self {
+            surfaces: [floor]
+                .into_iter()
+                .chain(under.iter().map(|&(surface, _)| surface))
+                .collect(),
+            first_stair,
+        }
     }
 
     fn ground<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = &'a Region> {
@@ -64,11 +87,19 @@ fn overlap(one: &Region, other: &Region) -> bool {
 }
 
 fn meets(line: Line, ground: &Region) -> bool {
-    ground.contains(line.at(0.5)) || ground.edges().any(|edge| edge.crossing(line).is_some() || edge.distance(line.at(0.5)) < 1e-3)
+    ground.contains(line.at(0.5))
+        || ground
+            .edges()
+            .any(|edge| edge.crossing(line).is_some() || edge.distance(line.at(0.5)) < 1e-3)
 }
 
 /// The level of an area, with the whole of its shape and the walkable part.
-pub(super) fn check_area(check: &mut Checker, floor: &Option<String>, area: &Shape, plan: Option<&Plan>) -> (Level, [Region; 2]) {
+pub(super) fn check_area(
+    check: &mut Checker,
+    floor: &Option<String>,
+    area: &Shape,
+    plan: Option<&Plan>,
+) -> (Level, [Region; 2]) {
     let before = check.errors();
     let whole = check.region("area", area);
     let level = Level::check(check, floor, plan, |stair| overlap(stair, &whole));
@@ -76,8 +107,12 @@ pub(super) fn check_area(check: &mut Checker, floor: &Option<String>, area: &Sha
         return (level, [whole.clone(), whole]);
     };
     let walkable = match level.surfaces[..] {
-        [floor] if floor < level.first_stair => check.zone("area", area, floor, &plan.floors).walkable,
-        _ if level.ground(plan).any(|ground| overlap(ground, &whole)) => Region::union(level.ground(plan)).intersection(&whole),
+        [floor] if floor < level.first_stair => {
+            check.zone("area", area, floor, &plan.floors).walkable
+        }
+        _ if level.ground(plan).any(|ground| overlap(ground, &whole)) => {
+            Region::union(level.ground(plan)).intersection(&whole)
+        }
         _ => {
             check.error("area", "this area lies beside the stair");
             Region::default()
@@ -86,7 +121,12 @@ pub(super) fn check_area(check: &mut Checker, floor: &Option<String>, area: &Sha
     (level, [whole, walkable])
 }
 
-pub(super) fn check_line(check: &mut Checker, floor: &Option<String>, line: Line, plan: Option<&Plan>) -> Level {
+pub(super) fn check_line(
+    check: &mut Checker,
+    floor: &Option<String>,
+    line: Line,
+    plan: Option<&Plan>,
+) -> Level {
     let before = check.errors();
     let level = Level::check(check, floor, plan, |stair| meets(line, stair));
     let is_off = |plan: &Plan| !level.ground(plan).any(|ground| meets(line, ground));

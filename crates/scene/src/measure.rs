@@ -82,7 +82,11 @@ impl RawMeasure {
 }
 
 /// Areas are cut to their walkable part. Without a `plan`, as for a bare trajectory, they are whole.
-pub fn check_all(check: &mut Checker, measures: &[RawMeasure], plan: Option<&Plan>) -> Vec<Measure> {
+pub fn check_all(
+    check: &mut Checker,
+    measures: &[RawMeasure],
+    plan: Option<&Plan>,
+) -> Vec<Measure> {
     if measures.len() > MAX_MEASURES {
         check.error("measures", format!("a scene has at most {MAX_MEASURES} measures"));
         return Vec::new();

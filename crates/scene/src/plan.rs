@@ -176,8 +176,11 @@ impl Plan {
                 && is_below(surface)
                 && height < f64::from(self.height(surface, at)) + HEADROOM
         };
-        let floors = (0..self.floors.len()).filter(|&floor| f64::from(self.floors[floor].elevation) <= height + 0.01);
-        let highest = floors.max_by(|&a, &b| self.floors[a].elevation.total_cmp(&self.floors[b].elevation).then(b.cmp(&a)));
+        let floors = (0..self.floors.len())
+            .filter(|&floor| f64::from(self.floors[floor].elevation) <= height + 0.01);
+        let highest = floors.max_by(|&a, &b| {
+            self.floors[a].elevation.total_cmp(&self.floors[b].elevation).then(b.cmp(&a))
+        });
         (self.floors.len()..).take(self.stairs.len()).find(is_underfoot).or(highest).unwrap_or(0)
     }
 

@@ -105,7 +105,12 @@ fn check_steps(check: &mut Checker, stair: &RawStair, rise: f32, run: f32) -> (f
     // The top step is the floor itself.
     let needed = ((rise / riser).round() - 1.0) * tread;
     if needed > run * 1.05 {
-        check.error("tread", format!("these steps need {needed:.2} m to rise {rise} m, and the flight is {run:.2} m long"));
+        check.error(
+            "tread",
+            format!(
+                "these steps need {needed:.2} m to rise {rise} m, and the flight is {run:.2} m long"
+            ),
+        );
     }
     (riser, tread)
 }
@@ -146,7 +151,16 @@ pub(super) fn check_all(
             let walkable = Region::from_ring(vec![bottom.a, top.a, top.b, bottom.b]);
             let rise = floors[upper].elevation - floors[lower].elevation;
             let (riser, tread) = check_steps(check, stair, rise.max(1e-3), axis.length() as f32);
-            Some(Stair { name, kind: stair.kind, floors: [lower, upper], axis, width, riser, tread, walkable })
+            Some(Stair {
+                name,
+                kind: stair.kind,
+                floors: [lower, upper],
+                axis,
+                width,
+                riser,
+                tread,
+                walkable,
+            })
         },
     );
     let stairs: Vec<Stair> = stairs.into_iter().flatten().collect();

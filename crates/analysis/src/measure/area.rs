@@ -1,7 +1,7 @@
 //! How many are in an area, how fast they move and how long they stay.
 
-use throng_scene::level::Level;
 use std::collections::BTreeMap;
+use throng_scene::level::Level;
 
 use glam::DVec2;
 use throng_geometry::Region;

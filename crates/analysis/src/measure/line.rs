@@ -1,7 +1,7 @@
 //! Who crosses a line, when and where.
 
-use throng_scene::level::Level;
 use std::collections::BTreeMap;
+use throng_scene::level::Level;
 
 use glam::DVec2;
 use throng_geometry::Line;

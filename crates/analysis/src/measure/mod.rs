@@ -7,11 +7,11 @@ mod paths;
 #[cfg(test)]
 mod tests;
 
-use throng_scene::level::Level;
 use bevy_platform::collections::HashMap;
 use glam::DVec2;
 use serde_json::Value;
 use throng_model::Figures;
+use throng_scene::level::Level;
 use throng_scene::measure::{Measure, MeasureKind, Period};
 
 use super::statistics::mean;
@@ -79,7 +79,9 @@ pub struct Gauges {
 impl Gauges {
     pub fn new(measures: &[Measure]) -> Self {
         let gauge = |measure: &Measure| match measure.kind {
-            MeasureKind::Line { ref level, line } => Gauge::Line(LineGauge::new(level.clone(), line)),
+            MeasureKind::Line { ref level, line } => {
+                Gauge::Line(LineGauge::new(level.clone(), line))
+            }
             MeasureKind::Area { ref level, ref region, period } => {
                 Gauge::Area(AreaGauge::new(level.clone(), region.clone()), period)
             }

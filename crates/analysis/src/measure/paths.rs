@@ -1,7 +1,7 @@
 //! How straight people cross an area, and whether they walk in file.
 
-use throng_scene::level::Level;
 use std::collections::BTreeMap;
+use throng_scene::level::Level;
 
 use glam::DVec2;
 use throng_geometry::Region;

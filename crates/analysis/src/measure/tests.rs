@@ -1,6 +1,6 @@
-use throng_scene::level::Level;
 use glam::dvec2;
 use throng_geometry::{Line, Region};
+use throng_scene::level::Level;
 
 use super::*;
 
@@ -11,7 +11,10 @@ fn line(name: &str, x: f64) -> Measure {
 
 fn area(name: &str, period: Period) -> Measure {
     let region = Region::rect(8.0, 0.0, 12.0, 2.0);
-    Measure { name: name.into(), kind: MeasureKind::Area { level: Level::floor(0), region, period } }
+    Measure {
+        name: name.into(),
+        kind: MeasureKind::Area { level: Level::floor(0), region, period },
+    }
 }
 
 /// Fifty people, a metre apart, walk east along y = 0.5 at 1.25 m/s.
@@ -99,8 +102,10 @@ fn touching_a_line_is_not_crossing_it_and_pausing_on_it_is() {
     let crossings = |way: &[f64]| {
         let mut gauges = Gauges::new(&[line("a", 0.3)]);
         for (time, &x) in (0..).zip(way) {
-            gauges
-                .observe(f64::from(time), &[Sighting { id: 1, surface: Some(0), at: dvec2(x, 1.0) }]);
+            gauges.observe(
+                f64::from(time),
+                &[Sighting { id: 1, surface: Some(0), at: dvec2(x, 1.0) }],
+            );
         }
         ["forward", "backward", "first"].map(|key| figure(&gauges, "a", key))
     };

@@ -41,8 +41,9 @@ fn no_mangled_file_panics() {
     let words = ["NaN", "1e300", "-1", "4294967295", "\"", "#", "\n", " ", "é", ","];
     let read = mangled(sample, &words, 2000)
         .filter_map(|text| parse(&text).and_then(Tracks::checked).ok());
-    let measured = read
-        .map(|tracks| (tracks.likely_unit(16.0), tracks.measure(&[], |_, _| 0, 16.0, Unit::Metres)));
+    let measured = read.map(|tracks| {
+        (tracks.likely_unit(16.0), tracks.measure(&[], |_, _| 0, 16.0, Unit::Metres))
+    });
     assert!(measured.fold(0, |count, _| count + 1) > 100);
 }
 

@@ -160,11 +160,17 @@ mod tests {
     fn frames_without_rows_count_as_empty_and_height_picks_the_floor() {
         let region = Region::rect(0.0, 0.0, 1.0, 1.0);
         let period = Period::Seconds(0.0, 10.0);
-        let upstairs =
-            Measure { name: "a".into(), kind: MeasureKind::Area { level: Level::floor(1), region, period } };
+        let upstairs = Measure {
+            name: "a".into(),
+            kind: MeasureKind::Area { level: Level::floor(1), region, period },
+        };
         let text = "1 0 50 50 300\n1 1 50 50 300\n2 1 50 50 0\n3 10 500 0 0";
-        let figures =
-            tracks(text).unwrap().measure(&[upstairs], |_, z| usize::from(z >= 3.0), 1.0, Unit::Centimetres);
+        let figures = tracks(text).unwrap().measure(
+            &[upstairs],
+            |_, z| usize::from(z >= 3.0),
+            1.0,
+            Unit::Centimetres,
+        );
         assert_eq!(figures.number(&["measures", "a", "density"]), Some(0.2));
     }
 }

@@ -25,6 +25,10 @@ super::tunable! {
         standstill: "m", 0.2..=1.0;
         /// The share of two bodies' width within which one is in the other's lane.
         lane_width: "", 0.1..=1.5;
+        /// The same in a crowd of `packed` or more, where people do not edge into the gaps between others.
+        packed_lane_width: "", 0.1..=1.5;
+        /// The density ahead at which lanes are that wide. They start to widen at half of it.
+        packed: "1/m²", 1.0..=10.0;
         /// How strongly people drift towards emptier ground beside them.
         spreading: "", 0.0..=2.0;
         /// How strongly people who are held back edge towards a freer lane.

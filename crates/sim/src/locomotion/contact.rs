@@ -68,7 +68,8 @@ fn advance(
     crossers.0.clear();
     if !site.ground.bottlenecks.is_empty() {
         let slots = in_parallel((&moves[..], &crowd.members)).enumerate();
-        let crossing = slots.filter(|(_, (moved, member))| moved.place.cell != member.place.cell && !member.ghost);
+        let crossing = slots
+            .filter(|(_, (moved, member))| moved.place.cell != member.place.cell && !member.ghost);
         crossers.0.par_extend(crossing.map(|(slot, _)| slot));
     }
 

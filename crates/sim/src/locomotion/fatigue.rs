@@ -28,7 +28,9 @@ fn tire(
     let (rules, dt) = (&parameters.stairs, clock.dt());
     for (motion, mut climbed, mut conditions) in &mut people {
         let surface = site.mesh().surface_of(motion.place.cell);
-        let gain = site.flight(surface).map_or(0.0, |flight| motion.velocity.dot(site.gradient(flight)) * dt);
+        let gain = site
+            .flight(surface)
+            .map_or(0.0, |flight| motion.velocity.dot(site.gradient(flight)) * dt);
         if gain > 0.0 {
             climbed.0 = (climbed.0 + gain).min(rules.fresh_for + rules.tires_over);
             let weariness = (climbed.0 - rules.fresh_for).max(0.0) / rules.tires_over;

@@ -23,7 +23,9 @@ const CODE_SLACK: f64 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Passages>()
-        .snapshot_resource::<Passages>(|passages| passages.0.len() * size_of::<(Constriction, Passage)>())
+        .snapshot_resource::<Passages>(|passages| {
+            passages.0.len() * size_of::<(Constriction, Passage)>()
+        })
         .add_systems(Step, meter.in_set(Moving::Meter));
 }
 
@@ -57,7 +59,10 @@ impl Passage {
 
     fn take_turn(&mut self, site: &Site, at: &Bottleneck, rate: f32, clock: &Clock) {
         let interval = 1.0 / f64::from(rate);
-        let made_up = match site.plan.flow == Flow::Sfpe && at.sfpe_flow(site) == Some(rate) && self.count > 0 {
+        let made_up = match site.plan.flow == Flow::Sfpe
+            && at.sfpe_flow(site) == Some(rate)
+            && self.count > 0
+        {
             true => CODE_SLACK * interval,
             // Turns fall between steps. Making up a little under a step keeps the flow just within the limit.
             false => clock.step - (clock.step / 2.0).min(interval / 8.0),
@@ -93,7 +98,8 @@ fn meter(
             is_pushed_back || (!is_closed || passage.opens(time, &parameters.walking)) && passage.next_turn <= time
         });
         if !may_pass {
-            let (mut motion, _, mut served) = people.get_mut(member.entity).expect("they were just seen");
+            let (mut motion, _, mut served) =
+                people.get_mut(member.entity).expect("they were just seen");
             (motion.place, motion.velocity, served.0) = (member.place, Vec2::ZERO, time as f32);
             continue;
         }

@@ -59,8 +59,10 @@ fn figures(world: &World, figures: &mut Figures) {
         figures.set(&["hand_calculation", "controlled_by"], name(site, slowest.constriction));
     }
     for line in lines.iter().take(LISTED) {
-        let (name, Passage { count, width, last, .. }) = (name(site, line.constriction), line.passage);
-        let mut set = |key, value: Option<f64>| figures.set(&["hand_calculation", "ways", &name, key], value);
+        let (name, Passage { count, width, last, .. }) =
+            (name(site, line.constriction), line.passage);
+        let mut set =
+            |key, value: Option<f64>| figures.set(&["hand_calculation", "ways", &name, key], value);
         set("width", Some(f64::from(width * 1e3).round() / 1e3));
         set("count", Some(count.into()));
         set("sfpe_flow", Some(line.flow));
@@ -73,9 +75,13 @@ fn name(site: &Site, constriction: Constriction) -> String {
     let plan = &site.plan;
     match constriction {
         Constriction::Door(gate) => format!("door {}", site.doors[gate as usize].name),
-        Constriction::Stair(surface) => format!("stair {}", plan.stairs[surface as usize - plan.floors.len()].name),
+        Constriction::Stair(surface) => {
+            format!("stair {}", plan.stairs[surface as usize - plan.floors.len()].name)
+        }
         Constriction::Gap(surface, middle) => {
-            let at = Point::from((plan.global(IVec2::from_array(middle).as_vec2() / 10.0) * 10.0).round() / 10.0);
+            let at = Point::from(
+                (plan.global(IVec2::from_array(middle).as_vec2() / 100.0) * 10.0).round() / 10.0,
+            );
             format!("gap at {at} on {}", plan.floors[plan.floor_of(surface as usize)].name)
         }
     }

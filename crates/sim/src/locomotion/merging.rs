@@ -38,32 +38,61 @@ fn take_turns(
         let mergers = mergers(&site, &crowd, flight, &people);
         let merged = mergers.iter().filter(|one| one.has_merged);
         let balance: i32 = merged.map(|one| if one.came_by_stair { 1 } else { -1 }).sum();
-        let waiting = |by_stair: bool| mergers.iter().filter(move |one| !one.has_merged && one.came_by_stair == by_stair);
+        let waiting = |by_stair: bool| {
+            mergers.iter().filter(move |one| !one.has_merged && one.came_by_stair == by_stair)
+        };
         for own in waiting(balance > 0).filter(|_| balance != 0) {
-            let mut offsets = waiting(balance < 0).map(|other| other.member.place.at - own.member.place.at);
-            let is_behind = |offset: Vec2| offset.length() < BEHIND && offset.dot(own.direction) < -0.5 * offset.length();
+            let mut offsets =
+                waiting(balance < 0).map(|other| other.member.place.at - own.member.place.at);
+            let is_behind = |offset: Vec2| {
+                offset.length() < BEHIND && offset.dot(own.direction) < -0.5 * offset.length()
+            };
             if offsets.clone().any(|offset| offset.length() < NOTICED) && !offsets.any(is_behind) {
-                conditions.get_mut(own.member.entity).expect("the crowd lists people").pace *= parameters.stairs.deference;
+                conditions.get_mut(own.member.entity).expect("the crowd lists people").pace *=
+                    parameters.stairs.deference;
             }
         }
     }
 }
 
 /// Those on a landing and the nearest steps; none unless people leave it by this flight.
-fn mergers<'a>(site: &Site, crowd: &'a Crowd, flight: &Bottleneck, people: &Query<(&Journey, &Intent)>) -> Vec<Merger<'a>> {
+fn mergers<'a>(
+    site: &Site,
+    crowd: &'a Crowd,
+    flight: &Bottleneck,
+    people: &Query<(&Journey, &Intent)>,
+) -> Vec<Merger<'a>> {
     let onward = site.mesh().cell(flight.into).surface;
-    let near = || crowd.within(flight.spot(), LANDING + 2.0 * flight.width).map(|slot| &crowd.members[slot]);
+    let near = || {
+        crowd.within(flight.spot(), LANDING + 2.0 * flight.width).map(|slot| &crowd.members[slot])
+    };
     let is_on_flight = |member: &Member| site.spot(member.place).surface == onward;
-    if near().filter(|member| is_on_flight(member)).map(|member| member.velocity.dot(flight.onward)).sum::<f32>() <= 0.0 {
+    if near()
+        .filter(|member| is_on_flight(member))
+        .map(|member| member.velocity.dot(flight.onward))
+        .sum::<f32>()
+        <= 0.0
+    {
         return Vec::new();
     }
     let leads_here = |surface: u32| {
-        surface != onward && site.plan.stair(surface as usize).is_some_and(|stair| stair.floors.contains(&(flight.surface as usize)))
+        surface != onward
+            && site
+                .plan
+                .stair(surface as usize)
+                .is_some_and(|stair| stair.floors.contains(&(flight.surface as usize)))
     };
     let merger = |member: &'a Member| {
-        let (journey, intent) = people.get(member.entity).ok().filter(|(_, intent)| intent.effort > 0.0)?;
-        let came_by_stair = leads_here(journey.surface) || journey.passed().iter().any(|&(surface, _)| leads_here(surface));
-        Some(Merger { member, direction: intent.direction, came_by_stair, has_merged: is_on_flight(member) })
+        let (journey, intent) =
+            people.get(member.entity).ok().filter(|(_, intent)| intent.effort > 0.0)?;
+        let came_by_stair = leads_here(journey.surface)
+            || journey.passed().iter().any(|&(surface, _)| leads_here(surface));
+        Some(Merger {
+            member,
+            direction: intent.direction,
+            came_by_stair,
+            has_merged: is_on_flight(member),
+        })
     };
     near().filter_map(merger).collect()
 }

@@ -185,8 +185,16 @@ impl<S: Set> Batch<'_, S> {
         let cutting = (-trailing).floored_at(0.0);
         let (ahead, effort, remaining) = Walker::intents(simd, walkers);
         let tread = simd.floats(|lane| walkers[lane].tread);
-        let on_stairs = |there: f32, elsewhere: f32| tread.exceeds(0.0).pick(simd.float(there), simd.float(elsewhere));
+        let on_stairs = |there: f32, elsewhere: f32| {
+            tread.exceeds(0.0).pick(simd.float(there), simd.float(elsewhere))
+        };
         let stairs = self.walk.stairs;
+        let packing = simd
+            .floats(|lane| 2.0 * walkers[lane].timers.density / rules.packed - 1.0)
+            .floored_at(0.0)
+            .capped_at(1.0);
+        let widening =
+            packing * (1.0 - push.floored_at(0.0)) * (rules.packed_lane_width - rules.lane_width);
         let own = Outlook {
             at: simd.vectors(|lane| members[lane].place.at),
             ahead,
@@ -197,7 +205,10 @@ impl<S: Set> Batch<'_, S> {
             follows_below: held.is_under(LONGEST_HELD).pick(simd.float(f32::INFINITY), remaining),
             rank: simd.floats(|lane| walkers[lane].rank()),
             reserve: (tread * stairs.treads_apart - rules.standstill).floored_at(0.0),
-            lane_width: on_stairs(stairs.lane_width, rules.lane_width) * (1.0 - cutting * rules.cutting_in),
+            lane_width: tread
+                .exceeds(0.0)
+                .pick(simd.float(stairs.lane_width), widening + rules.lane_width)
+                * (1.0 - cutting * rules.cutting_in),
         };
         let in_view = Flags::new(simd, per_lane(|lane| self.vicinities[lane].unobstructed));
         let mut impression = self.around.take_in(self.walk, self.first, &own, in_view);
@@ -209,11 +220,13 @@ impl<S: Set> Batch<'_, S> {
                 impression.veer + self.around.file(own.ahead) * tailing * rules.filing;
         }
         // One who is wedged stops making for emptier ground, which may be a wall.
-        let freedom = simd.floats(|lane| (1.0 - walkers[lane].timers.thwarted / WEDGED_AFTER).max(0.0));
+        let freedom =
+            simd.floats(|lane| (1.0 - walkers[lane].timers.thwarted / WEDGED_AFTER).max(0.0));
         let veer = impression.veer * freedom + own.ahead.perp_dot(off_walls);
         let leaning = own.ahead + own.ahead.perp() * veer.floored_at(-1.0).capped_at(1.0);
 
-        let (eagerness, density) = (on_stairs(0.0, rules.eagerness) * held / LONGEST_HELD, impression.density);
+        let (eagerness, density) =
+            (on_stairs(0.0, rules.eagerness) * held / LONGEST_HELD, impression.density);
         let urge = (rules.urge * eagerness * (1.0 - density / rules.jam_density))
             .raised_to(own.push * 0.5);
         let densities = (density * on_stairs(stairs.crowding, 1.0)).to_array();
@@ -224,7 +237,10 @@ impl<S: Set> Batch<'_, S> {
         let keenness = eagerness.raised_to(0.6 * own.push);
         // Those who hold back leave a longer gap, which others step into.
         let reserve = 1.0 - own.push.capped_at(0.0);
-        let following = Following { per_time: 1.0 / (on_stairs(stairs.time_gap, rules.time_gap) * (1.0 - keenness) * reserve) };
+        let following = Following {
+            per_time: 1.0
+                / (on_stairs(stairs.time_gap, rules.time_gap) * (1.0 - keenness) * reserve),
+        };
         (self.follow(leaning.normalize_or_zero(), speed, &following), impression)
     }
 

@@ -93,8 +93,11 @@ impl Walk<'_> {
             return close().take_while(|_| stands_about).find_map(|other| other.let_past());
         };
         let velocity = if let Answer::MakeWay(velocity) = answer { Some(velocity) } else { None };
-        let was_yielding = walker.timers.claim.is_some_and(|own| own.yields && own.owner == claim.owner);
-        let is_cornered = was_yielding && walker.timers.thwarted >= LONGEST_THWARTED && walker.intent.effort > 0.0;
+        let was_yielding =
+            walker.timers.claim.is_some_and(|own| own.yields && own.owner == claim.owner);
+        let is_cornered = was_yielding
+            && walker.timers.thwarted >= LONGEST_THWARTED
+            && walker.intent.effort > 0.0;
         felt.tries_anew = velocity.is_some() && (is_cornered || !was_yielding);
         if is_cornered && velocity.is_some() {
             felt.claim = Some(Claim { rank: -self.time, ..own });
@@ -136,7 +139,8 @@ impl Other<'_> {
         let theirs = self.walker.intent.direction;
         let alike = own.intent.direction.dot(theirs);
         // People step aside first, and back off only for one who is still held up after that.
-        let back = if self.walker.timers.held < LONGEST_HELD && claim.rank >= 0.0 { 0.0 } else { 0.6 };
+        let back =
+            if self.walker.timers.held < LONGEST_HELD && claim.rank >= 0.0 { 0.0 } else { 0.6 };
         let aside = self.way_aside().map(|aside| (aside * 0.8 + theirs * back) * GIVING_SPEED);
         if alike > SAME_WAY && aside.is_some() && theirs.dot(away) > 0.7 {
             Some(Answer::GoOn)

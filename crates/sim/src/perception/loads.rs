@@ -53,7 +53,8 @@ impl Loads {
 
     /// The density in a cell and those beside it, less one person.
     pub fn others_about(&self, mesh: &Mesh, cell: CellId) -> f32 {
-        let cells = mesh.cell(cell).openings.iter().flatten().map(|opening| opening.into).chain([cell]);
+        let cells =
+            mesh.cell(cell).openings.iter().flatten().map(|opening| opening.into).chain([cell]);
         let count: f32 = cells.clone().map(|cell| self.cells[cell as usize].0).sum();
         (count - 1.0) / cells.map(|cell| mesh.cell(cell).shape.area()).sum::<f32>().max(1.0)
     }

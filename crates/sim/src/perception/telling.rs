@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Blockage, Crowd, KnownBlockages};
 use crate::hazard::Dangers;
 use crate::prelude::*;
-use crate::world::people::{Reasons, Roster};
+use crate::world::people::{Reasons, Roster, Situation, Stimuli};
 use crate::world::site::Site;
 use crate::world::{Clock, GRAIN, HooksApp, SnapshotApp};
 
@@ -32,7 +32,7 @@ pub(super) struct Counts {
 pub(super) fn tell(
     (site, dangers, crowd, roster): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Roster>),
     (clock, parameters, mut counts): (Res<Clock>, Res<Tuning>, ResMut<Counts>),
-    mut people: Query<(&mut KnownBlockages, &mut Reasons)>,
+    mut people: Query<(&mut KnownBlockages, &mut Reasons, &mut Stimuli)>,
 ) {
     if !site.has_anything_shut() && dangers.0.is_empty() {
         return;
@@ -59,12 +59,16 @@ pub(super) fn tell(
     };
     let heard: Vec<_> = listeners.par_iter().with_min_len(GRAIN).map(listen).collect();
     for (listener, heard) in listeners.into_iter().zip(heard) {
-        let (mut known, mut reasons) = people.get_mut(listener).expect("the roster lists people");
+        let (mut known, mut reasons, mut stimuli) =
+            people.get_mut(listener).expect("the roster lists people");
         let is_recent = |tick: u32| u64::from(tick) + steps >= clock.tick;
         counts.turned_back += u64::from(known.blocked_at.is_some_and(is_recent));
         if let Some(blockage) = heard {
             known.learn(blockage);
-            known.is_warned |= matches!(blockage, Blockage::Danger { .. });
+            if matches!(blockage, Blockage::Danger { .. }) {
+                known.is_warned = true;
+                stimuli.add(Situation::Warned, 1.0);
+            }
             counts.told += 1;
             reasons.note(
                 clock.time(),

@@ -1,8 +1,8 @@
 //! An actor's present plan, and the playing of it.
 
-use throng_scene::door::DoorState;
 use crate::behaviour::Companion;
 use std::sync::Arc;
+use throng_scene::door::DoorState;
 
 use throng_geometry::mesh::{Crossing, Place};
 use throng_model::frame::Posture;
@@ -174,8 +174,12 @@ pub(super) fn perform(
 /// Whether a step passes a closed door or a limit on flow, where an actor waits as others do.
 fn takes_a_turn(site: &Site, from: Place, to: Vec2) -> bool {
     let is_free = |crossing: Crossing| {
-        let is_closed = crossing.portal.gate.is_some_and(|gate| site.doors[gate as usize].state == DoorState::Closed);
-        !is_closed && site.ground.bottlenecks.at(crossing).is_none_or(|at| at.flow_limit(site).is_none())
+        let is_closed = crossing
+            .portal
+            .gate
+            .is_some_and(|gate| site.doors[gate as usize].state == DoorState::Closed);
+        !is_closed
+            && site.ground.bottlenecks.at(crossing).is_none_or(|at| at.flow_limit(site).is_none())
     };
     !site.mesh().trace(from, to, is_free).arrived
 }

@@ -117,7 +117,8 @@ impl Chooser<'_> {
         }
         // A way round a crowd that ends at another door is a choice of that door, and is kept to as one.
         best.map(|way| {
-            let door = way.wait.bottlenecks[1].filter(|&id| !present.wait.bottlenecks.contains(&Some(id)));
+            let door =
+                way.wait.bottlenecks[1].filter(|&id| !present.wait.bottlenecks.contains(&Some(id)));
             let is_left = present.wait.metres > 0.0 && matches!(way.detour, Some(Detour::By(_)));
             Way { detour: door.filter(|_| is_left).map(Detour::Through).or(way.detour), ..way }
         })

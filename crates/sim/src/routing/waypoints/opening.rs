@@ -32,7 +32,9 @@ pub fn through_opening(guide: &Guide, shortest: Leg, room: f32, spread: f32) -> 
     let is_free = |to: Vec2| guide.field.passage.follow(guide.site, here, to, |_| true).is_some();
     if let Some(at) = opening.newel.and_then(|newel| round_newel(opening, newel, here.at, room)) {
         let cut = here.at.move_towards(shortest.to, here.at.distance(at));
-        return Some(cut.lerp(at, spread)).filter(|&at| is_free(at)).map(|at| just_past(here.at, at));
+        return Some(cut.lerp(at, spread))
+            .filter(|&at| is_free(at))
+            .map(|at| just_past(here.at, at));
     }
     let at = nearest_on(line, crossing, room).lerp(nearest_on(line, here.at, room), spread);
     is_free(at).then(|| just_past(here.at, at + opening.onward * ONTO))
@@ -49,10 +51,12 @@ fn next_opening<'a>(guide: &Guide<'a>, first: Leg) -> Option<(&'a Bottleneck, Se
     let (site, mut left, mut found) = (guide.site, APPROACH, None);
     for leg in guide.legs(first).take_while(|_| !site.ground.bottlenecks.is_empty()) {
         let (direction, length) = (leg.to - leg.from.at).normalize_and_length();
-        let stretch = Segment::new(leg.from.at, leg.from.at + direction * (length + 0.01).min(left));
+        let stretch =
+            Segment::new(leg.from.at, leg.from.at + direction * (length + 0.01).min(left));
         site.mesh().trace(leg.from, stretch.b, |crossing| {
             let opening = site.ground.bottlenecks.at(crossing);
-            found = opening.map(|opening| (opening, crossing.portal.segment, stretch.at(crossing.fraction)));
+            found = opening
+                .map(|opening| (opening, crossing.portal.segment, stretch.at(crossing.fraction)));
             found.is_none()
         });
         left -= length;

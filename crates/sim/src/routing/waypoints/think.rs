@@ -175,7 +175,8 @@ impl Thinker<'_> {
         let at = nearest_on(line, here, 1.5 * self.body.radius) - chosen.onward * 0.01;
         self.route.beyond = (self.route.beyond - beyond).max(0.0);
         let stretch = self.towards_spot(guide, Spot { at, ..chosen.spot() })?;
-        let to = if stretch.to == at { just_past(here, at + chosen.onward * 0.03) } else { stretch.to };
+        let to =
+            if stretch.to == at { just_past(here, at + chosen.onward * 0.03) } else { stretch.to };
         Some(Stretch { to, cost: stretch.cost + beyond, leg: None })
             .filter(|stretch| stretch.cost < BLOCKED)
     }
@@ -184,13 +185,19 @@ impl Thinker<'_> {
         let (guide, here) = (&world.guide, self.place);
         // A stream thins out on a landing, and would bunch at the inner rail before it felt crowded again.
         let density = match guide.site.ground.is_near_join(here.cell) {
-            true => self.timers.density.max(STAIRWELL * world.loads.others_about(guide.site.mesh(), here.cell)),
+            true => self
+                .timers
+                .density
+                .max(STAIRWELL * world.loads.others_about(guide.site.mesh(), here.cell)),
             false => self.timers.density,
         };
         let crowding = ((density - ROOMY) / ROOMY).min(1.0);
-        let spread = if shortest.cost < BLOCKED { crowding * world.parameters.walking.fanning } else { 0.0 };
+        let spread =
+            if shortest.cost < BLOCKED { crowding * world.parameters.walking.fanning } else { 0.0 };
         let room = self.body.radius + world.parameters.walking.wall_margin;
-        if let Some(at) = (spread > 0.0).then(|| through_opening(guide, shortest, room, spread)).flatten() {
+        if let Some(at) =
+            (spread > 0.0).then(|| through_opening(guide, shortest, room, spread)).flatten()
+        {
             self.choices.lane = None;
             return Some(at);
         }
@@ -228,12 +235,14 @@ impl Thinker<'_> {
         };
         let mut way = chooser.present(shortest, self.choices.detour);
         // Of a crowd that sets off together, nobody can tell at once where the queues will be.
-        let is_too_soon = is_first && way.wait.bottlenecks[1].is_some() && choice != Choice::Alternative;
+        let is_too_soon =
+            is_first && way.wait.bottlenecks[1].is_some() && choice != Choice::Alternative;
         if is_too_soon {
             let counted = world.clock.tick + world.clock.steps_in(Queues::INTERVAL) + 1;
             self.choices.next_choice = self.choices.next_choice.max(counted as u32);
         }
-        let better = if self.choices.defers || is_too_soon { None } else { chooser.better(shortest, &way) };
+        let better =
+            if self.choices.defers || is_too_soon { None } else { chooser.better(shortest, &way) };
         let is_change_of_mind =
             better.as_ref().is_some_and(|better| chooser.is_change_of_mind(&way, better));
         // Only a queue that held them up is worth keeping in mind.

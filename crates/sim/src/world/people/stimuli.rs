@@ -22,6 +22,7 @@ pub enum Situation {
     Incitement,
     Pleasure,
     Alarm,
+    Warned,
     Blocked,
     Deadline,
 }
@@ -48,6 +49,7 @@ impl Situation {
             Self::Incitement => "in aggressive company",
             Self::Pleasure => "enjoying the place",
             Self::Alarm => "the alarm",
+            Self::Warned => "word of a danger",
             Self::Blocked => "way blocked",
             Self::Deadline => "out of time",
         }

@@ -1,8 +1,8 @@
 //! The places where a queue can form: doors, the ends of stairs, and the mouths of narrow ways.
 
+use std::num::NonZeroU32;
 use throng_scene::flow::{self as sfpe, Flow};
 use throng_scene::plan::Plan;
-use std::num::NonZeroU32;
 
 use bevy_platform::collections::HashMap;
 use throng_geometry::Segment;
@@ -52,7 +52,7 @@ pub enum Constriction {
     Door(u32),
     /// By surface.
     Stair(u32),
-    /// By its surface, and its middle in decimetres.
+    /// By its surface, and its middle in centimetres.
     Gap(u32, [i32; 2]),
 }
 
@@ -133,21 +133,40 @@ impl Bottlenecks {
                     let beyond = mesh.cell(into).surface;
                     let constriction = match door {
                         Some(gate) => Some(Constriction::Door(gate)),
-                        None if beyond == surface => {
-                            Some(Constriction::Gap(surface, (mouth.at * 10.0).round().as_ivec2().to_array()))
-                        }
+                        None if beyond == surface => Some(Constriction::Gap(
+                            surface,
+                            (mouth.at * 100.0).round().as_ivec2().to_array(),
+                        )),
                         None => plan.stair(beyond as usize).map(|_| Constriction::Stair(beyond)),
                     };
-                    let newel = plan.stair(beyond as usize).filter(|_| beyond != surface).and_then(|_| newel(mesh, portal, surface));
-                    all.push(Bottleneck { id, line, mouth, surface, into, onward, exit, width, constriction, newel });
+                    let newel = plan
+                        .stair(beyond as usize)
+                        .filter(|_| beyond != surface)
+                        .and_then(|_| newel(mesh, portal, surface));
+                    all.push(Bottleneck {
+                        id,
+                        line,
+                        mouth,
+                        surface,
+                        into,
+                        onward,
+                        exit,
+                        width,
+                        constriction,
+                        newel,
+                    });
                 }
             }
         }
         // The turn of a landing is a part of its stair.
-        let newels: Vec<_> = all.iter().filter_map(|each| Some((each.surface, each.newel?))).collect();
+        let newels: Vec<_> =
+            all.iter().filter_map(|each| Some((each.surface, each.newel?))).collect();
         all.retain(|each| {
-            let is_turn = |&(surface, newel): &(u32, Vec2)| surface == each.surface && each.line.distance(newel) < NEWEL / 2.0;
-            !(matches!(each.constriction, Some(Constriction::Gap(..))) && newels.iter().any(is_turn))
+            let is_turn = |&(surface, newel): &(u32, Vec2)| {
+                surface == each.surface && each.line.distance(newel) < NEWEL / 2.0
+            };
+            !(matches!(each.constriction, Some(Constriction::Gap(..)))
+                && newels.iter().any(is_turn))
         });
         all.sort_by(|a, b| a.surface.cmp(&b.surface).then(a.mouth.at.x.total_cmp(&b.mouth.at.x)));
         let by_id: HashMap<_, _> = all.iter().map(|each| each.id).zip(0..).collect();
@@ -208,8 +227,11 @@ fn is_mouth(mesh: &Mesh, doors: &[Door], portal: &Portal) -> bool {
     // A portal that slants across a passage has walls nearer its middle than its own ends.
     let is_square = |(cell, away): (CellId, Vec2)| {
         let middle = Place { cell, at: portal.segment.at(0.5) };
-        let turns = [-60f32, -30.0, 0.0, 30.0, 60.0].map(|degrees| libm::sincosf(degrees.to_radians()));
-        let reaches = |(sine, cosine)| middle.at + away.rotate(Vec2::new(cosine, sine)) * SQUARE * width / 2.0;
+        let turns =
+            [-60f32, -30.0, 0.0, 30.0, 60.0].map(|degrees| libm::sincosf(degrees.to_radians()));
+        let reaches = |(sine, cosine)| {
+            middle.at + away.rotate(Vec2::new(cosine, sine)) * SQUARE * width / 2.0
+        };
         turns.into_iter().all(|turn| mesh.trace(middle, reaches(turn), is_free).arrived)
     };
     let mut sides = portal.cells.into_iter().zip([along.perp(), -along.perp()]);
@@ -231,8 +253,14 @@ fn exit_beyond(exits: &[Overlay], mouth: Spot, onward: Vec2) -> Option<u32> {
 /// The point between a flight's edge and that of another flight beside it on the same floor.
 fn newel(mesh: &Mesh, edge: &Portal, floor: u32) -> Option<Vec2> {
     let joins = mesh.joins.iter().flatten().map(|&join| mesh.portal(join));
-    let others = joins.filter(|other| other.cells != edge.cells && other.cells.iter().any(|&cell| mesh.cell(cell).surface == floor));
-    let links = others.flat_map(|other| [edge.segment.a, edge.segment.b].map(|corner| Segment::new(corner, other.segment.closest(corner))));
+    let others = joins.filter(|other| {
+        other.cells != edge.cells
+            && other.cells.iter().any(|&cell| mesh.cell(cell).surface == floor)
+    });
+    let links = others.flat_map(|other| {
+        [edge.segment.a, edge.segment.b]
+            .map(|corner| Segment::new(corner, other.segment.closest(corner)))
+    });
     let shortest = links.min_by(|a, b| a.length().total_cmp(&b.length()));
     shortest.filter(|link| link.length() < NEWEL).map(|link| link.at(0.5))
 }

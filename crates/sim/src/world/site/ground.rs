@@ -1,7 +1,7 @@
 //! A mesh, with the scene's exits and zones laid over it.
 
-use throng_scene::plan::Plan;
 use std::sync::Arc;
+use throng_scene::plan::Plan;
 
 use throng_geometry::mesh::{CellId, Mesh, Patch, Place, Portal, PortalId};
 use throng_geometry::{Region, Triangle};
@@ -127,7 +127,12 @@ impl Ground {
         let mesh = changed(&self.mesh);
         let plan_mesh = if self.has_plan_cells() { mesh.clone() } else { changed(&self.plan_mesh) };
         (mesh.is_some() || plan_mesh.is_some()).then(|| Self {
-            bottlenecks: Bottlenecks::new(plan, mesh.as_ref().unwrap_or(&self.mesh), doors, &self.exits),
+            bottlenecks: Bottlenecks::new(
+                plan,
+                mesh.as_ref().unwrap_or(&self.mesh),
+                doors,
+                &self.exits,
+            ),
             mesh: mesh.unwrap_or_else(|| self.mesh.clone()),
             plan_mesh: plan_mesh.unwrap_or_else(|| self.plan_mesh.clone()),
             ..self.clone()

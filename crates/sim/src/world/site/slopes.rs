@@ -1,7 +1,7 @@
 //! Speeds on stairs, ramps and escalators, and the ways that go in one direction only.
 
-use throng_scene::flow::Flow;
 use std::sync::Arc;
+use throng_scene::flow::Flow;
 
 use glam::Vec2;
 use throng_geometry::mesh::{CellId, Portal};
@@ -66,7 +66,9 @@ impl Site {
     /// The flight that a surface is, if people climb it step by step.
     #[inline]
     pub fn flight(&self, surface: usize) -> Option<&Stair> {
-        self.plan.stair(surface).filter(|stair| stair.kind != StairKind::Ramp && self.belt(surface).is_none())
+        self.plan
+            .stair(surface)
+            .filter(|stair| stair.kind != StairKind::Ramp && self.belt(surface).is_none())
     }
 
     /// Whether a surface has steps, which wheelchairs cannot take.
