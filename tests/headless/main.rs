@@ -6,6 +6,7 @@ mod determinism;
 mod minds;
 mod program;
 mod recordings;
+mod replays;
 mod studies;
 mod support;
 mod towns;

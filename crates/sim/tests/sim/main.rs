@@ -21,6 +21,7 @@ mod plugins;
 mod queues;
 mod real_plans;
 mod routes;
+mod stairs;
 mod stops;
 mod strangers;
 mod support;
