@@ -16,13 +16,12 @@ fn recorded_room() -> Desk {
 fn a_replay_matches_the_run_that_it_came_from_and_tells_a_slower_crowd_apart() {
     let desk = recorded_room();
     let error = |options: &str| {
-        let results =
-            desk.json(&format!("replay walk.csv --scene room.ron --seeds 1..2 {options}"));
+        let results = desk.json(&format!("replay walk.csv --scene room.ron --seeds 1..2{options}"));
         assert_eq!((&results["timed"], &results["unfinished"]), (&12.into(), &0.into()));
         results["travel_time"]["error"].as_f64().unwrap()
     };
     assert!(error("").abs() < 0.05, "{}", error(""));
-    assert!(error("--variant slow") > 0.8);
+    assert!(error(" --variant slow") > 0.8);
 }
 
 #[test]
@@ -30,9 +29,12 @@ fn a_replay_that_cannot_be_made_says_why() {
     let desk = recorded_room();
     desk.write("far.txt", "# framerate: 1\n# id frame x/m y/m\n1 0 90 90\n1 1 91 90\n");
     desk.write("still.txt", "# framerate: 1\n# id frame x/m y/m\n1 0 2 2\n1 1 2 2\n");
-    for (file, cause) in
-        [("far.txt", "person 1 starts at (90, 90)"), ("still.txt", "nobody in it walks")]
-    {
+    desk.write("fast.txt", "# framerate: 25\n# id frame x/m y/m\n1 0 1 2\n1 1 4 2\n");
+    for (file, cause) in [
+        ("far.txt", "person 1 starts at (90, 90)"),
+        ("fast.txt", "75.00 m/s; check the frame rate"),
+        ("still.txt", "nobody in it walks"),
+    ] {
         let said = desk.ends_with(2, &format!("replay {file} --scene room.ron"));
         assert!(said.err.contains(file) && said.err.contains(cause), "{said:?}");
     }

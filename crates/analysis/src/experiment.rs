@@ -25,6 +25,8 @@ const CLEAR: f32 = 0.02;
 const LEAST_GAIN: f64 = 1.0;
 /// The simulated crowd is given this many seconds more than twice as long as the real one took.
 const GRACE: f64 = 120.0;
+/// In metres a second, what the fastest hundredth of real walking can be.
+const BRISKEST: std::ops::RangeInclusive<f64> = 0.2..=8.0;
 
 /// One real person's walk.
 struct Walk {
@@ -47,6 +49,25 @@ fn distance(area: &Region, at: DVec2) -> f64 {
     match area.contains(at) {
         true => 0.0,
         false => area.edges().map(|edge| edge.distance(at)).fold(f64::INFINITY, f64::min),
+    }
+}
+
+/// A wrong frame rate or unit would still give a figure, and a meaningless one.
+fn check_speeds(tracks: &Tracks, fps: f64, unit: Unit) -> Result<(), String> {
+    let a_second = tracks
+        .rows
+        .chunk_by(|a, b| a.id == b.id)
+        .flat_map(|rows| rows.chunks(fps.ceil() as usize + 1));
+    let speeds = sorted(a_second.filter_map(|rows| {
+        let (from, to) = (rows[0], rows[rows.len() - 1]);
+        let metres = from.at.distance(to.at) * unit.in_metres();
+        (to.frame > from.frame).then(|| metres * fps / f64::from(to.frame - from.frame))
+    }));
+    match speeds.get(speeds.len() * 99 / 100).filter(|speed| !BRISKEST.contains(speed)) {
+        Some(speed) => Err(format!(
+            "its briskest walkers go at {speed:.2} m/s; check the frame rate and the unit"
+        )),
+        None => Ok(()),
     }
 }
 
@@ -103,6 +124,7 @@ impl Experiment {
         if walks.iter().all(|walk| walk.finish.is_none()) {
             return Err("nobody in it walks towards an exit of the scene".into());
         }
+        check_speeds(tracks, fps, unit)?;
         let like = place.file.groups.first().cloned().unwrap_or_else(|| RawGroup::empty(""));
         let group = |walk: &Walk| RawGroup {
             floor: Some(place.plan.floors[walk.floor].name.clone()),
@@ -123,7 +145,7 @@ impl Experiment {
         let scene = Scene::check(file, &place.folder).map_err(|problems| {
             let errors = problems.iter().filter(|problem| !problem.warning);
             format!(
-                "the scene does not run with these people: {}",
+                "the scene does not run with these people in place of its own groups: {}",
                 errors.map(|error| &*error.message).next().unwrap_or_default()
             )
         })?;

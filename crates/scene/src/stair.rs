@@ -15,6 +15,8 @@ pub const BELT_SPEEDS: std::ops::RangeInclusive<f32> = -3.0..=3.0;
 const USUAL_RISER: f32 = 0.17;
 /// On a longer one, people take more than one pace.
 const LONGEST_TREAD: f32 = 0.5;
+/// An end within this many metres of the edge of its floor meets it.
+const FLUSH: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum StairKind {
@@ -84,6 +86,15 @@ impl Stair {
 fn ends(axis: Line, width: f64) -> [Line; 2] {
     let half = (axis.b - axis.a).normalize_or(DVec2::X).perp() * width / 2.0;
     [axis.a, axis.b].map(|middle| Line::new(middle - half, middle + half))
+}
+
+/// Ground to overlap an end that is flush with a slanting edge of its floor, as rounding parts the two.
+fn apron(floor: &Region, end: Line) -> Option<Region> {
+    let along = (end.b - end.a).normalize();
+    let is_flush = |at: DVec2| floor.edges().any(|edge| edge.distance(at) < FLUSH);
+    let (a, b, deep) = (end.a - along * FLUSH, end.b + along * FLUSH, along.perp() * 3.0 * FLUSH);
+    (along.x * along.y != 0.0 && [end.a, end.at(0.5), end.b].into_iter().all(is_flush))
+        .then(|| Region::from_ring(vec![a - deep, b - deep, b + deep, a + deep]))
 }
 
 /// The riser and the tread.
@@ -170,6 +181,14 @@ pub(super) fn check_all(
         if !wells.is_empty()
             && super::shape::bounds_fit(floor.walkable.rings().chain(wells.rings()))
         {
+            let ends = stairs.iter().flat_map(|stair| stair.floors.into_iter().zip(stair.ends()));
+            let aprons: Vec<Region> = ends
+                .filter(|&(own, _)| own == index)
+                .filter_map(|(_, end)| apron(&floor.walkable, end))
+                .collect();
+            if !aprons.is_empty() {
+                floor.walkable = Region::union(aprons.iter().chain([&floor.walkable]));
+            }
             floor.walkable = floor.walkable.difference(&wells);
         }
     }

@@ -10,7 +10,7 @@ use crate::world::{ActiveScene, Clock, HooksApp, Phase, SnapshotApp, StateApp, S
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Directions>()
-        .add_state::<Directions>()
+        .add_rare_state::<Directions>()
         .init_resource::<StandingOrders>()
         .snapshot_resource::<StandingOrders>(|orders| size_of_val(&orders.0[..]))
         .on_intervention(redirect)
@@ -42,7 +42,7 @@ impl Authority {
 }
 
 /// Where somebody has been directed, and by whom.
-#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Directions {
     /// The latest, until they turn to it.
     pending: Option<(Target, Authority)>,

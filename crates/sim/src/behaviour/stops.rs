@@ -22,13 +22,14 @@ pub(super) fn plugin(app: &mut App) {
     let groups = &app.world().resource::<ActiveScene>().groups;
     if groups.iter().any(|group| !group.goal.stops.is_empty()) {
         app.register_required_components::<Person, WaitsForRoom>()
-            .add_state::<WaitsForRoom>()
+            .add_rare_state::<WaitsForRoom>()
             .add_behaviour(Priority::ITINERARY, (admit, hold_back).chain());
     }
 }
 
-#[derive(Component, Clone, Copy, Default, Serialize)]
-struct WaitsForRoom(bool);
+/// The nearest point of the stop that somebody waits at, and how far it is.
+#[derive(Component, Clone, Copy, Default, PartialEq, Serialize)]
+struct WaitsForRoom(Option<(Vec2, f32)>);
 
 /// The seconds that somebody stays on one of their visits, and where.
 pub(super) fn stay(scene: &ActiveScene, person: &Person, visit: u32) -> (f32, u32) {
@@ -58,30 +59,37 @@ fn admit(
         };
         let distance = edge.at.distance(motion.place.at);
         let mut close = crowd.near(crowd.slot_of(entity)).map(|slot| &crowd.members[slot]);
+        // Each waits only behind one who is nearer to the same stop, so nobody waits in a ring.
+        let is_before = |(theirs, away): (Vec2, f32)| {
+            away < distance && zone.aim.closest(theirs).is_some_and(|at| at.distance(theirs) < NEAR)
+        };
         let ahead = close.find(|other| {
             other.place.at.distance(motion.place.at) < NEAR
                 && other.place.at.distance(edge.at) < distance
-                && people.get(other.entity).is_ok_and(|(.., theirs)| theirs.0)
+                && people
+                    .get(other.entity)
+                    .is_ok_and(|(.., theirs)| theirs.0.is_some_and(is_before))
         });
         let is_near = zone.inside.contains(motion.place)
             || distance < NEAR && site.is_clear(motion.place, edge);
         if (is_near || ahead.is_some()) && stay(&scene, person, visit).0 > 0.0 {
+            let wait = (entity, (edge.at, distance));
             match is_near {
-                true => coming.push((distance.to_bits(), person.id, entity, visit, zone)),
-                false if site.is_clear(motion.place, edge) => waiting.push(entity),
+                true => coming.push((distance.to_bits(), person.id, wait, visit, zone)),
+                false if site.is_clear(motion.place, edge) => waiting.push(wait),
                 false => {}
             }
         }
     }
     let mut taken = Taken::default();
     for (_, _, body, _, itinerary, mut waits) in &mut people {
-        waits.0 = false;
+        waits.0 = None;
         if let (&Itinerary::Visiting { spot, .. }, false) = (&*itinerary, coming.is_empty()) {
             taken.add(spot, body.radius);
         }
     }
     coming.sort_unstable_by_key(|&(distance, id, ..)| (distance, id));
-    for (.., entity, visit, zone) in coming {
+    for (.., wait @ (entity, _), visit, zone) in coming {
         let (_, person, body, motion, mut itinerary, _) =
             people.get_mut(entity).expect("they were just seen");
         match free_spot(&site, &clock, &taken, zone, (person, body, motion.place)) {
@@ -90,11 +98,11 @@ fn admit(
                 *itinerary =
                     Itinerary::Visiting { visit, spot, left: stay(&scene, person, visit).0 };
             }
-            None => waiting.push(entity),
+            None => waiting.push(wait),
         }
     }
-    for entity in waiting {
-        people.get_mut(entity).expect("they were just seen").5.0 = true;
+    for (entity, edge) in waiting {
+        people.get_mut(entity).expect("they were just seen").5.0 = Some(edge);
     }
 }
 
@@ -122,7 +130,7 @@ fn hold_back(
     mut people: Query<(&WaitsForRoom, &Itinerary, &mut Proposals, &mut ServedAt)>,
 ) {
     for (waits, itinerary, mut proposals, mut served) in &mut people {
-        if waits.0 && matches!(itinerary, Itinerary::Heading { .. }) {
+        if waits.0.is_some() && matches!(itinerary, Itinerary::Heading { .. }) {
             let reason = "waiting for room at a stop";
             proposals.offer(
                 Proposal::new(Priority::ITINERARY, Destination::Nowhere, reason).under_way(),

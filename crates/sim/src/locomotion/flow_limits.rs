@@ -19,7 +19,10 @@ use crate::world::{Clock, SnapshotApp, Step};
 /// When a door lets somebody through, it is serving everyone within this many metres.
 const QUEUE_HEAD: f32 = 3.0;
 /// The code limits a mean flow. With this many missed turns made up, limits in a row lose none.
-const CODE_SLACK: f64 = 2.0;
+const CODE_SLACK: f64 = 4.0;
+/// One of this many who passed last, and is jostled to and fro within this many seconds, has passed once.
+const RECENT: usize = 16;
+const JOSTLED: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Passages>()
@@ -39,8 +42,10 @@ pub(super) struct Passage {
     /// When a closed door has been opened, and when it will have swung shut.
     open: (f64, f64),
     pub count: u32,
-    /// Who passed first and when, and when the last did.
-    pub first: Option<(PersonId, f64)>,
+    recent: [Option<(PersonId, f32)>; RECENT],
+    /// When the first passed, and how many metres they had still to go.
+    pub first: Option<(f64, f32)>,
+    /// When the last did.
     pub last: f64,
     /// As it was when the last did.
     pub width: f32,
@@ -48,6 +53,13 @@ pub(super) struct Passage {
 }
 
 impl Passage {
+    fn has_just_passed(&self, id: PersonId, time: f64) -> bool {
+        self.recent
+            .iter()
+            .flatten()
+            .any(|&(other, when)| other == id && time as f32 - when < JOSTLED)
+    }
+
     /// Whoever comes to a door that is shut starts to open it, and each holds it for the next.
     fn opens(&mut self, time: f64, rules: &Walking) -> bool {
         if time >= self.open.1 {
@@ -84,7 +96,7 @@ fn meter(
             if let Some(at) = site.ground.bottlenecks.at(crossing)
                 && let Some(constriction) = at.constriction
             {
-                crossings.push((member, at, constriction, intent.direction.dot(at.onward) < -0.3));
+                crossings.push((member, at, constriction, intent.remaining));
             }
             true
         });
@@ -92,10 +104,10 @@ fn meter(
     crossings.sort_by_key(|(member, ..)| member.id);
     for own in crossings.chunk_by(|a, b| a.0.id == b.0.id) {
         let member = own[0].0;
-        let may_pass = own.iter().all(|&(_, _, constriction, is_pushed_back)| {
+        let may_pass = own.iter().all(|&(_, _, constriction, _)| {
             let passage = passages.0.entry(constriction).or_default();
             let is_closed = matches!(constriction, Constriction::Door(gate) if site.doors[gate as usize].state == DoorState::Closed);
-            is_pushed_back || (!is_closed || passage.opens(time, &parameters.walking)) && passage.next_turn <= time
+            passage.has_just_passed(member.id, time) || (!is_closed || passage.opens(time, &parameters.walking)) && passage.next_turn <= time
         });
         if !may_pass {
             let (mut motion, _, mut served) =
@@ -103,10 +115,9 @@ fn meter(
             (motion.place, motion.velocity, served.0) = (member.place, Vec2::ZERO, time as f32);
             continue;
         }
-        for &(_, at, constriction, is_pushed_back) in own {
+        for &(_, at, constriction, remaining) in own {
             let passage = passages.0.entry(constriction).or_default();
-            if is_pushed_back {
-                passage.count = passage.count.saturating_sub(1);
+            if passage.has_just_passed(member.id, time) {
                 continue;
             }
             if let Some(rate) = at.flow_limit(&site) {
@@ -117,7 +128,8 @@ fn meter(
                     }
                 }
             }
-            passage.first.get_or_insert((member.id, time));
+            passage.first.get_or_insert((time, remaining));
+            passage.recent[passage.count as usize % RECENT] = Some((member.id, time as f32));
             (passage.count, passage.last) = (passage.count + 1, time);
             (passage.width, passage.sfpe_flow) = (at.width, at.sfpe_flow(&site));
         }

@@ -16,6 +16,10 @@ use crate::world::site::{Constriction, Site};
 const LISTED: usize = 5;
 /// A gap is listed only if it takes this much longer than any door or stair, as most are the doorways of those.
 const SLOWER: f64 = 1.02;
+/// Gaps within this many centimetres are the two mouths of one doorway.
+const ONE_DOORWAY: u32 = 50;
+/// SFPE's unhindered speed on the level.
+const SFPE_SPEED: f64 = 1.19;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_figures(figures);
@@ -39,14 +43,10 @@ fn figures(world: &World, figures: &mut Figures) {
     let (site, departures) = (world.resource::<Site>(), &world.resource::<Ledger>().departures);
     figures.set(&["flow"], format!("{:?}", site.plan.flow));
     let passages = &world.resource::<Passages>().0;
-    let left: bevy_platform::collections::HashMap<_, _> =
-        departures.iter().filter(|_| !passages.is_empty()).map(|one| (one.id, one.time)).collect();
     let end = departures.last().map_or(0.0, |last| last.time);
     let line = |(&constriction, &passage): (&Constriction, &Passage)| {
-        let (id, arrival) = passage.first.filter(|_| passage.count > 0)?;
-        // The first has nobody ahead of them, unless they linger or join a later queue.
-        let by_last = (end - passage.last).max(0.0);
-        let onward = left.get(&id).map_or(0.0, |time| (time - arrival).min(by_last));
+        let (arrival, remaining) = passage.first?;
+        let onward = (f64::from(remaining) / SFPE_SPEED).min(end - passage.last).max(0.0);
         Some(Line { constriction, passage, flow: passage.sfpe_flow?.into(), arrival, onward })
     };
     let mut lines: Vec<Line> = passages.iter().filter_map(line).collect();
@@ -54,6 +54,12 @@ fn figures(world: &World, figures: &mut Figures) {
     let named = lines.iter().filter(|line| !is_gap(line)).map(Line::time).fold(0.0, f64::max);
     lines.retain(|line| !is_gap(line) || line.time() > SLOWER * named);
     lines.sort_by(|a, b| b.time().total_cmp(&a.time()));
+    lines.dedup_by(|a, b| match (a.constriction, b.constriction) {
+        (Constriction::Gap(one, a), Constriction::Gap(other, b)) => {
+            one == other && IVec2::from(a).chebyshev_distance(b.into()) <= ONE_DOORWAY
+        }
+        _ => false,
+    });
     if let Some(slowest) = lines.first() {
         figures.set(&["hand_calculation", "time"], slowest.time());
         figures.set(&["hand_calculation", "controlled_by"], name(site, slowest.constriction));

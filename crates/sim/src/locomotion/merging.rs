@@ -34,7 +34,7 @@ fn take_turns(
     people: Query<(&Journey, &Intent)>,
     mut conditions: Query<&mut Conditions>,
 ) {
-    for flight in site.ground.bottlenecks.iter().filter(|each| each.newel.is_some()) {
+    for flight in site.ground.bottlenecks.iter().filter(|each| each.well.is_some()) {
         let mergers = mergers(&site, &crowd, flight, &people);
         let merged = mergers.iter().filter(|one| one.has_merged);
         let balance: i32 = merged.map(|one| if one.came_by_stair { 1 } else { -1 }).sum();

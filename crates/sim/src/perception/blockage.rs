@@ -12,7 +12,7 @@ use crate::world::site::{Parked, Site, Spot};
 const SMOKE_RADIUS: u32 = 25;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<Person, KnownBlockages>().add_state::<KnownBlockages>();
+    app.register_required_components::<Person, KnownBlockages>().add_rare_state::<KnownBlockages>();
 }
 
 /// Something that blocks a way. People who know of the same ones share their routes.
@@ -101,7 +101,7 @@ impl Blockage {
     }
 }
 
-#[derive(Component, Clone, Debug, Default, Serialize)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize)]
 pub struct KnownBlockages {
     /// Ascending; none in place of an empty list, as most people's is.
     blockages: Option<Arc<[Blockage]>>,

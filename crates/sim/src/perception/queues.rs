@@ -18,7 +18,7 @@ const REMEMBERED: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, KnownQueues>()
-        .add_state::<KnownQueues>()
+        .add_rare_state::<KnownQueues>()
         .init_resource::<Queues>()
         .snapshot_resource::<Queues>(|queues| size_of_val(&queues.0[..]));
 }
@@ -59,10 +59,10 @@ pub(super) fn count(
 }
 
 /// Most people have met no queue, and snapshots share what the others remember.
-#[derive(Component, Clone, Debug, Default, Serialize)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize)]
 pub struct KnownQueues(Option<Arc<Memory>>);
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 struct Memory {
     /// Each with the time by which it should have cleared.
     seen: [Option<(BottleneckId, f32)>; REMEMBERED],

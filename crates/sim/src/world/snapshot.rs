@@ -45,6 +45,8 @@ pub(super) struct Registry {
 pub trait SnapshotApp {
     /// Keeps a component of people.
     fn snapshot_component<T: Component + Clone>(&mut self) -> &mut Self;
+    /// Keeps a component that every person starts with, for those in whom it is not the default.
+    fn snapshot_rare_component<T: Component + Clone + Default + PartialEq>(&mut self) -> &mut Self;
     /// Keeps a resource, or its absence. `heap` gives the bytes that a copy allocates.
     fn snapshot_resource<T: Resource + Clone>(&mut self, heap: fn(&T) -> usize) -> &mut Self;
     /// Mixes a component of people into the state hash.
@@ -53,13 +55,11 @@ pub trait SnapshotApp {
 
 impl SnapshotApp for App {
     fn snapshot_component<T: Component + Clone>(&mut self) -> &mut Self {
-        let entry = Entry {
-            name: std::any::type_name::<T>(),
-            save: Arc::new(save_component::<T>),
-            restore: restore_component::<T>,
-        };
-        self.world_mut().get_resource_or_init::<Registry>().entries.push(entry);
-        self
+        keep_component::<T>(self, |_| true)
+    }
+
+    fn snapshot_rare_component<T: Component + Clone + Default + PartialEq>(&mut self) -> &mut Self {
+        keep_component::<T>(self, |value| *value != T::default())
     }
 
     fn snapshot_resource<T: Resource + Clone>(&mut self, heap: fn(&T) -> usize) -> &mut Self {
@@ -82,6 +82,16 @@ impl SnapshotApp for App {
     }
 }
 
+fn keep_component<T: Component + Clone>(app: &mut App, is_kept: fn(&T) -> bool) -> &mut App {
+    let entry = Entry {
+        name: std::any::type_name::<T>(),
+        save: Arc::new(move |world, people| save_component(world, people, is_kept)),
+        restore: restore_component::<T>,
+    };
+    app.world_mut().get_resource_or_init::<Registry>().entries.push(entry);
+    app
+}
+
 /// The values of one component, in the order of the snapshot's people.
 struct Column<T> {
     /// The ranks of those who have it; none if everyone does.
@@ -89,10 +99,14 @@ struct Column<T> {
     values: Vec<T>,
 }
 
-fn save_component<T: Component + Clone>(world: &World, people: &[Entity]) -> (Part, usize) {
-    let held = (0..)
-        .zip(people)
-        .filter_map(|(rank, &entity)| Some((rank, world.get::<T>(entity)?.clone())));
+fn save_component<T: Component + Clone>(
+    world: &World,
+    people: &[Entity],
+    is_kept: fn(&T) -> bool,
+) -> (Part, usize) {
+    let held = (0..).zip(people).filter_map(|(rank, &entity)| {
+        Some((rank, world.get::<T>(entity).filter(|value| is_kept(value))?.clone()))
+    });
     let (mut owners, mut values): (Vec<u32>, Vec<T>) = held.unzip();
     owners.shrink_to_fit();
     values.shrink_to_fit();

@@ -24,11 +24,21 @@ pub trait StateApp {
     /// Makes a component part of each person's state: snapshots keep it, and the state hash covers
     /// every field of it.
     fn add_state<T: Component + Clone + Serialize>(&mut self) -> &mut Self;
+    /// The same, for a component that every person starts with and that few ever change.
+    fn add_rare_state<T: Component + Clone + Serialize + Default + PartialEq>(
+        &mut self,
+    ) -> &mut Self;
 }
 
 impl StateApp for App {
     fn add_state<T: Component + Clone + Serialize>(&mut self) -> &mut Self {
         self.snapshot_component::<T>().hash_component::<T>(mix_fields)
+    }
+
+    fn add_rare_state<T: Component + Clone + Serialize + Default + PartialEq>(
+        &mut self,
+    ) -> &mut Self {
+        self.snapshot_rare_component::<T>().hash_component::<T>(mix_fields)
     }
 }
 

@@ -99,3 +99,49 @@ fn a_closed_door_costs_the_first_person_its_opening_and_those_who_follow_nothing
         assert!(cost(12) < 3.5, "{navigation}: {} s", cost(12));
     }
 }
+
+#[test]
+fn a_wide_well_costs_a_dog_leg_no_flow() {
+    let flow = |well: f32| {
+        let (middle, side) = (0.9 + well / 2.0, 1.8 + well / 2.0);
+        let fields = format!(
+            r#"floors: [(name: "low", walkable: [Rect((0, -5), (5, 5))]),
+                (name: "landing", elevation: 1.7, walkable: [Rect((-4.6, -{side}), (-2.8, {side}))]),
+                (name: "high", elevation: 3.4, walkable: [Rect((0, -5), (8, 5))])],
+            stairs: [(name: "lower", lower: "low", upper: "landing", foot: (0, {middle}), head: (-2.8, {middle}), width: 1.8),
+                (name: "upper", lower: "landing", upper: "high", foot: (-2.8, -{middle}), head: (0, -{middle}), width: 1.8)],
+            exits: [(name: "out", area: Rect((4, -5), (5, 5)))],
+            groups: [(name: "all", floor: "high", place: Scatter(100, Rect((0, -5), (8, 5))))],
+            measures: [Line(name: "foot", floor: "lower", from: (-0.5, 0), to: (-0.5, 5))]"#
+        );
+        final_figure(&scene(&fields), "measures.foot.flow")
+    };
+    assert!(flow(1.5) > 0.85 * flow(0.1), "{} against {}", flow(1.5), flow(0.1));
+}
+
+#[test]
+fn a_flight_flush_with_its_floors_joins_them_at_any_angle() {
+    for degrees in [10f64, 30.0, 45.0, 77.0] {
+        let at = |x: f64, y: f64| {
+            let turned = glam::DVec2::from_angle(degrees.to_radians()).rotate(glam::dvec2(x, y));
+            format!("({:.3}, {:.3})", turned.x, turned.y)
+        };
+        let room = |from: f64, to: f64| {
+            format!(
+                "Polygon([{}, {}, {}, {}])",
+                at(from, -2.0),
+                at(to, -2.0),
+                at(to, 2.0),
+                at(from, 2.0)
+            )
+        };
+        let (low, high, exit) = (room(-3.0, 0.0), room(5.0, 8.0), room(-3.0, -2.0));
+        let (foot, head) = (at(0.0, 0.0), at(5.0, 0.0));
+        let fields = format!(
+            r#"floors: [(name: "low", walkable: [{low}]), (name: "high", elevation: 3, walkable: [{high}])],
+            stairs: [(name: "flight", lower: "low", upper: "high", foot: {foot}, head: {head}, width: 1.2)],
+            exits: [(name: "out", area: {exit})], groups: [(name: "all", floor: "high", place: Scatter(8, {high}))]"#
+        );
+        assert_eq!(final_figure(&scene(&fields), "out"), 8.0, "{degrees}");
+    }
+}

@@ -148,3 +148,29 @@ fn a_party_is_served_one_by_one_and_passes_a_one_way_gate_together() {
         );
     }
 }
+
+#[test]
+fn a_party_that_a_one_way_door_has_parted_does_not_dither_at_it() {
+    let mut audit = Audit::new(scene(
+        r#"floors: [(walkable: [Rect((-10, 6), (0, 8)), Rect((0, 0), (10, 8)), Rect((10, 3), (10.3, 4)), Rect((10.3, 0), (30, 8))])],
+        doors: [(name: "gate", from: (10.15, 3), to: (10.15, 4), only_towards: (15, 3))],
+        exits: [(name: "west", area: Rect((-10, 6), (-9, 8))), (name: "east", area: Rect((29, 0), (30, 8)))],
+        groups: [(name: "parent", place: At([(2, 4)]), party: Named("family")),
+            (name: "children", place: At([(12, 4), (13, 5)]), speed: Fixed(1), population: "children", party: Named("family"))]"#,
+    ));
+    let last_out = audit.empty().last_out.unwrap();
+    assert!(last_out < 30.0, "{last_out}");
+}
+
+#[test]
+fn a_party_midway_between_two_exits_takes_one() {
+    let mut audit = Audit::new(scene(
+        r#"floors: [(walkable: [Rect((0, 0), (40, 6))])],
+        exits: [(name: "west", area: Rect((0, 0), (1, 6))), (name: "east", area: Rect((39, 0), (40, 6)))],
+        groups: [(name: "class", place: Scatter(20, Rect((16, 0), (24, 6))), party: Named("class"))]"#,
+    ));
+    audit.empty();
+    let went_west =
+        audit.paths.values().filter(|path| path.last().unwrap().position.x < 20.0).count();
+    assert!(went_west == 0 || went_west == 20, "{went_west}");
+}

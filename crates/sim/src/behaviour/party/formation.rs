@@ -27,6 +27,8 @@ struct Walker {
     /// The metres that they are behind the leader, and that their place is.
     behind: f32,
     place: f32,
+    /// Whether they are on another way than the leader.
+    is_astray: bool,
 }
 
 impl Meeting<'_> {
@@ -38,7 +40,7 @@ impl Meeting<'_> {
         were_waiting: &[bool],
     ) {
         let straggle = self.parameters.company.straggle;
-        let mut walkers = vec![Walker { index: leader, behind: 0.0, place: 0.0 }];
+        let mut walkers = vec![Walker { index: leader, behind: 0.0, place: 0.0, is_astray: false }];
         for &index in others {
             let (own, lead) = (&party[index], &party[leader]);
             let by_way = own.companion.to_go.unwrap_or(0.0) - lead.companion.to_go.unwrap_or(0.0);
@@ -49,6 +51,9 @@ impl Meeting<'_> {
                 false => by_way,
             };
             let is_astray = !is_near && self.distance(own, lead) > by_way.abs() + straggle;
+            if is_astray && own.companion.waited > self.parameters.company.patience {
+                continue;
+            }
             let may_join = is_astray && !self.is_crowded(own, party) && !own.is_alarmed();
             let (spot, id) = (self.spot(lead), lead.person.id);
             let part = match may_join && self.bears_with(&mut party[index]) {
@@ -56,7 +61,7 @@ impl Meeting<'_> {
                 false => Part::Follows { leader: id, is_behind: behind > -CAUGHT_UP },
             };
             party[index].play(part);
-            walkers.push(Walker { index, behind, place: 0.0 });
+            walkers.push(Walker { index, behind, place: 0.0, is_astray });
         }
         party[leader].play(Part::Leads);
         walkers[1..].sort_by(|a, b| a.behind.total_cmp(&b.behind));
@@ -120,7 +125,8 @@ impl Meeting<'_> {
         let pace =
             walkers.iter().map(|one| party[one.index].steering.speed).fold(f32::INFINITY, f32::min);
         let mut worst_lag = f32::NEG_INFINITY;
-        for (rank, &Walker { index, behind, place }) in walkers.iter().enumerate().rev() {
+        for (rank, &Walker { index, behind, place, is_astray }) in walkers.iter().enumerate().rev()
+        {
             let past_leader = if rank == 0 { f32::NEG_INFINITY } else { place.min(FILE) - behind };
             let ahead = (worst_lag - (behind - place)).max(past_leader);
             worst_lag = worst_lag.max(behind - place);
@@ -131,6 +137,7 @@ impl Meeting<'_> {
             let limit =
                 if were_waiting[index] { CAUGHT_UP } else { self.parameters.company.straggle };
             let is_there = own.companion.to_go < Some(EASE)
+                && !own.is_leaving()
                 && own.proposals.leading().destination != own.companion.bound;
             let waits = is_there
                 || ahead > limit
@@ -144,6 +151,7 @@ impl Meeting<'_> {
             let own = &mut party[index];
             if ahead <= self.parameters.company.straggle
                 && !waits
+                && !is_astray
                 && behind.abs() < place + 2.0 * ROW
             {
                 own.companion.waited = 0.0;

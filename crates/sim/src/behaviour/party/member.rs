@@ -71,13 +71,16 @@ impl MemberItem<'_, '_> {
         own.destination.is_journey() && own.priority <= Priority::SHELTER && !self.is_down()
     }
 
+    pub fn gets_ready(&self) -> bool {
+        self.pre_movement.as_ref().is_some_and(|own| own.alerted.is_some() && !own.gone)
+    }
+
     /// Whether they are in a queue, at a stop, or getting ready to leave, and will come on after.
     pub fn is_delayed(&self) -> bool {
-        let gets_ready =
-            self.pre_movement.as_ref().is_some_and(|own| own.alerted.is_some() && !own.gone);
         let own = self.proposals.leading();
-        let will_come =
-            gets_ready || own.is_under_way || matches!(*self.itinerary, Itinerary::Visiting { .. });
+        let will_come = self.gets_ready()
+            || own.is_under_way
+            || matches!(*self.itinerary, Itinerary::Visiting { .. });
         will_come && !own.destination.is_journey() && !self.is_down()
     }
 
@@ -95,7 +98,7 @@ impl MemberItem<'_, '_> {
     }
 
     /// The greatest leads. The way of a wheelchair suits everyone, and nobody else's need suit it.
-    pub fn fitness_to_lead(&self) -> impl Ord + use<> {
+    pub fn fitness_to_lead(&self, was_leading: bool) -> impl Ord + use<> {
         let knows_way = self.stranger.as_ref().is_none_or(|stranger| stranger.knows_way());
         let standing = [
             self.body.wheelchair,
@@ -103,9 +106,11 @@ impl MemberItem<'_, '_> {
             knows_way,
             self.is_steward,
             !self.body.child,
+            was_leading,
         ];
-        // Speeds are positive, so their bits sort as they do.
-        (standing, std::cmp::Reverse((self.body.speed.to_bits(), self.person.id)))
+        // Distances are positive, so their bits sort as they do.
+        let to_go = self.companion.to_go.map_or(u32::MAX, f32::to_bits);
+        (standing, std::cmp::Reverse((to_go, self.person.id)))
     }
 
     pub fn is_alarmed(&self) -> bool {

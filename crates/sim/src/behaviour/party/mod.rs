@@ -37,6 +37,8 @@ pub struct Companion {
     /// Where the party is going. Routing finds the metres to go; none if they know no way there.
     pub bound: Destination,
     pub to_go: Option<f32>,
+    /// The exit that a leader's present way ends at.
+    pub exit: Option<u32>,
     /// The direction that keeps them beside the others, where there is room for that.
     pub abreast: Option<Vec2>,
     /// The speed that keeps them from drawing ahead.

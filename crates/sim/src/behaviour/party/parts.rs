@@ -3,12 +3,12 @@
 use super::member::{Meeting, MemberItem};
 use super::{Companion, Part};
 use crate::behaviour::evacuation::Cue;
-use crate::world::people::{Destination, Situation};
+use crate::world::people::{Destination, Situation, Target};
 
 impl Meeting<'_> {
     pub fn share_out_parts(&self, party: &mut [MemberItem]) {
-        let were_waiting: Vec<bool> =
-            party.iter().map(|one| one.companion.part == Part::Waits).collect();
+        let former: Vec<Part> = party.iter().map(|one| one.companion.part).collect();
+        let were_waiting: Vec<bool> = former.iter().map(|&part| part == Part::Waits).collect();
         for member in party.iter_mut() {
             let onward = member.intent.direction.normalize_or(member.companion.onward);
             let own = &mut *member.companion;
@@ -16,11 +16,15 @@ impl Meeting<'_> {
         }
         self.share_knowledge(party);
         self.care_for_casualty(party);
-        let takes_part = |one: &MemberItem| {
-            one.companion.part == Part::Alone && (one.travels() || one.is_delayed())
-        };
-        let members: Vec<usize> =
-            (0..party.len()).filter(|&index| takes_part(&party[index])).collect();
+        let mut members = Vec::new();
+        for (index, one) in party.iter_mut().enumerate() {
+            if matches!(former[index], Part::Joins(_)) && one.route.stranded {
+                // There is no way to the others, as from beyond a one-way door.
+                one.companion.waited = f32::MAX;
+            } else if one.companion.part == Part::Alone && (one.travels() || one.is_delayed()) {
+                members.push(index);
+            }
+        }
         let Some(last) = members.iter().copied().min_by_key(|&index| party[index].stage()) else {
             return;
         };
@@ -43,7 +47,8 @@ impl Meeting<'_> {
             }
         }
         let may_lead = walking.iter().copied().filter(|&index| party[index].stage() == stage);
-        if let Some(leader) = may_lead.max_by_key(|&index| party[index].fitness_to_lead()) {
+        let fitness = |&index: &usize| party[index].fitness_to_lead(former[index] == Part::Leads);
+        if let Some(leader) = may_lead.max_by_key(fitness) {
             walking.retain(|&index| index != leader);
             self.follow(party, leader, walking, &were_waiting);
         }
@@ -78,9 +83,8 @@ impl Meeting<'_> {
 
     fn wait_for(&self, party: &mut [MemberItem], index: usize, last: usize, was_waiting: bool) {
         let (own, hindmost) = (&party[index], &party[last]);
-        // Beside one who stands anyway, they are in nobody's way who was not held up before.
-        let stands_by = !hindmost.travels()
-            && !hindmost.is_at_venue()
+        // Beside one who is getting ready, they are in nobody's way who was not held up before.
+        let stands_by = hindmost.gets_ready()
             && self.is_within(self.parameters.company.straggle, own, hindmost);
         if (stands_by || self.may_stand(own, party, was_waiting))
             && !own.is_alarmed()
@@ -112,10 +116,17 @@ impl Meeting<'_> {
         if others.is_empty() {
             return;
         }
-        for index in others.iter().copied().chain([leader]) {
+        // Any exit will do for a leader, but the others take the same one.
+        let exit =
+            party[leader].companion.exit.filter(|_| bound == Destination::Target(Target::AnyExit));
+        let theirs = exit.map_or(bound, |exit| Destination::Target(Target::Exit(exit)));
+        for (index, bound) in others.iter().map(|&index| (index, theirs)).chain([(leader, bound)]) {
             let own = &mut party[index];
             let is_same = match (own.companion.bound, bound) {
                 (Destination::Through(_), Destination::Through(_)) => true,
+                (Destination::Target(Target::AnyExit), Destination::Target(Target::Exit(_))) => {
+                    true
+                }
                 (old, new) => old == new,
             };
             own.companion.bound = bound;

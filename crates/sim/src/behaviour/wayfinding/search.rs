@@ -242,7 +242,7 @@ impl Search<'_> {
                 None => removes < LONGEST_CHAIN && behind > 0.0,
             };
             let until = self.now + TRAIL_LASTS + behind.max(0.0) / self.steering.speed;
-            let speed = (behind < TRAILING).then_some(steering.speed);
+            let speed = (0.0..TRAILING).contains(&behind).then_some(steering.speed);
             (goes_there && is_guide && intent.effort > 0.0).then_some(Trail {
                 target,
                 speed,

@@ -1,5 +1,6 @@
 //! What keeping with a party does to somebody's way, whichever router found it.
 
+use super::choice::Detour;
 use throng_geometry::mesh::Place;
 
 use super::cache::{FieldCache, Key};
@@ -12,7 +13,7 @@ use crate::perception::KnownBlockages;
 use crate::prelude::*;
 use crate::routing::Router;
 use crate::world::people::{Body, Destination, Intent, Motion, Roster, Route, Steering};
-use crate::world::site::Site;
+use crate::world::site::{Overlay, Site};
 use crate::world::{Clock, Step};
 
 pub(super) fn plugin(app: &mut App) {
@@ -55,16 +56,19 @@ fn keep_place(mut people: Query<(&Companion, &Steering, &Route, &mut Intent)>) {
 fn measure(
     (site, clock, parameters): (Res<Site>, Res<Clock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
-    mut people: Query<(&Body, &Motion, &KnownBlockages, &mut Companion)>,
+    mut people: Query<(&Body, &Motion, &KnownBlockages, &Choices, &mut Companion)>,
 ) {
     let next = Clock { tick: clock.tick + 1, ..*clock };
-    for (body, motion, known, mut companion) in &mut people {
+    for (body, motion, known, choices, mut companion) in &mut people {
         if companion.confers_at(&next) && companion.bound.is_journey() {
             let key = Key::new(companion.bound, body, known, &parameters);
             cache.prepare(&site, [key.clone()]);
             let guide = cache.guide(&site, &key).expect("the key was prepared");
             companion.to_go =
                 cost(&guide, motion.place, companion.bound).filter(|&cost| cost < BLOCKED);
+            let chooses = companion.part == Part::Leads && choices.anchor.is_some();
+            companion.exit =
+                chooses.then(|| exit_ahead(&guide, motion.place, choices.detour)).flatten();
         }
     }
 }
@@ -77,4 +81,22 @@ fn cost(guide: &Guide, from: Place, to: Destination) -> Option<f32> {
         Destination::Through(spot) => Some(search(guide, from, guide.site.locate(spot)?)?.1),
         _ => Some(guide.first_leg(from)?.cost),
     }
+}
+
+fn exit_ahead(guide: &Guide, from: Place, detour: Option<Detour>) -> Option<u32> {
+    let site = guide.site;
+    let rejoins = detour.and_then(|detour| match detour {
+        Detour::By(spot) => site.locate(spot),
+        Detour::Through(id) => {
+            site.ground.bottlenecks.get(id).map(|at| Place { cell: at.into, ..at.mouth })
+        }
+    });
+    let last = guide.legs(guide.first_leg(rejoins.unwrap_or(from))?).last()?;
+    let end = site
+        .spot(Place { cell: site.mesh().trace(last.from, last.to, |_| true).cell, at: last.to });
+    let is_end = |exit: &Overlay| {
+        exit.surface == end.surface
+            && exit.aim.closest(end.at).is_some_and(|at| at.distance(end.at) < 0.1)
+    };
+    site.ground.exits.iter().position(is_end).map(|exit| exit as u32)
 }

@@ -14,9 +14,11 @@ const APPROACH: f32 = 6.0;
 const NEAR: f32 = 0.5;
 /// They aim this far past the line of an opening.
 const ONTO: f32 = 0.02;
-/// They go round a newel until the sine of the angle left to turn is down to this, and from this far outside the flight.
+/// They go round a well until the sine of the angle left to turn is down to this, and from this far outside the flight.
 const TURNED: f32 = 0.5;
 const OUTSIDE: f32 = 0.6;
+/// They aim a twelfth of a turn ahead: this is its tangent.
+const AHEAD: f32 = 0.577;
 
 /// The point of a line that is nearest to another, with `room` left to its ends.
 pub fn nearest_on(line: Segment, at: Vec2, room: f32) -> Vec2 {
@@ -30,7 +32,7 @@ pub fn through_opening(guide: &Guide, shortest: Leg, room: f32, spread: f32) -> 
     let here = shortest.from;
     let (opening, line, crossing) = next_opening(guide, shortest)?;
     let is_free = |to: Vec2| guide.field.passage.follow(guide.site, here, to, |_| true).is_some();
-    if let Some(at) = opening.newel.and_then(|newel| round_newel(opening, newel, here.at, room)) {
+    if let Some(at) = opening.well.and_then(|well| round_well(opening, well, here.at, room)) {
         let cut = here.at.move_towards(shortest.to, here.at.distance(at));
         return Some(cut.lerp(at, spread))
             .filter(|&at| is_free(at))
@@ -67,20 +69,19 @@ fn next_opening<'a>(guide: &Guide<'a>, first: Leg) -> Option<(&'a Bottleneck, Se
     found
 }
 
-/// A point on the circle about the newel that somebody is on, as far as the flight is that wide.
-fn round_newel(flight: &Bottleneck, newel: Vec2, here: Vec2, room: f32) -> Option<Vec2> {
-    let (outwards, radius) = (here - newel).normalize_and_length();
-    let across = (flight.mouth.at - newel).normalize_or_zero();
-    let well = flight.line.distance(newel);
-    if radius > well + flight.width + OUTSIDE {
+/// A point further round the well, as far from it as somebody is now, if the flight is that wide.
+fn round_well(flight: &Bottleneck, well: Segment, here: Vec2, room: f32) -> Option<Vec2> {
+    let (outwards, distance) = (here - well.closest(here)).normalize_and_length();
+    if distance > flight.width + OUTSIDE {
         return None;
     }
-    let sense = across.perp_dot(flight.onward).signum();
-    let radius = radius.min(well + flight.width - room).max(well + room);
+    let across = (flight.mouth.at - well.a).normalize_or_zero();
+    let radius = distance.min(flight.width - room).max(room);
     if outwards.dot(across) > 0.0 && outwards.dot(flight.onward).abs() < TURNED {
-        return Some(newel + across * radius + flight.onward * ONTO);
+        return Some(well.a + across * radius + flight.onward * ONTO);
     }
-    // A twelfth of a turn ahead.
-    let ahead = Vec2::new(0.866, 0.5 * sense).rotate(outwards);
-    Some(newel + ahead * radius)
+    let sense = across.perp_dot(flight.onward).signum();
+    let ahead = here + outwards.perp() * sense * distance * AHEAD;
+    let rail = well.closest(ahead);
+    Some(rail + (ahead - rail).normalize_or_zero() * radius)
 }

@@ -19,8 +19,10 @@ const BEFORE: f32 = 0.3;
 const FLARE: f32 = 1.0;
 /// No wall is nearer to the middle of a mouth than this share of the way to its ends.
 const SQUARE: f32 = 0.85;
-/// Two flights whose corners are within this many metres turn about one newel.
-const NEWEL: f32 = 1.0;
+/// Two flights whose corners are within this many metres turn about one well.
+const WIDEST_WELL: f32 = 3.0;
+/// A gap that ends this near the well is the turn of the landing.
+const AT_WELL: f32 = 0.5;
 /// A bottleneck is that of an exit within this many metres beyond it.
 const EXIT_NEAR: f32 = 6.0;
 
@@ -42,8 +44,8 @@ pub struct Bottleneck {
     pub width: f32,
     /// None at the end by which a stair is left.
     pub constriction: Option<Constriction>,
-    /// At the start of a flight, the point round which people come from the flight before.
-    pub newel: Option<Vec2>,
+    /// At the start of a flight, the rail round which people come: from its own corner to that of the flight before.
+    pub well: Option<Segment>,
 }
 
 /// What a bottleneck is, in both directions and whatever the mesh.
@@ -139,10 +141,10 @@ impl Bottlenecks {
                         )),
                         None => plan.stair(beyond as usize).map(|_| Constriction::Stair(beyond)),
                     };
-                    let newel = plan
+                    let well = plan
                         .stair(beyond as usize)
                         .filter(|_| beyond != surface)
-                        .and_then(|_| newel(mesh, portal, surface));
+                        .and_then(|_| well(mesh, index, surface));
                     all.push(Bottleneck {
                         id,
                         line,
@@ -153,20 +155,20 @@ impl Bottlenecks {
                         exit,
                         width,
                         constriction,
-                        newel,
+                        well,
                     });
                 }
             }
         }
         // The turn of a landing is a part of its stair.
-        let newels: Vec<_> =
-            all.iter().filter_map(|each| Some((each.surface, each.newel?))).collect();
+        let wells: Vec<_> =
+            all.iter().filter_map(|each| Some((each.surface, each.well?))).collect();
         all.retain(|each| {
-            let is_turn = |&(surface, newel): &(u32, Vec2)| {
-                surface == each.surface && each.line.distance(newel) < NEWEL / 2.0
+            let is_turn = |&(surface, well): &(u32, Segment)| {
+                surface == each.surface
+                    && [each.line.a, each.line.b].iter().any(|&end| well.distance(end) < AT_WELL)
             };
-            !(matches!(each.constriction, Some(Constriction::Gap(..)))
-                && newels.iter().any(is_turn))
+            !(matches!(each.constriction, Some(Constriction::Gap(..))) && wells.iter().any(is_turn))
         });
         all.sort_by(|a, b| a.surface.cmp(&b.surface).then(a.mouth.at.x.total_cmp(&b.mouth.at.x)));
         let by_id: HashMap<_, _> = all.iter().map(|each| each.id).zip(0..).collect();
@@ -250,17 +252,19 @@ fn exit_beyond(exits: &[Overlay], mouth: Spot, onward: Vec2) -> Option<u32> {
     beyond.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(index, _)| index)
 }
 
-/// The point between a flight's edge and that of another flight beside it on the same floor.
-fn newel(mesh: &Mesh, edge: &Portal, floor: u32) -> Option<Vec2> {
-    let joins = mesh.joins.iter().flatten().map(|&join| mesh.portal(join));
-    let others = joins.filter(|other| {
-        other.cells != edge.cells
-            && other.cells.iter().any(|&cell| mesh.cell(cell).surface == floor)
-    });
+/// The shortest line from a flight's edge to that of one which carries on from the same floor.
+fn well(mesh: &Mesh, join: u32, floor: u32) -> Option<Segment> {
+    let (edge, end) =
+        (mesh.portal(join), mesh.joins.iter().position(|&own| own == Some(join))? % 2);
+    // A foot and a head: two flights that both go up from here are no turn.
+    let joins = mesh.joins.iter().skip(1 - end).step_by(2).flatten().map(|&join| mesh.portal(join));
+    let others =
+        joins.filter(|other| other.cells.iter().any(|&cell| mesh.cell(cell).surface == floor));
     let links = others.flat_map(|other| {
         [edge.segment.a, edge.segment.b]
             .map(|corner| Segment::new(corner, other.segment.closest(corner)))
     });
-    let shortest = links.min_by(|a, b| a.length().total_cmp(&b.length()));
-    shortest.filter(|link| link.length() < NEWEL).map(|link| link.at(0.5))
+    links
+        .min_by(|a, b| a.length().total_cmp(&b.length()))
+        .filter(|link| link.length() < WIDEST_WELL)
 }
