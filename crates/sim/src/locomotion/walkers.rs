@@ -54,6 +54,8 @@ pub struct Walker {
     pub gait: Gait,
     /// The depth of the steps that they are on; zero off them.
     pub tread: f32,
+    /// A factor on the time gap.
+    pub gap: f32,
 }
 
 type Parts = (
@@ -96,6 +98,7 @@ impl Walker {
             timers,
             gait: if is_down { Gait::Scripted } else { locomotion.gait },
             tread: site.flight(surface as usize).map_or(0.0, |flight| flight.tread),
+            gap: conditions.gap,
         }
     }
 }

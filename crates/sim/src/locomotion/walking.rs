@@ -164,10 +164,15 @@ impl<S: Set> Batch<'_, S> {
         }
     }
 
+    #[inline(always)]
+    fn gaps(&self) -> Floats<S> {
+        self.simd.floats(|lane| self.walkers[lane].gap.max(1.0))
+    }
+
     /// The speeds at which they would keep the time gap, straight along their intents.
     #[inline(always)]
     fn headway_speeds(&self) -> [f32; LANES] {
-        let following = Following { per_time: self.simd.float(1.0 / self.walk.rules.time_gap) };
+        let following = Following { per_time: 1.0 / (self.gaps() * self.walk.rules.time_gap) };
         let ahead = self.simd.vectors(|lane| self.walkers[lane].intent.direction);
         following.speed(self.around.headway(ahead)).to_array()
     }
@@ -236,7 +241,7 @@ impl<S: Set> Batch<'_, S> {
 
         let keenness = eagerness.raised_to(0.6 * own.push);
         // Those who hold back leave a longer gap, which others step into.
-        let reserve = 1.0 - own.push.capped_at(0.0);
+        let reserve = (1.0 - own.push.capped_at(0.0)) * self.gaps();
         let following = Following {
             per_time: 1.0
                 / (on_stairs(stairs.time_gap, rules.time_gap) * (1.0 - keenness) * reserve),

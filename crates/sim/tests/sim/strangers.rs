@@ -11,15 +11,16 @@ fn following_a_local_gets_strangers_out_sooner_and_does_not_slow_the_local() {
         scene(&format!(
             r#"floors: [(walkable: [Rect((0, 0), (44, 2)), Rect((21, -12), (26, -10)), Rect((24, -18), (26, -10)), {dead_ends}])],
             exits: [(name: "out", area: Rect((24, -18), (26, -17)))],
-            groups: [(name: "visitors", place: Scatter({visitors}, Rect((0, 0), (4, 2))), stranger: true, speed: Fixed(1.4)),
+            groups: [(name: "visitors", place: Scatter({visitors}, Rect((0, 0), (4, 2))), stranger: true, personality: "shy", speed: Fixed(1.4)),
                 (name: "local", place: Scatter({locals}, Rect((4, 0), (5, 2))), speed: Fixed(1.3))]"#
         ))
     };
     let time = |visitors, locals, group: &str| {
         mean_figure(&maze(visitors, locals), 5, &format!("groups.{group}.mean_time_out"))
     };
+    // The visitors are shy, as half of all neutral ones would rather explore.
     let (led, unled) = (time(6, 1, "visitors"), time(6, 0, "visitors"));
-    assert!(led < 0.85 * unled, "{led} s against {unled} s");
+    assert!(led < 0.8 * unled, "{led} s against {unled} s");
     let (followed, alone) = (time(6, 1, "local"), time(0, 1, "local"));
     assert!(followed < 1.05 * alone, "{followed} s against {alone} s");
 }

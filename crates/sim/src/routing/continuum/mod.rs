@@ -16,6 +16,7 @@ mod splat;
 #[cfg(test)]
 mod tests;
 
+use crate::world::people::Conditions;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -35,6 +36,10 @@ use solution::{FieldInputs, Solution};
 /// turns as others do, until that has fallen to the second.
 const STUCK: f32 = 3.0;
 const FREED: f32 = 1.0;
+/// A field feeds a door more evenly than people do. Within this many metres of one, a time gap
+/// longer by this factor gives the measured flow.
+const DOORWAY: f32 = 3.0;
+const DOORWAY_GAP: f32 = 1.15;
 
 pub(super) fn plugin(app: &mut App) {
     let groups = &app.world().resource::<ActiveScene>().groups;
@@ -81,14 +86,16 @@ fn guide(
         &Person,
         &Body,
         &StallTimers,
-        &mut Locomotion,
+        (&mut Locomotion, &mut Conditions),
         &Activity,
         &mut Subgoal,
     )>,
 ) {
     let Some(solution) = &latest.0 else { return };
     let mut followers = Vec::new();
-    for (entity, person, body, timers, mut locomotion, activity, subgoal) in &mut people {
+    for (entity, person, body, timers, (mut locomotion, mut conditions), activity, subgoal) in
+        &mut people
+    {
         let navigation = scene.groups[person.group as usize].navigation;
         // One field serves a whole crowd, and it may lead over steps.
         let needs_own_way = body.wheelchair && !site.plan.stairs.is_empty();
@@ -101,9 +108,19 @@ fn guide(
             if is_stuck && timers.thwarted > 0.0 {
                 continue;
             }
+            let slot = crowd.slot_of(entity);
+            if site
+                .ground
+                .bottlenecks
+                .within(site.spot(crowd.members[slot].place), DOORWAY)
+                .next()
+                .is_some()
+            {
+                conditions.gap = DOORWAY_GAP;
+            }
             let is_alone = navigation == Navigation::Continuum && !is_stuck;
             followers.push((
-                crowd.slot_of(entity),
+                slot,
                 is_alone,
                 locomotion.into_inner(),
                 activity.destination(),

@@ -12,9 +12,9 @@ use crate::behaviour::{Companion, Part};
 use crate::perception::KnownBlockages;
 use crate::prelude::*;
 use crate::routing::Router;
-use crate::world::people::{Body, Destination, Intent, Motion, Roster, Route, Steering};
+use crate::world::people::{Body, Destination, Intent, Motion, Roster, Route, Steering, Target};
 use crate::world::site::{Overlay, Site};
-use crate::world::{Clock, Step};
+use crate::world::{ActiveScene, Clock, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -54,7 +54,7 @@ fn keep_place(mut people: Query<(&Companion, &Steering, &Route, &mut Intent)>) {
 /// Just before a party confers, finds how far each of it has to go. Each router has its own
 /// measure of that, and none has any for those who stand.
 fn measure(
-    (site, clock, parameters): (Res<Site>, Res<Clock>, Res<Tuning>),
+    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<(&Body, &Motion, &KnownBlockages, &Choices, &mut Companion)>,
 ) {
@@ -66,7 +66,11 @@ fn measure(
             let guide = cache.guide(&site, &key).expect("the key was prepared");
             companion.to_go =
                 cost(&guide, motion.place, companion.bound).filter(|&cost| cost < BLOCKED);
-            let chooses = companion.part == Part::Leads && choices.anchor.is_some();
+            // Fields and placed waypoints lead everyone alike, and not by this router's way.
+            let chooses = companion.part == Part::Leads
+                && companion.bound == Destination::Target(Target::AnyExit)
+                && choices.anchor.is_some()
+                && scene.waypoints.is_empty();
             companion.exit =
                 chooses.then(|| exit_ahead(&guide, motion.place, choices.detour)).flatten();
         }

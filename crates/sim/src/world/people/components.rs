@@ -190,11 +190,13 @@ pub struct Conditions {
     pub sight: f32,
     /// The least `Steering::push`. It starts at -1, and features raise it.
     pub push: f32,
+    /// A factor on the time gap that they keep.
+    pub gap: f32,
 }
 
 impl Default for Conditions {
     fn default() -> Self {
-        Self { pace: 1.0, sight: 1.0, push: -1.0 }
+        Self { pace: 1.0, sight: 1.0, push: -1.0, gap: 1.0 }
     }
 }
 
