@@ -78,18 +78,20 @@ fn solve(around: FieldInputs, mut latest: ResMut<Latest>) {
     }
 }
 
+type Guided = (
+    Entity,
+    &'static Person,
+    &'static Body,
+    &'static StallTimers,
+    (&'static mut Locomotion, &'static mut Conditions),
+    &'static Activity,
+    &'static mut Subgoal,
+);
+
 /// Those whom no field leads anywhere are left to find their own way.
 fn guide(
     (scene, site, crowd, latest): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Latest>),
-    mut people: Query<(
-        Entity,
-        &Person,
-        &Body,
-        &StallTimers,
-        (&mut Locomotion, &mut Conditions),
-        &Activity,
-        &mut Subgoal,
-    )>,
+    mut people: Query<Guided>,
 ) {
     let Some(solution) = &latest.0 else { return };
     let mut followers = Vec::new();

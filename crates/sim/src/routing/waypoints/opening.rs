@@ -72,7 +72,10 @@ fn next_opening<'a>(guide: &Guide<'a>, first: Leg) -> Option<(&'a Bottleneck, Se
 /// A point further round the well, as far from it as somebody is now, if the flight is that wide.
 fn round_well(flight: &Bottleneck, well: Segment, here: Vec2, room: f32) -> Option<Vec2> {
     let (outwards, distance) = (here - well.closest(here)).normalize_and_length();
-    if distance > flight.width + OUTSIDE {
+    // There may be floor between the flights, and its way out is through the well.
+    let along = well.closest_fraction(here);
+    let is_between = along > 0.0 && along < 1.0 && outwards.dot(flight.onward) > 0.0;
+    if is_between || distance > flight.width + OUTSIDE {
         return None;
     }
     let across = (flight.mouth.at - well.a).normalize_or_zero();
