@@ -12,6 +12,8 @@ use crate::world::site::Spot;
 /// What a metre to a nearby node counts for. The potential falls by at least √½ a metre from a node
 /// to its best neighbour, so with less than that people always look past the node they stand on.
 const NEARBY_COST: f32 = 0.65;
+/// A node may lie exactly on the end of a stair. A walk to it gets onto its surface this much later.
+const ONTO: f32 = 0.005;
 
 /// A potential with everything needed to walk down it.
 pub struct Guide<'a, Passes> {
@@ -57,8 +59,13 @@ impl<Passes: Fn(Crossing) -> bool> Guide<'_, Passes> {
         let mut best: Option<(f32, Vec2)> = None;
         let mut consider = |value: f32, to: Spot| {
             let score = value + NEARBY_COST * to.at.distance(place.at);
+            let reaches = |past: f32| {
+                let at = to.at + (to.at - place.at).normalize_or_zero() * past;
+                grid.reaches(mesh, place, Spot { at, ..to }, &self.passes)
+            };
+            let is_beyond = to.surface as usize != mesh.surface_of(place.cell);
             if score < best.map_or(f32::INFINITY, |best| best.0)
-                && grid.reaches(mesh, place, to, &self.passes)
+                && (reaches(0.0) || is_beyond && reaches(ONTO))
             {
                 best = Some((score, to.at));
             }

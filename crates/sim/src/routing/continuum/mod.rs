@@ -16,6 +16,7 @@ mod splat;
 #[cfg(test)]
 mod tests;
 
+use crate::world::StateApp;
 use crate::world::people::Conditions;
 use std::sync::Arc;
 
@@ -40,11 +41,15 @@ const FREED: f32 = 1.0;
 /// longer by this factor gives the measured flow.
 const DOORWAY: f32 = 3.0;
 const DOORWAY_GAP: f32 = 1.15;
+/// Below this many persons a square metre, a crowd holds nobody still.
+const UNCROWDED: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     let groups = &app.world().resource::<ActiveScene>().groups;
     if groups.iter().any(|group| group.navigation.is_continuum()) {
-        app.init_resource::<Latest>()
+        app.register_required_components::<Person, IsMisled>()
+            .add_rare_state::<IsMisled>()
+            .init_resource::<Latest>()
             .snapshot_resource::<Latest>(|latest| {
                 latest.0.as_ref().map_or(0, |solution| solution.size())
             })
@@ -78,12 +83,16 @@ fn solve(around: FieldInputs, mut latest: ResMut<Latest>) {
     }
 }
 
+/// Whether the field has got somebody nowhere, with no crowd to blame. They go their own way until they walk freely.
+#[derive(Component, Clone, Copy, Default, PartialEq, Serialize)]
+struct IsMisled(bool);
+
 type Guided = (
     Entity,
     &'static Person,
     &'static Body,
     &'static StallTimers,
-    (&'static mut Locomotion, &'static mut Conditions),
+    (&'static mut Locomotion, &'static mut Conditions, &'static mut IsMisled),
     &'static Activity,
     &'static mut Subgoal,
 );
@@ -95,8 +104,15 @@ fn guide(
 ) {
     let Some(solution) = &latest.0 else { return };
     let mut followers = Vec::new();
-    for (entity, person, body, timers, (mut locomotion, mut conditions), activity, subgoal) in
-        &mut people
+    for (
+        entity,
+        person,
+        body,
+        timers,
+        (mut locomotion, mut conditions, mut is_misled),
+        activity,
+        subgoal,
+    ) in &mut people
     {
         let navigation = scene.groups[person.group as usize].navigation;
         // One field serves a whole crowd, and it may lead over steps.
@@ -107,7 +123,9 @@ fn guide(
                 timers.held > if locomotion.gait == Gait::Unguarded { STUCK } else { FREED };
             locomotion.gait = Gait::Avoiding;
             // A field knows nothing of the width of a body, and can lead one against a corner.
-            if is_stuck && timers.thwarted > 0.0 {
+            let is_stalled = timers.held > STUCK && timers.density < UNCROWDED;
+            is_misled.0 = is_stalled || is_misled.0 && timers.held > 0.0;
+            if is_misled.0 || is_stuck && timers.thwarted > 0.0 {
                 continue;
             }
             let slot = crowd.slot_of(entity);
