@@ -17,9 +17,8 @@ use crate::world::people::Claim;
 
 /// The gap at which people start to make way.
 pub const GIVING_GAP: f32 = 0.45;
-/// Bodies touch, and nearly do, at these shares of their radii.
+/// Bodies touch at this share of their radii.
 const TOUCH: f32 = 0.9;
-const NEARLY_TOUCH: f32 = 1.25;
 /// Those with a higher cosine between their directions are in one queue.
 const SAME_WAY: f32 = 0.6;
 /// After pressing in vain for this many seconds, somebody is wedged.
@@ -135,10 +134,7 @@ impl Other<'_> {
         let pressing = self.walker.timers.pressing.normalize_or_zero();
         if claim.yields {
             let velocity = (away + pressing).normalize_or_zero() * GIVING_SPEED;
-            // Those who keep their distance never touch, however long they try to back off.
-            let has_tried = self.walker.timers.held >= LONGEST_HELD;
-            let is_close = touches || has_tried && distance < NEARLY_TOUCH * self.bodies;
-            return (is_close && pressing.dot(away) > 0.2).then_some(Answer::MakeWay(velocity));
+            return (touches && pressing.dot(away) > 0.2).then_some(Answer::MakeWay(velocity));
         }
         let theirs = self.walker.intent.direction;
         let alike = own.intent.direction.dot(theirs);
