@@ -57,6 +57,13 @@ pub struct Goal {
     pub stroll: Option<Stroll>,
 }
 
+impl Goal {
+    /// The stop of somebody's visit, counted from 0 and on through any repeats.
+    pub fn stop(&self, visit: u32) -> Stop {
+        self.stops[visit as usize % self.stops.len()]
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
     /// An index into the scene's zones.

@@ -47,9 +47,10 @@ impl LineGauge {
     }
 
     pub(super) fn observe(&mut self, steps: &[Move]) {
-        let level = self.level.clone();
-        for step in steps.iter().filter(|step| step.is_on(&level)) {
-            if let Some(crossing) = self.crossing_in(step) {
+        for step in steps {
+            if step.is_on(&self.level)
+                && let Some(crossing) = self.crossing_in(step)
+            {
                 self.first_crossings.entry(step.id).or_insert(crossing);
             }
         }

@@ -32,7 +32,7 @@ fn follow(
                     Itinerary::Heading { visit } | Itinerary::Visiting { visit, .. } => {
                         let (person, place) = (&persons[row], motions[row].place);
                         let goal = &scene.groups[person.group as usize].goal;
-                        let zone = goal.stops[visit as usize % goal.stops.len()].zone;
+                        let zone = goal.stop(visit).zone;
                         let is_inside = site.ground.zones[zone as usize].inside.contains(place);
                         let mut next =
                             (Destination::Target(Target::Zone(zone)), "going to their next stop");
@@ -45,7 +45,7 @@ fn follow(
                                 *left < 0.0
                             }
                             Itinerary::Heading { .. } => {
-                                is_inside && stay(&scene, person, visit).0 == 0.0
+                                is_inside && stay(&scene, person, visit) == 0.0
                             }
                             _ => false,
                         };
@@ -68,7 +68,6 @@ fn follow(
 /// Where somebody would stay, of all the spots in a zone.
 fn own_spot(site: &Site, person: &Person, zone: u32, here: Place) -> Spot {
     let mut stream = person.stream("last stop");
-    let own =
-        site.ground.zones[zone as usize].aim.spread(std::array::from_fn(|_| stream.uniform()));
+    let own = site.ground.zones[zone as usize].random_place(&mut stream);
     site.spot(own.unwrap_or(here))
 }

@@ -191,8 +191,7 @@ fn mingle(
         if proposals.leading().destination != Destination::Stop(spot) {
             continue;
         }
-        let stops = &scene.groups[person.group as usize].goal.stops;
-        let zone = stops[visit as usize % stops.len()].zone;
+        let zone = scene.groups[person.group as usize].goal.stop(visit).zone;
         let mut propose = |destination| {
             proposals
                 .offer(Proposal::new(Priority::MINGLE, destination, "mingling").at_pace(STROLL));

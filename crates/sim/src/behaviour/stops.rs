@@ -31,11 +31,10 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy, Default, PartialEq, Serialize)]
 struct WaitsForRoom(Option<(Vec2, f32)>);
 
-/// The seconds that somebody stays on one of their visits, and where.
-pub(super) fn stay(scene: &ActiveScene, person: &Person, visit: u32) -> (f32, u32) {
-    let stops = &scene.groups[person.group as usize].goal.stops;
-    let stop = stops[visit as usize % stops.len()];
-    (stop.wait.draw(&mut person.stream_on("stop", visit.into()), 0.0..=LATEST as f32), stop.zone)
+/// The seconds that somebody stays on one of their visits.
+pub(super) fn stay(scene: &ActiveScene, person: &Person, visit: u32) -> f32 {
+    let stop = scene.groups[person.group as usize].goal.stop(visit);
+    stop.wait.draw(&mut person.stream_on("stop", visit.into()), 0.0..=LATEST as f32)
 }
 
 fn admit(
@@ -50,8 +49,8 @@ fn admit(
         let &Itinerary::Heading { visit } = itinerary else {
             continue;
         };
-        let stops = &scene.groups[person.group as usize].goal.stops;
-        let zone = &site.ground.zones[stops[visit as usize % stops.len()].zone as usize];
+        let stop = scene.groups[person.group as usize].goal.stop(visit);
+        let zone = &site.ground.zones[stop.zone as usize];
         let Some(edge) =
             zone.aim.closest(motion.place.at).map(|at| Spot { surface: zone.surface, at })
         else {
@@ -72,7 +71,7 @@ fn admit(
         });
         let is_near = zone.inside.contains(motion.place)
             || distance < NEAR && site.is_clear(motion.place, edge);
-        if (is_near || ahead.is_some()) && stay(&scene, person, visit).0 > 0.0 {
+        if (is_near || ahead.is_some()) && stay(&scene, person, visit) > 0.0 {
             let wait = (entity, (edge.at, distance));
             match is_near {
                 true => coming.push((distance.to_bits(), person.id, wait, visit, zone)),
@@ -95,8 +94,7 @@ fn admit(
         match free_spot(&site, &clock, &taken, zone, (person, body, motion.place)) {
             Some(spot) => {
                 taken.add(spot, body.radius);
-                *itinerary =
-                    Itinerary::Visiting { visit, spot, left: stay(&scene, person, visit).0 };
+                *itinerary = Itinerary::Visiting { visit, spot, left: stay(&scene, person, visit) };
             }
             None => waiting.push(wait),
         }
@@ -115,8 +113,7 @@ fn free_spot(
     (person, body, here): (&Person, &Body, Place),
 ) -> Option<Spot> {
     let mut stream = person.stream_on("place at a stop", clock.tick);
-    let places =
-        (0..TRIES).filter_map(|_| zone.aim.spread(std::array::from_fn(|_| stream.uniform())));
+    let places = (0..TRIES).filter_map(|_| zone.random_place(&mut stream));
     let own = zone.inside.contains(here).then_some((here, 1.0));
     let mut spots = places
         .map(|place| (place, SPACING))

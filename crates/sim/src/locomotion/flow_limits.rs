@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use throng_model::frame::PersonId;
 use throng_model::parameters::Walking;
-use throng_scene::door::DoorState;
 use throng_scene::flow::Flow;
 
 use super::Moving;
@@ -106,8 +105,11 @@ fn meter(
         let member = own[0].0;
         let may_pass = own.iter().all(|&(_, _, constriction, _)| {
             let passage = passages.0.entry(constriction).or_default();
-            let is_closed = matches!(constriction, Constriction::Door(gate) if site.doors[gate as usize].state == DoorState::Closed);
-            passage.has_just_passed(member.id, time) || (!is_closed || passage.opens(time, &parameters.walking)) && passage.next_turn <= time
+            let is_closed =
+                matches!(constriction, Constriction::Door(gate) if site.is_closed(gate));
+            passage.has_just_passed(member.id, time)
+                || (!is_closed || passage.opens(time, &parameters.walking))
+                    && passage.next_turn <= time
         });
         if !may_pass {
             let (mut motion, _, mut served) =

@@ -7,7 +7,6 @@ use bevy_ecs::query::QueryItem;
 use rayon::prelude::*;
 use throng_geometry::orca::{self, Disc, Preference};
 use throng_geometry::simd::{CHUNK, Floats, LANES, Processor, Set, Vectors, prefetch_at};
-use throng_model::frame::Posture;
 use throng_model::parameters::Parameters;
 use throng_model::population::CORE;
 
@@ -86,7 +85,7 @@ impl Walker {
         (site, surface): (&Site, u32),
         (&intent, steering, body, conditions, locomotion, &timers): QueryItem<Parts>,
     ) -> Self {
-        let is_down = locomotion.posture == Posture::Down && locomotion.gait != Gait::Carried;
+        let is_down = locomotion.is_lying();
         let slope = site.stair_pace(surface as usize, intent.direction, body);
         Self {
             intent: if is_down { Intent::default() } else { intent },

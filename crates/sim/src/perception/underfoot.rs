@@ -1,20 +1,14 @@
 //! People walk round somebody who is down, and step over them where there is no way round.
 
-use throng_model::frame::Posture;
-
 use super::Crowd;
 use crate::prelude::*;
 use crate::world::columns::IN_TABLES;
-use crate::world::people::{Conditions, Gait, Locomotion, StallTimers};
+use crate::world::people::{Conditions, Locomotion, StallTimers};
 
 /// The share of their speed at which people cross a body. Ours.
 const PACE: f32 = 0.4;
 /// People within this many metres of one may have to.
 const NEAR: f32 = 1.0;
-
-fn is_lying(locomotion: &Locomotion) -> bool {
-    locomotion.posture == Posture::Down && locomotion.gait != Gait::Carried
-}
 
 /// Takes those who lie in the way out of the neighbours of those who step over them.
 pub(super) fn step_over(
@@ -23,12 +17,16 @@ pub(super) fn step_over(
     postures: Query<&Locomotion>,
     mut people: Query<(&StallTimers, &mut Conditions)>,
 ) {
-    if !postures.contiguous_iter().expect(IN_TABLES).any(|table| table.iter().any(is_lying)) {
+    if !postures
+        .contiguous_iter()
+        .expect(IN_TABLES)
+        .any(|table| table.iter().any(Locomotion::is_lying))
+    {
         return;
     }
     let crowd = crowd.into_inner();
     for member in &mut crowd.members {
-        member.lies = postures.get(member.entity).is_ok_and(is_lying);
+        member.lies = postures.get(member.entity).is_ok_and(Locomotion::is_lying);
     }
     let lying = crowd.members.iter().filter(|member| member.lies);
     let mut near: Vec<usize> = lying.flat_map(|member| crowd.within(member.spot(), NEAR)).collect();

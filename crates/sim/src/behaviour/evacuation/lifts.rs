@@ -161,8 +161,7 @@ fn board(site: &Site, (lift, index): (&Lift, u32), waiter: Waiter, taken: &mut T
         .aim
         .closest(motion.place.at)
         .and_then(|at| site.locate(Spot { surface: home.surface, at }));
-    let others = (0..PLACES_TRIED)
-        .filter_map(|_| home.aim.spread(std::array::from_fn(|_| stream.uniform())));
+    let others = (0..PLACES_TRIED).filter_map(|_| home.random_place(&mut stream));
     let is_free = |place: &Place| taken.is_free(site.spot(*place), body.radius, CORE + 0.01);
     if let Some(place) = below
         .into_iter()

@@ -202,7 +202,7 @@ pub(super) fn take_shelter(
         if overlay.inside.contains(motion.place) {
             // Each goes on to a spot of their own, which leaves the edge free for the next.
             let mut stream = person.stream("shelter");
-            let own = overlay.aim.spread(std::array::from_fn(|_| stream.uniform()));
+            let own = overlay.random_place(&mut stream);
             *shelter = arrive(zone, site.spot(own.unwrap_or(motion.place)), time);
         }
     }

@@ -37,7 +37,7 @@ impl Meeting<'_> {
         party: &mut [MemberItem],
         leader: usize,
         others: &[usize],
-        were_waiting: &[bool],
+        former: &[Part],
     ) {
         let straggle = self.parameters.company.straggle;
         let mut walkers = vec![Walker { index: leader, behind: 0.0, place: 0.0, is_astray: false }];
@@ -66,7 +66,7 @@ impl Meeting<'_> {
         party[leader].play(Part::Leads);
         walkers[1..].sort_by(|a, b| a.behind.total_cmp(&b.behind));
         self.give_places(party, &mut walkers);
-        self.set_paces(party, &walkers, were_waiting);
+        self.set_paces(party, &walkers, former);
     }
 
     fn give_places(&self, party: &mut [MemberItem], walkers: &mut [Walker]) {
@@ -115,13 +115,13 @@ impl Meeting<'_> {
             && self.is_within(2.0 * self.parameters.company.straggle, own, anchor)
             && self.site.is_clear(anchor.motion.place, beside(aside + ELBOW.copysign(aside)))
             && self.site.is_clear(own.motion.place, beside(aside))
-            && self.site.ground.bottlenecks.within(beside(0.0), AIM_AHEAD / 2.0).next().is_none()
+            && !self.site.ground.bottlenecks.any_within(beside(0.0), AIM_AHEAD / 2.0)
             && !self.is_crowded(own, party);
         fits.then(|| (beside(aside).at - own.motion.place.at).try_normalize()).flatten()
     }
 
     /// Each heeds only those whose places are behind theirs, and the leader.
-    fn set_paces(&self, party: &mut [MemberItem], walkers: &[Walker], were_waiting: &[bool]) {
+    fn set_paces(&self, party: &mut [MemberItem], walkers: &[Walker], former: &[Part]) {
         let pace =
             walkers.iter().map(|one| party[one.index].steering.speed).fold(f32::INFINITY, f32::min);
         let mut worst_lag = f32::NEG_INFINITY;
@@ -134,14 +134,17 @@ impl Meeting<'_> {
                 continue;
             }
             let own = &party[index];
-            let limit =
-                if were_waiting[index] { CAUGHT_UP } else { self.parameters.company.straggle };
+            let limit = if former[index] == Part::Waits {
+                CAUGHT_UP
+            } else {
+                self.parameters.company.straggle
+            };
             let is_there = own.companion.to_go < Some(EASE)
                 && !own.is_leaving()
                 && own.proposals.leading().destination != own.companion.bound;
             let waits = is_there
                 || ahead > limit
-                    && self.may_stand(own, party, were_waiting[index])
+                    && self.may_stand(own, party, former[index] == Part::Waits)
                     && !own.is_alarmed();
             let least = match self.has_room(own, party) {
                 true => DAWDLE * pace,

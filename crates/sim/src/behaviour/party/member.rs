@@ -170,7 +170,7 @@ impl Meeting<'_> {
         let is_free =
             |side: Vec2| site.is_clear(member.motion.place, Spot { at: spot.at + side, ..spot });
         site.plan.stair(spot.surface as usize).is_none()
-            && site.ground.bottlenecks.within(spot, DOORWAY).next().is_none()
+            && !site.ground.bottlenecks.any_within(spot, DOORWAY)
             && (is_free(aside * 1.5) || is_free(-aside * 1.5) || is_free(aside) && is_free(-aside))
             && !self.is_crowded(member, party)
     }

@@ -8,7 +8,6 @@ use crate::world::people::{Destination, Situation, Target};
 impl Meeting<'_> {
     pub fn share_out_parts(&self, party: &mut [MemberItem]) {
         let former: Vec<Part> = party.iter().map(|one| one.companion.part).collect();
-        let were_waiting: Vec<bool> = former.iter().map(|&part| part == Part::Waits).collect();
         for member in party.iter_mut() {
             let onward = member.intent.direction.normalize_or(member.companion.onward);
             let own = &mut *member.companion;
@@ -43,14 +42,14 @@ impl Meeting<'_> {
             if own.stage() == stage || comes_along {
                 walking.push(index);
             } else {
-                self.wait_for(party, index, last, were_waiting[index]);
+                self.wait_for(party, index, last, former[index] == Part::Waits);
             }
         }
         let may_lead = walking.iter().copied().filter(|&index| party[index].stage() == stage);
         let fitness = |&index: &usize| party[index].fitness_to_lead(former[index] == Part::Leads);
         if let Some(leader) = may_lead.max_by_key(fitness) {
             walking.retain(|&index| index != leader);
-            self.follow(party, leader, walking, &were_waiting);
+            self.follow(party, leader, walking, &former);
         }
     }
 
@@ -104,7 +103,7 @@ impl Meeting<'_> {
         party: &mut [MemberItem],
         leader: usize,
         mut others: Vec<usize>,
-        were_waiting: &[bool],
+        former: &[Part],
     ) {
         let bound = party[leader].proposals.leading().destination;
         let (itinerary, is_at_venue) = (*party[leader].itinerary, party[leader].is_at_venue());
@@ -137,7 +136,7 @@ impl Meeting<'_> {
         }
         others.retain(|&index| party[index].companion.to_go.is_some());
         if party[leader].companion.to_go.is_some() && !others.is_empty() {
-            self.form_up(party, leader, &others, were_waiting);
+            self.form_up(party, leader, &others, former);
         }
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use throng_geometry::Segment;
 use throng_geometry::mesh::Place;
-use throng_model::frame::Posture;
 use throng_model::parameters::Strolling;
 use throng_model::town::TRIP_LENGTHS;
 use throng_scene::checker::LATEST;
@@ -16,7 +15,7 @@ use super::streets::{Streets, Towns};
 use crate::behaviour::{Priority, Proposal, Proposals};
 use crate::perception::KnownBlockages;
 use crate::prelude::*;
-use crate::world::people::{Destination, Gait, Itinerary, Locomotion, Motion, Person, Reasons};
+use crate::world::people::{Destination, Itinerary, Locomotion, Motion, Person, Reasons};
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
 
@@ -153,7 +152,7 @@ pub(super) fn stroll(
             (None, None) => Destination::Nowhere,
         };
         proposals.offer(Proposal::new(Priority::STROLL, destination, "strolling"));
-        let can_move = locomotion.posture != Posture::Down || locomotion.gait == Gait::Carried;
+        let can_move = !locomotion.is_lying();
         if can_move
             && person.is_turn(clock.tick, interval)
             && let Some(streets) = towns.streets(&site, group.placement.floor)

@@ -121,14 +121,12 @@ impl Search<'_> {
     /// The wait that they expect at an exit, as metres of free walking.
     fn wait(&self, exit: u32, spot: Spot) -> f32 {
         let wait = |bottleneck: &Bottleneck| {
-            let (mouth, distance) =
-                (bottleneck.mouth.at - bottleneck.onward * 0.05, self.distance(bottleneck.spot()));
-            let seconds = match distance < self.range
-                && self.site.sees(self.here, Spot { at: mouth, ..spot })
-            {
-                true => self.queues.clears_in(self.site, self.routing, bottleneck, distance),
-                false => self.known_queues.recall(bottleneck.id, self.now).unwrap_or(0.0),
-            };
+            let distance = self.distance(bottleneck.spot());
+            let seconds =
+                match distance < self.range && self.site.sees(self.here, bottleneck.front()) {
+                    true => self.queues.clears_in(self.site, self.routing, bottleneck, distance),
+                    false => self.known_queues.recall(bottleneck.id, self.now).unwrap_or(0.0),
+                };
             seconds * self.steering.speed - distance
         };
         let near = self.site.ground.bottlenecks.within(spot, EXIT_NEAR);

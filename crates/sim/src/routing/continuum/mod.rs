@@ -129,13 +129,7 @@ fn guide(
                 continue;
             }
             let slot = crowd.slot_of(entity);
-            if site
-                .ground
-                .bottlenecks
-                .within(site.spot(crowd.members[slot].place), DOORWAY)
-                .next()
-                .is_some()
-            {
+            if site.ground.bottlenecks.any_within(site.spot(crowd.members[slot].place), DOORWAY) {
                 conditions.gap = DOORWAY_GAP;
             }
             let is_alone = navigation == Navigation::Continuum && !is_stuck;

@@ -2,7 +2,6 @@
 
 use crate::behaviour::Companion;
 use std::sync::Arc;
-use throng_scene::door::DoorState;
 
 use throng_geometry::mesh::{Crossing, Place};
 use throng_model::frame::Posture;
@@ -174,10 +173,7 @@ pub(super) fn perform(
 /// Whether a step passes a closed door or a limit on flow, where an actor waits as others do.
 fn takes_a_turn(site: &Site, from: Place, to: Vec2) -> bool {
     let is_free = |crossing: Crossing| {
-        let is_closed = crossing
-            .portal
-            .gate
-            .is_some_and(|gate| site.doors[gate as usize].state == DoorState::Closed);
+        let is_closed = crossing.portal.gate.is_some_and(|gate| site.is_closed(gate));
         !is_closed
             && site.ground.bottlenecks.at(crossing).is_none_or(|at| at.flow_limit(site).is_none())
     };

@@ -16,7 +16,7 @@ use super::passage::BLOCKED;
 use super::search::search;
 use super::wait::{Judge, Wait};
 use crate::perception::{Burden, Loads};
-use crate::world::site::{Bottleneck, BottleneckId, Spot};
+use crate::world::site::{Bottleneck, BottleneckId, Site, Spot};
 
 /// The cosines and sines of 20°, 45°, 80° and 125°, which are tried to either side.
 const FAN: [Vec2; 4] = [
@@ -47,6 +47,16 @@ pub struct Chooser<'a> {
 pub enum Detour {
     By(Spot),
     Through(BottleneckId),
+}
+
+impl Detour {
+    /// Where the shortest way is taken up again.
+    pub fn end(self, site: &Site) -> Option<Place> {
+        match self {
+            Self::By(spot) => site.locate(spot),
+            Self::Through(id) => site.ground.bottlenecks.get(id).map(Bottleneck::beyond),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -210,10 +220,7 @@ impl Chooser<'_> {
 
     fn way_through(&self, shortest: Leg, bottleneck: &Bottleneck) -> Option<Way> {
         let (here, mouth) = (shortest.from, bottleneck.mouth);
-        let leg = self
-            .guide
-            .first_leg(Place { cell: bottleneck.into, ..mouth })
-            .filter(|leg| leg.cost < BLOCKED)?;
+        let leg = self.guide.first_leg(bottleneck.beyond()).filter(|leg| leg.cost < BLOCKED)?;
         let (approach, walk) = if self.guide.is_straight(here, bottleneck.spot()) {
             (vec![(here, mouth.at)], here.at.distance(mouth.at))
         } else {

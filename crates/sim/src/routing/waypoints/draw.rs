@@ -1,7 +1,5 @@
 //! Showing the waypoint graph, and one person's way over it.
 
-use super::choice::Detour;
-use throng_geometry::mesh::Place;
 use throng_model::prop::{Form, Prop, Rgb};
 
 use super::cache::{FieldCache, Key};
@@ -97,12 +95,7 @@ fn tell_way(world: &World, person: EntityRef, inspection: &mut Inspection) {
     }
     // A behaviour may already have told of the way beyond the destination.
     let beyond = std::mem::replace(&mut inspection.route, vec![(here.surface, here.at)]);
-    let chosen = choices.detour.and_then(|detour| match detour {
-        Detour::By(spot) => site.locate(spot),
-        Detour::Through(id) => {
-            site.ground.bottlenecks.get(id).map(|each| Place { cell: each.into, ..each.mouth })
-        }
-    });
+    let chosen = choices.detour.and_then(|detour| detour.end(site));
     let turns = choices.via.into_iter().chain(chosen.map(|place| site.spot(place)));
     inspection.route.extend(turns.map(|turn| (turn.surface, turn.at)));
     let key = Key::new(route.bound, body, known, world.resource::<Tuning>());

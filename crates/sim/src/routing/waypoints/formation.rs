@@ -89,12 +89,7 @@ fn cost(guide: &Guide, from: Place, to: Destination) -> Option<f32> {
 
 fn exit_ahead(guide: &Guide, from: Place, detour: Option<Detour>) -> Option<u32> {
     let site = guide.site;
-    let rejoins = detour.and_then(|detour| match detour {
-        Detour::By(spot) => site.locate(spot),
-        Detour::Through(id) => {
-            site.ground.bottlenecks.get(id).map(|at| Place { cell: at.into, ..at.mouth })
-        }
-    });
+    let rejoins = detour.and_then(|detour| detour.end(site));
     let last = guide.legs(guide.first_leg(rejoins.unwrap_or(from))?).last()?;
     let end = site
         .spot(Place { cell: site.mesh().trace(last.from, last.to, |_| true).cell, at: last.to });

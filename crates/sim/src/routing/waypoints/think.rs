@@ -171,7 +171,7 @@ impl Thinker<'_> {
 
     fn towards_bottleneck(&mut self, guide: &Guide, chosen: &Bottleneck) -> Option<Stretch> {
         let (here, line) = (self.place.at, chosen.line);
-        let beyond = guide.first_leg(Place { cell: chosen.into, ..chosen.mouth })?.cost;
+        let beyond = guide.first_leg(chosen.beyond())?.cost;
         let at = nearest_on(line, here, 1.5 * self.body.radius) - chosen.onward * 0.01;
         self.route.beyond = (self.route.beyond - beyond).max(0.0);
         let stretch = self.towards_spot(guide, Spot { at, ..chosen.spot() })?;

@@ -37,9 +37,8 @@ pub struct Wait {
 
 impl Judge<'_> {
     pub fn sees(&self, bottleneck: &Bottleneck) -> bool {
-        let mut mouth = bottleneck.spot();
-        mouth.at -= bottleneck.onward * 0.05;
-        mouth.at.distance(self.here.at) < self.far && self.site.sees(self.here, mouth)
+        let front = bottleneck.front();
+        front.at.distance(self.here.at) < self.far && self.site.sees(self.here, front)
     }
 
     /// The seconds until those who are ahead of them have passed.

@@ -166,6 +166,14 @@ pub struct Locomotion {
     pub gait: Gait,
 }
 
+impl Locomotion {
+    /// Whether they are down, and nothing carries them.
+    #[inline]
+    pub fn is_lying(&self) -> bool {
+        self.posture == Posture::Down && self.gait != Gait::Carried
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Gait {
     /// Walks by their intent, among others.

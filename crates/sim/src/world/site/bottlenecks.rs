@@ -72,6 +72,16 @@ impl Bottleneck {
         Spot { surface: self.surface, at: self.mouth.at }
     }
 
+    /// The middle of its portal, on the side that people go on from.
+    pub fn beyond(&self) -> Place {
+        Place { cell: self.into, ..self.mouth }
+    }
+
+    /// A spot just before it, which is in view even if it is a closed door.
+    pub fn front(&self) -> Spot {
+        Spot { surface: self.surface, at: self.mouth.at - self.onward * 0.05 }
+    }
+
     /// The persons a second that people expect it to pass.
     pub fn capacity(&self, site: &Site, rules: &Routing) -> f32 {
         let is_stair = site.has_steps(site.mesh().surface_of(self.into));
@@ -198,6 +208,10 @@ impl Bottlenecks {
     pub fn at(&self, crossing: Crossing) -> Option<&Bottleneck> {
         let mut sides = self.by_cell[crossing.from as usize].iter().flatten();
         sides.find(|(into, _)| *into == crossing.into).map(|&(_, index)| &self.all[index as usize])
+    }
+
+    pub fn any_within(&self, spot: Spot, range: f32) -> bool {
+        self.within(spot, range).next().is_some()
     }
 
     /// Those whose middles are within `range` of a spot, walls aside.

@@ -5,6 +5,7 @@ use throng_scene::plan::Plan;
 
 use throng_geometry::mesh::{CellId, Mesh, Patch, Place, Portal, PortalId};
 use throng_geometry::{Region, Triangle};
+use throng_model::random::Stream;
 use throng_scene::Scene;
 use throng_scene::door::{Door, DoorState};
 use throng_scene::zone::Zone;
@@ -46,6 +47,10 @@ pub struct Overlay {
 }
 
 impl Overlay {
+    pub fn random_place(&self, stream: &mut Stream) -> Option<Place> {
+        self.aim.spread(std::array::from_fn(|_| stream.uniform()))
+    }
+
     /// The triangles to aim for, each with its surface.
     pub fn aims(&self) -> impl Iterator<Item = (usize, Triangle)> {
         self.aim.triangles.iter().map(|&shape| (self.surface as usize, shape))

@@ -118,6 +118,11 @@ impl Site {
     }
 
     #[inline]
+    pub fn is_closed(&self, gate: u32) -> bool {
+        self.doors[gate as usize].state == DoorState::Closed
+    }
+
+    #[inline]
     pub fn stops_feet(&self, portal: &Portal) -> bool {
         portal.gate.is_some_and(|gate| self.is_locked(gate))
     }
