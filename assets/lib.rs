@@ -3,6 +3,7 @@
 /// Differs between builds of this crate from different sources.
 pub const FINGERPRINT: u64 = throng_fingerprint::of_sources!();
 
+pub const AIDS: &str = include_str!("aids.ron");
 pub const BEHAVIOURS: &str = include_str!("behaviours.ron");
 pub const EMOTIONS: &str = include_str!("emotions.ron");
 pub const FUELS: &str = include_str!("fuels.ron");
@@ -15,6 +16,7 @@ pub const REPORT_PAGE: &str = include_str!("report/page.html");
 
 /// Each section of the parameters, by name.
 pub const PARAMETERS: &[(&str, &str)] = &[
+    ("assistance", include_str!("parameters/assistance.ron")),
     ("company", include_str!("parameters/company.ron")),
     ("continuum", include_str!("parameters/continuum.ron")),
     ("crush", include_str!("parameters/crush.ron")),
@@ -22,6 +24,7 @@ pub const PARAMETERS: &[(&str, &str)] = &[
     ("fire", include_str!("parameters/fire.ron")),
     ("harm", include_str!("parameters/harm.ron")),
     ("knowledge", include_str!("parameters/knowledge.ron")),
+    ("lifts", include_str!("parameters/lifts.ron")),
     ("personality", include_str!("parameters/personality.ron")),
     ("planner", include_str!("parameters/planner.ron")),
     ("response", include_str!("parameters/response.ron")),

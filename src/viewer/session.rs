@@ -138,7 +138,9 @@ impl Session {
     }
 
     pub fn allows(&self, tool: Tool) -> bool {
+        let has_team = || self.scene.groups.iter().any(|group| group.response.team.is_some());
         self.recorded.is_none()
+            && (tool != Tool::Team || has_team())
             && self.drill_in_force().is_none_or(|drill| drill.tools.contains(&tool))
     }
 

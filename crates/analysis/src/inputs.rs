@@ -13,6 +13,7 @@ use throng_scene::door::{Door, DoorState};
 use throng_scene::event::Event;
 use throng_scene::goal::Ending;
 use throng_scene::group::Group;
+use throng_scene::lift::OnAlarm;
 use throng_scene::stair::{Stair, StairKind};
 
 /// One row of a report's table of inputs. Recordings and studies store it.
@@ -68,16 +69,25 @@ pub(super) fn of(scene: &Scene) -> Vec<Input> {
         add("Window", &window.name, format!("{}, {width} m wide, {role}", on(window.floor)));
     }
     let building = &scene.building;
-    for (kind, shelters) in
-        [("Refuge", &building.refuges), ("Assembly point", &building.assembly_points)]
-    {
+    for (kind, shelters) in [
+        ("Refuge", &building.refuges),
+        ("Compartment", &building.compartments),
+        ("Assembly point", &building.assembly_points),
+    ] {
         for shelter in shelters {
             let zone = &scene.zones[shelter.zone as usize];
             add(kind, &shelter.name, format!("{}, {} m²", on(zone.floor), brief(zone.size)));
         }
     }
     for lift in &building.lifts {
-        add("Lift", &lift.name, format!("holds {}, at {} m/s", lift.capacity, lift.speed));
+        let role = match lift.on_alarm {
+            OnAlarm::Evacuate => "carries those who cannot take the stairs",
+            OnAlarm::EvacuateAll => "carries anyone",
+            OnAlarm::Recall => "is recalled",
+        };
+        let value =
+            format!("holds {}, at {} m/s; on the alarm it {role}", lift.capacity, lift.speed);
+        add("Lift", &lift.name, value);
     }
     for fire in &scene.fire.fires {
         let (at, fuel) = (Point::from(fire.at), &fire.fuel);
@@ -133,7 +143,20 @@ fn people(scene: &Scene, group: &Group) -> String {
     let plan = &scene.plan;
     let mut parts =
         vec![format!("{} on {}", group.placement.count, plan.floors[group.placement.floor].name)];
-    parts.extend(group.response.has_duty().then(|| "stewards".into()));
+    parts.extend(match &group.response.team {
+        Some(team) if team.firefighters => Some("a team of firefighters".into()),
+        Some(_) => Some("a team of staff".into()),
+        None => group.response.has_duty().then(|| "stewards".into()),
+    });
+    if let Some(need) = group.response.need {
+        let (aid, preparation) = (need.aid.words(), spread(need.preparation, "s"));
+        parts.push(format!(
+            "each needs {aid} and {} to help; preparation {preparation}",
+            need.helpers
+        ));
+        parts.extend(group.speed.map(|speed| format!("moved at {}", spread(speed, "m/s"))));
+        return parts.join("; ");
+    }
     if group.start > 0.0 {
         parts.push(format!("from {} s", brief(group.start)));
     }

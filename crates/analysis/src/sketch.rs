@@ -35,6 +35,8 @@ pub struct Sketch {
     pub refuges: Vec<Part>,
     #[serde(default)]
     pub assembly_points: Vec<Part>,
+    #[serde(default)]
+    pub compartments: Vec<Part>,
     /// What the scene assumes, in words.
     #[serde(default)]
     pub inputs: Vec<Input>,
@@ -158,6 +160,7 @@ impl Sketch {
             credits: credits.collect(),
             refuges: shelters(&scene.building.refuges),
             assembly_points: shelters(&scene.building.assembly_points),
+            compartments: shelters(&scene.building.compartments),
             inputs: inputs::of(scene),
         }
     }
@@ -191,8 +194,15 @@ impl Sketch {
         self.floors == other.floors && self.parts() == other.parts()
     }
 
-    fn parts(&self) -> [&[Part]; 5] {
-        [&self.exits, &self.stairs, &self.doors, &self.refuges, &self.assembly_points]
+    fn parts(&self) -> [&[Part]; 6] {
+        [
+            &self.exits,
+            &self.stairs,
+            &self.doors,
+            &self.refuges,
+            &self.assembly_points,
+            &self.compartments,
+        ]
     }
 
     /// The name and outline of each floor, and then of each stair.
@@ -202,11 +212,12 @@ impl Sketch {
             .chain(self.stairs.iter().step_by(2).map(|stair| (stair.name.as_str(), &stair.outline)))
     }
 
-    /// The name of an exit, a refuge or an assembly point.
+    /// The name of an exit or a shelter.
     pub(super) fn safety_name(&self, safety: Safety) -> &str {
         let (parts, index) = match safety {
             Safety::Exit(index) => (&self.exits, index),
             Safety::Refuge(index) => (&self.refuges, index),
+            Safety::Compartment(index) => (&self.compartments, index),
             Safety::AssemblyPoint(index) => (&self.assembly_points, index),
         };
         parts.get(index as usize).map_or("", |part| &part.name)

@@ -20,8 +20,17 @@ pub enum Likeness {
 }
 
 const SHELL: [&str; 6] = ["walkable", "obstacles", "rooms", "walls", "doors", "windows"];
-const CONTENTS: [&str; 8] =
-    ["seating", "furniture", "barriers", "groups", "detectors", "sprinklers", "refuges", "signs"];
+const CONTENTS: [&str; 9] = [
+    "seating",
+    "furniture",
+    "barriers",
+    "groups",
+    "detectors",
+    "sprinklers",
+    "refuges",
+    "compartments",
+    "signs",
+];
 
 /// Adds a floor on top, and returns its index. The stairwells and lifts that reach the one below go on up to a copy.
 pub fn add(root: &mut Node, like: Option<(usize, Likeness)>, folder: &Path) -> Option<usize> {

@@ -41,6 +41,7 @@ pub enum Safety {
     Exit(u32),
     AssemblyPoint(u32),
     Refuge(u32),
+    Compartment(u32),
 }
 
 /// What put somebody down.

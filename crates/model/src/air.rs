@@ -58,6 +58,12 @@ impl Air {
         radiation: 0.0,
     };
 
+    /// What reaches somebody who wears breathing apparatus: the heat alone.
+    #[must_use]
+    pub fn through_apparatus(self) -> Self {
+        Self { temperature: self.temperature, radiation: self.radiation, ..Self::FRESH }
+    }
+
     /// The worse of the two in every respect.
     pub fn worst(self, other: Self) -> Self {
         Self {

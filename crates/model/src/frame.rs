@@ -59,6 +59,10 @@ pub struct PersonView {
     pub stature: f32,
     /// What they feel.
     pub emotions: Emotions,
+    /// Whether they ride a lift. Their surface is then the floor that they got in at.
+    pub is_in_lift: bool,
+    /// Whom they are holding or pushing.
+    pub escorts: Option<PersonId>,
     /// How they hold themselves.
     pub posture: Posture,
     /// The harm taken, as a share of what puts the median person down.
@@ -83,6 +87,8 @@ pub enum Posture {
     Jump,
     /// In a seat.
     Sitting,
+    /// In a bed.
+    Lying,
 }
 
 #[cfg(test)]

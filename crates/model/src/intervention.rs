@@ -121,6 +121,17 @@ pub enum Intervention {
         #[serde(default)]
         exit: Option<String>,
     },
+    /// Sends a team to an area, to bring out those in it before anybody else.
+    SendTeam {
+        /// Where, such as `Room("bedroom 3")`.
+        area: Shape,
+        /// The floor's name.
+        #[serde(default)]
+        floor: Option<String>,
+        /// The name of a group that `assists`; the nearest if left out.
+        #[serde(default)]
+        team: Option<String>,
+    },
     /// Limits the flow through a door.
     LimitFlow {
         /// The door's name.
@@ -256,6 +267,10 @@ impl fmt::Display for Intervention {
             Self::Announce { exit: None, .. } => write!(out, "Announce: leave now"),
             Self::Announce { exit: Some(exit), .. } => write!(out, "Announce: leave by {exit}"),
             Self::SendSteward { at, .. } => write!(out, "Send a steward to {at}"),
+            Self::SendTeam { area, team, .. } => {
+                let place = if let Shape::Room(room) = area { room } else { "an area" };
+                write!(out, "Send {} to {place}", team.as_deref().unwrap_or("a team"))
+            }
             Self::LimitFlow { door, rate: None } => write!(out, "Lift the limit on {door}"),
             Self::LimitFlow { door, rate: Some(rate) } => {
                 write!(out, "Limit {door} to {rate} a second")

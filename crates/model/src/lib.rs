@@ -1,6 +1,7 @@
 //! Plain data that all layers share.
 
 pub mod account;
+pub mod aid;
 pub mod air;
 pub mod behaviour;
 pub mod distribution;

@@ -74,7 +74,7 @@ impl Scene {
         let repertoire = Arc::new(navigation::check_behaviours(check, &file.behaviours));
         let mut zones = Vec::new();
         let venue = Venue::check(check, &file, &plan, &mut zones);
-        let building = Arc::new(Building::check(check, &file, &plan.floors, &mut zones));
+        let building = Arc::new(Building::check(check, &file, &plan, &mut zones));
         let groups = check_groups(check, &file, &plan, &mut zones);
         let parameters = check_parameters(check, &file);
         let mut scene = Self {
@@ -165,6 +165,7 @@ fn check_groups(
             format!("at most {MOST_ACTORS} people can have `navigation: Planner`"),
         );
     }
+    super::assistance::match_teams(check, &mut groups);
     super::town::stroll::check_groups(check, &groups, &plan.floors);
     let mut spare = String::from("added");
     while check.names.index("group", &spare).is_some() {

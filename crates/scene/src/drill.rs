@@ -57,6 +57,8 @@ pub enum Tool {
     Barrier,
     People,
     Steward,
+    /// Sends a team to a room.
+    Team,
     Alarm,
     Announce,
     /// Picks out one person.

@@ -8,6 +8,7 @@ use super::building::SWITCH;
 use super::checker::Checker;
 use super::door::FLOW_LIMITS;
 use super::fire::RawFire;
+use super::group::Group;
 use super::stair::BELT_SPEEDS;
 
 impl RawFire {
@@ -66,6 +67,21 @@ impl Checker {
                 let floor = self.floor(floor);
                 self.walkable_point("at", *at, floor, floors);
                 self.find_if_given("exit", exit);
+            }
+            Intervention::SendTeam { area, floor, team } => {
+                let floor = self.floor_under(floor, area);
+                self.zone("area", area, floor, floors);
+                let is_team = |group: &Group| group.response.team.is_some();
+                match team {
+                    Some(name) => {
+                        let found = self.find("team", "group", name);
+                        if found.is_some_and(|index| !is_team(&scene.groups[index])) {
+                            self.error("team", format!("`{name}` has no `assists`, so is no team"));
+                        }
+                    }
+                    None if scene.groups.iter().any(is_team) => {}
+                    None => _ = self.error("", "there is no team: give a group `assists`"),
+                }
             }
             _ => {}
         }

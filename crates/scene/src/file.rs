@@ -9,7 +9,7 @@ use throng_model::personality::PersonalitySet;
 use throng_model::population::Population;
 
 use super::atrium::RawAtrium;
-use super::building::{RawAlarm, RawDetector, RawLift, RawShelter};
+use super::building::{RawAlarm, RawDetector, RawShelter};
 use super::discomfort::RawDiscomfort;
 use super::door::{RawBarrier, RawDoor};
 use super::drill::{Bookmark, Control, Drill};
@@ -25,6 +25,7 @@ use super::fire::{RawCombustible, RawFire, RawVent};
 use super::floor::RawFloor;
 use super::flow::Flow;
 use super::group::RawGroup;
+use super::lift::RawLift;
 use super::measure::RawMeasure;
 use super::personality::RawPersonality;
 use super::probe::RawProbe;
@@ -127,6 +128,8 @@ pub struct SceneFile {
     pub alarms: Vec<RawAlarm>,
     #[serde(default)]
     pub refuges: Vec<RawShelter>,
+    #[serde(default)]
+    pub compartments: Vec<RawShelter>,
     #[serde(default)]
     pub lifts: Vec<RawLift>,
     #[serde(default)]

@@ -9,6 +9,7 @@ use throng_geometry::mesh::WIDEST_BODY;
 use throng_model::distribution::Distribution;
 use throng_model::population::{Build, Population};
 
+use super::assistance::{RawNeed, RawTeam};
 use super::checker::Checker;
 use super::fabric::seating::Booking;
 use super::goal::{Goal, RawGoal};
@@ -66,6 +67,10 @@ pub struct RawGroup {
     #[serde(default)]
     pub directs_to: Option<String>,
     #[serde(default)]
+    pub needs: Option<RawNeed>,
+    #[serde(default)]
+    pub assists: Option<RawTeam>,
+    #[serde(default)]
     pub mood: Mood,
     #[serde(default)]
     pub deadline: Option<Distribution>,
@@ -119,14 +124,17 @@ impl RawGroup {
         check.declare("group", &self.name);
         let floors = &plan.floors;
         let radius = self.radius.map(|radius| check.distribution("radius", radius, RADII));
+        let aided = self.needs.as_ref().and_then(|need| need.aid.preset().body);
         let mut builds = Vec::new();
         for (population, share) in check.mix("population", &self.population) {
             let kinds = &populations[population].kinds;
             let total: f64 = kinds.iter().map(|kind| kind.share).sum();
             builds.extend(kinds.iter().map(|kind| Build {
                 share: share * kind.share / total,
-                radius: radius.unwrap_or(kind.radius),
-                ..*kind
+                radius: radius.unwrap_or(aided.unwrap_or(*kind).radius),
+                stature: kind.stature,
+                child: kind.child,
+                ..aided.unwrap_or(*kind)
             }));
         }
         let usual_radius =
@@ -148,7 +156,10 @@ impl RawGroup {
             personalities: check.mix("personality", &self.personality),
             mind: Mind::check(check, self),
             builds,
-            speed: self.speed.map(|speed| check.distribution("speed", speed, SPEEDS)),
+            speed: self
+                .speed
+                .map(|speed| check.distribution("speed", speed, SPEEDS))
+                .or(aided.map(|body| body.speed)),
         }
     }
 

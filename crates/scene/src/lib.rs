@@ -1,5 +1,6 @@
 //! The scene format: its types, and reading, checking and saving it.
 
+pub mod assistance;
 pub mod atrium;
 pub mod building;
 mod checked;
@@ -21,6 +22,7 @@ pub mod flow;
 pub mod goal;
 pub mod group;
 pub mod level;
+pub mod lift;
 mod load;
 pub mod measure;
 pub mod mind;

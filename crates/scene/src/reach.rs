@@ -1,14 +1,16 @@
 //! Warns of people who have no way to their exit, even with every door open.
 
 use glam::Vec2;
-use throng_geometry::mesh::{CellId, Patch, passable_gap};
+use throng_geometry::mesh::{CellId, passable_gap};
 use throng_model::population::CORE;
 use throng_model::shape::Point;
 
 use super::Scene;
+use super::building::Building;
 use super::checker::Checker;
 use super::goal::Ending;
 use super::group::Group;
+use super::lift::Lift;
 use super::placement::Spots;
 use super::zone::Zone;
 
@@ -18,12 +20,12 @@ const SMALLEST_ROOM: f32 = 0.5;
 const DENSEST: f64 = 5.0;
 
 pub(super) fn warn_of_no_way(check: &mut Checker, scene: &Scene) {
-    let mut floods: Vec<((Ending, f32), Vec<bool>)> = Vec::new();
+    let mut floods: Vec<(_, Vec<bool>)> = Vec::new();
     let mut reaches = |group: &Group, gap: f32| {
-        let key = (group.goal.ending, gap);
+        let key = (group.goal.ending, group.response.need.map(|_| group.name.clone()), gap);
         let known = floods.iter().position(|(other, _)| *other == key);
         let index = known.unwrap_or_else(|| {
-            floods.push((key, cells_that_reach(scene, group.goal.ending, gap)));
+            floods.push((key, cells_that_reach(scene, group, gap)));
             floods.len() - 1
         });
         stranded_spot(scene, group, &floods[index].1)
@@ -35,7 +37,9 @@ pub(super) fn warn_of_no_way(check: &mut Checker, scene: &Scene) {
         }
         let radius = group.builds.iter().map(|kind| kind.radius.typical()).fold(0.0, f32::max);
         let gap = passable_gap(radius * CORE);
-        let has_goal = group.response.assembly.is_some() || !scene.plan.ordinary_exits().is_empty();
+        let has_goal = group.response.assembly.is_some()
+            || group.response.need.is_some()
+            || !scene.plan.ordinary_exits().is_empty();
         let nowhere = || stranded_spot(scene, group, &vec![false; scene.plan.mesh.cells.len()]);
         let Some(spot) = (if has_goal { reaches(group, gap) } else { nowhere() }) else {
             return;
@@ -76,8 +80,25 @@ pub fn cells_that_reach_safety(scene: &Scene, gap: f32) -> Vec<bool> {
     flood(scene, scene.plan.ordinary_exits().iter().map(|exit| &exit.zone).chain(points), gap)
 }
 
-fn cells_that_reach(scene: &Scene, ending: Ending, gap: f32) -> Vec<bool> {
-    match ending {
+fn cells_that_reach(scene: &Scene, group: &Group, gap: f32) -> Vec<bool> {
+    match group.goal.ending {
+        _ if group.response.need.is_some() => {
+            let Building { refuges, compartments, assembly_points, .. } = &*scene.building;
+            // The compartment that they are in is the one that they may have to leave.
+            let others = compartments.iter().filter(|compartment| {
+                let zone = &scene.zones[compartment.zone as usize];
+                let start = stranded_spot(scene, group, &vec![false; scene.plan.mesh.cells.len()]);
+                zone.floor != group.placement.floor
+                    || start.is_none_or(|at| !zone.whole.contains(scene.plan.global(at)))
+            });
+            let shelters = others.chain(refuges).chain(assembly_points);
+            let exits = scene.plan.ordinary_exits().iter().map(|exit| &exit.zone);
+            flood(
+                scene,
+                shelters.map(|shelter| &scene.zones[shelter.zone as usize]).chain(exits),
+                gap,
+            )
+        }
         Ending::Exit(exit) => flood(scene, [&scene.plan.exits[exit as usize].zone], gap),
         _ if scene.plan.ordinary_exits().is_empty() => cells_that_reach_safety(scene, gap),
         _ => flood(scene, scene.plan.ordinary_exits().iter().map(|exit| &exit.zone), gap),
@@ -86,13 +107,22 @@ fn cells_that_reach(scene: &Scene, ending: Ending, gap: f32) -> Vec<bool> {
 
 fn flood<'a>(scene: &Scene, goals: impl IntoIterator<Item = &'a Zone>, gap: f32) -> Vec<bool> {
     let plan = &scene.plan;
-    let (mut reached, mut open) = (vec![false; plan.mesh.cells.len()], Vec::new());
-    for goal in goals {
-        for piece in Patch::new(&plan.mesh, goal.floor, &goal.reachable, plan.origin).pieces {
-            open.push(piece.cell);
-        }
-    }
-    while let Some(cell) = open.pop() {
+    let cells = |zone: &Zone| zone.patch(plan).pieces.into_iter().map(|piece| piece.cell);
+    let mut reached = vec![false; plan.mesh.cells.len()];
+    let mut open: Vec<CellId> = goals.into_iter().flat_map(cells).collect();
+    // A lift that is reached at one landing is reached at all.
+    let shaft = |lift: &Lift| {
+        lift.landings
+            .iter()
+            .flat_map(|landing| cells(&scene.zones[landing.zone as usize]))
+            .collect()
+    };
+    let mut shafts: Vec<Vec<CellId>> = scene.building.lifts.iter().map(shaft).collect();
+    while let Some(cell) = open.pop().or_else(|| {
+        let is_reached = |shaft: &mut Vec<CellId>| shaft.iter().any(|&cell| reached[cell as usize]);
+        open.extend(shafts.extract_if(.., is_reached).flatten());
+        open.pop()
+    }) {
         if std::mem::replace(&mut reached[cell as usize], true) {
             continue;
         }
@@ -121,7 +151,7 @@ fn stranded_spot(scene: &Scene, group: &Group, reached: &[bool]) -> Option<Vec2>
             places.find(|place| is_cut_off(place.cell)).map(|place| place.at)
         }
         Spots::Within(zone) => {
-            let mut pieces = Patch::new(&plan.mesh, floor, &zone.reachable, plan.origin).pieces;
+            let mut pieces = zone.patch(plan).pieces;
             let all = pieces.len();
             pieces.retain(|piece| is_cut_off(piece.cell));
             let area: f32 = pieces.iter().map(|piece| piece.shape.area()).sum();

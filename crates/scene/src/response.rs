@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use throng_model::distribution::Distribution;
 use throng_model::shape::Shape;
 
+use super::assistance::{Need, Team};
 use super::building::ASSEMBLY_POINT;
 use super::checker::{Checker, LATEST};
 use super::floor::Floor;
@@ -29,6 +30,10 @@ pub struct Response {
     pub sweep: Vec<u32>,
     /// The exit that they send others to.
     pub directs_to: Option<u32>,
+    /// What it takes to move them, if they cannot leave alone.
+    pub need: Option<Need>,
+    /// How they fetch those who cannot.
+    pub team: Option<Team>,
 }
 
 impl Response {
@@ -54,11 +59,18 @@ impl Response {
                 .pre_movement
                 .map(|time| check.distribution("pre_movement", time, 0.0..=LATEST as f32)),
             sweep,
+            need: Need::check(check, group),
+            team: (group.assists.as_ref())
+                .map(|team| check.field("assists", |check| team.check(check))),
         }
+    }
+
+    pub fn are_firefighters(&self) -> bool {
+        self.team.as_ref().is_some_and(|team| team.firefighters)
     }
 
     /// Whether they rouse and direct others.
     pub fn has_duty(&self) -> bool {
-        !self.sweep.is_empty() || self.directs_to.is_some()
+        !self.sweep.is_empty() || self.directs_to.is_some() || self.team.is_some()
     }
 }

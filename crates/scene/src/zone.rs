@@ -2,10 +2,12 @@
 
 use glam::DVec2;
 use throng_geometry::Region;
+use throng_geometry::mesh::Patch;
 use throng_model::shape::{Point, Shape};
 
 use super::checker::Checker;
 use super::floor::Floor;
+use super::plan::Plan;
 use super::shape::bounds_fit;
 
 /// How near a wall the centre of an ordinary body comes, with a centimetre to spare.
@@ -26,6 +28,11 @@ pub struct Zone {
 }
 
 impl Zone {
+    /// Its reachable part, on the plan's own mesh.
+    pub fn patch(&self, plan: &Plan) -> Patch {
+        Patch::new(&plan.mesh, self.floor, &self.reachable, plan.origin)
+    }
+
     /// The middle of the box around its walkable part.
     pub fn centre(&self) -> DVec2 {
         let bounds = self.walkable.bounds().or(self.whole.bounds());

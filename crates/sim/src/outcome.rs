@@ -67,6 +67,7 @@ impl Outcome<'_> {
         let building = &self.scene.building;
         for (kind, places, safety) in [
             ("refuges", &building.refuges, Safety::Refuge as fn(u32) -> Safety),
+            ("compartments", &building.compartments, Safety::Compartment),
             ("assembly_points", &building.assembly_points, Safety::AssemblyPoint),
         ] {
             for (index, place) in (0..).zip(places) {

@@ -158,7 +158,7 @@ fn bends(posture: Posture) -> Vec4 {
     match posture {
         Posture::Upright => Vec4::ZERO,
         Posture::Seated | Posture::Sitting => vec4(1.5, 1.5, 0.0, 0.0),
-        Posture::Down => vec4(0.0, 0.2, 0.0, FRAC_PI_2),
+        Posture::Down | Posture::Lying => vec4(0.0, 0.2, 0.0, FRAC_PI_2),
         Posture::Duck => vec4(0.8, 1.4, 0.8, 0.0),
         Posture::Crawl => vec4(0.1, 1.55, 1.4, 0.0),
         Posture::Jump => vec4(0.9, 1.3, 0.35, 0.0),

@@ -21,7 +21,7 @@ fn colour_of(kind: &str) -> Color32 {
         "obstacles" | "walls" => SOLID,
         "windows" | "sprinklers" => Color32::from_rgb(110, 190, 230),
         "furniture" | "seating" => Color32::from_rgb(166, 124, 82),
-        "assembly_points" | "refuges" => ink(palette::EXIT),
+        "assembly_points" | "refuges" | "compartments" => ink(palette::EXIT),
         "exits" => ink(palette::EXIT),
         "doors" | "barriers" => ink(palette::DOOR),
         "groups" => Color32::from_rgb(70, 150, 255),

@@ -7,6 +7,7 @@ use bevy_egui::egui::{Key, Pos2, Response};
 use throng_model::intervention::Intervention;
 use throng_model::shape::{Point, Shape};
 use throng_scene::drill::Tool;
+use throng_scene::fabric::room::Room;
 
 use super::draw::PAINT;
 use super::draw::props::Sketch;
@@ -16,7 +17,7 @@ use super::scene_view::GroundPoint;
 use super::session::{Session, fresh_name};
 
 /// Each with its icon, name, key and what to do with it.
-pub const TOOLS: [(Tool, &str, &str, Key, &str); 9] = [
+pub const TOOLS: [(Tool, &str, &str, Key, &str); 10] = [
     (Tool::Fire, "🔥", "Fire", Key::F, "Click the floor to start a fire"),
     (Tool::PutOut, "💧", "Put out", Key::X, "Click a fire to put it out"),
     (
@@ -30,9 +31,13 @@ pub const TOOLS: [(Tool, &str, &str, Key, &str); 9] = [
     (Tool::Barrier, "🚧", "Barrier", Key::B, "Drag across the floor to put up a barrier"),
     (Tool::People, "👥", "People", Key::A, "Click the floor to add people"),
     (Tool::Steward, "👮", "Steward", Key::S, "Click where a steward should go"),
+    (Tool::Team, "⛑", "Team", Key::T, "Click a room. The nearest team fetches those in it first"),
     (Tool::Announce, "📢", "Announce", Key::N, "Click the exit that everyone is told to use"),
     (Tool::Alarm, "🔔", "Alarm", Key::L, "Sound the alarm"),
 ];
+
+/// Where there is no room, a team is sent to this many metres around a click.
+const AROUND: f64 = 2.5;
 
 pub struct Hand {
     /// With none, a click chooses a person.
@@ -117,6 +122,29 @@ impl Hand {
                 floor,
             },
             Tool::Steward => Intervention::SendSteward { at, floor, exit: None },
+            Tool::Team => {
+                let plan = &session.scene.plan;
+                let is_under = |room: &&Room| {
+                    room.floor == spot.floor as usize && room.area.contains(at.into())
+                };
+                match plan
+                    .rooms
+                    .iter()
+                    .filter(is_under)
+                    .min_by_key(|room| room.area.area().to_bits())
+                {
+                    Some(room) => Intervention::SendTeam {
+                        area: Shape::Room(room.name.clone()),
+                        floor: None,
+                        team: None,
+                    },
+                    None => Intervention::SendTeam {
+                        area: Shape::Circle(at, AROUND),
+                        floor,
+                        team: None,
+                    },
+                }
+            }
             _ => Intervention::AddPeople {
                 count: self.count,
                 area: Shape::Circle(at, radius.into()),

@@ -159,6 +159,8 @@ impl Recording {
                 emotions: Emotions::from_parts(values, row.get(13)?),
                 dose: row.get(14)?,
                 posture: posture.unwrap_or(Posture::Upright),
+                is_in_lift: false,
+                escorts: None,
             })
         };
         let people = all(&self.connection, &self.frame_query, [index], person)

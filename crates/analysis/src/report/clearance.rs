@@ -11,7 +11,8 @@ pub(super) fn section(cases: &[Case]) -> Section {
         let mut rows = Vec::new();
         for case in cases {
             let plan = &case.plan;
-            let shelters = plan.refuges.iter().chain(&plan.assembly_points);
+            let shelters =
+                plan.refuges.iter().chain(&plan.compartments).chain(&plan.assembly_points);
             let names =
                 plan.surfaces().map(|(name, _)| name).chain(shelters.map(|part| &*part.name));
             let mut paths: Vec<_> =
@@ -33,7 +34,7 @@ pub(super) fn section(cases: &[Case]) -> Section {
         Block::table(&["Stair", "People", "Clear at"], places(&["stairs"], "cleared")),
         Block::table(
             &["Shelter", "People", "Last one in"],
-            places(&["refuges", "assembly_points"], "last"),
+            places(&["refuges", "compartments", "assembly_points"], "last"),
         ),
     ];
     let exits = cases.iter().flat_map(|case| {

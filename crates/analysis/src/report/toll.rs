@@ -21,7 +21,7 @@ pub struct Toll {
     pub not_safe: usize,
     /// Whether it is known, by every criterion, what everyone went through.
     pub is_assessed: bool,
-    /// Whether the place has an exit, a refuge or an assembly point.
+    /// Whether the place has an exit or a shelter.
     pub offers_safety: bool,
     exposed_to: Vec<&'static str>,
     end: f64,
@@ -30,7 +30,7 @@ pub struct Toll {
 impl Toll {
     pub fn of(results: &Figures) -> Self {
         let count = |path: &[&str]| results.number(path).unwrap_or(0.0) as usize;
-        let kinds = ["exits", "refuges", "assembly_points"];
+        let kinds = ["exits", "refuges", "compartments", "assembly_points"];
         let offers_safety = kinds.iter().any(|kind| !results.names(&[kind]).is_empty());
         let people = count(&["people"]);
         let passed =

@@ -67,8 +67,8 @@ pub static TOOLS: &[(&str, &[Tool])] = &[
         tool("Seats", Gesture::Block, "seating", "(name: NAME, floor: FLOOR, from: FROM, to: NEXT)", "Rows of seats, with an aisle at each end."),
         tool("Furniture", Gesture::Zone, "furniture", "(floor: FLOOR, kind: CHOICE, area: SHAPE)",
             "People walk round it. A large area is filled with pieces."),
-        tool("Lift", Gesture::Area, "lifts", "(name: NAME, area: SHAPE, serves: OTHERS)",
-            "Where people wait for it. It brings wheelchair users down. A second floor is added if there is none."),
+        tool("Lift", Gesture::Area, "lifts", "(name: NAME, area: SHAPE, serves: OTHERS, on_alarm: CHOICE)",
+            "Where people step in and out. A second floor is added if there is none."),
         tool("Pillar", Gesture::Circle, "obstacles", "SHAPE", "A round obstacle."),
         tool("Ground", Gesture::Area, "walkable", "SHAPE", "Walkable ground with no walls of its own, such as a yard."),
         tool("Obstacle", Gesture::Area, "obstacles", "SHAPE", "Something solid from floor to ceiling."),
@@ -81,6 +81,10 @@ pub static TOOLS: &[(&str, &[Tool])] = &[
             "People who are there from the start. They fill a room by its use, or take every seat. They wait for any alarm."),
         tool("Source", Gesture::Zone, "groups", "(name: NAME, floor: FLOOR, place: Source(count: 100, area: SHAPE, rate: 1))",
             "People who arrive over time."),
+        tool("Dependants", Gesture::Zone, "groups", "(name: NAME, floor: FLOOR, place: Scatter(1, SHAPE), needs: (aid: CHOICE))",
+            "People who cannot leave alone, and wait for a team."),
+        tool("Team", Gesture::Zone, "groups", "(name: NAME, floor: FLOOR, place: Scatter(2, SHAPE), assists: (order: CHOICE))",
+            "Staff who fetch those who cannot leave alone."),
         tool("Service", Gesture::Line, "services", "(name: NAME, floor: FLOOR, time: Exponential(6), lanes: [(at: FROM, line: [STEP, TO])])",
             "A desk, then the far end of its queue. Groups that list it under “Through” pass it."),
         tool("Waypoint", Gesture::Point, "waypoints", "(name: NAME, floor: FLOOR, at: FROM)",
@@ -98,6 +102,8 @@ pub static TOOLS: &[(&str, &[Tool])] = &[
         tool("Assembly", Gesture::Zone, "assembly_points", "(name: NAME, floor: FLOOR, area: SHAPE)",
             "An assembly point, on ground outside. Groups go there on the alarm."),
         tool("Refuge", Gesture::Zone, "refuges", "(name: NAME, floor: FLOOR, area: SHAPE)", "Where those who cannot take the stairs wait."),
+        tool("Compartment", Gesture::Zone, "compartments", "(name: NAME, floor: FLOOR, area: SHAPE)",
+            "A part of a floor behind fire doors. It is a place of safety until fire or smoke gets in."),
         tool("Sign", Gesture::Line, "signs", "(floor: FLOOR, at: FROM, to: TO)", "Where it stands, then where it sends strangers."),
     ]),
 ];
@@ -152,13 +158,20 @@ impl Tool {
     /// The field that is chosen before drawing, and its keywords, of which the first is the usual one.
     pub fn choices(&self) -> Option<(String, &'static [&'static str])> {
         let thing = Node::parse(self.template).ok()?;
-        let index = thing.items.iter().position(|field| field.word == "CHOICE")?;
-        let field = thing.items[index].key()?.into();
-        match Probe::new(&Node::record([(self.list, Node::list([thing]))]), &[0, 0, index])
-            .form()?
-        {
+        let trail = trail_to_choice(&thing)?;
+        let field = thing.at(&trail)?.key()?.into();
+        let (root, trail) =
+            (Node::record([(self.list, Node::list([thing]))]), [&[0, 0], &trail[..]].concat());
+        match Probe::new(&root, &trail).form()? {
             Form::Enum(keywords) => Some((field, keywords)),
             _ => None,
         }
     }
+}
+
+fn trail_to_choice(node: &Node) -> Option<Vec<usize>> {
+    node.items.iter().enumerate().find_map(|(index, item)| match item.word == "CHOICE" {
+        true => Some(vec![index]),
+        false => Some([vec![index], trail_to_choice(item)?].concat()),
+    })
 }

@@ -9,6 +9,7 @@
 //! smoke pass over its rim.
 
 mod build;
+mod fitting;
 mod gaps;
 mod outline;
 mod patch;
@@ -19,6 +20,7 @@ mod triangulate;
 mod walls;
 
 pub use build::{Gate, Join, Layout};
+pub use fitting::Pose;
 pub use patch::{Patch, overlap};
 pub use ray::Crossing;
 pub(super) use triangulate::triangles_of;

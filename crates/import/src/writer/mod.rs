@@ -132,8 +132,10 @@ fn stairwell(stair: &RawStairwell) -> Node {
 
 fn lift(lift: &Lift) -> Node {
     let serves = ("serves", Node::list(lift.serves.iter().map(Node::string)));
+    // A drawing does not say that a lift may be used in a fire.
+    let on_alarm = ("on_alarm", Node::leaf(Kind::Word, "Recall"));
     let floor = Some(("floor", Node::string(&lift.discharge)));
-    thing(&lift.name, &floor, [("area", largest(&lift.lobby)), serves])
+    thing(&lift.name, &floor, [("area", largest(&lift.lobby)), serves, on_alarm])
 }
 
 /// Fields, less those that are empty lists.

@@ -1,5 +1,6 @@
 //! The model's numbers. Each has a unit, a range and a sentence; its value is in `assets/parameters`.
 
+mod assistance;
 mod company;
 mod continuum;
 mod crush;
@@ -7,6 +8,7 @@ mod emergency;
 mod emotion;
 mod fire;
 mod knowledge;
+mod lifts;
 mod personality;
 mod planner;
 mod routing;
@@ -21,6 +23,7 @@ mod walking;
 
 use std::ops::RangeInclusive;
 
+pub use assistance::Assistance;
 pub use company::Company;
 pub use continuum::Continuum;
 pub use crush::Crush;
@@ -28,6 +31,7 @@ pub use emergency::{Harm, Response};
 pub use emotion::Feeling;
 pub use fire::{Fire, Smoke};
 pub use knowledge::Knowledge;
+pub use lifts::Lifts;
 pub use personality::Character;
 pub use planner::Planner;
 pub use routing::Routing;
@@ -129,6 +133,8 @@ sections! {
     harm: Harm,
     tenability: Tenability,
     response: Response,
+    assistance: Assistance,
+    lifts: Lifts,
     slopes: Slopes,
     traffic: Traffic,
     continuum: Continuum,

@@ -48,6 +48,10 @@ impl Activity {
         self.0.is_under_way
     }
 
+    pub fn stays_in(&self) -> bool {
+        self.0.stays_in
+    }
+
     /// None until their first step.
     pub fn reason(&self) -> Option<&'static str> {
         Some(self.0.reason).filter(|reason| !reason.is_empty())

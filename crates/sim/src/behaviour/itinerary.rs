@@ -7,8 +7,8 @@ use super::stops::stay;
 use super::{BehaviourApp, Headway, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, column, in_chunks};
-use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Reasons, Route, Target};
-use crate::world::site::{Site, Spot};
+use crate::world::people::{Destination, Itinerary, Motion, Person, Reasons, Route, Target};
+use crate::world::site::{Cars, Service, Site, Spot};
 use crate::world::{ActiveScene, Clock};
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,14 +18,16 @@ pub(super) fn plugin(app: &mut App) {
 /// Somebody whom no door would let back to their goal, as beyond a one-way gate, leaves by any exit.
 /// One who never had a way to it stays stranded, as that is a fault of the scene.
 fn give_up(
-    (site, clock): (Res<Site>, Res<Clock>),
-    mut people: Query<(&Route, &Body, &Headway, &mut Itinerary, &mut Reasons)>,
+    (site, clock, cars): (Res<Site>, Res<Clock>, Res<Cars>),
+    mut people: Query<(&Route, &Headway, &mut Itinerary, &mut Reasons)>,
 ) {
-    if !clock.tick.is_multiple_of(clock.steps_in(1.0)) {
+    // A lift that is switched off may yet take them there.
+    let may_yet = cars.iter().any(|car| car.service == Service::Off);
+    if may_yet || !clock.tick.is_multiple_of(clock.steps_in(1.0)) {
         return;
     }
     let has_exits = !site.plan.ordinary_exits().is_empty();
-    for (route, body, headway, mut itinerary, mut reasons) in &mut people {
+    for (route, headway, mut itinerary, mut reasons) in &mut people {
         let is_bound_for_goal = match (*itinerary, route.bound) {
             (Itinerary::Leaving(exit @ Target::Exit(_)), Destination::Target(bound)) => {
                 bound == exit
@@ -36,12 +38,7 @@ fn give_up(
             ) => has_exits,
             _ => false,
         };
-        // A lift may yet take a wheelchair there.
-        if is_bound_for_goal
-            && route.beyond.is_infinite()
-            && headway.has_had_way
-            && !body.wheelchair
-        {
+        if is_bound_for_goal && route.beyond.is_infinite() && headway.has_had_way {
             *itinerary = Itinerary::Leaving(Target::AnyExit);
             reasons.note(clock.time(), "no way back to their goal: making for any exit");
         }

@@ -59,6 +59,7 @@ fn find_leavers(
         &Activity,
     )| {
         let target = match (*itinerary, activity.destination()) {
+            _ if activity.stays_in() => return None,
             (Itinerary::Leaving(Target::AnyExit), _) => Target::AnyExit,
             (_, Destination::Target(target @ (Target::AnyExit | Target::Exit(_))))
             | (Itinerary::Leaving(target), _) => target,

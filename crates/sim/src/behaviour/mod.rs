@@ -2,6 +2,7 @@
 
 mod account;
 mod arbiter;
+mod assist;
 mod directions;
 mod evacuation;
 // The example in docs/architecture.md.
@@ -9,6 +10,7 @@ mod evacuation;
 pub mod gawk;
 mod itinerary;
 mod leaving;
+mod lifts;
 mod mingle;
 mod party;
 mod priority;
@@ -25,8 +27,9 @@ use crate::prelude::*;
 pub use account::Accountable;
 pub use arbiter::{Activity, TakingProposals};
 pub use directions::{Authority, Directed, Directions};
-pub use evacuation::Shelter;
+pub use evacuation::{Alarm, PreMovement, Shelter};
 pub use leaving::Ledger;
+pub use lifts::{Passenger, Trip, TripStage};
 pub use party::{Companion, Part};
 pub use priority::{BehaviourApp, Priority};
 pub use progress::Headway;
@@ -51,5 +54,7 @@ pub(super) fn plugin(app: &mut App) {
         steward::plugin,
         mingle::plugin,
         party::plugin,
+        assist::plugin,
+        lifts::plugin,
     ));
 }

@@ -19,7 +19,7 @@ impl Priority {
     pub const VENUE: Self = Self(30);
     /// A stranger's search for where a lower priority sends them.
     pub const WAYFINDING: Self = Self(40);
-    /// Making for an assembly point, a refuge or a lift, and staying there.
+    /// Making for an assembly point, a refuge or a compartment, and staying there.
     pub const SHELTER: Self = Self(50);
     /// A steward's post or rounds.
     pub const STEWARD: Self = Self(60);
@@ -29,6 +29,10 @@ impl Priority {
     pub const WINDOW: Self = Self(75);
     /// Keeping a party together, and helping one of it who is down.
     pub const PARTY: Self = Self(80);
+    /// Waiting for help and being moved, or fetching those who need it.
+    pub const ASSIST: Self = Self(85);
+    /// Going by lift to where a lower priority sends them.
+    pub const LIFT: Self = Self(90);
     /// Above all else.
     pub const OVERRIDE: Self = Self(u8::MAX);
 }

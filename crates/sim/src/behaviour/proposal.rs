@@ -19,6 +19,8 @@ pub struct Proposal {
     pub pace: f32,
     /// Whether they would be trying to get somewhere, and so can be stuck.
     pub is_under_way: bool,
+    /// Whether they would stay in the place even on reaching an exit.
+    pub stays_in: bool,
 }
 
 impl Proposal {
@@ -37,6 +39,7 @@ impl Proposal {
             reason,
             pace: 1.0,
             is_under_way: destination.is_journey(),
+            stays_in: false,
         }
     }
 
@@ -49,6 +52,11 @@ impl Proposal {
     #[must_use]
     pub fn serving(self, other: &Self) -> Self {
         Self { target: other.target, ..self }
+    }
+
+    #[must_use]
+    pub fn staying_in(self, stays_in: bool) -> Self {
+        Self { stays_in, ..self }
     }
 
     /// For those who stand, but only because they wait to go on.

@@ -56,11 +56,15 @@ pub struct Exposure {
 
 pub(super) fn initialise(
     mut commands: Commands,
-    people: Query<(Entity, &Person), Without<Exposure>>,
+    people: Query<(Entity, &Person, &Body), Without<Exposure>>,
 ) {
-    for (entity, person) in &people {
+    for (entity, person, body) in &people {
         let hardiness = person.stream("hardiness").normal();
-        commands.entity(entity).insert(Exposure { hardiness, ..Exposure::default() });
+        commands.entity(entity).insert(Exposure {
+            hardiness,
+            presses_on: body.is_masked,
+            ..Exposure::default()
+        });
     }
 }
 
@@ -92,10 +96,13 @@ pub(super) fn expose(
             let in_lift = own.journey.lift_at().and_then(|landing| site.locate(landing));
             let place = in_lift.unwrap_or(own.motion.place);
             let here = hazards.at_height(now, place, own.body.face_height(&own.locomotion));
+            let felt = own.feels(here);
             let untenable =
-                here.untenable(&parameters.tenability).with(own.take_dose(&here, now, dt));
+                felt.untenable(&parameters.tenability).with(own.take_dose(&felt, now, dt));
             let since = own.exposure.note(untenable, here.unknown, now.time as f32, dt);
-            if let Some(margins) = &mut margins {
+            if let Some(margins) =
+                margins.as_mut().filter(|_| !own.body.is_masked || since.is_some())
+            {
                 let (spot, time) = (site.spot(place), now.time as f32);
                 margins.visit(spot, time, !here.unknown.criteria.is_empty());
                 since.into_iter().for_each(|since| margins.expose(spot, since, time + dt));
@@ -110,6 +117,13 @@ pub(super) fn expose(
 }
 
 impl ExposedItem<'_, '_> {
+    fn feels(&self, here: Environment) -> Environment {
+        match self.body.is_masked {
+            true => Environment { air: here.air.through_apparatus(), ..here },
+            false => here,
+        }
+    }
+
     /// Adds to their doses, standing or not. Air that brings them to the design limit, or that
     /// overcomes them, was untenable for them, so this gives the criterion.
     fn take_dose(&mut self, here: &Environment, now: Now, dt: f32) -> Criteria {
@@ -148,7 +162,7 @@ impl ExposedItem<'_, '_> {
         self.exposure.conditions =
             Conditions { pace: dose::pace_in(&here.air) * wading, sight, ..Conditions::default() };
         // Emotion takes in the dangers in view by itself.
-        let felt = felt_menace(here, now.parameters);
+        let felt = felt_menace(&self.feels(*here), now.parameters);
         self.stimuli.add(Situation::Danger, felt * dt);
         self.exposure.menace = felt.max(seen_menace(now, dangers, self.motion.place, sight));
     }

@@ -23,6 +23,9 @@ use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
 /// Hazards change, and each person feels them, once in this many seconds.
 pub(super) const INTERVAL: f32 = 0.25;
 
+/// No ceiling is as high as this.
+const UNDER_CEILING: f32 = 1e3;
+
 /// A closed door stands open while somebody's body is this near to it, in metres.
 const DOOR_SWING: f32 = 0.1;
 
@@ -66,7 +69,7 @@ pub struct Environment {
 
 impl Environment {
     /// The criteria by which it is known to be untenable.
-    pub(super) fn untenable(&self, limits: &Tenability) -> Criteria {
+    pub fn untenable(&self, limits: &Tenability) -> Criteria {
         let air = &self.air;
         let is_toxic = air.co > limits.co
             || air.co2 > limits.co2
@@ -160,6 +163,11 @@ impl Hazards {
         let mut here = Environment::default();
         self.all().for_each(|hazard| hazard.affect_air(now, place, height, &mut here));
         here.air
+    }
+
+    /// Whether there is smoke enough under the ceiling to be noticed.
+    pub fn shows_smoke(&self, now: Now, place: Place) -> bool {
+        self.air_at(now, place, UNDER_CEILING).smoke >= now.parameters.response.noticed_smoke
     }
 
     /// The extinction along a clear line of sight, times its length. Each end has its height.

@@ -177,7 +177,8 @@ impl Mover<'_> {
         let Self { site, crowd, bounds, .. } = self;
         let own = &crowd.members[slot];
         bounds.clear();
-        for other in crowd.neighbours.of(slot).map(|other| &crowd.members[other]) {
+        let others = crowd.neighbours.of(slot).filter(|&other| !crowd.are_joined(slot, other));
+        for other in others.map(|other| &crowd.members[other]) {
             let (towards, distance) = (other.place.at - own.place.at).normalize_and_length();
             if distance > contact_range {
                 break;

@@ -8,6 +8,7 @@ mod fatigue;
 mod flow_limits;
 mod hand_calculation;
 mod held_lines;
+mod lifts;
 mod merging;
 mod one_way;
 mod seats;
@@ -29,6 +30,8 @@ enum Moving {
     Dodge,
     /// People sit down, get up, and keep to the seatway of their row.
     Sit,
+    /// Those in lifts stand still.
+    Stand,
     /// Slopes slow people.
     Climb,
     /// So does a long climb.
@@ -56,13 +59,14 @@ enum Moving {
 
 pub(super) fn plugin(app: &mut App) {
     use Moving::*;
-    let adjusting = (Dodge, Sit, Climb, Tire, Merge).chain().in_set(Phase::Adjust);
+    let adjusting = (Dodge, Sit, Stand, Climb, Tire, Merge).chain().in_set(Phase::Adjust);
     let moving = (Board, Avoid, Press, Bar, Shove, Deflect, Advance, Alight, Meter)
         .chain()
         .in_set(Phase::Move);
     app.configure_sets(Step, (adjusting, moving)).add_plugins((
         vehicles::plugin,
         seats::plugin,
+        lifts::plugin,
         slopes::plugin,
         fatigue::plugin,
         merging::plugin,

@@ -35,6 +35,11 @@ pub enum Blockage {
         /// The door that it lies behind.
         gate: Option<u32>,
     },
+    /// A portal that a long body cannot be got through, by its middle in centimetres.
+    TooTight {
+        surface: u32,
+        centre: [i32; 2],
+    },
     /// A danger as it was seen, in decimetres. The radius is rounded up, so few versions differ.
     Danger {
         kind: &'static str,
@@ -61,6 +66,11 @@ impl Blockage {
             surface: spot.surface,
             centre: (spot.at * 10.0).round().as_ivec2().to_array(),
         }
+    }
+
+    pub fn too_tight(spot: Spot) -> Self {
+        let centre = (spot.at * 100.0).round().as_ivec2().to_array();
+        Self::TooTight { surface: spot.surface, centre }
     }
 
     /// The centre and radius of a danger.
@@ -93,7 +103,7 @@ impl Blockage {
         match self {
             Self::Gate(gate) => site.is_locked(gate).then_some(self),
             Self::Vehicle(parked) => site.parked.contains(&parked).then_some(self),
-            Self::Smoke { .. } | Self::DeadlyAir { .. } => Some(self),
+            Self::Smoke { .. } | Self::DeadlyAir { .. } | Self::TooTight { .. } => Some(self),
             Self::Exit(exit) => site.shut_exits[exit as usize].then_some(self),
             Self::Danger { .. } => dangers.0.iter().map(Self::of).find(|real| real.is_about(self)),
         }
@@ -107,6 +117,7 @@ impl Blockage {
             Self::Danger { kind, .. } => kind,
             Self::Smoke { .. } => "smoke or water",
             Self::DeadlyAir { .. } => "deadly air",
+            Self::TooTight { .. } => "a tight spot",
         }
     }
 }

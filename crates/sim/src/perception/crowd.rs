@@ -1,8 +1,9 @@
 //! The crowd in spatial order, with each person's neighbours. It is built once a step, and shared.
 //!
 //! Each surface is searched apart. Somebody near a stair's end also stands, as a ghost, on the
-//! surface across it, so that those there have them as a neighbour.
+//! surface across it, so that those there have them as a neighbour. So is each lift's car searched apart.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bevy_ecs::entity::Entities;
@@ -15,7 +16,7 @@ use throng_model::frame::PersonId;
 use super::Loads;
 use crate::prelude::*;
 use crate::world::columns::{LOOK_AHEAD, Tables, fill, in_chunks, in_parallel};
-use crate::world::people::{Body, Motion, Person, Steering};
+use crate::world::people::{Aboard, Body, Motion, Person, Steering};
 use crate::world::site::{Site, Spot};
 use crate::world::{Clock, SimdLevel};
 
@@ -31,6 +32,8 @@ pub struct Crowd {
     pub loads: Loads,
     /// The largest radius of anybody.
     pub widest: f32,
+    /// For each who is being moved, and each of their helpers, the former.
+    pub(super) units: BTreeMap<PersonId, PersonId>,
     grid: Grid,
     /// By entity index.
     slots: Vec<AtomicU32>,
@@ -43,6 +46,8 @@ pub struct Crowd {
 struct Entries {
     spots: Vec<nearest::LayeredPoint>,
     people: usize,
+    /// How many are in lifts. Their layers come after all surfaces, and so do their slots.
+    aboard: usize,
     /// The row of each ghost's person.
     ghosts: Vec<usize>,
 }
@@ -128,6 +133,24 @@ impl Crowd {
         ranked.filter(move |(rank, _)| mask >> rank & 1 == 1).map(|(_, other)| other)
     }
 
+    /// Takes the neighbours of these ranks out of somebody's way.
+    pub(super) fn overlook(&mut self, slot: usize, ranks: u64) {
+        if self.vicinities[slot].unobstructed & ranks != 0 {
+            self.vicinities[slot].unobstructed &= !ranks;
+            let distance =
+                |other: usize| self.members[other].place.at.distance(self.members[slot].place.at);
+            let nearest = self.near(slot).next().map_or(f32::INFINITY, distance);
+            self.vicinities[slot].nearest = nearest;
+        }
+    }
+
+    /// Everyone once, but for those in lifts.
+    pub fn on_floors(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.members[..self.members.len() - self.entries.aboard]
+            .iter()
+            .filter(|member| !member.ghost)
+    }
+
     /// The slots of the neighbours in view, over barriers too, nearest first.
     pub fn seen(&self, site: &Site, slot: usize) -> impl Iterator<Item = usize> {
         let (own, mask) = (&self.members[slot], self.vicinities[slot].unobstructed);
@@ -188,10 +211,23 @@ fn obstructed(site: &Site, members: &[Member], neighbours: &Neighbours, slot: us
 }
 
 impl Entries {
-    fn list<'a>(&mut self, site: &Site, tables: impl Iterator<Item = &'a [Motion]>) {
+    fn list<'a>(
+        &mut self,
+        site: &Site,
+        tables: impl Iterator<Item = (&'a [Motion], Option<&'a [Aboard]>)>,
+    ) {
         let mut ghosts = Vec::new();
         self.spots.clear();
-        for motions in tables {
+        self.aboard = 0;
+        for (motions, aboard) in tables {
+            if let Some(aboard) = aboard {
+                let surfaces = (site.plan.floors.len() + site.plan.stairs.len()) as u32;
+                self.aboard += aboard.len();
+                self.spots.extend(motions.iter().zip(aboard).map(|(motion, Aboard(lift))| {
+                    nearest::LayeredPoint { at: motion.place.at, layer: surfaces + lift }
+                }));
+                continue;
+            }
             if site.ground.has_joins() {
                 let haunts = |(row, motion): (usize, &Motion)| {
                     let (place, row) = (motion.place, self.spots.len() + row);
@@ -222,7 +258,8 @@ impl Entries {
     }
 }
 
-type Parts = (&'static Person, &'static Motion, &'static Body, &'static Steering);
+type Parts =
+    (&'static Person, &'static Motion, &'static Body, &'static Steering, Option<&'static Aboard>);
 
 pub(super) fn gather(
     (site, clock, simd_level, entities): (Res<Site>, Res<Clock>, Res<SimdLevel>, &Entities),
@@ -232,7 +269,7 @@ pub(super) fn gather(
     let (site, dt, crowd) = (&*site, clock.dt(), crowd.into_inner());
     let Crowd { members, neighbours, vicinities, loads, grid, slots, reach, entries, .. } = crowd;
     let tables = Tables::new(people.contiguous_iter());
-    entries.list(site, tables.iter().map(|table| table.columns.1));
+    entries.list(site, tables.iter().map(|table| (table.columns.1, table.columns.4)));
     // The order of rows is a matter of history, so ties go by id.
     grid.sort_with_ties(&entries.spots, |entry| {
         let (table, index) = tables.at(entries.row(entry));
@@ -248,7 +285,7 @@ pub(super) fn gather(
         for ((slot, member), reach) in (first..).zip(members).zip(reach) {
             let soon = order[(slot + LOOK_AHEAD).min(order.len() - 1)];
             let (table, index) = tables.at(entries.row(soon as usize));
-            let (persons, motions, bodies, steerings) = table.columns;
+            let (persons, motions, bodies, steerings, _) = table.columns;
             prefetch_at(persons, index);
             prefetch_at(motions, index);
             prefetch_at(bodies, index);
@@ -256,13 +293,13 @@ pub(super) fn gather(
 
             let entry = order[slot] as usize;
             let (table, index) = tables.at(entries.row(entry));
-            let (persons, motions, bodies, steerings) = table.columns;
+            let (persons, motions, bodies, steerings, aboard) = table.columns;
             let (motion, steering) = (&motions[index], &steerings[index]);
             *member = Member {
                 entity: table.entities[index],
                 id: persons[index].id,
                 place: motion.place,
-                surface: match entries.is_ghost(entry) {
+                surface: match entries.is_ghost(entry) || aboard.is_some() {
                     true => site.spot(motion.place).surface,
                     false => entries.spots[entry].layer,
                 },
@@ -295,6 +332,6 @@ pub(super) fn gather(
                 Vicinity::survey(site, (grid, neighbours), members, slot, reach[slot])
             });
         },
-        || loads.count(site.mesh(), members),
+        || loads.count(site.mesh(), &members[..members.len() - entries.aboard]),
     );
 }

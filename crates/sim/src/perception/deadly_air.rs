@@ -39,7 +39,9 @@ pub(super) fn feel_ahead(
             continue;
         }
         let harm = |place: Place| {
-            DEADLY / seconds_to_overcome(&hazards.air_at(now, place, body.face_height(locomotion)))
+            let air = hazards.air_at(now, place, body.face_height(locomotion));
+            DEADLY
+                / seconds_to_overcome(&if body.is_masked { air.through_apparatus() } else { air })
         };
         let is_bearable = harm(motion.place) < BETTER;
         let is_past = |deadly: &Blockage| {

@@ -3,6 +3,7 @@
 mod blockage;
 mod crowd;
 mod deadly_air;
+mod escorts;
 mod loads;
 mod other_levels;
 mod queues;
@@ -31,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
             (
                 crowd::gather,
                 part_levels,
+                escorts::join,
                 underfoot::step_over,
                 queues::count,
                 telling::tell,

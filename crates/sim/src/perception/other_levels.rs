@@ -20,21 +20,14 @@ pub(super) fn has_turning_flights(site: Res<Site>) -> bool {
 
 /// Takes those on other levels out of each person's neighbours.
 pub(super) fn part(site: Res<Site>, crowd: ResMut<Crowd>) {
-    let Crowd { members, neighbours, vicinities, .. } = crowd.into_inner();
-    for member in members.iter_mut() {
+    let crowd = crowd.into_inner();
+    for member in &mut crowd.members {
         member.level = (site.level(member.place) * 10.0).round() as i32 as i8;
     }
-    for (slot, (own, vicinity)) in members.iter().zip(vicinities).enumerate() {
-        let others = || neighbours.of(slot).map(|other| &members[other]).enumerate();
-        let apart: u64 = others()
-            .filter(|(_, other)| own.is_on_other_level(other))
-            .map(|(rank, _)| 1 << rank)
-            .sum();
-        if vicinity.unobstructed & apart != 0 {
-            vicinity.unobstructed &= !apart;
-            let nearest = others().find(|(rank, _)| vicinity.unobstructed >> rank & 1 == 1);
-            vicinity.nearest =
-                nearest.map_or(f32::INFINITY, |(_, other)| other.place.at.distance(own.place.at));
-        }
+    for slot in 0..crowd.members.len() {
+        let others = crowd.neighbours.of(slot).map(|other| &crowd.members[other]).enumerate();
+        let apart = others.filter(|(_, other)| crowd.members[slot].is_on_other_level(other));
+        let ranks = apart.map(|(rank, _)| 1 << rank).sum();
+        crowd.overlook(slot, ranks);
     }
 }

@@ -44,8 +44,8 @@ pub(super) fn tell(
     let listeners: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
     let known = |person| people.get(person).expect("the crowd lists people").0;
     let is_worth_telling = |told: &Blockage| match told {
-        // Each judges smoke for themselves.
-        Blockage::Smoke { .. } | Blockage::DeadlyAir { .. } => false,
+        // Each judges smoke for themselves, and what they fit through.
+        Blockage::Smoke { .. } | Blockage::DeadlyAir { .. } | Blockage::TooTight { .. } => false,
         Blockage::Danger { .. } => {
             dangers.alarming().any(|real| Blockage::of(real).is_about(*told))
         }

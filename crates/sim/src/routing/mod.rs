@@ -16,6 +16,9 @@ enum Router {
     Aesthetic,
     Continuum,
     Planner,
+    /// It changes where people will go from the next step on.
+    Lifts,
+    LongBodies,
     /// It serves everyone, and takes them to their subgoal if they have one.
     Navmesh,
 }
@@ -26,7 +29,8 @@ pub struct Subgoal(Option<Destination>);
 
 pub(super) fn plugin(app: &mut App) {
     use Router::*;
-    let routers = (PlacedWaypoints, Aesthetic, Continuum, Planner, Navmesh).chain();
+    let routers =
+        (PlacedWaypoints, Aesthetic, Continuum, Planner, Lifts, LongBodies, Navmesh).chain();
     app.configure_sets(Step, routers.in_set(Phase::Route))
         .register_required_components::<Person, Subgoal>()
         .add_plugins((waypoints::plugin, aesthetic::plugin, continuum::plugin, planner::plugin));

@@ -63,6 +63,8 @@ pub enum Phase {
     Move,
     /// Actors play their plans.
     Perform,
+    /// Lifts travel, and people get in and out.
+    Ride,
     /// Progress is noted.
     Watch,
     /// Those who have reached an exit leave.
@@ -85,7 +87,7 @@ pub(super) fn plugin(app: &mut App) {
         (Phase::Feel, Stage::Feel).chain(),
         (Phase::Respond, Phase::Propose, Stage::Decide, Phase::Arbitrate).chain(),
         (Phase::Route, Phase::Adjust, Phase::Marshal, Stage::Steer).chain(),
-        (Phase::Move, Phase::Perform, Stage::Move).chain(),
+        (Phase::Move, Phase::Perform, Phase::Ride, Stage::Move).chain(),
         (Phase::Watch, Phase::Leave, Stage::Measure).chain(),
     );
     step.configure_sets(

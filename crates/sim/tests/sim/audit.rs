@@ -101,7 +101,9 @@ impl Audit {
         for person in &frame.people {
             let (at, time) = (person.position, frame.time);
             assert!(at.is_finite() && person.velocity.is_finite(), "{person:?} at {time} s");
-            let from = self.earlier(person).map_or(at, |earlier| earlier.position);
+            // Getting into a lift or out of it is one stride.
+            let earlier = self.earlier(person).filter(|it| it.is_in_lift == person.is_in_lift);
+            let from = earlier.map_or(at, |earlier| earlier.position);
             let core = f64::from(person.radius) * CORE;
             let walls = self.walls.get(&(person.surface, at.floor().as_ivec2()));
             for &wall in walls.into_iter().flatten() {
@@ -117,14 +119,21 @@ impl Audit {
                     person.id
                 );
             }
-            // Those who are down may be stepped over.
-            if person.posture == Posture::Down {
+            // Those who are down may be stepped over, and those in a lift are on no floor.
+            if person.posture == Posture::Down || person.is_in_lift {
                 continue;
             }
             for other in squares(at - 0.9, at + 0.9)
                 .filter_map(|square| by_square.get(&(person.surface, square)))
                 .flatten()
             {
+                // Helpers lean over the one whom they move, and reach past each other.
+                let unit = |view: &PersonView| {
+                    view.escorts.or(self.earlier(view).and_then(|it| it.escorts)).unwrap_or(view.id)
+                };
+                if unit(person) == unit(other) {
+                    continue;
+                }
                 let cores = core + f64::from(other.radius) * CORE;
                 let earlier = self.earlier(person).zip(self.earlier(other));
                 let allowed =

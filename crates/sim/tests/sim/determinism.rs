@@ -52,7 +52,7 @@ fn simd_and_plain_arithmetic_give_the_same_state_and_another_seed_does_not() {
 }
 
 /// Restores a snapshot from `seconds` in, into the same simulation and into a fresh one.
-fn assert_rewinds(scene: Scene, seconds: f64, name: &str) {
+pub fn assert_rewinds(scene: Scene, seconds: f64, name: &str) {
     let scene = Arc::new(scene);
     let mut simulation = Simulation::new(scene.clone());
     simulation.run_until(seconds);

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod actors;
+mod assistance;
 mod audit;
 mod blockages;
 mod buildings;
@@ -15,6 +16,7 @@ mod fabric;
 mod fire;
 mod fire_safety;
 mod layers;
+mod lifts;
 mod minds;
 mod movement;
 mod never_stuck;

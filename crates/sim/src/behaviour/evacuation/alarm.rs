@@ -13,16 +13,15 @@ use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
 
 /// How often detectors sample the air, in seconds.
 const SAMPLING: f32 = 1.0;
-/// No ceiling is as high as this.
-const UNDER_CEILING: f32 = 1e3;
 
 pub(super) fn plugin(app: &mut App) {
     let scene = app.world().resource::<ActiveScene>();
     let mut responses = scene.groups.iter().map(|group| &group.response);
     let building = &scene.building;
     let alarm = Alarm {
-        matters: responses.any(|response| response.pre_movement.is_some() || response.has_duty())
-            || !building.assembly_points.is_empty()
+        matters: responses.any(|response| {
+            response.pre_movement.is_some() || response.has_duty() || response.need.is_some()
+        }) || !building.assembly_points.is_empty()
             || !building.refuges.is_empty()
             || !building.lifts.is_empty(),
         sounding: vec![false; scene.plan.floors.len()],
@@ -147,9 +146,7 @@ pub(super) fn detect(
         for detector in &scene.building.detectors {
             let place = site
                 .locate(Spot { surface: detector.floor as u32, at: scene.plan.local(detector.at) });
-            if place.is_some_and(|place| {
-                hazards.air_at(now, place, UNDER_CEILING).smoke >= parameters.response.noticed_smoke
-            }) {
+            if place.is_some_and(|place| hazards.shows_smoke(now, place)) {
                 let due = now.time + detector.delay;
                 alarm.detected = Some(alarm.detected.map_or(due, |earlier| earlier.min(due)));
             }

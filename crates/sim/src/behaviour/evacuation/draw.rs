@@ -6,14 +6,13 @@ use throng_model::prop::{Form, Prop, Rgb};
 use throng_scene::fire::Mounting;
 use throng_scene::zone::Zone;
 
-use super::Alarm;
-use super::lifts::Cars;
+use super::{Alarm, Compartments};
 use crate::prelude::*;
 use crate::world::site::{Glazing, Site};
 use crate::world::{ActiveScene, Clock, HooksApp};
 
 const SAFE: Rgb = [60, 160, 110];
-const LIFT: Rgb = [90, 140, 210];
+const WATER: Rgb = [90, 140, 210];
 const FUEL: Rgb = [150, 115, 80];
 const FAN: Rgb = [150, 190, 205];
 const GLASS: Rgb = [140, 200, 235];
@@ -22,6 +21,13 @@ const SIGNAL: Rgb = [230, 50, 40];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_scenery(scenery).add_props(props);
+}
+
+fn outlines(scene: &ActiveScene, zone: &Zone, colour: Rgb) -> impl Iterator<Item = Prop> {
+    zone.walkable.rings().map(move |ring| {
+        let points = ring.iter().chain(ring.first()).map(|&at| scene.plan.local(at)).collect();
+        Prop::new(zone.floor as u32, Form::Line { points, width: 0.12 }, colour)
+    })
 }
 
 fn scenery(world: &World, props: &mut Vec<Prop>) {
@@ -35,20 +41,15 @@ fn scenery(world: &World, props: &mut Vec<Prop>) {
     };
     let zone = |index: u32| &scene.zones[index as usize];
     for each in &scene.fire.combustibles {
-        let outline = |ring: &Vec<_>| {
-            let points = ring.iter().chain(ring.first()).map(|&at| scene.plan.local(at)).collect();
-            Prop::new(each.zone.floor as u32, Form::Line { points, width: 0.12 }, FUEL)
-        };
         match each.on {
             Mounting::Floor => props.push(paint(&each.zone, FUEL)),
-            Mounting::Walls | Mounting::Ceiling => {
-                props.extend(each.zone.walkable.rings().map(outline))
-            }
+            Mounting::Walls | Mounting::Ceiling => props.extend(outlines(scene, &each.zone, FUEL)),
         }
     }
     for set in &scene.fire.sprinklers {
         let ring = |centre| Form::Ring { centre, radius: 0.08 };
-        props.extend(set.heads.iter().map(|head| Prop::new(set.floor as u32, ring(head.at), LIFT)));
+        props
+            .extend(set.heads.iter().map(|head| Prop::new(set.floor as u32, ring(head.at), WATER)));
     }
     props.extend(
         scene
@@ -60,10 +61,6 @@ fn scenery(world: &World, props: &mut Vec<Prop>) {
     );
     for shelter in scene.building.refuges.iter().chain(&scene.building.assembly_points) {
         props.push(paint(zone(shelter.zone), SAFE).labelled(&shelter.name));
-    }
-    for lift in &scene.building.lifts {
-        props.push(paint(zone(lift.home), LIFT).labelled(&lift.name));
-        props.extend(lift.landings.iter().map(|&landing| paint(zone(landing), LIFT)));
     }
 }
 
@@ -97,18 +94,16 @@ fn props(world: &World, props: &mut Vec<Prop>) {
             Prop::new(floor, Form::Marker { at: plan.local(at) }, SIGNAL).labelled("Alarm")
         }));
     }
-    for (lift, car) in scene.building.lifts.iter().zip(&world.resource::<Cars>().0) {
-        let home = &scene.zones[lift.home as usize];
-        let Some((low, high)) = home.walkable.bounds() else {
-            continue;
-        };
-        let (centre, size) = (plan.local(home.centre()), (high - low).as_vec2().extend(0.08));
-        let lift = car.height - plan.floors[home.floor].elevation - 0.06;
-        props.push(Prop::new(
-            home.floor as u32,
-            Form::Block { centre, size, heading: 0.0, lift },
-            LIFT,
-        ));
+    let lost = &world.resource::<Compartments>().lost;
+    for (compartment, lost) in scene.building.compartments.iter().zip(lost) {
+        let zone = &scene.zones[compartment.zone as usize];
+        let colour = if lost.is_some() { SIGNAL } else { SAFE };
+        let label =
+            format!("{}{}", compartment.name, if lost.is_some() { ", not safe" } else { "" });
+        props.extend(outlines(scene, zone, colour).enumerate().map(|(index, line)| match index {
+            0 => line.labelled(&label),
+            _ => line,
+        }));
     }
     let mut arrow = |floor: usize, at: Vec2, onward: Vec2| {
         props.push(Prop::new(

@@ -1,8 +1,8 @@
 //! How people come to leave in an emergency, and the places that shelter them.
 
 mod alarm;
+mod compartments;
 mod draw;
-mod lifts;
 mod pre_movement;
 mod shelter;
 mod windows;
@@ -13,8 +13,9 @@ use crate::prelude::*;
 use crate::world::{Phase, Step};
 
 pub use alarm::Alarm;
-pub use pre_movement::{ALARMING, Cue, PreMovement, UNBEARABLE};
-pub use shelter::Shelter;
+pub use compartments::Compartments;
+pub use pre_movement::{ALARMING, Cue, PreMovement, UNBEARABLE, way_out};
+pub use shelter::{Occupancy, Shelter};
 
 /// Where other behaviours give their cues, for people to act on in the same step.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,19 +26,17 @@ pub(super) fn plugin(app: &mut App) {
         (pre_movement::initialise, alarm::detect, alarm::open_vents).chain().before(GiveCues);
     let respond = pre_movement::glance.pipe(pre_movement::respond).after(GiveCues);
     let shelter = (
+        compartments::judge.run_if(resource_exists::<Hazards>),
         shelter::seek,
         shelter::reconsider,
         shelter::take_shelter,
-        lifts::run,
-        lifts::air_riders,
-        lifts::serve_waiters,
     )
         .chain();
     app.add_plugins((
         alarm::plugin,
         pre_movement::plugin,
         shelter::plugin,
-        lifts::plugin,
+        compartments::plugin,
         draw::plugin,
         windows::plugin,
     ))

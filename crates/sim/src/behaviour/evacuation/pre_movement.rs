@@ -52,6 +52,7 @@ pub enum Cue {
     Steward,
     Warning,
     Harm,
+    Summons,
 }
 
 impl Cue {
@@ -64,7 +65,7 @@ impl Cue {
             Self::Danger => delay * rules.after_danger,
             Self::Steward => delay * rules.after_steward,
             Self::Warning => delay.min(rules.usual_delay),
-            Self::Harm => 0.0,
+            Self::Harm | Self::Summons => 0.0,
         }
     }
 
@@ -77,6 +78,7 @@ impl Cue {
             Self::Steward => "told by a steward",
             Self::Warning => "warned of a danger",
             Self::Harm => "in danger",
+            Self::Summons => "called to help",
         }
     }
 }
@@ -143,7 +145,7 @@ pub(super) fn initialise(
     }
 }
 
-fn way_out(group: &Group) -> Target {
+pub fn way_out(group: &Group) -> Target {
     match group.goal.ending {
         Ending::Exit(exit) => Target::Exit(exit),
         _ => Target::AnyExit,
@@ -270,8 +272,8 @@ fn set_off(group: &Group, scene: &ActiveScene, itinerary: &mut Itinerary, shelte
     if !matches!(itinerary, Itinerary::Leaving(_)) && *shelter == Shelter::None {
         *itinerary = Itinerary::Leaving(way_out(group));
     }
-    if let Some(point) = group.response.assembly.filter(|_| *shelter == Shelter::None) {
-        *shelter = Shelter::Assemble(scene.building.assembly_points[point].zone);
+    if *shelter == Shelter::None {
+        *shelter = Shelter::of(group, &scene.building);
     }
 }
 

@@ -1,20 +1,22 @@
-//! Assembly points, and the refuges and lifts of those who cannot take stairs.
+//! Assembly points, and the refuges and compartments of those who cannot take stairs.
 
 use std::collections::BTreeMap;
 
 use throng_geometry::mesh::{Place, Portal, passable_gap};
 use throng_model::account::Safety;
+use throng_model::aid::Aid;
 use throng_scene::Scene;
 use throng_scene::building::{self, Building};
+use throng_scene::group::Group;
 
-use super::pre_movement::PreMovement;
+use super::{Compartments, PreMovement};
 use crate::behaviour::{Authority, Directions, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Reasons, Route, Target};
-use crate::world::site::{Site, Spot, SwitchedOff};
+use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock, StateApp};
 
-/// How often somebody with no way out looks for a refuge or a lift, in seconds.
+/// How often somebody with no way out looks for a refuge, in seconds.
 const SEARCH_INTERVAL: f32 = 1.0;
 
 /// How often somebody who can reach neither changes between their assembly point and the exits.
@@ -30,17 +32,25 @@ pub enum Shelter {
     #[default]
     None,
     Assemble(u32),
+    /// A compartment serves as a refuge too.
     ToRefuge(u32),
-    ToLift(u32),
     /// They have been at a spot in the zone since a time.
     Assembled(u32, Spot, f64),
     InRefuge(u32, Spot, f64),
-    AtLift(u32, Spot, f64),
-    /// In the lift of this index.
-    Riding(u32),
 }
 
 impl Shelter {
+    /// Where a group goes once it has set off.
+    pub fn of(group: &Group, building: &Building) -> Self {
+        let point = group.response.assembly.map(|point| &building.assembly_points[point]);
+        point.map_or(Self::None, |point| Self::Assemble(point.zone))
+    }
+
+    /// The refuge or the compartment that they are in, or make for.
+    pub fn refuge(self) -> Option<u32> {
+        if let Self::ToRefuge(zone) | Self::InRefuge(zone, ..) = self { Some(zone) } else { None }
+    }
+
     /// Whether they are where they will stay.
     pub fn is_done(&self) -> bool {
         matches!(self, Self::Assembled(..) | Self::InRefuge(..))
@@ -55,25 +65,32 @@ impl Shelter {
                 Some((time, Safety::AssemblyPoint(index(&building.assembly_points, zone)? as u32)))
             }
             Self::InRefuge(zone, _, time) => {
-                Some((time, Safety::Refuge(index(&building.refuges, zone)? as u32)))
+                let refuge = index(&building.refuges, zone).map(|it| Safety::Refuge(it as u32));
+                let compartment =
+                    building.compartment_of(zone).map(|it| Safety::Compartment(it as u32));
+                Some((time, refuge.or(compartment)?))
             }
             _ => None,
         }
     }
 
-    fn destination(self) -> Option<(Destination, &'static str)> {
+    fn destination(self, building: &Building) -> Option<(Destination, &'static str)> {
         let to = |zone| Destination::Target(Target::Zone(zone));
+        let is_compartment = |zone| building.compartment_of(zone).is_some();
         Some(match self {
             Self::None => return None,
             Self::Assemble(zone) => (to(zone), "making for the assembly point"),
+            Self::ToRefuge(zone) if is_compartment(zone) => {
+                (to(zone), "making for a safe compartment")
+            }
             Self::ToRefuge(zone) => (to(zone), "making for a refuge"),
-            Self::ToLift(zone) => (to(zone), "making for the lift"),
             Self::Assembled(_, spot, _) => {
                 (Destination::Stop(spot), "waiting at the assembly point")
             }
+            Self::InRefuge(zone, spot, _) if is_compartment(zone) => {
+                (Destination::Stop(spot), "waiting in a safe compartment")
+            }
             Self::InRefuge(_, spot, _) => (Destination::Stop(spot), "waiting in a refuge"),
-            Self::AtLift(_, spot, _) => (Destination::Stop(spot), "waiting for the lift"),
-            Self::Riding(_) => (Destination::Nowhere, "riding the lift"),
         })
     }
 }
@@ -81,24 +98,28 @@ impl Shelter {
 /// The floor space of one wheelchair in a refuge, in m²: 0.9 by 1.4 m.
 const WHEELCHAIR_SPACE: f64 = 1.26;
 
-/// By zone, how many are in each refuge.
-struct Occupancy(BTreeMap<u32, u32>);
+/// By zone, how many wheelchairs' room is taken in each refuge.
+pub struct Occupancy(BTreeMap<u32, u32>);
 
 impl Occupancy {
-    fn of<'a>(shelters: impl Iterator<Item = &'a Shelter>) -> Self {
+    pub fn of<'a>(people: impl Iterator<Item = (&'a Shelter, &'a Body)>) -> Self {
         let mut counts = BTreeMap::new();
-        for shelter in shelters {
+        for (shelter, body) in people {
             if let Shelter::InRefuge(zone, ..) = shelter {
-                *counts.entry(*zone).or_default() += 1;
+                *counts.entry(*zone).or_default() += Self::room_for(body);
             }
         }
         Self(counts)
     }
 
-    /// The smallest refuge holds one.
-    fn is_full(&self, scene: &Scene, zone: u32) -> bool {
+    fn room_for(body: &Body) -> u32 {
+        if body.aid == Some(Aid::Bed) { 2 } else { 1 }
+    }
+
+    /// The smallest refuge holds one person, unless they are in a bed.
+    pub fn has_room(&self, scene: &Scene, zone: u32, body: &Body) -> bool {
         let places = (scene.zones[zone as usize].size / WHEELCHAIR_SPACE + 1e-3) as u32;
-        self.0.get(&zone).is_some_and(|&count| count >= places)
+        self.0.get(&zone).unwrap_or(&0) + Self::room_for(body) <= places.max(1)
     }
 }
 
@@ -108,49 +129,44 @@ type Seeker<'a> = (
     &'a mut Reasons,
 );
 
-/// Wheelchair users with no way out on the level make for a lift, or else a refuge.
+/// Wheelchair users with no way out, on the level or by lift, make for a refuge or a safe compartment.
 pub(super) fn seek(
-    (scene, site, clock, off): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<SwitchedOff>),
+    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
+    compartments: Res<Compartments>,
     mut people: Query<Seeker>,
 ) {
-    if scene.building.lifts.is_empty() && scene.building.refuges.is_empty() {
+    let building = &scene.building;
+    if building.refuges.is_empty() && building.compartments.is_empty() {
         return;
     }
     let interval = clock.steps_in(SEARCH_INTERVAL);
-    let occupancy = Occupancy::of(people.iter().map(|(_, shelter, _)| shelter));
-    let has_room = |zone| !occupancy.is_full(&scene, zone);
+    let occupancy = Occupancy::of(people.iter().map(|(own, shelter, _)| (shelter, own.1)));
+    let safe = building.compartments.iter().enumerate().filter(|it| compartments.is_safe(it.0));
+    let zones: Vec<u32> = safe.map(|it| it.1).chain(&building.refuges).map(|it| it.zone).collect();
     for ((person, body, motion, route, itinerary), mut shelter, mut reasons) in &mut people {
-        if !body.wheelchair || !person.is_turn(clock.tick, interval) {
+        if !body.wheelchair || body.aid.is_some() || !person.is_turn(clock.tick, interval) {
             continue;
         }
-        let is_served = |zone| {
-            scene
-                .building
-                .lifts
-                .iter()
-                .any(|lift| lift.landings.contains(&zone) && !off.contains(&lift.name))
-        };
+        let has_room = |zone| occupancy.has_room(&scene, zone, body);
         let is_stuck = match *shelter {
             Shelter::None | Shelter::Assemble(_) => {
                 route.stranded && matches!(itinerary, Itinerary::Leaving(_))
             }
-            Shelter::ToLift(zone) | Shelter::AtLift(zone, ..) => route.stranded || !is_served(zone),
             Shelter::ToRefuge(zone) => route.stranded || !has_room(zone),
             _ => false,
         };
-        let Some(found) = is_stuck
-            .then(|| nearest_help(&scene, &site, body, motion.place, is_served, has_room))
-            .flatten()
-        else {
-            if matches!(*shelter, Shelter::ToRefuge(zone) if !has_room(zone)) {
+        let open = zones.iter().copied().filter(|&zone| has_room(zone));
+        match is_stuck.then(|| nearest_on_the_level(&site, body, motion.place, open)).flatten() {
+            Some(zone) => {
+                *shelter = Shelter::ToRefuge(zone);
+                reasons.note(clock.time(), "no way out without steps: making for a refuge");
+            }
+            None if matches!(*shelter, Shelter::ToRefuge(zone) if !has_room(zone)) => {
                 *shelter = Shelter::None;
                 reasons.note(clock.time(), "the refuge is full");
             }
-            continue;
-        };
-        *shelter = found;
-        let place = if matches!(found, Shelter::ToLift(_)) { "the lift" } else { "a refuge" };
-        reasons.note(clock.time(), format!("no way out without steps: making for {place}"));
+            None => {}
+        }
     }
 }
 
@@ -188,14 +204,12 @@ pub(super) fn reconsider(
     }
 }
 
-fn nearest_help(
-    scene: &Scene,
+fn nearest_on_the_level(
     site: &Site,
     body: &Body,
     from: Place,
-    is_served: impl Fn(u32) -> bool,
-    has_room: impl Fn(u32) -> bool,
-) -> Option<Shelter> {
+    zones: impl Iterator<Item = u32> + Clone,
+) -> Option<u32> {
     let mesh = site.mesh();
     let rolls = |portal: &Portal| {
         portal.gap >= passable_gap(body.core())
@@ -203,41 +217,25 @@ fn nearest_help(
             && !portal.cells.iter().any(|&cell| site.has_steps(cell))
     };
     // A flood reaches cells roughly in order of distance.
-    let cells = mesh.flood(from.cell, rolls);
-    let nearest = |zones: Vec<u32>| {
+    mesh.flood(from.cell, rolls).into_iter().find_map(|cell| {
         let holds =
-            |zone: u32, cell| site.ground.zones[zone as usize].aim.pieces_in(cell).next().is_some();
-        cells.iter().find_map(|&cell| zones.iter().copied().find(|&zone| holds(zone, cell)))
-    };
-    let landings = scene.building.lifts.iter().flat_map(|lift| lift.landings.iter().copied());
-    let lift = nearest(landings.filter(|&zone| is_served(zone)).collect()).map(Shelter::ToLift);
-    lift.or_else(|| {
-        nearest(
-            scene
-                .building
-                .refuges
-                .iter()
-                .map(|refuge| refuge.zone)
-                .filter(|&zone| has_room(zone))
-                .collect(),
-        )
-        .map(Shelter::ToRefuge)
+            |&zone: &u32| site.ground.zones[zone as usize].aim.pieces_in(cell).next().is_some();
+        zones.clone().find(holds)
     })
 }
 
 pub(super) fn take_shelter(
     (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
-    mut people: Query<(Entity, &Person, &Motion, &mut Shelter, &mut Proposals)>,
+    mut people: Query<(Entity, &Person, &Body, &Motion, &mut Shelter, &mut Proposals)>,
 ) {
     let (time, mut arrivals) = (clock.time(), Vec::new());
-    for (entity, person, motion, shelter, mut proposals) in &mut people {
-        if let Some((destination, reason)) = shelter.destination() {
+    for (entity, person, _, motion, shelter, mut proposals) in &mut people {
+        if let Some((destination, reason)) = shelter.destination(&scene.building) {
             proposals.offer(Proposal::new(Priority::SHELTER, destination, reason));
         }
         let (zone, arrive): (u32, fn(u32, Spot, f64) -> Shelter) = match *shelter {
             Shelter::Assemble(zone) => (zone, Shelter::Assembled),
             Shelter::ToRefuge(zone) => (zone, Shelter::InRefuge),
-            Shelter::ToLift(zone) => (zone, Shelter::AtLift),
             _ => continue,
         };
         let overlay = &site.ground.zones[zone as usize];
@@ -254,11 +252,13 @@ pub(super) fn take_shelter(
     }
     arrivals.sort_by_key(|&(id, ..)| id);
     for (_, entity, arrived) in arrivals {
-        let is_full = |zone| {
-            Occupancy::of(people.iter().map(|(.., shelter, _)| shelter)).is_full(&scene, zone)
+        let has_room = |zone| {
+            let everyone = people.iter().map(|(_, _, body, _, shelter, _)| (shelter, body));
+            let (_, _, body, ..) = people.get(entity).expect("they were just seen");
+            Occupancy::of(everyone).has_room(&scene, zone, body)
         };
-        if !matches!(arrived, Shelter::InRefuge(zone, ..) if is_full(zone)) {
-            *people.get_mut(entity).expect("they were just seen").3 = arrived;
+        if arrived.refuge().is_none_or(has_room) {
+            *people.get_mut(entity).expect("they were just seen").4 = arrived;
         }
     }
 }

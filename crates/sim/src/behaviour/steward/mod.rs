@@ -21,9 +21,7 @@ use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock, HooksApp, Phase, SnapshotApp, StateApp, Step};
 
 pub use line::Lines;
-
-/// A metre between floors counts as this many on the level, in finding the nearest steward.
-const CLIMB: f32 = 10.0;
+pub(super) use rounds::rouse;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Summons>()
@@ -33,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((line::plugin, draw::plugin))
         .add_systems(Step, initialise.in_set(Phase::Initialise))
         .add_systems(Step, calming::calm.in_set(Phase::Feel).before(TakeIn))
-        .add_systems(Step, rounds::rouse.run_if(is_alert).in_set(GiveCues))
+        .add_systems(Step, rouse.run_if(is_alert).in_set(GiveCues))
         .add_behaviour(Priority::STEWARD, rounds::do_rounds.run_if(is_alert));
 }
 
@@ -85,12 +83,7 @@ fn send(world: &mut World, intervention: &Intervention) {
     let post = Spot { surface: floor as u32, at: scene.plan.local(*at) };
     let exit =
         exit.as_ref().and_then(|name| scene.names.index("exit", name)).map(|exit| exit as u32);
-    let distance = |motion: &Motion| {
-        let own =
-            &scene.plan.floors[scene.plan.storey_of(site.spot(motion.place).surface as usize)];
-        motion.place.at.distance(post.at)
-            + CLIMB * (own.elevation - scene.plan.floors[floor].elevation).abs()
-    };
+    let distance = |motion: &Motion| site.remoteness(site.spot(motion.place), post);
     let mut stewards = world.query::<(&Person, &Motion, &Locomotion, &mut Steward)>();
     let free = stewards.iter_mut(world).filter(|(.., locomotion, steward)| {
         locomotion.posture != Posture::Down && steward.post.is_none()

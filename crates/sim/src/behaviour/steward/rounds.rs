@@ -19,7 +19,7 @@ const INTERVAL: f32 = 0.5;
 const AT_POST: f32 = 1.0;
 
 /// Stewards at work tell everyone whom they can see within earshot.
-pub(super) fn rouse(
+pub fn rouse(
     (site, crowd, parameters, clock): (Res<Site>, Res<Crowd>, Res<Tuning>, Res<Clock>),
     stewards: Query<(Entity, &Person, &Motion, &Locomotion, &Steward)>,
     mut people: Query<(&mut PreMovement, Directed, Has<Steward>)>,
@@ -102,7 +102,7 @@ pub(super) fn do_rounds(
                 }
                 (None, room) => room.is_some_and(|room| {
                     let area = &site.ground.zones[room as usize].inside;
-                    let inside = crowd.members.iter().filter(|member| area.contains(member.place));
+                    let inside = crowd.on_floors().filter(|member| area.contains(member.place));
                     let left: Vec<_> =
                         inside.filter_map(|member| Some((member, needs(member)?))).collect();
                     steward.look_round(

@@ -7,7 +7,7 @@ mod map;
 mod search;
 
 use rayon::prelude::*;
-use throng_geometry::mesh::{CellId, Patch};
+use throng_geometry::mesh::CellId;
 use throng_model::prop::{Form, Prop};
 use throng_model::random::{Digest, Stream};
 use throng_scene::goal::Ending;
@@ -114,10 +114,7 @@ struct Landmarks {
 impl Landmarks {
     fn of(scene: &ActiveScene) -> Self {
         let plan = &scene.plan;
-        let cells = |zone: &Zone| {
-            let patch = Patch::new(&plan.mesh, zone.floor, &zone.reachable, plan.origin);
-            patch.pieces.iter().map(|piece| piece.cell).collect()
-        };
+        let cells = |zone: &Zone| zone.patch(plan).pieces.iter().map(|piece| piece.cell).collect();
         let spot = |(floor, at)| Spot { surface: floor as u32, at: plan.local(at) };
         Self {
             exits: plan.ordinary_exits().iter().map(|exit| cells(&exit.zone)).collect(),

@@ -61,7 +61,7 @@ impl Solution {
             return Self { basis, fields: Vec::new(), paces: Vec::new(), tick: around.clock.tick };
         }
         let grid = &basis.grid;
-        let members = around.crowd.members.iter().filter(|member| !member.ghost);
+        let members = around.crowd.on_floors();
         let splat = Splat::new(
             grid,
             site.mesh(),

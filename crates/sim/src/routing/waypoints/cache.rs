@@ -110,6 +110,11 @@ impl FieldCache {
         })
     }
 
+    pub fn prepared<'a>(&'a mut self, site: &'a Site, key: Key) -> Guide<'a> {
+        self.prepare(site, [key.clone()]);
+        self.guide(site, &key).expect("the key was prepared")
+    }
+
     /// None unless the key has been prepared.
     pub fn guide<'a>(&'a self, site: &'a Site, key: &Key) -> Option<Guide<'a>> {
         let (field, wanted) = self.fields.get(key).filter(|_| self.is_for(site))?;

@@ -5,10 +5,9 @@ use throng_geometry::mesh::Place;
 use super::cache::{FieldCache, Key};
 use super::choice::Detour;
 use super::guide::Guide;
-use super::passage::BLOCKED;
 use super::route::{Choices, navigate};
-use super::search::search;
-use crate::behaviour::{Companion, Part};
+use super::search::cost;
+use crate::behaviour::{Companion, Part, Passenger};
 use crate::perception::KnownBlockages;
 use crate::prelude::*;
 use crate::routing::Router;
@@ -24,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Followers take the detours that their leader chooses.
-fn defer(
+pub(super) fn defer(
     roster: Res<Roster>,
     companions: Query<(Entity, &Companion)>,
     mut choices: Query<&mut Choices>,
@@ -51,21 +50,29 @@ fn keep_place(mut people: Query<(&Companion, &Steering, &Route, &mut Intent)>) {
     }
 }
 
+type Measured<'a> = (
+    &'a Body,
+    &'a Motion,
+    &'a KnownBlockages,
+    &'a Choices,
+    Option<&'a Passenger>,
+    &'a mut Companion,
+);
+
 /// Just before a party confers, finds how far each of it has to go. Each router has its own
 /// measure of that, and none has any for those who stand.
 fn measure(
     (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
-    mut people: Query<(&Body, &Motion, &KnownBlockages, &Choices, &mut Companion)>,
+    mut people: Query<Measured>,
 ) {
     let next = Clock { tick: clock.tick + 1, ..*clock };
-    for (body, motion, known, choices, mut companion) in &mut people {
+    for (body, motion, known, choices, passenger, mut companion) in &mut people {
         if companion.confers_at(&next) && companion.bound.is_journey() {
-            let key = Key::new(companion.bound, body, known, &parameters);
-            cache.prepare(&site, [key.clone()]);
-            let guide = cache.guide(&site, &key).expect("the key was prepared");
-            companion.to_go =
-                cost(&guide, motion.place, companion.bound).filter(|&cost| cost < BLOCKED);
+            let guide = cache.prepared(&site, Key::new(companion.bound, body, known, &parameters));
+            // On the way to a lift there is no formation to keep.
+            let is_on_foot = passenger.is_none_or(|own| own.trip.is_none());
+            companion.to_go = cost(&guide, motion.place, companion.bound).filter(|_| is_on_foot);
             // Fields and placed waypoints lead everyone alike, and not by this router's way.
             let chooses = companion.part == Part::Leads
                 && companion.bound == Destination::Target(Target::AnyExit)
@@ -74,16 +81,6 @@ fn measure(
             companion.exit =
                 chooses.then(|| exit_ahead(&guide, motion.place, choices.detour)).flatten();
         }
-    }
-}
-
-fn cost(guide: &Guide, from: Place, to: Destination) -> Option<f32> {
-    match to {
-        Destination::Through(spot) if guide.is_straight(from, spot) => {
-            Some(spot.at.distance(from.at))
-        }
-        Destination::Through(spot) => Some(search(guide, from, guide.site.locate(spot)?)?.1),
-        _ => Some(guide.first_leg(from)?.cost),
     }
 }
 

@@ -11,6 +11,8 @@ mod formation;
 mod graph;
 mod guide;
 mod lane;
+mod lifts;
+mod long_bodies;
 mod notice;
 mod opening;
 mod passage;
@@ -26,5 +28,12 @@ use crate::prelude::*;
 pub(super) use cache::{FieldCache, Key};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((route::plugin, formation::plugin, placed::plugin, draw::plugin));
+    app.add_plugins((
+        route::plugin,
+        formation::plugin,
+        placed::plugin,
+        lifts::plugin,
+        long_bodies::plugin,
+        draw::plugin,
+    ));
 }

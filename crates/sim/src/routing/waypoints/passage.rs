@@ -1,13 +1,13 @@
 //! Where one kind of person believes that they can pass, and at what cost in metres.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use throng_geometry::Segment;
 use throng_geometry::mesh::{CellId, Crossing, Place, Portal, passable_gap};
 
 use super::shunned::Shunned;
 use crate::perception::Blockage;
 use crate::world::people::{Body, Target};
-use crate::world::site::Site;
+use crate::world::site::{Site, Spot};
 
 /// The cost of a way that is known to be blocked. People take one only to wait at the blockage.
 pub const BLOCKED: f32 = 50_000.0;
@@ -37,6 +37,8 @@ pub struct Passage {
     mobility: Mobility,
     blockages: Vec<Blockage>,
     keepouts: Vec<Keepout>,
+    /// Spots on the portals that they cannot be got through.
+    too_tight: Vec<Spot>,
     margin: f32,
     shunned: Shunned,
     /// Queues are walked to as spots. Other ways may have to pass where a line runs.
@@ -73,7 +75,12 @@ impl Passage {
             })
         };
         let keepouts = blockages.iter().filter_map(keepout).collect();
+        let too_tight = blockages.iter().filter_map(|&blockage| {
+            let Blockage::TooTight { surface, centre } = blockage else { return None };
+            Some(Spot { surface, at: IVec2::from(centre).as_vec2() / 100.0 })
+        });
         Self {
+            too_tight: too_tight.collect(),
             mobility,
             blockages: blockages.to_vec(),
             keepouts,
@@ -94,6 +101,13 @@ impl Passage {
             return None;
         }
         if !self.mobility.takes_stairs && site.has_steps(into) || site.is_wrong_way(portal, into) {
+            return None;
+        }
+        let is_on = |spot: &Spot| {
+            site.mesh().cell(portal.cells[0]).surface == spot.surface
+                && portal.segment.distance(spot.at) < 0.01
+        };
+        if self.too_tight.iter().any(is_on) {
             return None;
         }
         let is_shut = portal.gate.is_some_and(|gate| {

@@ -8,6 +8,8 @@ use throng_geometry::Segment;
 use throng_geometry::mesh::Place;
 
 use super::guide::Guide;
+use super::passage::BLOCKED;
+use crate::world::people::Destination;
 use crate::world::site::Spot;
 
 /// The search gives up after this many waypoints.
@@ -37,6 +39,19 @@ pub fn first_stretch(guide: &Guide, from: Place, to: Place) -> Option<(Spot, f32
             .unwrap_or(next),
         cost,
     ))
+}
+
+/// The metres to a destination; none if no open way is known.
+pub fn cost(guide: &Guide, from: Place, to: Destination) -> Option<f32> {
+    let cost = match to {
+        Destination::Stop(spot) | Destination::Through(spot) => match guide.is_straight(from, spot)
+        {
+            true => spot.at.distance(from.at),
+            false => search(guide, from, guide.site.locate(spot)?)?.1,
+        },
+        _ => guide.first_leg(from)?.cost,
+    };
+    (cost < BLOCKED).then_some(cost)
 }
 
 /// The places along the way, from its start, and its cost.

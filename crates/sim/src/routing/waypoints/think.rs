@@ -16,7 +16,7 @@ use super::route::Choices;
 use super::search::first_stretch;
 use super::wait::Judge;
 use crate::hazard::Dangers;
-use crate::perception::{KnownBlockages, KnownQueues, Loads, Queues};
+use crate::perception::{Blockage, KnownBlockages, KnownQueues, Loads, Queues};
 use crate::world::Clock;
 use crate::world::people::{
     Body, Conditions, Destination, Person, Reasons, Route, StallTimers, Steering,
@@ -348,7 +348,7 @@ impl Thinker<'_> {
                 return;
             } else if distance < keep && self.route.stranded {
                 self.route.waiting = true;
-            } else if distance.is_infinite() {
+            } else if distance.is_infinite() && !matches!(blockage, Blockage::TooTight { .. }) {
                 out_of_view.push(blockage);
             }
         }

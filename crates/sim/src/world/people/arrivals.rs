@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use throng_geometry::mesh::Place;
+use throng_model::aid::Aid;
 use throng_model::distribution::Distribution;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::intervention::Intervention;
@@ -72,6 +73,11 @@ impl Arrivals {
         self.batches.iter().flat_map(|batch| {
             batch.kinds[batch.entered as usize..].iter().map(|kinds| (batch.group, kinds[0].into()))
         })
+    }
+
+    pub fn groups_to_come(&self) -> impl Iterator<Item = u32> {
+        let waiting = self.batches.iter().filter(|batch| batch.entered < batch.placement.count);
+        waiting.map(|batch| batch.group)
     }
 
     /// The id of the next person to be added.
@@ -182,6 +188,8 @@ impl Batch {
             upstairs: build.upstairs,
             wheelchair: build.wheelchair,
             child: build.child,
+            aid: group.response.need.map(|need| need.aid),
+            is_masked: group.response.are_firefighters(),
         };
         (person, body)
     }
@@ -286,10 +294,11 @@ fn bundle(
         libm::sincosf(person.stream("heading").between(0.0, std::f32::consts::TAU));
     let (here, seat) = (site.spot(place), person.seat(scene));
     let facing = seat.filter(|&(seat, _)| seat == here).map(|(_, facing)| facing);
-    let locomotion = match facing {
-        _ if body.wheelchair => Locomotion { posture: Posture::Seated, ..Default::default() },
-        Some(_) => Locomotion::SITTING,
-        None => Locomotion::default(),
+    let posture = body.aid.map(Aid::posture).filter(|&posture| posture != Posture::Upright);
+    let locomotion = match (posture.or(body.wheelchair.then_some(Posture::Seated)), facing) {
+        (Some(posture), _) => Locomotion { posture, ..Default::default() },
+        (None, Some(_)) => Locomotion::SITTING,
+        (None, None) => Locomotion::default(),
     };
     (
         person,

@@ -2,6 +2,7 @@
 
 use throng_geometry::mesh::Place;
 use throng_model::account::Cause;
+use throng_model::aid::Aid;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::intervention::Intervention;
 use throng_model::parameters::Parameters;
@@ -99,8 +100,13 @@ pub struct Body {
     /// The speed along a stair's slope, as a share of that on the level.
     pub downstairs: f32,
     pub upstairs: f32,
+    /// Whether they are on wheels, and so take no steps.
     pub wheelchair: bool,
     pub child: bool,
+    /// What they are moved with, if they cannot leave alone.
+    pub aid: Option<Aid>,
+    /// Whether they wear breathing apparatus.
+    pub is_masked: bool,
 }
 
 impl Body {
@@ -113,16 +119,20 @@ impl Body {
         upstairs: 0.58,
         wheelchair: false,
         child: false,
+        aid: None,
+        is_masked: false,
     };
 
     /// To the top of the head. Somebody seated is about three quarters as tall.
     pub fn height(&self) -> f32 {
-        self.stature * if self.wheelchair { 0.75 } else { 1.0 }
+        let is_seated = self.wheelchair || self.aid == Some(Aid::EvacuationChair);
+        self.stature * if is_seated { 0.75 } else { 1.0 }
     }
 
     /// Where they breathe and see, in metres above the floor.
     pub fn face_height(&self, locomotion: &Locomotion) -> f32 {
         match locomotion.posture {
+            _ if self.aid == Some(Aid::Bed) => 0.9,
             Posture::Down if locomotion.is_lying() => 0.2,
             Posture::Crawl => 0.5,
             Posture::Down | Posture::Duck => 0.6 * self.height(),

@@ -1,6 +1,7 @@
 //! Who exists: their coming, and the components through which the parts of the simulation talk.
 
 mod arrivals;
+mod bonds;
 mod components;
 mod itinerary;
 mod journey;
@@ -15,6 +16,7 @@ use crate::prelude::*;
 
 pub(super) use arrivals::admit;
 pub use arrivals::{Arrivals, Newcomers};
+pub use bonds::{Aboard, Escort, LongBody};
 pub use components::{Body, Conditions, Gait, Locomotion, Motion, Person, Steering};
 pub use itinerary::Itinerary;
 pub use journey::{Journey, ServedAt};
@@ -28,6 +30,7 @@ pub use way::{Destination, Intent, Route, Target};
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Roster>().add_plugins((
         components::plugin,
+        bonds::plugin,
         reasons::plugin,
         arrivals::plugin,
     ));

@@ -2,6 +2,7 @@
 
 mod bottlenecks;
 mod ground;
+mod lifts;
 mod machinery;
 mod parking;
 mod rooms;
@@ -17,6 +18,7 @@ use crate::prelude::*;
 
 pub use bottlenecks::{Bottleneck, BottleneckId, Constriction};
 pub use ground::{Ground, Overlay};
+pub use lifts::{Car, Cars, Service, Task};
 pub use machinery::SwitchedOff;
 pub use parking::Parked;
 pub use switches::{Glazing, add_barrier};
@@ -44,7 +46,13 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(site)
         .snapshot_resource::<Site>(|_| 0)
         .on_intervention(switches::apply)
-        .add_plugins((town::plugin, machinery::plugin, parking::plugin, rooms::plugin));
+        .add_plugins((
+            town::plugin,
+            machinery::plugin,
+            lifts::plugin,
+            parking::plugin,
+            rooms::plugin,
+        ));
 }
 
 /// A point on a surface. Unlike a `Place`, it outlasts a change of mesh.
@@ -156,6 +164,19 @@ impl Site {
     #[inline]
     pub fn is_clear(&self, from: Place, to: Spot) -> bool {
         self.mesh().reaches(from, to.surface, to.at, |crossing| !self.stops_feet(crossing.portal))
+    }
+
+    /// Where a straight walk ends; none if a wall, a locked door or a barrier is in the way.
+    pub fn walk(&self, from: Place, by: Vec2) -> Option<Place> {
+        let at = from.at + by;
+        let trace = self.mesh().trace(from, at, |crossing| !self.stops_feet(crossing.portal));
+        trace.arrived.then_some(Place { cell: trace.cell, at })
+    }
+
+    /// How far apart two spots are, roughly as a walk goes. A metre of height counts for ten.
+    pub fn remoteness(&self, one: Spot, other: Spot) -> f32 {
+        let level = |spot: Spot| self.plan.level(spot.surface as usize, spot.at);
+        one.at.distance(other.at) + 10.0 * (level(one) - level(other)).abs()
     }
 
     /// The zone that a target is, or those of its exits that are open, each with its place in [`Ground::areas`].

@@ -7,7 +7,7 @@ use throng_scene::plan::Plan;
 
 use super::Site;
 use crate::prelude::*;
-use crate::world::people::Motion;
+use crate::world::people::{Aboard, Motion};
 use crate::world::{Clock, HooksApp, Phase, SnapshotApp, Step};
 
 /// How often the rooms are counted, in seconds.
@@ -70,7 +70,7 @@ struct Occupied {
 fn count(
     (site, clock): (Res<Site>, Res<Clock>),
     mut occupancy: ResMut<Occupancy>,
-    people: Query<&Motion>,
+    people: Query<&Motion, Without<Aboard>>,
 ) {
     let interval = clock.steps_in(COUNTED_EVERY);
     if clock.tick.is_multiple_of(interval) {
@@ -84,7 +84,7 @@ fn count(
 
 fn report(world: &World, figures: &mut Figures) {
     let (site, time) = (world.resource::<Site>(), world.resource::<Clock>().time());
-    let mut people = world.try_query::<&Motion>();
+    let mut people = world.try_query_filtered::<&Motion, Without<Aboard>>();
     let counts = site.head_counts(people.iter_mut().flat_map(|people| people.iter(world)));
     let rooms = site.plan.rooms.iter().zip(&world.resource::<Occupancy>().0);
     for ((room, occupied), inside) in rooms.zip(counts) {

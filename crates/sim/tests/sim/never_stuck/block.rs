@@ -28,7 +28,7 @@ pub fn building(seed: u64) -> String {
         .lists
         .iter()
         .map(|(name, items)| format!("{name}: [\n    {},\n]", items.join(",\n    ")));
-    format!("seed: {seed}, time_limit: 1200,\n{}", lists.collect::<Vec<_>>().join(",\n"))
+    format!("seed: {seed}, time_limit: 1800,\n{}", lists.collect::<Vec<_>>().join(",\n"))
 }
 
 /// West, south, east and north.

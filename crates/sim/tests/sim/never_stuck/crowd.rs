@@ -29,7 +29,8 @@ impl Block {
         for (index, home) in homes.into_iter().enumerate() {
             self.add_group(index, home, largest, &stops, has_alarm);
         }
-        if self.storeys > 1 && self.chance(0.45) {
+        let has_lift = self.storeys > 1 && self.chance(0.45);
+        if has_lift {
             self.add_lift();
         }
         if has_alarm {
@@ -55,6 +56,12 @@ impl Block {
         }
         if self.chance(0.1) {
             self.happen(5.0, 50.0, "Collapse(1)");
+        }
+        if has_lift {
+            self.add_ordinary_lifts();
+        }
+        if has_alarm && self.chance(0.6) {
+            self.add_dependants(&stops, has_lift);
         }
     }
 
@@ -118,12 +125,59 @@ impl Block {
         );
     }
 
+    fn upper_floors(&self) -> String {
+        (1..self.storeys).map(|storey| format!(r#""{storey}", "#)).collect()
+    }
+
+    /// Up to two more, in a bank at the other end of the hall.
+    fn add_ordinary_lifts(&mut self) {
+        let (serves, role) = (self.upper_floors(), self.pick(&["Recall", "EvacuateAll"]));
+        for index in 0..self.stream.below(3) {
+            let (south, capacity) = (-6.0 + 2.0 * index as f32, self.pick(&[4, 8, 13]));
+            let car = rect([0.0, south, 1.6, south + 1.6]);
+            let fields = format!("capacity: {capacity}, on_alarm: {role}, stop_time: 4, speed: 2");
+            self.add(
+                "lifts",
+                format!(r#"name: "car {index}", area: {car}, serves: [{serves}], {fields}"#),
+            );
+        }
+    }
+
+    /// Beds are in the hall, as the rooms' doors are too narrow for them. `rooms` can be entered.
+    fn add_dependants(&mut self, rooms: &[(usize, usize)], has_lift: bool) {
+        for index in 0..(1 + self.stream.below(3)).min(rooms.len()) {
+            let (storey, room) = self.pick(rooms);
+            let aids = ["Arm", "EvacuationChair", "Wheelchair", "Bed"];
+            let aid = self.pick(&aids[..if has_lift || storey == 0 { 4 } else { 2 }]);
+            let area = rect(if aid == "Bed" {
+                [4.0, -6.5, self.length - 4.0, -2.0]
+            } else {
+                self.rooms[room]
+            });
+            let place =
+                format!("Source(count: {}, area: {area}, rate: 1)", 1 + self.stream.below(2));
+            let needs = format!("(aid: {aid}, preparation: Uniform(2, 15))");
+            self.add("groups", format!(r#"name: "residents {index}", floor: "{storey}", place: {place}, needs: {needs}"#));
+        }
+        for team in 0..1 + self.stream.below(2) {
+            let (floor, count) = (self.any_floor(), 2 + self.stream.below(2));
+            let place =
+                format!("Source(count: {count}, area: {}, rate: 1)", rect([2.0, -3.0, 6.0, -1.0]));
+            let assists =
+                self.pick(&["order: NearestFire", "order: AsListed", "firefighters: true"]);
+            self.add(
+                "groups",
+                format!(r#"name: "team {team}", {floor}, place: {place}, assists: ({assists})"#),
+            );
+        }
+    }
+
     fn add_lift(&mut self) {
-        let serves: String = (1..self.storeys).map(|storey| format!(r#""{storey}", "#)).collect();
+        let serves = self.upper_floors();
         let car = rect([self.length - 2.0, -5.0, self.length, -3.0]);
         self.add(
             "lifts",
-            format!(r#"name: "lift", area: {car}, serves: [{serves}], stop_time: 6"#),
+            format!(r#"name: "lift", area: {car}, serves: [{serves}], stop_time: 6, capacity: 17"#),
         );
         let (storey, room) =
             (1 + self.stream.below(self.storeys - 1), rect(self.pick(&self.rooms.clone())));
