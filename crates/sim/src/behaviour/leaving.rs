@@ -10,8 +10,8 @@ use throng_model::summary::Departure;
 use super::{Accountable, Activity};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, in_parallel};
-use crate::world::people::{Destination, Itinerary, Motion, Person, Roster, Target};
-use crate::world::site::Site;
+use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Roster, Target};
+use crate::world::site::{Overlay, Site, Spot};
 use crate::world::{ActiveScene, Clock, Phase, SnapshotApp, Step, state_hash};
 
 pub(super) fn plugin(app: &mut App) {
@@ -41,7 +41,7 @@ pub struct Climbers(pub Vec<(Entity, u32)>);
 fn find_leavers(
     mut climbers: ResMut<Climbers>,
     (site, clock): (Res<Site>, Res<Clock>),
-    people: Query<(Entity, &Person, &Motion, &Itinerary, &Activity)>,
+    people: Query<(Entity, &Person, &Motion, &Body, &Itinerary, &Activity)>,
 ) -> Vec<(Entity, Departure)> {
     let departure = |person: &Person, motion: &Motion, exit| Departure {
         id: person.id,
@@ -51,10 +51,11 @@ fn find_leavers(
         time: clock.time_of(clock.tick + 1),
         position: site.plan.global(motion.place.at),
     };
-    let leaver = |(&entity, person, motion, itinerary, activity): (
+    let leaver = |(&entity, person, motion, body, itinerary, activity): (
         &Entity,
         &Person,
         &Motion,
+        &Body,
         &Itinerary,
         &Activity,
     )| {
@@ -65,7 +66,7 @@ fn find_leavers(
             | (Itinerary::Leaving(target), _) => target,
             _ => return None,
         };
-        Some((entity, departure(person, motion, exit_taken(&site, motion, target)?)))
+        Some((entity, departure(person, motion, exit_taken(&site, motion, body, target)?)))
     };
     let climber = |(entity, exit)| {
         let (_, person, motion, ..) = people.get(entity).expect("only people climb");
@@ -76,16 +77,26 @@ fn find_leavers(
         let people = in_parallel(table);
         leavers.par_extend(
             people
-                .filter(|(_, _, motion, ..)| site.ground.has_exit[motion.place.cell as usize])
+                .filter(|(_, _, motion, body, ..)| {
+                    site.ground.has_exit[motion.place.cell as usize] || body.aid.is_some()
+                })
                 .filter_map(leaver),
         );
     }
     leavers
 }
 
-fn exit_taken(site: &Site, motion: &Motion, target: Target) -> Option<u32> {
+/// The middle of a bed or a chair may not get into an exit that lies along a wall, so its edge counts.
+fn exit_taken(site: &Site, motion: &Motion, body: &Body, target: Target) -> Option<u32> {
+    let place = motion.place;
+    let touches = |exit: &Overlay| {
+        let nearest =
+            exit.inside.closest(place.at).filter(|at| at.distance(place.at) < body.core());
+        nearest.is_some_and(|at| site.is_clear(place, Spot { surface: exit.surface, at }))
+    };
     let mut own = site.goals(target).filter(|&(index, _)| !site.plan.exits[index].is_window);
-    own.find(|(_, exit)| exit.inside.contains(motion.place)).map(|(index, _)| index as u32)
+    own.find(|(_, exit)| exit.inside.contains(place) || body.aid.is_some() && touches(exit))
+        .map(|(index, _)| index as u32)
 }
 
 fn see_out(In(mut leavers): In<Vec<(Entity, Departure)>>, world: &mut World) {

@@ -163,8 +163,16 @@ impl KnownBlockages {
     }
 
     pub fn forget(&mut self, blockage: Blockage) {
-        let kept: Vec<_> =
-            self.blockages().iter().copied().filter(|known| !known.is_about(blockage)).collect();
+        self.keep(|known| !known.is_about(blockage));
+    }
+
+    /// Forgets all but what walls alone rule out.
+    pub fn forget_what_may_clear(&mut self) {
+        self.keep(|known| matches!(known, Blockage::TooTight { .. }));
+    }
+
+    fn keep(&mut self, is_kept: impl FnMut(&Blockage) -> bool) {
+        let kept: Vec<_> = self.blockages().iter().copied().filter(is_kept).collect();
         self.blockages = (!kept.is_empty()).then(|| kept.into());
     }
 }

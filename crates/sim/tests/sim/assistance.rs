@@ -277,7 +277,7 @@ fn by_hand(staff: usize) -> f64 {
 fn the_care_home_takes_as_long_as_its_trips_by_hand_and_less_with_more_staff() {
     let mut before = f64::INFINITY;
     for (variant, staff) in [(Some("night"), 2), (None, 4), (Some("day"), 6)] {
-        let results = final_results(&shipped("care-home", variant, &["fires.dryer.fuel=\"slow\""]));
+        let results = final_results(&shipped("care-home", variant, &[]));
         let time = number(&results, "dependants.last_safe") - number(&results, "alarm") - 15.0;
         println!("{staff} staff: {time:.0} s, and {:.0} s by hand", by_hand(staff));
         assert_eq!(number(&results, "dependants.safe"), 15.0);

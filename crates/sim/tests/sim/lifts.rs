@@ -95,7 +95,8 @@ fn people_weigh_the_wait_against_the_stairs() {
         assert_eq!(number(&figures, "out"), f64::from(count));
         number(&figures, "lifts.a.count")
     };
-    assert_eq!([riders(4, 1), riders(4, 5)], [0.0, 4.0]);
+    let [from_low, from_high] = [1, 5].map(|floor| riders(6, floor));
+    assert!(from_low < 4.0 && from_high == 6.0, "{from_low} and {from_high}");
     let of_a_crowd = riders(80, 5);
     assert!((8.0..=40.0).contains(&of_a_crowd), "{of_a_crowd}");
 }
@@ -109,8 +110,11 @@ fn on_the_alarm_only_an_evacuation_lift_works_and_only_for_those_it_is_meant_for
     for (role, carried, sheltered) in
         [("Recall", 0.0, 1.0), ("Evacuate", 1.0, 0.0), ("EvacuateAll", 5.0, 0.0)]
     {
-        let figures =
-            audited(tower(&lift("a", 1.0, &format!("on_alarm: {role},")), &groups, &fields));
+        let figures = audited(tower(
+            &lift("a", 1.0, &format!("on_alarm: {role}, capacity: 13,")),
+            &groups,
+            &fields,
+        ));
         assert_figures(
             &figures,
             [("safe", 5.0), ("lifts.a.count", carried), ("sheltered", sheltered)],

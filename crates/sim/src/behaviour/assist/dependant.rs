@@ -69,7 +69,8 @@ impl Shift<'_, '_, '_> {
             (Stage::Preparing, (state.preparation - self.at.clock.dt()).max(0.0));
         if state.preparation == 0.0 {
             state.ruled_out.clear();
-            // The helpers have just come that way.
+            // The helpers have just come that way, and know it best.
+            self.charges[index].who.known.forget_what_may_clear();
             let seen: Vec<_> =
                 crew.iter().flat_map(|&one| self.staff[one].who.known.blockages()).collect();
             seen.into_iter()

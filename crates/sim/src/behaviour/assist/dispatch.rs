@@ -22,14 +22,9 @@ impl Shift<'_, '_, '_> {
                 crew.drain(..).for_each(|one| self.staff[one].state.charge = None);
             }
         }
-        let is_free = |one: &StaffItem| {
-            one.is_on_duty()
-                && one.state.charge.is_none()
-                && one.state.errand.is_none()
-                && one.state.busy_until <= self.at.now()
-        };
-        let mut free: Vec<_> =
-            (0..self.staff.len()).filter(|&it| is_free(&self.staff[it])).collect();
+        let is_free = |&one: &usize| self.staff[one].is_free(self.at.now());
+        let mut free: Vec<_> = (0..self.staff.len()).filter(is_free).collect();
+        free.iter().for_each(|&one| self.staff[one].state.is_considered = true);
         while let Some(&first) = free.first() {
             let open = (0..self.charges.len()).filter(|&charge| crews[charge].is_empty());
             let Some(next) = self.next_for(&self.staff[first], open) else {
@@ -40,7 +35,7 @@ impl Shift<'_, '_, '_> {
             crew.extend(free.iter().filter(|&&one| self.is_ready_for(&self.staff[one], charge)));
             crew.sort_by_cached_key(|&one| self.remoteness(&self.staff[one], charge).to_bits());
             crew.truncate(charge.state.helpers as usize);
-            crew.iter().for_each(|&one| self.staff[one].state.charge = Some(charge.who.person.id));
+            crew.iter().for_each(|&one| self.staff[one].take_on(charge.who.person.id));
             free.retain(|one| !crew.contains(one));
         }
     }

@@ -28,6 +28,7 @@ impl Helper {
     }
 
     pub fn hand_over(&mut self, at: &Setting) {
+        self.is_considered = false;
         (self.charge, self.busy_until) = (None, at.now() + at.parameters.assistance.handover);
     }
 
@@ -36,7 +37,7 @@ impl Helper {
         let count = before.map_or(0, |before| before.count) + 1;
         let is_final = is_final || count >= MOST_TRIES;
         let wait = if is_final { f32::INFINITY } else { at.parameters.assistance.retry_after };
-        self.failures.push(Failure { of, count, retry_at: at.now() + wait });
+        self.failures.push(Failure { of, count, retry_at: at.now() + wait, is_retried: false });
     }
 }
 
@@ -58,6 +59,7 @@ impl Shift<'_, '_, '_> {
         let id = charge.who.person.id;
         helper.state.note_failure(id, setback == Setback::Danger, &self.at);
         (helper.state.charge, charge.state.setback) = (None, Some(setback));
+        helper.state.is_considered = false;
         self.tallies.of(helper).driven_off += u32::from(setback == Setback::Danger);
         let (time, cause) = (self.at.clock.time(), setback.words());
         helper.who.reasons.note(time, format!("{cause}: leaving person {id}"));
@@ -135,8 +137,11 @@ impl Shift<'_, '_, '_> {
         if !helper.is_on_duty() {
             return None;
         }
-        if helper.state.busy_until + at.clock.dt() > at.now() {
+        if helper.state.busy_until > at.now() {
             return Some((Destination::Nowhere, "settling somebody"));
+        }
+        if !helper.state.is_considered && helper.state.errand.is_none() {
+            return Some((Destination::Nowhere, "standing by"));
         }
         let (here, is_stranded) =
             (at.spot(&helper.who), at.is_stranded(&helper.who, &mut helper.state.stranded_for));
@@ -198,6 +203,15 @@ impl Shift<'_, '_, '_> {
 }
 
 impl StaffItem<'_, '_> {
+    /// One who tries again goes to see whether what stopped them still does.
+    pub fn take_on(&mut self, id: PersonId) {
+        self.state.charge = Some(id);
+        let failure = self.state.failures.iter_mut().find(|failure| failure.of == id);
+        if failure.is_some_and(|failure| !std::mem::replace(&mut failure.is_retried, true)) {
+            self.who.known.forget_what_may_clear();
+        }
+    }
+
     fn has_hold(&self, charge: &ChargeItem, at: &Setting) -> bool {
         let had_hold = self.escort.is_some_and(|escort| escort.0 == charge.who.person.id);
         if self.who.is_aboard || charge.who.is_aboard {

@@ -85,6 +85,8 @@ struct Helper {
     is_summoned: bool,
     /// Whether they have breathed or borne too much to go back in.
     is_withdrawn: bool,
+    /// Whether they have been considered for a trip since they became free.
+    is_considered: bool,
     /// Whether this behaviour had them doing anything in the last step.
     is_at_work: bool,
     /// Until this time they stay with the last whom they brought to safety.
@@ -100,6 +102,8 @@ struct Failure {
     count: u32,
     /// When they may try again; never, if it is infinite.
     retry_at: f32,
+    /// Whether they have set out to try again since.
+    is_retried: bool,
 }
 
 fn initialise(

@@ -59,7 +59,9 @@ pub(super) fn send_team(world: &mut World, intervention: &Intervention) {
         helpers.iter_mut(world).filter(|one| one.0.group == team)
     {
         helper.is_summoned = true;
-        helper.failures.retain(|failure| !called.contains(&failure.of));
+        for failure in helper.failures.iter_mut().filter(|failure| called.contains(&failure.of)) {
+            (failure.count, failure.retry_at) = (0, 0.0);
+        }
         let looks = called.is_empty() && nearest.is_some_and(|nearest| nearest.id == person.id);
         if looks {
             helper.errand = Some(middle);

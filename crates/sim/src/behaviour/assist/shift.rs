@@ -111,7 +111,9 @@ pub(super) fn work(
     shift.charges.sort_unstable_by_key(|one| one.who.person.id);
     shift.staff.sort_unstable_by_key(|one| one.who.person.id);
     shift.see_off();
-    if clock.tick.is_multiple_of(clock.steps_in(INTERVAL)) {
+    let is_newly_free = |one: &StaffItem| one.is_free(at.now()) && !one.state.is_considered;
+    if clock.tick.is_multiple_of(clock.steps_in(INTERVAL)) || shift.staff.iter().any(is_newly_free)
+    {
         shift.dispatch();
     }
     for (charge, crew) in shift.crews().into_iter().enumerate() {
@@ -177,6 +179,14 @@ impl ChargeItem<'_, '_> {
 impl StaffItem<'_, '_> {
     pub fn is_on_duty(&self) -> bool {
         self.who.pre_movement.gone && !self.state.is_withdrawn
+    }
+
+    pub fn is_free(&self, now: f32) -> bool {
+        let state = &self.state;
+        self.is_on_duty()
+            && state.charge.is_none()
+            && state.errand.is_none()
+            && state.busy_until <= now
     }
 
     pub fn menace(&self) -> f32 {

@@ -248,7 +248,13 @@ pub(super) fn respond(
                 &mut directed.itinerary,
                 &mut shelter,
             );
-            directed.reasons.note(time, format!("{}: leaving", cue.words()));
+            let response = &scene.groups[person.group as usize].response;
+            let effect = match (&response.need, &response.team) {
+                (Some(_), _) => "cannot leave alone",
+                (_, Some(_)) => "going to help",
+                _ => "leaving",
+            };
+            directed.reasons.note(time, format!("{}: {effect}", cue.words()));
             own.gone = true;
         }
     }

@@ -116,7 +116,9 @@ impl Search<'_> {
         if !trace.arrived || !self.seen.insert(key) {
             return None;
         }
-        let left = self.guide.first_leg(fitted.place).filter(|leg| leg.cost < BLOCKED)?.cost;
+        let first = self.guide.first_leg(fitted.place).filter(|leg| leg.cost < BLOCKED)?;
+        // In plain metres: the tolls for smoke are too uneven to tell progress by.
+        let left: f32 = self.guide.legs(first).map(|leg| leg.from.at.distance(leg.to)).sum();
         // Scraping along a wall is a last resort.
         let nudge = fitted.place.at.distance(place.at);
         let cost = before.map_or(0.0, |before| self.nodes[before].cost) + cost + 2.0 * nudge;
