@@ -42,6 +42,8 @@ pub struct RawTeam {
     pub fetches: Vec<String>,
     #[serde(default)]
     pub firefighters: bool,
+    #[serde(default)]
+    pub evacuation_chairs: bool,
 }
 
 /// Whom a team fetches first.
@@ -72,6 +74,8 @@ pub struct Team {
     pub fetches: Vec<u32>,
     /// They need no cue, and wear breathing apparatus.
     pub firefighters: bool,
+    /// Whether it can put a wheelchair user in an evacuation chair.
+    pub has_chairs: bool,
     /// The names in `fetches`, which may be those of later groups.
     names: Vec<String>,
 }
@@ -118,7 +122,14 @@ impl RawTeam {
             Haven::Outside => Haven::Outside,
         };
         let names = self.fetches.iter().map(|name| check.numbered(name)).collect();
-        Team { order: self.order, to, fetches: Vec::new(), firefighters: self.firefighters, names }
+        Team {
+            order: self.order,
+            to,
+            fetches: Vec::new(),
+            firefighters: self.firefighters,
+            has_chairs: self.evacuation_chairs || self.firefighters,
+            names,
+        }
     }
 }
 

@@ -121,7 +121,7 @@ impl Mover<'_> {
         });
         let from = simd.vectors(|lane| members[lane].place.at);
         let movement = self.allowed(simd, first..first + moves.len(), radius, clearance);
-        let places = self.step(simd, members, from + movement);
+        let places = self.step(simd, (members, walkers), from + movement);
 
         let velocity = (simd.vectors(|lane| places[lane].at) - from) * simd.float(1.0 / self.dt);
         let facing = velocity + Walker::intents(simd, walkers).0 * simd.float(0.3);
@@ -210,7 +210,7 @@ impl Mover<'_> {
     fn step<S: Set>(
         &self,
         simd: Processor<S>,
-        members: &[Member; LANES],
+        (members, walkers): (&[Member; LANES], &[Walker; LANES]),
         to: Vectors<S>,
     ) -> [Place; LANES] {
         let (mesh, points) = (self.site.mesh(), to.to_array());
@@ -218,7 +218,8 @@ impl Mover<'_> {
         let stays =
             Triangle::each_contains(simd, per_lane(|lane| &mesh.cell(places[lane].cell).shape), to);
         for lane in set_bits((!stays).bits().into()) {
-            places[lane] = cross_cells(self.site, members[lane].place, points[lane]);
+            places[lane] =
+                cross_cells(self.site, members[lane].place, points[lane], walkers[lane].has_keys);
         }
         places
     }
@@ -251,9 +252,10 @@ fn within(bounds: &[Bound], movement: Vec2) -> Vec2 {
     )
 }
 
-fn cross_cells(site: &Site, from: Place, at: Vec2) -> Place {
+fn cross_cells(site: &Site, from: Place, at: Vec2, has_keys: bool) -> Place {
     let trace = site.mesh().trace(from, at, |crossing| {
-        !site.stops_feet(crossing.portal) && !site.is_wrong_way(crossing.portal, crossing.into)
+        !site.stops_feet(crossing.portal)
+            && !site.turns_back(crossing.portal, crossing.into, has_keys)
     });
     if trace.arrived && at.is_finite() { Place { cell: trace.cell, at } } else { from }
 }

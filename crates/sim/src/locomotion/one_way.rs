@@ -20,14 +20,12 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, deflect.run_if(has_any).in_set(Moving::Deflect));
 }
 
-fn deflect(
-    (site, crowd, clock): (Res<Site>, Res<Crowd>, Res<Clock>),
-    mut walkers: ResMut<Walkers>,
-) {
-    in_parallel((&mut walkers.velocities, &crowd.members)).for_each(|(velocity, member)| {
+fn deflect((site, crowd, clock): (Res<Site>, Res<Crowd>, Res<Clock>), walkers: ResMut<Walkers>) {
+    let Walkers { velocities, walkers, .. } = walkers.into_inner();
+    in_parallel((velocities, &*walkers, &crowd.members)).for_each(|(velocity, walker, member)| {
         let reach = *velocity * clock.dt() + velocity.normalize_or_zero() * CLEAR;
         site.mesh().trace(member.place, member.place.at + reach, |crossing| {
-            let is_barred = site.is_wrong_way(crossing.portal, crossing.into);
+            let is_barred = site.turns_back(crossing.portal, crossing.into, walker.has_keys);
             if is_barred {
                 *velocity =
                     velocity.project_onto(crossing.portal.segment.b - crossing.portal.segment.a);

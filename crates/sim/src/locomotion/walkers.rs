@@ -51,6 +51,7 @@ pub struct Walker {
     pub steering: Steering,
     pub timers: StallTimers,
     pub gait: Gait,
+    pub has_keys: bool,
     /// The depth of the steps that they are on; zero off them.
     pub tread: f32,
     /// A factor on the time gap.
@@ -96,6 +97,7 @@ impl Walker {
             },
             timers,
             gait: if is_down { Gait::Scripted } else { locomotion.gait },
+            has_keys: body.has_keys,
             tread: site.flight(spot.surface as usize).map_or(0.0, |flight| flight.tread),
             gap: conditions.gap,
         }

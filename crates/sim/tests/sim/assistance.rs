@@ -307,3 +307,59 @@ fn what_no_team_could_do_is_refused() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+const UPSTAIRS: &str = r#"time_limit: 600,
+    floors: [(name: "{n}", repeat: (0, 1), storey: 3, walkable: [Rect((0, 0), (16, 10))])],
+    stairs: [(name: "flight", lower: "0", upper: "1", foot: (14, 2), head: (14, 7), width: 1.4)],
+    refuges: [(name: "refuge", floor: "1", area: Rect((0, 7), (3, 10)))],
+    exits: [(name: "out", area: Rect((7, 0), (9, 0.6)))],"#;
+
+#[test]
+fn only_a_team_with_evacuation_chairs_empties_a_refuge_upstairs() {
+    let outcome = |assists: &str| {
+        let fields = format!(
+            r#"{UPSTAIRS} events: [{ALARM}],
+            groups: [(name: "own", floor: "1", place: At([(6, 3)]), population: "wheelchair users"),
+                     (name: "pushed", floor: "1", place: At([(9, 6)]), needs: (aid: Wheelchair)),
+                     (name: "crew", start: 40, place: At([(5, 5), (6, 5)]), assists: (to: Outside, {assists}))]"#
+        );
+        let figures = audited(scene(&fields)).figures();
+        ["safe", "refuges.refuge.count"].map(|path| number(&figures, path))
+    };
+    assert_eq!(outcome(""), [4.0, 2.0]);
+    assert_eq!(outcome("evacuation_chairs: true"), [4.0, 0.0]);
+    assert_eq!(outcome("firefighters: true"), [4.0, 0.0]);
+}
+
+#[test]
+fn somebody_in_an_untenable_refuge_is_not_safe() {
+    let fields = format!(
+        r#"{UPSTAIRS} events: [(at: 60, do: Spill(name: "smoke", floor: "1", area: Rect((0, 0), (16, 10)), air: (smoke: 1)))],
+        groups: [(name: "own", floor: "1", place: At([(6, 3)]), population: "wheelchair users")]"#
+    );
+    let mut audit = Audit::new(scene(&fields));
+    assert_eq!([59.0, 62.0].map(|time| audit.play_until(time).safe), [1, 0]);
+}
+
+#[test]
+fn a_team_comes_back_through_a_one_way_door() {
+    let fields = format!(
+        r#"floors: [(walkable: [Rect((0, 0), (24, 6)), Rect((24, 2), (30, 4))])], exits: [(name: "out", area: Rect((29, 2), (30, 4)))],
+        doors: [(name: "panic bar", from: (25, 2), to: (25, 4), only_towards: (30, 3))], events: [{ALARM}], groups: [{} {}]"#,
+        residents("r", "(3, 2), (7, 4)", "Wheelchair"),
+        staff(1, "")
+    );
+    assert_eq!(audited(scene(&fields)).summary().out, 3);
+}
+
+#[test]
+fn a_bed_is_got_out_of_a_tight_door_and_through_smoke() {
+    let fields = format!(
+        r#"time_limit: 200, floors: [(name: "ward")], groups: [{} (name: "staff", place: At([(6, 5.4), (7, 5.4)]), assists: (firefighters: true))],
+        rooms: [(name: "bedroom", area: Rect((0, 0), (4, 4.5)), doors: [(side: North, width: 1)]),
+                (name: "corridor", area: Rect((-2, 4.5), (20, 6.4)), doors: [(name: "out", side: East, width: 1.2, exit: true)])],
+        events: [(at: 0, do: Spill(name: "smoke", area: Rect((9, 4.5), (14, 6.4)), air: (smoke: 2)))]"#,
+        residents("r", "(2, 2)", "Bed")
+    );
+    assert_eq!(audited(scene(&fields)).summary().out, 3);
+}

@@ -3,11 +3,10 @@
 //! Only a full crew is fixed. Those who wait for more helpers are shared out anew each time, so two
 //! half crews never wait for each other.
 
-use throng_model::account::Safety;
 use throng_scene::assistance::{Haven, Order};
 
-use super::Stage;
 use super::shift::{ChargeItem, Shift, StaffItem};
+use super::{Setback, Stage};
 use crate::behaviour::Part;
 use crate::world::site::Spot;
 
@@ -46,16 +45,31 @@ impl Shift<'_, '_, '_> {
         let is_given_up = helper.state.retry_at(id).is_infinite();
         let is_borne = charge.companion.is_some_and(|own| own.part == Part::IsCarried)
             && charge.state.stage == Stage::Waiting;
-        let safety = charge.who.shelter.safety(&self.at.scene.building);
-        let is_wanted = match (charge.state.called, safety) {
-            (Some(called), _) if self.has_anyone(called) => called == helper.who.person.group,
+        let (group, is_sheltered) = (helper.who.person.group, charge.is_sheltered(self.at.scene));
+        let is_wanted = match charge.state.called {
+            Some(called) if self.has_anyone(called) => called == group,
             _ if !team.may_fetch(charge.who.person.group) => false,
-            (_, Some((_, place))) if charge.is_sheltered(self.at.scene) => {
-                team.to == Haven::Outside && !matches!(place, Safety::AssemblyPoint(_))
+            _ if is_sheltered => {
+                team.to == Haven::Outside
+                    && charge.who.shelter.refuge().is_some()
+                    && !charge.state.settled_by.contains(&group)
             }
-            _ => true,
+            _ if charge.rolls_alone() => charge.state.cut_off_until > self.at.now(),
+            // Where staff have been driven off, they leave it to any firefighters.
+            _ => {
+                team.firefighters
+                    || charge.state.setback != Some(Setback::Danger)
+                    || charge.state.stage != Stage::Waiting
+                    || !self.are_enough(charge, |one| {
+                        self.at.team(one).firefighters && self.is_ready_for(one, charge)
+                    })
+            }
         };
-        is_wanted && !is_given_up && !is_borne && !helper.state.is_withdrawn
+        is_wanted
+            && (team.has_chairs || !charge.rolls_alone())
+            && !is_given_up
+            && !is_borne
+            && !helper.state.is_withdrawn
     }
 
     fn has_anyone(&self, team: u32) -> bool {
@@ -106,8 +120,8 @@ impl Shift<'_, '_, '_> {
     /// How far they are from the nearest danger or, where only smoke is known, from a lost compartment.
     fn to_danger(&self, charge: &ChargeItem) -> Option<f32> {
         let (scene, here) = (self.at.scene, self.at.spot(&charge.who));
-        let lost = scene.building.compartments.iter().zip(&self.at.compartments.lost);
-        let lost = lost.filter(|(_, lost)| lost.is_some()).map(|(compartment, _)| {
+        let all = scene.building.compartments.iter();
+        let lost = all.filter(|it| self.at.lost.contains(it.zone)).map(|compartment| {
             let zone = &scene.zones[compartment.zone as usize];
             Spot { surface: zone.floor as u32, at: scene.plan.local(zone.centre()) }
         });

@@ -1,33 +1,27 @@
-//! Where somebody is taken, and where in that place they are left.
+//! Where somebody is taken.
 
-use std::f32::consts::TAU;
-
-use throng_geometry::mesh::{Crossing, Place};
+use throng_geometry::mesh::Place;
 use throng_scene::assistance::{Haven, Team};
 use throng_scene::building::Shelter as Provision;
 
 use super::shift::{ChargeItem, Setting, Shift};
-use crate::behaviour::Shelter;
 use crate::behaviour::evacuation::{Occupancy, way_out};
-use crate::prelude::*;
 use crate::world::people::Target;
 use crate::world::site::Spot;
 
-/// Spots are tried in this many directions, and this many metres apart.
-const DIRECTIONS: u16 = 48;
-const SPACING: f32 = 0.4;
-/// Nobody is left within this many metres of a door, or taken on through a gap as narrow.
-const DOORWAY: f32 = 1.5;
-/// A metre from the wall is as bad as this many short of the full depth.
-const IN_THE_OPEN: f32 = 4.0;
-
 impl Setting<'_> {
-    /// Whether a compartment is safe. One that a team is told to use is, until it is lost.
-    pub fn trusts(&self, compartment: usize) -> bool {
+    /// Whether a compartment or a refuge is safe. One that a team is told to use is, until it is lost.
+    fn trusts(&self, zone: u32) -> bool {
+        let building = &self.scene.building;
+        let named = building.compartment_of(zone).map(Haven::Compartment);
         let mut teams = self.scene.groups.iter().filter_map(|group| group.response.team.as_ref());
-        self.compartments.is_safe(compartment)
-            || self.compartments.lost[compartment].is_none()
-                && teams.any(|team| team.to == Haven::Compartment(compartment))
+        self.lost.is_safe(building, zone)
+            || !self.lost.contains(zone) && teams.any(|team| Some(team.to) == named)
+    }
+
+    pub fn is_outside(&self, target: Target) -> bool {
+        let Target::Zone(zone) = target else { return true };
+        self.scene.building.assembly_points.iter().any(|point| point.zone == zone)
     }
 
     pub fn holds(&self, zone: u32, place: Place) -> bool {
@@ -36,24 +30,23 @@ impl Setting<'_> {
 
     /// The zone of a safe compartment that a place is in.
     pub fn safe_compartment_at(&self, place: Place) -> Option<u32> {
-        let all = self.scene.building.compartments.iter().enumerate();
-        let around: Vec<_> = all.filter(|(_, it)| self.holds(it.zone, place)).collect();
+        let all = self.scene.building.compartments.iter().map(|compartment| compartment.zone);
+        let mut around = all.filter(|&zone| self.holds(zone, place));
         // Where they overlap, all must be safe.
-        around.iter().all(|&(index, _)| self.trusts(index)).then(|| Some(around.first()?.1.zone))?
+        around.clone().all(|zone| self.trusts(zone)).then(|| around.next())?
     }
 }
 
 impl Shift<'_, '_, '_> {
     /// Whether somebody could still be left at a target.
     pub fn is_open(&self, target: Target, charge: &ChargeItem) -> bool {
-        let (scene, building) = (self.at.scene, &self.at.scene.building);
-        let Target::Zone(zone) = target else { return true };
-        if building.assembly_points.iter().any(|point| point.zone == zone) {
+        let (scene, false, Target::Zone(zone)) =
+            (self.at.scene, self.at.is_outside(target), target)
+        else {
             return true;
-        }
-        let sheltered = self.charges.iter().map(|one| (&*one.who.shelter, one.who.body));
-        building.compartment_of(zone).is_none_or(|index| self.at.trusts(index))
-            && Occupancy::of(sheltered).has_room(scene, zone, charge.who.body)
+        };
+        let sheltered = self.charges.iter().map(|one| (&*one.who.shelter, &*one.who.body));
+        self.at.trusts(zone) && Occupancy::of(sheltered).has_room(scene, zone, &charge.who.body)
     }
 
     /// The first place, in a team's order of preference, that has not been ruled out.
@@ -64,7 +57,7 @@ impl Shift<'_, '_, '_> {
             let mut zones: Vec<u32> = all.iter().map(|one| one.zone).collect();
             zones.retain(|&zone| {
                 is_meant(scene.zones[zone as usize].floor)
-                    && !self.at.holds(zone, charge.who.motion.place)
+                    && charge.who.shelter.refuge() != Some(zone)
             });
             zones.sort_by_cached_key(|&zone| {
                 let area = &site.ground.zones[zone as usize];
@@ -74,7 +67,10 @@ impl Shift<'_, '_, '_> {
             zones.into_iter().map(Target::Zone).collect::<Vec<_>>()
         };
         let storey = site.plan.storey_of(here.surface as usize);
-        let beside = by_distance(&building.compartments, &|floor| floor == storey);
+        let mut beside = by_distance(&building.compartments, &|floor| floor == storey);
+        beside.retain(
+            |&it| !matches!(it, Target::Zone(zone) if self.at.holds(zone, charge.who.motion.place)),
+        );
         let farther = by_distance(&building.compartments, &|floor| floor != storey);
         let refuges = by_distance(&building.refuges, &|_| true);
         let group = &scene.groups[charge.who.person.group as usize];
@@ -90,57 +86,13 @@ impl Shift<'_, '_, '_> {
             Haven::Refuge => refuges.clone(),
             Haven::Outside => outside.clone(),
         };
-        let all = [preferred, beside, outside, refuges, farther].concat();
+        // One who is safe is moved only to the better place that the team came for.
+        let all = match charge.is_sheltered(scene) && charge.state.called.is_none() {
+            true => preferred,
+            false => [preferred, beside, outside, refuges, farther].concat(),
+        };
         all.into_iter().find(|target| {
             !charge.state.ruled_out.contains(target) && self.is_open(*target, charge)
         })
-    }
-
-    /// A spot in a zone that they have just entered: well in, by a wall, and clear of doors and of others.
-    pub fn parking_spot(&self, zone: u32, charge: &ChargeItem) -> Spot {
-        let Setting { site, parameters, .. } = self.at;
-        let (from, depth) = (charge.who.motion.place, parameters.assistance.depth);
-        let reach = |one: &ChargeItem| one.long.map_or(one.who.body.radius, |long| long.half.x);
-        let parked: Vec<_> = (self.charges.iter())
-            .filter_map(|one| match *one.who.shelter {
-                Shelter::InRefuge(own, spot, _) | Shelter::Assembled(own, spot, _)
-                    if own == zone =>
-                {
-                    Some((spot.at, reach(one)))
-                }
-                _ => None,
-            })
-            .collect();
-        let along = |direction: u16| {
-            let (sine, cosine) = libm::sincosf(f32::from(direction) * TAU / f32::from(DIRECTIONS));
-            (0..=(2.0 * depth / SPACING) as u16).map_while(move |step| {
-                let length = f32::from(step) * SPACING;
-                let at = from.at + Vec2::new(cosine, sine) * length;
-                let passes = |crossing: Crossing| {
-                    let is_door = crossing.portal.gate.is_some() || crossing.portal.gap < DOORWAY;
-                    (!is_door || crossing.fraction * length < 1.0)
-                        && !site.stops_feet(crossing.portal)
-                        && !site.mesh().is_join(crossing.portal)
-                };
-                let trace = site.mesh().trace(from, at, passes);
-                trace.arrived.then_some(Place { cell: trace.cell, at })
-            })
-        };
-        let drawbacks = |place: &Place| {
-            let overlap = |&(at, other): &(Vec2, f32)| {
-                (reach(charge) + other - at.distance(place.at)).max(0.0)
-            };
-            let is_at_door = site.ground.bottlenecks.any_within(site.spot(*place), DOORWAY);
-            let misplaced = (depth - place.at.distance(from.at)).abs()
-                + IN_THE_OPEN * site.clearance(*place)
-                + f32::from(is_at_door) * 2.0;
-            (parked.iter().map(overlap).fold(0.0, f32::max).to_bits(), misplaced.to_bits())
-        };
-        let fits = |&place: &Place| {
-            self.at.holds(zone, place) && site.clearance(place) >= charge.who.body.core() + 0.05
-        };
-        site.spot(
-            (0..DIRECTIONS).flat_map(along).filter(fits).min_by_key(drawbacks).unwrap_or(from),
-        )
     }
 }

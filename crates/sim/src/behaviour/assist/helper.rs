@@ -11,7 +11,7 @@ use crate::prelude::*;
 use crate::world::people::{Destination, Escort, Intent, Target};
 
 /// A helper takes hold from this many metres beyond touching, and has lost hold at this many.
-const REACH: f32 = 0.5;
+const REACH: f32 = 0.7;
 const LOST: f32 = 3.0;
 /// They close on their station at this many metres a second for each metre that they are off it.
 const CLOSING: f32 = 2.0;
@@ -82,7 +82,7 @@ impl Shift<'_, '_, '_> {
                 Some((charge, _)) => {
                     Some((Destination::Through(at.spot(&charge.who)), "going to fetch somebody"))
                 }
-                None => self.between_trips(index, &crews, more_come),
+                None => self.between_trips(index, more_come),
             };
             let (helper, hold) =
                 (&mut self.staff[index], hold.map(|it| self.charges[it].who.person.id));
@@ -127,13 +127,9 @@ impl Shift<'_, '_, '_> {
     }
 
     /// With none, they leave as anybody does.
-    fn between_trips(
-        &mut self,
-        index: usize,
-        crews: &[Vec<usize>],
-        more_come: bool,
-    ) -> Option<Duty> {
+    fn between_trips(&mut self, index: usize, more_come: bool) -> Option<Duty> {
         let (helper, at) = (&mut self.staff[index], self.at);
+        let stands_at = helper.state.stands_at.take();
         if !helper.is_on_duty() {
             return None;
         }
@@ -170,13 +166,15 @@ impl Shift<'_, '_, '_> {
             };
             return Some((destination, "staying with those in their care"));
         }
-        let is_left = |(charge, crew): (&ChargeItem, &Vec<usize>)| {
-            (crew.len() as u32) < charge.state.helpers
-                && self.wants(helper, charge)
-                && self.are_enough(charge, |one| self.wants(one, charge))
+        let is_left = |charge: &ChargeItem| {
+            self.wants(helper, charge) && self.are_enough(charge, |one| self.wants(one, charge))
         };
-        let stands_by = more_come || self.charges.iter().zip(crews).any(is_left);
-        (stands_by && helper.menace() < ALARMING).then_some((Destination::Nowhere, "standing by"))
+        if helper.menace() >= ALARMING || !more_come && !self.charges.iter().any(is_left) {
+            return None;
+        }
+        let spot = stands_at.unwrap_or_else(|| self.standby_spot(helper));
+        self.staff[index].state.stands_at = Some(spot);
+        Some((Destination::Stop(spot), "standing by"))
     }
 
     /// Somebody who is in a compartment or bound for one, and so may have to be moved again, with its zone.
@@ -205,7 +203,7 @@ impl Shift<'_, '_, '_> {
 impl StaffItem<'_, '_> {
     /// One who tries again goes to see whether what stopped them still does.
     pub fn take_on(&mut self, id: PersonId) {
-        self.state.charge = Some(id);
+        (self.state.charge, self.state.stands_at) = (Some(id), None);
         let failure = self.state.failures.iter_mut().find(|failure| failure.of == id);
         if failure.is_some_and(|failure| !std::mem::replace(&mut failure.is_retried, true)) {
             self.who.known.forget_what_may_clear();
@@ -229,7 +227,7 @@ impl StaffItem<'_, '_> {
     }
 
     fn attend(&self, charge: &ChargeItem, rank: usize, at: &Setting) -> Duty {
-        let (site, own, theirs) = (at.site, self.who.motion.place, charge.who.motion);
+        let (site, own, theirs) = (at.site, self.who.motion.place, *charge.who.motion);
         match charge.state.stage {
             Stage::Waiting => return (Destination::Nowhere, "waiting for more helpers"),
             Stage::Preparing => return (Destination::Nowhere, "getting somebody ready"),

@@ -10,6 +10,7 @@ mod helper;
 mod orders;
 mod report;
 mod shift;
+mod spots;
 
 use throng_model::aid::Aid;
 use throng_model::frame::{PersonId, Posture};
@@ -18,7 +19,7 @@ use throng_scene::checker::LATEST;
 use super::evacuation::GiveCues;
 use super::{BehaviourApp, Priority};
 use crate::prelude::*;
-use crate::world::people::{Escort, Locomotion, LongBody, Motion, Newcomers, Person, Target};
+use crate::world::people::{Body, Escort, Locomotion, LongBody, Motion, Newcomers, Person, Target};
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, HooksApp, Phase, StateApp, Step};
 
@@ -34,11 +35,11 @@ pub(super) fn plugin(app: &mut App) {
             .on_intervention(orders::send_team)
             .add_systems(Step, initialise.in_set(Phase::Initialise))
             .add_systems(Step, orders::summon.in_set(GiveCues).before(super::steward::rouse))
-            .add_behaviour(Priority::ASSIST, (find_casualties, shift::work).chain());
+            .add_behaviour(Priority::ASSIST, (find_others_in_need, shift::work).chain());
     }
 }
 
-/// Somebody who cannot leave alone, from the start or since they went down.
+/// Somebody who cannot leave alone, who is down, or who may find no way out in their wheelchair.
 #[derive(Component, Clone, Debug, Default, Serialize)]
 struct Dependant {
     helpers: u32,
@@ -49,8 +50,12 @@ struct Dependant {
     ruled_out: Vec<Target>,
     /// For how many seconds there has been no way on.
     stranded_for: f32,
+    /// Until this time a wheelchair user is taken to have no way out by themselves.
+    cut_off_until: f32,
     /// The team that has been sent for them.
     called: Option<u32>,
+    /// The teams that could get them no farther than their shelter.
+    settled_by: Vec<u32>,
     /// Why the last helpers left without them.
     setback: Option<Setback>,
     /// Until this time they can be pushed aside, as they are in somebody's way.
@@ -81,6 +86,8 @@ struct Helper {
     charge: Option<PersonId>,
     /// An empty place that they have been sent to look at.
     errand: Option<Spot>,
+    /// Where they wait, out of the way, until they are needed.
+    stands_at: Option<Spot>,
     /// Whether they start at once, with no cue of their own.
     is_summoned: bool,
     /// Whether they have breathed or borne too much to go back in.
@@ -130,14 +137,16 @@ fn initialise(
     }
 }
 
-fn find_casualties(
+fn find_others_in_need(
     mut commands: Commands,
     parameters: Res<Tuning>,
-    people: Query<(Entity, &Locomotion), Without<Dependant>>,
+    people: Query<(Entity, &Body, &Locomotion, Has<Helper>), Without<Dependant>>,
 ) {
-    for (entity, _) in people.iter().filter(|(_, own)| own.posture == Posture::Down) {
-        let preparation = parameters.assistance.picking_up;
-        let casualty = Dependant { helpers: BEARERS, preparation, ..Default::default() };
-        commands.entity(entity).remove::<(Helper, Escort)>().insert(casualty);
+    for (entity, body, locomotion, is_helper) in &people {
+        if locomotion.posture == Posture::Down || body.wheelchair && !is_helper {
+            let preparation = parameters.assistance.picking_up;
+            let dependant = Dependant { helpers: BEARERS, preparation, ..Default::default() };
+            commands.entity(entity).remove::<(Helper, Escort)>().insert(dependant);
+        }
     }
 }

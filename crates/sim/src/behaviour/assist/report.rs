@@ -91,7 +91,7 @@ fn dependants(world: &World, figures: &mut Figures) {
         let account = person.account(scene, time);
         let cause = match (own.stage, own.setback) {
             (Stage::Waiting, Some(setback)) => setback.words(),
-            (Stage::Waiting, None) => "nobody had come",
+            (Stage::Waiting, None) => "no full crew was with them",
             _ => "they were still being moved",
         };
         match account.safe_at() {

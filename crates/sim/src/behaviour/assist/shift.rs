@@ -7,22 +7,23 @@ use throng_scene::assistance::Team;
 
 use super::report::Tallies;
 use super::{Dependant, Helper};
-use crate::behaviour::evacuation::{Compartments, PreMovement};
-use crate::behaviour::{Companion, Proposals, Shelter};
+use crate::behaviour::evacuation::{LostShelters, PreMovement};
+use crate::behaviour::{Companion, Headway, Proposals, Shelter};
 use crate::hazard::{Dangers, Exposure};
 use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
 use crate::world::people::{
     Aboard, Arrivals, Body, Escort, Intent, Itinerary, Journey, Locomotion, LongBody, Motion,
-    Person, Reasons, Route, StallTimers, Steering,
+    Person, Reasons, Route, ServedAt, StallTimers, Steering,
 };
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock};
 
 /// Helpers are shared out once in this many seconds.
 const INTERVAL: f32 = 0.5;
-/// With no way for this many seconds, people think again.
-const STRANDED: f32 = 2.0;
+/// People think again after this many seconds at a blockage, and after this many with no way at all.
+const BLOCKED: f32 = 2.0;
+const WALLED_IN: f32 = 0.3;
 
 /// What is known of anybody who takes part.
 #[derive(QueryData)]
@@ -30,8 +31,9 @@ const STRANDED: f32 = 2.0;
 pub struct Common {
     pub entity: Entity,
     pub person: &'static Person,
-    pub body: &'static Body,
-    pub motion: &'static Motion,
+    pub body: &'static mut Body,
+    pub motion: &'static mut Motion,
+    pub progress: (&'static Headway, &'static ServedAt),
     pub steering: &'static Steering,
     pub route: &'static Route,
     pub pre_movement: &'static PreMovement,
@@ -70,7 +72,7 @@ pub struct Setting<'a> {
     pub scene: &'a ActiveScene,
     pub site: &'a Site,
     pub crowd: &'a Crowd,
-    pub compartments: &'a Compartments,
+    pub lost: &'a LostShelters,
     pub dangers: &'a Dangers,
     pub parameters: &'a Parameters,
     pub clock: &'a Clock,
@@ -93,7 +95,7 @@ type People<'w, 's> = (
 pub(super) fn work(
     mut commands: Commands,
     (scene, site, crowd, clock): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Clock>),
-    (compartments, dangers, parameters): (Res<Compartments>, Res<Dangers>, Res<Tuning>),
+    (lost, dangers, parameters): (Res<LostShelters>, Res<Dangers>, Res<Tuning>),
     (arrivals, mut tallies): (Res<Arrivals>, ResMut<Tallies>),
     (mut charges, mut staff, timers): People,
 ) {
@@ -101,7 +103,7 @@ pub(super) fn work(
         scene: &scene,
         site: &site,
         crowd: &crowd,
-        compartments: &compartments,
+        lost: &lost,
         dangers: &dangers,
         parameters: &parameters,
         clock: &clock,
@@ -155,10 +157,13 @@ impl<'a> Setting<'a> {
         group.response.team.as_ref().expect("helpers are of teams")
     }
 
-    /// Counts the `seconds` for which somebody has had no way, and gives whether that is long enough.
+    /// Counts the `seconds` for which somebody has had no way, and gives whether that is long
+    /// enough. One who has long gained no ground has none either.
     pub fn is_stranded(&self, one: &CommonItem, seconds: &mut f32) -> bool {
         *seconds = if one.route.stranded { *seconds + self.clock.dt() } else { 0.0 };
-        let is_stranded = *seconds > STRANDED;
+        let limit = if one.route.beyond.is_finite() { BLOCKED } else { WALLED_IN };
+        let (headway, served) = one.progress;
+        let is_stranded = *seconds > limit || headway.is_stuck(served, self.clock.time());
         *seconds *= f32::from(!is_stranded);
         is_stranded
     }
@@ -167,6 +172,11 @@ impl<'a> Setting<'a> {
 impl ChargeItem<'_, '_> {
     pub fn is_down(&self) -> bool {
         self.locomotion.posture == Posture::Down
+    }
+
+    /// Whether they use a wheelchair of their own, and could be put in an evacuation chair.
+    pub fn rolls_alone(&self) -> bool {
+        self.who.body.aid.is_none() && !self.is_down()
     }
 
     /// Whether they are in a shelter, and did not go down there.

@@ -6,7 +6,7 @@ use throng_model::prop::{Form, Prop, Rgb};
 use throng_scene::fire::Mounting;
 use throng_scene::zone::Zone;
 
-use super::{Alarm, Compartments};
+use super::{Alarm, LostShelters};
 use crate::prelude::*;
 use crate::world::site::{Glazing, Site};
 use crate::world::{ActiveScene, Clock, HooksApp};
@@ -94,16 +94,15 @@ fn props(world: &World, props: &mut Vec<Prop>) {
             Prop::new(floor, Form::Marker { at: plan.local(at) }, SIGNAL).labelled("Alarm")
         }));
     }
-    let lost = &world.resource::<Compartments>().lost;
-    for (compartment, lost) in scene.building.compartments.iter().zip(lost) {
-        let zone = &scene.zones[compartment.zone as usize];
-        let colour = if lost.is_some() { SIGNAL } else { SAFE };
-        let label =
-            format!("{}{}", compartment.name, if lost.is_some() { ", not safe" } else { "" });
-        props.extend(outlines(scene, zone, colour).enumerate().map(|(index, line)| match index {
-            0 => line.labelled(&label),
-            _ => line,
-        }));
+    for compartment in &scene.building.compartments {
+        let (colour, state) = match world.resource::<LostShelters>().contains(compartment.zone) {
+            true => (SIGNAL, ", not safe"),
+            false => (SAFE, ""),
+        };
+        let mut lines = outlines(scene, &scene.zones[compartment.zone as usize], colour);
+        props
+            .extend(lines.next().map(|line| line.labelled(format!("{}{state}", compartment.name))));
+        props.extend(lines);
     }
     let mut arrow = |floor: usize, at: Vec2, onward: Vec2| {
         props.push(Prop::new(

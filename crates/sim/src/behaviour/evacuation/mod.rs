@@ -1,8 +1,8 @@
 //! How people come to leave in an emergency, and the places that shelter them.
 
 mod alarm;
-mod compartments;
 mod draw;
+mod lost_shelters;
 mod pre_movement;
 mod shelter;
 mod windows;
@@ -13,7 +13,7 @@ use crate::prelude::*;
 use crate::world::{Phase, Step};
 
 pub use alarm::Alarm;
-pub use compartments::Compartments;
+pub use lost_shelters::LostShelters;
 pub use pre_movement::{ALARMING, Cue, PreMovement, UNBEARABLE, way_out};
 pub use shelter::{Occupancy, Shelter};
 
@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         (pre_movement::initialise, alarm::detect, alarm::open_vents).chain().before(GiveCues);
     let respond = pre_movement::glance.pipe(pre_movement::respond).after(GiveCues);
     let shelter = (
-        compartments::judge.run_if(resource_exists::<Hazards>),
+        lost_shelters::judge.run_if(resource_exists::<Hazards>),
         shelter::seek,
         shelter::reconsider,
         shelter::take_shelter,
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
         alarm::plugin,
         pre_movement::plugin,
         shelter::plugin,
-        compartments::plugin,
+        lost_shelters::plugin,
         draw::plugin,
         windows::plugin,
     ))

@@ -9,7 +9,7 @@ use throng_scene::Scene;
 use throng_scene::building::{self, Building};
 use throng_scene::group::Group;
 
-use super::{Compartments, PreMovement};
+use super::{LostShelters, PreMovement};
 use crate::behaviour::{Authority, Directions, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Reasons, Route, Target};
@@ -132,7 +132,7 @@ type Seeker<'a> = (
 /// Wheelchair users with no way out, on the level or by lift, make for a refuge or a safe compartment.
 pub(super) fn seek(
     (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
-    compartments: Res<Compartments>,
+    lost: Res<LostShelters>,
     mut people: Query<Seeker>,
 ) {
     let building = &scene.building;
@@ -141,8 +141,8 @@ pub(super) fn seek(
     }
     let interval = clock.steps_in(SEARCH_INTERVAL);
     let occupancy = Occupancy::of(people.iter().map(|(own, shelter, _)| (shelter, own.1)));
-    let safe = building.compartments.iter().enumerate().filter(|it| compartments.is_safe(it.0));
-    let zones: Vec<u32> = safe.map(|it| it.1).chain(&building.refuges).map(|it| it.zone).collect();
+    let all = building.compartments.iter().chain(&building.refuges).map(|shelter| shelter.zone);
+    let zones: Vec<u32> = all.filter(|&zone| lost.is_safe(building, zone)).collect();
     for ((person, body, motion, route, itinerary), mut shelter, mut reasons) in &mut people {
         if !body.wheelchair || body.aid.is_some() || !person.is_turn(clock.tick, interval) {
             continue;

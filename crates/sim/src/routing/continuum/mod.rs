@@ -116,7 +116,7 @@ fn guide(
     {
         let navigation = scene.groups[person.group as usize].navigation;
         // One field serves a whole crowd, and it may lead over steps.
-        let needs_own_way = body.wheelchair && !site.plan.stairs.is_empty();
+        let needs_own_way = body.aid.is_some() || body.wheelchair && !site.plan.stairs.is_empty();
         let walks = matches!(locomotion.gait, Gait::Avoiding | Gait::Unguarded);
         if navigation.is_continuum() && !needs_own_way && walks {
             let is_stuck =

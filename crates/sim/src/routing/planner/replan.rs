@@ -36,10 +36,10 @@ pub(super) fn plan(
     let mut cast: Vec<_> = actors.iter_mut().collect();
     cast.sort_unstable_by_key(|(person, ..)| person.id);
     let mut wants = Vec::new();
-    for (_, _, motion, actor, (activity, .., known), locomotion, _) in &mut cast {
+    for (_, body, motion, actor, (activity, .., known), locomotion, _) in &mut cast {
         let target = match activity.destination() {
-            // Clips take no account of the air.
-            _ if known.knows_of_deadly_air() => None,
+            // Clips take no account of the air, or of helpers.
+            _ if known.knows_of_deadly_air() || body.aid.is_some() => None,
             Destination::Target(target) if locomotion.posture != Posture::Down => Some(target),
             _ => None,
         };

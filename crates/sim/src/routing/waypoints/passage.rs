@@ -21,6 +21,7 @@ const AGAINST_QUEUE: f32 = 500.0;
 pub struct Mobility {
     gap_millimetres: u16,
     takes_stairs: bool,
+    has_keys: bool,
 }
 
 impl Mobility {
@@ -29,6 +30,7 @@ impl Mobility {
         Self {
             gap_millimetres: (passable_gap(body.core()) * 1e3) as u16,
             takes_stairs: !body.wheelchair,
+            has_keys: body.has_keys,
         }
     }
 }
@@ -100,7 +102,9 @@ impl Passage {
         if portal.gap < f32::from(self.mobility.gap_millimetres) * 1e-3 {
             return None;
         }
-        if !self.mobility.takes_stairs && site.has_steps(into) || site.is_wrong_way(portal, into) {
+        if !self.mobility.takes_stairs && site.has_steps(into)
+            || site.turns_back(portal, into, self.mobility.has_keys)
+        {
             return None;
         }
         let is_on = |spot: &Spot| {

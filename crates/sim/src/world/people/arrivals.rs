@@ -189,6 +189,7 @@ impl Batch {
             wheelchair: build.wheelchair,
             child: build.child,
             aid: group.response.need.map(|need| need.aid),
+            has_keys: group.response.team.is_some(),
             is_masked: group.response.are_firefighters(),
         };
         (person, body)

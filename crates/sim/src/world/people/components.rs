@@ -107,6 +107,8 @@ pub struct Body {
     pub aid: Option<Aid>,
     /// Whether they wear breathing apparatus.
     pub is_masked: bool,
+    /// Whether they can open a one-way door from its far side, as teams can.
+    pub has_keys: bool,
 }
 
 impl Body {
@@ -121,6 +123,7 @@ impl Body {
         child: false,
         aid: None,
         is_masked: false,
+        has_keys: false,
     };
 
     /// To the top of the head. Somebody seated is about three quarters as tall.

@@ -93,6 +93,12 @@ impl Site {
         self.ground.has_steps[cell as usize]
     }
 
+    /// As [`is_wrong_way`](Self::is_wrong_way), for somebody who may have keys to the doors.
+    #[inline]
+    pub fn turns_back(&self, portal: &Portal, into: CellId, has_keys: bool) -> bool {
+        self.is_wrong_way(portal, into) && !(has_keys && portal.gate.is_some())
+    }
+
     /// Whether going through a portal into a cell is against a one-way door or an escalator.
     #[inline]
     pub fn is_wrong_way(&self, portal: &Portal, into: CellId) -> bool {

@@ -20,8 +20,8 @@ use crate::world::site::{Site, Spot};
 use crate::world::{Clock, StateApp, Step};
 use manoeuvre::Outcome;
 
-/// It is steered at the pose this many metres on.
-const LOOK_AHEAD: f32 = 0.6;
+/// It has passed a pose that is this many metres away, and is steered at the next.
+const PASSED: f32 = 0.45;
 /// Its way is tried again once it has been pushed this many metres off, or has had none for this many seconds.
 const ASTRAY: f32 = 1.2;
 const RETRY_AFTER: f32 = 2.0;
@@ -113,15 +113,13 @@ impl Course {
     /// The spot to steer at, and the axis to take. None at the end, from where the plain route serves.
     fn advance(&mut self, at: Vec2) -> Option<(Spot, Vec2)> {
         let distance = |index: usize| self.poses[index].0.at.distance(at);
+        // They are taken strictly in turn, as a tight corner may need it to back up.
         while self.passed + 1 < self.poses.len()
-            && distance(self.passed + 1) < distance(self.passed) + 0.1
+            && distance(self.passed + 1) < distance(self.passed).max(PASSED)
         {
             self.passed += 1;
         }
-        let ahead = self.poses.get(self.passed + 1..)?;
-        let aim =
-            ahead.iter().find(|(spot, ..)| spot.at.distance(at) > LOOK_AHEAD).or(ahead.last())?;
-        Some((aim.0, self.poses[self.passed].1))
+        Some((self.poses.get(self.passed + 1)?.0, self.poses[self.passed].1))
     }
 }
 
