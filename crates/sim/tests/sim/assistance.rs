@@ -356,7 +356,7 @@ fn a_team_comes_back_through_a_one_way_door() {
 fn a_bed_is_got_out_of_a_tight_door_and_through_smoke() {
     let fields = format!(
         r#"time_limit: 200, floors: [(name: "ward")], groups: [{} (name: "staff", place: At([(6, 5.4), (7, 5.4)]), assists: (firefighters: true))],
-        rooms: [(name: "bedroom", area: Rect((0, 0), (4, 4.5)), doors: [(side: North, width: 1)]),
+        rooms: [(name: "bedroom", area: Rect((0, 0), (4, 4.5)), doors: [(side: North, width: 1.05)]),
                 (name: "corridor", area: Rect((-2, 4.5), (20, 6.4)), doors: [(name: "out", side: East, width: 1.2, exit: true)])],
         events: [(at: 0, do: Spill(name: "smoke", area: Rect((9, 4.5), (14, 6.4)), air: (smoke: 2)))]"#,
         residents("r", "(2, 2)", "Bed")

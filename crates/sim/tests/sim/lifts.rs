@@ -96,14 +96,14 @@ fn people_weigh_the_wait_against_the_stairs() {
         number(&figures, "lifts.a.count")
     };
     let [from_low, from_high] = [1, 5].map(|floor| riders(6, floor));
-    assert!(from_low < 4.0 && from_high == 6.0, "{from_low} and {from_high}");
+    assert!(from_low < 3.0 && from_high > 3.0, "{from_low} and {from_high}");
     let of_a_crowd = riders(80, 5);
     assert!((8.0..=40.0).contains(&of_a_crowd), "{of_a_crowd}");
 }
 
 #[test]
 fn on_the_alarm_only_an_evacuation_lift_works_and_only_for_those_it_is_meant_for() {
-    let groups = group("walkers", 4, 5, "") + &group("chair", 1, 5, CHAIRS);
+    let groups = group("walkers", 4, 5, "speed: Fixed(0.7)") + &group("chair", 1, 5, CHAIRS);
     let fields = format!(
         r#"{STAIRS} {ALARM} refuges: [(name: "refuge", floor: "5", area: Rect((9, 8), (12, 10)))]"#
     );

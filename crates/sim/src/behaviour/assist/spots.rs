@@ -38,7 +38,8 @@ impl Shift<'_, '_, '_> {
 
     pub fn standby_spot(&self, helper: &StaffItem) -> Spot {
         let taken = self.staff.iter().filter_map(|one| Some((one.state.stands_at?.at, 0.6)));
-        self.spot_aside(&helper.who, ASIDE, taken.collect(), |_| true)
+        let charges = self.charges.iter().map(|one| (one.who.motion.place.at, DOORWAY));
+        self.spot_aside(&helper.who, ASIDE, taken.chain(charges).collect(), |_| true)
     }
 
     /// `taken` are points, each with how far to keep from it.
