@@ -10,6 +10,8 @@ mod crowds;
 #[cfg(feature = "stock-drawing")]
 mod drawing;
 mod fire;
+#[cfg(feature = "window")]
+mod frames;
 mod measure;
 mod planner;
 mod scaling;
@@ -77,6 +79,12 @@ const BENCHMARKS: &[Benchmark] = &[
         name: "drawing",
         about: "Instanced figures beside one stock PBR entity each, at 1280 × 720",
         run: drawing::run,
+    },
+    #[cfg(feature = "window")]
+    Benchmark {
+        name: "frames",
+        about: "A frame of a video and of the window, beside one of another build",
+        run: frames::run,
     },
     Benchmark {
         name: "continuum",

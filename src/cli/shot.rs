@@ -13,7 +13,8 @@ use super::Outcome;
 use super::arguments::{SceneArgs, seconds};
 use super::output::progress;
 use crate::viewer::{
-    Colouring, Floors, Palette, SceneView, Shoot, Site, Source, Viewpoint, shoot, time_named,
+    Colouring, Floors, Palette, Quality, SceneView, Shoot, Site, Source, Viewpoint, shoot,
+    time_named,
 };
 
 const EXAMPLES: &str = "\
@@ -50,6 +51,12 @@ pub(super) struct Shot {
     /// Show only this floor
     #[arg(long, value_name = "NAME")]
     floor: Option<String>,
+    /// Show a section through this stair
+    #[arg(long, value_name = "STAIR", conflicts_with = "floor")]
+    section: Option<String>,
+    /// How much work goes into the picture
+    #[arg(long, value_enum, default_value = "automatic")]
+    quality: Quality,
     /// What people are coloured by
     #[arg(long, value_enum)]
     colour: Option<Colouring>,
@@ -84,6 +91,12 @@ impl Shot {
                 scene_view.site.scene.plan.floors.iter().map(|floor| floor.name.as_str()).collect();
             scene_view.look.floors = Floors::One(position("floor", floor, &names)? as u32);
         }
+        if let Some(stair) = &self.section {
+            let names: Vec<_> =
+                scene_view.site.sections.iter().map(|one| one.name.as_str()).collect();
+            scene_view.look.floors = Floors::Section(position("stair", stair, &names)? as u32);
+        }
+        scene_view.look.quality = self.quality;
         // Some overlays and people are there only once the run is under way.
         timeline.seek((from / scene_view.site.scene.time_step).round() as u64, || true);
         let moment = crate::viewer::Moment::plain(&timeline);

@@ -8,8 +8,11 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 
 use super::camera::Orbit;
+use super::draw::crowd::dress::{Age, Dress, Role};
+use super::draw::crowd::joints::{Bearing, Joints};
+use super::draw::shapes::with_alpha;
 use super::gpu::figure::{Detail, FIGURE_HEIGHT, figure};
-use super::gpu::{Person, Picture, RenderData, View};
+use super::gpu::{Figures, Person, Picture, RenderData, Speck, View};
 use super::host;
 use super::offscreen::OffscreenRenderer;
 use super::palette::Palette;
@@ -42,7 +45,7 @@ impl Parade {
             if finest {
                 Detail::Near
             } else {
-                Detail::for_pixels(lens.points_a_metre(spot) * FIGURE_HEIGHT)
+                Detail::for_pixels(lens.points_a_metre(spot) * FIGURE_HEIGHT, false)
             }
         };
         let people = spots.into_iter().map(|spot| (spot, detail(spot))).collect();
@@ -105,24 +108,27 @@ impl Parade {
             world.entity_mut(entity).insert(Transform::from_translation(*spot + Vec3::X * walked));
         }
         if self.entities.is_empty() {
-            let lens = self.orbit.lens(screen());
-            let mut picture = Picture {
+            let mut figures = Figures::default();
+            for (number, &(spot, detail)) in (0..).zip(&self.people) {
+                let top = Palette::Usual.kind(number as usize % 4);
+                let point = (spot + Vec3::X * walked).into();
+                if detail == Detail::Far {
+                    let body = with_alpha(top, 255);
+                    figures.specks.push(Speck { point, scale: [1.0; 2], body, crown: body });
+                    continue;
+                }
+                let phase = number as f32 + walked * 4.0;
+                let joints = Joints::of(&Bearing { phase, speed: 1.3, ..default() });
+                let dress = Dress::new(Role::Public, Age::Adult, number);
+                let figure = dress.figure(&joints, FIGURE_HEIGHT, top);
+                figures.posed[detail as usize].push(Person { point, ..figure });
+            }
+            let picture = Picture {
                 viewport: Rect::from_corners(Vec2::ZERO, UVec2::from(SIZE).as_vec2()),
-                view: View::new(lens.clip_from_world(), [lens.right, lens.up], 0.0, 0.0),
+                view: View::new(&self.orbit.lens(screen()), 1.0),
+                crowds: vec![Arc::new(figures)],
                 ..default()
             };
-            for (index, &(spot, detail)) in self.people.iter().enumerate() {
-                let [red, green, blue] = Palette::Usual.kind(index % 4);
-                picture.people[detail as usize].push(Person {
-                    point: (spot + Vec3::X * walked).into(),
-                    tallness: 1.0,
-                    girth: 1.0,
-                    phase: index as f32 + walked * 4.0,
-                    speed: 1.3,
-                    shirt: [red, green, blue, 255],
-                    ..bytemuck::Zeroable::zeroed()
-                });
-            }
             world.resource_mut::<RenderData>().picture = Arc::new(picture);
         }
         self.offscreen.app.update();
@@ -137,9 +143,9 @@ impl Parade {
     /// The share of the picture that people cover, which shows that they are really drawn.
     pub fn coverage(&mut self) -> miette::Result<f64> {
         let photo = self.offscreen.take()?;
-        let pixels = photo.pixels.as_chunks::<3>().0;
-        let differs = |pixel: &&[u8; 3]| {
-            pixel.iter().zip(pixels[0]).any(|(own, backdrop)| own.abs_diff(backdrop) > 40)
+        let pixels = photo.pixels.as_chunks::<4>().0;
+        let differs = |pixel: &&[u8; 4]| {
+            pixel[..3].iter().zip(pixels[0]).any(|(own, backdrop)| own.abs_diff(backdrop) > 40)
         };
         Ok(pixels.iter().filter(differs).count() as f64 / pixels.len() as f64)
     }

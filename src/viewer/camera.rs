@@ -9,6 +9,9 @@ use bevy_egui::egui::{self, Pos2, Rect};
 const USUAL_LENS: f32 = 0.32;
 const PLAN_LENS: f32 = 0.03;
 const EYE_LENS: f32 = 0.6;
+const SIDE_LENS: f32 = 0.06;
+/// A view whose pitch is below this is from the side.
+const SIDE_ON: f32 = 0.3;
 
 /// A camera that circles a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +54,17 @@ impl Orbit {
         Self { pitch: 0.55, ..self }
     }
 
+    /// The same spot from the side and far off, so that no storey hides the next.
+    pub fn side_on(self, heading: f32) -> Self {
+        Self { heading, pitch: 0.1, lens: SIDE_LENS, ..self }
+    }
+
+    /// The same spot from near enough to make out one person.
+    pub fn close_up(self) -> Self {
+        let pitch = if self.lens == SIDE_LENS { Self::default().pitch } else { self.pitch };
+        Self { span: self.span.min(12.0), pitch, lens: USUAL_LENS, ..self }
+    }
+
     /// What someone sees whose eyes are at `eye`.
     pub fn from_eyes(eye: Vec3, heading: f32) -> Self {
         let orbit = Self { focus: eye, heading, pitch: 0.12, span: 2.0 * EYE_LENS, lens: EYE_LENS };
@@ -63,10 +77,11 @@ impl Orbit {
     }
 
     /// Slides along the ground, so that it follows a drag across a view `height` points tall.
+    /// Seen from the side, it rises and sinks.
     pub fn pan(&mut self, drag: egui::Vec2, height: f32) {
         let ahead = Vec2::from_angle(self.heading);
-        let slide = ahead.perp() * drag.x + ahead * drag.y / self.pitch.sin().max(0.3);
-        self.focus += (slide * self.span / height).extend(0.0);
+        let up = if self.pitch < SIDE_ON { Vec3::Z } else { ahead.extend(0.0) / self.pitch.sin() };
+        self.focus += (ahead.perp().extend(0.0) * drag.x + up * drag.y) * self.span / height;
     }
 
     /// Comes `factor` times closer, keeping `anchor` where it is on the screen.
@@ -140,16 +155,16 @@ impl Orbit {
 }
 
 /// A camera, and the part of the screen that it fills.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lens {
     pub eye: Vec3,
     pub right: Vec3,
     pub up: Vec3,
     pub rect: Rect,
-    forward: Vec3,
-    near: f32,
+    pub forward: Vec3,
+    pub near: f32,
     /// The points that a metre takes up, a metre away.
-    focal: f32,
+    pub focal: f32,
 }
 
 impl Lens {

@@ -9,7 +9,7 @@ use bevy::image::Image;
 use miette::{IntoDiagnostic, Result, miette};
 use throng_model::files::{StagedFile, has_extension, nameless_beside, write_atomically};
 
-/// Pixels in rows from the top, three bytes each.
+/// Pixels in rows from the top: red, green, blue, and a byte that means nothing.
 pub struct Photo {
     pub size: [u32; 2],
     pub pixels: Vec<u8>,
@@ -17,17 +17,19 @@ pub struct Photo {
 
 impl Photo {
     pub fn of(image: Image) -> Result<Self> {
-        let image = image.try_into_dynamic().into_diagnostic()?.into_rgb8();
+        let image = image.try_into_dynamic().into_diagnostic()?.into_rgba8();
         Ok(Self { size: image.dimensions().into(), pixels: image.into_raw() })
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
+        let colours: Vec<u8> =
+            self.pixels.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
         encoder
             .write_header()
-            .and_then(|mut writer| writer.write_image_data(&self.pixels))
+            .and_then(|mut writer| writer.write_image_data(&colours))
             .into_diagnostic()?;
         write_atomically(path, bytes).into_diagnostic()
     }
@@ -56,7 +58,7 @@ impl Film {
         };
         let stream = nameless_beside(path).into_diagnostic()?;
         let input =
-            format!("-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {frames_a_second} -i -");
+            format!("-f rawvideo -pix_fmt rgb0 -s {width}x{height} -r {frames_a_second} -i -");
         let encoder = Ffmpeg::start(
             Command::new("ffmpeg")
                 .args(input.split(' '))
@@ -148,7 +150,7 @@ mod tests {
             let path = folder.path().join("film").with_extension(kind);
             let mut film = Film::start(&path, [32, 32], 20).unwrap();
             for shade in 0..7 {
-                film.add(&Photo { size: [32, 32], pixels: vec![30 * shade; 32 * 32 * 3] }).unwrap();
+                film.add(&Photo { size: [32, 32], pixels: vec![30 * shade; 32 * 32 * 4] }).unwrap();
             }
             assert_eq!(files(), 0, "{kind}");
             film.finish().unwrap();

@@ -3,12 +3,13 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
+use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
-use bevy_egui::{EguiGlobalSettings, EguiPlugin};
+use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet};
 use miette::{Report, Result, miette};
 
 use super::gpu;
@@ -43,6 +44,9 @@ pub fn app(plugins: PluginGroupBuilder) -> Result<App> {
     started.map_err(|cause| explain(cause.downcast_ref::<String>().map_or("", String::as_str)))?;
 
     app.add_plugins((EguiPlugin { bindless_mode_array_size: None }, gpu::plugin));
+    // egui adds each new letter to a texture. Unless Bevy hears of that in the same frame, the frame
+    // is drawn with the old texture, which lacks the letter.
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     settings.auto_create_primary_context = false;
     Ok(app)

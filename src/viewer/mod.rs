@@ -34,7 +34,7 @@ pub(crate) use moment::Moment;
 pub(crate) use palette::Palette;
 pub(crate) use panels::Viewer;
 pub(crate) use scene_view::SceneView;
-pub(crate) use scene_view::look::Viewpoint;
+pub(crate) use scene_view::look::{Quality, Viewpoint};
 pub(crate) use shot::{Shoot, shoot};
 pub(crate) use source::{Source, time_named};
 pub(crate) use window::open;

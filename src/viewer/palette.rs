@@ -6,15 +6,27 @@ use throng_model::prop::Rgb;
 pub const BACKDROP: Rgb = [43, 51, 63];
 pub const FLOOR: Rgb = [226, 223, 216];
 pub const GRASS: Rgb = [190, 208, 164];
+pub const PITCH: Rgb = [96, 156, 88];
 pub const WALL: Rgb = [244, 242, 238];
 pub const WALL_TOP: Rgb = [104, 114, 130];
 pub const STAIR: Rgb = [196, 200, 208];
 pub const SHADE: Rgb = [20, 26, 44];
 pub const EXIT: Rgb = [28, 170, 96];
+pub const SIGN: Rgb = [10, 200, 96];
 pub const DOOR: Rgb = [190, 134, 72];
 pub const DOOR_SHUT: Rgb = [206, 62, 52];
 pub const ROUTE: Rgb = [20, 110, 235];
 pub const GHOST: Rgb = [150, 70, 220];
+pub const VEST: Rgb = [214, 255, 40];
+pub const QUEUE: Rgb = [255, 200, 60];
+pub const CASUALTY: Rgb = [16, 16, 20];
+pub const FALLEN: Rgb = [20, 120, 200];
+/// The body of somebody who is down, and the ground under it.
+pub const ASHEN: Rgb = [236, 236, 242];
+pub const HARM: Rgb = [150, 0, 24];
+pub const FRAME: Rgb = [120, 140, 168];
+pub const STEEL: Rgb = [132, 142, 156];
+pub const GLASS: Rgb = [170, 200, 230];
 pub const UNMOVED: Rgb = [140, 148, 160];
 
 /// Sets of colours for things that differ in kind.

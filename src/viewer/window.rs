@@ -74,7 +74,9 @@ fn show(
     mut egui: Single<&mut EguiContext>,
     mut viewer: ResMut<Viewer>,
     mut render_data: ResMut<RenderData>,
+    adapter: Res<RenderAdapterInfo>,
 ) {
+    viewer.session.scene_view.in_software = host::draws_in_software(&adapter);
     render_data.picture = Arc::new(viewer.show(&mut host::root_ui(egui.get_mut())));
 }
 

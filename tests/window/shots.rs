@@ -48,12 +48,48 @@ fn a_video_and_a_gif_have_twenty_frames_a_second() {
 }
 
 #[test]
+#[ignore = "needs a Vulkan driver and ffmpeg"]
+fn every_frame_of_a_video_has_its_text_whole() {
+    const WIDTH: usize = 400;
+    let folder = tempfile::tempdir().unwrap();
+    let take = |arguments: &str| {
+        let arguments = format!("--set doors.door.state=Open --size {WIDTH}x240 {arguments}");
+        assert!(shot(folder.path(), &arguments).status().unwrap().success());
+    };
+    // The brightness of the line with the clock and the counts.
+    let line = |pixels: &[[u8; 3]]| -> Vec<u8> {
+        let rows = pixels.chunks(WIDTH).take(58).skip(40);
+        rows.flat_map(|row| row[14..150].iter().map(|pixel| pixel[1])).collect()
+    };
+    // A still is drawn several times over, so it has every letter.
+    let still = |second| {
+        take(&format!("--at {second} -o still.png"));
+        line(&pixels(&folder.path().join("still.png")).1)
+    };
+    let stills: Vec<_> = (0..10).map(still).collect();
+
+    // Each frame is a second on, and so has a digit that none before it had in that place.
+    take("--until 9 --speed 20 -o video.gif");
+    let decode = "-v error -i video.gif -f rawvideo -pix_fmt rgb24 -fps_mode passthrough -";
+    let video =
+        Command::new("ffmpeg").args(decode.split(' ')).current_dir(&folder).output().unwrap();
+    let read = |frame: &[[u8; 3]]| -> Vec<usize> {
+        let seen = line(frame);
+        let is_same = |still: &[u8]| still.iter().zip(&seen).all(|(a, b)| a.abs_diff(*b) < 40);
+        (0..stills.len()).filter(|&second| is_same(&stills[second])).collect()
+    };
+    let seconds: Vec<_> = video.stdout.as_chunks().0.chunks(WIDTH * 240).map(read).collect();
+    assert_eq!(seconds, (0..10).map(|second| vec![second]).collect::<Vec<_>>());
+}
+
+#[test]
 fn what_cannot_be_shot_is_refused_with_the_cause_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, cause) in [
         ("-o a.png --at nan", "neither a number of seconds"),
         ("-o a.png --size 0x0", "from 200 to 8192"),
         ("-o a.png --floor attic", "no floor `attic`"),
+        ("-o a.png --section spiral", "no stair `spiral`"),
         ("-o a.png --show densty", "did you mean `Density`"),
         ("-o a.png --camera eyes --person 99", "person 99 is not in the place"),
         ("-o a.png --until 5", "is for a video"),

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::emotion::Emotions;
+use super::emotion::{Emotion, Emotions};
 
 /// A person's number in a run. Numbers start at 1 and follow the order of the scene's groups.
 #[derive(
@@ -63,6 +63,12 @@ pub struct PersonView {
     pub posture: Posture,
     /// The harm taken, as a share of what puts the median person down.
     pub dose: f32,
+    /// The force of other bodies on theirs, in newtons. Recordings do not keep it.
+    pub load: f32,
+    /// Whether they are on their way, at a fraction of their free speed. Recordings do not keep it.
+    pub is_held_up: bool,
+    /// The neighbour whose emotion draws them most, and that emotion. Recordings do not keep it.
+    pub catching: Option<(PersonId, Emotion)>,
 }
 
 /// How a person holds themselves.
@@ -83,6 +89,8 @@ pub enum Posture {
     Jump,
     /// In a seat.
     Sitting,
+    /// In a bed.
+    Lying,
 }
 
 #[cfg(test)]

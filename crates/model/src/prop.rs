@@ -40,6 +40,8 @@ pub enum Form {
     Flame { centre: Vec2, radius: f32, height: f32, lift: f32 },
     /// A pin that marks a spot, usually with a label.
     Marker { at: Vec2 },
+    /// A steward who is no person of the crowd, facing `heading` (radians from east).
+    Steward { at: Vec2, heading: f32 },
 }
 
 impl Prop {
@@ -99,10 +101,21 @@ pub enum Values {
     Scalar { values: Vec<f32>, low: f32, high: f32 },
     /// Extinction a metre, which hides what is behind it. In view from the start.
     Smoke(Vec<f32>),
-    /// The optical depth of the smoke under the ceiling. In view from the start.
-    Overhead(Vec<f32>),
+    /// The same from floor to ceiling; none where nobody can stand. It is drawn in place of `Smoke`.
+    Layers(Vec<Option<SmokeLayers>>),
     /// Depth in metres of a liquid of this colour. In view from the start.
     Liquid(Vec<f32>, Rgb),
     /// Directions, drawn as arrows.
     Vector(Vec<Vec2>),
+}
+
+/// The smoke over one spot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SmokeLayers {
+    /// The heights of the hot layer's underside, and of the ceiling.
+    pub interface: f32,
+    pub ceiling: f32,
+    /// Extinction a metre, below the interface and above it.
+    pub lower: f32,
+    pub upper: f32,
 }

@@ -75,7 +75,7 @@ pub(super) fn check_behaviours(check: &mut Checker, own: &[Behaviour]) -> Repert
 }
 
 fn check_behaviour(check: &mut Checker, behaviour: &Behaviour) {
-    if matches!(behaviour.posture, Posture::Down | Posture::Sitting) {
+    if matches!(behaviour.posture, Posture::Down | Posture::Sitting | Posture::Lying) {
         let message =
             format!("nobody moves who is `{:?}`; use `Crawl` or `Duck`", behaviour.posture);
         check.error("posture", message);

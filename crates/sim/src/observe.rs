@@ -16,9 +16,14 @@ use crate::outcome::Outcome;
 use crate::prelude::*;
 use crate::world::hooks::{Gather, Hooks};
 use crate::world::inspect::Inspection;
-use crate::world::people::{Arrivals, Body, Locomotion, Motion, Note, Person, Reasons, Roster};
+use crate::world::people::{
+    Arrivals, Body, Intent, Locomotion, Motion, Note, Person, Reasons, Roster,
+};
 use crate::world::site::Site;
 use crate::world::state_hash;
+
+/// Below this share of their free speed, somebody on their way is held up. A clear stair allows more.
+const HELD_UP: f32 = 0.35;
 
 impl Simulation {
     /// Everyone who is in the place.
@@ -26,8 +31,8 @@ impl Simulation {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
         let view = |entity: EntityRef| {
-            let (person, body, motion, locomotion) =
-                entity.get_components::<(&Person, &Body, &Motion, &Locomotion)>().ok()?;
+            let (person, body, motion, locomotion, intent) =
+                entity.get_components::<(&Person, &Body, &Motion, &Locomotion, &Intent)>().ok()?;
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -42,6 +47,8 @@ impl Simulation {
                 radius: body.radius,
                 stature: body.stature,
                 posture: locomotion.posture,
+                is_held_up: intent.direction != Vec2::ZERO
+                    && motion.velocity.length() < HELD_UP * body.speed,
                 ..Default::default()
             };
             fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));

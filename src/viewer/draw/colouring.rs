@@ -6,6 +6,7 @@ use throng_model::frame::PersonView;
 use throng_model::prop::Rgb;
 use throng_scene::Scene;
 
+use super::marks::Mark;
 use crate::viewer::palette::{Palette, UNMOVED};
 
 const TOP_SPEED: f32 = 2.5;
@@ -26,8 +27,12 @@ pub enum Legend {
     Kinds(Vec<(Rgb, String)>),
     /// A title, and the amounts at the two ends of the palette's ramp.
     Amounts(String, [f32; 2]),
-    /// Whose map it is.
-    Credit(String),
+    /// How many bear each mark.
+    Marks(Vec<(Mark, usize)>),
+    /// The newtons at the end of the ramp of load.
+    Load(f32),
+    /// A few words, such as whose map it is.
+    Note(String),
 }
 
 impl Colouring {

@@ -9,22 +9,17 @@ use super::props::Sketch;
 use super::shapes::with_alpha;
 use super::{Levels, PAINT};
 use crate::viewer::gpu::{Rgba, Sheet, Texels, Triangles};
-use crate::viewer::palette::{Palette, SHADE, mix};
+use crate::viewer::palette::{Palette, SHADE};
 
-/// Smoke is drawn in layers, of which people stand among the lower two.
-const SMOKE_LAYERS: &[f32] = &[0.45, 1.1, 1.85];
-/// No layer is quite opaque, so that a trainer can still make out the plan.
-const THICKEST_SMOKE: f32 = 0.66;
-/// Smoke under the ceiling is a veil, through which the people are still plain.
-const OVERHEAD: &[f32] = &[2.4];
-const THICKEST_OVERHEAD: f32 = 0.35;
-/// The side of the largest texture that every device takes.
-const MOST_TEXELS: usize = 2048;
 const MOST_ARROWS: usize = 4000;
 
 /// Whether a field is part of the scene, rather than an overlay to ask for.
 pub fn is_tangible(field: &Field) -> bool {
-    matches!(field.values, Values::Smoke(_) | Values::Overhead(_) | Values::Liquid(..))
+    is_smoke(field) || matches!(field.values, Values::Liquid(..))
+}
+
+pub fn is_smoke(field: &Field) -> bool {
+    matches!(field.values, Values::Smoke(_) | Values::Layers(_))
 }
 
 /// The value of the cell at `at`, among the field's `values`.
@@ -36,44 +31,27 @@ pub fn value_at<T: Copy>(field: &Field, values: &[T], at: Vec2) -> Option<T> {
 
 /// The field's colours over `floor`, unless it has none to show.
 pub fn sheet(field: &Field, floor: &Triangles, palette: Palette) -> Option<Sheet> {
-    let (values, lifts, colour): (_, &[f32], &dyn Fn(f32) -> Rgba) = match &field.values {
-        Values::Scalar { values, low, high } => (values, &[PAINT], &move |value| {
+    let (values, lift, colour): (_, _, &dyn Fn(f32) -> Rgba) = match &field.values {
+        Values::Scalar { values, low, high } => (values, PAINT, &move |value| {
             let share = if value.is_finite() { (value - low) / (high - low) } else { 0.0 };
             with_alpha(palette.amount(share), ((share * 8.0).clamp(0.0, 1.0) * 200.0) as u8)
         }),
-        Values::Smoke(values) => (values, SMOKE_LAYERS, &|extinction| {
-            let hidden = 1.0 - (-0.8 * extinction / THICKEST_SMOKE).exp();
-            with_alpha(
-                mix([128, 126, 124], [44, 42, 42], hidden),
-                (hidden * THICKEST_SMOKE * 255.0) as u8,
-            )
-        }),
-        Values::Overhead(values) => (values, OVERHEAD, &|depth| {
-            let hidden = 1.0 - (-depth).exp();
-            with_alpha(
-                mix([150, 148, 146], [70, 68, 68], hidden),
-                (hidden * THICKEST_OVERHEAD * 255.0) as u8,
-            )
-        }),
-        Values::Liquid(values, colour) => (values, &[0.12], &move |depth| {
+        Values::Liquid(values, colour) => (values, 0.12, &move |depth| {
             with_alpha(
                 *colour,
                 ((depth * 40.0).min(1.0) * (130.0 + depth * 100.0).min(235.0)) as u8,
             )
         }),
-        Values::Vector(_) => return None,
+        Values::Smoke(_) | Values::Layers(_) | Values::Vector(_) => return None,
     };
     let rows = values.len().checked_div(field.columns).filter(|rows| *rows > 0)?;
-    let every = rows.max(field.columns).div_ceil(MOST_TEXELS);
-    let kept =
-        values.chunks_exact(field.columns).step_by(every).flat_map(|row| row.iter().step_by(every));
-    let colours: Vec<_> = kept.map(|&value| colour(value)).collect();
+    let texels = Texels::thinned(values, field.columns, |&value| colour(value));
     let size = vec2(field.columns as f32, rows as f32) * field.cell;
-    colours.iter().any(|colour| colour[3] > 0).then(|| Sheet {
+    texels.colours.iter().any(|colour| colour[3] > 0).then(|| Sheet {
         floor: floor.clone(),
-        texels: Arc::new(Texels { columns: field.columns.div_ceil(every), colours }),
+        texels: Arc::new(texels),
         extent: Rect::from_corners(field.corner, field.corner + size),
-        lifts,
+        lift,
     })
 }
 
@@ -131,18 +109,5 @@ mod tests {
         assert!((value_at(&field, values, vec2(5.0, 5.0)).unwrap() - 4.0).abs() < 1e-3);
         assert_eq!(value_at(&field, values, vec2(18.0, 5.0)), Some(0.0));
         assert_eq!(value_at(&field, values, vec2(-1.0, 5.0)), None);
-    }
-
-    #[test]
-    fn thicker_smoke_hides_more_and_clear_air_is_not_drawn() {
-        let opacities = |values: Vec<f32>| {
-            let empty = density(0, Rect::new(0.0, 0.0, 1.0, 1.0), std::iter::empty());
-            let field = Field { columns: 3, values: Values::Smoke(values), ..empty };
-            let sheet = sheet(&field, &Triangles::default(), Palette::Usual)?;
-            Some(sheet.texels.colours.iter().map(|colour| colour[3]).collect::<Vec<_>>())
-        };
-        assert_eq!(opacities(vec![0.0; 3]), None);
-        let seen = opacities(vec![0.0, 0.3, 3.0]).unwrap();
-        assert!(seen[0] == 0 && seen[0] < seen[1] && seen[1] < seen[2]);
     }
 }

@@ -7,12 +7,11 @@ use throng_scene::fabric::furniture::{Furniture, FurnitureKind};
 use throng_scene::fabric::seating::Seating;
 
 use super::Levels;
+use super::fixtures::{Footprint, WOOD};
 use super::props::Sketch;
 use super::shapes::Shapes;
-use crate::viewer::palette::{FLOOR, STAIR, WALL, mix};
+use crate::viewer::palette::{FLOOR, STAIR, STEEL, WALL, mix};
 
-const WOOD: Rgb = [186, 150, 108];
-const STEEL: Rgb = [132, 142, 156];
 const LINEN: Rgb = [226, 232, 240];
 const PLUSH: Rgb = [128, 84, 96];
 /// In metres: the thickness of a table's top, and the heights of a cushion, a seat's back and a rail.
@@ -28,7 +27,7 @@ pub fn furnish(sketch: &mut Sketch, levels: Levels, floor: u32, wall_height: f32
     let plan = &levels.site.scene.plan;
     let mut joiner = Joiner { solid: &mut sketch.solid, levels, floor };
     for item in plan.furniture.iter().filter(|item| item.floor == floor as usize) {
-        joiner.furniture(item, item.height.min(wall_height + 0.3));
+        joiner.furniture(item, wall_height);
     }
     let are_few = plan.seating.iter().map(|block| block.seats.len()).sum::<usize>() <= FEW_SEATS;
     for block in plan.seating.iter().filter(|block| block.floor == floor as usize) {
@@ -55,27 +54,40 @@ impl Joiner<'_> {
         }
     }
 
-    fn furniture(&mut self, item: &Furniture, height: f32) {
-        let (levels, floor) = (self.levels, self.floor);
+    fn furniture(&mut self, item: &Furniture, wall_height: f32) {
+        let (levels, floor, plan) = (self.levels, self.floor, &self.levels.site.scene.plan);
+        let hall =
+            levels.site.floors[floor as usize].extent.center() + levels.shift(floor).truncate();
+        let pieces = item.area.polygons().iter().map(|polygon| {
+            let corners = polygon[0].iter().map(|&at| levels.ground(floor, plan.local(at)));
+            (Footprint::of(&corners.collect::<Vec<_>>(), hall), polygon[0].len() == 4)
+        });
+        let height = item.height.min(wall_height + 0.3);
         let raised = |lift: f32| move |at| levels.ground(floor, at) + Vec3::Z * lift;
         let (colour, has_legs) = match item.kind {
             FurnitureKind::Desk | FurnitureKind::Table | FurnitureKind::Bench => (WOOD, true),
             FurnitureKind::Counter | FurnitureKind::Shelves => (mix(WOOD, PLUSH, 0.3), false),
             FurnitureKind::Bed => (LINEN, false),
             FurnitureKind::Gates => (STEEL, false),
+            FurnitureKind::Train => {
+                return pieces.for_each(|(piece, _)| piece.train(self.solid, item.height));
+            }
+            FurnitureKind::Stage => {
+                // Where nobody can walk, it is raised over whatever obstacle it stands on.
+                let is_walked = item.area.intersection(&plan.floors[item.floor].shell).area() > 1.0;
+                let deck = if is_walked { 0.015 } else { wall_height.min(1.2) + 0.1 };
+                return pieces.for_each(|(piece, _)| piece.stage(self.solid, deck, item.height));
+            }
         };
+        for (piece, _) in pieces.filter(|(_, is_oblong)| *is_oblong) {
+            piece.details(self.solid, item.kind, height);
+        }
         self.slab(&item.area, raised(height), if has_legs { TOP } else { height }, colour);
         let inset = if has_legs { item.area.offset(-0.08) } else { Region::default() };
         for ring in inset.rings() {
             for &corner in ring.iter().step_by(ring.len().div_ceil(4)) {
                 let foot = raised(0.0)(levels.site.scene.plan.local(corner));
-                self.solid.block(
-                    foot - Vec3::X * 0.03,
-                    foot + Vec3::X * 0.03,
-                    0.06,
-                    height - TOP,
-                    STEEL,
-                );
+                self.solid.post(foot, 0.06, height - TOP, STEEL);
             }
         }
     }

@@ -1,8 +1,9 @@
 //! Which floors are in view, and where they are drawn.
 
-use bevy::math::{Vec2, Vec3};
+use bevy::math::{Rect, Vec2, Vec3};
 
 use super::Site;
+use super::section::Section;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Floors {
@@ -15,6 +16,10 @@ pub enum Floors {
     Apart,
     /// Laid out in rows on one level, as plans are on a table.
     Beside,
+    /// At their true heights, as if they were of glass.
+    SeeThrough,
+    /// The same, cut down to one of the site's sections.
+    Section(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -23,7 +28,28 @@ pub struct Levels<'a> {
     pub floors: Floors,
 }
 
-impl Levels<'_> {
+impl<'a> Levels<'a> {
+    pub fn are_glass(&self) -> bool {
+        matches!(self.floors, Floors::SeeThrough | Floors::Section(_))
+    }
+
+    pub fn section(&self) -> Option<&'a Section> {
+        match self.floors {
+            Floors::Section(stair) => self.site.sections.get(stair as usize),
+            _ => None,
+        }
+    }
+
+    /// The ground that a section lies within.
+    pub fn crop(&self) -> Option<Rect> {
+        Some(self.section()?.corners().into_iter().fold(Rect::EMPTY, |all, at| all.union_point(at)))
+    }
+
+    /// Whether a spot is left in by any section.
+    pub fn shows_spot(&self, at: Vec2) -> bool {
+        self.section().is_none_or(|section| section.contains(at))
+    }
+
     pub fn shows(&self, floor: u32) -> bool {
         let storey = self.site.floors.get(floor as usize);
         storey.is_some_and(|storey| match self.floors {
@@ -73,7 +99,9 @@ impl Levels<'_> {
     /// Points that enclose what is in view.
     pub fn outline(&self) -> Vec<Vec3> {
         let corners = |floor: u32| {
-            self.site.floors[floor as usize].hull.iter().map(move |&at| self.ground(floor, at))
+            let whole = || self.site.floors[floor as usize].hull.clone();
+            let hull = self.section().map_or_else(whole, |section| section.corners().into());
+            hull.into_iter().map(move |at| self.ground(floor, at))
         };
         self.shown().flat_map(corners).flat_map(|point| [point, point + Vec3::Z * 2.0]).collect()
     }

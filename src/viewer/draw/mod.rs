@@ -1,15 +1,23 @@
 //! From the state of a simulation to the plain data of a picture.
 
+mod ceilings;
+pub mod clusters;
 pub mod colouring;
 pub mod crowd;
+pub mod doors;
 mod drape;
 pub mod fields;
+mod fixtures;
 mod furnishing;
 mod levels;
+pub mod marks;
 pub mod place;
 pub mod props;
+mod section;
 pub mod shapes;
 mod site;
+pub mod smoke;
+mod stairs;
 mod walls;
 
 use bevy::math::Vec3;

@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use bevy::math::{Vec2, Vec3};
+use bevy::math::{FloatExt, Vec2, Vec3};
+use throng_geometry::Segment;
 use throng_model::prop::Rgb;
 
-use super::PAINT;
+use super::{Levels, PAINT};
 use crate::viewer::gpu::{Corner, Rgba, SUN, Triangles};
 use crate::viewer::palette::SHADE;
 
@@ -33,6 +34,24 @@ pub fn circle(centre: Vec2, radius: f32, sides: u16) -> impl Iterator<Item = Vec
 impl Shapes {
     pub fn finish(self) -> Triangles {
         Arc::new(self.0)
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+
+    /// What a section leaves of them.
+    pub fn cropped(self, levels: Levels) -> Self {
+        let Some(corners) = levels.section().map(|section| section.corners()) else {
+            return self;
+        };
+        let mut kept = Self::default();
+        for triangle in self.0.chunks(3) {
+            let sides = (0..4).map(|side| Segment::new(corners[side], corners[(side + 1) % 4]));
+            let face = sides.fold(triangle.to_vec(), |face, side| left_of(side, &face));
+            kept.0.extend(face.windows(2).skip(1).flat_map(|pair| [face[0], pair[0], pair[1]]));
+        }
+        kept
     }
 
     pub fn blend(&mut self, corners: [(Vec3, Rgba); 3]) {
@@ -89,6 +108,31 @@ impl Shapes {
         self.face(&base.map(|corner| corner + Vec3::Z * height), colour);
     }
 
+    /// A square one.
+    pub fn post(&mut self, foot: Vec3, width: f32, height: f32, colour: Rgb) {
+        let half = Vec3::X * width / 2.0;
+        self.block(foot - half, foot + half, width, height, colour);
+    }
+
+    /// An arrow that bows upwards and aside, and lies flat to an eye that looks along `sight`.
+    pub fn arc(&mut self, [from, to]: [Vec3; 2], width: f32, sight: Vec3, colour: Rgba) {
+        let way = to - from;
+        let bow = (Vec3::Z * way.length() + way.cross(Vec3::Z) * 0.6) * 0.9;
+        let point = |share: f32| from + way * share + bow * share * (1.0 - share);
+        let edges = |share: f32, width: f32| {
+            let aside = (way + bow * (1.0 - 2.0 * share)).cross(sight).normalize_or_zero();
+            [-0.5, 0.5].map(|side| point(share) + aside * side * width)
+        };
+        let neck = 1.0 - (2.4 * width / way.length()).min(0.5);
+        for leg in (0..5u8).map(f32::from) {
+            let [tail, head] =
+                [leg, leg + 1.0].map(|end| edges(neck * end / 5.0, width * (0.4 + end / 8.0)));
+            self.fade((tail, colour), (head, colour));
+        }
+        let [left, right] = edges(neck, 3.0 * width);
+        self.flat(&[left, right, to], colour);
+    }
+
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec3>, width: f32, colour: Rgba) {
         let mut last = None;
         for point in points {
@@ -128,6 +172,27 @@ impl Shapes {
         }
         self.face(&rim[..8], colour);
     }
+}
+
+/// The part of a convex face that is on the left of an upright plane.
+fn left_of(plane: Segment, face: &[Corner]) -> Vec<Corner> {
+    let mut kept = Vec::new();
+    for (&a, &b) in face.iter().zip(face.iter().cycle().skip(1)) {
+        let [from, to] = [a, b].map(|corner| Vec3::from(corner.point));
+        let [near, far] =
+            [from, to].map(|end| (plane.b - plane.a).perp_dot(end.truncate() - plane.a));
+        kept.extend((near >= 0.0).then_some(a));
+        if (near >= 0.0) != (far >= 0.0) {
+            let share = near / (near - far);
+            let blend =
+                |part: usize| f32::from(a.colour[part]).lerp(b.colour[part].into(), share) as u8;
+            kept.push(Corner {
+                point: from.lerp(to, share).into(),
+                colour: [0, 1, 2, 3].map(blend),
+            });
+        }
+    }
+    kept
 }
 
 /// The corners, anticlockwise, of a level band along a line.

@@ -6,11 +6,13 @@ use bevy::math::{DVec2, Rect, Vec2, Vec3};
 use throng_geometry::{Region, Triangle};
 use throng_model::prop::Prop;
 use throng_scene::Scene;
+use throng_scene::fabric::furniture::FurnitureKind;
 use throng_scene::fabric::seating::Seating;
 use throng_sim::Simulation;
 
 use super::Floors;
 use super::drape::{halve, refine};
+use super::section::Section;
 use super::walls::{THICKNESS, Walls};
 
 /// In square metres.
@@ -21,6 +23,9 @@ pub struct Site {
     pub origin: DVec2,
     pub floors: Vec<Storey>,
     pub scenery: Vec<Prop>,
+    pub sections: Vec<Section>,
+    /// Whether it has storeys that cover one another.
+    pub is_building: bool,
     /// What heights are multiplied by, to draw floors apart.
     pub spread: f32,
 }
@@ -40,11 +45,20 @@ pub struct Storey {
 impl Site {
     pub fn of(simulation: &Simulation) -> Self {
         let (scene, scenery) = (simulation.scene().clone(), simulation.scenery());
-        let mut site =
-            Self { origin: scene.plan.origin, scene, floors: Vec::new(), scenery, spread: 1.0 };
+        let (origin, sections) = (scene.plan.origin, Section::all(&scene.plan));
+        let mut site = Self {
+            origin,
+            scene,
+            floors: Vec::new(),
+            scenery,
+            sections,
+            is_building: false,
+            spread: 1.0,
+        };
         site.floors = (0..site.scene.plan.floors.len()).map(|floor| site.storey(floor)).collect();
         site.find_landings();
         site.lay_out();
+        site.is_building = !site.is_open_to_the_sky();
         site
     }
 
@@ -113,12 +127,12 @@ impl Site {
             // Terraces and tiers hide little of one another.
             _ if covered < 0.35 * whole
                 || has_rakes && self.storeys().count() <= 3
-                || self.is_open_to_the_sky() =>
+                || !self.is_building =>
             {
                 Floors::All
             }
             ..=3 => Floors::Apart,
-            _ => Floors::Beside,
+            _ => Floors::SeeThrough,
         }
     }
 
@@ -161,6 +175,9 @@ impl Site {
         // Rails take the place of walls that would hang over seats.
         let sinks = |block: &&Seating| block.rows.terraces().any(|(_, height)| height < 0.0);
         let sunk = blocks().filter(sinks).map(|block| block.rows.outline().offset(2.0 * THICKNESS));
+        let trains =
+            plan.furniture.iter().filter(|it| it.floor == floor && it.kind == FurnitureKind::Train);
+        let sunk = sunk.chain(trains.map(|train| train.area.offset(2.0 * THICKNESS)));
         let open: Vec<_> = sunk.chain([stairs, self.wells(floor).offset(-THICKNESS)]).collect();
         let open = Region::union(&open);
         let mut walls = match plan.floors[floor].landing_of {

@@ -1,6 +1,7 @@
-//! Draws a [`Picture`] in a pass of its own, within Bevy's 3D schedule and under the panels.
+//! Draws a [`Picture`] in passes of its own, within Bevy's 3D schedule and under the panels.
 
 pub mod figure;
+pub mod glyphs;
 mod painter;
 mod picture;
 mod pipelines;
@@ -14,12 +15,15 @@ use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
-use bevy::render::render_resource::{RenderPassDescriptor, StoreOp};
+use bevy::render::render_resource::{
+    LoadOp, Operations, RenderPassDepthStencilAttachment, RenderPassDescriptor, StoreOp,
+    TextureUsages,
+};
 use bevy::render::renderer::{RenderContext, RenderQueue, ViewQuery};
 use bevy::render::view::{NoIndirectDrawing, ViewDepthTexture, ViewTarget};
 
 use super::palette::BACKDROP;
-use painter::Painter;
+use painter::{Call, Painter, Passes};
 pub use picture::*;
 
 /// The picture to draw in this frame.
@@ -31,7 +35,7 @@ pub struct RenderData {
 
 impl RenderData {
     /// How many draw calls the last picture took.
-    #[cfg(feature = "stock-drawing")]
+    #[cfg(any(test, feature = "stock-drawing"))]
     pub fn draw_calls(&self) -> usize {
         self.draw_calls.load(Ordering::Relaxed)
     }
@@ -47,8 +51,9 @@ pub fn plugin(app: &mut App) {
 pub fn camera(smooth_edges: Msaa) -> impl Bundle {
     let [red, green, blue] = BACKDROP;
     let camera = Camera { clear_color: Color::srgb_u8(red, green, blue).into(), ..default() };
+    let depth = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
     (
-        Camera3d::default(),
+        Camera3d { depth_texture_usages: depth.into(), ..default() },
         camera,
         smooth_edges,
         Tonemapping::None,
@@ -75,16 +80,54 @@ fn paint(
     let painter = painters.entry(*msaa).or_insert_with(|| {
         Painter::new(context.render_device(), &queue, target.main_texture_format(), msaa.samples())
     });
-    let (view, calls) = painter.prepare(&render_data.picture);
-    render_data.draw_calls.store(calls.len(), Ordering::Relaxed);
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        label: Some("throng"),
-        color_attachments: &[Some(target.get_color_attachment())],
-        depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Discard)),
-        ..default()
-    });
-    pass.set_viewport(area.min.x, area.min.y, area.width(), area.height(), 0.0, 1.0);
-    for call in &calls {
-        call.make(&mut pass, &view);
+    let Passes { sun, mut solid, mut clear } = painter.prepare(&render_data.picture);
+    render_data.draw_calls.store(sun.len() + solid.len() + clear.len(), Ordering::Relaxed);
+    let view = render_data.picture.view;
+    if view.is_fine() {
+        let view = painter.bind_view(view.of_sun());
+        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+            label: Some("shadows"),
+            depth_stencil_attachment: Some(RenderPassDepthStencilAttachment {
+                view: painter.shadow_map(),
+                depth_ops: Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Store }),
+                stencil_ops: None,
+            }),
+            ..default()
+        });
+        pass.set_bind_group(0, &view, &[]);
+        sun.iter().for_each(|call| call.make(&mut pass));
+    }
+
+    // Depth cannot be read in the pass that writes it. Where nothing reads it, one pass will do.
+    let depths = clear.iter().any(Call::reads_depth).then(|| painter.bind_depths(depth.view()));
+    let mut colours = target.get_color_attachment();
+    match depths {
+        Some(_) => colours.resolve_target = None,
+        None => solid.append(&mut clear),
+    }
+    let view = painter.bind_view(view);
+    let mut draw = |calls: &[Call], colours, depth, depths: Option<_>| {
+        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+            label: Some("throng"),
+            color_attachments: &[Some(colours)],
+            depth_stencil_attachment: Some(depth),
+            ..default()
+        });
+        pass.set_viewport(area.min.x, area.min.y, area.width(), area.height(), 0.0, 1.0);
+        pass.set_bind_group(0, &view, &[]);
+        if let Some(depths) = depths {
+            pass.set_bind_group(2, depths, &[]);
+        }
+        calls.iter().for_each(|call| call.make(&mut pass));
+    };
+    let store = if depths.is_some() { StoreOp::Store } else { StoreOp::Discard };
+    draw(&solid, colours, depth.get_attachment(store), None);
+    if depths.is_some() {
+        let read_only = RenderPassDepthStencilAttachment {
+            view: depth.view(),
+            depth_ops: None,
+            stencil_ops: None,
+        };
+        draw(&clear, target.get_color_attachment(), read_only, depths.as_ref());
     }
 }

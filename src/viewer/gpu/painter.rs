@@ -9,29 +9,53 @@ use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::{Pod, cast_slice};
 
-use super::figure::{Detail, figure};
-use super::picture::{Picture, Sheet, Triangles};
-use super::pipelines::Pipelines;
+use super::figure::{Detail, Figure, bed, figure, wheelchair};
+use super::glyphs;
+use super::picture::{Figures, Picture, Sheet, Smoke, Texels, Triangles, View};
+use super::pipelines::{DEPTH, Kind, Pipelines, Reads};
+
+/// The side of the shadow map, in texels.
+const SHADOW_MAP: u32 = 2048;
+
+/// A buffer and the number of items in it, unless there are none.
+type Items = Option<(Buffer, u32)>;
+/// Corners and indices.
+type Mesh = (Buffer, (Buffer, u32));
 
 pub struct Painter {
     device: RenderDevice,
     queue: RenderQueue,
     pipelines: Pipelines,
     sampler: Sampler,
-    /// The corners, the indices and the number of indices of each level of detail.
-    figures: [(Buffer, Buffer, u32); 3],
+    /// Each level of detail, then the wheelchair and the bed.
+    figures: Vec<Mesh>,
+    glyphs: Arc<Texels>,
+    shadow_map: TextureView,
     meshes: Kept<Buffer>,
+    /// For each of `figures`, then the ghosts and the badges.
+    crowds: Kept<[Items; 8]>,
     textures: Kept<BindGroup>,
 }
 
 /// One draw call.
 pub struct Call {
     pipeline: RenderPipeline,
+    reads: Reads,
     buffers: Vec<Buffer>,
     indices: Option<Buffer>,
-    texture: Option<BindGroup>,
+    texels: Option<BindGroup>,
     corners: u32,
     instances: u32,
+}
+
+/// The calls of each pass, in the order to make them.
+#[derive(Default)]
+pub struct Passes {
+    /// Into the shadow map.
+    pub sun: Vec<Call>,
+    pub solid: Vec<Call>,
+    /// These write no depth, so they may read it.
+    pub clear: Vec<Call>,
 }
 
 impl Painter {
@@ -41,11 +65,12 @@ impl Painter {
         format: TextureFormat,
         samples: u32,
     ) -> Self {
-        let figures = Detail::ALL.map(figure).map(|figure| {
-            let corners = upload(device, &figure.corners, BufferUsages::VERTEX);
-            let indices = upload(device, &figure.indices, BufferUsages::INDEX);
-            (corners, indices, figure.indices.len() as u32)
-        });
+        let mesh = |Figure { corners, indices }| {
+            let indices = (upload(device, &indices, BufferUsages::INDEX), indices.len() as u32);
+            (upload(device, &corners, BufferUsages::VERTEX), indices)
+        };
+        let figures = Detail::ALL.map(figure).into_iter().chain([wheelchair(), bed()]);
+        let shadow_map = texture([SHADOW_MAP; 2], DEPTH, TextureUsages::RENDER_ATTACHMENT);
         Self {
             device: device.clone(),
             queue: queue.clone(),
@@ -55,110 +80,161 @@ impl Painter {
                 min_filter: FilterMode::Linear,
                 ..Default::default()
             }),
-            figures,
+            figures: figures.map(mesh).collect(),
+            glyphs: Arc::new(glyphs::atlas()),
+            shadow_map: device.create_texture(&shadow_map).create_view(&Default::default()),
             meshes: Kept::default(),
+            crowds: Kept::default(),
             textures: Kept::default(),
         }
     }
 
-    /// Sends the picture to the device. Gives the view, and the calls in the order to make them.
-    pub fn prepare(&mut self, picture: &Picture) -> (BindGroup, Vec<Call>) {
-        let Pipelines { floor, solid, wash, figure, speck, ghost, shadow, flame, .. } =
-            &self.pipelines;
-        let [floor, solid, wash, figure, speck, ghost, shadow, flame] =
-            [floor, solid, wash, figure, speck, ghost, shadow, flame].map(Clone::clone);
-        let people = picture.people.each_ref().map(|people| self.instances(people));
-        let mut calls = Vec::new();
-
+    /// Sends the picture to the device.
+    pub fn prepare(&mut self, picture: &Picture) -> Passes {
+        let Passes { mut sun, mut solid, mut clear } = Passes::default();
+        let is_fine = picture.view.is_fine();
+        let crowds: Vec<_> = picture.crowds.iter().map(|crowd| self.crowd(crowd)).collect();
         // Near things first, so that the depth test spares the pixels behind them.
-        calls.extend(self.figures(&figure, Detail::Near, &people[0]));
-        calls.extend(self.figures(&figure, Detail::Middle, &people[1]));
-        calls.extend(self.figures(&speck, Detail::Far, &people[2]));
-        calls.extend(picture.solids.iter().filter_map(|mesh| self.mesh(&solid, mesh)));
-        calls.extend(picture.floors.iter().filter_map(|mesh| self.mesh(&floor, mesh)));
-        calls.extend(picture.washes.iter().filter_map(|mesh| self.mesh(&wash, mesh)));
-        calls.extend(people[..2].iter().filter_map(|people| cards(&shadow, 3, people)));
-        calls.extend(self.figures(&ghost, Detail::Middle, &self.instances(&picture.ghosts)));
-        calls.extend(picture.sheets.iter().filter_map(|sheet| self.sheet(sheet)));
-        calls.extend(cards(&flame, 6, &self.instances(&picture.flames)));
+        let figure = Kind::Figure;
+        let kinds = [Kind::FigureWithFace, figure, figure, Kind::Speck, figure, figure];
+        for (mesh, kind) in kinds.into_iter().enumerate() {
+            for crowd in &crowds {
+                solid.extend(self.figures(kind, mesh, &crowd[mesh]));
+                if is_fine && kind != Kind::Speck {
+                    sun.extend(self.figures(Kind::FigureInSun, mesh, &crowd[mesh]));
+                }
+            }
+        }
+        solid.extend(self.meshes(Kind::Solid, &picture.solids));
+        solid.extend(self.meshes(Kind::Floor, &picture.floors));
+
+        clear.extend(self.meshes(Kind::Wash, &picture.washes));
+        if is_fine {
+            sun.extend(self.meshes(Kind::SolidInSun, &picture.solids));
+            clear.push(self.call(Kind::Shading, 3));
+        }
+        for crowd in &crowds {
+            for people in crowd[..Detail::Far as usize].iter().filter(|_| !is_fine) {
+                clear.extend(self.cards(Kind::Blot, 3, people));
+            }
+        }
+        clear.extend(picture.sheets.iter().filter_map(|sheet| self.sheet(sheet)));
+        for [.., ghosts, _] in &crowds {
+            clear.extend(self.figures(Kind::Ghost, Detail::Near as usize, ghosts));
+        }
+        clear.extend(picture.smoke.iter().filter_map(|smoke| self.smoke(smoke)));
+        clear.extend(self.cards(Kind::Firelight, 36, &items(&self.device, &picture.firelight)));
+        clear.extend(self.cards(Kind::Flame, 6, &items(&self.device, &picture.flames)));
+        clear.extend(self.cards(Kind::Badge, 6, &items(&self.device, &picture.signs)));
+        clear.extend(self.meshes(Kind::Wash, &picture.notes));
+        clear.extend(crowds.iter().filter_map(|[.., badges]| self.cards(Kind::Badge, 6, badges)));
         self.meshes.sweep();
+        self.crowds.sweep();
         self.textures.sweep();
+        Passes { sun, solid, clear }
+    }
 
-        let view = upload(&self.device, &[picture.view], BufferUsages::UNIFORM);
+    pub fn shadow_map(&self) -> &TextureView {
+        &self.shadow_map
+    }
+
+    pub fn bind_view(&self, view: View) -> BindGroup {
+        let view = upload(&self.device, &[view], BufferUsages::UNIFORM);
         let entries = BindGroupEntries::single(view.as_entire_binding());
-        (self.device.create_bind_group("view", &self.pipelines.view_layout, &entries), calls)
+        self.device.create_bind_group("view", &self.pipelines.view_layout, &entries)
     }
 
-    fn instances<T: Pod>(&self, items: &[T]) -> Option<(Buffer, u32)> {
-        let buffer = || upload(&self.device, items, BufferUsages::VERTEX);
-        (!items.is_empty()).then(|| (buffer(), items.len() as u32))
+    pub fn bind_depths(&self, scene: &TextureView) -> BindGroup {
+        let entries = BindGroupEntries::sequential((scene, &self.shadow_map));
+        self.device.create_bind_group("depths", &self.pipelines.depths_layout, &entries)
     }
 
-    fn figures(
-        &self,
-        pipeline: &RenderPipeline,
-        detail: Detail,
-        people: &Option<(Buffer, u32)>,
-    ) -> Option<Call> {
-        let (corners, indices, count) = self.figures[detail as usize].clone();
-        let mut call = cards(pipeline, count, people)?;
+    fn crowd(&mut self, crowd: &Arc<Figures>) -> [Items; 8] {
+        let device = &self.device;
+        self.crowds.get(crowd, || {
+            let [close, near, middle] = crowd.posed.each_ref().map(|people| items(device, people));
+            let [wheelchairs, beds, ghosts] =
+                [&crowd.wheelchairs, &crowd.beds, &crowd.ghosts].map(|some| items(device, some));
+            let (specks, badges) = (items(device, &crowd.specks), items(device, &crowd.badges));
+            [close, near, middle, specks, wheelchairs, beds, ghosts, badges]
+        })
+    }
+
+    /// Its texels are the glyphs until others are given.
+    fn call(&mut self, kind: Kind, corners: u32) -> Call {
+        let reads = kind.reads();
+        Call {
+            pipeline: self.pipelines.get(kind),
+            reads,
+            buffers: Vec::new(),
+            indices: None,
+            texels: (reads != Reads::Nothing).then(|| self.texels(&self.glyphs.clone())),
+            corners,
+            instances: 1,
+        }
+    }
+
+    /// A call that reads one buffer.
+    fn cards(&mut self, kind: Kind, corners: u32, from: &Items) -> Option<Call> {
+        let (buffer, instances) = from.clone()?;
+        Some(Call { buffers: vec![buffer], instances, ..self.call(kind, corners) })
+    }
+
+    fn figures(&mut self, kind: Kind, mesh: usize, people: &Items) -> Option<Call> {
+        let (corners, (indices, count)) = self.figures[mesh].clone();
+        let mut call = self.cards(kind, count, people)?;
         call.buffers.insert(0, corners);
         call.indices = Some(indices);
         Some(call)
     }
 
-    fn mesh(&mut self, pipeline: &RenderPipeline, mesh: &Triangles) -> Option<Call> {
+    fn meshes(&mut self, kind: Kind, meshes: &[Triangles]) -> Vec<Call> {
+        meshes.iter().filter_map(|mesh| self.mesh(kind, mesh)).collect()
+    }
+
+    fn mesh(&mut self, kind: Kind, mesh: &Triangles) -> Option<Call> {
         if mesh.is_empty() {
             return None;
         }
         let corners = self.meshes.get(mesh, || upload(&self.device, mesh, BufferUsages::VERTEX));
-        cards(pipeline, mesh.len() as u32, &Some((corners, 1)))
+        self.cards(kind, mesh.len() as u32, &Some((corners, 1)))
     }
 
     fn sheet(&mut self, sheet: &Sheet) -> Option<Call> {
-        let mut call = self.mesh(&self.pipelines.sheet.clone(), &sheet.floor)?;
+        let mut call = self.mesh(Kind::Sheet, &sheet.floor)?;
         let (corner, size) = (sheet.extent.min, sheet.extent.size());
-        let layer = |&lift| [corner.x, corner.y, size.x, size.y, lift];
-        let (layers, count) = self.instances(&sheet.lifts.iter().map(layer).collect::<Vec<_>>())?;
-        call.buffers.push(layers);
-        call.instances = count;
-        call.texture = Some(self.textures.get(&sheet.texels, || {
-            let (width, colours) = (sheet.texels.columns as u32, &sheet.texels.colours);
-            let descriptor = TextureDescriptor {
-                label: Some("field"),
-                size: Extent3d {
-                    width,
-                    height: colours.len() as u32 / width,
-                    depth_or_array_layers: 1,
-                },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: TextureDimension::D2,
-                format: TextureFormat::Rgba8Unorm,
-                usage: TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-            };
-            let (device, order) = (&self.device, TextureDataOrder::default());
-            let texture = device.create_texture_with_data(
+        let layer = [corner.x, corner.y, size.x, size.y, sheet.lift];
+        call.buffers.push(upload(&self.device, &layer, BufferUsages::VERTEX));
+        Some(Call { texels: Some(self.texels(&sheet.texels)), ..call })
+    }
+
+    fn smoke(&mut self, smoke: &Smoke) -> Option<Call> {
+        let call = self.cards(Kind::Smoke, 36, &items(&self.device, &[smoke.volume]))?;
+        Some(Call { texels: Some(self.texels(&smoke.texels)), ..call })
+    }
+
+    fn texels(&mut self, texels: &Arc<Texels>) -> BindGroup {
+        self.textures.get(texels, || {
+            let size = [texels.columns, texels.colours.len() / texels.columns].map(|n| n as u32);
+            let texture = self.device.create_texture_with_data(
                 &self.queue,
-                &descriptor,
-                order,
-                cast_slice(colours),
+                &texture(size, TextureFormat::Rgba8Unorm, TextureUsages::empty()),
+                TextureDataOrder::default(),
+                cast_slice(&texels.colours),
             );
             let view = texture.create_view(&Default::default());
             let entries = BindGroupEntries::sequential((&view, &self.sampler));
-            device.create_bind_group("sheet", &self.pipelines.sheet_layout, &entries)
-        }));
-        Some(call)
+            self.device.create_bind_group("texels", &self.pipelines.texels_layout, &entries)
+        })
     }
 }
 
 impl Call {
-    pub fn make<'a>(&'a self, pass: &mut TrackedRenderPass<'a>, view: &'a BindGroup) {
+    /// The pass has the view bound, and the depths if this reads them.
+    pub fn make<'a>(&'a self, pass: &mut TrackedRenderPass<'a>) {
         pass.set_render_pipeline(&self.pipeline);
-        pass.set_bind_group(0, view, &[]);
-        if let Some(texture) = &self.texture {
-            pass.set_bind_group(1, texture, &[]);
+        if let Some(texels) = &self.texels {
+            pass.set_bind_group(1, texels, &[]);
         }
         for (slot, buffer) in self.buffers.iter().enumerate() {
             pass.set_vertex_buffer(slot, buffer.slice(..));
@@ -171,19 +247,32 @@ impl Call {
             None => pass.draw(0..self.corners, 0..self.instances),
         }
     }
+
+    pub fn reads_depth(&self) -> bool {
+        self.reads == Reads::Depths
+    }
 }
 
-/// A call that reads one buffer.
-fn cards(pipeline: &RenderPipeline, corners: u32, from: &Option<(Buffer, u32)>) -> Option<Call> {
-    let (buffer, instances) = from.clone()?;
-    Some(Call {
-        pipeline: pipeline.clone(),
-        buffers: vec![buffer],
-        indices: None,
-        texture: None,
-        corners,
-        instances,
-    })
+/// One that shaders can read.
+fn texture(
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> TextureDescriptor<'static> {
+    TextureDescriptor {
+        label: None,
+        size: Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: TextureDimension::D2,
+        format,
+        usage: usage | TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    }
+}
+
+fn items<T: Pod>(device: &RenderDevice, items: &[T]) -> Items {
+    (!items.is_empty()).then(|| (upload(device, items, BufferUsages::VERTEX), items.len() as u32))
 }
 
 fn upload<T: Pod>(device: &RenderDevice, items: &[T], usage: BufferUsages) -> Buffer {

@@ -7,6 +7,7 @@ use crate::viewer::draw::Floors;
 use crate::viewer::draw::colouring::Colouring;
 use crate::viewer::palette::Palette;
 use crate::viewer::scene_view::SceneView;
+use crate::viewer::scene_view::look::Quality;
 use crate::viewer::session::Session;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
@@ -52,16 +53,38 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             ui,
             &mut scene_view.look.floors,
             &[
+                (Floors::SeeThrough, "See-through"),
                 (Floors::Beside, "Side by side"),
                 (Floors::Apart, "Spread apart"),
                 (Floors::All, "All"),
             ],
         );
-        floor_picker(ui, scene_view);
+        ui.columns(2, |columns| {
+            floor_picker(&mut columns[0], scene_view);
+            section_picker(&mut columns[1], scene_view);
+        });
         if scene_view.look.floors != before {
             scene_view.set_viewpoint(scene_view.look.viewpoint);
         }
     }
+    section(ui, "Picture");
+    let qualities =
+        [(Quality::Automatic, "Automatic"), (Quality::Plain, "Plain"), (Quality::Fine, "Fine")];
+    choice(ui, &mut scene_view.look.quality, &qualities);
+}
+
+fn section_picker(ui: &mut Ui, scene_view: &mut SceneView) {
+    let site = scene_view.site.clone();
+    if site.sections.is_empty() {
+        return;
+    }
+    let levels = scene_view.levels();
+    let shown = levels.section().map_or("Section…", |section| &section.name).to_owned();
+    egui::ComboBox::from_id_salt("section").selected_text(shown).truncate().show_ui(ui, |ui| {
+        for (stair, section) in (0..).zip(&site.sections) {
+            ui.selectable_value(&mut scene_view.look.floors, Floors::Section(stair), &section.name);
+        }
+    });
 }
 
 fn floor_picker(ui: &mut Ui, scene_view: &mut SceneView) {

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, loader: &mut Lo
     };
     session.scene_view.follow(&moment, simulated);
     steer(&response, &mut session.scene_view, hand.tool != Some(Tool::Barrier));
-    session.scene_view.aim(rect, real);
+    session.scene_view.aim(rect, ui.pixels_per_point(), real);
 
     let mut sketch = Sketch::default();
     name_targets(ui, hand, session);

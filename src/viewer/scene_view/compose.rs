@@ -8,98 +8,106 @@ use throng_model::prop::{Field, Prop};
 
 use super::layers::FieldLayer;
 use super::look::{LABELS, Look};
-use super::{SceneView, captions};
+use super::{SceneView, captions, legends};
+use crate::viewer::camera::Lens;
 use crate::viewer::draw::colouring::Legend;
-use crate::viewer::draw::place::{self, CUT_WALLS, Place, WHOLE_WALLS};
+use crate::viewer::draw::fields::is_smoke;
+use crate::viewer::draw::place::{Cut, Place};
 use crate::viewer::draw::props::Sketch;
-use crate::viewer::draw::{Floors, Label};
+use crate::viewer::draw::{Floors, Label, doors};
 use crate::viewer::gpu::{Picture, View};
 use crate::viewer::moment::Moment;
-use crate::viewer::palette::{GHOST, SHADE};
+use crate::viewer::palette::SHADE;
+
+/// How far shadows reach around somebody whose eyes are taken, in metres.
+const SHADOWS_AROUND: f32 = 16.0;
 
 /// What was drawn before, each with what it was drawn from.
 #[derive(Default)]
 pub struct Kept {
-    place: Option<((Floors, f32), Arc<Place>)>,
-    pub fields: Option<(FieldSource, FieldLayer)>,
+    place: Option<((Floors, Cut), Arc<Place>)>,
+    pub fields: Option<FieldSource>,
+    pub layer: FieldLayer,
 }
 
-type FieldSource = (Arc<Vec<Field>>, Floors, Look, f32);
+/// The simulation's fields and the densities, and how they are shown.
+type FieldSource = ([Arc<Vec<Field>>; 2], Floors, Look, f32);
 
 impl SceneView {
     /// Gives the picture, with `sketch` added, and paints its legend, and its labels clear of `covered`.
     pub fn compose(
         &mut self,
         ui: &mut Ui,
-        moment: &Moment,
+        moment: &Arc<Moment>,
         mut sketch: Sketch,
         mut covered: Vec<egui::Rect>,
     ) -> Picture {
-        let wall_height =
-            if self.look.whole_walls || self.witness().is_some() { WHOLE_WALLS } else { CUT_WALLS };
-        let place = self.place(wall_height);
-        self.refresh_fields(moment, &place.floors);
-
-        let (levels, lens, pixels) = (self.levels(), self.lens(), ui.pixels_per_point());
-        let [low, high] = [lens.rect.min, lens.rect.max]
-            .map(|corner| (Vec2::new(corner.x, corner.y) * pixels).round());
-        let mut picture = Picture {
-            viewport: Rect::from_corners(low, high),
-            view: View::new(
-                lens.clip_from_world(),
-                [lens.right, lens.up],
-                self.crowd.time as f32,
-                self.smoke_at_eyes(moment),
-            ),
-            floors: place.floors.clone(),
-            ..Picture::default()
+        let cut = match self.witness() {
+            Some(_) => Cut::Within { has_smoke: moment.fields.iter().any(is_smoke) },
+            None if self.look.whole_walls => Cut::Whole,
+            None => Cut::Low,
         };
-        self.add_people(&mut picture, &mut sketch, &lens, pixels);
+        let place = self.place(cut);
+        self.refresh_fields(moment, &place.floors);
+        self.settled &= self.animator.is_done(moment, &self.framing_now());
+        let (levels, lens, layer) = (self.levels(), self.lens(), &self.kept.layer);
+        let people = &self.animator.latest.people;
 
         sketch.hair = self.hair();
-        place::exits(&mut sketch, levels, &moment.shut_exits);
-        let mut labels = self.floor_names();
-        let chief_labels = labels.len() + sketch.labels.len();
-        moment.doors.iter().for_each(|door| place::door(&mut sketch, levels, door, wall_height));
-        for prop in
-            moment.props.iter().filter(|prop| prop.overlay.is_none() || self.is_asked_for(prop))
-        {
-            sketch.prop(prop, levels);
-        }
-        self.add_trails(&mut sketch, &lens);
+        let mut labels = std::mem::take(&mut sketch.labels);
+        labels.extend(self.floor_names());
+        doors::exits(&mut sketch, levels, &moment.shut_exits, cut);
+        let mut lesser_labels = std::mem::take(&mut sketch.labels);
+        moment.doors.iter().for_each(|door| doors::door(&mut sketch, levels, door, cut));
+        let is_shown = |prop: &&Prop| prop.overlay.is_none() || self.is_asked_for(prop);
+        moment.props.iter().filter(is_shown).for_each(|prop| sketch.prop(prop, levels));
         self.add_subject(&mut sketch, moment, &lens);
+        let live = sketch.finish(levels);
 
-        let mut legends = vec![self.look.colouring.legend(
-            &moment.frame.people,
-            &self.site.scene,
-            self.look.palette,
-        )];
-        let live = sketch.finish();
-        live.add_labels(&mut labels);
-        place.drawing.add_labels(&mut labels);
-        place.drawing.add_to(&mut picture);
-        live.add_to(&mut picture);
-        if let Some((_, layer)) = &self.kept.fields {
-            layer.drawing.add_to(&mut picture);
-            layer.drawing.add_labels(&mut labels);
-            picture.sheets.clone_from(&layer.sheets);
-            legends.extend(layer.legends.iter().cloned());
-        }
-        if !picture.ghosts.is_empty() {
-            legends.push(Legend::Kinds(vec![(GHOST, "on the other branch".into())]));
-        }
+        let mut picture = self.blank_picture(&lens);
+        picture.floors.extend(place.floors.iter().filter(|_| !levels.are_glass()).cloned());
+        picture.floors.push(place.ceilings.clone());
         // On many small floors, the props' labels would hide the people.
-        if self.floors() == Floors::Beside && self.hair() > 0.15 {
-            labels.truncate(chief_labels);
+        let is_crowded = self.floors() == Floors::Beside && self.hair() > 0.15;
+        for drawing in [&live, &place.drawing, &layer.drawing] {
+            lesser_labels.extend(drawing.labels.iter().filter(|_| !is_crowded).cloned());
         }
+        [&place.drawing, &live, &layer.drawing].iter().for_each(|part| part.add_to(&mut picture));
+        picture.washes.push(people.wash.clone());
+        picture.notes.push(people.notes.clone());
+        picture.crowds.push(people.figures.clone());
+        layer.add_to(&mut picture, self.witness().map(|_| lens.eye));
+
         let towns = self.site.scene.plan.floors.iter().flat_map(|floor| &floor.town);
-        let credited = towns.filter(|town| !town.credit.is_empty());
-        legends.extend(credited.map(|town| Legend::Credit(town.credit.clone())));
-        covered.extend(captions::legends(ui, lens.rect, &legends, self.look.palette));
+        let credits = towns.filter(|town| !town.credit.is_empty());
+        let credits = credits.map(|town| Legend::Note(town.credit.clone()));
+        let all: Vec<_> =
+            people.legends.iter().chain(&layer.legends).cloned().chain(credits).collect();
+        covered.extend(legends::show(ui, lens.rect, &all, self.look.palette));
         if self.look.shows(LABELS, true) && self.witness().is_none() {
-            captions::labels(ui, &lens, &labels, covered);
+            labels.extend(captions::merged(lesser_labels, &lens));
+            labels.retain(|label| levels.shows_spot(label.at.truncate()));
+            let signs = picture.signs.iter().filter_map(|sign| lens.project(sign.point.into()));
+            covered.extend(signs.map(|spot| egui::Rect::from_center_size(spot, [12.0; 2].into())));
+            captions::paint(ui, &lens, (&people.callouts, &labels), &people.occupancy, covered);
         }
         picture
+    }
+
+    fn blank_picture(&self, lens: &Lens) -> Picture {
+        let [low, high] = [lens.rect.min, lens.rect.max]
+            .map(|corner| (Vec2::new(corner.x, corner.y) * self.pixels).round());
+        let (mut view, camera) = (View::new(lens, self.pixels), self.camera.unwrap_or(self.orbit));
+        view.time = (self.animator.latest.crowd.time % 3600.0) as f32;
+        let mut reach = camera.span * lens.rect.aspect_ratio().max(1.0) * 0.75;
+        if self.witness().is_some() {
+            (view, reach) = (view.within(), SHADOWS_AROUND);
+        }
+        if self.framing_now().is_fine {
+            // In steps, so that shadows hold still during a zoom.
+            view = view.fine(camera.focus, ((2.0 * reach.log2()).ceil() / 2.0).exp2());
+        }
+        Picture { viewport: Rect::from_corners(low, high), view, ..Picture::default() }
     }
 
     pub(super) fn is_asked_for(&self, prop: &Prop) -> bool {
@@ -114,26 +122,34 @@ impl SceneView {
             .exp2()
     }
 
-    fn place(&mut self, wall_height: f32) -> Arc<Place> {
-        let key = (self.floors(), wall_height);
+    fn place(&mut self, cut: Cut) -> Arc<Place> {
+        let key = (self.floors(), cut);
         let kept = self.kept.place.take().filter(|(old, _)| *old == key);
-        let place = kept
-            .map_or_else(|| Arc::new(Place::new(self.levels(), wall_height)), |(_, place)| place);
+        let place =
+            kept.map_or_else(|| Arc::new(Place::new(self.levels(), cut)), |(_, place)| place);
         self.kept.place = Some((key, place.clone()));
         place
     }
 
-    /// Each at the floor's north-west corner.
+    /// Each at the floor's north-west corner; or, seen from the side, at its left.
     fn floor_names(&self) -> Vec<Label> {
         let levels = self.levels();
         let corner = |floor: u32| {
+            if let Some(section) = levels.section() {
+                return section.left_end();
+            }
+            if levels.are_glass() {
+                let extent = self.site.floors[floor as usize].extent;
+                return extent.center().with_x(extent.min.x - 0.1 * extent.width());
+            }
             let plan = &self.site.scene.plan;
             let corners = plan.floors[floor as usize].walkable.rings().flatten();
             let corners = corners.map(|&at| plan.local(at));
             corners.max_by(|a, b| (a.y - a.x).total_cmp(&(b.y - b.x))).unwrap_or_default()
         };
         let name = |floor: u32| Label {
-            at: levels.ground(floor, corner(floor)) + Vec3::Z,
+            at: levels.ground(floor, corner(floor))
+                + Vec3::Z * if levels.are_glass() { 0.1 } else { 1.0 },
             text: self.site.scene.plan.floors[floor as usize].name.clone(),
             colour: SHADE,
         };

@@ -2,52 +2,76 @@
 
 use std::sync::Arc;
 
-use throng_model::prop::Values;
+use bevy::math::Vec3;
+use throng_model::air::{LIT_VISIBILITY_FACTOR, VISIBILITY_FACTOR};
+use throng_model::prop::{Field, Values};
 
 use super::SceneView;
-use super::look::{DENSITY, Look};
-use crate::viewer::draw::Floors;
 use crate::viewer::draw::colouring::Legend;
-use crate::viewer::draw::fields::{self, is_tangible, value_at};
+use crate::viewer::draw::fields::{self, is_tangible};
 use crate::viewer::draw::props::{Drawing, Sketch};
-use crate::viewer::gpu::{Sheet, Triangles};
+use crate::viewer::draw::smoke::Cloud;
+use crate::viewer::gpu::{Picture, Sheet, Smoke, Triangles};
 use crate::viewer::moment::Moment;
 
 #[derive(Default)]
 pub struct FieldLayer {
-    pub sheets: Vec<Sheet>,
     pub drawing: Drawing,
     pub legends: Vec<Legend>,
+    sheets: Vec<Sheet>,
+    clouds: Vec<Cloud>,
+    smoke: Vec<Smoke>,
+}
+
+impl FieldLayer {
+    /// Flames and signs are drawn over the smoke, so for an `eye` within it they are faded here.
+    pub fn add_to(&self, picture: &mut Picture, eye: Option<Vec3>) {
+        picture.sheets.clone_from(&self.sheets);
+        picture.smoke.clone_from(&self.smoke);
+        let Some(eye) = eye else {
+            return;
+        };
+        let seen = |point: Vec3, glows: bool| {
+            let depth: f32 = self.clouds.iter().map(|cloud| cloud.optical_depth(eye, point)).sum();
+            (-depth * if glows { VISIBILITY_FACTOR / LIT_VISIBILITY_FACTOR } else { 1.0 }).exp()
+        };
+        for sign in &mut picture.signs {
+            sign.colour[3] = (255.0 * seen(sign.point.into(), sign.glows > 0)) as u8;
+        }
+        for flame in &mut picture.flames {
+            flame.opacity =
+                seen(Vec3::from(flame.foot) + Vec3::Z * 0.3 * flame.height, true).sqrt();
+        }
+    }
 }
 
 impl SceneView {
     pub(super) fn refresh_fields(&mut self, moment: &Moment, grounds: &[Triangles]) {
-        let is_fresh = |(fields, floors, look, hair): &(_, Floors, Look, f32)| {
-            Arc::ptr_eq(fields, &moment.fields)
-                && *floors == self.floors()
-                && *look == self.look
-                && *hair == self.hair()
-        };
-        if self.kept.fields.as_ref().is_some_and(|(key, _)| is_fresh(key)) {
-            return;
-        }
-        let (levels, plan) = (self.levels(), &self.site.scene.plan);
-        let density_of = |floor: u32| {
-            let people = moment.frame.people.iter().filter(|person| person.surface == floor);
-            fields::density(
-                floor,
-                self.site.floors[floor as usize].extent,
-                people.map(|person| plan.local(person.position)),
-            )
-        };
-        let densities: Vec<_> =
-            levels.shown().filter(|_| self.look.shows(DENSITY, false)).map(density_of).collect();
-        let mut shown: Vec<_> = densities.iter().chain(moment.fields.iter()).collect();
-        shown.retain(|field| {
-            levels.shows(field.floor) && self.look.shows(field.name, is_tangible(field))
+        let sources = [moment.fields.clone(), self.animator.latest.people.densities.clone()];
+        let is_fresh = self.kept.fields.as_ref().is_some_and(|(old, floors, look, hair)| {
+            old.iter().zip(&sources).all(|(old, new)| Arc::ptr_eq(old, new))
+                && (*floors, look, *hair) == (self.floors(), &self.look, self.hair())
         });
-        // Seen from within, smoke is a fog and not sheets.
-        shown.retain(|field| self.witness().is_none() || !matches!(field.values, Values::Smoke(_)));
+        if !is_fresh {
+            self.kept.layer = self.field_layer(&sources, grounds);
+            self.kept.fields = Some((sources, self.floors(), self.look.clone(), self.hair()));
+        }
+    }
+
+    fn field_layer(
+        &self,
+        [own, densities]: &[Arc<Vec<Field>>; 2],
+        grounds: &[Triangles],
+    ) -> FieldLayer {
+        let levels = self.levels();
+        // Layers say more than the smoke at head height does, but a recording has only that.
+        let has_layers = own.iter().any(|field| matches!(field.values, Values::Layers(_)));
+        let asked = own.iter().filter(|field| {
+            self.look.shows(field.name, is_tangible(field))
+                && !(has_layers && matches!(field.values, Values::Smoke(_)))
+        });
+        let mut shown: Vec<_> = densities.iter().chain(asked).collect();
+        shown.retain(|field| levels.shows(field.floor));
         shown.sort_by_key(|field| (field.floor, is_tangible(field)));
 
         let (mut layer, mut sketch) = (FieldLayer::default(), Sketch::default());
@@ -61,6 +85,7 @@ impl SceneView {
             layer.sheets.extend(
                 sheet.map(|sheet| Sheet { extent: sheet.extent.translate(shift), ..sheet }),
             );
+            layer.clouds.extend(Cloud::of(field, levels));
             fields::arrows(field, levels, &mut sketch);
             if let Values::Scalar { low, high, .. } = field.values {
                 let title = if field.unit.is_empty() {
@@ -77,22 +102,8 @@ impl SceneView {
                 }
             }
         }
-        layer.drawing = sketch.finish();
-        self.kept.fields =
-            Some(((moment.fields.clone(), self.floors(), self.look.clone(), self.hair()), layer));
-    }
-
-    pub(super) fn smoke_at_eyes(&self, moment: &Moment) -> f32 {
-        let Some(witness) = self.witness() else {
-            return 0.0;
-        };
-        let floor = self.site.floors_of(witness.view.surface)[0];
-        let smoke = moment.fields.iter().filter(|field| field.floor == floor).filter_map(|field| {
-            match &field.values {
-                Values::Smoke(values) => value_at(field, values, witness.at),
-                _ => None,
-            }
-        });
-        smoke.fold(0.0, f32::max)
+        layer.smoke = layer.clouds.iter().filter_map(|cloud| cloud.volume(levels.crop())).collect();
+        layer.drawing = sketch.finish(levels);
+        layer
     }
 }

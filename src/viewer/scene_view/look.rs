@@ -10,6 +10,10 @@ use crate::viewer::palette::Palette;
 pub const DENSITY: &str = "Density";
 pub const TRAILS: &str = "Trails";
 pub const LABELS: &str = "Labels";
+pub const FEELINGS: &str = "Feelings";
+pub const CONTAGION: &str = "Contagion";
+pub const LOAD: &str = "Load on bodies";
+pub const QUEUES: &str = "Queues";
 pub const GHOSTS: &str = "Ghosts";
 /// Props in this overlay give a drill away, so only its debrief shows them.
 pub const DEBRIEF: &str = "Debrief";
@@ -26,6 +30,17 @@ pub enum Viewpoint {
     Eyes,
 }
 
+/// How much work goes into a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Quality {
+    /// Fine with a graphics card, and plain without.
+    #[default]
+    Automatic,
+    Plain,
+    /// With soft shadows, contact shading, finer smoke and more faces.
+    Fine,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Look {
     pub viewpoint: Viewpoint,
@@ -33,6 +48,7 @@ pub struct Look {
     pub whole_walls: bool,
     pub colouring: Colouring,
     pub palette: Palette,
+    pub quality: Quality,
     /// The overlays that are not as they are at the start.
     toggled: BTreeSet<String>,
 }

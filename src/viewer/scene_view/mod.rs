@@ -1,10 +1,17 @@
 //! The 3D view of one scene: its camera, its crowd, and the picture that they make.
 
+mod animator;
+mod badges;
 mod captions;
 mod compose;
+mod figures;
 mod layers;
+mod legends;
 pub mod look;
 mod people;
+mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -14,12 +21,16 @@ use throng_model::frame::PersonId;
 
 use super::camera::{Lens, Orbit};
 use super::draw::colouring::Colouring;
-use super::draw::crowd::{Crowd, Pose};
+use super::draw::crowd::Pose;
 use super::draw::fields::is_tangible;
 use super::draw::{Floors, Levels, Site};
 use super::moment::Moment;
+use animator::{Animator, Framing};
 use compose::Kept;
-use look::{DEBRIEF, DENSITY, LABELS, Look, TRAILS, Viewpoint};
+use figures::height_in_view;
+use look::{
+    CONTAGION, DEBRIEF, DENSITY, FEELINGS, LABELS, LOAD, Look, QUEUES, Quality, TRAILS, Viewpoint,
+};
 
 /// How fast the camera closes on where it should be, a second.
 const EASING: f32 = 9.0;
@@ -30,13 +41,16 @@ pub struct SceneView {
     /// Where the user has put the camera, before the viewpoint has its say.
     pub orbit: Orbit,
     pub chosen: Option<PersonId>,
-    pub crowd: Crowd,
     /// Whether the camera keeps the whole place in view. Moving it by hand ends that.
     pub framing: bool,
-    ghosts: Crowd,
+    /// Whether the processor draws the picture, for want of a graphics card.
+    pub in_software: bool,
+    animator: Animator,
     /// Where the camera is on its way there; nowhere, before the first picture.
     camera: Option<Orbit>,
     rect: Rect,
+    /// To each point of the screen.
+    pixels: f32,
     settled: bool,
     kept: Kept,
 }
@@ -68,11 +82,12 @@ impl SceneView {
             look,
             orbit: Orbit::default(),
             chosen: None,
-            crowd: Crowd::default(),
             framing: true,
-            ghosts: Crowd::default(),
+            in_software: false,
+            animator: Animator::default(),
             camera: None,
             rect: Rect::from_min_size(Pos2::ZERO, [1.0, 1.0].into()),
+            pixels: 1.0,
             settled: false,
             kept: Kept::default(),
         }
@@ -83,9 +98,14 @@ impl SceneView {
         let shift = (old.site.origin - self.site.origin).as_vec2().extend(0.0);
         (self.look, self.orbit, self.framing) = (old.look.clone(), old.orbit, old.framing);
         self.orbit.focus += shift;
-        if matches!(self.look.floors, Floors::One(floor) if floor as usize >= self.site.floors.len())
-        {
-            self.look.floors = Floors::One(0);
+        match self.look.floors {
+            Floors::One(floor) if floor as usize >= self.site.floors.len() => {
+                self.look.floors = Floors::One(0)
+            }
+            Floors::Section(stair) if stair as usize >= self.site.sections.len() => {
+                self.look.floors = self.site.best_floors()
+            }
+            _ => {}
         }
     }
 
@@ -105,14 +125,17 @@ impl SceneView {
         let theirs =
             self.subject().map(|walker| Floors::One(self.site.home_of(walker.view.surface)));
         match (self.look.viewpoint, self.look.floors) {
-            (Viewpoint::Follow | Viewpoint::Eyes, floors) => theirs.unwrap_or(floors),
-            (Viewpoint::Plan, Floors::Apart) => Floors::Beside,
+            (Viewpoint::Eyes, _) if theirs.is_some() => Floors::All,
+            (Viewpoint::Follow, floors) => theirs.unwrap_or(floors),
+            (Viewpoint::Plan, Floors::Apart | Floors::SeeThrough | Floors::Section(_)) => {
+                Floors::Beside
+            }
             (_, floors) => floors,
         }
     }
 
     pub fn subject(&self) -> Option<&Pose> {
-        self.crowd.find(self.chosen?)
+        self.animator.latest.crowd.find(self.chosen?)
     }
 
     /// The person through whose eyes the picture is taken.
@@ -126,7 +149,7 @@ impl SceneView {
 
     pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
         if viewpoint == Viewpoint::Follow {
-            self.orbit.span = self.orbit.span.min(12.0);
+            self.orbit = self.orbit.close_up();
         }
         if viewpoint == Viewpoint::Orbit {
             self.orbit = Orbit::default();
@@ -140,25 +163,52 @@ impl SceneView {
         self.settled
     }
 
-    /// Moves the crowd on by `simulated` seconds towards the moment.
-    pub fn follow(&mut self, moment: &Moment, simulated: f64) {
-        let levels = Levels { site: &self.site, floors: self.look.floors };
-        self.crowd.follow(&moment.frame, simulated, levels, self.look.shows(TRAILS, false));
-        self.ghosts.follow(&moment.ghosts, simulated, levels, false);
-        self.settled = self.crowd.time == moment.frame.time;
+    /// Moves the crowd on by `simulated` seconds towards the moment. A large one is drawn as it
+    /// was a frame ago, while other threads work on the next.
+    pub fn follow(&mut self, moment: &Arc<Moment>, simulated: f64) {
+        self.animator.follow(&self.site, moment, self.framing_now(), simulated);
+        self.settled = true;
     }
 
-    /// Moves the camera on by `real` seconds, for a view that fills `rect`.
-    pub fn aim(&mut self, rect: Rect, real: f32) {
-        self.rect = rect;
+    /// The same, but waits for the crowd. With no time to move on by, it catches up with the camera.
+    pub fn follow_now(&mut self, moment: &Arc<Moment>, simulated: f64) {
+        self.animator.collect(true);
+        self.follow(moment, simulated);
+        self.animator.collect(true);
+    }
+
+    fn framing_now(&self) -> Framing {
+        Framing {
+            look: self.look.clone(),
+            floors: self.floors(),
+            lens: self.lens(),
+            pixels: self.pixels,
+            is_fine: match self.look.quality {
+                Quality::Automatic => !self.in_software,
+                quality => quality == Quality::Fine,
+            },
+            witness: self.witness().map(|walker| walker.view.id),
+        }
+    }
+
+    /// Moves the camera on by `real` seconds, for a view that fills `rect`, with `pixels` to a point.
+    pub fn aim(&mut self, rect: Rect, pixels: f32, real: f32) {
+        (self.rect, self.pixels) = (rect, pixels);
         let subject = self
             .subject()
-            .map(|walker| (walker.point(self.levels()), walker.heading, walker.view.stature));
+            .map(|walker| (walker.point(self.levels()), walker.heading, walker.eye_height()));
         let mut goal = match self.look.viewpoint {
             Viewpoint::Plan => self.orbit.plan(),
-            _ if self.framing && self.floors() == Floors::Beside => self.orbit.square_on(),
-            _ if self.framing && self.floors() == Floors::Apart => self.orbit.lowered(),
-            _ => self.orbit,
+            _ if !self.framing => self.orbit,
+            _ => match self.floors() {
+                Floors::Beside => self.orbit.square_on(),
+                Floors::Apart => self.orbit.lowered(),
+                Floors::SeeThrough => self.orbit.side_on(Orbit::default().heading),
+                Floors::Section(stair) => {
+                    self.orbit.side_on(self.site.sections[stair as usize].heading())
+                }
+                Floors::One(_) | Floors::All => self.orbit,
+            },
         };
         // The first drag must start from the angle in view.
         if self.framing && self.look.viewpoint == Viewpoint::Orbit {
@@ -166,8 +216,8 @@ impl SceneView {
         }
         match (self.look.viewpoint, subject) {
             (Viewpoint::Follow, Some((point, ..))) => goal.focus = point + Vec3::Z,
-            (Viewpoint::Eyes, Some((point, heading, stature))) => {
-                goal = Orbit::from_eyes(point + Vec3::Z * stature * 0.94, heading.to_angle());
+            (Viewpoint::Eyes, Some((point, heading, eyes))) => {
+                goal = Orbit::from_eyes(point + Vec3::Z * eyes, heading.to_angle());
             }
             (Viewpoint::Follow | Viewpoint::Eyes, None) => self.set_viewpoint(Viewpoint::Orbit),
             _ if self.framing => goal.fit(&self.levels().outline(), rect),
@@ -207,7 +257,8 @@ impl SceneView {
 
     pub fn person_at(&self, pointer: Pos2) -> Option<PersonId> {
         let (levels, lens) = (self.levels(), self.lens());
-        let near = self.crowd.in_view(levels, &lens).filter_map(|(walker, tall)| {
+        let near = self.animator.latest.crowd.walkers.iter().filter_map(|walker| {
+            let tall = height_in_view(walker, levels, &lens)?;
             let gap = lens.project(walker.point(levels) + Vec3::Z * 1.1)?.distance(pointer);
             (gap < (tall * 0.45).max(12.0)).then_some((walker.view.id, gap))
         });
@@ -223,7 +274,10 @@ impl SceneView {
             .chain(&moment.props)
             .filter_map(|prop| Some((prop.overlay?, false)));
         let of_fields = moment.fields.iter().map(|field| (field.name, is_tangible(field)));
-        let mut overlays = vec![(LABELS, true), (DENSITY, false), (TRAILS, false)];
+        let mut overlays =
+            vec![(LABELS, true), (FEELINGS, true), (QUEUES, true), (CONTAGION, false)];
+        overlays.extend([(DENSITY, false), (TRAILS, false)]);
+        overlays.extend(self.site.scene.venue.crush.then_some((LOAD, true)));
         for overlay in of_props.chain(of_fields) {
             if overlay.0 != DEBRIEF && overlays.iter().all(|known| known.0 != overlay.0) {
                 overlays.push(overlay);

@@ -1,100 +1,168 @@
-//! Adds the people to a picture, with their ghosts, trails and routes.
+//! The people's part of a picture, which the animator makes: figures, overlays and their words.
 
-use bevy::math::{Vec2, Vec3};
-use throng_model::frame::Posture;
+use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::SceneView;
-use super::look::GHOSTS;
-use crate::viewer::camera::Lens;
-use crate::viewer::draw::props::Sketch;
-use crate::viewer::draw::shapes::with_alpha;
-use crate::viewer::draw::{PAINT, place};
-use crate::viewer::gpu::Picture;
-use crate::viewer::gpu::figure::Detail;
+use bevy::math::Vec3;
+use rayon::prelude::*;
+use throng_model::frame::PersonId;
+use throng_model::prop::Field;
+
+use super::animator::{Animation, Framing};
+use super::badges::thinned;
+use super::captions::{Callout, Occupancy};
+use super::figures::{Batch, Sculptor, height_in_view};
+use super::look::{CONTAGION, DENSITY, QUEUES};
+use crate::viewer::draw::clusters::clusters;
+use crate::viewer::draw::colouring::{Legend, of_emotion};
+use crate::viewer::draw::crowd::{BATCH, Crowd, Pose};
+use crate::viewer::draw::marks::{GRAVEST_LOAD, Mark};
+use crate::viewer::draw::shapes::{Shapes, with_alpha};
+use crate::viewer::draw::{Levels, PAINT, fields};
+use crate::viewer::gpu::{Figures, Triangles};
 use crate::viewer::moment::Moment;
-use crate::viewer::palette::{GHOST, ROUTE};
+use crate::viewer::palette::{CASUALTY, GHOST, QUEUE, SHADE, VEST};
 
-impl SceneView {
-    pub(super) fn add_people(
-        &self,
-        picture: &mut Picture,
-        sketch: &mut Sketch,
-        lens: &Lens,
-        pixels: f32,
-    ) {
-        let (levels, look, witness) =
-            (self.levels(), &self.look, self.witness().map(|walker| walker.view.id));
-        for (walker, tall) in
-            self.crowd.in_view(levels, lens).filter(|(walker, _)| Some(walker.view.id) != witness)
-        {
-            let shirt = with_alpha(
-                look.colouring.colour(&walker.view, &self.site.scene, look.palette),
-                255,
-            );
-            let (person, detail) = walker.figure(levels, shirt, tall * pixels);
-            picture.people[detail as usize].push(person);
-            if walker.view.posture == Posture::Seated && detail != Detail::Far {
-                place::wheelchair(&mut sketch.solid, walker.point(levels), walker.heading);
-            }
+/// The fewest who make a queue, and the most queues or groups of casualties that are pointed out.
+const SHORTEST_QUEUE: usize = 12;
+const MOST_CALLOUTS: usize = 4;
+const MOST_ARCS: usize = 1000;
+
+#[derive(Default)]
+pub struct People {
+    pub figures: Arc<Figures>,
+    /// On the floor, and over everything.
+    pub wash: Triangles,
+    pub notes: Triangles,
+    pub densities: Arc<Vec<Field>>,
+    pub legends: Vec<Legend>,
+    pub callouts: Vec<Callout>,
+    pub occupancy: Occupancy,
+    badged: HashSet<PersonId>,
+}
+
+impl People {
+    pub fn of(
+        [crowd, ghosts]: [&Crowd; 2],
+        moment: &Moment,
+        levels: Levels,
+        framing: &Framing,
+        before: &Animation,
+    ) -> Self {
+        let (look, scene) = (&framing.look, &levels.site.scene);
+        let safe_load = moment.parameters.crush.safe_load;
+        let sculptor = Sculptor::new(crowd, levels, framing, safe_load);
+        let batches = crowd.walkers.par_chunks(BATCH).map(|people| sculptor.people(people));
+        let others = ghosts.walkers.par_chunks(BATCH).map(|ghosts| sculptor.ghosts(ghosts));
+        let mut all = Batch::default();
+        batches.chain(others).collect::<Vec<_>>().into_iter().for_each(|batch| all.append(batch));
+
+        let mut legends = vec![look.colouring.legend(&moment.frame.people, scene, look.palette)];
+        if let (Legend::Kinds(keys), true) = (&mut legends[0], all.has_staff) {
+            keys.insert(0, (VEST, "staff, in vests".into()));
         }
-        if look.shows(GHOSTS, true) {
-            // Where both branches agree, a ghost would only cloud the person.
-            let is_apart =
-                |id, at: Vec2| self.crowd.find(id).is_none_or(|twin| twin.at.distance(at) > 0.3);
-            let ghosts = self
-                .ghosts
-                .in_view(levels, lens)
-                .filter(|(ghost, _)| is_apart(ghost.view.id, ghost.at));
-            picture.ghosts.extend(
-                ghosts.map(|(ghost, tall)| {
-                    ghost.figure(levels, with_alpha(GHOST, 90), tall * pixels).0
-                }),
-            );
+        let count = |mark| all.marks.iter().find(|(known, _)| *known == mark).copied();
+        legends.push(Legend::Marks(Mark::all().filter_map(count).collect()));
+        legends.extend(all.is_loaded.then_some(Legend::Load(GRAVEST_LOAD * safe_load)));
+        if !all.figures.ghosts.is_empty() {
+            legends.push(Legend::Kinds(vec![(GHOST, "on the other branch".into())]));
+        }
+        let mut notes = Shapes::default();
+        if look.shows(CONTAGION, false) {
+            contagion(&mut notes, crowd, levels, framing);
+            legends.push(Legend::Note("Each arrow passes a feeling on".into()));
+        }
+        trails(&mut all.wash, crowd, levels, framing);
+
+        let mut callouts = Vec::new();
+        for casualties in clusters(&all.down, |&feet| feet).iter().take(MOST_CALLOUTS) {
+            let text = format!("{} down", casualties.len());
+            callouts.push(Callout::over(casualties, text, CASUALTY));
+        }
+        let queueing = if look.shows(QUEUES, true) { &all.queueing[..] } else { &[] };
+        for queue in queues(queueing).iter().take(MOST_CALLOUTS) {
+            let text = format!("Queue of {}", queue.len());
+            callouts.push(Callout::over(queue, text, QUEUE).outlining(queue, &framing.lens));
+        }
+        let badged;
+        (all.figures.badges, badged) = thinned(all.claims, &before.people.badged, &framing.lens);
+        Self {
+            badged,
+            figures: Arc::new(all.figures),
+            wash: all.wash.finish(),
+            notes: notes.finish(),
+            densities: densities(moment, levels, framing, before),
+            legends,
+            callouts,
+            occupancy: Occupancy::of(&all.spots, framing.lens.rect),
         }
     }
+}
 
-    pub(super) fn add_trails(&self, sketch: &mut Sketch, lens: &Lens) {
-        let (levels, look) = (self.levels(), &self.look);
-        for walker in self.crowd.walkers.iter().filter(|walker| !walker.trail.is_empty()) {
-            let colour = look.colouring.colour(&walker.view, &self.site.scene, look.palette);
-            let mut ahead = (walker.view.surface, walker.point(levels));
-            let width = (1.2 / lens.points_a_metre(ahead.1)).max(0.06);
-            for (age, &(surface, at, height)) in (0..).zip(&walker.trail) {
-                let behind = (surface, levels.raise(surface, at, height));
-                if levels.joins(ahead.0, behind.0) {
-                    let ends = [ahead.1, behind.1].map(|point| point + Vec3::Z * 2.0 * PAINT);
-                    sketch.wash.line(ends, width, with_alpha(colour, 200 - 7 * age));
-                }
-                ahead = behind;
+/// A queue on a stair moves in fits and starts, so all on the stair count if enough are held up.
+fn queues(people: &[(Vec3, bool)]) -> Vec<Vec<Vec3>> {
+    let is_queue = |cluster: &Vec<(Vec3, bool)>| {
+        let held = cluster.iter().filter(|(_, is_held)| *is_held).count();
+        held >= SHORTEST_QUEUE.max(cluster.len() / 4)
+    };
+    let found = clusters(people, |&(feet, _)| feet).into_iter().filter(is_queue);
+    found.map(|queue| queue.into_iter().map(|(feet, _)| feet).collect()).collect()
+}
+
+/// They are renewed with the simulation's fields.
+fn densities(
+    moment: &Moment,
+    levels: Levels,
+    framing: &Framing,
+    before: &Animation,
+) -> Arc<Vec<Field>> {
+    let is_fresh = |(old, seen): &(Arc<Moment>, Framing)| {
+        Arc::ptr_eq(&old.fields, &moment.fields)
+            && (&seen.look, seen.floors) == (&framing.look, framing.floors)
+    };
+    if before.source.as_ref().is_some_and(is_fresh) {
+        return before.people.densities.clone();
+    }
+    let density = |floor: u32| {
+        let people = moment.frame.people.iter().filter(|person| person.surface == floor);
+        let spots = people.map(|person| levels.site.scene.plan.local(person.position));
+        fields::density(floor, levels.site.floors[floor as usize].extent, spots)
+    };
+    Arc::new(levels.shown().filter(|_| framing.look.shows(DENSITY, false)).map(density).collect())
+}
+
+fn trails(wash: &mut Shapes, crowd: &Crowd, levels: Levels, Framing { look, lens, .. }: &Framing) {
+    for walker in crowd.walkers.iter().filter(|walker| walker.trail.is_some()) {
+        let colour = look.colouring.colour(&walker.view, &levels.site.scene, look.palette);
+        let mut ahead = (walker.view.surface, walker.point(levels));
+        let width = (1.2 / lens.points_a_metre(ahead.1)).max(0.06);
+        for (age, &(surface, at, height)) in (0..).zip(walker.trail()) {
+            let behind = (surface, levels.raise(surface, at, height));
+            if levels.joins(ahead.0, behind.0) && levels.shows_spot(at) {
+                let ends = [ahead.1, behind.1].map(|point| point + Vec3::Z * 2.0 * PAINT);
+                wash.line(ends, width, with_alpha(colour, 200 - 7 * age));
             }
+            ahead = behind;
         }
     }
+}
 
-    /// Marks the chosen person, and shows the way that they mean to go.
-    pub(super) fn add_subject(&self, sketch: &mut Sketch, moment: &Moment, lens: &Lens) {
-        let levels = self.levels();
-        let Some(subject) = self.subject() else {
-            return;
-        };
-        let (feet, lift) = (subject.point(levels), Vec3::Z * 3.0 * PAINT);
-        let scale = (14.0 / lens.points_a_metre(feet)).max(0.4);
-        if self.witness().is_none() && levels.shows_surface(subject.view.surface) {
-            sketch.wash.ring(feet + lift, scale, scale * 0.2, with_alpha(ROUTE, 255));
-            sketch.solid.pin(feet + Vec3::Z * (subject.view.stature + 0.3), scale * 1.4, ROUTE);
-        }
-        let inspection = moment.inspection.iter().filter(|(id, _)| *id == subject.view.id);
-        let mut behind = (subject.view.surface, feet);
-        for &(surface, at) in inspection.flat_map(|(_, inspection)| inspection.route.iter().skip(1))
-        {
-            let ahead = (surface, levels.ground(surface, at));
-            if levels.joins(behind.0, ahead.0) {
-                sketch.wash.line(
-                    [behind.1 + lift, ahead.1 + lift],
-                    scale * 0.22,
-                    with_alpha(ROUTE, 220),
-                );
-            }
-            behind = ahead;
-        }
+/// An arrow to each person from the one whose emotion draws them most.
+fn contagion(notes: &mut Shapes, crowd: &Crowd, levels: Levels, framing: &Framing) {
+    let (lens, palette) = (&framing.lens, framing.look.palette);
+    let head = |person: &Pose| person.point(levels) + Vec3::Z * (person.view.stature + 0.1);
+    let passes = crowd.walkers.iter().filter_map(|to| {
+        let (from, emotion) = to.view.catching?;
+        height_in_view(to, levels, lens)?;
+        let from =
+            crowd.find(from).filter(|from| levels.joins(from.view.surface, to.view.surface))?;
+        Some((to.view.id, [head(from), head(to)], emotion))
+    });
+    let passes: Vec<_> = passes.collect();
+    let every = passes.len().div_ceil(MOST_ARCS).next_power_of_two() as u32;
+    for &(_, ends, emotion) in passes.iter().filter(|(id, ..)| id.0.is_multiple_of(every)) {
+        let width = (2.6 / lens.points_a_metre(ends[1])).max(0.05);
+        notes.arc(ends, 1.7 * width, lens.forward, with_alpha(SHADE, 170));
+        notes.arc(ends, width, lens.forward, with_alpha(of_emotion(emotion, palette), 255));
     }
 }

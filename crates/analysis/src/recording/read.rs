@@ -159,6 +159,7 @@ impl Recording {
                 emotions: Emotions::from_parts(values, row.get(13)?),
                 dose: row.get(14)?,
                 posture: posture.unwrap_or(Posture::Upright),
+                ..PersonView::default()
             })
         };
         let people = all(&self.connection, &self.frame_query, [index], person)

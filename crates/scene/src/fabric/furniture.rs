@@ -34,6 +34,10 @@ pub enum FurnitureKind {
     Shelves,
     /// A line of ticket gates.
     Gates,
+    /// Boards, a backcloth and lights. It takes no ground, so people can stand on it.
+    Stage,
+    /// One that stands at a platform.
+    Train,
 }
 
 impl FurnitureKind {
@@ -47,6 +51,8 @@ impl FurnitureKind {
             Self::Bed => (dvec2(0.95, 2.1), 0.6),
             Self::Shelves => (dvec2(2.0, 0.5), 2.0),
             Self::Gates => (dvec2(CABINET, 1.2), 1.0),
+            Self::Stage => (dvec2(8.0, 5.0), 4.0),
+            Self::Train => (dvec2(18.0, 2.8), 3.0),
         }
     }
 }
@@ -221,7 +227,7 @@ pub(crate) fn furnish<'a>(
 ) {
     let mut by_floor = vec![[const { Vec::new() }; 2]; floors.len()];
     low.for_each(|(floor, area)| by_floor[floor][0].push(area));
-    items.iter().for_each(|item| {
+    items.iter().filter(|item| item.kind != FurnitureKind::Stage).for_each(|item| {
         by_floor[item.floor][usize::from(item.height >= EYE_LEVEL)].push(&item.area)
     });
     for (floor, [low, tall]) in floors.iter_mut().zip(by_floor) {

@@ -3,6 +3,7 @@
 use bevy_ecs::query::QueryItem;
 use throng_model::emotion::{Bits, Emotion, Emotions, Pair, PerEmotion, PerPair};
 use throng_model::emotion_rules::EMOTION_RULES;
+use throng_model::frame::PersonId;
 use throng_model::intervention::Intervention;
 use throng_model::parameters::{Feeling, Parameters};
 use throng_model::personality::Temperament;
@@ -19,7 +20,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_state::<Feelings>()
         .on_intervention(stir)
         .add_view(|_, person, view| {
-            view.emotions = person.get::<Feelings>().map_or_else(Default::default, |felt| **felt)
+            let felt = person.get::<Feelings>().copied().unwrap_or_default();
+            (view.emotions, view.catching) = (*felt, felt.catching);
         })
         .add_inspection(|world, person, inspection| {
             if let Some(felt) = person.get::<Feelings>() {
@@ -37,6 +39,9 @@ pub struct Feelings {
     /// The most that they have felt of each emotion, and those that have ever shown, a bit each.
     pub(super) peaks: PerEmotion<f32>,
     pub(super) ever_shown: Bits,
+    /// Who drew them most in their last turn. Nothing follows from it, so it is not hashed.
+    #[serde(skip)]
+    pub(super) catching: Option<(PersonId, Emotion)>,
 }
 
 /// What acts on one person's emotions in one turn.

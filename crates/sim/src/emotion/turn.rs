@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 use throng_geometry::simd::prefetch_at;
-use throng_model::emotion::{Emotions, PerPair};
+use throng_model::emotion::Emotions;
+use throng_model::frame::PersonId;
 
 use super::circumstances::{Circumstances, Setting};
 use super::feelings::{Feelings, Influences, adopt};
@@ -73,14 +74,14 @@ pub(super) fn feel(
             };
             circumstances.add_to(&mut stimuli, &setting);
             let range = (rules.contagion_range * conditions[row].sight).max(1.0);
+            let exposure = match shown.0.is_empty() {
+                true => contagion::Exposure::default(),
+                false => contagion::exposure(felt, shown.near(site, &crowd, entities[row], range)),
+            };
+            felt.catching = exposure.source;
             let influences = Influences {
                 stimuli,
-                exposure: match shown.0.is_empty() {
-                    true => PerPair::splat(0.0),
-                    false => {
-                        contagion::exposure(felt, shown.near(site, &crowd, entities[row], range))
-                    }
-                },
+                exposure: exposure.gaps,
                 rest: scene.groups[person.group as usize].mind.mood,
                 temperament: &scene.personalities[person.personality as usize].temperament,
                 composure: if composed.is_some() { rules.steward_sensitivity } else { 1.0 },
@@ -142,14 +143,18 @@ impl Shown {
         crowd: &Crowd,
         own: Entity,
         range: f32,
-    ) -> impl Iterator<Item = (Emotions, f32)> {
+    ) -> impl Iterator<Item = (PersonId, Emotions, f32)> {
         let slot = crowd.slot_of(own);
         let here = crowd.members[slot].place;
         let showing = crowd.neighbours.of(slot).filter(|&other| self.0[other].bits() != 0);
         showing.filter_map(move |other| {
             let member = &crowd.members[other];
             let distance = member.place.at.distance(here.at) / range;
-            (distance < 1.0 && site.sees(here, member.spot())).then_some((self.0[other], distance))
+            (distance < 1.0 && site.sees(here, member.spot())).then_some((
+                member.id,
+                self.0[other],
+                distance,
+            ))
         })
     }
 }

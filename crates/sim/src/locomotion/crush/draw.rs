@@ -41,7 +41,9 @@ pub fn fields(world: &World, fields: &mut Vec<Field>) {
         let (low, high) = bounds::of_points(corners).unwrap_or_default();
         let lattice =
             Lattice::covering((low, high), CELL.max((high - low).max_element() / MOST_CELLS));
-        for (quantity, (_, name, unit)) in QUANTITIES.into_iter().enumerate() {
+        // Load is drawn on the bodies that bear it.
+        let mapped = QUANTITIES.into_iter().enumerate().filter(|(_, (key, ..))| *key != "load");
+        for (quantity, (_, name, unit)) in mapped {
             let mut values = vec![0f32; lattice.count()];
             for reading in readings.clone() {
                 let (cell, _) = lattice.split(reading.spot.at);

@@ -47,7 +47,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_fields(draw::fields)
         .add_figures(gauge::figures)
         .add_view(|_, person, view| {
-            view.dose = view.dose.max(person.get::<Press>().map_or(0.0, |press| press.harm))
+            let press = person.get::<Press>().copied().unwrap_or_default();
+            (view.dose, view.load) = (view.dose.max(press.harm), press.load);
         })
         .add_inspection(|_, person, inspection| {
             let press = person.get::<Press>().filter(|press| press.load >= 1.0);
