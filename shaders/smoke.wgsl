@@ -35,7 +35,7 @@ fn volume_corner(
 fn billows(point: vec3<f32>) -> f32 {
     let warp = wave(point.yzx * vec3(0.13, 0.21, 0.11) + view.time * vec3(0.05, -0.09, 0.04));
     let skew = vec3(point.x + 0.6 * point.y, point.y - 0.5 * point.x, point.x + point.z - point.y);
-    return dot(wave(skew * vec3(0.19, 0.27, 0.37) + 0.3 * warp + view.time * 0.07), vec3(0.45, 0.35, 0.2));
+    return dot(wave(skew * vec3(0.16, 0.27, 0.39) + vec3(0.3, 0.45, 0.7) * warp + view.time * 0.07), vec3(0.42, 0.35, 0.23));
 }
 
 // The share of a span of heights that lies between two others.
@@ -78,6 +78,9 @@ fn smoke(in: Boxed) -> @location(0) vec4<f32> {
         depths += vec2(low, max(all - low, 0.0));
     }
     let mean = shade.xy / shade.z;
-    let hidden = (1.0 - exp(-depths)) * mix(MOST_HIDDEN * (1.0 + 0.38 * mean.y), vec2(1.0), view.is_within);
-    return vec4(vec3(1.0, 0.96, 0.92) * mix(0.17, 0.045, mean.x) * (1.0 + 0.4 * mean.y), 1.0 - (1.0 - hidden.x) * (1.0 - hidden.y));
+    let hidden = (1.0 - exp(-depths)) * mix(MOST_HIDDEN * (1.0 + 0.24 * mean.y), vec2(1.0), view.is_within);
+    // Seen from the side, a building's smoke must stand out from the dark backdrop.
+    let paleness = 1.0 + 2.5 * (1.0 - view.is_within) * saturate(1.0 + 3.0 * view.forward.z);
+    let grey = mix(0.17, 0.045, mean.x) * (1.0 + 0.4 * mean.y) * paleness;
+    return vec4(vec3(1.0, 0.96, 0.92) * grey, 1.0 - (1.0 - hidden.x) * (1.0 - hidden.y));
 }

@@ -26,6 +26,9 @@ pub fn run() -> Table {
         "main thread, ms",
         "baseline's",
         "ratio",
+        "with Bevy's pool, ms",
+        "baseline's",
+        "ratio",
         "all threads, ms",
         "baseline's",
         "ratio",
@@ -42,7 +45,7 @@ pub fn run() -> Table {
             let programs = [Path::new(env!("CARGO_BIN_EXE_throng")), Path::new(&baseline)];
             let rounds = [(); ROUNDS].map(|()| programs.map(|it| cost(it, scene, output, frames)));
             let mut cells = vec![scene.to_string(), format!("{output:?}").to_lowercase()];
-            for threads in 0..2 {
+            for threads in 0..3 {
                 let [own, other] = [0, 1].map(|program| {
                     let mut times = rounds.map(|round| round[program][threads]);
                     times.sort_by(f64::total_cmp);
@@ -60,8 +63,8 @@ pub fn run() -> Table {
     table
 }
 
-/// The processor's milliseconds for one frame, on the main thread and on all.
-fn cost(program: &Path, scene: &str, output: Output, frames: u64) -> [f64; 2] {
+/// The processor's milliseconds for one frame, as `processor_time` sums them.
+fn cost(program: &Path, scene: &str, output: Output, frames: u64) -> [f64; 3] {
     let folder = tempfile::tempdir().expect("there is room for a folder");
     let mut command = Command::new(program);
     match output {
@@ -95,17 +98,25 @@ fn cost(program: &Path, scene: &str, output: Output, frames: u64) -> [f64; 2] {
         }
     });
     child.kill().and_then(|()| child.wait()).expect("the program is ended");
-    [0, 1].map(|threads| (last.1[threads] - first.1[threads]) / (last.0 - first.0) as f64)
+    [0, 1, 2].map(|threads| (last.1[threads] - first.1[threads]) / (last.0 - first.0) as f64)
 }
 
-/// In milliseconds so far, of the main thread and of all.
-fn processor_time(child: &Child) -> [f64; 2] {
-    let of = |task: &Path| {
-        let text = read_to_string(task.join("schedstat")).ok()?;
-        Some(text.split(' ').next()?.parse::<f64>().ok()? / 1e6)
-    };
-    let tasks = Path::new("/proc").join(child.id().to_string()).join("task");
-    let all =
-        tasks.read_dir().expect("this is Linux").flatten().filter_map(|task| of(&task.path()));
-    [of(&tasks.join(child.id().to_string())).expect("it is running"), all.sum()]
+/// In milliseconds so far: of the main thread; of that and the pool to which Bevy hands a frame's
+/// systems, and for which the main thread waits; and of all threads.
+fn processor_time(child: &Child) -> [f64; 3] {
+    let (id, mut sums) = (child.id().to_string(), [0.0; 3]);
+    for task in
+        Path::new("/proc").join(&id).join("task").read_dir().expect("this is Linux").flatten()
+    {
+        let read = |file| read_to_string(task.path().join(file)).unwrap_or_default();
+        let nanoseconds =
+            read("schedstat").split(' ').next().and_then(|sum| sum.parse::<f64>().ok());
+        let first = match task.file_name() == *id {
+            true => 0,
+            false if read("comm").starts_with("Compute Task") => 1,
+            false => 2,
+        };
+        sums[first..].iter_mut().for_each(|sum| *sum += nanoseconds.unwrap_or(0.0) / 1e6);
+    }
+    sums
 }

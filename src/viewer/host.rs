@@ -33,6 +33,9 @@ pub fn plugins() -> PluginGroupBuilder {
 
 /// Starts the graphics device, or says what to do about there being none.
 pub fn app(plugins: PluginGroupBuilder) -> Result<App> {
+    // glibc keeps about as much freed memory as the largest block that it has seen freed. Without
+    // one, each frame's buffers go back to the system and are paged in again.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     let mut app = App::new();
     // Bevy reports a missing display or adapter only by panicking.
     let hook = panic::take_hook();

@@ -10,15 +10,13 @@ use throng_model::tenability::MarginMap;
 use throng_scene::door::Door;
 
 use super::Simulation;
-use crate::behaviour::{Accountable, Ledger, Shelter};
+use crate::behaviour::{Accountable, Activity, Ledger, Shelter};
 use crate::hazard::Margins;
 use crate::outcome::Outcome;
 use crate::prelude::*;
 use crate::world::hooks::{Gather, Hooks};
 use crate::world::inspect::Inspection;
-use crate::world::people::{
-    Arrivals, Body, Intent, Locomotion, Motion, Note, Person, Reasons, Roster,
-};
+use crate::world::people::{Arrivals, Body, Locomotion, Motion, Note, Person, Reasons, Roster};
 use crate::world::site::Site;
 use crate::world::state_hash;
 
@@ -31,8 +29,9 @@ impl Simulation {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
         let view = |entity: EntityRef| {
-            let (person, body, motion, locomotion, intent) =
-                entity.get_components::<(&Person, &Body, &Motion, &Locomotion, &Intent)>().ok()?;
+            let (person, body, motion, locomotion, activity) = entity
+                .get_components::<(&Person, &Body, &Motion, &Locomotion, &Activity)>()
+                .ok()?;
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -47,7 +46,7 @@ impl Simulation {
                 radius: body.radius,
                 stature: body.stature,
                 posture: locomotion.posture,
-                is_held_up: intent.direction != Vec2::ZERO
+                is_held_up: activity.destination().is_journey()
                     && motion.velocity.length() < HELD_UP * body.speed,
                 ..Default::default()
             };

@@ -56,9 +56,10 @@ pub fn exits(sketch: &mut Sketch, levels: Levels, shut: &[bool], cut: Cut) {
 }
 
 fn sign(sketch: &mut Sketch, levels: Levels, (floor, at): (u32, Vec2), height: f32, is_lit: bool) {
+    let radius = (4.0 * sketch.hair).clamp(0.22, 2.0);
     sketch.signs.push(Badge {
-        point: (levels.ground(floor, at) + Vec3::Z * height).into(),
-        radius: (4.0 * sketch.hair).clamp(0.22, 1.2),
+        point: (levels.ground(floor, at) + Vec3::Z * height.max(2.0 * radius)).into(),
+        radius,
         colour: with_alpha(if is_lit { SIGN } else { EXIT }, 255),
         glyph: Glyph::Runner as u8,
         is_square: 1,
@@ -81,6 +82,7 @@ pub fn door(sketch: &mut Sketch, levels: Levels, door: &Door, cut: Cut) {
     if matches!(cut, Cut::Within { .. }) && !door.low && !is_lane && height < wall_height {
         let up = Vec3::Z * height;
         sketch.solid.block(a + up, b + up, 0.2, wall_height - height, WALL);
+        sketch.solid.face(&strip(a + up, b + up, -0.2), WALL);
     }
     match (door.state, door.low) {
         (DoorState::Open, true) => {}

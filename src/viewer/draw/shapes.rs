@@ -117,13 +117,14 @@ impl Shapes {
     /// An arrow that bows upwards and aside, and lies flat to an eye that looks along `sight`.
     pub fn arc(&mut self, [from, to]: [Vec3; 2], width: f32, sight: Vec3, colour: Rgba) {
         let way = to - from;
-        let bow = (Vec3::Z * way.length() + way.cross(Vec3::Z) * 0.6) * 0.9;
+        let bow =
+            (Vec3::Z + way.cross(Vec3::Z).normalize_or_zero() * 0.6) * (1.6 + 0.5 * way.length());
         let point = |share: f32| from + way * share + bow * share * (1.0 - share);
         let edges = |share: f32, width: f32| {
             let aside = (way + bow * (1.0 - 2.0 * share)).cross(sight).normalize_or_zero();
             [-0.5, 0.5].map(|side| point(share) + aside * side * width)
         };
-        let neck = 1.0 - (2.4 * width / way.length()).min(0.5);
+        let neck = 1.0 - (2.6 * width / (way - bow).length()).min(0.4);
         for leg in (0..5u8).map(f32::from) {
             let [tail, head] =
                 [leg, leg + 1.0].map(|end| edges(neck * end / 5.0, width * (0.4 + end / 8.0)));

@@ -191,7 +191,10 @@ impl Site {
         (walls.tops, walls.cores) = (refine(walls.tops, grain), refine(walls.cores, grain));
         let farthest = |turn: u8| {
             let direction = Vec2::from_angle(f32::from(turn) * std::f32::consts::TAU / 16.0 + 0.1);
+            let furniture = plan.furniture.iter().filter(|item| item.floor == floor);
+            let furniture = furniture.flat_map(|item| item.area.rings().flatten());
             let all = corners.iter().copied().chain(walls.faces.iter().map(|face| face.a));
+            let all = all.chain(furniture.map(|&at| plan.local(at)));
             all.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
         };
         let hull = (0..16).filter_map(farthest).collect();

@@ -2,6 +2,7 @@
 
 pub mod figure;
 pub mod glyphs;
+mod memory;
 mod painter;
 mod picture;
 mod pipelines;
@@ -10,6 +11,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use bevy::camera::CameraOutputMode;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::prelude::*;
@@ -44,13 +46,23 @@ impl RenderData {
 pub fn plugin(app: &mut App) {
     app.init_resource::<RenderData>().add_plugins(ExtractResourcePlugin::<RenderData>::default());
     let pass = paint.after(Core3dSystems::MainPass).before(Core3dSystems::EarlyPostProcess);
-    app.sub_app_mut(RenderApp).add_systems(Core3d, pass);
+    // Bevy's own pass would only clear the target and resolve it once more.
+    let has_no_picture = |data: Res<RenderData>| data.picture.viewport.is_empty();
+    let render_app = app.sub_app_mut(RenderApp).add_systems(Core3d, pass);
+    render_app.configure_sets(Core3d, Core3dSystems::MainPass.run_if(has_no_picture));
 }
 
 /// A camera that gives the pass its target. The picture brings its own point of view.
 pub fn camera(smooth_edges: Msaa) -> impl Bundle {
     let [red, green, blue] = BACKDROP;
-    let camera = Camera { clear_color: Color::srgb_u8(red, green, blue).into(), ..default() };
+    let camera = Camera {
+        clear_color: Color::srgb_u8(red, green, blue).into(),
+        output_mode: CameraOutputMode::Write {
+            blend_state: None,
+            clear_color: ClearColorConfig::None,
+        },
+        ..default()
+    };
     let depth = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
     (
         Camera3d { depth_texture_usages: depth.into(), ..default() },

@@ -1,24 +1,21 @@
 //! Turns a picture into draw calls, whose number does not depend on how many people there are.
 
-use std::any::Any;
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use bytemuck::{Pod, cast_slice};
+use bytemuck::cast_slice;
 
 use super::figure::{Detail, Figure, bed, figure, wheelchair};
 use super::glyphs;
+use super::memory::{Items, Kept, items, texture, upload};
 use super::picture::{Figures, Picture, Sheet, Smoke, Texels, Triangles, View};
 use super::pipelines::{DEPTH, Kind, Pipelines, Reads};
 
 /// The side of the shadow map, in texels.
 const SHADOW_MAP: u32 = 2048;
 
-/// A buffer and the number of items in it, unless there are none.
-type Items = Option<(Buffer, u32)>;
 /// Corners and indices.
 type Mesh = (Buffer, (Buffer, u32));
 
@@ -122,12 +119,18 @@ impl Painter {
         for [.., ghosts, _] in &crowds {
             clear.extend(self.figures(Kind::Ghost, Detail::Near as usize, ghosts));
         }
+        // From outside, badges lie over the smoke. From within, it hides them with their bearers.
+        let mut badges: Vec<_> =
+            crowds.iter().filter_map(|[.., badges]| self.cards(Kind::Badge, 6, badges)).collect();
+        if picture.view.is_within() {
+            clear.append(&mut badges);
+        }
         clear.extend(picture.smoke.iter().filter_map(|smoke| self.smoke(smoke)));
         clear.extend(self.cards(Kind::Firelight, 36, &items(&self.device, &picture.firelight)));
         clear.extend(self.cards(Kind::Flame, 6, &items(&self.device, &picture.flames)));
         clear.extend(self.cards(Kind::Badge, 6, &items(&self.device, &picture.signs)));
         clear.extend(self.meshes(Kind::Wash, &picture.notes));
-        clear.extend(crowds.iter().filter_map(|[.., badges]| self.cards(Kind::Badge, 6, badges)));
+        clear.append(&mut badges);
         self.meshes.sweep();
         self.crowds.sweep();
         self.textures.sweep();
@@ -250,56 +253,5 @@ impl Call {
 
     pub fn reads_depth(&self) -> bool {
         self.reads == Reads::Depths
-    }
-}
-
-/// One that shaders can read.
-fn texture(
-    [width, height]: [u32; 2],
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> TextureDescriptor<'static> {
-    TextureDescriptor {
-        label: None,
-        size: Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: TextureDimension::D2,
-        format,
-        usage: usage | TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    }
-}
-
-fn items<T: Pod>(device: &RenderDevice, items: &[T]) -> Items {
-    (!items.is_empty()).then(|| (upload(device, items, BufferUsages::VERTEX), items.len() as u32))
-}
-
-fn upload<T: Pod>(device: &RenderDevice, items: &[T], usage: BufferUsages) -> Buffer {
-    device.create_buffer_with_data(&BufferInitDescriptor {
-        label: None,
-        contents: cast_slice(items),
-        usage,
-    })
-}
-
-/// Copies on the device, by the address of their source. A weak hold on it keeps that unique.
-struct Kept<T>(HashMap<usize, (Weak<dyn Any + Send + Sync>, T)>);
-
-impl<T> Default for Kept<T> {
-    fn default() -> Self {
-        Self(HashMap::new())
-    }
-}
-
-impl<T: Clone> Kept<T> {
-    fn get<S: Any + Send + Sync>(&mut self, source: &Arc<S>, make: impl FnOnce() -> T) -> T {
-        let entry = self.0.entry(Arc::as_ptr(source).addr());
-        entry.or_insert_with(|| (Arc::<S>::downgrade(source), make())).1.clone()
-    }
-
-    /// Forgets the copies whose source is gone.
-    fn sweep(&mut self) {
-        self.0.retain(|_, (source, _)| source.strong_count() > 0);
     }
 }

@@ -121,6 +121,10 @@ impl View {
         }
     }
 
+    pub fn is_within(&self) -> bool {
+        self.is_within > 0.0
+    }
+
     pub fn is_fine(&self) -> bool {
         self.shadow_reach > 0.0
     }

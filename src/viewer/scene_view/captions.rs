@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::math::Vec3;
-use bevy_egui::egui::{Color32, FontId, Pos2, Rect, Shape, Ui, Vec2, vec2};
+use bevy_egui::egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Ui, Vec2, vec2};
 use throng_model::prop::Rgb;
 
 use crate::viewer::camera::Lens;
@@ -15,8 +15,6 @@ const PADDING: Vec2 = vec2(6.0, 2.5);
 /// In points: how near like labels must be to merge, and the side of a cell of `Occupancy`.
 const MERGING: f32 = 110.0;
 const CELL: f32 = 12.0;
-/// A line round a cluster that is wider than this, in metres, would take in too much else.
-const WIDEST_OUTLINE: f32 = 45.0;
 
 /// A label for a cluster of people.
 pub struct Callout {
@@ -35,9 +33,6 @@ impl Callout {
 
     /// With a line round them, from their feet to their heads.
     pub fn outlining(self, feet: &[Vec3], lens: &Lens) -> Self {
-        if feet.iter().any(|at| (*at - self.label.at).truncate().length() > WIDEST_OUTLINE / 2.0) {
-            return self;
-        }
         let ends = feet.iter().flat_map(|&at| [at, at + Vec3::Z * 1.9]);
         let ends: Vec<_> = ends.filter_map(|at| Some((at, lens.project(at)?.to_vec2()))).collect();
         let farthest = |turn: u8| {
@@ -46,6 +41,20 @@ impl Callout {
             Some(at + (lens.right * way.x - lens.up * way.y) * 0.5)
         };
         Self { outline: (0..24).filter_map(farthest).collect(), ..self }
+    }
+
+    /// It is dashed, and passes behind what is `taken`.
+    fn paint_outline(&self, painter: &Painter, lens: &Lens, taken: &[Rect]) {
+        let ring = self.outline.iter().chain(self.outline.first());
+        let near = lens.rect.expand(lens.rect.height());
+        let ring: Vec<_> = ring.filter_map(|&at| Some(near.clamp(lens.project(at)?))).collect();
+        for stroke in [(4.0, ink(SHADE).gamma_multiply(0.6)), (2.0, ink(self.label.colour))] {
+            let is_clear = |dash: &Shape| {
+                taken.iter().all(|rect| !rect.intersects(dash.visual_bounding_rect()))
+            };
+            painter
+                .extend(Shape::dashed_line(&ring, stroke, 9.0, 4.0).into_iter().filter(is_clear));
+        }
     }
 }
 
@@ -119,11 +128,7 @@ pub fn paint(
     mut taken: Vec<Rect>,
 ) {
     let painter = ui.painter_at(lens.rect);
-    for Callout { label, outline } in callouts.iter().filter(|one| !one.outline.is_empty()) {
-        let ring: Vec<_> = outline.iter().filter_map(|&at| lens.project(at)).collect();
-        painter.add(Shape::closed_line(ring.clone(), (4.0, ink(SHADE).gamma_multiply(0.5))));
-        painter.add(Shape::closed_line(ring, (2.0, ink(label.colour))));
-    }
+    callouts.iter().for_each(|callout| callout.paint_outline(&painter, lens, &taken));
     let (stems, mut shown) = (painter.add(Shape::Noop), Vec::new());
     let callouts = callouts.iter().map(|callout| (&callout.label, true));
     for (label, is_callout) in callouts.chain(labels.iter().map(|label| (label, false))) {
@@ -161,12 +166,13 @@ fn free_place(
     let near =
         [(0.0, 0.0), (0.0, -row), (aside, 0.0), (-aside, 0.0), (0.0, row), (0.0, -2.0 * row)];
     let far = [(aside + 50.0, 0.0), (-aside - 50.0, 0.0), (0.0, 3.0 * row), (0.0, -4.0 * row)];
+    let farthest = [(aside + 85.0, 0.0), (-aside - 85.0, 0.0), (0.0, 4.5 * row)];
     let centres = view.shrink2(size / 2.0 + Vec2::splat(4.0));
     let place = |(x, y)| {
         let centre = spot + vec2(x, y - size.y / 2.0);
         Rect::from_center_size(centre.max(centres.min).min(centres.max), size)
     };
-    let places = (0..).zip(near.into_iter().chain(far).map(place));
+    let places = (0..).zip(near.into_iter().chain(far).chain(farthest).map(place));
     let free = places.filter(|(_, rect)| taken.iter().all(|other| !other.intersects(*rect)));
     // One passer-by must not send a label jumping.
     let cost =
@@ -189,7 +195,7 @@ mod tests {
         for spot in [VIEW.center(), VIEW.left_top(), VIEW.right_bottom()] {
             let mut taken: Vec<Rect> = Vec::new();
             while let Some(rect) = free_place(spot, SIZE, VIEW, &taken, &Occupancy::default()) {
-                assert!(VIEW.contains_rect(rect) && rect.distance_to_pos(spot) <= 100.0);
+                assert!(VIEW.contains_rect(rect) && rect.distance_to_pos(spot) <= 110.0);
                 taken.push(rect);
             }
             assert!(taken.len() >= if spot == VIEW.center() { 4 } else { 1 }, "{taken:?}");

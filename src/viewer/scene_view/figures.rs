@@ -8,7 +8,7 @@ use throng_model::prop::Rgb;
 
 use super::animator::Framing;
 use super::badges::Claim;
-use super::look::{FEELINGS, LOAD};
+use super::look::{CONTAGION, FEELINGS, LOAD};
 use crate::viewer::camera::Lens;
 use crate::viewer::draw::crowd::dress::Role;
 use crate::viewer::draw::crowd::gaps::Gaps;
@@ -83,6 +83,8 @@ pub struct Sculptor<'a> {
     safe_load: f32,
     shows_feelings: bool,
     shows_load: bool,
+    /// Of clothes, so that the arrows of contagion stand out.
+    paling: f32,
 }
 
 impl<'a> Sculptor<'a> {
@@ -99,6 +101,7 @@ impl<'a> Sculptor<'a> {
             safe_load,
             shows_feelings: framing.look.shows(FEELINGS, true),
             shows_load: framing.look.shows(LOAD, true),
+            paling: if framing.look.shows(CONTAGION, false) { 0.5 } else { 0.0 },
         }
     }
 
@@ -142,7 +145,7 @@ impl<'a> Sculptor<'a> {
             }
             _ => (ASHEN, 0.0),
         };
-        let top = look.colouring.colour(view, scene, look.palette);
+        let top = mix(look.colouring.colour(view, scene, look.palette), ASHEN, self.paling);
         let is_staff = person.dress.role == Role::Staff;
 
         if detail == Detail::Far {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use bevy::math::Vec3;
+use bevy::math::{Rect, Vec3};
 use rayon::prelude::*;
 use throng_model::frame::PersonId;
 use throng_model::prop::Field;
@@ -26,6 +26,8 @@ use crate::viewer::palette::{CASUALTY, GHOST, QUEUE, SHADE, VEST};
 /// The fewest who make a queue, and the most queues or groups of casualties that are pointed out.
 const SHORTEST_QUEUE: usize = 12;
 const MOST_CALLOUTS: usize = 4;
+/// A jam that is wider than this, in metres, is no one place to point to.
+const WIDEST_QUEUE: f32 = 70.0;
 const MOST_ARCS: usize = 1000;
 
 #[derive(Default)]
@@ -70,7 +72,9 @@ impl People {
         let mut notes = Shapes::default();
         if look.shows(CONTAGION, false) {
             contagion(&mut notes, crowd, levels, framing);
-            legends.push(Legend::Note("Each arrow passes a feeling on".into()));
+            legends.push(Legend::Note(
+                "An arrow runs from who has a feeling to who is catching it".into(),
+            ));
         }
         trails(&mut all.wash, crowd, levels, framing);
 
@@ -103,7 +107,9 @@ impl People {
 fn queues(people: &[(Vec3, bool)]) -> Vec<Vec<Vec3>> {
     let is_queue = |cluster: &Vec<(Vec3, bool)>| {
         let held = cluster.iter().filter(|(_, is_held)| *is_held).count();
-        held >= SHORTEST_QUEUE.max(cluster.len() / 4)
+        let ground =
+            cluster.iter().fold(Rect::EMPTY, |all, (feet, _)| all.union_point(feet.truncate()));
+        held >= SHORTEST_QUEUE.max(cluster.len() / 4) && ground.size().length() < WIDEST_QUEUE
     };
     let found = clusters(people, |&(feet, _)| feet).into_iter().filter(is_queue);
     found.map(|queue| queue.into_iter().map(|(feet, _)| feet).collect()).collect()
@@ -147,12 +153,13 @@ fn trails(wash: &mut Shapes, crowd: &Crowd, levels: Levels, Framing { look, lens
     }
 }
 
-/// An arrow to each person from the one whose emotion draws them most.
+/// An arrow to each person who is catching an emotion, from the one who draws them most.
 fn contagion(notes: &mut Shapes, crowd: &Crowd, levels: Levels, framing: &Framing) {
     let (lens, palette) = (&framing.lens, framing.look.palette);
     let head = |person: &Pose| person.point(levels) + Vec3::Z * (person.view.stature + 0.1);
     let passes = crowd.walkers.iter().filter_map(|to| {
-        let (from, emotion) = to.view.catching?;
+        let (from, emotion) =
+            to.view.catching.filter(|&(_, emotion)| !to.view.emotions.is(emotion))?;
         height_in_view(to, levels, lens)?;
         let from =
             crowd.find(from).filter(|from| levels.joins(from.view.surface, to.view.surface))?;
@@ -161,8 +168,8 @@ fn contagion(notes: &mut Shapes, crowd: &Crowd, levels: Levels, framing: &Framin
     let passes: Vec<_> = passes.collect();
     let every = passes.len().div_ceil(MOST_ARCS).next_power_of_two() as u32;
     for &(_, ends, emotion) in passes.iter().filter(|(id, ..)| id.0.is_multiple_of(every)) {
-        let width = (2.6 / lens.points_a_metre(ends[1])).max(0.05);
-        notes.arc(ends, 1.7 * width, lens.forward, with_alpha(SHADE, 170));
+        let width = (3.0 / lens.points_a_metre(ends[1])).max(0.05);
+        notes.arc(ends, 1.8 * width, lens.forward, with_alpha(SHADE, 255));
         notes.arc(ends, width, lens.forward, with_alpha(of_emotion(emotion, palette), 255));
     }
 }

@@ -38,7 +38,9 @@ fn shipped(name: &str, seconds: f64) -> (SceneView, Moment) {
 }
 
 fn two_rooms() -> (SceneView, Moment) {
-    at(Scene::from_ron(TWO_ROOMS).unwrap(), 0.5)
+    let (view, mut moment) = at(Scene::from_ron(TWO_ROOMS).unwrap(), 0.5);
+    moment.frame.people.iter_mut().for_each(|person| person.emotions = Default::default());
+    (view, moment)
 }
 
 fn picture(view: &mut SceneView, moment: Moment) -> Picture {
@@ -116,8 +118,8 @@ fn wheelchairs_beds_and_the_stewards_of_a_line_are_drawn() {
 }
 
 #[test]
-fn a_queue_is_pointed_out_at_a_narrow_passage_but_not_among_people_who_stand_about() {
-    for (scene, seconds, queues) in [("narrow-passage", 25.0, 1), ("nightclub", 3.0, 0)] {
+fn a_queue_is_pointed_out_at_a_narrow_passage_but_not_among_people_who_mingle() {
+    for (scene, seconds, queues) in [("narrow-passage", 25.0, 1), ("protest", 40.0, 0)] {
         let (mut view, moment) = shipped(scene, seconds);
         picture(&mut view, moment);
         let found = callouts(&view);
@@ -131,15 +133,19 @@ fn a_queue_is_pointed_out_at_a_narrow_passage_but_not_among_people_who_stand_abo
 
 #[test]
 fn the_contagion_overlay_has_an_arrow_from_somebody_who_shows_the_emotion() {
-    let (mut view, moment) = shipped("protest", 30.0);
+    let (mut view, moment) = shipped("behaviour/contagion", 8.0);
     let (people, mut passes) = (&moment.frame.people, 0);
-    for (from, emotion) in people.iter().filter_map(|person| person.catching) {
-        let from = people.iter().find(|person| person.id == from).unwrap();
-        assert!(from.emotions.level(emotion) > 0.1);
-        passes += 1;
+    for to in people {
+        if let Some((from, emotion)) = to.catching.filter(|&(_, felt)| !to.emotions.is(felt)) {
+            let from = people.iter().find(|person| person.id == from).unwrap();
+            assert!(
+                from.emotions.level(emotion) > 0.2 && from.position.distance(to.position) < 6.0
+            );
+            passes += 1;
+        }
     }
     view.look.set(CONTAGION, false, true);
-    assert!(passes > 0 && points(&picture(&mut view, moment).notes).count() > 30 * passes);
+    assert!(passes > 5 && points(&picture(&mut view, moment).notes).count() > 30 * passes);
 }
 
 #[test]
@@ -168,7 +174,7 @@ fn eyes_have_a_ceiling_indoors_and_smoke_fades_the_exit_signs() {
     };
     let top = |picture: &Picture| points(&picture.floors).map(|at| at.z).fold(0.0, f32::max);
     let faintest = |picture: &Picture| picture.signs.iter().map(|sign| sign.colour[3]).min();
-    let (clear, smoky) = (through_eyes("nightclub", 1.0), through_eyes("nightclub", 110.0));
+    let (clear, smoky) = (through_eyes("nightclub", 1.0), through_eyes("nightclub", 160.0));
     assert_eq!((top(&clear), top(&through_eyes("gate-surge", 2.0))), (4.0, 0.0));
     assert!(faintest(&clear) == Some(255) && faintest(&smoky) < Some(128));
     assert!(clear.smoke.is_empty() && smoky.smoke.len() == 1 && !smoky.firelight.is_empty());

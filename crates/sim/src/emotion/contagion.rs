@@ -7,7 +7,7 @@ use throng_model::emotion::{Emotion, Emotions, Pair, PerPair};
 use throng_model::frame::PersonId;
 
 /// A neighbour whose weighted gap is less than this is nobody's source.
-const FAINT: f32 = 0.1;
+const FAINT: f32 = 0.01;
 
 /// What somebody's neighbours show.
 #[derive(Default)]
@@ -68,7 +68,7 @@ mod tests {
         let source = |others: &[_]| among(others).source;
         assert_eq!(source(&[(angry, 0.6), (sad, 0.1)]), Some((PersonId(2), Emotion::Sad)));
         assert_eq!(source(&[(angry, 0.2), (sad, 0.1)]), Some((PersonId(1), Emotion::Angry)));
-        assert_eq!(source(&[(showing(Emotion::Angry, 0.4), 0.0), (sad, 0.95)]), None);
+        assert_eq!(source(&[(showing(Emotion::Angry, 0.4), 0.0), (sad, 0.99)]), None);
     }
 
     #[test]

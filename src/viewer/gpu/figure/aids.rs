@@ -33,7 +33,8 @@ pub fn bed() -> Figure {
     bed.block(vec3(-1.0, -0.43, 0.44), vec3(1.0, 0.43, 0.58), Bright);
     bed.block(vec3(-0.96, -0.27, 0.58), vec3(-0.6, 0.27, 0.65), Bright);
     bed.block(vec3(-0.2, -0.44, 0.5), vec3(0.98, 0.44, 0.66), Top);
-    bed.block(vec3(-0.2, -0.26, 0.66), vec3(0.96, 0.26, 0.86), Top);
+    bed.block(vec3(-0.2, -0.26, 0.66), vec3(0.96, 0.26, 0.84), Top);
+    bed.block(vec3(0.68, -0.22, 0.84), vec3(0.98, 0.22, 0.92), Top);
     bed.block(vec3(-1.05, -0.45, 0.36), vec3(-1.01, 0.45, 1.0), Outer);
     bed.block(vec3(1.01, -0.45, 0.36), vec3(1.05, 0.45, 0.88), Outer);
     for y in [-0.46, 0.46] {
