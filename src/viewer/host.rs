@@ -3,12 +3,13 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::{PanicHandlerPlugin, PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
+use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
-use bevy_egui::{EguiGlobalSettings, EguiPlugin};
+use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet};
 use miette::{Report, Result, miette};
 
 use super::gpu;
@@ -32,6 +33,9 @@ pub fn plugins() -> PluginGroupBuilder {
 
 /// Starts the graphics device, or says what to do about there being none.
 pub fn app(plugins: PluginGroupBuilder) -> Result<App> {
+    // glibc keeps about as much freed memory as the largest block that it has seen freed. Without
+    // one, each frame's buffers go back to the system and are paged in again.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     let mut app = App::new();
     // Bevy reports a missing display or adapter only by panicking.
     let hook = panic::take_hook();
@@ -43,6 +47,9 @@ pub fn app(plugins: PluginGroupBuilder) -> Result<App> {
     started.map_err(|cause| explain(cause.downcast_ref::<String>().map_or("", String::as_str)))?;
 
     app.add_plugins((EguiPlugin { bindless_mode_array_size: None }, gpu::plugin));
+    // egui adds each new letter to a texture. Unless Bevy hears of that in the same frame, the frame
+    // is drawn with the old texture, which lacks the letter.
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     settings.auto_create_primary_context = false;
     Ok(app)

@@ -10,7 +10,7 @@ use throng_model::tenability::MarginMap;
 use throng_scene::door::Door;
 
 use super::Simulation;
-use crate::behaviour::{Accountable, Ledger, Shelter};
+use crate::behaviour::{Accountable, Activity, Ledger, Shelter};
 use crate::hazard::Margins;
 use crate::outcome::Outcome;
 use crate::prelude::*;
@@ -20,14 +20,18 @@ use crate::world::people::{Arrivals, Body, Locomotion, Motion, Note, Person, Rea
 use crate::world::site::Site;
 use crate::world::state_hash;
 
+/// Below this share of their free speed, somebody on their way is held up. A clear stair allows more.
+const HELD_UP: f32 = 0.35;
+
 impl Simulation {
     /// Everyone who is in the place.
     pub fn frame(&self) -> Frame {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
         let view = |entity: EntityRef| {
-            let (person, body, motion, locomotion) =
-                entity.get_components::<(&Person, &Body, &Motion, &Locomotion)>().ok()?;
+            let (person, body, motion, locomotion, activity) = entity
+                .get_components::<(&Person, &Body, &Motion, &Locomotion, &Activity)>()
+                .ok()?;
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -42,6 +46,8 @@ impl Simulation {
                 radius: body.radius,
                 stature: body.stature,
                 posture: locomotion.posture,
+                is_held_up: activity.destination().is_journey()
+                    && motion.velocity.length() < HELD_UP * body.speed,
                 ..Default::default()
             };
             fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));
