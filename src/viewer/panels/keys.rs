@@ -19,7 +19,7 @@ const HELP: [(&str, &str); 12] = [
     ("Left, Right  /  Home", "Five seconds back or on  /  restart"),
     ("1, 2, 3, 4", "Orbit, plan, follow, through their eyes"),
     ("F, X, D, B", "Fire, put out, door, barrier"),
-    ("A, S, N, L", "Add people, steward, announce, alarm"),
+    ("A, S, T, N, L", "Add people, steward, send a team, announce, alarm"),
     ("M  /  O  /  E", "Bookmark  /  open a scene  /  edit"),
     ("F11  /  F12", "Present  /  screenshot"),
     ("Esc", "Put the tool down, or stop presenting"),

@@ -54,7 +54,11 @@ impl Dress {
     /// The one place that decides what somebody wears.
     pub fn of(person: &PersonView, group: &Group) -> Self {
         let is_staff = group.mind.steward || group.response.has_duty();
-        let role = if is_staff { Role::Staff } else { Role::Public };
+        let role = match is_staff {
+            _ if group.response.are_firefighters() => Role::Firefighter,
+            true => Role::Staff,
+            false => Role::Public,
+        };
         // A frame does not say which of the group's kinds somebody is, but their size tells.
         let misfit = |kind: &&Build| {
             (kind.stature.typical() - person.stature).abs()
