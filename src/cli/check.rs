@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use miette::Result;
+use throng_analysis::training::mistyped_figures;
 use throng_document::Diagnostic;
 use throng_scene::text::{LoadOptions, SceneText};
 
@@ -62,8 +63,14 @@ impl Check {
             variants.extend(text.variants().into_iter().map(|name| Some(name.into())));
         }
         let check = |variant: Option<String>| {
-            let loaded = text.load(&LoadOptions { variant: variant.clone(), ..options.clone() });
-            (variant, loaded.map_or_else(|error| error.0, |loaded| loaded.warnings))
+            let options = LoadOptions { variant: variant.clone(), ..options.clone() };
+            let diagnostics = match text.load(&options) {
+                Ok(loaded) => {
+                    [mistyped_figures(&loaded.scene, &text, &options), loaded.warnings].concat()
+                }
+                Err(error) => error.0,
+            };
+            (variant, diagnostics)
         };
         variants.into_iter().map(check).collect()
     }

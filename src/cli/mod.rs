@@ -1,6 +1,7 @@
 //! The command line, one file a command.
 
 mod arguments;
+mod assess;
 mod check;
 mod export;
 mod import;
@@ -59,6 +60,8 @@ enum Command {
     Study(study::StudyArgs),
     /// Make an HTML report on a recording or a study
     Report(report::Report),
+    /// Gather trainees' attempts at drills into a table for the class
+    Assess(assess::Assess),
     /// Measure flow, density and speed in a trajectory file, simulated or real
     Measure(measure::Measure),
     /// Simulate the people of a trajectory file, and compare their times with the real ones
@@ -136,6 +139,7 @@ impl Command {
             Self::Test(command) => command.run(),
             Self::Study(command) => command.run(),
             Self::Report(command) => command.run(),
+            Self::Assess(command) => command.run(),
             Self::Measure(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Export(command) => command.run(),

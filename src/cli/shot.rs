@@ -13,21 +13,22 @@ use super::Outcome;
 use super::arguments::{SceneArgs, seconds};
 use super::output::progress;
 use crate::viewer::{
-    Colouring, Floors, Palette, Quality, SceneView, Shoot, Site, Source, Viewpoint, shoot,
+    Colouring, Floors, Palette, Quality, SceneView, Shoot, Site, Source, Viewpoint, publish, shoot,
     time_named,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   throng shot hall --at 10 -o hall.png
-  throng shot narrow-passage --at 5 --until 15 --speed 2 --show density --camera plan -o queue.mp4";
+  throng shot narrow-passage --at 5 --until 15 --speed 2 --show density --camera plan -o queue.mp4
+  throng shot gate-crush.lesson -o handout.html";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Shot {
     #[command(flatten)]
     scene: SceneArgs,
-    /// A .png; or, with ffmpeg, an .mp4, .webm or .gif
+    /// A .png; or, with ffmpeg, an .mp4, .webm or .gif. For a lesson, a video or an .html handout
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: PathBuf,
     /// The time or bookmark of the picture, or at which a video starts
@@ -71,7 +72,17 @@ pub(super) struct Shot {
 impl Shot {
     pub(super) fn run(self) -> Result<Outcome> {
         let options = self.scene.changes.options(self.scene.seed);
-        let mut timeline = Source::open(&self.scene.scene, options)?.timeline()?;
+        let source = Source::open(&self.scene.scene, options)?;
+        let bar = progress(100, "%");
+        let mut report = |share: f64| {
+            bar.set_position((share * 100.0) as u64);
+            true
+        };
+        if let Some(lesson) = &source.lesson {
+            publish(lesson, &self.output, self.size, &mut report)?;
+            return Ok(Outcome::Done);
+        }
+        let mut timeline = source.timeline()?;
         let mut scene_view = SceneView::new(Arc::new(Site::of(timeline.simulation())));
         let from = time_named(&self.at, &scene_view.site.scene)?;
         match self.until {
@@ -111,7 +122,6 @@ impl Shot {
         {
             bail!("person {id} is not in the place at {from} s");
         }
-        let bar = progress(100, "%");
         let request = Shoot {
             from,
             until: self.until,
@@ -119,10 +129,7 @@ impl Shot {
             size: self.size,
             path: &self.output,
         };
-        shoot(timeline, scene_view, &request, &mut |share| {
-            bar.set_position((share * 100.0) as u64);
-            true
-        })?;
+        shoot(timeline, scene_view, &request, &mut report)?;
         Ok(Outcome::Done)
     }
 }

@@ -16,7 +16,7 @@ const WELCOME: &str = "fire-evacuation";
 
 #[derive(Args, Debug)]
 pub(super) struct Window {
-    /// Open the window on a scene file, a shipped scene or a recording
+    /// Open the window on a scene file, a shipped scene, a recording, a lesson or an attempt
     #[arg(value_hint = ValueHint::FilePath)]
     scene: Option<PathBuf>,
     /// Use this seed in place of the scene's

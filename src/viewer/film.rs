@@ -22,6 +22,10 @@ impl Photo {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
+        write_atomically(path, self.png()?).into_diagnostic()
+    }
+
+    pub fn png(&self) -> Result<Vec<u8>> {
         let colours: Vec<u8> =
             self.pixels.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
         let mut bytes = Vec::new();
@@ -31,7 +35,7 @@ impl Photo {
             .write_header()
             .and_then(|mut writer| writer.write_image_data(&colours))
             .into_diagnostic()?;
-        write_atomically(path, bytes).into_diagnostic()
+        Ok(bytes)
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use throng_scene::text::{LoadOptions, SceneText};
 
+use super::lesson::Lesson;
 use super::recorded::Recorded;
 use super::runner::spawn;
 use super::session::Session;
@@ -17,6 +18,10 @@ pub struct Loader {
     /// Of the scene that is open.
     pub text: SceneText,
     pub options: LoadOptions,
+    /// The lesson that is being made or given. It outlasts the scenes that it draws on.
+    pub lesson: Lesson,
+    /// The same, as a file holds it.
+    pub saved_lesson: Lesson,
     pub notices: Vec<Notice>,
     loading: Option<(Loading, Arrival)>,
 }
@@ -33,6 +38,8 @@ pub enum Arrival {
     Rerun,
     /// The live run of a recording, which waits where that was.
     Resumed,
+    /// Another of the open lesson's scenes.
+    OfLesson,
 }
 
 /// A scene that is ready to take the place of the open one.
@@ -50,7 +57,16 @@ pub struct Notice {
 
 impl Loader {
     pub fn new(source: Source) -> Self {
-        Self { text: source.text, options: source.options, notices: Vec::new(), loading: None }
+        let Source { text, options, lesson, .. } = source;
+        let lesson = lesson.unwrap_or_default();
+        Self {
+            text,
+            options,
+            saved_lesson: lesson.clone(),
+            lesson,
+            notices: Vec::new(),
+            loading: None,
+        }
     }
 
     /// Runs a new version of the open scene, from its start.
@@ -71,7 +87,16 @@ impl Loader {
         self.start(arrival, move || Ok((Session::new(&source)?, source)));
     }
 
-    pub fn open_recording(&mut self, path: PathBuf) {
+    pub fn open_of_lesson(&mut self, scene: usize) {
+        let lesson = self.lesson.clone();
+        self.start(Arrival::OfLesson, move || {
+            let source = lesson.source(scene)?;
+            Ok((Session::new(&source)?, source))
+        });
+    }
+
+    /// Opens a recording, a lesson or an attempt.
+    pub fn open_runs(&mut self, path: PathBuf) {
         self.start(Arrival::Another, move || {
             let source = Source::open(&path, LoadOptions::default())?;
             Ok((Session::new(&source)?, source))

@@ -5,18 +5,22 @@
 
 #[cfg(feature = "stock-drawing")]
 pub mod benchmark;
+mod beside;
 mod camera;
+mod debrief;
 mod draw;
 mod editor;
 mod film;
 mod gpu;
 mod host;
+mod lesson;
 mod loader;
 mod moment;
 mod offscreen;
 mod palette;
 mod panels;
 mod probe;
+mod radio;
 mod recorded;
 mod runner;
 mod saving;
@@ -30,6 +34,7 @@ mod window;
 
 pub(crate) use draw::colouring::Colouring;
 pub(crate) use draw::{Floors, Site};
+pub(crate) use lesson::export::publish;
 pub(crate) use moment::Moment;
 pub(crate) use palette::Palette;
 pub(crate) use panels::Viewer;

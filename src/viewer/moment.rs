@@ -24,6 +24,8 @@ pub struct Moment {
     pub shut_exits: Vec<bool>,
     pub parameters: Parameters,
     pub inspection: Option<(PersonId, Inspection)>,
+    /// What a recording has in place of an inspection.
+    pub reasons: Option<(PersonId, Vec<(f32, String)>)>,
     /// The name, floor and seat of each fire that has been lit and not put out.
     pub fires: Vec<(String, usize, Vec2)>,
     pub branches: Vec<Arc<Branch>>,
@@ -51,6 +53,7 @@ impl Moment {
             fires: fires(simulation),
             parameters: simulation.parameters().clone(),
             inspection: inspected.and_then(|id| Some((id, simulation.inspect(id)?))),
+            reasons: None,
             branches: timeline.branches().to_vec(),
             current: timeline.current(),
             other: timeline.other().map(|(branch, _)| branch),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Result, miette};
 use throng_analysis::recording::{Act, Recording};
 use throng_analysis::timeline::{Action, Branch, Sample};
 use throng_document::same_name;
@@ -103,11 +103,15 @@ impl Reel {
         Ok(reel)
     }
 
-    pub fn moment(&self, step: u64) -> Result<Moment> {
+    pub fn moment(&self, step: u64, inspected: Option<PersonId>) -> Result<Moment> {
         let (frame, plan) = (self.frame(step)?, &self.scene.plan);
         let (props, fields) =
             self.recording.shown(frame.time as u32, plan.origin).into_diagnostic()?;
+        let reasons_of = |id| Ok((id, self.recording.reasons(id, frame.time + 1e-3)?));
+        let reasons =
+            inspected.map(reasons_of).transpose().map_err(|error: FileError| miette!("{error}"))?;
         let mut moment = Moment {
+            reasons,
             step,
             ended: step >= self.branch.reached,
             summary: self.summary(step, &frame),

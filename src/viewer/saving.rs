@@ -12,13 +12,17 @@ use throng_analysis::{RunOptions, run};
 use throng_model::files::write_atomically;
 use throng_scene::Scene;
 use throng_scene::drill::Bookmark;
-use throng_scene::event::Event;
 use throng_sim::Simulation;
 
+use super::lesson::Lesson;
+use super::lesson::export::publish;
 use super::loader::{Loader, describe};
 use super::runner::spawn;
 use super::session::Session;
 use super::shot::{self, Shoot};
+
+/// Of videos, and of the pictures of a handout.
+const SIZE: [u32; 2] = [1280, 720];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Keepsake {
@@ -26,6 +30,9 @@ pub enum Keepsake {
     Recording,
     Report,
     Video,
+    Lesson,
+    LessonVideo,
+    Handout,
 }
 
 /// A file that is being written.
@@ -34,6 +41,7 @@ pub struct Saving {
     pub keepsake: Keepsake,
     branch: Arc<Branch>,
     bookmarks: usize,
+    lesson: Lesson,
     thread: JoinHandle<Result<(), String>>,
     progress: Arc<Progress>,
 }
@@ -50,6 +58,7 @@ impl Saving {
         path: &Path,
         (session, loader): (&Session, &Loader),
         branch: usize,
+        [from, until]: [f64; 2],
     ) -> Self {
         let (text, options) = (loader.text.clone(), loader.options.clone());
         let (moment, progress) = (session.moment(), Arc::<Progress>::default());
@@ -57,8 +66,7 @@ impl Saving {
             (session.scene.clone(), session.bookmarks.clone(), session.scene_view.understudy());
         let branch = moment.branches[branch].clone();
         let (reached, speed) = (session.time_of(branch.reached), session.runner.speed);
-        // From the very end there would be nothing to film.
-        let from = Some(moment.frame.time).filter(|now| reached - now > 0.5).unwrap_or(0.0);
+        let lesson = loader.lesson.clone();
         let theirs = (path.to_owned(), branch.clone(), progress.clone());
         let save = move || {
             let (path, branch, progress) = &theirs;
@@ -89,9 +97,12 @@ impl Saving {
                 Keepsake::Video => {
                     let timeline =
                         Timeline::new(Simulation::new(scene), branch.actions.clone(), BUDGET / 16);
-                    let shoot =
-                        Shoot { from, until: Some(reached), speed, size: [1280, 720], path };
+                    let shoot = Shoot { from, until: Some(until), speed, size: SIZE, path };
                     shot::shoot(timeline, scene_view, &shoot, &mut report)
+                }
+                Keepsake::Lesson => lesson.save(path),
+                Keepsake::LessonVideo | Keepsake::Handout => {
+                    publish(&lesson, path, SIZE, &mut report)
                 }
             }
         };
@@ -100,6 +111,7 @@ impl Saving {
             keepsake,
             branch,
             bookmarks: session.bookmarks.len(),
+            lesson: loader.lesson.clone(),
             thread: spawn("saving", move || save().map_err(|error| describe(&error))),
             progress,
         }
@@ -110,7 +122,11 @@ impl Saving {
         self.progress.thousandths.load(Relaxed) as f32 / 1e3
     }
 
-    /// Only a video heeds this.
+    /// Only what is drawn heeds a cancellation.
+    pub fn can_be_cancelled(&self) -> bool {
+        matches!(self.keepsake, Keepsake::Video | Keepsake::LessonVideo | Keepsake::Handout)
+    }
+
     pub fn cancel(&self) {
         self.progress.is_cancelled.store(true, Relaxed);
     }
@@ -120,7 +136,7 @@ impl Saving {
     }
 
     /// Gives the file's path, and tells the session what is now safe.
-    pub fn finish(self, session: &mut Session) -> Result<PathBuf, String> {
+    pub fn finish(self, session: &mut Session, loader: &mut Loader) -> Result<PathBuf, String> {
         self.thread
             .join()
             .unwrap_or_else(|_| Err("Saving stopped on an internal error.".into()))?;
@@ -128,19 +144,27 @@ impl Saving {
         if matches!(self.keepsake, Keepsake::Scene | Keepsake::Recording) {
             session.note_saved(self.branch.actions.clone(), self.bookmarks);
         }
+        if self.keepsake == Keepsake::Lesson {
+            loader.saved_lesson = self.lesson;
+        }
         Ok(self.path)
     }
 }
 
 /// A name in the working folder, after `title`, that no file has.
 pub fn unused_path(title: &str, extension: &str) -> PathBuf {
+    unused_path_in(Path::new(""), title, extension)
+}
+
+pub fn unused_path_in(folder: &Path, title: &str, extension: &str) -> PathBuf {
     let words: Vec<_> = title
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .take(4)
         .collect();
     let stem = if words.is_empty() { "throng".into() } else { words.join("-").to_lowercase() };
-    let mut paths = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
+    let stem = &stem[..stem.floor_char_boundary(80)];
+    let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
     paths.find(|path| !path.exists()).unwrap_or_default()
 }
 
@@ -162,10 +186,7 @@ fn amended(scene: &Scene, actions: &[Action], bookmarks: &[Bookmark]) -> Scene {
     let mut scene = scene.clone();
     let file = Arc::make_mut(&mut scene.file);
     // At any one time the trainer acts first, and the scene's own events follow.
-    let events = actions.iter().map(|action| Event {
-        at: time_of(action.step, scene.time_step),
-        action: action.what.clone(),
-    });
+    let events = actions.iter().map(|action| action.event(scene.time_step));
     file.events.splice(..0, events);
     file.bookmarks = bookmarks.into();
     scene

@@ -1,22 +1,30 @@
 //! One scene in the window: its run, its view, and what the trainer has done with it.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use miette::{Result, bail};
 use throng_analysis::timeline::{Action, time_of};
+use throng_analysis::training::mistyped_figures;
 use throng_model::frame::PersonId;
 use throng_model::intervention::Intervention;
 use throng_scene::Scene;
-use throng_scene::drill::{Bookmark, Drill, Tool};
+use throng_scene::drill::{Bookmark, Camera, Drill, Tool};
+use throng_sim::Simulation;
 
+use super::debrief::Debrief;
 use super::draw::Site;
 use super::draw::colouring::Colouring;
 use super::moment::Moment;
+use super::radio::Radio;
 use super::recorded::{Recorded, Reel};
 use super::runner::{Command, Runner};
 use super::scene_view::SceneView;
 use super::scene_view::look::DEBRIEF;
 use super::source::Source;
+
+/// A drawn seed is short enough to read out and to type.
+const MOST_SEEDS: u64 = 100_000;
 
 pub struct Session {
     pub scene: Arc<Scene>,
@@ -26,6 +34,14 @@ pub struct Session {
     pub phase: Phase,
     /// The recording that is being played, if this is no live run.
     pub recorded: Option<Recorded>,
+    /// Which of the open lesson's scenes this is.
+    pub in_lesson: Option<usize>,
+    /// What is wrong with the drill's objectives.
+    pub flaws: Vec<String>,
+    /// Which of the drill's cameras is watched.
+    pub camera: usize,
+    pub radio: Radio,
+    pub debrief: Debrief,
     /// The actions of each branch that a file holds.
     saved: Vec<Vec<Action>>,
     /// How many of the bookmarks a file holds.
@@ -45,16 +61,30 @@ pub enum Phase {
 impl Session {
     pub fn new(source: &Source) -> Result<Self> {
         let Some(recorded) = &source.recorded else {
-            let timeline = source.timeline()?;
-            let mut session = Self::of(Site::of(timeline.simulation()), Runner::new(timeline));
-            if session.scene.file.drill.is_some() {
-                session.phase = Phase::Briefing;
-            }
-            return Ok(session);
+            return Self::live(source);
         };
         let site = Site::of(&source.simulation()?);
         let runner = Runner::of_reel(Reel::open(recorded, site.scene.clone())?)?;
         Ok(Self { recorded: Some(recorded.clone()), ..Self::of(site, runner) })
+    }
+
+    fn live(source: &Source) -> Result<Self> {
+        let mut scene = source.text.load(&source.options)?.scene;
+        let drill = scene.file.drill.as_ref().filter(|_| source.branches.is_empty());
+        let (is_drill, varies) =
+            (drill.is_some(), drill.is_some_and(|one| !one.injects.is_empty()));
+        if varies && source.options.seed.is_none() {
+            // Or everyone in a class would meet the same fire.
+            scene = scene.with_seed(RandomState::new().hash_one(()) % MOST_SEEDS);
+        }
+        let flaws = is_drill.then(|| mistyped_figures(&scene, &source.text, &source.options));
+        let timeline = source.timeline_of(Simulation::new(scene))?;
+        Ok(Self {
+            phase: if is_drill { Phase::Briefing } else { Phase::Free },
+            flaws: flaws.iter().flatten().map(|flaw| flaw.told()).collect(),
+            in_lesson: source.in_lesson,
+            ..Self::of(Site::of(timeline.simulation()), Runner::new(timeline))
+        })
     }
 
     /// Runs a recording's run again, so that it can be changed, and goes to `step`.
@@ -81,13 +111,18 @@ impl Session {
         let scene = site.scene.clone();
         let bookmarks = scene.file.bookmarks.clone();
         Self {
-            saved: vec![runner.moment.branch().actions.clone()],
+            saved: runner.moment.branches.iter().map(|branch| branch.actions.clone()).collect(),
             saved_bookmarks: bookmarks.len(),
             runner,
             scene_view: SceneView::new(Arc::new(site)),
             bookmarks,
             phase: Phase::Free,
             recorded: None,
+            in_lesson: None,
+            flaws: Vec::new(),
+            camera: 0,
+            radio: Radio::default(),
+            debrief: Debrief::default(),
             scene,
         }
     }
@@ -137,6 +172,15 @@ impl Session {
             .filter(|_| matches!(self.phase, Phase::Briefing | Phase::Drilling))
     }
 
+    /// The cameras that the trainee is limited to. With none, they see everything.
+    pub fn cameras(&self) -> &[Camera] {
+        self.drill_in_force().map_or(&[], |drill| &drill.cameras)
+    }
+
+    pub fn is_limited(&self) -> bool {
+        !self.cameras().is_empty()
+    }
+
     pub fn allows(&self, tool: Tool) -> bool {
         let has_team = || self.scene.groups.iter().any(|group| group.response.team.is_some());
         self.recorded.is_none()
@@ -149,7 +193,8 @@ impl Session {
     }
 
     pub fn act(&mut self, what: Intervention) {
-        self.runner.send(Command::Act(what));
+        let delay = self.drill_in_force().map_or(0.0, |drill| drill.order_time);
+        self.runner.send(Command::Act(what, (delay / self.scene.time_step).round() as u64));
     }
 
     /// Goes to a time, unless a drill is under way.
@@ -198,6 +243,7 @@ impl Session {
 
     /// Runs the drill out, beside a run in which nothing is done.
     pub fn debrief(&mut self) {
+        self.debrief = Debrief::new(self.phase == Phase::Drilling);
         self.phase = Phase::Debrief;
         self.scene_view.look.set(DEBRIEF, false, true);
         for command in [Command::Play(false), Command::CompareWithNothingDone, Command::RunOut] {

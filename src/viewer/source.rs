@@ -1,39 +1,68 @@
-//! What the window is asked to show: a scene, or a recording of one.
+//! What the window is asked to show: a scene, a recording, a lesson or an attempt at a drill.
 
 use std::path::Path;
 
 use miette::{IntoDiagnostic, Result, bail, miette};
 use throng_analysis::recording::{Recording, is_recording};
-use throng_analysis::timeline::{BUDGET, Timeline};
+use throng_analysis::timeline::{Action, BUDGET, Timeline};
+use throng_analysis::training::Attempt;
 use throng_document::{same_name, suggest};
+use throng_model::files::has_extension;
 use throng_scene::Scene;
+use throng_scene::event::Event;
 use throng_scene::origin::Origin;
 use throng_scene::text::{LoadOptions, SceneText};
 use throng_sim::Simulation;
 
+use super::lesson::Lesson;
 use super::recorded::Recorded;
 
 pub struct Source {
     pub text: SceneText,
     pub options: LoadOptions,
     pub recorded: Option<Recorded>,
+    /// What was done on each branch, if the run has been made before.
+    pub branches: Vec<Vec<Event>>,
+    /// Which of a lesson's scenes it is.
+    pub in_lesson: Option<usize>,
+    /// The lesson that is opened with it.
+    pub lesson: Option<Lesson>,
 }
 
 impl Source {
     pub fn new(text: SceneText, options: LoadOptions) -> Self {
-        Self { text, options, recorded: None }
+        Self { text, options, recorded: None, branches: Vec::new(), in_lesson: None, lesson: None }
+    }
+
+    /// Whether `name` is of runs that have been made, and not of a scene.
+    pub fn holds_runs(name: &Path) -> bool {
+        [Lesson::KIND, Attempt::KIND].iter().any(|kind| has_extension(name, kind))
+            || is_recording(name)
     }
 
     pub fn open(name: &Path, options: LoadOptions) -> Result<Self> {
-        if !is_recording(name) {
+        if !Self::holds_runs(name) {
             return Ok(Self::new(SceneText::open(name)?, options));
         }
         if options != LoadOptions::default() {
-            bail!("a recording is shown as it was made, so it takes no seed, variant or setting");
+            bail!(
+                "`{}` is shown as it was made, so it takes no seed, variant or setting",
+                name.display()
+            );
+        }
+        if has_extension(name, Lesson::KIND) {
+            let lesson = Lesson::open(name)?;
+            let first = lesson.source(lesson.steps.first().map_or(0, |step| step.run.scene))?;
+            return Ok(Self { lesson: Some(lesson), ..first });
+        }
+        if has_extension(name, Attempt::KIND) {
+            let Attempt { scene, orders, .. } = Attempt::open(name)?;
+            let text = SceneText::new(Origin::Memory, &scene)?;
+            return Ok(Self { branches: vec![orders], ..Self::new(text, options) });
         }
         let recording = Recording::open(name).into_diagnostic()?;
         let text = SceneText::new(Origin::Memory, &recording.scene)?;
-        Ok(Self { text, options, recorded: Some(Recorded::of(&recording, name)) })
+        Ok(Self { recorded: Some(Recorded::of(&recording, name)), ..Self::new(text, options) })
     }
 
     pub fn simulation(&self) -> Result<Simulation> {
@@ -42,6 +71,17 @@ impl Source {
 
     /// A run from the start, in which whatever was done in a recording is done again.
     pub fn timeline(&self) -> Result<Timeline> {
+        self.timeline_of(self.simulation()?)
+    }
+
+    pub fn timeline_of(&self, simulation: Simulation) -> Result<Timeline> {
+        let time_step = simulation.scene().time_step;
+        let mut branches = self.branches.iter().map(|events| {
+            let mut actions: Vec<_> =
+                events.iter().map(|event| Action::of(event, time_step)).collect();
+            actions.sort_by_key(|action| action.step);
+            actions
+        });
         let actions = match &self.recorded {
             Some(recorded) if !recorded.is_repeatable() => {
                 bail!(
@@ -50,9 +90,11 @@ impl Source {
                 )
             }
             Some(recorded) => recorded.actions.clone(),
-            None => Vec::new(),
+            None => branches.next().unwrap_or_default(),
         };
-        Ok(Timeline::new(self.simulation()?, actions, BUDGET))
+        let mut timeline = Timeline::new(simulation, actions, BUDGET);
+        branches.for_each(|actions| _ = timeline.add_branch(actions));
+        Ok(timeline)
     }
 }
 

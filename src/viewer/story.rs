@@ -3,6 +3,7 @@
 use throng_analysis::timeline::{Branch, Sample};
 use throng_model::prop::Rgb;
 use throng_scene::Scene;
+use throng_scene::event::Event;
 
 use super::palette::Palette;
 use super::panels::theme::clock;
@@ -38,7 +39,9 @@ pub fn happenings(scene: &Scene, branch: &Branch) -> Vec<Happening> {
     for action in &branch.actions {
         add(action.step as f64 * scene.time_step, Cause::Trainer, action.what.to_string());
     }
-    let milestones: [Milestone; 3] = [
+    let milestones: [Milestone; 5] = [
+        ("The alarm sounds", |sample| sample.alarm.is_some()),
+        ("People find their way blocked", |sample| sample.stranded + sample.stuck > 0),
         ("The first person is safe", |sample| sample.safe > 0),
         ("The first person is in untenable conditions", |sample| sample.exposed > 0),
         ("The first person goes down", |sample| sample.overcome > 0),
@@ -68,9 +71,14 @@ pub fn branch_colour(index: usize) -> Rgb {
 
 /// What sets a branch apart.
 pub fn branch_title(scene: &Scene, branch: &Branch) -> String {
-    let Some((first, rest)) = branch.own_actions().split_first() else {
+    let events = branch.own_actions().iter().map(|action| action.event(scene.time_step));
+    title_of(&events.collect::<Vec<_>>())
+}
+
+pub fn title_of(done: &[Event]) -> String {
+    let Some((first, rest)) = done.split_first() else {
         return "Nothing done".into();
     };
     let more = if rest.is_empty() { String::new() } else { format!(", and {} more", rest.len()) };
-    format!("{} at {}{more}", first.what, clock(first.step as f64 * scene.time_step))
+    format!("{} at {}{more}", first.action, clock(first.at))
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod designing;
 mod determinism;
+mod drills;
 mod minds;
 mod program;
 mod recordings;

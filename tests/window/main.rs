@@ -3,4 +3,5 @@
 mod desktop;
 mod editor;
 mod shots;
+mod teacher;
 mod trainer;

@@ -20,6 +20,7 @@ mod standing;
 mod statistics;
 pub mod study;
 pub mod timeline;
+pub mod training;
 pub mod trajectory;
 pub mod trips;
 

@@ -196,6 +196,18 @@ pub enum Intervention {
         #[serde(default)]
         floor: Option<String>,
     },
+    /// As `Stir`, for the person with this id alone.
+    StirOne(u32, Emotion, f32),
+    /// Gives another personality to some of those who are in the place.
+    Recast {
+        /// Its name.
+        personality: String,
+        /// The chance that each has of getting it, from 0 to 1.
+        share: f32,
+        /// The group; everyone if left out.
+        #[serde(default)]
+        group: Option<String>,
+    },
     /// Begins the phase of this name.
     BeginPhase(String),
     /// Opens a lane of a service. Lanes are numbered from 1.
@@ -289,6 +301,11 @@ impl fmt::Display for Intervention {
             Self::Collapse(id) => write!(out, "Person {id} collapses"),
             Self::Stir { emotion, group, .. } => {
                 write!(out, "Make {} {}", group.as_deref().unwrap_or("people"), emotion.name())
+            }
+            Self::StirOne(id, emotion, _) => write!(out, "Make person {id} {}", emotion.name()),
+            Self::Recast { personality, share, group } => {
+                let people = group.as_deref().unwrap_or("people");
+                write!(out, "Make {:.0} % of {people} {personality}", share * 100.0)
             }
             Self::BeginPhase(name) => write!(out, "Begin {name}"),
             Self::OpenLane(name, lane) => write!(out, "Open lane {lane} of {name}"),

@@ -46,6 +46,9 @@ pub struct Summary {
     /// What was not known, on anybody's way.
     #[serde(skip)]
     pub unknown: Unknown,
+    /// When the alarm first sounded. The figures have it as `alarm`.
+    #[serde(skip)]
+    pub alarm: Option<f64>,
     /// The time now.
     pub time: f64,
     /// When the last person left.

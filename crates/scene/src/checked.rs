@@ -55,7 +55,10 @@ pub struct Scene {
     pub venue: Arc<Venue>,
     pub fire: Arc<FireSetting>,
     pub building: Arc<Building>,
+    /// In order of time, with those that the seed draws for a drill.
     pub events: Vec<Event>,
+    /// The events that every seed has.
+    pub fixed_events: Arc<[Event]>,
     pub measures: Vec<Measure>,
     pub expect: Vec<Expectation>,
 }
@@ -99,12 +102,15 @@ impl Scene {
             parameters,
             building,
             events: Vec::new(),
+            fixed_events: Arc::default(),
             measures: measure::check_all(check, &file.measures, Some(&plan)),
             expect: expect::check_all(check, &file.expect),
             plan: Arc::new(plan),
         };
-        scene.events = event::check_all(check, &file.events, &scene);
-        scene.venue.schedule(&mut scene.events);
+        let mut events = event::check_all(check, &file.events, &scene);
+        scene.venue.schedule(&mut events);
+        scene.fixed_events = events.into();
+        scene.draw_events();
         super::drill::check_all(check, &file, &scene);
         if check.errors() > 0 {
             return Err(std::mem::take(&mut check.problems));
@@ -123,7 +129,9 @@ impl Scene {
     /// The same scene with other random draws.
     #[must_use]
     pub fn with_seed(&self, seed: u64) -> Self {
-        Self { seed, ..self.clone() }
+        let mut scene = Self { seed, ..self.clone() };
+        scene.draw_events();
+        scene
     }
 
     /// The floor of an area that an intervention gives.

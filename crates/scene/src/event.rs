@@ -97,6 +97,15 @@ impl Checker {
                     self.zone("area", area, floor, floors);
                 }
             }
+            Intervention::StirOne(id, _, amount) => {
+                self.within("", *id, 1..=MOST_PEOPLE);
+                self.within("", *amount, 0.0..=1.0);
+            }
+            Intervention::Recast { personality, share, group } => {
+                self.find("personality", "personality", personality);
+                self.within("share", *share, 0.0..=1.0);
+                self.find_if_given("group", group);
+            }
             Intervention::SetParameter(path, value) => self.parameter(path, *value),
             _ => self.emergency(intervention, scene),
         }

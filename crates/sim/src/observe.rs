@@ -10,6 +10,7 @@ use throng_model::tenability::MarginMap;
 use throng_scene::door::Door;
 
 use super::Simulation;
+use crate::behaviour::Alarm;
 use crate::behaviour::{Accountable, Activity, Ledger, Shelter};
 use crate::hazard::Margins;
 use crate::outcome::Outcome;
@@ -72,6 +73,7 @@ impl Simulation {
             time: self.time(),
             last_out: ledger.departures.last().map(|departure| departure.time),
             person_steps: ledger.person_steps,
+            alarm: self.world.get_resource::<Alarm>().and_then(|alarm| alarm.first),
             ..Default::default()
         };
         self.for_each_account(|account| summary.count(account));

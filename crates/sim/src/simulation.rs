@@ -99,16 +99,20 @@ impl Simulation {
 
     /// Changes the running scene at once.
     pub fn intervene(&mut self, intervention: Intervention) -> Result<(), Refusal> {
+        self.consider(&intervention)?;
+        self.apply(intervention, false);
+        Ok(())
+    }
+
+    /// Says why an intervention would be refused now, if it would.
+    pub fn consider(&self, intervention: &Intervention) -> Result<(), Refusal> {
         let mut check = self.scene().checker();
         for earlier in self.interventions() {
             check.names.learn(&earlier.intervention);
         }
-        check.intervention(&intervention, self.scene());
-        if let Some(problem) = check.problems.into_iter().find(|problem| !problem.warning) {
-            return Err(Refusal(problem.message));
-        }
-        self.apply(intervention, false);
-        Ok(())
+        check.intervention(intervention, self.scene());
+        let problem = check.problems.into_iter().find(|problem| !problem.warning);
+        problem.map_or(Ok(()), |problem| Err(Refusal(problem.message)))
     }
 
     fn apply(&mut self, intervention: Intervention, scripted: bool) {

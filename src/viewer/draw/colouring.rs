@@ -12,7 +12,9 @@ use crate::viewer::palette::{Palette, UNMOVED};
 const TOP_SPEED: f32 = 2.5;
 
 /// What people are coloured by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
 pub enum Colouring {
     #[default]
     Personality,

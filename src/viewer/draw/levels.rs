@@ -5,7 +5,7 @@ use bevy::math::{Rect, Vec2, Vec3};
 use super::Site;
 use super::section::Section;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Floors {
     /// With its landings.
     One(u32),

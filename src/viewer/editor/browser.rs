@@ -24,7 +24,9 @@ impl Editor {
 
     pub(super) fn browse(&mut self, purpose: Purpose) {
         let (title, extensions): (_, &[_]) = match purpose {
-            Purpose::Open => ("Open a scene or a recording", &["ron", "sqlite"]),
+            Purpose::Open => {
+                ("Open a scene, a recording or a lesson", &["ron", "sqlite", "lesson", "attempt"])
+            }
             Purpose::Import => ("Import a plan", PLANS),
             Purpose::Picture => ("Trace a picture", PICTURES),
             Purpose::SaveAs(_) => ("Save the scene", &["ron"]),

@@ -33,8 +33,12 @@ pub(super) enum Dialog {
 /// A row of buttons and one that closes the dialog. Gives the index of the one that was clicked.
 pub(super) fn answer(ui: &mut Ui, choices: &[&str], closing: &str) -> Option<usize> {
     let row = ui.horizontal(|ui| {
-        let clicks: Vec<_> = choices.iter().map(|choice| ui.button(*choice).clicked()).collect();
-        if ui.button(closing).clicked() {
+        let click = |(index, choice): (usize, &&str)| match index {
+            0 => theme::confirm(ui, choice),
+            _ => ui.button(*choice).clicked(),
+        };
+        let clicks: Vec<_> = choices.iter().enumerate().map(click).collect();
+        if ui.button(closing).clicked() || (choices.is_empty() && theme::is_entered(ui)) {
             ui.close();
         }
         clicks.into_iter().position(|clicked| clicked)

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{self, Ui};
-use throng_analysis::recording::is_recording;
 use throng_document::SceneError;
 use throng_edit::{Autosave, Document, EditorState, Watch};
 use throng_model::files::{has_extension, read_text};
@@ -14,6 +13,7 @@ use super::browser::Purpose;
 use super::dialogs::Dialog;
 use super::importing::Importing;
 use super::{Editor, Request, underlay};
+use crate::viewer::Source;
 
 /// Seconds between looks at the files.
 const POLL: f64 = 0.25;
@@ -92,7 +92,9 @@ impl Editor {
                 self.adopt(Document::empty());
                 self.editing = true;
             }
-            Next::Open(path) if is_recording(&path) => self.requests.push(Request::Recording(path)),
+            Next::Open(path) if Source::holds_runs(&path) => {
+                self.requests.push(Request::Runs(path))
+            }
             Next::Open(path) if is_one_of(&path, PLANS) => {
                 self.dialog = Some(Dialog::Import(Box::new(Importing::new(path))))
             }

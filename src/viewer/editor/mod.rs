@@ -34,7 +34,8 @@ pub enum Request {
     /// Run a new state of the scene that is running.
     Revised(SceneText),
     Another(SceneText),
-    Recording(PathBuf),
+    /// A recording, a lesson or an attempt.
+    Runs(PathBuf),
     Say(String),
     Quit,
 }

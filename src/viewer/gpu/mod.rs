@@ -78,23 +78,37 @@ fn paint(
     view: ViewQuery<(&ViewTarget, &ViewDepthTexture, &Msaa)>,
     render_data: Res<RenderData>,
     queue: Res<RenderQueue>,
-    mut painters: Local<HashMap<Msaa, Painter>>,
+    mut painters: Local<HashMap<(Msaa, usize), Painter>>,
     mut context: RenderContext,
 ) {
     let (target, depth, msaa) = view.into_inner();
-    let size = target.main_texture().size();
-    // While the window is resized, the picture can be a frame out of date.
+    let (size, format) = (target.main_texture().size(), target.main_texture_format());
     let whole = Rect::new(0.0, 0.0, size.width as f32, size.height as f32);
-    let area = render_data.picture.viewport.intersect(whole);
-    if area.is_empty() {
-        return;
+    let pictures = std::iter::successors(Some(&*render_data.picture), |one| one.beside.as_deref());
+    let mut calls = 0;
+    for (side, picture) in pictures.enumerate() {
+        // While the window is resized, the picture can be a frame out of date.
+        let area = picture.viewport.intersect(whole);
+        if !area.is_empty() {
+            let new = || Painter::new(context.render_device(), &queue, format, msaa.samples());
+            let painter = painters.entry((*msaa, side)).or_insert_with(new);
+            calls += paint_one(picture, area, painter, (target, depth), &mut context);
+        }
     }
-    let painter = painters.entry(*msaa).or_insert_with(|| {
-        Painter::new(context.render_device(), &queue, target.main_texture_format(), msaa.samples())
-    });
-    let Passes { sun, mut solid, mut clear } = painter.prepare(&render_data.picture);
-    render_data.draw_calls.store(sun.len() + solid.len() + clear.len(), Ordering::Relaxed);
-    let view = render_data.picture.view;
+    render_data.draw_calls.store(calls, Ordering::Relaxed);
+}
+
+/// Gives the number of draw calls.
+fn paint_one(
+    picture: &Picture,
+    area: Rect,
+    painter: &mut Painter,
+    (target, depth): (&ViewTarget, &ViewDepthTexture),
+    context: &mut RenderContext,
+) -> usize {
+    let Passes { sun, mut solid, mut clear } = painter.prepare(picture);
+    let calls = sun.len() + solid.len() + clear.len();
+    let view = picture.view;
     if view.is_fine() {
         let view = painter.bind_view(view.of_sun());
         let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
@@ -142,4 +156,5 @@ fn paint(
         };
         draw(&clear, target.get_color_attachment(), read_only, depths.as_ref());
     }
+    calls
 }

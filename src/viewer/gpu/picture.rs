@@ -34,6 +34,8 @@ pub struct Picture {
     pub signs: Vec<Badge>,
     /// Translucent, and drawn over the smoke.
     pub notes: Vec<Triangles>,
+    /// A second picture, with a viewport of its own.
+    pub beside: Option<Box<Picture>>,
 }
 
 /// People, and what goes with them. Each list takes one draw call.

@@ -5,16 +5,20 @@ use throng_analysis::report::Toll;
 use throng_analysis::timeline::Branch;
 use throng_model::tenability::{Criterion, Unknown};
 use throng_scene::Scene;
+use throng_scene::text::LoadOptions;
 
 use super::plots;
 use super::theme::{self, clock, named, section};
+use crate::viewer::beside::{Beside, Whence};
+use crate::viewer::loader::Loader;
 use crate::viewer::palette::ink;
 use crate::viewer::runner::Command;
 use crate::viewer::scene_view::look::GHOSTS;
 use crate::viewer::session::Session;
+use crate::viewer::source::Source;
 use crate::viewer::story::{branch_colour, branch_name, branch_title};
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, session: &mut Session, loader: &Loader, beside: &mut Option<Beside>) {
     let moment = session.moment();
     if session.drill_in_force().is_some() {
         ui.weak("The debrief compares what you did with doing nothing.");
@@ -35,6 +39,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     if !has_untouched && ui.button("Compare with doing nothing").clicked() {
         session.runner.send(Command::CompareWithNothingDone);
     }
+    side_by_side(ui, session, loader, beside);
     if let Some(other) = moment.other {
         let pair = [other, moment.current];
         let have_ended = pair.iter().all(|&index| moment.branches[index].outcome.is_some());
@@ -67,6 +72,51 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.label(RichText::new(format!("State hash {}", moment.summary.state_hash)).small().weak())
             .on_hover_text("Two runs with the same hash are the same to the last bit.");
     }
+}
+
+/// Offers the branch that is compared with, and each variant, for the second half of the view.
+fn side_by_side(ui: &mut Ui, session: &mut Session, loader: &Loader, beside: &mut Option<Beside>) {
+    let (moment, scene) = (session.moment(), session.scene.clone());
+    let title = |index| {
+        format!("{}: {}", branch_name(index), branch_title(&scene, &moment.branches[index]))
+    };
+    let name = |variant: &Option<String>| variant.clone().unwrap_or("As written".into());
+    let own = &loader.options.variant;
+    // Each with its button, the titles of the two halves, its variant and its branch.
+    let mut offers = Vec::new();
+    if let Some(other) = moment.other {
+        let titles = [moment.current, other].map(title);
+        offers.push((format!("Branch {}", branch_name(other)), titles, own.clone(), Some(other)));
+    }
+    let variants = loader.text.variants().into_iter().map(|variant| Some(variant.to_owned()));
+    for variant in variants.chain([None]).filter(|variant| variant != own) {
+        offers.push((name(&variant), [own, &variant].map(name), variant, None));
+    }
+    if offers.is_empty() {
+        return;
+    }
+    section(ui, "Side by side");
+    ui.horizontal_wrapped(|ui| {
+        for (label, titles, variant, branch) in offers {
+            let whence = branch.map_or(Whence::Variant(variant.clone()), Whence::Branch);
+            let is_shown = beside.as_ref().is_some_and(|shown| shown.whence == whence);
+            if !named(ui.add(Button::new(&label).selected(is_shown)), &format!("Beside {label}"))
+                .clicked()
+            {
+                continue;
+            }
+            *beside = (!is_shown).then(|| {
+                let actions = branch.iter().flat_map(|&branch| &moment.branches[branch].actions);
+                let events = actions.map(|action| action.event(scene.time_step)).collect();
+                let options =
+                    LoadOptions { variant, seed: Some(scene.seed), ..loader.options.clone() };
+                let source =
+                    Source { branches: vec![events], ..Source::new(loader.text.clone(), options) };
+                Beside::new(titles, whence, source)
+            });
+            session.scene_view.look.set(GHOSTS, true, is_shown);
+        }
+    });
 }
 
 fn branch_row(ui: &mut Ui, session: &mut Session, index: usize) {
@@ -106,6 +156,7 @@ pub fn figures(scene: &Scene, branch: &Branch, step: u64) -> Vec<(String, String
     let Unknown { criteria, has_gap } = sample.unknown;
     let (dose, lacks_dose) = (sample.worst_dose, has_gap || criteria.contains(Criterion::ToxicGas));
     let not_safe = (sample.inside + sample.out + sample.down).saturating_sub(sample.safe);
+    let past = || branch.samples.iter().take_while(|earlier| earlier.step <= step);
     let mut rows = vec![
         ("Overcome".into(), sample.overcome.to_string()),
         (
@@ -117,6 +168,11 @@ pub fn figures(scene: &Scene, branch: &Branch, step: u64) -> Vec<(String, String
         ("Safe".into(), sample.safe.to_string()),
         ("All safe at".into(), last_safe.map_or("–".into(), clock)),
         ("Worst dose".into(), at_least(format!("{dose:.2}"), dose < 0.005, lacks_dose)),
+        ("Most queuing".into(), past().map(|one| one.queuing).max().unwrap_or(0).to_string()),
+        (
+            "Densest, /m²".into(),
+            format!("{:.1}", past().map(|one| one.density).fold(0.0, f32::max)),
+        ),
     ];
     let exits = scene
         .plan

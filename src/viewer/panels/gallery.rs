@@ -10,29 +10,34 @@ use throng_scene::text::SceneText;
 
 use super::theme::{self, named, section};
 use crate::viewer::editor::Editor;
+use crate::viewer::lesson::Lesson;
 
 struct Entry {
-    name: &'static str,
+    name: String,
     title: String,
     description: String,
-    /// "Scenes", "Drills", or the folder that it is in.
-    autosave: &'static str,
+    /// "Scenes", "Drills", "Lessons", or the folder that it is in.
+    shelf: &'static str,
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let entry = |name: &'static str| {
         let root = SceneText::read(Origin::Shipped(name)).ok()?.merged();
         let text = |field| root.field(field).and_then(Node::text);
-        let autosave = if root.field("drill").is_some() { "Drills" } else { "Scenes" };
+        let shelf = if root.field("drill").is_some() { "Drills" } else { "Scenes" };
         Some(Entry {
-            name,
+            name: name.into(),
             title: text("name").unwrap_or(name).into(),
             description: text("description").unwrap_or_default().into(),
-            autosave: name.split_once('/').map_or(autosave, |(folder, _)| folder),
+            shelf: name.split_once('/').map_or(shelf, |(folder, _)| folder),
         })
     };
     let mut entries: Vec<_> = shipped::names().filter_map(entry).collect();
-    entries.sort_by_key(|entry| (entry.name.contains('/'), entry.autosave));
+    entries.extend(Lesson::shipped().filter_map(|path| {
+        let Lesson { name: title, description, .. } = Lesson::open(path).ok()?;
+        Some(Entry { name: path.display().to_string(), title, description, shelf: "Lessons" })
+    }));
+    entries.sort_by_key(|entry| (entry.name.contains('/'), entry.shelf));
     entries
 });
 
@@ -41,22 +46,22 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) -> bool {
     let mut chosen = None;
     ui.heading("Open a scene");
     theme::scrolled(ui, |ui| {
-        for autosave in ENTRIES.chunk_by(|a, b| a.autosave == b.autosave) {
+        for shelf in ENTRIES.chunk_by(|a, b| a.shelf == b.shelf) {
             let mut cards = |ui: &mut Ui| {
-                for row in autosave.chunks(3) {
+                for row in shelf.chunks(3) {
                     ui.columns(3, |columns| {
                         for (ui, entry) in columns.iter_mut().zip(row) {
                             if card(ui, entry) {
-                                chosen = Some(entry.name.to_owned());
+                                chosen = Some(entry.name.clone());
                             }
                         }
                     });
                 }
             };
-            if autosave[0].name.contains('/') {
-                ui.collapsing(format!("{} ({})", autosave[0].autosave, autosave.len()), cards);
+            if shelf[0].name.contains('/') {
+                ui.collapsing(format!("{} ({})", shelf[0].shelf, shelf.len()), cards);
             } else {
-                section(ui, autosave[0].autosave);
+                section(ui, shelf[0].shelf);
                 cards(ui);
             }
         }

@@ -4,9 +4,12 @@ use bevy_egui::egui::{self, Align, Button, Layout, RichText, Ui};
 use throng_model::summary::Summary;
 use throng_scene::text::LoadOptions;
 
+use super::class::Register;
+use super::drill_maker::Maker;
 use super::share::{Form, KEEPSAKES};
 use super::theme::{self, named};
-use super::{Dialog, Viewer};
+use super::{Dialog, Tab, Viewer};
+use crate::viewer::saving::Keepsake;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -18,7 +21,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             menus(ui, viewer);
         }
         ui.add_space(10.0);
-        if !viewer.editor.is_editing() {
+        if !viewer.editor.is_editing() && !viewer.session.is_limited() {
             counts(ui, &viewer.session.runner.moment.summary);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| scene(ui, viewer));
@@ -32,13 +35,17 @@ fn menus(ui: &mut Ui, viewer: &mut Viewer) {
     if ui.button("Present").on_hover_text("Full screen, with large text (F11)").clicked() {
         viewer.presenting = true;
     }
+    // The scene, in any form, would give a drill away.
+    let is_free = viewer.may_edit();
+    ui.add_enabled_ui(is_free, |ui| ui.menu_button("Train", |ui| train(ui, viewer)));
     ui.menu_button("Save", |ui| {
         if ui.add(Button::new("A screenshot").shortcut_text("F12")).clicked() {
             viewer.wants_screenshot = true;
         }
         let session = &viewer.session;
-        let can_rerun = session.recorded.as_ref().is_none_or(|recorded| recorded.is_repeatable());
-        for (keepsake, kind, ..) in KEEPSAKES {
+        let can_rerun =
+            is_free && session.recorded.as_ref().is_none_or(|recorded| recorded.is_repeatable());
+        for &(keepsake, kind, ..) in &KEEPSAKES[..Keepsake::Lesson as usize] {
             if ui.add_enabled(can_rerun, Button::new(format!("As {kind}…"))).clicked() {
                 let form = Form::new(keepsake, session.runner.moment.current, session);
                 viewer.dialog = Some(Dialog::Save(form));
@@ -51,8 +58,21 @@ fn menus(ui: &mut Ui, viewer: &mut Viewer) {
     } else {
         ("Edit", "Change the plan and its people (E)")
     };
-    if ui.add(Button::new(name).selected(editing)).on_hover_text(help).clicked() {
+    if ui.add_enabled(is_free, Button::new(name).selected(editing)).on_hover_text(help).clicked() {
         viewer.editor.toggle();
+    }
+}
+
+fn train(ui: &mut Ui, viewer: &mut Viewer) {
+    let is_live = viewer.session.recorded.is_none() && !viewer.editor.is_editing();
+    if ui.add_enabled(is_live, Button::new("Make a lesson")).clicked() {
+        viewer.tab = Tab::Lesson;
+    }
+    if ui.add_enabled(is_live, Button::new("Make a drill…")).clicked() {
+        viewer.dialog = Some(Dialog::Drill(Box::new(Maker::new(&viewer.session))));
+    }
+    if ui.button("Assess a class…").clicked() {
+        viewer.dialog = Some(Dialog::Class(Register::new(&viewer.trainee.folder)));
     }
 }
 
@@ -86,7 +106,8 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
         {
             viewer.dialog = Some(Dialog::Gallery);
         }
-        ui.menu_button("File", |ui| viewer.editor.file_menu(ui));
+        let is_free = viewer.editor.is_editing() || viewer.session.drill_in_force().is_none();
+        ui.add_enabled_ui(is_free, |ui| ui.menu_button("File", |ui| viewer.editor.file_menu(ui)));
         let (variants, mut variant) = (loader.text.variants(), loader.options.variant.clone());
         if !variants.is_empty()
             && !viewer.editor.is_editing()

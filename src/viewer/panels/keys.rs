@@ -10,7 +10,7 @@ use crate::viewer::tools::TOOLS;
 /// Seconds that an arrow key skips.
 const SKIP: f64 = 5.0;
 
-const HELP: [(&str, &str); 12] = [
+const HELP: [(&str, &str); 13] = [
     ("Drag", "Turn the view"),
     ("Right-drag, or Shift and drag", "Move the view"),
     ("Scroll", "Zoom"),
@@ -21,6 +21,7 @@ const HELP: [(&str, &str); 12] = [
     ("F, X, D, B", "Fire, put out, door, barrier"),
     ("A, S, T, N, L", "Add people, steward, send a team, announce, alarm"),
     ("M  /  O  /  E", "Bookmark  /  open a scene  /  edit"),
+    ("F5  /  Page Down, Page Up", "Give the lesson  /  its next step, its last"),
     ("F11  /  F12", "Present  /  screenshot"),
     ("Esc", "Put the tool down, or stop presenting"),
 ];
@@ -68,8 +69,15 @@ pub fn obey(context: &egui::Context, viewer: &mut Viewer) {
             _ if is_typing || is_covered => {}
             Key::Space | Key::ArrowLeft | Key::ArrowRight if has_focus => {}
             Key::F1 => viewer.dialog = Some(Dialog::Help),
-            Key::E => viewer.editor.toggle(),
+            Key::E if viewer.may_edit() => viewer.editor.toggle(),
             _ if viewer.editor.is_editing() => {}
+            // A presenter's clicker sends one pair or the other.
+            Key::PageDown | Key::ArrowRight if viewer.presenter.is_some() => viewer.turn_page(1),
+            Key::PageUp | Key::ArrowLeft if viewer.presenter.is_some() => viewer.turn_page(-1),
+            Key::Escape if viewer.presenter.is_some() => viewer.presenter = None,
+            Key::F5 | Key::PageDown if viewer.session.drill_in_force().is_none() => {
+                viewer.go_to_step(0)
+            }
             _ => while_watching(key, viewer),
         }
     }
@@ -125,5 +133,5 @@ pub fn help(ui: &mut Ui, is_editing: bool) -> bool {
             }
         });
     });
-    ui.button("Close").clicked()
+    super::theme::confirm(ui, "Close")
 }

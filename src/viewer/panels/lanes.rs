@@ -146,6 +146,7 @@ fn marks(
             Cause::Scene if session.drill_in_force().is_none() && happening.time <= scale.span => {
                 theme::BAD
             }
+            Cause::Outcome if session.drill_in_force().is_none() => theme::QUIET,
             _ => continue,
         };
         mark(

@@ -28,9 +28,22 @@ impl Viewer {
         let Some(leaving) = &self.leaving else { return };
         // A recording's live run takes over its bookmarks.
         let goes_on = matches!(leaving, Leaving::For(next) if next.arrival == Arrival::Resumed);
-        if self.saving.is_none() && (goes_on || self.session.unsaved_branches().is_empty()) {
+        let is_safe = self.unsaved_branches().is_empty() && !self.would_lose_lesson();
+        if self.saving.is_none() && (goes_on || is_safe) {
             self.leave();
         }
+    }
+
+    /// A lesson holds every branch of its scenes.
+    fn unsaved_branches(&self) -> Vec<usize> {
+        let is_in_lesson = self.session.in_lesson.is_some();
+        if is_in_lesson { Vec::new() } else { self.session.unsaved_branches() }
+    }
+
+    fn would_lose_lesson(&self) -> bool {
+        let stays =
+            matches!(&self.leaving, Some(Leaving::For(next)) if next.source.lesson.is_none());
+        !stays && self.loader.lesson != self.loader.saved_lesson
     }
 
     fn leave(&mut self) {
@@ -42,6 +55,7 @@ impl Viewer {
     }
 
     fn stay(&mut self) {
+        self.presenter = None;
         if matches!(self.leaving.take(), Some(Leaving::For(next)) if next.arrival != Arrival::Rerun)
         {
             self.editor.stay_with(self.loader.text.clone());
@@ -50,10 +64,15 @@ impl Viewer {
 
     fn take_up(&mut self, Loaded { mut session, source, arrival }: Loaded) {
         (self.loader.text, self.loader.options) = (source.text, source.options);
-        if arrival == Arrival::Another {
-            session.scene_view.look.palette = self.session.scene_view.look.palette;
+        (self.beside, self.hand.zone) = (None, None);
+        self.presenter.take_if(|_| arrival != Arrival::OfLesson);
+        if matches!(arrival, Arrival::Another | Arrival::OfLesson) {
+            let (look, old) = (&mut session.scene_view.look, &self.session.scene_view.look);
+            (look.palette, look.quality) = (old.palette, old.quality);
             if session.recorded.is_some() {
                 self.editor.follow(self.loader.text.clone());
+            } else if !source.branches.is_empty() {
+                self.editor.stay_with(self.loader.text.clone());
             }
         } else {
             session.inherit(&self.session);
@@ -63,12 +82,19 @@ impl Viewer {
         }
         if arrival == Arrival::Resumed {
             session.bookmarks = std::mem::take(&mut self.session.bookmarks);
-        } else if session.phase == Phase::Free && !self.editor.is_editing() {
+        } else if session.phase == Phase::Free
+            && session.in_lesson.is_none()
+            && !self.editor.is_editing()
+        {
             session.runner.send(Command::Play(true));
         }
         // One that is open is about a branch that is now gone.
-        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Save(_)));
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Save(_) | Dialog::Drill(_)));
         self.session = session;
+        if let Some(lesson) = source.lesson {
+            (self.loader.saved_lesson, self.loader.lesson) = (lesson.clone(), lesson);
+            self.open_lesson();
+        }
     }
 
     pub(super) fn ask_before_leaving(&mut self, context: &egui::Context) {
@@ -82,8 +108,11 @@ impl Viewer {
                 _ => "Closing the window ends this run. Not yet saved:".into(),
             });
             theme::scrolled(ui, |ui| {
-                for branch in self.session.unsaved_branches() {
+                for branch in self.unsaved_branches() {
                     ui.horizontal(|ui| self.unsaved_row(ui, branch));
+                }
+                if self.would_lose_lesson() && theme::confirm(ui, "Save the lesson…") {
+                    self.dialog = Some(Dialog::Save(Form::new(Keepsake::Lesson, 0, &self.session)));
                 }
             });
             ui.add_space(10.0);

@@ -1,15 +1,20 @@
 //! The window's contents, as plain egui over plain data.
 
+mod class;
 mod compare;
+mod control_room;
 mod drill;
+mod drill_maker;
 mod gallery;
 mod header;
 mod keys;
 mod lanes;
 mod leaving;
+mod lesson;
 mod model;
 mod person;
 mod plots;
+mod presenter;
 mod share;
 #[cfg(test)]
 pub mod tests;
@@ -23,6 +28,8 @@ use bevy::ecs::resource::Resource;
 use bevy_egui::egui::{self, Margin, Panel, ScrollArea, Ui};
 use throng_model::emotion::Pair;
 
+use super::beside::{Beside, Whence};
+use super::debrief::Trainee;
 use super::editor::{Editor, Request};
 use super::gpu::Picture;
 use super::loader::Loader;
@@ -32,6 +39,7 @@ use super::session::{Phase, Session};
 use super::source::Source;
 use super::tools::Hand;
 use leaving::Leaving;
+use presenter::Presenter;
 
 const SIDE_WIDTH: f32 = 312.0;
 const PRESENTING_HEIGHT: f32 = 600.0;
@@ -47,6 +55,10 @@ pub struct Viewer {
     pub is_done: bool,
     was_editing: bool,
     hand: Hand,
+    beside: Option<Beside>,
+    /// While a lesson is given.
+    presenter: Option<Presenter>,
+    trainee: Trainee,
     tab: Tab,
     /// The pair that is plotted.
     mood: Pair,
@@ -63,21 +75,25 @@ enum Tab {
     Plots,
     Compare,
     Model,
+    Lesson,
 }
 
 /// Each with what has been typed in it.
 enum Dialog {
     Gallery,
     Save(share::Form),
+    Drill(Box<drill_maker::Maker>),
+    Class(class::Register),
     Help,
 }
 
 impl Viewer {
-    /// Starts playing, unless the scene is a drill.
+    /// Starts playing, unless it is a drill or a lesson.
     pub fn new(source: Source) -> miette::Result<Self> {
         let mut session = Session::new(&source)?;
-        session.runner.send(Command::Play(session.phase == Phase::Free));
-        Ok(Self {
+        let has_lesson = source.lesson.is_some();
+        session.runner.send(Command::Play(session.phase == Phase::Free && !has_lesson));
+        let mut viewer = Self {
             session,
             editor: Editor::new(source.text.clone()),
             loader: Loader::new(source),
@@ -92,7 +108,19 @@ impl Viewer {
             saving: None,
             leaving: None,
             was_presenting: false,
-        })
+            beside: None,
+            presenter: None,
+            trainee: Trainee::default(),
+        };
+        if has_lesson {
+            viewer.open_lesson();
+        }
+        Ok(viewer)
+    }
+
+    /// The editor shows a drill's hidden events, so it is shut while one is in force.
+    fn may_edit(&self) -> bool {
+        self.editor.is_editing() || self.session.drill_in_force().is_none()
     }
 
     /// Does what the editor asks. The run waits while the scene is edited.
@@ -101,7 +129,7 @@ impl Viewer {
             match request {
                 Request::Revised(text) => self.loader.load(text),
                 Request::Another(text) => self.loader.open_text(text),
-                Request::Recording(path) => self.loader.open_recording(path),
+                Request::Runs(path) => self.loader.open_runs(path),
                 Request::Say(message) => self.loader.say(message),
                 Request::Quit => self.is_done = true,
             }
@@ -118,6 +146,9 @@ impl Viewer {
         let is_working = self.loader.is_loading() || self.saving.is_some() || self.wants_screenshot;
         is_working
             || self.editor.is_busy()
+            || self.session.debrief.is_working()
+            || self.beside.as_ref().is_some_and(Beside::is_moving)
+            || self.presenter.as_ref().is_some_and(Presenter::is_moving)
             || self.session.runner.is_busy()
             || !self.session.scene_view.is_settled()
     }
@@ -129,6 +160,7 @@ impl Viewer {
         share::watch(&context, &mut self.saving, &mut self.session, &mut self.loader);
         self.leave_if_saved();
         keys::obey(&context, self);
+        self.present();
         self.scale(&context);
 
         let bar = egui::Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 7));
@@ -143,15 +175,28 @@ impl Viewer {
         } else {
             fixed(Panel::bottom("transport"), transport::height(&self.session))
                 .show(ui, |ui| transport::show(ui, &mut self.session, &mut self.loader));
-            fixed(Panel::left("tools"), toolbar::WIDTH).show(ui, |ui| {
-                toolbar::show(ui, &mut self.hand, &mut self.session, &mut self.loader)
-            });
-            // An accusation is made in the Person tab.
-            if !self.presenting || (self.session.asks_to_accuse() && self.tab == Tab::Person) {
-                fixed(Panel::right("tabs"), SIDE_WIDTH).show(ui, |ui| self.tabs(ui));
+            self.caption(ui);
+            let is_lecturing = self.presenter.is_some() && self.presenting;
+            if !is_lecturing {
+                fixed(Panel::left("tools"), toolbar::WIDTH).show(ui, |ui| {
+                    toolbar::show(ui, &mut self.hand, &mut self.session, &mut self.loader)
+                });
+            }
+            let side = fixed(Panel::right("tabs"), SIDE_WIDTH);
+            if self.session.is_limited() {
+                side.show(ui, |ui| control_room::show(ui, &mut self.session));
+            } else if !self.presenting || (self.session.asks_to_accuse() && self.tab == Tab::Person)
+            {
+                // An accusation is made in the Person tab.
+                side.show(ui, |ui| self.tabs(ui));
             }
             let chosen = self.session.scene_view.chosen;
-            let picture = viewport::show(ui, &mut self.session, &mut self.hand, &mut self.loader);
+            let picture = viewport::show(
+                ui,
+                (&mut self.session, self.beside.as_mut()),
+                &mut self.hand,
+                &mut self.loader,
+            );
             if self.session.scene_view.chosen.is_some_and(|person| Some(person) != chosen) {
                 self.tab = Tab::Person;
             }
@@ -175,6 +220,14 @@ impl Viewer {
                     ));
                 }
             }
+        }
+        self.loader.lesson.keep_branches(&self.session);
+        let other = self.session.runner.moment.other;
+        let is_stale = |beside: &mut Beside| matches!(beside.whence, Whence::Branch(branch) if Some(branch) != other);
+        self.beside.take_if(is_stale);
+        if let Some(Err(cause)) = self.beside.as_mut().map(|beside| beside.keep_up(&self.session)) {
+            self.beside = None;
+            self.loader.warn(cause);
         }
         if let Some(next) = self.loader.arrival() {
             self.leaving = Some(Leaving::For(Box::new(next)));
@@ -201,9 +254,10 @@ impl Viewer {
             (Tab::Plots, "Plots"),
             (Tab::Compare, "Compare"),
             (Tab::Model, "Model"),
+            (Tab::Lesson, "Lesson"),
         ];
         ui.scope(|ui| {
-            ui.spacing_mut().button_padding.x = 7.0;
+            ui.spacing_mut().button_padding.x = 3.0;
             theme::choice(ui, &mut self.tab, &tabs);
         });
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self
@@ -212,8 +266,9 @@ impl Viewer {
             Tab::View => view::show(ui, &mut self.session),
             Tab::Person => person::show(ui, &mut self.session),
             Tab::Plots => plots::show(ui, &self.session, &mut self.mood),
-            Tab::Compare => compare::show(ui, &mut self.session),
+            Tab::Compare => compare::show(ui, &mut self.session, &self.loader, &mut self.beside),
             Tab::Model => model::show(ui, &mut self.session),
+            Tab::Lesson => lesson::show(ui, self),
         });
     }
 
@@ -229,10 +284,22 @@ impl Viewer {
             Some(Dialog::Save(form)) => theme::dialog(context, "save", 480.0, |ui| {
                 is_done = form.show(ui, (&self.session, &self.loader), &mut self.saving);
             }),
+            Some(Dialog::Drill(maker)) => {
+                // A stray click beside it must not lose what has been typed.
+                theme::dialog(context, "drill", 640.0, |ui| {
+                    is_done = maker.show(ui, &mut self.session, &mut self.editor)
+                });
+                false
+            }
+            Some(Dialog::Class(register)) => theme::dialog(context, "class", 1100.0, |ui| {
+                is_done = register.show(ui, &mut self.editor, &mut self.loader);
+            }),
             None if self.saving.is_some() => return,
             None if self.leaving.is_some() => return self.ask_before_leaving(context),
             None if self.editor.is_editing() || self.editor.is_asking() => return,
-            None => return drill::show(context, &mut self.session, &mut self.loader),
+            None => {
+                return drill::show(context, &mut self.session, &mut self.loader, &mut self.trainee);
+            }
         };
         self.dialog.take_if(|_| is_done || is_left);
     }

@@ -34,12 +34,37 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             slider(ui, session, title, knob);
         }
     }
+    personalities(ui, session);
     section(ui, "Every parameter");
     for knobs in knobs.chunk_by(|a, b| a.0.section == b.0.section) {
         CollapsingHeader::new(in_words(knobs[0].0.section)).show_unindented(ui, |ui| {
             knobs.iter().for_each(|knob| slider(ui, session, &in_words(knob.0.name), knob));
         });
     }
+}
+
+/// The mix of those inside, with a button that raises each personality's share.
+fn personalities(ui: &mut Ui, session: &mut Session) {
+    let (moment, scene) = (session.moment(), session.scene.clone());
+    let people = &moment.frame.people;
+    CollapsingHeader::new("The mix of personalities").show_unindented(ui, |ui| {
+        for (index, personality) in (0..).zip(&scene.personalities) {
+            let count = people.iter().filter(|person| person.personality == index).count();
+            ui.horizontal(|ui| {
+                for (label, share) in [("More", 0.2), ("All", 1.0)] {
+                    let button = named(ui.button(label), &format!("{label} {}", personality.name));
+                    if button
+                        .on_hover_text(format!("{:.0} % of the others become so", share * 100.0))
+                        .clicked()
+                    {
+                        let personality = personality.name.clone();
+                        session.act(Intervention::Recast { personality, share, group: None });
+                    }
+                }
+                ui.label(format!("{}: {} %", personality.name, 100 * count / people.len().max(1)));
+            });
+        }
+    });
 }
 
 /// Each knob comes with its value now, and at the scene's start.

@@ -5,8 +5,8 @@ use bevy_egui::egui::{
     self, Align2, Button, Color32, FontId, Rect, RichText, Stroke, Ui, pos2, vec2,
 };
 use throng_geometry::orca::HalfPlane;
-use throng_model::emotion::Pair;
-use throng_model::frame::PersonView;
+use throng_model::emotion::{Emotion, Pair};
+use throng_model::frame::{PersonId, PersonView};
 use throng_model::intervention::Intervention;
 use throng_sim::Inspection;
 
@@ -17,6 +17,9 @@ use crate::viewer::session::Session;
 
 /// The speed at the rim of the diagram of velocities, in m/s.
 const RIM: f32 = 1.6;
+/// The share of the way to its extreme that a button takes an emotion.
+const STIR: f32 = 0.9;
+const MOST_REASONS: usize = 30;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let (moment, scene, palette) =
@@ -75,13 +78,34 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     for pair in Pair::ALL {
         gauge(ui, person, pair, inspection, palette);
     }
-    let Some(inspection) = inspection else { return };
-    section(ui, "Why, latest first");
-    for (time, reason) in inspection.reasons.iter().rev() {
-        ui.label(format!("{}  {reason}", clock(f64::from(*time))));
+    if session.drill_in_force().is_none() && session.recorded.is_none() {
+        ui.horizontal(|ui| stir(ui, session, id));
     }
+    let recorded = moment.reasons.as_ref().filter(|(of, _)| *of == id).map(|(_, reasons)| reasons);
+    if let Some(reasons) = inspection.map(|inspection| &inspection.reasons).or(recorded) {
+        section(ui, "Why, latest first");
+        for (time, reason) in reasons.iter().rev().take(MOST_REASONS) {
+            ui.label(format!("{}  {reason}", clock(f64::from(*time))));
+        }
+    }
+    let Some(inspection) = inspection else { return };
     section(ui, "Avoiding others");
     velocities(ui, person, inspection, session.scene_view.lens().right.truncate());
+}
+
+fn stir(ui: &mut Ui, session: &mut Session, id: PersonId) {
+    let stirs: [(_, &[_]); 3] = [
+        ("Frighten", &[Emotion::Stressed]),
+        ("Anger", &[Emotion::Angry]),
+        ("Calm down", &[Emotion::Relaxed, Emotion::Calm]),
+    ];
+    for (name, emotions) in stirs {
+        if ui.button(name).clicked() {
+            emotions
+                .iter()
+                .for_each(|&emotion| session.act(Intervention::StirOne(id.0, emotion, STIR)));
+        }
+    }
 }
 
 /// One value between its two emotions, with a tick where each starts to show.

@@ -68,30 +68,31 @@ pub fn show(ui: &mut Ui, session: &Session, mood: &mut Pair) {
     plot(ui, "mood", &moods.filter(|curve| !curve.points.is_empty()).collect::<Vec<_>>(), session);
 }
 
-/// The people who are safe, and those overcome or exposed if there are any.
+/// The people who are safe, and each sign of harm or crowding that there has been.
 pub fn head_counts(ui: &mut Ui, session: &Session) {
     let harms = [
-        ("People overcome", by_branch(session, |sample| sample.overcome)),
-        ("People exposed", by_branch(session, |sample| sample.exposed)),
+        ("People overcome", by_branch(session, |sample| sample.overcome as f64)),
+        ("People exposed", by_branch(session, |sample| sample.exposed as f64)),
+        ("People queuing", by_branch(session, |sample| sample.queuing as f64)),
+        ("Highest density, /m²", by_branch(session, |sample| sample.density.into())),
     ];
-    let rises = |curve: &Curve| curve.points.last().is_some_and(|last| last[1] > 0.0);
+    let rises = |curve: &Curve| curve.points.iter().any(|point| point[1] > 0.0);
     let harms = harms.into_iter().filter(|(_, curves)| curves.iter().any(rises));
     for (title, curves) in
-        [("People safe", by_branch(session, |sample| sample.safe))].into_iter().chain(harms)
+        [("People safe", by_branch(session, |sample| sample.safe as f64))].into_iter().chain(harms)
     {
         section(ui, title);
         plot(ui, title, &curves, session);
     }
 }
 
-/// A count on the current branch, and dashed on the one that it is compared with.
-pub fn by_branch(session: &Session, count: fn(&Sample) -> u64) -> Vec<Curve> {
+/// A value on the current branch, and dashed on the one that it is compared with.
+pub fn by_branch(session: &Session, value: fn(&Sample) -> f64) -> Vec<Curve> {
     let moment = session.moment();
     let curve = |index: usize| {
         let (name, branch) = (format!("Branch {}", branch_name(index)), &moment.branches[index]);
-        let curve = Curve::new(&name, branch_colour(index), branch, |samples| {
-            Some(count(samples.last()?) as f64)
-        });
+        let curve =
+            Curve::new(&name, branch_colour(index), branch, |samples| Some(value(samples.last()?)));
         Curve { dashed: index != moment.current, ..curve }
     };
     moment.other.into_iter().chain([moment.current]).map(curve).collect()

@@ -1,16 +1,16 @@
-//! The dialogs for saving a branch: as a scene, a recording, a report or a video.
+//! The dialogs for saving a branch or a lesson.
 
 use std::path::Path;
 
-use bevy_egui::egui::{self, Button, ProgressBar, Ui};
+use bevy_egui::egui::{self, ProgressBar, Ui};
 
-use super::theme::{self, named};
+use super::theme;
 use crate::viewer::loader::Loader;
 use crate::viewer::saving::{Keepsake, Saving, unused_path};
 use crate::viewer::session::Session;
 
 /// Each with its name, its usual extension and what it holds.
-pub const KEEPSAKES: [(Keepsake, &str, &str, &str); 4] = [
+pub const KEEPSAKES: [(Keepsake, &str, &str, &str); 7] = [
     (
         Keepsake::Scene,
         "a scene",
@@ -33,7 +33,25 @@ pub const KEEPSAKES: [(Keepsake, &str, &str, &str); 4] = [
         Keepsake::Video,
         "a video or GIF",
         "mp4",
-        "This branch from now to as far as it has run, with this view and speed. End the name in .mp4, .webm or .gif. It needs ffmpeg.",
+        "This branch, with this view and speed. End the name in .mp4, .webm or .gif. It needs ffmpeg.",
+    ),
+    (
+        Keepsake::Lesson,
+        "a lesson",
+        "lesson",
+        "One file with every step, and every branch of its scenes.",
+    ),
+    (
+        Keepsake::LessonVideo,
+        "a captioned video",
+        "mp4",
+        "Every step, with time to read. It needs ffmpeg.",
+    ),
+    (
+        Keepsake::Handout,
+        "a handout",
+        "html",
+        "A page to print, with a picture for each step and the answers last.",
     ),
 ];
 
@@ -42,12 +60,18 @@ pub struct Form {
     keepsake: Keepsake,
     branch: usize,
     name: String,
+    /// When a video starts and ends.
+    span: [f64; 2],
 }
 
 impl Form {
     pub fn new(keepsake: Keepsake, branch: usize, session: &Session) -> Self {
         let path = unused_path(&session.scene.name, KEEPSAKES[keepsake as usize].2);
-        Self { keepsake, branch, name: path.display().to_string() }
+        let moment = &session.runner.moment;
+        let reached = session.time_of(moment.branches[branch].reached);
+        // From the very end there would be nothing to film.
+        let from = Some(moment.frame.time).filter(|now| reached - now > 0.5).unwrap_or(0.0);
+        Self { keepsake, branch, name: path.display().to_string(), span: [from, reached] }
     }
 
     /// Says whether the dialog is done with.
@@ -60,21 +84,31 @@ impl Form {
         let (_, kind, _, about) = KEEPSAKES[self.keepsake as usize];
         ui.heading(format!("Save as {kind}"));
         ui.label(about);
-        let field = egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY);
-        let field = named(ui.add(field), "File name");
+        if self.keepsake == Keepsake::Video {
+            let ([from, until], limit) = (&mut self.span, shown.0.scene.time_limit);
+            ui.horizontal(|ui| {
+                ui.label("From");
+                theme::seconds(ui, from, 0.0..=limit, "Start time");
+                ui.label("until");
+                theme::seconds(ui, until, *from..=limit, "End time");
+            });
+        }
+        theme::field(ui, &mut self.name, "File name");
         let (path, is_named) = (Path::new(self.name.trim()), !self.name.trim().is_empty());
         let is_taken = path.exists();
         ui.weak(std::path::absolute(path).unwrap_or_default().display().to_string());
         if is_taken {
             ui.colored_label(theme::WARNING, "There is already a file of this name.");
         }
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let buttons = ui.horizontal(|ui| {
-            let save =
-                Button::new(if is_taken { "Replace it" } else { "Save it" }).fill(theme::ACCENT);
-            let go = ui.add_enabled(is_named, save).clicked() || (entered && is_named && !is_taken);
+            // Enter never replaces a file.
+            let save = |ui: &mut Ui| match is_taken {
+                true => ui.button("Replace it").clicked(),
+                false => theme::confirm(ui, "Save it"),
+            };
+            let go = ui.add_enabled_ui(is_named, save).inner;
             if go {
-                *saving = Some(Saving::start(self.keepsake, path, shown, self.branch));
+                *saving = Some(Saving::start(self.keepsake, path, shown, self.branch, self.span));
             }
             go | ui.button("Cancel").clicked()
         });
@@ -89,7 +123,7 @@ pub fn watch(
     session: &mut Session,
     loader: &mut Loader,
 ) {
-    match saving.take_if(|saving| saving.has_ended()).map(|saving| saving.finish(session)) {
+    match saving.take_if(|saving| saving.has_ended()).map(|saving| saving.finish(session, loader)) {
         Some(Ok(path)) => loader.say(format!("Saved {}", path.display())),
         Some(Err(cause)) => loader.warn(cause),
         None => {}
@@ -98,7 +132,7 @@ pub fn watch(
     theme::dialog(context, "saving", 420.0, |ui| {
         ui.label(format!("Saving {}", saving.path.display()));
         ui.add(ProgressBar::new(saving.share_done()));
-        if saving.keepsake == Keepsake::Video && ui.button("Cancel").clicked() {
+        if saving.can_be_cancelled() && ui.button("Cancel").clicked() {
             saving.cancel();
         }
     });

@@ -147,6 +147,65 @@ pub fn dialog(
     shown.should_close()
 }
 
+/// A dialog's main button, which Enter presses too.
+pub fn confirm(ui: &mut Ui, text: &str) -> bool {
+    ui.add(egui::Button::new(text).fill(ACCENT)).clicked() || (ui.is_enabled() && is_entered(ui))
+}
+
+/// Whether Enter has been pressed for the dialog, and not for a widget or for the dialog before.
+pub fn is_entered(ui: &Ui) -> bool {
+    let is_free = ui.memory(|memory| {
+        memory.focused().is_none() && memory.top_modal_layer() == Some(ui.layer_id())
+    });
+    let is_press = |event: &egui::Event| {
+        matches!(
+            event,
+            egui::Event::Key { key: egui::Key::Enter, pressed: true, repeat: false, .. }
+        )
+    };
+    is_free
+        && ui.input(|input| input.events.iter().any(is_press))
+        && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter))
+}
+
+/// A lesson's words, across the bottom. `more` adds to the bar, from its right end.
+pub fn caption_bar(ui: &mut Ui, text: &str, more: impl FnOnce(&mut Ui)) {
+    let frame = egui::Frame::new().fill(WELL).inner_margin(egui::Margin::symmetric(18, 8));
+    egui::Panel::bottom("caption").frame(frame).resizable(false).exact_size(92.0).show(ui, |ui| {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            more(ui);
+            let room = ui.available_size();
+            let laid =
+                |size| ui.painter().layout(text.into(), FontId::proportional(size), TEXT, room.x);
+            let size = [21.0, 19.0, 17.0, 15.0, 13.0]
+                .into_iter()
+                .find(|&size| laid(size).size().y <= room.y);
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(text).size(size.unwrap_or(11.0))).wrap());
+            });
+        });
+    });
+}
+
+/// A line of text to type, as wide as the panel.
+pub fn field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
+    named(
+        ui.add(egui::TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY)),
+        name,
+    )
+}
+
+/// The same for a few lines.
+pub fn paragraph(ui: &mut Ui, text: &mut String, name: &str) -> Response {
+    let edit = egui::TextEdit::multiline(text).hint_text(name).desired_rows(2);
+    named(ui.add(edit.desired_width(f32::INFINITY)), name)
+}
+
+/// A number of seconds to drag or type.
+pub fn seconds(ui: &mut Ui, value: &mut f64, range: std::ops::RangeInclusive<f64>, name: &str) {
+    named(ui.add(egui::DragValue::new(value).range(range).max_decimals(1).suffix(" s")), name);
+}
+
 /// The body of a dialog, which scrolls if the window is too low for it.
 pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let height = ui.ctx().content_rect().height() - 190.0;

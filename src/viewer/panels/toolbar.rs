@@ -1,6 +1,7 @@
 //! The tools down the left, and the scene's own buttons.
 
 use bevy_egui::egui::{self, Button, RichText, ScrollArea, Ui, vec2};
+use throng_scene::Scene;
 use throng_scene::drill::Tool;
 
 use super::theme::{self, named, section};
@@ -49,6 +50,9 @@ pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, loader: &mut Lo
                 hand.take(tool, session);
             }
         }
+        if session.allows(Tool::Alarm) || session.allows(Tool::Announce) {
+            address(ui, &mut hand.zone, &scene);
+        }
         if !scene.file.controls.is_empty() {
             section(ui, "Orders");
         }
@@ -61,6 +65,21 @@ pub fn show(ui: &mut Ui, hand: &mut Hand, session: &mut Session, loader: &mut Lo
             }
         }
     });
+}
+
+fn address(ui: &mut Ui, zone: &mut Option<String>, scene: &Scene) {
+    if scene.plan.rooms.is_empty() {
+        return;
+    }
+    let shown = zone.clone().unwrap_or("To everyone".into());
+    let list = egui::ComboBox::from_id_salt("zone").selected_text(shown).truncate();
+    let list = list.width(ui.available_width()).show_ui(ui, |ui| {
+        ui.selectable_value(zone, None, "To everyone");
+        for room in scene.plan.rooms.iter() {
+            ui.selectable_value(zone, Some(room.name.clone()), &room.name);
+        }
+    });
+    named(list.response, "Zone").on_hover_text("Who hears the alarm and announcements");
 }
 
 fn button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> egui::Response {
@@ -81,7 +100,7 @@ fn button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> egui::Response {
 }
 
 /// Says what a click will do, with the tool's options. Gives what that covers.
-pub fn hint(ui: &mut Ui, hand: &mut Hand, session: &Session) -> Option<egui::Rect> {
+pub fn hint(ui: &mut Ui, hand: &mut Hand, session: &mut Session) -> Option<egui::Rect> {
     let (tool, .., help) = TOOLS.into_iter().find(|(tool, ..)| hand.tool == Some(*tool))?;
     let card = theme::card().show(ui, |ui| {
         let has_none =
@@ -104,10 +123,20 @@ pub fn hint(ui: &mut Ui, hand: &mut Hand, session: &Session) -> Option<egui::Rec
                 _ = theme::choice(
                     ui,
                     &mut hand.locks,
-                    &[(true, "Lock: stops people"), (false, "Close: stops smoke")],
+                    &[(false, "Close: stops smoke"), (true, "Lock: stops people")],
                 )
             }
             _ => {}
+        }
+        // Through a camera, most of what can be ordered is out of sight.
+        if session.is_limited() {
+            ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
+                for target in hand.targets(session) {
+                    if ui.button(target.what.to_string()).clicked() {
+                        session.act(target.what);
+                    }
+                }
+            });
         }
     });
     Some(card.response.rect)

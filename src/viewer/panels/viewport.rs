@@ -1,15 +1,20 @@
 //! The 3D view as a widget: the mouse in it, and the buttons that float over it.
 
+use bevy::math::Vec3;
 use bevy_egui::egui::{
     self, Align, Layout, PointerButton, Rect, Response, Sense, Ui, UiBuilder, vec2,
 };
+use throng_model::summary::Summary;
 use throng_scene::drill::Tool;
 
 use super::theme::{self, named};
 use super::toolbar;
+use crate::viewer::beside::Beside;
+use crate::viewer::camera::Orbit;
 use crate::viewer::draw::props::Sketch;
 use crate::viewer::gpu::Picture;
 use crate::viewer::loader::Loader;
+use crate::viewer::moment::Moment;
 use crate::viewer::scene_view::SceneView;
 use crate::viewer::scene_view::look::Viewpoint;
 use crate::viewer::session::Session;
@@ -18,11 +23,27 @@ use crate::viewer::tools::Hand;
 /// Seconds for which a notice stays; a problem stays three times as long.
 const NOTICE_LIFE: f32 = 4.0;
 
+/// The height of a drill's camera above its floor, in metres.
+const CAMERA_HEIGHT: f32 = 2.1;
+
 /// Fills what the panels leave. Gives the picture that goes there.
-pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, loader: &mut Loader) -> Picture {
-    let rect = ui.available_rect_before_wrap();
+pub fn show(
+    ui: &mut Ui,
+    (session, beside): (&mut Session, Option<&mut Beside>),
+    hand: &mut Hand,
+    loader: &mut Loader,
+) -> Picture {
+    let whole = ui.available_rect_before_wrap();
+    let [rect, second] = if beside.is_some() { halves(ui, whole) } else { [whole; 2] };
     let response = named(ui.interact(rect, "view".into(), Sense::CLICK | Sense::DRAG), "3D view");
-    let mut covered = vec![cameras(ui, rect, &mut session.scene_view)];
+    session.scene_view.mounted = mounted(session);
+    let mut covered = vec![match session.is_limited() {
+        true => monitors(ui, rect, session),
+        false => cameras(ui, whole, &mut session.scene_view),
+    }];
+    if let Some(beside) = beside.as_ref().filter(|_| hand.tool.is_none()) {
+        covered.push(heading(ui, rect, &beside.titles[0], &session.runner.moment));
+    }
     let room = rect.with_max_x((rect.left() + 370.0).min(rect.right() - 230.0));
     covered.extend(toolbar::hint(
         &mut corner(ui, room, Layout::top_down(Align::Min)),
@@ -37,15 +58,65 @@ pub fn show(ui: &mut Ui, session: &mut Session, hand: &mut Hand, loader: &mut Lo
         false => f64::INFINITY,
     };
     session.scene_view.follow(&moment, simulated);
-    steer(&response, &mut session.scene_view, hand.tool != Some(Tool::Barrier));
+    if !session.is_limited() {
+        steer(&response, &mut session.scene_view, hand.tool != Some(Tool::Barrier));
+    }
     session.scene_view.aim(rect, ui.pixels_per_point(), real);
 
     let mut sketch = Sketch::default();
     name_targets(ui, hand, session);
     hand.apply(&response, session, &mut sketch);
-    let picture = session.scene_view.compose(ui, &moment, sketch, covered);
-    notices(ui, rect, loader);
+    let mut picture = session.scene_view.compose(ui, &moment, sketch, covered.clone());
+    if let Some(Beside { session: Some(other), titles, .. }) = beside {
+        let (moment, scene_view) = (other.moment(), &mut other.scene_view);
+        scene_view.mirror(&session.scene_view);
+        scene_view.follow(&moment, simulated);
+        scene_view.aim(second, ui.pixels_per_point(), real);
+        covered.push(heading(ui, second, &titles[1], &moment));
+        picture.beside = Some(scene_view.compose(ui, &moment, Sketch::default(), covered).into());
+    }
+    notices(ui, whole, loader);
     picture
+}
+
+/// Draws the line between them.
+pub fn halves(ui: &Ui, whole: Rect) -> [Rect; 2] {
+    let middle = whole.center().x.round();
+    ui.painter().vline(middle, whole.y_range(), (4.0, theme::PANEL));
+    [whole.with_max_x(middle), whole.with_min_x(middle)]
+}
+
+/// A run's title, its time and its head counts, in a view's corner. Gives what that covers.
+pub fn heading(ui: &mut Ui, view: Rect, title: &str, moment: &Moment) -> Rect {
+    let Summary { inside, out, overcome, .. } = moment.summary;
+    let overcome = if overcome > 0 { format!(", {overcome} overcome") } else { String::new() };
+    let card = theme::card().show(&mut corner(ui, view, Layout::top_down(Align::Min)), |ui| {
+        ui.add(egui::Label::new(egui::RichText::new(title).size(17.0)).truncate());
+        ui.weak(format!(
+            "{}    {inside} inside, {out} out{overcome}",
+            theme::clock(moment.frame.time)
+        ));
+    });
+    card.response.rect
+}
+
+/// The view of the drill's camera that is watched.
+fn mounted(session: &Session) -> Option<Orbit> {
+    let (camera, scene) = (session.cameras().get(session.camera)?, &session.scene);
+    let (at, floor) = (scene.plan.local(camera.at), scene.names.floor(&camera.floor));
+    let eye = Vec3::Z * (scene.plan.level(floor, at) + CAMERA_HEIGHT) + at.extend(0.0);
+    Some(Orbit::from_eyes(eye, (scene.plan.local(camera.towards) - at).to_angle()))
+}
+
+/// A button for each of the drill's cameras. Gives what they cover.
+fn monitors(ui: &mut Ui, view: Rect, session: &mut Session) -> Rect {
+    let mut ui = corner(ui, view, Layout::top_down(Align::Max));
+    let options: Vec<_> =
+        session.cameras().iter().map(|camera| &*camera.name).enumerate().collect();
+    let mut watched = session.camera;
+    theme::choices(&mut ui, &mut watched, &options);
+    session.camera = watched;
+    ui.min_rect()
 }
 
 /// The left button turns the view if it is free, the others move it, and the wheel zooms.

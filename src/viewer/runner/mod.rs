@@ -25,7 +25,8 @@ pub enum Command {
     Seek(u64),
     /// One step on from where the run is, which may be past the last moment shown.
     Step,
-    Act(Intervention),
+    /// With the steps that it takes to carry out.
+    Act(Intervention, u64),
     Switch(usize),
     Compare(Option<usize>),
     CompareWithNothingDone,
@@ -89,7 +90,7 @@ impl Runner {
 
     /// The same for a recording, which can only be played and sought in.
     pub fn of_reel(reel: Reel) -> miette::Result<Self> {
-        Ok(Self::start(reel.moment(0)?, move |inbox, mailbox| {
+        Ok(Self::start(reel.moment(0, None)?, move |inbox, mailbox| {
             projector::run(&reel, &inbox, &mailbox)
         }))
     }

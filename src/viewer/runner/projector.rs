@@ -14,6 +14,7 @@ const FRAME: f64 = 1.0 / 30.0;
 pub(super) fn run(reel: &Reel, inbox: &Receiver<Command>, mailbox: &Mutex<Mailbox>) {
     let (mut pace, mut status, mut step) =
         (Pace::new(1.0, reel.scene.time_step), Status::default(), 0);
+    let mut inspected = None;
     loop {
         let (start, was_playing) = (Instant::now(), status.playing);
         let wait = if was_playing {
@@ -32,6 +33,7 @@ pub(super) fn run(reel: &Reel, inbox: &Receiver<Command>, mailbox: &Mutex<Mailbo
                 Command::Speed(speed) => pace.restart(Some(speed)),
                 Command::Seek(goal) => step = goal,
                 Command::Step => step = step.saturating_add(1),
+                Command::Inspect(person) => inspected = person,
                 _ => {}
             }
         }
@@ -39,7 +41,7 @@ pub(super) fn run(reel: &Reel, inbox: &Receiver<Command>, mailbox: &Mutex<Mailbo
         step = step.saturating_add(steps).min(reel.branch.reached);
         status.playing &= step < reel.branch.reached;
         status.speed = pace.measured;
-        match reel.moment(step) {
+        match reel.moment(step, inspected) {
             Ok(moment) => lock(mailbox).news = Some((moment, status)),
             Err(error) => return lock(mailbox).replies.push(Reply::Failed(error.to_string())),
         }

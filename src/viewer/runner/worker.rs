@@ -86,13 +86,13 @@ impl Worker {
             }
             Command::RunOut => self.goal = Some(END),
             Command::Inspect(person) => self.inspected = person,
-            Command::Act(what) => {
+            Command::Act(what, delay) => {
                 // The click was meant for the moment that had been asked for.
                 if let Some(goal) = self.goal.take().filter(|&goal| goal <= self.reached()) {
                     self.timeline.seek(goal, || true);
                 }
                 let (before, words) = (self.timeline.current(), what.to_string());
-                let reply = match self.timeline.act(what) {
+                let reply = match self.timeline.order(what, delay) {
                     Err(cause) => Reply::Failed(cause),
                     Ok(()) if self.timeline.current() == before => Reply::Done(words),
                     Ok(()) => {

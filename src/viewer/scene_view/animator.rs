@@ -30,6 +30,7 @@ pub struct Framing {
     pub is_fine: bool,
     /// The person through whose eyes the picture is taken.
     pub witness: Option<PersonId>,
+    pub is_within: bool,
 }
 
 /// The people of one frame, and what they were made from.

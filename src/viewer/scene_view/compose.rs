@@ -42,10 +42,10 @@ impl SceneView {
         mut sketch: Sketch,
         mut covered: Vec<egui::Rect>,
     ) -> Picture {
-        let cut = match self.witness() {
-            Some(_) => Cut::Within { has_smoke: moment.fields.iter().any(is_smoke) },
-            None if self.look.whole_walls => Cut::Whole,
-            None => Cut::Low,
+        let cut = match self.is_within() {
+            true => Cut::Within { has_smoke: moment.fields.iter().any(is_smoke) },
+            false if self.look.whole_walls => Cut::Whole,
+            false => Cut::Low,
         };
         let place = self.place(cut);
         self.refresh_fields(moment, &place.floors);
@@ -76,7 +76,7 @@ impl SceneView {
         picture.washes.push(people.wash.clone());
         picture.notes.push(people.notes.clone());
         picture.crowds.push(people.figures.clone());
-        layer.add_to(&mut picture, self.witness().map(|_| lens.eye));
+        layer.add_to(&mut picture, self.is_within().then_some(lens.eye));
 
         let towns = self.site.scene.plan.floors.iter().flat_map(|floor| &floor.town);
         let credits = towns.filter(|town| !town.credit.is_empty());
@@ -84,7 +84,7 @@ impl SceneView {
         let all: Vec<_> =
             people.legends.iter().chain(&layer.legends).cloned().chain(credits).collect();
         covered.extend(legends::show(ui, lens.rect, &all, self.look.palette));
-        if self.look.shows(LABELS, true) && self.witness().is_none() {
+        if self.look.shows(LABELS, true) && !self.is_within() {
             labels.extend(captions::merged(lesser_labels, &lens));
             labels.retain(|label| levels.shows_spot(label.at.truncate()));
             let signs = picture.signs.iter().filter_map(|sign| lens.project(sign.point.into()));
@@ -100,7 +100,7 @@ impl SceneView {
         let (mut view, camera) = (View::new(lens, self.pixels), self.camera.unwrap_or(self.orbit));
         view.time = (self.animator.latest.crowd.time % 3600.0) as f32;
         let mut reach = camera.span * lens.rect.aspect_ratio().max(1.0) * 0.75;
-        if self.witness().is_some() {
+        if self.is_within() {
             (view, reach) = (view.within(), SHADOWS_AROUND);
         }
         if self.framing_now().is_fine {

@@ -259,7 +259,7 @@ impl<'a> Sculptor<'a> {
         let up = self.framing.lens.up;
         let point =
             person.point(self.levels) + Vec3::Z * height + up * (radius + 0.13 * (1.0 - up.z));
-        let is_overview = self.framing.witness.is_none();
+        let is_overview = !self.framing.is_within;
         Badge {
             point: point.into(),
             radius,

@@ -19,7 +19,9 @@ pub const GHOSTS: &str = "Ghosts";
 pub const DEBRIEF: &str = "Debrief";
 
 /// Where the picture is taken from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
 pub enum Viewpoint {
     #[default]
     Orbit,
@@ -50,7 +52,7 @@ pub struct Look {
     pub palette: Palette,
     pub quality: Quality,
     /// The overlays that are not as they are at the start.
-    toggled: BTreeSet<String>,
+    pub toggled: BTreeSet<String>,
 }
 
 impl Look {

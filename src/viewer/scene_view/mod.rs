@@ -45,6 +45,8 @@ pub struct SceneView {
     pub framing: bool,
     /// Whether the processor draws the picture, for want of a graphics card.
     pub in_software: bool,
+    /// A camera that is fixed within the place, and rules out every other.
+    pub mounted: Option<Orbit>,
     animator: Animator,
     /// Where the camera is on its way there; nowhere, before the first picture.
     camera: Option<Orbit>,
@@ -84,6 +86,7 @@ impl SceneView {
             chosen: None,
             framing: true,
             in_software: false,
+            mounted: None,
             animator: Animator::default(),
             camera: None,
             rect: Rect::from_min_size(Pos2::ZERO, [1.0, 1.0].into()),
@@ -109,6 +112,12 @@ impl SceneView {
         }
     }
 
+    /// Looks at the same spot from the same place as `other`, which has been aimed.
+    pub fn mirror(&mut self, other: &Self) {
+        self.inherit(other);
+        (self.chosen, self.in_software) = (other.chosen, other.in_software);
+    }
+
     /// Another scene view with the same camera and look.
     pub fn understudy(&self) -> Self {
         let mut scene_view = Self { chosen: self.chosen, ..Self::new(self.site.clone()) };
@@ -125,6 +134,7 @@ impl SceneView {
         let theirs =
             self.subject().map(|walker| Floors::One(self.site.home_of(walker.view.surface)));
         match (self.look.viewpoint, self.look.floors) {
+            _ if self.mounted.is_some() => Floors::All,
             (Viewpoint::Eyes, _) if theirs.is_some() => Floors::All,
             (Viewpoint::Follow, floors) => theirs.unwrap_or(floors),
             (Viewpoint::Plan, Floors::Apart | Floors::SeeThrough | Floors::Section(_)) => {
@@ -141,6 +151,11 @@ impl SceneView {
     /// The person through whose eyes the picture is taken.
     fn witness(&self) -> Option<&Pose> {
         self.subject().filter(|_| self.look.viewpoint == Viewpoint::Eyes)
+    }
+
+    /// Whether the picture is taken from within the place.
+    fn is_within(&self) -> bool {
+        self.witness().is_some() || self.mounted.is_some()
     }
 
     pub fn lens(&self) -> Lens {
@@ -188,12 +203,17 @@ impl SceneView {
                 quality => quality == Quality::Fine,
             },
             witness: self.witness().map(|walker| walker.view.id),
+            is_within: self.is_within(),
         }
     }
 
     /// Moves the camera on by `real` seconds, for a view that fills `rect`, with `pixels` to a point.
     pub fn aim(&mut self, rect: Rect, pixels: f32, real: f32) {
         (self.rect, self.pixels) = (rect, pixels);
+        if self.mounted.is_some() {
+            self.settled &= std::mem::replace(&mut self.camera, self.mounted) == self.mounted;
+            return;
+        }
         let subject = self
             .subject()
             .map(|walker| (walker.point(self.levels()), walker.heading, walker.eye_height()));

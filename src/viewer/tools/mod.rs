@@ -46,12 +46,14 @@ pub struct Hand {
     pub count: u32,
     /// Whether a door is shut by locking it, or only closed.
     pub locks: bool,
+    /// The room that alarms and announcements are for; the whole place, if none.
+    pub zone: Option<String>,
     anchor: Option<GroundPoint>,
 }
 
 impl Default for Hand {
     fn default() -> Self {
-        Self { tool: None, count: 20, locks: true, anchor: None }
+        Self { tool: None, count: 20, locks: false, zone: None, anchor: None }
     }
 }
 
@@ -60,7 +62,10 @@ impl Hand {
     pub fn take(&mut self, tool: Tool, session: &mut Session) {
         match tool {
             _ if !session.allows(tool) => {}
-            Tool::Alarm => session.act(Intervention::SoundAlarm { floor: None }),
+            Tool::Alarm => session.act(match self.zone.clone() {
+                Some(room) => Intervention::SoundAlarmIn(room),
+                None => Intervention::SoundAlarm { floor: None },
+            }),
             _ => self.tool = Some(tool).filter(|&tool| self.tool != Some(tool)),
         }
     }
@@ -69,7 +74,7 @@ impl Hand {
     pub fn apply(&mut self, response: &Response, session: &mut Session, sketch: &mut Sketch) {
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let intervention = match (self.tool.filter(|&tool| session.allows(tool)), pointer) {
-            (None, Some(pointer)) if response.clicked() => {
+            (None, Some(pointer)) if response.clicked() && !session.is_limited() => {
                 return session.choose(session.scene_view.person_at(pointer));
             }
             (Some(Tool::Door | Tool::PutOut | Tool::Extinguisher | Tool::Announce), _) => {

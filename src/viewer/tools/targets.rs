@@ -4,6 +4,7 @@ use bevy::math::{Vec2, Vec3};
 use bevy_egui::egui::Pos2;
 use throng_geometry::Segment;
 use throng_model::intervention::Intervention;
+use throng_model::shape::Shape;
 use throng_scene::door::DoorState;
 use throng_scene::drill::Tool;
 
@@ -23,7 +24,7 @@ pub struct Target {
     floor: u32,
     line: Segment,
     /// What the tool would do.
-    what: Intervention,
+    pub what: Intervention,
 }
 
 impl Target {
@@ -44,9 +45,11 @@ impl Hand {
         let exits = plan.ordinary_exits().iter().zip(&moment.shut_exits).map(|(exit, &shut)| {
             let name = exit.name.clone();
             let what = match self.tool {
-                Some(Tool::Announce) => {
-                    Intervention::Announce { area: None, floor: None, exit: Some(name) }
-                }
+                Some(Tool::Announce) => Intervention::Announce {
+                    area: self.zone.clone().map(Shape::Room),
+                    floor: None,
+                    exit: Some(name),
+                },
                 _ if shut => Intervention::Open(name),
                 _ => Intervention::Lock(name),
             };

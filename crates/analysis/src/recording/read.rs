@@ -185,6 +185,17 @@ impl Recording {
         all(&self.connection, query, [], departure).map_err(|cause| self.failed(cause))
     }
 
+    /// Somebody's decisions and changes of mood up to a time, oldest first. Format 1 has none.
+    pub fn reasons(&self, id: PersonId, until: f64) -> Result<Vec<(f32, String)>, FileError> {
+        if self.format == 1 {
+            return Ok(Vec::new());
+        }
+        let query =
+            "SELECT time, reason FROM throng_reasons WHERE id = ? AND time <= ? ORDER BY rowid";
+        all(&self.connection, query, (id.0, until), |row| row.try_into())
+            .map_err(|cause| self.failed(cause))
+    }
+
     /// In order of id. Format 1 has none.
     pub fn accounts(&self) -> Result<Vec<Account>, FileError> {
         let read = || -> Fallible<_> {

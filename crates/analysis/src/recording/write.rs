@@ -11,10 +11,12 @@ use throng_model::emotion::Pair;
 use throng_model::files::FileError;
 use throng_model::frame::{Frame, PersonId, Posture};
 use throng_scene::Scene;
+use throng_sim::Simulation;
 
 use super::store::Store;
 use super::{FORMAT, Fallible};
 use crate::hazards::Hazards;
+use crate::run::reasons_since;
 use crate::sketch::Sketch;
 use crate::standing::Standing;
 
@@ -29,6 +31,8 @@ fn tables() -> String {
     CREATE TABLE throng_departures (id INTEGER, time REAL, exit_index INTEGER, pos_x REAL, pos_y REAL);
     CREATE TABLE throng_accounts (id INTEGER PRIMARY KEY, account TEXT);
     CREATE TABLE throng_interventions (time REAL, step INTEGER, intervention TEXT, description TEXT);
+    CREATE TABLE throng_reasons (id INTEGER, time REAL, reason TEXT);
+    CREATE INDEX throng_reasons_by_id ON throng_reasons (id);
     CREATE TABLE throng_hazards (second INTEGER PRIMARY KEY, hazards BLOB);")
 }
 
@@ -36,6 +40,8 @@ pub struct Recorder {
     store: Store,
     known: HashSet<PersonId>,
     departures_written: usize,
+    /// The last reason that was written of each person.
+    reasons: HashMap<PersonId, (f32, String)>,
     /// What was news of each person when their account was last written.
     written: HashMap<PersonId, ([bool; 4], u32)>,
 }
@@ -52,6 +58,7 @@ impl Recorder {
             store,
             known: HashSet::default(),
             departures_written: 0,
+            reasons: HashMap::default(),
             written: HashMap::default(),
         };
         recorder.attempt(|this| {
@@ -109,6 +116,25 @@ impl Recorder {
                 let values = Pair::ALL.map(|pair| &felt[pair] as &dyn ToSql);
                 let state = params![felt.bits(), person.dose, posture];
                 insert.execute(params_from_iter(motion.iter().chain(&values).chain(state)))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// People keep only their last few reasons, so these are written as they come.
+    pub fn write_reasons(
+        &mut self,
+        simulation: &Simulation,
+        frame: &Frame,
+    ) -> Result<(), FileError> {
+        self.attempt(|Self { store, reasons, .. }| {
+            let mut insert =
+                store.connection.prepare_cached("INSERT INTO throng_reasons VALUES (?, ?, ?)")?;
+            for id in frame.people.iter().map(|person| person.id) {
+                for (time, reason) in reasons_since(simulation, id, reasons.get(&id)) {
+                    insert.execute(params![id.0, time, reason])?;
+                    reasons.insert(id, (time, reason));
+                }
             }
             Ok(())
         })

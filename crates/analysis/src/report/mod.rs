@@ -14,7 +14,7 @@ mod hand_calculation;
 mod harm;
 mod leaving;
 mod maps;
-mod page;
+pub(crate) mod page;
 mod tenability;
 mod toll;
 mod words;

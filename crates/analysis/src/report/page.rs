@@ -5,12 +5,12 @@ use minijinja::{Environment, Value, context};
 const TEMPLATE: &str = throng_assets::REPORT_PAGE;
 
 /// All text in a page is escaped as it is rendered. Only a picture's SVG is markup.
-pub(super) struct Section {
+pub(crate) struct Section {
     pub title: &'static str,
     pub blocks: Vec<Block>,
 }
 
-pub(super) enum Block {
+pub(crate) enum Block {
     Text(String),
     Heading(String),
     List(Vec<String>),
@@ -24,21 +24,21 @@ pub(super) enum Block {
     Code(String, String),
 }
 
-pub(super) struct Picture {
+pub(crate) struct Picture {
     pub caption: String,
     pub svg: String,
 }
 
 impl Block {
-    pub(super) fn text(text: impl Into<String>) -> Self {
+    pub(crate) fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
     }
 
-    pub(super) fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+    pub(crate) fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         Self::Table(head.iter().map(|&name| name.into()).collect(), rows.into_iter().collect())
     }
 
-    pub(super) fn words(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+    pub(crate) fn words(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         Self::Words(head.iter().map(|&name| name.into()).collect(), rows.into_iter().collect())
     }
 
@@ -71,7 +71,7 @@ impl Block {
 }
 
 /// One page that needs no other file. Sections with nothing to say are left out.
-pub(super) fn render(
+pub(crate) fn render(
     title: &str,
     subtitle: &str,
     (answer, is_clear): (Vec<String>, bool),

@@ -5,6 +5,20 @@ use throng_model::Figures;
 use throng_model::frame::PersonId;
 use throng_sim::Simulation;
 
+/// The reasons that somebody has had since `last`, oldest first.
+pub(crate) fn reasons_since(
+    simulation: &Simulation,
+    id: PersonId,
+    last: Option<&(f32, String)>,
+) -> Vec<(f32, String)> {
+    let notes = simulation.notes(id).map_or(&[][..], |(_, notes)| notes);
+    let known = notes
+        .iter()
+        .rposition(|(time, text)| last.is_some_and(|last| (last.0, &*last.1) == (*time, &**text)));
+    let new = &notes[known.map_or(0, |index| index + 1)..];
+    new.iter().map(|(time, text)| (*time, text.to_string())).collect()
+}
+
 /// People keep only their last few reasons, so these are collected as they come.
 pub(super) struct Explainer {
     id: PersonId,
@@ -19,18 +33,13 @@ impl Explainer {
     }
 
     pub(super) fn look(&mut self, simulation: &Simulation) {
-        let Some((person, notes)) = simulation.notes(self.id) else {
+        let Some((person, _)) = simulation.notes(self.id) else {
             return;
         };
         if self.kinds.replace([person.group, person.personality]).is_none() {
             self.reasons.push((simulation.time() as f32, "enters".into()));
         }
-        let last = self.reasons.last();
-        let known = notes.iter().rposition(|(time, text)| {
-            last.is_some_and(|last| (last.0, &*last.1) == (*time, &**text))
-        });
-        let new = &notes[known.map_or(0, |index| index + 1)..];
-        self.reasons.extend(new.iter().map(|(time, text)| (*time, text.to_string())));
+        self.reasons.extend(reasons_since(simulation, self.id, self.reasons.last()));
     }
 
     /// Adds `explanation`, unless the person never entered.

@@ -22,6 +22,7 @@ use super::digest::{Digest, Digester};
 use super::report::Report;
 use super::sketch::Sketch;
 use super::standing::Standing;
+pub(crate) use explain::reasons_since;
 use watchers::Watchers;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);

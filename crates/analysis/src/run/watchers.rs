@@ -84,6 +84,7 @@ impl<'a, 'b> Watchers<'a, 'b> {
                 }
                 if let Some(recorder) = &mut self.recorder {
                     recorder.write(index, &sample)?;
+                    recorder.write_reasons(simulation, &frame)?;
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy_platform::collections::HashMap;
 use throng_model::Figures;
 use throng_model::emotion::PerPair;
 use throng_model::frame::Frame;
@@ -9,12 +10,23 @@ use throng_model::intervention::Intervention;
 use throng_model::summary::Summary;
 use throng_model::tenability::Unknown;
 use throng_scene::Scene;
+use throng_scene::event::Event;
 
 /// An intervention, made after this many steps.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Action {
     pub step: u64,
     pub what: Intervention,
+}
+
+impl Action {
+    pub fn of(event: &Event, time_step: f64) -> Self {
+        Self { step: (event.at / time_step).round() as u64, what: event.action.clone() }
+    }
+
+    pub fn event(&self, time_step: f64) -> Event {
+        Event { at: super::time_of(self.step, time_step), action: self.what.clone() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +57,12 @@ pub struct Sample {
     pub overcome: u64,
     pub exposed: u64,
     pub stuck: u64,
+    pub stranded: u64,
+    /// Those who are on their way at a fraction of their free speed.
+    pub queuing: u64,
+    /// In the fullest square of 2 m, in persons a square metre.
+    pub density: f32,
+    pub alarm: Option<f64>,
     pub unknown: Unknown,
     /// Those who have left, by exit.
     pub exits: Vec<u64>,
@@ -113,12 +131,28 @@ impl Sample {
             overcome: summary.overcome,
             exposed: summary.exposed,
             stuck: summary.stuck,
+            stranded: summary.stranded,
+            queuing: frame.people.iter().filter(|person| person.is_held_up).count() as u64,
+            density: highest_density(frame),
+            alarm: summary.alarm,
             unknown: summary.unknown,
             exits: scene.plan.exits.iter().map(|exit| left_by(&exit.name)).collect(),
             moods: sums.into_iter().map(mean).collect(),
             worst_dose,
         }
     }
+}
+
+fn highest_density(frame: &Frame) -> f32 {
+    // Squares overlap by half, so that a knot of people is not split between two.
+    let mut squares = HashMap::<_, u32>::default();
+    for person in frame.people.iter().filter(|person| !person.is_in_lift) {
+        let metre = person.position.floor().as_i64vec2();
+        for (x, y) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            *squares.entry((person.surface, metre.x + x, metre.y + y)).or_default() += 1;
+        }
+    }
+    squares.into_values().max().unwrap_or(0) as f32 / 4.0
 }
 
 /// The actions that are made after exactly `step` steps.

@@ -61,6 +61,15 @@ impl Timeline {
         Self { history, main, other: None }
     }
 
+    /// Adds a branch that has not been run yet. It shares only the start with the first.
+    pub fn add_branch(&mut self, actions: Vec<Action>) -> usize {
+        let branches = &mut self.history.branches;
+        let shared = branches[0].actions.iter().zip(&actions).take_while(|(a, b)| a == b).count();
+        let inherited = shared.min(actions.len().saturating_sub(1));
+        branches.push(Arc::new(Branch { actions, inherited, ..branches[0].offshoot(0, 0) }));
+        branches.len() - 1
+    }
+
     pub fn simulation(&self) -> &Simulation {
         &self.main.simulation
     }
@@ -109,6 +118,19 @@ impl Timeline {
         Ok(())
     }
 
+    /// Intervenes `delay` steps from now. In the past, or with no delay, it does so at once.
+    pub fn order(&mut self, what: Intervention, delay: u64) -> Result<(), String> {
+        let (now, branch) = (self.simulation().steps(), self.main.branch);
+        if delay == 0 || now < self.branches()[branch].reached {
+            return self.act(what);
+        }
+        self.simulation().consider(&what).map_err(|error| error.to_string())?;
+        let actions = &mut Arc::make_mut(&mut self.history.branches[branch]).actions;
+        let step = now + delay;
+        actions.insert(actions.partition_point(|other| other.step <= step), Action { step, what });
+        Ok(())
+    }
+
     /// Makes `branch` the current one, at its last snapshot before the present step.
     pub fn switch(&mut self, branch: usize) {
         let (left, step) = (self.main.branch, self.main.simulation.steps());
@@ -133,12 +155,8 @@ impl Timeline {
 
     /// The branch on which nobody intervenes. It is added if there is none.
     pub fn untouched(&mut self) -> usize {
-        let branches = &mut self.history.branches;
-        branches.iter().position(|branch| branch.actions.is_empty()).unwrap_or_else(|| {
-            let start = branches[0].offshoot(0, 0);
-            branches.push(Arc::new(Branch { actions: Vec::new(), inherited: 0, ..start }));
-            branches.len() - 1
-        })
+        let known = self.branches().iter().position(|branch| branch.actions.is_empty());
+        known.unwrap_or_else(|| self.add_branch(Vec::new()))
     }
 }
 
@@ -206,7 +224,7 @@ impl History {
 
     fn act_again(&self, head: &mut Head) {
         for what in actions_at(&self.branches[head.branch].actions, head.simulation.steps()) {
-            // Each was accepted in this very state before.
+            // Only one from a file, whose scene has since changed, can be refused here.
             let _ = head.simulation.intervene(what.clone());
         }
     }

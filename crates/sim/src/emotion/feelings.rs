@@ -4,21 +4,18 @@ use bevy_ecs::query::QueryItem;
 use throng_model::emotion::{Bits, Emotion, Emotions, Pair, PerEmotion, PerPair};
 use throng_model::emotion_rules::EMOTION_RULES;
 use throng_model::frame::PersonId;
-use throng_model::intervention::Intervention;
 use throng_model::parameters::{Feeling, Parameters};
 use throng_model::personality::Temperament;
 
 use super::effects;
 use super::tally::{Change, Tallies};
 use crate::prelude::*;
-use crate::world::people::{Body, Motion, Newcomers, Person, Reasons, Roster, Steering, Stimuli};
-use crate::world::site::Site;
+use crate::world::people::{Body, Newcomers, Person, Reasons, Steering, Stimuli};
 use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Feelings>()
         .add_state::<Feelings>()
-        .on_intervention(stir)
         .add_view(|_, person, view| {
             let felt = person.get::<Feelings>().copied().unwrap_or_default();
             (view.emotions, view.catching) = (*felt, felt.catching);
@@ -34,8 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy, Debug, Default, Deref, Serialize)]
 pub struct Feelings {
     #[deref]
-    emotions: Emotions,
-    thresholds: PerEmotion<f32>,
+    pub(super) emotions: Emotions,
+    pub(super) thresholds: PerEmotion<f32>,
     /// The most that they have felt of each emotion, and those that have ever shown, a bit each.
     pub(super) peaks: PerEmotion<f32>,
     pub(super) ever_shown: Bits,
@@ -104,7 +101,8 @@ impl Feelings {
 }
 
 /// The parts of a person that follow from their feelings.
-type Outward<'a> = (&'a Person, &'a Body, &'a mut Feelings, &'a mut Steering, &'a mut Reasons);
+pub(super) type Outward<'a> =
+    (&'a Person, &'a Body, &'a mut Feelings, &'a mut Steering, &'a mut Reasons);
 
 /// Makes `now` somebody's feelings, with all that follows from that, and gives what to tally.
 #[inline]
@@ -132,7 +130,7 @@ pub(super) fn adopt(
 }
 
 /// As [`adopt`], for somebody from a query.
-fn impose(
+pub(super) fn impose(
     (person, body, mut felt, mut steering, mut reasons): QueryItem<Outward>,
     (now, cause): (Feelings, &str),
     (scene, clock, parameters): (&ActiveScene, &Clock, &Parameters),
@@ -143,6 +141,12 @@ fn impose(
     tallies.record(adopt(parts, now, (scene, clock, parameters)), clock.time());
 }
 
+pub(super) fn thresholds_of(person: &Person, scene: &ActiveScene) -> PerEmotion<f32> {
+    let mut stream = person.stream("thresholds");
+    let ranges = scene.personalities[person.personality as usize].temperament.thresholds;
+    ranges.map(|(low, high)| stream.between(low, high))
+}
+
 pub(super) fn initialise(
     (scene, clock, parameters): (Res<ActiveScene>, Res<Clock>, Res<Tuning>),
     (newcomers, mut tallies): (Res<Newcomers>, ResMut<Tallies>),
@@ -151,47 +155,15 @@ pub(super) fn initialise(
     let mut people = people.iter_many_mut(newcomers.iter());
     while let Some(parts) = people.fetch_next() {
         let person = parts.0;
-        let mut stream = person.stream("thresholds");
-        let ranges = scene.personalities[person.personality as usize].temperament.thresholds;
         let felt = Feelings {
             emotions: Emotions::from_parts(
                 *scene.groups[person.group as usize].mind.mood.values(),
                 0,
             ),
-            thresholds: ranges.map(|(low, high)| stream.between(low, high)),
+            thresholds: thresholds_of(person, &scene),
             ..Default::default()
         };
         tallies.count(person);
         impose(parts, (felt, "their mood"), (&scene, &clock, &parameters), &mut tallies);
     }
-}
-
-fn stir(world: &mut World, intervention: &Intervention) {
-    let Intervention::Stir { emotion, amount, group, area, floor } = intervention else {
-        return;
-    };
-    let (scene, site) = (world.resource::<ActiveScene>().clone(), world.resource::<Site>().clone());
-    let (clock, parameters) = (*world.resource::<Clock>(), world.resource::<Tuning>().clone());
-    let group = group.as_ref().and_then(|name| scene.names.index("group", name));
-    let (area, floor) = (
-        area.as_ref().map(|area| scene.checker().region("", area)),
-        scene.floor_under(floor, area),
-    );
-    let everyone: Vec<Entity> = world.resource::<Roster>().entities().collect();
-    world.resource_scope(|world, mut tallies: Mut<Tallies>| {
-        let mut people = world.query::<(Outward, &Motion)>();
-        let mut people = people.iter_many_mut(world, everyone);
-        while let Some((parts, motion)) = people.fetch_next() {
-            let is_on_floor =
-                site.plan.storey_of(site.mesh().surface_of(motion.place.cell)) == floor;
-            let is_inside = area
-                .as_ref()
-                .is_none_or(|area| is_on_floor && area.contains(site.plan.global(motion.place.at)));
-            if is_inside && group.is_none_or(|group| group == parts.0.group as usize) {
-                let mut felt = *parts.2;
-                felt.emotions.raise(*emotion, *amount);
-                impose(parts, (felt, "an event"), (&scene, &clock, &parameters), &mut tallies);
-            }
-        }
-    });
 }

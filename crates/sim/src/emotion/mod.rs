@@ -4,6 +4,7 @@ mod circumstances;
 mod contagion;
 mod effects;
 mod feelings;
+mod imposed;
 mod tally;
 mod turn;
 
@@ -26,7 +27,7 @@ pub struct Composed;
 pub(super) fn plugin(app: &mut App) {
     let initialise = (feelings::initialise, circumstances::set_deadlines).chain();
     let in_turn = (circumstances::keep_deadlines, turn::show, turn::feel).chain().in_set(TakeIn);
-    app.add_plugins((feelings::plugin, circumstances::plugin, tally::plugin))
+    app.add_plugins((feelings::plugin, imposed::plugin, circumstances::plugin, tally::plugin))
         .init_resource::<turn::Shown>()
         .add_systems(Step, (initialise.in_set(Phase::Initialise), in_turn.in_set(Phase::Feel)));
 }

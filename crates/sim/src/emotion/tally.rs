@@ -82,6 +82,11 @@ impl Tallies {
         self.of(person).into_iter().for_each(|tally| tally.people += 1);
     }
 
+    /// Counts somebody under the personality that they have just been given, as well.
+    pub fn count_recast(&mut self, person: &Person) {
+        self.personalities[person.personality as usize].people += 1;
+    }
+
     pub fn record(&mut self, changes: impl IntoIterator<Item = Change>, time: f64) {
         for Change { person, firsts, rises } in changes {
             for tally in self.of(&person) {

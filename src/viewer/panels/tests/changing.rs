@@ -31,7 +31,7 @@ fn a_click_lights_a_fire_where_it_lands_and_another_puts_it_out() {
 }
 
 #[test]
-fn the_door_tool_opens_locks_and_closes() {
+fn the_door_tool_opens_and_closes_and_locks_only_when_told() {
     let mut user = User::of(TWO_ROOMS);
     user.press(Key::D);
     let click_door = |user: &mut User| {
@@ -40,10 +40,10 @@ fn the_door_tool_opens_locks_and_closes() {
     };
     assert_eq!(
         [(); 3].map(|()| click_door(&mut user)),
-        [DoorState::Open, DoorState::Locked, DoorState::Open]
+        [DoorState::Open, DoorState::Closed, DoorState::Open]
     );
-    user.click("Close: stops smoke");
-    assert_eq!(click_door(&mut user), DoorState::Closed);
+    user.click("Lock: stops people");
+    assert_eq!(click_door(&mut user), DoorState::Locked);
     user.click_floor(13.5, 3.0);
     assert_eq!(user.viewer().session.moment().shut_exits, [true]);
 }

@@ -123,12 +123,17 @@ impl User {
         self.settle();
     }
 
+    /// Replaces the text of a field.
+    pub fn fill(&mut self, name: &str, text: &str) {
+        self.click(name);
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.get_by_label(name).type_text(text);
+        self.settle();
+    }
+
     /// Answers the dialog that asks for a file's name.
     pub fn save_to(&mut self, path: &Path) {
-        self.click("File name");
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.get_by_label("File name").type_text(path.to_str().unwrap());
-        self.settle();
+        self.fill("File name", path.to_str().unwrap());
         self.click(if path.exists() { "Replace it" } else { "Save it" });
         self.until(|viewer| viewer.saving.is_none());
         assert!(self.sees("Saved "));
@@ -153,3 +158,4 @@ mod changing;
 mod leaving;
 mod rewinding;
 mod seeing;
+mod teaching;

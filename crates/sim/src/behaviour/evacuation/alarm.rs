@@ -42,7 +42,7 @@ pub struct Alarm {
     /// The rooms that it sounds in besides, by their place in the plan.
     rooms: Vec<usize>,
     /// When it first sounded.
-    first: Option<f64>,
+    pub first: Option<f64>,
     /// When the detectors sound it. They do so once.
     detected: Option<f64>,
     detectors_done: bool,

@@ -1,14 +1,20 @@
 //! What a scene offers a trainer: bookmarks, buttons of its own, and a drill.
 
+mod decision;
+mod inject;
+
 use serde::{Deserialize, Serialize};
 use throng_document::same_name;
 use throng_model::Figures;
 use throng_model::intervention::Intervention;
+use throng_model::shape::Point;
 
 use super::Scene;
 use super::checker::Checker;
 use super::claim::Claim;
 use super::file::SceneFile;
+pub use decision::Decision;
+pub use inject::{Case, Inject};
 
 const NO_MEASURES: &str = "the window does not take `measures`, so a drill cannot name one";
 
@@ -30,20 +36,45 @@ pub struct Control {
 }
 
 /// An exercise. The scene's events and fires stay hidden from the trainee until the debrief.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Drill {
     pub briefing: String,
     /// What the trainee may use, besides the scene's controls.
     #[serde(default)]
     pub tools: Vec<Tool>,
+    /// If there are any, the trainee sees the place through these alone.
+    #[serde(default)]
+    pub cameras: Vec<Camera>,
+    /// The seconds from an order to its effect.
+    #[serde(default)]
+    pub order_time: f64,
+    #[serde(default)]
+    pub injects: Vec<Inject>,
     pub objectives: Vec<Objective>,
+    /// The orders that earn marks.
+    #[serde(default)]
+    pub decisions: Vec<Decision>,
+    /// The orders that fail an attempt.
+    #[serde(default)]
+    pub mistakes: Vec<Decision>,
     /// Further rows for the debrief's table.
     #[serde(default)]
     pub figures: Vec<Row>,
     /// What the debrief ends with.
     #[serde(default)]
     pub lesson: String,
+}
+
+/// A fixed viewpoint within the place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Camera {
+    pub name: String,
+    #[serde(default)]
+    pub floor: Option<String>,
+    pub at: Point,
+    pub towards: Point,
 }
 
 /// A way of changing a run with the mouse.
@@ -107,11 +138,23 @@ pub(super) fn check_all(check: &mut Checker, file: &SceneFile, scene: &Scene) {
         check.each("do", &control.actions, |check, action| check.intervention(action, scene));
     });
     if let Some(drill) = &file.drill {
-        check.field("drill", |check| check_drill(check, drill));
+        check.field("drill", |check| check_drill(check, drill, scene));
     }
 }
 
-fn check_drill(check: &mut Checker, drill: &Drill) {
+fn check_drill(check: &mut Checker, drill: &Drill, scene: &Scene) {
+    check.within("order_time", drill.order_time, 0.0..=600.0);
+    check.each("cameras", &drill.cameras, |check, camera| {
+        check.declare("camera", &camera.name);
+        let floor = check.floor(&camera.floor);
+        if scene.plan.locate(floor, camera.at.into()).is_none() {
+            check.error("at", "a camera stands on walkable ground");
+        }
+    });
+    inject::check_all(check, &drill.injects, scene);
+    for (field, decisions) in [("decisions", &drill.decisions), ("mistakes", &drill.mistakes)] {
+        check.each(field, decisions, |check, decision| decision.check(check, scene));
+    }
     if drill.objectives.is_empty() {
         check.error("objectives", "a drill needs at least one objective");
     }
@@ -160,6 +203,17 @@ mod tests {
                 "does not take `measures`",
             ),
             (r#"drill: (briefing: "", objectives: [])"#.into(), "at least one objective"),
+            (
+                objective("down == 0").replace(
+                    "])",
+                    r#"], decisions: [(name: "a", cue: "bang", any_of: [SoundAlarm()])])"#,
+                ),
+                "`bang`",
+            ),
+            (
+                objective("down == 0").replace("])", r#"], injects: [(one_of: [])])"#),
+                "at least one case",
+            ),
             (r#"bookmarks: [(name: "late", at: 601)]"#.into(), "not between 0 and 600"),
             (r#"controls: [(name: "a", do: [Open("hatch")])]"#.into(), "`hatch`"),
         ] {
