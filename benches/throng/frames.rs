@@ -2,7 +2,7 @@
 //!
 //! Both are watched from outside, through Linux's `/proc`.
 
-use std::fs::read_to_string;
+use std::fs::{DirEntry, read_to_string};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -12,6 +12,8 @@ use crate::measure::Table;
 /// The first frames compile shaders.
 const WARM_UP: u64 = 6;
 const ROUNDS: usize = 3;
+/// It stands in for ffmpeg, so that the frames of a video can be counted.
+const ENCODER: &str = "#!/bin/sh\necho \"$@\" > arguments\nexec cat > frames\n";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Output {
@@ -26,9 +28,6 @@ pub fn run() -> Table {
         "main thread, ms",
         "baseline's",
         "ratio",
-        "with Bevy's pool, ms",
-        "baseline's",
-        "ratio",
         "all threads, ms",
         "baseline's",
         "ratio",
@@ -39,13 +38,13 @@ pub fn run() -> Table {
     };
     let has_display = std::env::var_os("DISPLAY").is_some();
     let outputs = [Some(Output::Video), has_display.then_some(Output::Window)];
-    let scenes = [("stadium", 10), ("hall", 30), ("narrow-passage", 30), ("fire-evacuation", 30)];
+    let scenes = [("stadium", 10), ("hall", 40), ("narrow-passage", 40), ("fire-evacuation", 40)];
     for (scene, frames) in scenes {
         for output in outputs.into_iter().flatten() {
             let programs = [Path::new(env!("CARGO_BIN_EXE_throng")), Path::new(&baseline)];
             let rounds = [(); ROUNDS].map(|()| programs.map(|it| cost(it, scene, output, frames)));
             let mut cells = vec![scene.to_string(), format!("{output:?}").to_lowercase()];
-            for threads in 0..3 {
+            for threads in 0..2 {
                 let [own, other] = [0, 1].map(|program| {
                     let mut times = rounds.map(|round| round[program][threads]);
                     times.sort_by(f64::total_cmp);
@@ -64,7 +63,7 @@ pub fn run() -> Table {
 }
 
 /// The processor's milliseconds for one frame, as `processor_time` sums them.
-fn cost(program: &Path, scene: &str, output: Output, frames: u64) -> [f64; 3] {
+fn cost(program: &Path, scene: &str, output: Output, frames: u64) -> [f64; 2] {
     let folder = tempfile::tempdir().expect("there is room for a folder");
     let mut command = Command::new(program);
     match output {
@@ -72,16 +71,17 @@ fn cost(program: &Path, scene: &str, output: Output, frames: u64) -> [f64; 3] {
         Output::Window => command.args([scene, "--widgets", "widgets.json"]),
     };
     command.current_dir(&folder).env("XDG_STATE_HOME", folder.path()).stderr(Stdio::null());
+    let encoder = folder.path().join("ffmpeg");
+    std::fs::write(&encoder, ENCODER).expect("the folder can be written in");
+    Command::new("chmod").arg("+x").arg(&encoder).status().expect("this is Linux");
+    let path = std::env::var("PATH").unwrap_or_default();
+    command.env("PATH", format!("{}:{path}", folder.path().display()));
     let mut child = command.spawn().expect("the program starts");
-    let (main, mut frame_bytes) = (format!("/proc/{0}/task/{0}", child.id()), None);
-    let mut drawn = || match output {
-        // The main thread writes each frame to the encoder in one piece, and little else.
+    let drawn = || match output {
         Output::Video => {
-            let io = read_to_string(format!("{main}/io")).ok()?;
-            let written: u64 =
-                io.lines().find_map(|it| it.strip_prefix("wchar: "))?.parse().ok()?;
-            let pixels = written / (640 * 360);
-            (pixels >= 3).then(|| pixels / *frame_bytes.get_or_insert(pixels))
+            let arguments = read_to_string(folder.path().join("arguments")).ok()?;
+            let bytes = folder.path().join("frames").metadata().ok()?.len();
+            Some(bytes / (640 * 360 * if arguments.contains("rgb24") { 3 } else { 4 }))
         }
         Output::Window => {
             let text = read_to_string(folder.path().join("widgets.json")).ok()?;
@@ -98,25 +98,23 @@ fn cost(program: &Path, scene: &str, output: Output, frames: u64) -> [f64; 3] {
         }
     });
     child.kill().and_then(|()| child.wait()).expect("the program is ended");
-    [0, 1, 2].map(|threads| (last.1[threads] - first.1[threads]) / (last.0 - first.0) as f64)
+    [0, 1].map(|threads| (last.1[threads] - first.1[threads]) / (last.0 - first.0) as f64)
 }
 
-/// In milliseconds so far: of the main thread; of that and the pool to which Bevy hands a frame's
-/// systems, and for which the main thread waits; and of all threads.
-fn processor_time(child: &Child) -> [f64; 3] {
-    let (id, mut sums) = (child.id().to_string(), [0.0; 3]);
-    for task in
-        Path::new("/proc").join(&id).join("task").read_dir().expect("this is Linux").flatten()
-    {
-        let read = |file| read_to_string(task.path().join(file)).unwrap_or_default();
-        let nanoseconds =
-            read("schedstat").split(' ').next().and_then(|sum| sum.parse::<f64>().ok());
-        let first = match task.file_name() == *id {
-            true => 0,
-            false if read("comm").starts_with("Compute Task") => 1,
-            false => 2,
-        };
-        sums[first..].iter_mut().for_each(|sum| *sum += nanoseconds.unwrap_or(0.0) / 1e6);
-    }
-    sums
+/// In milliseconds so far, of the main thread and of all. The main thread is the one that puts out
+/// the frames, and so writes most. It waits for whatever it hands to Bevy's pool, so that counts too.
+fn processor_time(child: &Child) -> [f64; 2] {
+    let thread = |task: DirEntry| {
+        let read = |file| read_to_string(task.path().join(file)).ok();
+        let time = read("schedstat")?.split(' ').next()?.parse::<f64>().ok()? / 1e6;
+        let written =
+            read("io")?.lines().find_map(|it| it.strip_prefix("wchar: ")?.parse().ok())?;
+        Some((time, written, read("comm")?.starts_with("Compute Task")))
+    };
+    let tasks = std::fs::read_dir(format!("/proc/{}/task", child.id())).expect("this is Linux");
+    let threads: Vec<(f64, u64, bool)> = tasks.flatten().filter_map(thread).collect();
+    let most =
+        threads.iter().filter(|(.., is_pool)| !is_pool).map(|(_, written, _)| *written).max();
+    let main = threads.iter().filter(|&&(_, written, is_pool)| is_pool || Some(written) == most);
+    [main.map(|(time, ..)| time).sum(), threads.iter().map(|(time, ..)| time).sum()]
 }

@@ -116,6 +116,9 @@ impl Cli {
             Some(_) if self.window.is_asked_for() => {
                 Err(miette!("a command comes first, and its scene and options after it"))
             }
+            // It waits for a simulation on another thread, which needs the pool for itself.
+            #[cfg(feature = "window")]
+            Some(Command::Shot(command)) => command.run(),
             // Inside the pool, so that `--threads` counts the caller.
             Some(command) => rayon::scope(|_| command.run()),
             #[cfg(feature = "window")]

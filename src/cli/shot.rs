@@ -98,7 +98,8 @@ impl Shot {
         }
         scene_view.look.quality = self.quality;
         // Some overlays and people are there only once the run is under way.
-        timeline.seek((from / scene_view.site.scene.time_step).round() as u64, || true);
+        let step = (from / scene_view.site.scene.time_step).round() as u64;
+        rayon::scope(|_| timeline.seek(step, || true));
         let moment = crate::viewer::Moment::plain(&timeline);
         let overlays = scene_view.overlays(&moment);
         for name in &self.overlays {

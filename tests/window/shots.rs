@@ -37,7 +37,7 @@ fn a_shot_shows_people_while_they_are_there_and_needs_no_display() {
 fn a_video_and_a_gif_have_twenty_frames_a_second() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["a.mp4", "a.gif"] {
-        let arguments = format!("--at 1 --until 2 --speed 2 --size 321x240 -o {name}");
+        let arguments = format!("--at 1 --until 2 --speed 2 --threads 1 --size 321x240 -o {name}");
         assert!(shot(folder.path(), &arguments).status().unwrap().success());
         let count =
             "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0".split(' ');

@@ -25,14 +25,15 @@ pub enum Mark {
 }
 
 impl Mark {
-    /// That of the first emotion that shows, or else of the highest that stirs.
-    pub fn of_feelings(felt: &Emotions) -> Option<Self> {
-        let emotions = || EMOTION_RULES.colours.iter().map(|&(emotion, _)| emotion);
+    /// Those of the emotions that show, or else that of the highest that stirs.
+    pub fn of_feelings(felt: &Emotions) -> Vec<Self> {
+        let emotions = EMOTION_RULES.colours.iter().map(|&(emotion, _)| emotion);
         if felt.bits() != 0 {
-            return emotions().find(|&emotion| felt.is(emotion)).map(Self::Shown);
+            return emotions.filter(|&emotion| felt.is(emotion)).map(Self::Shown).collect();
         }
-        let stirring = emotions().filter(|&emotion| felt.level(emotion) >= STIRRING);
-        stirring.max_by(|&a, &b| felt.level(a).total_cmp(&felt.level(b))).map(Self::Rising)
+        let stirring = emotions.filter(|&emotion| felt.level(emotion) >= STIRRING);
+        let highest = stirring.max_by(|&a, &b| felt.level(a).total_cmp(&felt.level(b)));
+        highest.map(Self::Rising).into_iter().collect()
     }
 
     /// All of them, in the order of a legend.
@@ -106,7 +107,7 @@ mod tests {
             Mark::of_feelings(&felt)
         });
         let stressed = Emotion::Stressed;
-        assert_eq!(marks, [None, Some(Mark::Rising(stressed)), Some(Mark::Shown(stressed))]);
+        assert_eq!(marks, [vec![], vec![Mark::Rising(stressed)], vec![Mark::Shown(stressed)]]);
     }
 
     #[test]

@@ -23,6 +23,8 @@ pub struct Site {
     pub origin: DVec2,
     pub floors: Vec<Storey>,
     pub scenery: Vec<Prop>,
+    /// Those that the scenery is in.
+    pub overlays: Vec<&'static str>,
     pub sections: Vec<Section>,
     /// Whether it has storeys that cover one another.
     pub is_building: bool,
@@ -45,12 +47,15 @@ pub struct Storey {
 impl Site {
     pub fn of(simulation: &Simulation) -> Self {
         let (scene, scenery) = (simulation.scene().clone(), simulation.scenery());
+        let mut overlays: Vec<_> = scenery.iter().filter_map(|prop| prop.overlay).collect();
+        overlays.dedup();
         let (origin, sections) = (scene.plan.origin, Section::all(&scene.plan));
         let mut site = Self {
             origin,
             scene,
             floors: Vec::new(),
             scenery,
+            overlays,
             sections,
             is_building: false,
             spread: 1.0,

@@ -151,10 +151,9 @@ impl Pipelines {
     }
 
     pub fn get(&mut self, kind: Kind) -> RenderPipeline {
-        if !self.built.contains_key(&kind) {
-            self.built.insert(kind, self.build(kind));
-        }
-        self.built[&kind].clone()
+        let pipeline = self.built.get(&kind).cloned().unwrap_or_else(|| self.build(kind));
+        self.built.insert(kind, pipeline.clone());
+        pipeline
     }
 
     fn build(&self, kind: Kind) -> RenderPipeline {

@@ -15,8 +15,8 @@ use crate::viewer::moment::Moment;
 
 /// In the simulation's pool, a frame would wait behind a step.
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
-    let pool = ThreadPoolBuilder::new().thread_name(|_| "animator".into()).build();
-    pool.expect("threads can be started")
+    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    pool.thread_name(|_| "animator".into()).build().expect("threads can be started")
 });
 
 /// All that the people's part of a picture depends on, beside the moment.

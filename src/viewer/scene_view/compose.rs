@@ -13,7 +13,7 @@ use crate::viewer::camera::Lens;
 use crate::viewer::draw::colouring::Legend;
 use crate::viewer::draw::fields::is_smoke;
 use crate::viewer::draw::place::{Cut, Place};
-use crate::viewer::draw::props::Sketch;
+use crate::viewer::draw::props::{Drawing, Sketch};
 use crate::viewer::draw::{Floors, Label, doors};
 use crate::viewer::gpu::{Picture, View};
 use crate::viewer::moment::Moment;
@@ -26,10 +26,13 @@ const SHADOWS_AROUND: f32 = 16.0;
 #[derive(Default)]
 pub struct Kept {
     place: Option<((Floors, Cut), Arc<Place>)>,
+    exits: Option<(ExitSource, Arc<Drawing>)>,
     pub fields: Option<FieldSource>,
     pub layer: FieldLayer,
 }
 
+/// Which are shut, and how they are shown.
+type ExitSource = (Vec<bool>, Floors, Cut, f32);
 /// The simulation's fields and the densities, and how they are shown.
 type FieldSource = ([Arc<Vec<Field>>; 2], Floors, Look, f32);
 
@@ -48,6 +51,7 @@ impl SceneView {
             None => Cut::Low,
         };
         let place = self.place(cut);
+        let exits = self.exits(&moment.shut_exits, cut);
         self.refresh_fields(moment, &place.floors);
         self.settled &= self.animator.is_done(moment, &self.framing_now());
         let (levels, lens, layer) = (self.levels(), self.lens(), &self.kept.layer);
@@ -56,8 +60,7 @@ impl SceneView {
         sketch.hair = self.hair();
         let mut labels = std::mem::take(&mut sketch.labels);
         labels.extend(self.floor_names());
-        doors::exits(&mut sketch, levels, &moment.shut_exits, cut);
-        let mut lesser_labels = std::mem::take(&mut sketch.labels);
+        let mut lesser_labels = exits.labels.clone();
         moment.doors.iter().for_each(|door| doors::door(&mut sketch, levels, door, cut));
         let is_shown = |prop: &&Prop| prop.overlay.is_none() || self.is_asked_for(prop);
         moment.props.iter().filter(is_shown).for_each(|prop| sketch.prop(prop, levels));
@@ -72,7 +75,9 @@ impl SceneView {
         for drawing in [&live, &place.drawing, &layer.drawing] {
             lesser_labels.extend(drawing.labels.iter().filter(|_| !is_crowded).cloned());
         }
-        [&place.drawing, &live, &layer.drawing].iter().for_each(|part| part.add_to(&mut picture));
+        [&place.drawing, &exits, &live, &layer.drawing]
+            .iter()
+            .for_each(|part| part.add_to(&mut picture));
         picture.washes.push(people.wash.clone());
         picture.notes.push(people.notes.clone());
         picture.crowds.push(people.figures.clone());
@@ -87,8 +92,12 @@ impl SceneView {
         if self.look.shows(LABELS, true) && self.witness().is_none() {
             labels.extend(captions::merged(lesser_labels, &lens));
             labels.retain(|label| levels.shows_spot(label.at.truncate()));
-            let signs = picture.signs.iter().filter_map(|sign| lens.project(sign.point.into()));
-            covered.extend(signs.map(|spot| egui::Rect::from_center_size(spot, [12.0; 2].into())));
+            let signs = picture.signs.iter().map(|sign| (Vec3::from(sign.point), 12.0));
+            let fires = picture.firelight.iter().map(|fire| (Vec3::from_slice(&fire.detail), 24.0));
+            let square = |(at, side)| {
+                Some(egui::Rect::from_center_size(lens.project(at)?, [side; 2].into()))
+            };
+            covered.extend(signs.chain(fires).filter_map(square));
             captions::paint(ui, &lens, (&people.callouts, &labels), &people.occupancy, covered);
         }
         picture
@@ -129,6 +138,20 @@ impl SceneView {
             kept.map_or_else(|| Arc::new(Place::new(self.levels(), cut)), |(_, place)| place);
         self.kept.place = Some((key, place.clone()));
         place
+    }
+
+    fn exits(&mut self, shut: &[bool], cut: Cut) -> Arc<Drawing> {
+        let key = (shut.to_vec(), self.floors(), cut, self.hair());
+        let draw = || {
+            let mut sketch = Sketch::default();
+            sketch.hair = self.hair();
+            doors::exits(&mut sketch, self.levels(), shut, cut);
+            Arc::new(sketch.finish(self.levels()))
+        };
+        let kept = self.kept.exits.as_ref().filter(|(old, _)| *old == key);
+        let exits = kept.map_or_else(draw, |(_, exits)| exits.clone());
+        self.kept.exits = Some((key, exits.clone()));
+        exits
     }
 
     /// Each at the floor's north-west corner; or, seen from the side, at its left.

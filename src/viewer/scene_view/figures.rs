@@ -18,7 +18,7 @@ use crate::viewer::draw::marks::{GRAVEST_LOAD, Mark, of_load};
 use crate::viewer::draw::shapes::{Shapes, with_alpha};
 use crate::viewer::draw::{Levels, PAINT};
 use crate::viewer::gpu::figure::{Detail, FIGURE_HEIGHT, HIP, MATTRESS};
-use crate::viewer::gpu::{Badge, Figures, Person, Speck};
+use crate::viewer::gpu::{Figures, Person, Speck};
 use crate::viewer::palette::{ASHEN, FRAME, GHOST, HARM, VEST, mix};
 
 /// Figures are enlarged until they are this many pixels tall, so that a town's people show.
@@ -132,11 +132,13 @@ impl<'a> Sculptor<'a> {
     fn add(&self, batch: &mut Batch, person: &Pose, tall: f32) {
         let (view, scene, look) = (&person.view, &self.levels.site.scene, &self.framing.look);
         let (feet, detail) = (person.point(self.levels), self.framing.detail(tall));
-        let mark = match view.posture {
-            Posture::Down => Some(Mark::Down),
-            _ if person.has_fallen(scene) => Some(Mark::Fallen),
-            _ => self.shows_feelings.then(|| Mark::of_feelings(&view.emotions)).flatten(),
+        let marks = match view.posture {
+            Posture::Down => vec![Mark::Down],
+            _ if person.has_fallen(scene) => vec![Mark::Fallen],
+            _ if self.shows_feelings => Mark::of_feelings(&view.emotions),
+            _ => Vec::new(),
         };
+        let mark = marks.first().copied();
         let load = view.load / self.safe_load;
         let (tint, share) = match mark {
             Some(Mark::Down) => (ASHEN, 0.85),
@@ -172,18 +174,9 @@ impl<'a> Sculptor<'a> {
             batch.figures.posed[detail as usize].push(figure);
         }
 
-        if let Some(mark) = mark {
-            batch.count(mark, 1);
-            if mark.is_harm() || detail != Detail::Far {
-                // The colours of load must show between the badges.
-                let room = if mark.is_harm() { 1.0 } else { 1.7 + 1.3 * share };
-                batch.claims.push(Claim {
-                    id: view.id,
-                    mark,
-                    badge: self.badge(person, mark, tall),
-                    room,
-                });
-            }
+        marks.iter().for_each(|&mark| batch.count(mark, 1));
+        if mark.is_some_and(|mark| mark.is_harm() || detail != Detail::Far) {
+            batch.claims.push(Claim::new(person, feet, &marks, (tall, share), self.framing));
         }
         if mark == Some(Mark::Down) {
             batch.down.push(feet);
@@ -244,32 +237,6 @@ impl<'a> Sculptor<'a> {
             colours,
             ..Person::zeroed()
         });
-    }
-
-    fn badge(&self, person: &Pose, mark: Mark, tall: f32) -> Badge {
-        let metres_a_point = FIGURE_HEIGHT / tall;
-        let radius = (0.085 * tall + 2.2).clamp(5.0, 11.0) * mark.size() * metres_a_point;
-        let height = match person.view.posture {
-            Posture::Down => 0.3,
-            Posture::Crawl | Posture::Lying => 0.9,
-            Posture::Seated | Posture::Sitting => 0.8 * person.view.stature,
-            _ => person.view.stature + 0.03,
-        };
-        // Seen from above, it still lies beside the head and not on it.
-        let up = self.framing.lens.up;
-        let point =
-            person.point(self.levels) + Vec3::Z * height + up * (radius + 0.13 * (1.0 - up.z));
-        let is_overview = self.framing.witness.is_none();
-        Badge {
-            point: point.into(),
-            radius,
-            colour: with_alpha(mark.colour(self.framing.look.palette), 255),
-            glyph: mark.glyph() as u8,
-            is_square: mark.is_harm().into(),
-            glows: 0,
-            // The fallen lie hidden among the legs of others.
-            precedence: if mark.is_harm() && is_overview { 3 } else { 0 },
-        }
     }
 }
 

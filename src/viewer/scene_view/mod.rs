@@ -267,12 +267,8 @@ impl SceneView {
 
     /// The overlays on offer, each with whether it is in view at the start.
     pub fn overlays(&self, moment: &Moment) -> Vec<(&'static str, bool)> {
-        let of_props = self
-            .site
-            .scenery
-            .iter()
-            .chain(&moment.props)
-            .filter_map(|prop| Some((prop.overlay?, false)));
+        let of_props = moment.props.iter().filter_map(|prop| prop.overlay);
+        let of_props = self.site.overlays.iter().copied().chain(of_props).map(|name| (name, false));
         let of_fields = moment.fields.iter().map(|field| (field.name, is_tangible(field)));
         let mut overlays =
             vec![(LABELS, true), (FEELINGS, true), (QUEUES, true), (CONTAGION, false)];

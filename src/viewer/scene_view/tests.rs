@@ -87,12 +87,13 @@ fn feeling_and_harm_are_marked_and_only_harm_takes_the_colour_of_personality() {
     let (mut view, mut moment) = two_rooms();
     let people = &mut moment.frame.people;
     people[0].emotions.set_level(Emotion::Stressed, 0.9);
+    people[0].emotions.set_level(Emotion::Angry, 0.9);
     people[0].emotions.settle(&[0.5; _], 0.7);
     (people[1].posture, people[2].load) = (Posture::Down, 1500.0);
     let picture = picture(&mut view, moment);
 
     let glyphs: Vec<_> = crowd(&picture).badges.iter().map(|badge| badge.glyph).collect();
-    assert_eq!(glyphs, [Glyph::Exclamation as u8, Glyph::Cross as u8]);
+    assert_eq!(glyphs, [Glyph::Bolt, Glyph::Exclamation, Glyph::Cross].map(|glyph| glyph as u8));
     assert_eq!(callouts(&view), ["1 down"]);
     let changes = posed(crowd(&picture)).into_iter().zip(calm).take(4);
     let changes =

@@ -77,7 +77,7 @@ impl Dress {
         let worn = [
             (Garment::LongHair, style < 80 && age != Age::Old),
             (Garment::Bun, (80..115).contains(&style)),
-            (Garment::Skirt, is_public && style < 115 && style % 3 == 0),
+            (Garment::Skirt, is_public && style < 115 && style.is_multiple_of(3)),
             (Garment::ShortSleeves, is_public && age != Age::Old && sleeves < 100),
             (Garment::Bag, is_public && extra < [220, 36, 0][age as usize]),
             (Garment::Stick, is_public && age == Age::Old && extra < 100),
