@@ -34,18 +34,6 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     ui.checkbox(&mut colour_blind, "Colours for colour-blind viewers");
     scene_view.look.palette = if colour_blind { Palette::ColourBlind } else { Palette::Usual };
 
-    section(ui, "Show");
-    for pair in overlays.chunks(2) {
-        ui.columns(2, |columns| {
-            for (ui, &(name, usually)) in columns.iter_mut().zip(pair) {
-                let mut shown = scene_view.look.shows(name, usually);
-                ui.checkbox(&mut shown, name);
-                scene_view.look.set(name, usually, shown);
-            }
-        });
-    }
-    section(ui, "Walls");
-    choice(ui, &mut scene_view.look.whole_walls, &[(false, "Cut away"), (true, "Full height")]);
     if scene_view.site.floors.len() > 1 {
         let before = scene_view.look.floors;
         section(ui, "Floors");
@@ -67,6 +55,18 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             scene_view.set_viewpoint(scene_view.look.viewpoint);
         }
     }
+    section(ui, "Show");
+    for pair in overlays.chunks(2) {
+        ui.columns(2, |columns| {
+            for (ui, &(name, usually)) in columns.iter_mut().zip(pair) {
+                let mut shown = scene_view.look.shows(name, usually);
+                ui.checkbox(&mut shown, name);
+                scene_view.look.set(name, usually, shown);
+            }
+        });
+    }
+    section(ui, "Walls");
+    choice(ui, &mut scene_view.look.whole_walls, &[(false, "Cut away"), (true, "Full height")]);
     section(ui, "Picture");
     let qualities =
         [(Quality::Automatic, "Automatic"), (Quality::Plain, "Plain"), (Quality::Fine, "Fine")];

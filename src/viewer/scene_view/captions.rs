@@ -23,10 +23,16 @@ pub struct Callout {
 }
 
 impl Callout {
-    /// Over the one who is nearest to the middle of `feet`.
-    pub fn over(feet: &[Vec3], text: String, colour: Rgb) -> Self {
+    /// Over the one on the screen who is nearest to the middle of `feet`.
+    pub fn over(feet: &[Vec3], text: String, colour: Rgb, lens: &Lens) -> Self {
         let middle = feet.iter().sum::<Vec3>() / feet.len() as f32;
-        let nearest = feet.iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+        let is_seen = |at: &&Vec3| {
+            lens.project(**at).is_some_and(|spot| lens.rect.shrink(40.0).contains(spot))
+        };
+        let nearest = feet
+            .iter()
+            .filter(is_seen)
+            .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
         let at = nearest.unwrap_or(&middle) + Vec3::Z;
         Self { label: Label { at, text, colour }, outline: Vec::new() }
     }

@@ -62,9 +62,14 @@ impl Batch {
     }
 }
 
+/// Whether somebody is in the part of the place that is drawn.
+fn is_shown(person: &Pose, levels: Levels) -> bool {
+    levels.shows_surface(person.view.surface) && levels.shows_spot(person.at)
+}
+
 /// The height in points of somebody's figure, if they are in view or nearly so.
 pub fn height_in_view(person: &Pose, levels: Levels, lens: &Lens) -> Option<f32> {
-    if !levels.shows_surface(person.view.surface) || !levels.shows_spot(person.at) {
+    if !is_shown(person, levels) {
         return None;
     }
     let middle = person.point(levels) + Vec3::Z;
@@ -108,8 +113,11 @@ impl<'a> Sculptor<'a> {
     pub fn people(&self, people: &[Pose]) -> Batch {
         let mut batch = Batch::default();
         for person in people.iter().filter(|person| Some(person.view.id) != self.framing.witness) {
-            if let Some(tall) = height_in_view(person, self.levels, &self.framing.lens) {
-                self.add(&mut batch, person, tall);
+            if is_shown(person, self.levels) {
+                let marks = self.note(&mut batch, person);
+                if let Some(tall) = height_in_view(person, self.levels, &self.framing.lens) {
+                    self.add(&mut batch, person, &marks, tall);
+                }
             }
         }
         batch
@@ -123,21 +131,33 @@ impl<'a> Sculptor<'a> {
         let figure = |ghost: &Pose| {
             let tall = height_in_view(ghost, self.levels, &self.framing.lens)?;
             let figure = self.figure(ghost, GHOST, tall, |bearing| bearing);
-            Some(Person { colours: [with_alpha(GHOST, 80); 5], ..figure })
+            Some(Person { colours: [with_alpha(GHOST, 56); 5], ..figure })
         };
         let ghosts = ghosts.iter().filter(is_apart).filter_map(figure).collect();
         Batch { figures: Figures { ghosts, ..Figures::default() }, ..Batch::default() }
     }
 
-    fn add(&self, batch: &mut Batch, person: &Pose, tall: f32) {
-        let (view, scene, look) = (&person.view, &self.levels.site.scene, &self.framing.look);
-        let (feet, detail) = (person.point(self.levels), self.framing.detail(tall));
+    /// Counts somebody, on the screen or off it. Gives their marks.
+    fn note(&self, batch: &mut Batch, person: &Pose) -> Vec<Mark> {
+        let (view, site, feet) = (&person.view, self.levels.site, person.point(self.levels));
         let marks = match view.posture {
             Posture::Down => vec![Mark::Down],
-            _ if person.has_fallen(scene) => vec![Mark::Fallen],
+            _ if person.has_fallen(&site.scene) => vec![Mark::Fallen],
             _ if self.shows_feelings => Mark::of_feelings(&view.emotions),
             _ => Vec::new(),
         };
+        marks.iter().for_each(|&mark| batch.count(mark, 1));
+        batch.down.extend((view.posture == Posture::Down).then_some(feet));
+        let is_on_stair = site.home_of(view.surface) != view.surface;
+        if person.is_queueing() || is_on_stair && view.posture == Posture::Upright {
+            batch.queueing.push((feet, person.is_queueing()));
+        }
+        marks
+    }
+
+    fn add(&self, batch: &mut Batch, person: &Pose, marks: &[Mark], tall: f32) {
+        let (view, scene, look) = (&person.view, &self.levels.site.scene, &self.framing.look);
+        let (feet, detail) = (person.point(self.levels), self.framing.detail(tall));
         let mark = marks.first().copied();
         let load = view.load / self.safe_load;
         let (tint, share) = match mark {
@@ -174,17 +194,12 @@ impl<'a> Sculptor<'a> {
             batch.figures.posed[detail as usize].push(figure);
         }
 
-        marks.iter().for_each(|&mark| batch.count(mark, 1));
         if mark.is_some_and(|mark| mark.is_harm() || detail != Detail::Far) {
-            batch.claims.push(Claim::new(person, feet, &marks, (tall, share), self.framing));
+            batch.claims.push(Claim::new(person, feet, marks, (tall, share), self.framing));
         }
         if mark == Some(Mark::Down) {
-            batch.down.push(feet);
             batch.wash.glow(feet + Vec3::Z * 2.0 * PAINT, 1.25, HARM, 255);
-        }
-        let is_on_stair = self.levels.site.home_of(view.surface) != view.surface;
-        if person.is_queueing() || is_on_stair && view.posture == Posture::Upright {
-            batch.queueing.push((feet, person.is_queueing()));
+            batch.wash.ring(feet + Vec3::Z * 2.0 * PAINT, 1.0, 0.07, with_alpha(HARM, 220));
         }
         batch.spots.extend(self.framing.lens.project(feet + Vec3::Z));
         batch.is_loaded |= share > 0.5 && tint != ASHEN;

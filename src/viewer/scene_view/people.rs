@@ -72,21 +72,21 @@ impl People {
         let mut notes = Shapes::default();
         if look.shows(CONTAGION, false) {
             contagion(&mut notes, crowd, levels, framing);
-            legends.push(Legend::Note(
-                "An arrow runs from who has a feeling to who is catching it".into(),
-            ));
+            legends.push(Legend::Note("Arrows show who is passing a feeling to whom".into()));
         }
         trails(&mut all.wash, crowd, levels, framing);
 
         let mut callouts = Vec::new();
         for casualties in clusters(&all.down, |&feet| feet).iter().take(MOST_CALLOUTS) {
             let text = format!("{} down", casualties.len());
-            callouts.push(Callout::over(casualties, text, CASUALTY));
+            callouts.push(Callout::over(casualties, text, CASUALTY, &framing.lens));
         }
         let queueing = if look.shows(QUEUES, true) { &all.queueing[..] } else { &[] };
         for queue in queues(queueing).iter().take(MOST_CALLOUTS) {
             let text = format!("Queue of {}", queue.len());
-            callouts.push(Callout::over(queue, text, QUEUE).outlining(queue, &framing.lens));
+            callouts.push(
+                Callout::over(queue, text, QUEUE, &framing.lens).outlining(queue, &framing.lens),
+            );
         }
         let badged;
         (all.figures.badges, badged) = thinned(all.claims, &before.people.badged, &framing.lens);

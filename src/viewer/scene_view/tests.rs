@@ -133,6 +133,18 @@ fn a_queue_is_pointed_out_at_a_narrow_passage_but_not_among_people_who_mingle() 
 }
 
 #[test]
+fn a_queue_is_as_long_when_the_camera_sees_only_part_of_it() {
+    let (mut view, moment) = shipped("narrow-passage", 25.0);
+    let whole = posed(crowd(&picture(&mut view, moment))).len();
+    let (words, place) =
+        (callouts(&view).concat(), view.animator.latest.people.callouts[0].label.at);
+    (view.framing, view.orbit.focus, view.orbit.span) = (false, place - Vec3::Y * 4.0, 2.0);
+    let part = posed(crowd(&picture(&mut view, shipped("narrow-passage", 25.0).1))).len();
+    assert!(part < whole * 3 / 4, "{part} of {whole}");
+    assert_eq!(callouts(&view).concat(), words);
+}
+
+#[test]
 fn the_contagion_overlay_has_an_arrow_from_somebody_who_shows_the_emotion() {
     let (mut view, moment) = shipped("behaviour/contagion", 8.0);
     let (people, mut passes) = (&moment.frame.people, 0);

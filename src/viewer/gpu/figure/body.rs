@@ -41,9 +41,10 @@ const NOSE: &[Ring] = &[
     (1.645, 0.115, 0.0, 0.0, SKIN),
 ];
 const EAR: &[Ring] = &[
-    (1.59, 0.012, 0.0, 0.0, SKIN),
-    (1.625, 0.008, 0.02, 0.014, SKIN),
-    (1.65, 0.008, 0.0, 0.0, SKIN),
+    (1.592, 0.014, 0.0, 0.0, SKIN),
+    (1.602, 0.012, 0.012, 0.009, SKIN),
+    (1.636, 0.006, 0.018, 0.012, SKIN),
+    (1.646, 0.006, 0.0, 0.0, SKIN),
 ];
 const TRUNK: &[Ring] = &[
     (0.82, 0.0, 0.0, 0.0, BOTTOM),
@@ -166,7 +167,7 @@ fn close(figure: &mut Figure) {
     figure.loft(TRUNK, 10, Limb::Trunk, 0.0);
     figure.loft(STICK, 4, Limb::Arm, -0.235);
     for side in [-1.0, 1.0] {
-        figure.loft(EAR, 4, Limb::Head, side * 0.096);
+        figure.loft(EAR, 6, Limb::Head, side * 0.096);
         figure.loft(LEG, 7, Limb::Leg, side * 0.095);
         figure.loft(ARM, 6, Limb::Arm, side * 0.235);
         figure.loft(THUMB, 3, Limb::Arm, side * 0.23);
