@@ -18,7 +18,7 @@ use crate::viewer::draw::marks::{GRAVEST_LOAD, Mark, of_load};
 use crate::viewer::draw::shapes::{Shapes, with_alpha};
 use crate::viewer::draw::{Levels, PAINT};
 use crate::viewer::gpu::figure::{Detail, FIGURE_HEIGHT, HIP, MATTRESS};
-use crate::viewer::gpu::{Badge, Figures, Person, Speck};
+use crate::viewer::gpu::{Figures, Person, Speck};
 use crate::viewer::palette::{ASHEN, FRAME, GHOST, HARM, VEST, mix};
 
 /// Figures are enlarged until they are this many pixels tall, so that a town's people show.
@@ -62,9 +62,14 @@ impl Batch {
     }
 }
 
+/// Whether somebody is in the part of the place that is drawn.
+fn is_shown(person: &Pose, levels: Levels) -> bool {
+    levels.shows_surface(person.view.surface) && levels.shows_spot(person.at)
+}
+
 /// The height in points of somebody's figure, if they are in view or nearly so.
 pub fn height_in_view(person: &Pose, levels: Levels, lens: &Lens) -> Option<f32> {
-    if !levels.shows_surface(person.view.surface) || !levels.shows_spot(person.at) {
+    if !is_shown(person, levels) {
         return None;
     }
     let middle = person.point(levels) + Vec3::Z;
@@ -108,8 +113,11 @@ impl<'a> Sculptor<'a> {
     pub fn people(&self, people: &[Pose]) -> Batch {
         let mut batch = Batch::default();
         for person in people.iter().filter(|person| Some(person.view.id) != self.framing.witness) {
-            if let Some(tall) = height_in_view(person, self.levels, &self.framing.lens) {
-                self.add(&mut batch, person, tall);
+            if is_shown(person, self.levels) {
+                let marks = self.note(&mut batch, person);
+                if let Some(tall) = height_in_view(person, self.levels, &self.framing.lens) {
+                    self.add(&mut batch, person, &marks, tall);
+                }
             }
         }
         batch
@@ -123,20 +131,34 @@ impl<'a> Sculptor<'a> {
         let figure = |ghost: &Pose| {
             let tall = height_in_view(ghost, self.levels, &self.framing.lens)?;
             let figure = self.figure(ghost, GHOST, tall, |bearing| bearing);
-            Some(Person { colours: [with_alpha(GHOST, 80); 5], ..figure })
+            Some(Person { colours: [with_alpha(GHOST, 56); 5], ..figure })
         };
         let ghosts = ghosts.iter().filter(is_apart).filter_map(figure).collect();
         Batch { figures: Figures { ghosts, ..Figures::default() }, ..Batch::default() }
     }
 
-    fn add(&self, batch: &mut Batch, person: &Pose, tall: f32) {
+    /// Counts somebody, on the screen or off it. Gives their marks.
+    fn note(&self, batch: &mut Batch, person: &Pose) -> Vec<Mark> {
+        let (view, site, feet) = (&person.view, self.levels.site, person.point(self.levels));
+        let marks = match view.posture {
+            Posture::Down => vec![Mark::Down],
+            _ if person.has_fallen(&site.scene) => vec![Mark::Fallen],
+            _ if self.shows_feelings => Mark::of_feelings(&view.emotions),
+            _ => Vec::new(),
+        };
+        marks.iter().for_each(|&mark| batch.count(mark, 1));
+        batch.down.extend((view.posture == Posture::Down).then_some(feet));
+        let is_on_stair = site.home_of(view.surface) != view.surface;
+        if person.is_queueing() || is_on_stair && view.posture == Posture::Upright {
+            batch.queueing.push((feet, person.is_queueing()));
+        }
+        marks
+    }
+
+    fn add(&self, batch: &mut Batch, person: &Pose, marks: &[Mark], tall: f32) {
         let (view, scene, look) = (&person.view, &self.levels.site.scene, &self.framing.look);
         let (feet, detail) = (person.point(self.levels), self.framing.detail(tall));
-        let mark = match view.posture {
-            Posture::Down => Some(Mark::Down),
-            _ if person.has_fallen(scene) => Some(Mark::Fallen),
-            _ => self.shows_feelings.then(|| Mark::of_feelings(&view.emotions)).flatten(),
-        };
+        let mark = marks.first().copied();
         let load = view.load / self.safe_load;
         let (tint, share) = match mark {
             Some(Mark::Down) => (ASHEN, 0.85),
@@ -172,26 +194,12 @@ impl<'a> Sculptor<'a> {
             batch.figures.posed[detail as usize].push(figure);
         }
 
-        if let Some(mark) = mark {
-            batch.count(mark, 1);
-            if mark.is_harm() || detail != Detail::Far {
-                // The colours of load must show between the badges.
-                let room = if mark.is_harm() { 1.0 } else { 1.7 + 1.3 * share };
-                batch.claims.push(Claim {
-                    id: view.id,
-                    mark,
-                    badge: self.badge(person, mark, tall),
-                    room,
-                });
-            }
+        if mark.is_some_and(|mark| mark.is_harm() || detail != Detail::Far) {
+            batch.claims.push(Claim::new(person, feet, marks, (tall, share), self.framing));
         }
         if mark == Some(Mark::Down) {
-            batch.down.push(feet);
             batch.wash.glow(feet + Vec3::Z * 2.0 * PAINT, 1.25, HARM, 255);
-        }
-        let is_on_stair = self.levels.site.home_of(view.surface) != view.surface;
-        if person.is_queueing() || is_on_stair && view.posture == Posture::Upright {
-            batch.queueing.push((feet, person.is_queueing()));
+            batch.wash.ring(feet + Vec3::Z * 2.0 * PAINT, 1.0, 0.07, with_alpha(HARM, 220));
         }
         batch.spots.extend(self.framing.lens.project(feet + Vec3::Z));
         batch.is_loaded |= share > 0.5 && tint != ASHEN;
@@ -244,32 +252,6 @@ impl<'a> Sculptor<'a> {
             colours,
             ..Person::zeroed()
         });
-    }
-
-    fn badge(&self, person: &Pose, mark: Mark, tall: f32) -> Badge {
-        let metres_a_point = FIGURE_HEIGHT / tall;
-        let radius = (0.085 * tall + 2.2).clamp(5.0, 11.0) * mark.size() * metres_a_point;
-        let height = match person.view.posture {
-            Posture::Down => 0.3,
-            Posture::Crawl | Posture::Lying => 0.9,
-            Posture::Seated | Posture::Sitting => 0.8 * person.view.stature,
-            _ => person.view.stature + 0.03,
-        };
-        // Seen from above, it still lies beside the head and not on it.
-        let up = self.framing.lens.up;
-        let point =
-            person.point(self.levels) + Vec3::Z * height + up * (radius + 0.13 * (1.0 - up.z));
-        let is_overview = !self.framing.is_within;
-        Badge {
-            point: point.into(),
-            radius,
-            colour: with_alpha(mark.colour(self.framing.look.palette), 255),
-            glyph: mark.glyph() as u8,
-            is_square: mark.is_harm().into(),
-            glows: 0,
-            // The fallen lie hidden among the legs of others.
-            precedence: if mark.is_harm() && is_overview { 3 } else { 0 },
-        }
     }
 }
 

@@ -87,12 +87,13 @@ fn feeling_and_harm_are_marked_and_only_harm_takes_the_colour_of_personality() {
     let (mut view, mut moment) = two_rooms();
     let people = &mut moment.frame.people;
     people[0].emotions.set_level(Emotion::Stressed, 0.9);
+    people[0].emotions.set_level(Emotion::Angry, 0.9);
     people[0].emotions.settle(&[0.5; _], 0.7);
     (people[1].posture, people[2].load) = (Posture::Down, 1500.0);
     let picture = picture(&mut view, moment);
 
     let glyphs: Vec<_> = crowd(&picture).badges.iter().map(|badge| badge.glyph).collect();
-    assert_eq!(glyphs, [Glyph::Exclamation as u8, Glyph::Cross as u8]);
+    assert_eq!(glyphs, [Glyph::Bolt, Glyph::Exclamation, Glyph::Cross].map(|glyph| glyph as u8));
     assert_eq!(callouts(&view), ["1 down"]);
     let changes = posed(crowd(&picture)).into_iter().zip(calm).take(4);
     let changes =
@@ -129,6 +130,18 @@ fn a_queue_is_pointed_out_at_a_narrow_passage_but_not_among_people_who_mingle() 
             "{scene}"
         );
     }
+}
+
+#[test]
+fn a_queue_is_as_long_when_the_camera_sees_only_part_of_it() {
+    let (mut view, moment) = shipped("narrow-passage", 25.0);
+    let whole = posed(crowd(&picture(&mut view, moment))).len();
+    let (words, place) =
+        (callouts(&view).concat(), view.animator.latest.people.callouts[0].label.at);
+    (view.framing, view.orbit.focus, view.orbit.span) = (false, place - Vec3::Y * 4.0, 2.0);
+    let part = posed(crowd(&picture(&mut view, shipped("narrow-passage", 25.0).1))).len();
+    assert!(part < whole * 3 / 4, "{part} of {whole}");
+    assert_eq!(callouts(&view).concat(), words);
 }
 
 #[test]
