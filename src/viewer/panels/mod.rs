@@ -298,7 +298,12 @@ impl Viewer {
             None if self.leaving.is_some() => return self.ask_before_leaving(context),
             None if self.editor.is_editing() || self.editor.is_asking() => return,
             None => {
-                return drill::show(context, &mut self.session, &mut self.loader, &mut self.trainee);
+                return drill::show(
+                    context,
+                    &mut self.session,
+                    &mut self.loader,
+                    &mut self.trainee,
+                );
             }
         };
         self.dialog.take_if(|_| is_done || is_left);

@@ -36,7 +36,7 @@ impl Claim {
         feet: Vec3,
         marks: &[Mark],
         (tall, tinted): (f32, f32),
-        Framing { lens, look, witness, .. }: &Framing,
+        Framing { lens, look, is_within, .. }: &Framing,
     ) -> Self {
         let (mark, marks) = (marks[0], &marks[..marks.len().min(2)]);
         let points = (0.085 * tall + 2.2).clamp(5.0, 11.0) * mark.size();
@@ -58,7 +58,7 @@ impl Claim {
             is_square: mark.is_harm().into(),
             glows: 0,
             // The fallen lie hidden among the legs of others.
-            precedence: if mark.is_harm() && witness.is_none() { 3 } else { 0 },
+            precedence: if mark.is_harm() && !is_within { 3 } else { 0 },
         };
         // The colours of load must show between the badges.
         let room = if mark.is_harm() { 1.0 } else { 1.7 + 0.6 * spread + 1.3 * tinted };

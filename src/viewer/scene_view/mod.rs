@@ -66,8 +66,7 @@ pub struct GroundPoint {
 
 impl SceneView {
     pub fn new(site: Arc<Site>) -> Self {
-        let mut look = Look::default();
-        look.floors = site.best_floors();
+        let mut look = Look { floors: site.best_floors(), ..Look::default() };
         // A crowd of one personality would be all of one colour. In a drill, groups may be secret.
         let mut kinds =
             site.scene.groups.iter().flat_map(|group| &group.personalities).map(|(kind, _)| kind);

@@ -40,7 +40,7 @@ pub fn mistyped_figures(scene: &Scene, text: &SceneText, options: &LoadOptions) 
     let (root, _) = text.syntax_tree(options);
     let diagnose = |((list, index, field), figure): ((&str, usize, &str), Reference)| {
         let steps = ["drill".into(), list.into(), index.to_string(), field.into()];
-        let trail = root.trail_through(steps.into_iter());
+        let trail = root.trail_through(steps);
         let span = &root.at(&trail).unwrap_or(&root).span;
         diagnose_at(&root, &trail, span, &format!("a run has no figure `{figure}`"))
             .help(figure.look_up(&figures).err())
