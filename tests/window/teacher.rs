@@ -4,7 +4,8 @@ use crate::desktop::{Desktop, TWO_ROOMS, count_of_hue, pixels, throng};
 
 fn write(desktop: &mut Desktop, field: &str, word: &str) {
     desktop.click(field);
-    desktop.press("ctrl+a");
+    // Within one frame, the window would miss that Ctrl was down.
+    ["keydown ctrl", "key a", "keyup ctrl"].iter().for_each(|keys| desktop.xdotool(keys));
     desktop.xdotool(&format!("type {word}"));
 }
 
@@ -48,7 +49,7 @@ fn a_lesson_of_three_steps_reopens_with_both_branches_and_exports() {
     desktop.find("Time 0:10");
     let (_, seen) = pixels(&desktop.screenshot("lesson.png"));
     let rows = seen.chunks(1280).take(480);
-    for half in [138..553, 553..968] {
+    for half in [138..540, 540..940] {
         let pixels: Vec<_> = rows.clone().flat_map(|row| row[half.clone()].to_vec()).collect();
         assert!(count_of_hue(&pixels, 1) > 50, "an exit is drawn in {half:?}");
     }

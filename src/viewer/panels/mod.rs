@@ -41,7 +41,7 @@ use super::tools::Hand;
 use leaving::Leaving;
 use presenter::Presenter;
 
-const SIDE_WIDTH: f32 = 312.0;
+const SIDE_WIDTH: f32 = 340.0;
 const PRESENTING_HEIGHT: f32 = 600.0;
 
 #[derive(Resource)]

@@ -37,12 +37,8 @@ pub fn props(world: &World, props: &mut Vec<Prop>) {
             if stewards.order == Order::Release { 1.0 } else { (line.length() / APART).ceil() };
         let along = line.b - line.a;
         props.extend((0..=gaps as u32).map(|place| {
-            let body = Form::Block {
-                centre: line.at(place as f32 / gaps),
-                size: Vec3::new(0.42, 0.22, 1.7),
-                heading: libm::atan2f(along.y, along.x),
-                lift: 0.0,
-            };
+            let heading = libm::atan2f(along.x, -along.y);
+            let body = Form::Steward { at: line.at(place as f32 / gaps), heading };
             Prop::new(floor, body, VEST)
         }));
     }
