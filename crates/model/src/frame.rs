@@ -67,11 +67,11 @@ pub struct PersonView {
     pub posture: Posture,
     /// The harm taken, as a share of what puts the median person down.
     pub dose: f32,
-    /// The force of other bodies on theirs, in newtons. Recordings do not keep it.
+    /// The force of other bodies on theirs, in newtons.
     pub load: f32,
-    /// Whether they are on their way, at a fraction of their free speed. Recordings do not keep it.
+    /// Whether they are on their way, at a fraction of their free speed.
     pub is_held_up: bool,
-    /// The neighbour whose emotion draws them most, and that emotion. Recordings do not keep it.
+    /// The neighbour whose emotion draws them most, and that emotion.
     pub catching: Option<(PersonId, Emotion)>,
 }
 

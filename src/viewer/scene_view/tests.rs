@@ -138,6 +138,7 @@ fn a_queue_is_as_long_when_the_camera_sees_only_part_of_it() {
     let whole = posed(crowd(&picture(&mut view, moment))).len();
     let (words, place) =
         (callouts(&view).concat(), view.animator.latest.people.callouts[0].label.at);
+    view.set_viewpoint(Viewpoint::Plan);
     (view.framing, view.orbit.focus, view.orbit.span) = (false, place, 2.0);
     let part = posed(crowd(&picture(&mut view, shipped("narrow-passage", 25.0).1))).len();
     assert!(part + 20 < whole, "{part} of {whole}");

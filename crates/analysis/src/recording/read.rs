@@ -63,9 +63,13 @@ fn frame_query(connection: &Connection) -> Fallible<String> {
             || connection.column_exists(None, "throng_states", pair.name())?;
         pairs.push(if is_expected { pair.name() } else { "0.0" });
     }
+    let of_format_2 = match connection.column_exists(None, "throng_states", "load")? {
+        true => "load, held_up, in_lift, escorts, catches_from, catches",
+        false => "0.0, 0, 0, NULL, NULL, NULL",
+    };
     Ok(format!(
         "SELECT id, group_index, personality_index, stature, pos_x, pos_y, ori_x, ori_y, surface, pos_z,
-            vel_x, vel_y, radius, emotions, dose, posture, {}
+            vel_x, vel_y, radius, emotions, dose, posture, {of_format_2}, {}
         FROM trajectory_data JOIN throng_states USING (frame, id) JOIN throng_people USING (id)
         WHERE frame = ? ORDER BY id",
         pairs.join(", ")
@@ -141,8 +145,10 @@ impl Recording {
         let person = |row: &Row| {
             let posture =
                 row.get::<_, Option<String>>(15)?.and_then(|word| ron::from_str(&word).ok());
+            let caught =
+                row.get::<_, Option<String>>(21)?.and_then(|word| ron::from_str(&word).ok());
             let mut values = [0.0; Pair::COUNT];
-            for (column, value) in (16..).zip(&mut values) {
+            for (column, value) in (22..).zip(&mut values) {
                 *value = row.get(column)?;
             }
             Ok(PersonView {
@@ -159,7 +165,11 @@ impl Recording {
                 emotions: Emotions::from_parts(values, row.get(13)?),
                 dose: row.get(14)?,
                 posture: posture.unwrap_or(Posture::Upright),
-                ..PersonView::default()
+                load: row.get(16)?,
+                is_held_up: row.get(17)?,
+                is_in_lift: row.get(18)?,
+                escorts: row.get::<_, Option<u32>>(19)?.map(PersonId),
+                catching: row.get::<_, Option<u32>>(20)?.map(PersonId).zip(caught),
             })
         };
         let people = all(&self.connection, &self.frame_query, [index], person)

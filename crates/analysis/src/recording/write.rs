@@ -27,6 +27,7 @@ fn tables() -> String {
     CREATE TABLE throng_people (id INTEGER PRIMARY KEY, group_index INTEGER, personality_index INTEGER, stature REAL);
     CREATE TABLE throng_states (frame INTEGER, id INTEGER, surface INTEGER, pos_z REAL, vel_x REAL, vel_y REAL,
         radius REAL, {pairs}, emotions INTEGER, dose REAL, posture TEXT,
+        load REAL, held_up INTEGER, in_lift INTEGER, escorts INTEGER, catches_from INTEGER, catches TEXT,
         PRIMARY KEY (frame, id)) WITHOUT ROWID;
     CREATE TABLE throng_departures (id INTEGER, time REAL, exit_index INTEGER, pos_x REAL, pos_y REAL);
     CREATE TABLE throng_accounts (id INTEGER PRIMARY KEY, account TEXT);
@@ -90,7 +91,7 @@ impl Recorder {
                 store.connection.prepare_cached("INSERT INTO throng_people VALUES (?, ?, ?, ?)")?;
             let pairs = "?, ".repeat(Pair::COUNT);
             let mut insert = store.connection.prepare_cached(&format!(
-                "INSERT INTO throng_states VALUES (?, ?, ?, ?, ?, ?, ?, {pairs}?, ?, ?)"
+                "INSERT INTO throng_states VALUES (?, ?, ?, ?, ?, ?, ?, {pairs}?, ?, ?, ?, ?, ?, ?, ?, ?)"
             ))?;
             for person in &frame.people {
                 if known.insert(person.id) {
@@ -114,7 +115,18 @@ impl Recorder {
                     person.radius
                 ];
                 let values = Pair::ALL.map(|pair| &felt[pair] as &dyn ToSql);
-                let state = params![felt.bits(), person.dose, posture];
+                let (source, caught) = person.catching.unzip();
+                let state = params![
+                    felt.bits(),
+                    person.dose,
+                    posture,
+                    person.load,
+                    person.is_held_up,
+                    person.is_in_lift,
+                    person.escorts.map(|id| id.0),
+                    source.map(|id| id.0),
+                    caught.map(|emotion| format!("{emotion:?}"))
+                ];
                 insert.execute(params_from_iter(motion.iter().chain(&values).chain(state)))?;
             }
             Ok(())

@@ -35,6 +35,22 @@ fn a_recording_gives_back_the_frames_as_they_were() {
 }
 
 #[test]
+fn a_recording_keeps_each_persons_reasons() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scene, recording) = recorded(&folder);
+    let results =
+        run(&scene, RunOptions { explain: Some(PersonId(1)), ..opening_the_exit() }, |_| {});
+    let results = results.unwrap();
+    let told = results.get(&["explanation", "reasons"]).unwrap().as_array().unwrap();
+    // An explanation adds their entering and their leaving.
+    let told: Vec<_> =
+        told[1..told.len() - 1].iter().map(|one| one["text"].as_str().unwrap()).collect();
+    let kept = recording.reasons(PersonId(1), 1e9).unwrap();
+    assert_eq!(kept.iter().map(|(_, text)| text).collect::<Vec<_>>(), told);
+    assert!(recording.reasons(PersonId(1), 1.0).unwrap().len() < kept.len());
+}
+
+#[test]
 fn a_recordings_scene_and_interventions_repeat_its_run() {
     let folder = tempfile::tempdir().unwrap();
     let (_, recording) = recorded(&folder);

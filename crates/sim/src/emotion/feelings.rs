@@ -18,7 +18,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_state::<Feelings>()
         .add_view(|_, person, view| {
             let felt = person.get::<Feelings>().copied().unwrap_or_default();
-            (view.emotions, view.catching) = (*felt, felt.catching);
+            (view.emotions, view.catching) =
+                (*felt, felt.caught.map(|emotion| (felt.source, emotion)));
         })
         .add_inspection(|world, person, inspection| {
             if let Some(felt) = person.get::<Feelings>() {
@@ -36,9 +37,12 @@ pub struct Feelings {
     /// The most that they have felt of each emotion, and those that have ever shown, a bit each.
     pub(super) peaks: PerEmotion<f32>,
     pub(super) ever_shown: Bits,
-    /// Who drew them most in their last turn. Nothing follows from it, so it is not hashed.
+    /// Who drew them most in their last turn, and towards what. Nothing follows from these, so they
+    /// are not hashed. As one `Option` they would make every snapshot larger.
     #[serde(skip)]
-    pub(super) catching: Option<(PersonId, Emotion)>,
+    pub(super) source: PersonId,
+    #[serde(skip)]
+    pub(super) caught: Option<Emotion>,
 }
 
 /// What acts on one person's emotions in one turn.

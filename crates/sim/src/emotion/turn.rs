@@ -78,7 +78,8 @@ pub(super) fn feel(
                 true => contagion::Exposure::default(),
                 false => contagion::exposure(felt, shown.near(site, &crowd, entities[row], range)),
             };
-            felt.catching = exposure.source;
+            let (source, caught) = exposure.source.unzip();
+            (felt.source, felt.caught) = (source.unwrap_or_default(), caught);
             let influences = Influences {
                 stimuli,
                 exposure: exposure.gaps,

@@ -50,7 +50,7 @@ fn the_gallery_opens_a_scene_and_a_bad_path_leaves_the_open_one_running() {
     let mut user = User::of(TWO_ROOMS);
     user.click("Scenes");
     user.click("Open a file…");
-    assert!(user.sees("Open a scene or a recording"));
+    assert!(user.sees("Open a scene, a recording or a lesson"));
     user.press(Key::Escape);
     user.viewer().editor.open("no such.ron".into());
     user.settle();
