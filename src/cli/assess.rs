@@ -8,7 +8,7 @@ use throng_analysis::training::Class;
 use throng_model::files::{has_extension, write_atomically};
 
 use super::Outcome;
-use super::output::say;
+use super::output::{say, show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,6 +44,7 @@ impl Assess {
                 .iter()
                 .try_for_each(|mistake| say(format!("  {mistake}")))?;
         }
-        Ok(Outcome::Done)
+        class.unread.iter().for_each(|error| show(error));
+        Ok(if class.unread.is_empty() { Outcome::Done } else { Outcome::Refused })
     }
 }

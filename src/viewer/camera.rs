@@ -71,6 +71,12 @@ impl Orbit {
         Self { focus: eye + orbit.forward(), ..orbit }
     }
 
+    /// The same from up on a wall, looking down over people's heads.
+    pub fn from_wall(eye: Vec3, heading: f32) -> Self {
+        let orbit = Self { pitch: 0.3, ..Self::from_eyes(eye, heading) };
+        Self { focus: eye + orbit.forward(), ..orbit }
+    }
+
     pub fn turn(&mut self, drag: egui::Vec2) {
         self.heading -= drag.x * 0.006;
         self.pitch = (self.pitch + drag.y * 0.006).clamp(0.08, FRAC_PI_2);

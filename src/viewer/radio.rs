@@ -4,13 +4,17 @@ use std::collections::BTreeSet;
 
 use throng_geometry::mesh::Crossing;
 use throng_model::frame::{PersonView, Posture};
+use throng_model::prop::{Field, Values};
 use throng_scene::Scene;
 use throng_scene::door::DoorState;
 
+use super::draw::fields::value_at;
 use super::moment::Moment;
 
 /// How far they make things out, in metres.
 const SIGHT: f32 = 15.0;
+/// Smoke that they notice, as its extinction a metre.
+const HAZE: f32 = 0.05;
 /// So many people held up within sight are a jam.
 const JAM: usize = 25;
 /// Simulated seconds between two looks around.
@@ -66,8 +70,14 @@ fn seen_by(person: &PersonView, scene: &Scene, moment: &Moment) -> Vec<String> {
     };
     let fires = moment.fires.iter().filter(|(_, floor, at)| sees(*floor as u32, *at));
     let mut news: Vec<_> = fires.map(|(name, ..)| format!("I can see a fire ({name}).")).collect();
+    let is_smoky = |field: &Field| match &field.values {
+        Values::Smoke(values) if field.floor as usize == plan.storey_of(surface as usize) => {
+            value_at(field, values, place.at).is_some_and(|smoke| smoke > HAZE)
+        }
+        _ => false,
+    };
     let others_news = [
-        (person.dose > 0.0, "There is smoke where I am."),
+        (moment.fields.iter().any(is_smoky), "There is smoke where I am."),
         (others().any(|other| other.posture == Posture::Down), "Somebody is down here."),
         (others().filter(|other| other.is_held_up).count() >= JAM, "The crowd is jammed here."),
     ];

@@ -36,6 +36,8 @@ pub struct Session {
     pub recorded: Option<Recorded>,
     /// Which of the open lesson's scenes this is.
     pub in_lesson: Option<usize>,
+    /// The branches that the lesson shows, each with the last step that it shows.
+    pub shown: Vec<(usize, u64)>,
     /// What is wrong with the drill's objectives.
     pub flaws: Vec<String>,
     /// Which of the drill's cameras is watched.
@@ -119,6 +121,7 @@ impl Session {
             phase: Phase::Free,
             recorded: None,
             in_lesson: None,
+            shown: Vec::new(),
             flaws: Vec::new(),
             camera: 0,
             radio: Radio::default(),
@@ -194,6 +197,7 @@ impl Session {
 
     pub fn act(&mut self, what: Intervention) {
         let delay = self.drill_in_force().map_or(0.0, |drill| drill.order_time);
+        self.runner.send(Command::Keep(self.shown.clone()));
         self.runner.send(Command::Act(what, (delay / self.scene.time_step).round() as u64));
     }
 

@@ -146,6 +146,30 @@ fn a_decision_is_marked_by_how_soon_it_came_and_an_unsafe_order_fails_the_attemp
     assert!(effect_of(&scene, &orders, 1, &results).starts_with("no difference"));
 }
 
+#[test]
+fn sending_people_past_a_fire_is_a_fault_if_there_is_another_way() {
+    let hall = |west: &str| {
+        let text = format!(
+            r#"(
+            version: 1, time_limit: 30,
+            floors: [(walkable: [Rect((0, 0), (30, 3))])],
+            exits: [(name: "east", area: Rect((29, 0), (30, 3))), (name: "west", area: Rect((0, 0), (1, 3)), {west})],
+            groups: [(name: "guests", place: Scatter(6, Rect((12, 0), (18, 3))), pre_movement: Fixed(600))],
+            fires: [(name: "bin", at: (27, 1))],
+            drill: (briefing: "", objectives: [(name: "a", claim: "down == 0")]),
+        )"#
+        );
+        Scene::from_ron(&text).unwrap()
+    };
+    let causes = |scene: &Scene, exit: &str| {
+        let faults = marks(scene, &vec![(1.0, format!("Announce(exit: {exit:?})"))]).faults;
+        faults.into_iter().map(|fault| fault.cause).collect::<Vec<_>>()
+    };
+    assert_eq!(causes(&hall(""), "east"), ["Sent people past the fire"]);
+    assert!(causes(&hall(""), "west").is_empty());
+    assert!(causes(&hall("shut: true"), "east").is_empty());
+}
+
 fn program(folder: &Path, arguments: &[&str]) -> (Option<i32>, String) {
     let Output { status, stdout, stderr } = Command::new(env!("CARGO_BIN_EXE_throng"))
         .current_dir(folder)
@@ -198,4 +222,5 @@ fn assess_gathers_a_folder_and_names_stay_text() {
     std::fs::write(folder.join("c.attempt"), "(attempt: 2)").unwrap();
     let (status, said) = program(folder, &["assess", "."]);
     assert!(status == Some(2) && said.contains("c.attempt") && said.contains("newer"), "{said}");
+    assert!(said.contains("2 attempts"), "the others are still gathered: {said}");
 }

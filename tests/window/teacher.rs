@@ -25,7 +25,7 @@ fn a_lesson_of_three_steps_reopens_with_both_branches_and_exports() {
     desktop.find("Time 0:05");
     desktop.click("Target door");
     desktop.find("Timeline B");
-    clicks(&mut desktop, &["Inspect", "Lesson", "Capture a step"]);
+    clicks(&mut desktop, &["Lesson", "Capture a step", "Inspect"]);
     desktop.press("Right");
     desktop.find("Time 0:10");
     clicks(&mut desktop, &["Compare", "Beside Branch A", "Lesson", "Capture a step"]);

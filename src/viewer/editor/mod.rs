@@ -156,7 +156,7 @@ impl Editor {
         if self.editing {
             self.problems.refresh(&self.state.document);
             egui::Panel::left("tools")
-                .exact_size(190.0)
+                .exact_size(212.0)
                 .resizable(false)
                 .show(ui, |ui| self.toolbox(ui));
             egui::Panel::right("properties")

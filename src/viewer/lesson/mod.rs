@@ -193,12 +193,19 @@ impl Lesson {
         Ok(self.scenes.len() - 1)
     }
 
-    /// Brings its copy of a session's branches up to date.
-    pub fn keep_branches(&mut self, session: &Session) {
+    /// Brings its copy of a session's branches up to date, and tells the session what the steps show.
+    pub fn keep_branches(&mut self, session: &mut Session) {
         let Some(index) = session.in_lesson else { return };
         let branches = session.runner.moment.branches.iter().map(|branch| {
             branch.actions.iter().map(|action| action.event(session.scene.time_step)).collect()
         });
         self.scenes[index].branches = branches.collect();
+        let time_step = session.scene.time_step;
+        let shown = self.steps.iter().flat_map(|step| {
+            let until = ((step.at + step.plays) / time_step).round() as u64;
+            let runs = step.beside.into_iter().chain([step.run]);
+            runs.filter(|run| run.scene == index).map(move |run| (run.branch, until))
+        });
+        session.shown = shown.collect();
     }
 }

@@ -28,6 +28,9 @@ impl Register {
         if theme::field(ui, &mut self.folder, "Folder of attempts").lost_focus() {
             *self = Self::new(&self.folder);
         }
+        for omission in self.class.iter().flat_map(Class::omissions) {
+            ui.colored_label(theme::BAD, omission);
+        }
         let mut replayed = None;
         theme::scrolled(ui, |ui| match &self.class {
             Ok(class) => class.tables.iter().for_each(|table| marks(ui, table, &mut replayed)),
@@ -59,7 +62,7 @@ fn marks(ui: &mut Ui, table: &Table, replayed: &mut Option<PathBuf>) {
     egui::ScrollArea::horizontal().id_salt(&table.drill).show(ui, |ui| {
         grid.show(ui, |ui| {
             let names = table.columns.iter().map(String::as_str);
-            for name in ["", "Trainee", "Score", "Faults"].into_iter().chain(names) {
+            for name in ["", "Trainee", "Seed", "Score", "Faults"].into_iter().chain(names) {
                 ui.add(Label::new(RichText::new(name).small().weak()).wrap());
             }
             ui.end_row();
@@ -67,7 +70,9 @@ fn marks(ui: &mut Ui, table: &Table, replayed: &mut Option<PathBuf>) {
                 if named(ui.button("Replay"), &format!("Replay {number}")).clicked() {
                     *replayed = Some(path.clone());
                 }
-                ui.add(Label::new(&attempt.trainee).wrap());
+                ui.add(Label::new(&attempt.trainee).wrap())
+                    .on_hover_text(path.display().to_string());
+                ui.weak(attempt.seed.to_string());
                 ui.label(format!("{} %", attempt.marks.score()));
                 let faults: Vec<_> =
                     attempt.marks.faults.iter().map(|fault| &*fault.cause).collect();

@@ -1,6 +1,7 @@
 //! What a trainee knows who sees only through cameras: the alarm panel, the radio and their orders.
 
 use bevy_egui::egui::{ScrollArea, Ui};
+use throng_scene::door::DoorState;
 
 use super::drill;
 use super::theme::{self, clock, section};
@@ -21,6 +22,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             }
             None => ui.colored_label(theme::GOOD, "No alarm"),
         };
+        let locked =
+            moment.doors.iter().filter(|door| door.state == DoorState::Locked && !door.low);
+        let exits = scene.plan.exits.iter().zip(&moment.shut_exits).filter(|(_, shut)| **shut);
+        for name in locked.map(|door| &door.name).chain(exits.map(|(exit, _)| &exit.name)) {
+            ui.colored_label(theme::WARNING, format!("Locked: {name}"));
+        }
         section(ui, "Radio, latest first");
         if session.radio.reports.is_empty() {
             ui.weak("Nothing to report");

@@ -226,6 +226,10 @@ fn events(ui: &mut Ui, session: &mut Session, branch: &Branch, effects: &[String
     section(ui, "What happened: click a line to see it");
     let end = session.time_of(branch.reached) + 1e-6;
     let mut orders = 0..MOST_EFFECTS;
+    let delay = session.scene.file.drill.as_ref().map_or(0.0, |drill| drill.order_time);
+    if delay > 0.0 {
+        ui.weak(format!("Orders are listed as they took effect, {delay} s after you gave them."));
+    }
     for happening in
         happenings(&session.scene, branch).iter().filter(|happening| happening.time <= end)
     {
@@ -242,9 +246,11 @@ fn events(ui: &mut Ui, session: &mut Session, branch: &Branch, effects: &[String
         }
         if let Some(order) = (happening.cause == Cause::Trainer).then(|| orders.next()).flatten() {
             let effect = effects.get(order).map_or("working it out…", String::as_str);
-            ui.indent(order, |ui| ui.weak(format!("Its effect: {effect}")))
-                .response
-                .on_hover_text("Against one run without this order. Small differences are chance.");
+            ui.indent(order, |ui| {
+                ui.weak(format!("Its effect, given your other orders: {effect}"))
+            })
+            .response
+            .on_hover_text("Against one run without this order. Small differences are chance.");
         }
     }
 }

@@ -79,8 +79,10 @@ impl Maker {
             is_chosen: true,
         });
         let mut aims: Vec<_> = own.collect();
-        let offered =
-            aims_of(scene).into_iter().filter(|aim| aims.iter().all(|own| own.name != aim.name));
+        let wording =
+            |name: &str| name.replace(|c: char| c.is_ascii_digit() || "#.".contains(c), "");
+        let is_new = |aim: &Aim| aims.iter().all(|own| wording(&own.name) != wording(&aim.name));
+        let offered = aims_of(scene).into_iter().filter(is_new);
         aims.extend(offered.collect::<Vec<_>>());
         Self {
             title: scene.name.clone(),
@@ -95,6 +97,8 @@ impl Maker {
     /// Says whether the dialog is done with.
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, editor: &mut Editor) -> bool {
         ui.heading("Make a drill");
+        // Enter in a field ends the typing, and must not save a form that is half filled.
+        let was_typing = ui.memory(|memory| memory.focused().is_some());
         theme::scrolled(ui, |ui| {
             theme::field(ui, &mut self.title, "The drill's title");
             theme::paragraph(
@@ -111,7 +115,11 @@ impl Maker {
         });
         self.trouble.iter().for_each(|cause| _ = ui.colored_label(theme::BAD, cause));
         let buttons = ui.horizontal(|ui| {
-            let is_saved = theme::confirm(ui, "Save the drill") && self.save(session, editor);
+            let is_asked = match was_typing {
+                true => ui.add(Button::new("Save the drill").fill(theme::ACCENT)).clicked(),
+                false => theme::confirm(ui, "Save the drill"),
+            };
+            let is_saved = is_asked && self.save(session, editor);
             let is_cancelled = ui.button("Cancel").clicked();
             theme::field(ui, &mut self.file, "File name");
             is_saved || is_cancelled
@@ -123,6 +131,10 @@ impl Maker {
         section(ui, "Hidden events");
         if self.hidden.is_empty() {
             ui.weak("What you do on a branch, such as starting a fire or locking a door, is listed here. The scene's own events are hidden too.");
+        }
+        for inject in &self.drill.injects {
+            let cases: Vec<_> = inject.one_of.iter().map(|case| &*case.name).collect();
+            ui.label(format!("{}, from {}", cases.join(" or "), clock(inject.from)));
         }
         for (index, hidden) in self.hidden.iter_mut().enumerate() {
             ui.horizontal(|ui| {
@@ -166,54 +178,16 @@ impl Maker {
     }
 
     fn decisions(&mut self, ui: &mut Ui, scene: &Scene) {
-        section(ui, "Decisions");
         let own =
             scene.names.of("cue").iter().chain(scene.fire.fires.iter().map(|fire| &fire.name));
         let mut cues: Vec<_> =
             self.hidden.iter().map(|hidden| &hidden.name).chain(own).cloned().collect();
         cues.dedup();
-        let mut number = 0;
-        self.drill.decisions.retain_mut(|decision| {
-            number += 1;
-            let row = ui.horizontal(|ui| {
-                ui.label(&decision.name);
-                ui.weak("within");
-                theme::seconds(
-                    ui,
-                    decision.within.get_or_insert(scene.time_limit),
-                    0.0..=1e5,
-                    &format!("Time for decision {number}"),
-                );
-                ui.weak("of");
-                let shown = decision.cue.clone().unwrap_or("the start".into());
-                egui::ComboBox::from_id_salt(("cue", number)).selected_text(shown).show_ui(
-                    ui,
-                    |ui| {
-                        ui.selectable_value(&mut decision.cue, None, "the start");
-                        cues.iter().for_each(|cue| {
-                            _ = ui.selectable_value(&mut decision.cue, Some(cue.clone()), cue)
-                        });
-                    },
-                );
-                named(ui.button("🗑"), &format!("Delete decision {number}")).clicked()
-            });
-            !row.inner
-        });
-        ui.menu_button("Add a decision", |ui| {
-            egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
-                for order in orders_of(scene) {
-                    if ui.button(order.to_string()).clicked() {
-                        let (name, cue) = (order.to_string(), cues.first().cloned());
-                        self.drill.decisions.push(Decision {
-                            name,
-                            any_of: vec![order],
-                            cue,
-                            within: Some(30.0),
-                        });
-                    }
-                }
-            });
-        });
+        let Drill { decisions, mistakes, .. } = &mut self.drill;
+        section(ui, "Decisions");
+        orders(ui, "decision", decisions, &cues, scene, Some(30.0));
+        section(ui, "Mistakes, which fail the attempt");
+        orders(ui, "mistake", mistakes, &cues, scene, None);
     }
 
     fn limits(&mut self, ui: &mut Ui, session: &Session) {
@@ -318,6 +292,49 @@ impl Maker {
         }
         self.trouble.is_none()
     }
+}
+
+/// A list of decisions or of mistakes. One that is added has `within` seconds.
+/// It has no menus: those can open behind a dialog.
+fn orders(
+    ui: &mut Ui,
+    kind: &str,
+    list: &mut Vec<Decision>,
+    cues: &[String],
+    scene: &Scene,
+    within: Option<f64>,
+) {
+    let mut numbers = 1..;
+    list.retain_mut(|decision| {
+        let name = format!("{kind} {}", numbers.next().unwrap_or(0));
+        let row = ui.horizontal_wrapped(|ui| {
+            let is_deleted = named(ui.button("🗑"), &format!("Delete {name}")).clicked();
+            ui.label(&decision.name);
+            if let Some(within) = &mut decision.within {
+                ui.weak("within");
+                theme::seconds(ui, within, 0.0..=1e5, &format!("Time for {name}"));
+            }
+            ui.weak("after");
+            ui.selectable_value(&mut decision.cue, None, "the start");
+            for cue in cues {
+                ui.selectable_value(&mut decision.cue, Some(cue.clone()), cue);
+            }
+            is_deleted
+        });
+        !row.inner
+    });
+    // A new id folds the choices away once one is made.
+    let choices = egui::CollapsingHeader::new(format!("Add a {kind}")).id_salt((kind, list.len()));
+    choices.show_unindented(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for order in orders_of(scene) {
+                if ui.button(order.to_string()).clicked() {
+                    let (name, cue) = (order.to_string(), cues.first().cloned());
+                    list.push(Decision { name, any_of: vec![order], cue, within });
+                }
+            }
+        });
+    });
 }
 
 fn aims_of(scene: &Scene) -> Vec<Aim> {

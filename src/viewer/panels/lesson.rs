@@ -27,9 +27,30 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     }
     ui.add_space(4.0);
     let count = viewer.loader.lesson.steps.len();
+    if let Some(presenter) = &viewer.presenter {
+        // The steps' words would give the answers away.
+        let (title, current) = (viewer.loader.lesson.name.clone(), presenter.index);
+        ui.heading(title);
+        ui.horizontal_wrapped(|ui| {
+            for index in 0..count {
+                if ui
+                    .add(Button::new(format!("Step {}", index + 1)).selected(index == current))
+                    .clicked()
+                {
+                    viewer.go_to_step(index);
+                }
+            }
+        });
+        if ui.button("Edit the steps").clicked() {
+            viewer.presenter = None;
+        }
+        return;
+    }
+    let mut has_captured = false;
     ui.horizontal(|ui| {
         if ui.add(Button::new("Capture a step").fill(theme::ACCENT)).clicked() {
             let step = capture(viewer);
+            has_captured = step.is_some();
             viewer.loader.lesson.steps.extend(step);
         }
         if ui.add_enabled(count > 0, Button::new("Give it")).on_hover_text("F5").clicked() {
@@ -37,24 +58,35 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         }
         ui.add_enabled_ui(count > 0, |ui| ui.menu_button("Keep it", |ui| keep(ui, viewer)));
     });
+    if !viewer.deleted_steps.is_empty() && ui.button("Bring back the deleted step").clicked() {
+        let steps = &mut viewer.loader.lesson.steps;
+        viewer
+            .deleted_steps
+            .pop()
+            .into_iter()
+            .for_each(|(index, step)| steps.insert(index.min(count), step));
+    }
+    let count = viewer.loader.lesson.steps.len();
     if count == 0 {
         ui.label("Set the time, the branch, the camera and the overlays as the class should see them, and capture a step. Open other scenes as you go: the lesson keeps them all.");
         return;
     }
     theme::field(ui, &mut viewer.loader.lesson.name, "The lesson's title");
     let mut asked = None;
-    for (index, step) in viewer.loader.lesson.steps.iter_mut().enumerate() {
-        let change = ui.push_id(index, |ui| card(ui, index + 1, step)).inner;
-        asked = asked.or(change.map(|change| (index, change)));
-    }
+    egui::ScrollArea::vertical().id_salt("steps").auto_shrink(false).show(ui, |ui| {
+        for (index, step) in viewer.loader.lesson.steps.iter_mut().enumerate() {
+            let is_new = has_captured && index + 1 == count;
+            let change = ui.push_id(index, |ui| card(ui, index + 1, step, is_new)).inner;
+            asked = asked.take().or(change.map(|change| (index, change)));
+        }
+    });
     let Some((index, change)) = asked else { return };
-    viewer.presenter = None;
     let steps = &mut viewer.loader.lesson.steps;
     match change {
         Change::Show => viewer.go_to_step(index),
         Change::Earlier => steps.swap(index, index.saturating_sub(1)),
         Change::Later => steps.swap(index, (index + 1).min(count - 1)),
-        Change::Delete => drop(steps.remove(index)),
+        Change::Delete => viewer.deleted_steps.push((index, steps.remove(index))),
         Change::Retake => {
             if let Some(Step { run, beside, at, speed, view, .. }) = capture(viewer) {
                 let step = &mut viewer.loader.lesson.steps[index];
@@ -103,13 +135,17 @@ fn capture(viewer: &mut Viewer) -> Option<Step> {
     step().map_err(|error| loader.warn(describe(&error))).ok()
 }
 
-fn card(ui: &mut Ui, number: usize, step: &mut Step) -> Option<Change> {
+fn card(ui: &mut Ui, number: usize, step: &mut Step, is_new: bool) -> Option<Change> {
     let mut change = None;
     section(
         ui,
         &format!("Step {number}: branch {} at {}", branch_name(step.run.branch), clock(step.at)),
     );
-    theme::paragraph(ui, &mut step.caption, &format!("Caption {number}"));
+    let caption = theme::paragraph(ui, &mut step.caption, &format!("Caption {number}"));
+    if is_new {
+        caption.request_focus();
+        caption.scroll_to_me(Some(egui::Align::Center));
+    }
     if let Some(answer) = &mut step.answer {
         theme::paragraph(ui, answer, &format!("Answer {number}"));
     }

@@ -32,6 +32,7 @@ use super::beside::{Beside, Whence};
 use super::debrief::Trainee;
 use super::editor::{Editor, Request};
 use super::gpu::Picture;
+use super::lesson::Step;
 use super::loader::Loader;
 use super::runner::{Command, Reply};
 use super::saving::Saving;
@@ -58,6 +59,8 @@ pub struct Viewer {
     beside: Option<Beside>,
     /// While a lesson is given.
     presenter: Option<Presenter>,
+    /// Each with the place that it had, the latest last.
+    deleted_steps: Vec<(usize, Step)>,
     trainee: Trainee,
     tab: Tab,
     /// The pair that is plotted.
@@ -110,6 +113,7 @@ impl Viewer {
             was_presenting: false,
             beside: None,
             presenter: None,
+            deleted_steps: Vec::new(),
             trainee: Trainee::default(),
         };
         if has_lesson {
@@ -221,7 +225,7 @@ impl Viewer {
                 }
             }
         }
-        self.loader.lesson.keep_branches(&self.session);
+        self.loader.lesson.keep_branches(&mut self.session);
         let other = self.session.runner.moment.other;
         let is_stale = |beside: &mut Beside| matches!(beside.whence, Whence::Branch(branch) if Some(branch) != other);
         self.beside.take_if(is_stale);

@@ -34,9 +34,10 @@ impl Presenter {
 impl Viewer {
     pub(super) fn open_lesson(&mut self) {
         // The session's branches are the file's, rounded to its steps.
-        self.loader.lesson.keep_branches(&self.session);
+        self.loader.lesson.keep_branches(&mut self.session);
         self.loader.saved_lesson = self.loader.lesson.clone();
         self.tab = Tab::Lesson;
+        self.deleted_steps.clear();
         self.go_to_step(0);
     }
 

@@ -1,6 +1,5 @@
 //! The 3D view as a widget: the mouse in it, and the buttons that float over it.
 
-use bevy::math::Vec3;
 use bevy_egui::egui::{
     self, Align, Layout, PointerButton, Rect, Response, Sense, Ui, UiBuilder, vec2,
 };
@@ -23,8 +22,9 @@ use crate::viewer::tools::Hand;
 /// Seconds for which a notice stays; a problem stays three times as long.
 const NOTICE_LIFE: f32 = 4.0;
 
-/// The height of a drill's camera above its floor, in metres.
-const CAMERA_HEIGHT: f32 = 2.1;
+/// How far under the ceiling a drill's camera hangs, and its greatest height, in metres.
+const CAMERA_DROP: f32 = 0.2;
+const HIGHEST_CAMERA: f32 = 3.5;
 
 /// Fills what the panels leave. Gives the picture that goes there.
 pub fn show(
@@ -72,7 +72,8 @@ pub fn show(
         scene_view.mirror(&session.scene_view);
         scene_view.follow(&moment, simulated);
         scene_view.aim(second, ui.pixels_per_point(), real);
-        covered.push(heading(ui, second, &titles[1], &moment));
+        let clear_of_buttons = second.with_max_x(covered[0].left().max(second.left() + 150.0));
+        covered.push(heading(ui, clear_of_buttons, &titles[1], &moment));
         picture.beside = Some(scene_view.compose(ui, &moment, Sketch::default(), covered).into());
     }
     notices(ui, whole, loader);
@@ -104,8 +105,9 @@ pub fn heading(ui: &mut Ui, view: Rect, title: &str, moment: &Moment) -> Rect {
 fn mounted(session: &Session) -> Option<Orbit> {
     let (camera, scene) = (session.cameras().get(session.camera)?, &session.scene);
     let (at, floor) = (scene.plan.local(camera.at), scene.names.floor(&camera.floor));
-    let eye = Vec3::Z * (scene.plan.level(floor, at) + CAMERA_HEIGHT) + at.extend(0.0);
-    Some(Orbit::from_eyes(eye, (scene.plan.local(camera.towards) - at).to_angle()))
+    let height = (scene.plan.floors[floor].ceiling - CAMERA_DROP).min(HIGHEST_CAMERA);
+    let eye = at.extend(scene.plan.level(floor, at) + height);
+    Some(Orbit::from_wall(eye, (scene.plan.local(camera.towards) - at).to_angle()))
 }
 
 /// A button for each of the drill's cameras. Gives what they cover.

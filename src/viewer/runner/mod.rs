@@ -27,6 +27,8 @@ pub enum Command {
     Step,
     /// With the steps that it takes to carry out.
     Act(Intervention, u64),
+    /// Branches, each with the last step up to which it must stay as it is.
+    Keep(Vec<(usize, u64)>),
     Switch(usize),
     Compare(Option<usize>),
     CompareWithNothingDone,

@@ -24,6 +24,7 @@ pub struct Worker {
     /// The step that is being sought.
     goal: Option<u64>,
     inspected: Option<PersonId>,
+    kept: Vec<(usize, u64)>,
     fields: Arc<Vec<Field>>,
     fields_expire: Instant,
     has_news: bool,
@@ -38,6 +39,7 @@ impl Worker {
             status: Status::default(),
             goal: None,
             inspected: None,
+            kept: Vec::new(),
             fields: Arc::default(),
             fields_expire: Instant::now(),
             has_news: false,
@@ -92,6 +94,12 @@ impl Worker {
                     self.timeline.seek(goal, || true);
                 }
                 let (before, words) = (self.timeline.current(), what.to_string());
+                let simulation = self.timeline.simulation();
+                let is_kept =
+                    |&(branch, until): &(_, _)| branch == before && simulation.steps() <= until;
+                if self.kept.iter().any(is_kept) && simulation.consider(&what).is_ok() {
+                    self.timeline.branch_off();
+                }
                 let reply = match self.timeline.order(what, delay) {
                     Err(cause) => Reply::Failed(cause),
                     Ok(()) if self.timeline.current() == before => Reply::Done(words),
@@ -102,6 +110,7 @@ impl Worker {
                 };
                 lock(&self.mailbox).replies.push(reply);
             }
+            Command::Keep(kept) => self.kept = kept,
             Command::Switch(branch) => {
                 self.goal = self.goal.or(Some(self.timeline.simulation().steps()));
                 self.timeline.switch(branch);

@@ -105,17 +105,24 @@ impl Timeline {
 
     /// Intervenes now. If the branch already has a future, this starts a new one.
     pub fn act(&mut self, what: Intervention) -> Result<(), String> {
-        let (head, branches) = (&mut self.main, &mut self.history.branches);
-        head.simulation.intervene(what.clone()).map_err(|error| error.to_string())?;
-        let (step, branch) = (head.simulation.steps(), &branches[head.branch]);
+        self.main.simulation.intervene(what.clone()).map_err(|error| error.to_string())?;
+        let (step, branch) = (self.simulation().steps(), &self.branches()[self.current()]);
         if step < branch.reached || branch.actions.last().is_some_and(|last| last.step > step) {
-            branches.push(Arc::new(branch.offshoot(head.branch, step)));
-            head.branch = branches.len() - 1;
+            self.branch_off();
         }
+        let (head, branches) = (&self.main, &mut self.history.branches);
         let branch = Arc::make_mut(&mut branches[head.branch]);
         branch.actions.push(Action { step, what });
         branch.outcome = head.simulation.finished().then(|| Arc::new(head.simulation.figures()));
         Ok(())
+    }
+
+    /// Goes on from here on a new branch, so that the present one stays as it is.
+    pub fn branch_off(&mut self) {
+        let (head, branches) = (&mut self.main, &mut self.history.branches);
+        branches
+            .push(Arc::new(branches[head.branch].offshoot(head.branch, head.simulation.steps())));
+        head.branch = branches.len() - 1;
     }
 
     /// Intervenes `delay` steps from now. In the past, or with no delay, it does so at once.

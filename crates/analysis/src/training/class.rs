@@ -16,6 +16,8 @@ const MOST_MISTAKES: usize = 8;
 
 pub struct Class {
     pub tables: Vec<Table>,
+    /// The first error of each file that is left out.
+    pub unread: Vec<Diagnostic>,
 }
 
 /// The attempts at one drill.
@@ -28,7 +30,6 @@ pub struct Table {
 }
 
 impl Class {
-    /// A file that cannot be read is an error: a table without it would look whole.
     pub fn gather(folder: &Path) -> Result<Self, SceneError> {
         let mut paths = Vec::new();
         find(folder, DEPTH, &mut paths)
@@ -39,23 +40,34 @@ impl Class {
         }
         // Shorter names first, so that a tenth attempt follows the ninth.
         paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
-        let mut by_drill = BTreeMap::<_, Vec<_>>::new();
+        let (mut by_drill, mut unread) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for path in paths {
-            let attempt = Attempt::open(&path)?;
-            by_drill.entry(attempt.drill.clone()).or_default().push((path, attempt));
+            match Attempt::open(&path) {
+                Ok(one) => by_drill.entry(one.drill.clone()).or_default().push((path, one)),
+                Err(error) => unread.extend(error.0.into_iter().take(1)),
+            }
         }
-        Ok(Self { tables: by_drill.into_iter().map(Table::new).collect() })
+        Ok(Self { tables: by_drill.into_iter().map(Table::new).collect(), unread })
+    }
+
+    /// A sentence for each file that is left out.
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        self.unread.iter().map(|error| format!("Left out: {}", error.plain()))
     }
 
     pub fn html(&self) -> String {
         let (mut marks, mut mistakes) = (Vec::new(), Vec::new());
         for table in &self.tables {
-            let head = ["Trainee", "Score"].map(String::from).into_iter();
+            let head = ["Trainee", "Seed", "Score"].map(String::from).into_iter();
             let head = head.chain(table.columns.clone()).chain(["Faults".into()]);
             let rows = table.attempts.iter().map(|(_, attempt)| {
                 let cells =
                     table.marks_of(attempt).map(|mark| mark.map_or("–".into(), Mark::in_brief));
-                let start = [attempt.trainee.clone(), format!("{} %", attempt.marks.score())];
+                let start = [
+                    attempt.trainee.clone(),
+                    attempt.seed.to_string(),
+                    format!("{} %", attempt.marks.score()),
+                ];
                 start.into_iter().chain(cells).chain([faults_of(attempt)]).collect()
             });
             let heading = || Block::Heading(table.drill.clone());
@@ -69,9 +81,9 @@ impl Class {
             Section { title: "Commonest mistakes", blocks: mistakes },
             Section { title: "Marks", blocks: marks },
         ];
-        let answer = self.tables.iter().map(Table::summary).collect();
+        let answer = self.omissions().chain(self.tables.iter().map(Table::summary)).collect();
         let scoring = "An objective or a timely decision earns a point, and a late decision half. A fault fails the attempt.";
-        render("Class results", scoring, (answer, true), sections)
+        render("Class results", scoring, (answer, self.unread.is_empty()), sections)
     }
 
     /// A row for each attempt. A mark's column holds its points, and is empty where it was not called for.
@@ -127,9 +139,7 @@ impl Table {
             let lapses = marks.decisions.iter().filter(|mark| mark.points < 1.0).map(|mark| {
                 format!("{}: {}", if mark.points > 0.0 { "Late" } else { "Not done" }, mark.name)
             });
-            // A drill that marks no decisions has only its objectives to go by.
             let missed = marks.objectives.iter().filter(|mark| mark.points < 1.0);
-            let missed = missed.filter(|_| marks.decisions.is_empty());
             let faults = distinct(marks.faults.iter().map(|fault| &fault.cause));
             for mistake in
                 lapses.chain(missed.map(|mark| format!("Not met: {}", mark.name))).chain(faults)

@@ -33,7 +33,7 @@ pub fn effect_of(scene: &Scene, orders: &[Action], index: usize, results: &Figur
         changes.push(format!("the last safe {:.0} s {word}", gain.abs()));
     }
     match changes.is_empty() {
-        true => "no difference, given your other orders".into(),
+        true => "no difference".into(),
         false => changes.join(", "),
     }
 }

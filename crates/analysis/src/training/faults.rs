@@ -1,12 +1,14 @@
 //! Orders that are unsafe, or given blindly, whatever came of them.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use throng_geometry::mesh::Portal;
+use throng_geometry::mesh::{Crossing, Portal};
+use throng_model::frame::Posture;
 use throng_model::intervention::Intervention;
 use throng_scene::Scene;
 use throng_scene::door::DoorState;
 use throng_scene::drill::Drill;
-use throng_sim::Simulation;
+use throng_sim::{Hazards, Simulation};
 
 use super::marks::given_at;
 use super::play;
@@ -16,6 +18,8 @@ use crate::timeline::Action;
 const GRACE: f64 = 10.0;
 /// How far from walkable ground a person or the middle of an exit may be, in metres.
 const REACH: f32 = 2.0;
+/// A way that lies wholly within this many metres of a fire, and in sight of it, leads past it.
+const HEAT: f32 = 4.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -85,7 +89,7 @@ fn destination(scene: &Scene, order: &Intervention) -> Option<usize> {
     scene.names.index("exit", exit.as_ref()?)
 }
 
-/// The orders that sent people to an exit that they could not reach, or left them with none.
+/// The orders that sent people to a blocked exit or past a fire, or left them with no exit.
 fn blocked_ways<'a>(scene: &Scene, orders: &'a [Action]) -> Vec<(&'a Action, &'a str)> {
     let grace = (GRACE / scene.time_step).round() as u64;
     let matters = |order: &&Action| shuts(&order.what) || destination(scene, &order.what).is_some();
@@ -96,7 +100,7 @@ fn blocked_ways<'a>(scene: &Scene, orders: &'a [Action]) -> Vec<(&'a Action, &'a
     // The order that is being carried out, and how many had no way before it.
     let mut latest: Option<(&Action, usize)> = None;
     play(scene, orders, last.step + grace, |simulation, next| {
-        let without_a_way = || cut_off(simulation, any_exit.clone()).0;
+        let without_a_way = || cut_off(simulation, any_exit.clone(), &[]);
         if let Some((order, before)) = latest.take().filter(|&(_, before)| without_a_way() > before)
         {
             shut_in.push((order, before));
@@ -113,34 +117,63 @@ fn blocked_ways<'a>(scene: &Scene, orders: &'a [Action]) -> Vec<(&'a Action, &'a
             }
         }
         for &order in watched.iter().filter(|order| is_due(order)) {
-            let counts = destination(scene, &order.what).map(|exit| cut_off(simulation, [exit]));
-            if counts.is_some_and(|(cut_off, all)| 2 * cut_off > all) {
-                found.push((order, "Sent people to an exit that was blocked"));
-            }
+            let exit = destination(scene, &order.what);
+            found.extend(exit.and_then(|exit| danger_of(simulation, exit)).map(|why| (order, why)));
         }
     });
     found
 }
 
-/// How many of those inside can reach none of these exits as the doors now stand, and of how many.
-fn cut_off(simulation: &Simulation, exits: impl IntoIterator<Item = usize>) -> (usize, usize) {
+/// Why an exit is the wrong one to send people to, if it is.
+fn danger_of(simulation: &Simulation, exit: usize) -> Option<&'static str> {
+    let (plan, inside) = (&simulation.scene().plan, simulation.counts().inside as usize);
+    let hazards = simulation.world().get_resource::<Hazards>().into_iter();
+    let fires = hazards.flat_map(|hazards| hazards.burning(simulation.time()));
+    let fires: Vec<_> = fires.map(|fire| (fire.floor, plan.local(fire.at))).collect();
+    let serves = |exit, fires| 2 * cut_off(simulation, [exit], fires) <= inside;
+    let has_better = || (0..plan.ordinary_exits().len()).any(|other| serves(other, &fires));
+    if !serves(exit, &[]) {
+        return Some("Sent people to an exit that was blocked");
+    }
+    (!serves(exit, &fires) && has_better()).then_some("Sent people past the fire")
+}
+
+/// How many of those inside can reach none of these exits as the doors now stand, if they keep
+/// away from `fires`, each with its floor.
+fn cut_off(
+    simulation: &Simulation,
+    exits: impl IntoIterator<Item = usize>,
+    fires: &[(usize, Vec2)],
+) -> usize {
     let (plan, doors) = (&simulation.scene().plan, simulation.doors());
     let mesh = plan.mesh_with(doors);
+    let state = |portal: &Portal| portal.gate.map(|gate| doors[gate as usize].state);
+    let fires: Vec<_> =
+        fires.iter().filter_map(|&(floor, at)| mesh.nearest(floor, at, REACH)).collect();
+    let is_hot = |surface: usize, at: Vec2| {
+        fires.iter().any(|&fire| {
+            let is_open = |way: Crossing| state(way.portal).is_none_or(|is| is == DoorState::Open);
+            fire.at.distance(at) < HEAT && mesh.reaches(fire, surface as u32, at, is_open)
+        })
+    };
     let passes = |portal: &Portal| {
-        portal.gate.is_none_or(|gate| doors[gate as usize].state != DoorState::Locked)
+        let surface = mesh.surface_of(portal.cells[0]);
+        state(portal) != Some(DoorState::Locked)
+            && ![0.1, 0.9].iter().all(|&share| is_hot(surface, portal.segment.at(share)))
     };
     let mut reached = vec![false; mesh.cells.len()];
     for exit in exits.into_iter().filter(|&exit| !simulation.shut_exits()[exit]) {
         let zone = &plan.exits[exit].zone;
-        if let Some(place) = mesh.nearest(zone.floor, plan.local(zone.centre()), REACH) {
+        let place = mesh.nearest(zone.floor, plan.local(zone.centre()), REACH);
+        if let Some(place) = place.filter(|place| !is_hot(zone.floor, place.at)) {
             mesh.flood(place.cell, passes)
                 .into_iter()
                 .for_each(|cell| reached[cell as usize] = true);
         }
     }
     let people = simulation.frame().people;
-    let places = people.iter().filter_map(|person| {
+    let places = people.iter().filter(|one| one.posture != Posture::Down).filter_map(|person| {
         mesh.nearest(person.surface as usize, plan.local(person.position), REACH)
     });
-    (places.filter(|place| !reached[place.cell as usize]).count(), people.len())
+    places.filter(|place| !reached[place.cell as usize]).count()
 }

@@ -40,13 +40,10 @@ impl Marks {
                 remark: shortfall.map_or("met".into(), |why| format!("not met: {why}")),
             }
         });
+        let faults = faults::among(scene, drill, orders);
         let decisions =
-            drill.decisions.iter().filter_map(|decision| mark(scene, drill, decision, orders));
-        Self {
-            objectives: objectives.collect(),
-            decisions: decisions.collect(),
-            faults: faults::among(scene, drill, orders),
-        }
+            drill.decisions.iter().filter_map(|one| mark(scene, drill, one, orders, &faults));
+        Self { objectives: objectives.collect(), decisions: decisions.collect(), faults }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Mark> {
@@ -65,24 +62,34 @@ pub(super) fn given_at(scene: &Scene, drill: &Drill, order: &Action) -> f64 {
     (time_of(order.step, scene.time_step) - drill.order_time).max(0.0)
 }
 
-fn mark(scene: &Scene, drill: &Drill, decision: &Decision, orders: &[Action]) -> Option<Mark> {
+fn mark(
+    scene: &Scene,
+    drill: &Drill,
+    decision: &Decision,
+    orders: &[Action],
+    faults: &[Fault],
+) -> Option<Mark> {
     let (cue, time) = (decision.cue_time(scene)?, |order| given_at(scene, drill, order));
-    let mut answers =
-        (1..).zip(orders).filter(|(_, order)| decision.is_answered_by(&order.what)).peekable();
-    let was_given = answers.peek().is_some();
+    let is_fault = |order| {
+        faults.iter().any(|fault| fault.at == time(order) && fault.order == order.what.to_string())
+    };
+    let answers = (1..).zip(orders).filter(|(_, order)| decision.is_answered_by(&order.what));
+    let (faulty, sound): (Vec<_>, Vec<_>) = answers.partition(|&(_, order)| is_fault(order));
     let stands = |&(next, order): &(usize, &Action)| {
         let until = given_at(scene, drill, order).max(cue) + STANDS_FOR;
         let mut soon = orders[next..].iter().take_while(|later| time(later) < until);
         !soon.any(|later| decision.is_taken_back(&order.what, &later.what))
     };
-    let (points, remark) = match answers.find(stands).map(|(_, order)| time(order) - cue) {
-        None if was_given => (0.0, "taken back".into()),
-        None => (0.0, "not done".into()),
-        Some(..0.0) => (1.0, "done beforehand".into()),
-        Some(after) if decision.within.is_none_or(|within| after <= within) => {
-            (1.0, format!("after {after:.0} s"))
-        }
-        Some(after) => (0.5, format!("late, after {after:.0} s")),
-    };
+    let (points, remark) =
+        match sound.iter().copied().find(stands).map(|(_, order)| time(order) - cue) {
+            None if !sound.is_empty() => (0.0, "taken back".into()),
+            None if !faulty.is_empty() => (0.0, "a fault".into()),
+            None => (0.0, "not done".into()),
+            Some(..0.0) => (1.0, "done beforehand".into()),
+            Some(after) if decision.within.is_none_or(|within| after <= within) => {
+                (1.0, format!("after {after:.0} s"))
+            }
+            Some(after) => (0.5, format!("late, after {after:.0} s")),
+        };
     Some(Mark { name: decision.name.clone(), points, remark })
 }

@@ -1,6 +1,6 @@
 //! Lessons, and drills with limits.
 
-use bevy_egui::egui::Key;
+use bevy_egui::egui::{Event, Key};
 use throng_model::emotion::Emotion;
 use throng_model::frame::PersonId;
 use throng_scene::door::DoorState;
@@ -58,13 +58,28 @@ fn a_lesson_keeps_its_branches_and_variants_and_a_clicker_plays_it() {
     let viewer = user.viewer();
     let beside = viewer.beside.as_ref().unwrap().session.as_ref().unwrap();
     assert!(viewer.session.moment().summary.out == 0 && beside.moment().summary.out > 5);
-    user.viewer().presenting = true;
-    user.settle();
     assert!(user.sees("Who gets out?") && !user.sees("Those on"));
     user.press(Key::PageDown);
     assert!(user.sees("Those on the \"right\"."));
     user.viewer().ask_to_quit();
     user.until(|viewer| viewer.is_done);
+}
+
+#[test]
+fn a_captured_step_stays_as_it_was_and_a_deleted_one_can_be_brought_back() {
+    let mut user = User::of(TWO_ROOMS);
+    user.go_to(5.0);
+    user.click("Lesson");
+    user.click("Capture a step");
+    user.0.event(Event::Text("Locked".into()));
+    user.settle();
+    user.click("Alarm");
+    user.click("Lesson");
+    user.click("Delete step 1");
+    user.click("Bring back the deleted step");
+    let Lesson { steps, scenes, .. } = &user.viewer().loader.lesson;
+    assert_eq!((&*steps[0].caption, steps[0].run.branch), ("Locked", 0));
+    assert_eq!(scenes[0].branches.iter().map(Vec::len).collect::<Vec<_>>(), [0, 1]);
 }
 
 #[test]
@@ -152,7 +167,7 @@ fn a_trainee_with_cameras_has_the_radio_and_slow_orders_and_cannot_edit() {
     assert!(user.sees("Open door: under way"));
     assert_eq!(user.viewer().session.moment().doors[0].state, DoorState::Locked);
     user.click("End the drill");
-    assert!(user.sees("Its effect: "));
+    assert!(user.sees("Its effect, "));
     assert_eq!(user.viewer().session.moment().doors[0].state, DoorState::Open);
 }
 
