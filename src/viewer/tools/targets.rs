@@ -42,7 +42,10 @@ impl Hand {
             line: Segment::new(at, at),
             what,
         };
-        let exits = plan.ordinary_exits().iter().zip(&moment.shut_exits).map(|(exit, &shut)| {
+        let exits = plan.ordinary_exits().iter().zip(&moment.shut_exits);
+        // An exit with a door is worked by its door, which can be closed without being locked.
+        let exits = exits.filter(|(exit, _)| self.tool != Some(Tool::Door) || !exit.has_door);
+        let exits = exits.map(|(exit, &shut)| {
             let name = exit.name.clone();
             let what = match self.tool {
                 Some(Tool::Announce) => Intervention::Announce {

@@ -49,6 +49,18 @@ fn the_door_tool_opens_and_closes_and_locks_only_when_told() {
 }
 
 #[test]
+fn the_door_tool_closes_an_exits_door_and_does_not_lock_it() {
+    let mut user = User::of(
+        r#"(version: 1, floors: [()], rooms: [
+            (name: "hall", area: Rect((0, 0), (8, 6)), doors: [(name: "front", side: East, exit: true)]),
+        ], groups: [(name: "guests", place: At([(1, 1)]))])"#,
+    );
+    user.press(Key::D);
+    user.click_floor(8.9, 3.0);
+    assert_eq!(user.actions(), ["Close front"]);
+}
+
+#[test]
 fn barriers_people_stewards_announcements_and_the_alarm_reach_the_run() {
     let mut user = User::of(TWO_ROOMS);
     user.click("Barrier");
