@@ -38,6 +38,8 @@ pub struct Session {
     pub in_lesson: Option<usize>,
     /// The branches that the lesson shows, each with the last step that it shows.
     pub shown: Vec<(usize, u64)>,
+    /// Whose attempt is replayed, if one is.
+    pub trainee: Option<String>,
     /// What is wrong with the drill's objectives.
     pub flaws: Vec<String>,
     /// Which of the drill's cameras is watched.
@@ -80,11 +82,16 @@ impl Session {
             scene = scene.with_seed(RandomState::new().hash_one(()) % MOST_SEEDS);
         }
         let flaws = is_drill.then(|| mistyped_figures(&scene, &source.text, &source.options));
+        let bookmarks =
+            if source.bookmarks.is_empty() { &scene.file.bookmarks } else { &source.bookmarks }
+                .clone();
         let timeline = source.timeline_of(Simulation::new(scene))?;
         Ok(Self {
             phase: if is_drill { Phase::Briefing } else { Phase::Free },
             flaws: flaws.iter().flatten().map(|flaw| flaw.told()).collect(),
             in_lesson: source.in_lesson,
+            trainee: source.trainee.clone(),
+            bookmarks,
             ..Self::of(Site::of(timeline.simulation()), Runner::new(timeline))
         })
     }
@@ -121,6 +128,7 @@ impl Session {
             phase: Phase::Free,
             recorded: None,
             in_lesson: None,
+            trainee: None,
             shown: Vec::new(),
             flaws: Vec::new(),
             camera: 0,

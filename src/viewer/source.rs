@@ -9,6 +9,7 @@ use throng_analysis::training::Attempt;
 use throng_document::{same_name, suggest};
 use throng_model::files::has_extension;
 use throng_scene::Scene;
+use throng_scene::drill::Bookmark;
 use throng_scene::event::Event;
 use throng_scene::origin::Origin;
 use throng_scene::text::{LoadOptions, SceneText};
@@ -23,6 +24,10 @@ pub struct Source {
     pub recorded: Option<Recorded>,
     /// What was done on each branch, if the run has been made before.
     pub branches: Vec<Vec<Event>>,
+    /// In place of the scene's own, if there are any.
+    pub bookmarks: Vec<Bookmark>,
+    /// Whose attempt it is, if it is one.
+    pub trainee: Option<String>,
     /// Which of a lesson's scenes it is.
     pub in_lesson: Option<usize>,
     /// The lesson that is opened with it.
@@ -31,7 +36,16 @@ pub struct Source {
 
 impl Source {
     pub fn new(text: SceneText, options: LoadOptions) -> Self {
-        Self { text, options, recorded: None, branches: Vec::new(), in_lesson: None, lesson: None }
+        Self {
+            text,
+            options,
+            recorded: None,
+            branches: Vec::new(),
+            bookmarks: Vec::new(),
+            trainee: None,
+            in_lesson: None,
+            lesson: None,
+        }
     }
 
     /// Whether `name` is of runs that have been made, and not of a scene.
@@ -56,9 +70,13 @@ impl Source {
             return Ok(Self { lesson: Some(lesson), ..first });
         }
         if has_extension(name, Attempt::KIND) {
-            let Attempt { scene, orders, .. } = Attempt::open(name)?;
+            let Attempt { trainee, scene, orders, .. } = Attempt::open(name)?;
             let text = SceneText::new(Origin::Memory, &scene)?;
-            return Ok(Self { branches: vec![orders], ..Self::new(text, options) });
+            return Ok(Self {
+                branches: vec![orders],
+                trainee: Some(trainee),
+                ..Self::new(text, options)
+            });
         }
         let recording = Recording::open(name).into_diagnostic()?;
         let text = SceneText::new(Origin::Memory, &recording.scene)?;

@@ -94,6 +94,7 @@ fn a_drill_is_made_and_played_twice_and_the_two_attempts_are_assessed() {
     desktop.find("Not done: Open door (1 of 2)");
     desktop.screenshot("class.png");
     desktop.click("Replay 2");
+    desktop.find("Quick: Two rooms");
     desktop.click("50×");
     desktop.find("People out: 15");
 

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use throng_analysis::training;
 use throng_model::files::{decode, read_text};
 use throng_scene::checker::LATEST;
+use throng_scene::drill::Bookmark;
 use throng_scene::event::Event;
 use throng_scene::origin::Origin;
 use throng_scene::shipped;
@@ -48,6 +49,9 @@ pub struct LessonScene {
     /// What is done on each. With none, there is one on which nothing is.
     #[serde(default)]
     pub branches: Vec<Vec<Event>>,
+    /// In place of the scene's own, if there are any.
+    #[serde(default)]
+    pub bookmarks: Vec<Bookmark>,
     pub scene: Setting,
 }
 
@@ -144,7 +148,8 @@ impl Lesson {
 
     /// One of its scenes, with every branch.
     pub fn source(&self, index: usize) -> Result<Source> {
-        let LessonScene { scene, variant, seed, branches, .. } = self.scenes[index].clone();
+        let LessonScene { scene, variant, seed, branches, bookmarks, .. } =
+            self.scenes[index].clone();
         let text = match scene {
             Setting::Written(text) => SceneText::new(Origin::Memory, &text)?,
             Setting::Shipped(name) => match shipped::find(&name) {
@@ -153,7 +158,7 @@ impl Lesson {
             },
         };
         let options = LoadOptions { variant, seed, sets: Vec::new() };
-        Ok(Source { branches, in_lesson: Some(index), ..Source::new(text, options) })
+        Ok(Source { branches, bookmarks, in_lesson: Some(index), ..Source::new(text, options) })
     }
 
     /// One of its runs alone.
@@ -186,6 +191,7 @@ impl Lesson {
             variant: None,
             seed: None,
             branches: Vec::new(),
+            bookmarks: Vec::new(),
             scene,
         });
         session.in_lesson = Some(self.scenes.len() - 1);
@@ -200,6 +206,9 @@ impl Lesson {
             branch.actions.iter().map(|action| action.event(session.scene.time_step)).collect()
         });
         self.scenes[index].branches = branches.collect();
+        if session.bookmarks != session.scene.file.bookmarks {
+            self.scenes[index].bookmarks.clone_from(&session.bookmarks);
+        }
         let time_step = session.scene.time_step;
         let shown = self.steps.iter().flat_map(|step| {
             let until = ((step.at + step.plays) / time_step).round() as u64;

@@ -129,5 +129,8 @@ fn scene(ui: &mut Ui, viewer: &mut Viewer) {
         return;
     }
     ui.add_space(4.0);
-    ui.add(egui::Label::new(RichText::new(&viewer.session.scene.name).size(17.0)).truncate());
+    let whose = viewer.session.trainee.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+    ui.add(
+        egui::Label::new(RichText::new(whose + &viewer.session.scene.name).size(17.0)).truncate(),
+    );
 }

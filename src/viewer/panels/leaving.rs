@@ -112,7 +112,8 @@ impl Viewer {
                     ui.horizontal(|ui| self.unsaved_row(ui, branch));
                 }
                 if self.would_lose_lesson() && theme::confirm(ui, "Save the lesson…") {
-                    self.dialog = Some(Dialog::Save(Form::new(Keepsake::Lesson, 0, &self.session)));
+                    self.dialog =
+                        Some(Dialog::Save(Form::of_lesson(Keepsake::Lesson, &self.loader.lesson)));
                 }
             });
             ui.add_space(10.0);

@@ -99,7 +99,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 fn keep(ui: &mut Ui, viewer: &mut Viewer) {
     for &(keepsake, kind, ..) in &KEEPSAKES[Keepsake::Lesson as usize..] {
         if ui.button(format!("As {kind}…")).clicked() {
-            viewer.dialog = Some(Dialog::Save(Form::new(keepsake, 0, &viewer.session)));
+            viewer.dialog = Some(Dialog::Save(Form::of_lesson(keepsake, &viewer.loader.lesson)));
         }
     }
 }

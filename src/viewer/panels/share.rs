@@ -5,6 +5,7 @@ use std::path::Path;
 use bevy_egui::egui::{self, ProgressBar, Ui};
 
 use super::theme;
+use crate::viewer::lesson::Lesson;
 use crate::viewer::loader::Loader;
 use crate::viewer::saving::{Keepsake, Saving, unused_path};
 use crate::viewer::session::Session;
@@ -72,6 +73,11 @@ impl Form {
         // From the very end there would be nothing to film.
         let from = Some(moment.frame.time).filter(|now| reached - now > 0.5).unwrap_or(0.0);
         Self { keepsake, branch, name: path.display().to_string(), span: [from, reached] }
+    }
+
+    pub fn of_lesson(keepsake: Keepsake, lesson: &Lesson) -> Self {
+        let path = unused_path(&lesson.name, KEEPSAKES[keepsake as usize].2);
+        Self { keepsake, branch: 0, name: path.display().to_string(), span: [0.0; 2] }
     }
 
     /// Says whether the dialog is done with.

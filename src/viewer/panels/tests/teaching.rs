@@ -42,6 +42,7 @@ fn a_lesson_keeps_its_branches_and_variants_and_a_clicker_plays_it() {
     user.click("Lesson");
     user.click("Capture a step");
     user.click("Move up step 2");
+    user.click("Bookmark");
     user.viewer().ask_to_quit();
     user.settle();
     user.click("Save the lesson…");
@@ -53,6 +54,7 @@ fn a_lesson_keeps_its_branches_and_variants_and_a_clicker_plays_it() {
     let moment = user.viewer().session.moment();
     assert_eq!((moment.branches.len(), moment.current, moment.frame.time), (2, 1, 12.0));
     assert_eq!(moment.doors[0].state, DoorState::Open);
+    assert_eq!(user.viewer().session.bookmarks[0].at, 12.0);
     user.press(Key::PageDown);
     shows(&mut user, "Step 2 of 2");
     let viewer = user.viewer();
