@@ -42,7 +42,7 @@ impl Beside {
         }
         if let Some(session) = &mut self.session {
             session.runner.poll();
-            let step = (first.runner.moment.frame.time / session.scene.time_step).round() as u64;
+            let step = session.steps_in(first.runner.moment.frame.time);
             if self.goal.replace(step) != Some(step) {
                 session.runner.send(Command::Seek(step));
             }

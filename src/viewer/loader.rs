@@ -62,7 +62,7 @@ impl Loader {
         Self {
             text,
             options,
-            saved_lesson: lesson.clone(),
+            saved_lesson: Lesson::default(),
             lesson,
             notices: Vec::new(),
             loading: None,

@@ -8,6 +8,7 @@ use throng_model::prop::{Field, Values};
 use throng_scene::Scene;
 use throng_scene::door::DoorState;
 
+use super::draw::crowd::dress::is_staff;
 use super::draw::fields::value_at;
 use super::moment::Moment;
 
@@ -38,7 +39,7 @@ impl Radio {
         self.next_look = time + INTERVAL;
         for person in moment.frame.people.iter().filter(|person| person.posture != Posture::Down) {
             let group = &scene.groups[person.group as usize];
-            if !group.mind.steward && !group.response.has_duty() {
+            if !is_staff(group) {
                 continue;
             }
             for news in seen_by(person, scene, moment) {
@@ -64,10 +65,9 @@ fn seen_by(person: &PersonView, scene: &Scene, moment: &Moment) -> Vec<String> {
             && place.at.distance(at) < SIGHT
             && plan.mesh.reaches_over(place, on, at, is_clear)
     };
-    let others = || {
-        let people = moment.frame.people.iter();
-        people.filter(|other| sees(other.surface, plan.local(other.position)))
-    };
+    let people = moment.frame.people.iter();
+    let others: Vec<_> =
+        people.filter(|other| sees(other.surface, plan.local(other.position))).collect();
     let fires = moment.fires.iter().filter(|(_, floor, at)| sees(*floor as u32, *at));
     let mut news: Vec<_> = fires.map(|(name, ..)| format!("I can see a fire ({name}).")).collect();
     let is_smoky = |field: &Field| match &field.values {
@@ -78,8 +78,11 @@ fn seen_by(person: &PersonView, scene: &Scene, moment: &Moment) -> Vec<String> {
     };
     let others_news = [
         (moment.fields.iter().any(is_smoky), "There is smoke where I am."),
-        (others().any(|other| other.posture == Posture::Down), "Somebody is down here."),
-        (others().filter(|other| other.is_held_up).count() >= JAM, "The crowd is jammed here."),
+        (others.iter().any(|other| other.posture == Posture::Down), "Somebody is down here."),
+        (
+            others.iter().filter(|other| other.is_held_up).count() >= JAM,
+            "The crowd is jammed here.",
+        ),
     ];
     news.extend(others_news.into_iter().filter(|(is_so, _)| *is_so).map(|(_, words)| words.into()));
     news

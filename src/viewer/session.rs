@@ -174,6 +174,11 @@ impl Session {
         time_of(step, self.scene.time_step)
     }
 
+    /// The nearest whole number of steps.
+    pub fn steps_in(&self, seconds: f64) -> u64 {
+        (seconds / self.scene.time_step).round() as u64
+    }
+
     /// The drill, while it limits what may be done and seen.
     pub fn drill_in_force(&self) -> Option<&Drill> {
         self.scene
@@ -205,14 +210,17 @@ impl Session {
 
     pub fn act(&mut self, what: Intervention) {
         let delay = self.drill_in_force().map_or(0.0, |drill| drill.order_time);
-        self.runner.send(Command::Keep(self.shown.clone()));
-        self.runner.send(Command::Act(what, (delay / self.scene.time_step).round() as u64));
+        self.runner.send(Command::Act {
+            what,
+            delay: self.steps_in(delay),
+            kept: self.shown.clone(),
+        });
     }
 
     /// Goes to a time, unless a drill is under way.
     pub fn seek(&mut self, seconds: f64) {
         if self.drill_in_force().is_none() {
-            self.runner.send(Command::Seek((seconds / self.scene.time_step).round() as u64));
+            self.runner.send(Command::Seek(self.steps_in(seconds)));
         }
     }
 

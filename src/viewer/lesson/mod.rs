@@ -209,9 +209,8 @@ impl Lesson {
         if session.bookmarks != session.scene.file.bookmarks {
             self.scenes[index].bookmarks.clone_from(&session.bookmarks);
         }
-        let time_step = session.scene.time_step;
         let shown = self.steps.iter().flat_map(|step| {
-            let until = ((step.at + step.plays) / time_step).round() as u64;
+            let until = session.steps_in(step.at + step.plays);
             let runs = step.beside.into_iter().chain([step.run]);
             runs.filter(|run| run.scene == index).map(move |run| (run.branch, until))
         });

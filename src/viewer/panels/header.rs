@@ -100,13 +100,13 @@ fn counts(ui: &mut Ui, summary: &Summary) {
 }
 
 fn scene(ui: &mut Ui, viewer: &mut Viewer) {
+    let is_free = viewer.may_edit();
     let loader = &mut viewer.loader;
     if !viewer.presenting {
         if named(ui.button("☰ Scenes"), "Scenes").on_hover_text("Open another scene (O)").clicked()
         {
             viewer.dialog = Some(Dialog::Gallery);
         }
-        let is_free = viewer.editor.is_editing() || viewer.session.drill_in_force().is_none();
         ui.add_enabled_ui(is_free, |ui| ui.menu_button("File", |ui| viewer.editor.file_menu(ui)));
         let (variants, mut variant) = (loader.text.variants(), loader.options.variant.clone());
         if !variants.is_empty()

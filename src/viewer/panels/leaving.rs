@@ -92,7 +92,7 @@ impl Viewer {
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Save(_) | Dialog::Drill(_)));
         self.session = session;
         if let Some(lesson) = source.lesson {
-            (self.loader.saved_lesson, self.loader.lesson) = (lesson.clone(), lesson);
+            self.loader.lesson = lesson;
             self.open_lesson();
         }
     }

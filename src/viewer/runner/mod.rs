@@ -25,10 +25,13 @@ pub enum Command {
     Seek(u64),
     /// One step on from where the run is, which may be past the last moment shown.
     Step,
-    /// With the steps that it takes to carry out.
-    Act(Intervention, u64),
-    /// Branches, each with the last step up to which it must stay as it is.
-    Keep(Vec<(usize, u64)>),
+    Act {
+        what: Intervention,
+        /// The steps that it takes to carry out.
+        delay: u64,
+        /// Branches, each with the last step up to which it must stay as it is.
+        kept: Vec<(usize, u64)>,
+    },
     Switch(usize),
     Compare(Option<usize>),
     CompareWithNothingDone,

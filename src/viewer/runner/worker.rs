@@ -24,7 +24,6 @@ pub struct Worker {
     /// The step that is being sought.
     goal: Option<u64>,
     inspected: Option<PersonId>,
-    kept: Vec<(usize, u64)>,
     fields: Arc<Vec<Field>>,
     fields_expire: Instant,
     has_news: bool,
@@ -39,7 +38,6 @@ impl Worker {
             status: Status::default(),
             goal: None,
             inspected: None,
-            kept: Vec::new(),
             fields: Arc::default(),
             fields_expire: Instant::now(),
             has_news: false,
@@ -88,7 +86,7 @@ impl Worker {
             }
             Command::RunOut => self.goal = Some(END),
             Command::Inspect(person) => self.inspected = person,
-            Command::Act(what, delay) => {
+            Command::Act { what, delay, kept } => {
                 // The click was meant for the moment that had been asked for.
                 if let Some(goal) = self.goal.take().filter(|&goal| goal <= self.reached()) {
                     self.timeline.seek(goal, || true);
@@ -97,7 +95,7 @@ impl Worker {
                 let simulation = self.timeline.simulation();
                 let is_kept =
                     |&(branch, until): &(_, _)| branch == before && simulation.steps() <= until;
-                if self.kept.iter().any(is_kept) && simulation.consider(&what).is_ok() {
+                if kept.iter().any(is_kept) && simulation.consider(&what).is_ok() {
                     self.timeline.branch_off();
                 }
                 let reply = match self.timeline.order(what, delay) {
@@ -110,7 +108,6 @@ impl Worker {
                 };
                 lock(&self.mailbox).replies.push(reply);
             }
-            Command::Keep(kept) => self.kept = kept,
             Command::Switch(branch) => {
                 self.goal = self.goal.or(Some(self.timeline.simulation().steps()));
                 self.timeline.switch(branch);

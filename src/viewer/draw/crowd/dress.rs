@@ -50,11 +50,15 @@ pub struct Dress {
     fade: u8,
 }
 
+/// Whether a group is on duty, as stewards, wardens and teams are.
+pub fn is_staff(group: &Group) -> bool {
+    group.mind.steward || group.response.has_duty()
+}
+
 impl Dress {
     /// The one place that decides what somebody wears.
     pub fn of(person: &PersonView, group: &Group) -> Self {
-        let is_staff = group.mind.steward || group.response.has_duty();
-        let role = match is_staff {
+        let role = match is_staff(group) {
             _ if group.response.are_firefighters() => Role::Firefighter,
             true => Role::Staff,
             false => Role::Public,
