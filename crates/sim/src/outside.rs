@@ -13,10 +13,10 @@ use throng_scene::placement::{Placement, Spots, Timing};
 use crate::Refusal;
 use crate::behaviour::{Priority, Proposal, Proposals, TakingProposals};
 use crate::emotion::Feelings;
-use crate::perception::Crowd;
+use crate::perception::Sightings;
 use crate::prelude::*;
 use crate::world::people::{
-    Arrivals, Body, Destination, Intent, Itinerary, Journey, Locomotion, Motion, Person, Reasons,
+    Aboard, Arrivals, Body, Destination, Intent, Itinerary, Journey, Locomotion, Motion, Person, Reasons,
     Roster, Target,
 };
 use crate::world::site::{Site, Spot};
@@ -29,18 +29,22 @@ type Controls =
 
 /// The people of a simulation, for behaviours and for systems in [`Stage::Decide`](super::Stage::Decide).
 ///
+/// At a time step of 0.05 s or less, people decide in every second step, and go on as they chose in the
+/// one after. So a plugin proposes or steers in every step, for as long as it wants to be heeded.
+///
 /// People are entities, so a plugin can put components of its own on them.
 #[derive(SystemParam)]
 pub struct People<'w, 's> {
     scene: Res<'w, ActiveScene>,
     site: Res<'w, Site>,
-    crowd: Res<'w, Crowd>,
+    sightings: Res<'w, Sightings>,
     clock: Res<'w, Clock>,
     taking: Res<'w, TakingProposals>,
     roster: Res<'w, Roster>,
     arrivals: ResMut<'w, Arrivals>,
     traits: Query<'w, 's, Traits>,
     controls: Query<'w, 's, Controls>,
+    on_floors: Query<'w, 's, (Entity, &'static Motion), Without<Aboard>>,
 }
 
 /// One person, as they are in the present step. It is not to be kept for a later one.
@@ -105,11 +109,10 @@ impl People<'_, '_> {
     /// Those of them whom somebody sees within `range` metres, in order of id.
     pub fn seen_by(&self, viewer: &Somebody, range: f32) -> Vec<Somebody> {
         let here = viewer.motion.place;
-        let near =
-            self.crowd.within(self.site.spot(here), range).map(|slot| &self.crowd.members[slot]);
-        let in_view =
-            near.filter(|other| other.id != viewer.id && self.site.sees(here, other.spot()));
-        let mut seen: Vec<_> = in_view.filter_map(|other| self.standing(other.entity)).collect();
+        let everyone = self.on_floors.iter().map(|(entity, motion)| (entity, motion.place));
+        let near = self.sightings.near(&self.site, everyone, (self.site.spot(here), range));
+        let in_view = near.filter(|&(other, at)| other != viewer.entity && self.site.sees(here, at));
+        let mut seen: Vec<_> = in_view.filter_map(|(other, _)| self.standing(other)).collect();
         seen.sort_unstable_by_key(|other| other.id);
         seen
     }
@@ -173,6 +176,7 @@ impl People<'_, '_> {
 
     fn offer(&mut self, who: &Somebody, priority: Priority, to: Destination, reason: &'static str) {
         if self.taking.0
+            && self.clock.begins_beat()
             && let Ok((_, mut proposals, ..)) = self.controls.get_mut(who.entity)
         {
             proposals.offer(Proposal::new(priority, to, reason));
@@ -192,7 +196,7 @@ impl People<'_, '_> {
         }
     }
 
-    /// Adds one more person of the same group, who appears beside them in the next step.
+    /// Adds one more person of the same group, who appears beside them within two steps.
     pub fn add_beside(&mut self, who: &Somebody) {
         let surface = self.site.mesh().surface_of(who.motion.place.cell);
         let beside = who.position + (who.heading.perp() * 2.0 * who.radius).as_dvec2();

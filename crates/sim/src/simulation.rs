@@ -14,7 +14,7 @@ use crate::prelude::*;
 use crate::world::hooks::Hooks;
 use crate::world::people::Arrivals;
 use crate::world::{
-    ActiveScene, Clock, HooksApp, OnlySpawn, SimdLevel, Snapshot, SnapshotApp, Step, snapshot,
+    ActiveScene, BeatClock, Clock, HooksApp, OnlySpawn, SimdLevel, Snapshot, SnapshotApp, Step, snapshot,
 };
 
 /// A scene being played. Its course depends on the scene, its seed and the interventions alone.
@@ -56,7 +56,9 @@ impl Simulation {
     pub fn with_plugins<M>(scene: impl Into<Arc<Scene>>, plugins: impl Plugins<M>) -> Self {
         let scene = scene.into();
         let mut app = App::empty();
-        app.insert_resource(Clock { tick: 0, step: scene.time_step })
+        let clock = Clock { tick: 0, step: scene.time_step };
+        app.insert_resource(clock)
+            .insert_resource(clock.beats())
             .insert_resource(Tuning(scene.parameters.clone()))
             .insert_resource(ActiveScene(scene))
             .insert_resource(OnlySpawn)
@@ -64,6 +66,7 @@ impl Simulation {
             .init_resource::<History>()
             .snapshot_resource::<ActiveScene>(|_| 0)
             .snapshot_resource::<Clock>(|_| 0)
+            .snapshot_resource::<BeatClock>(|_| 0)
             .snapshot_resource::<Tuning>(|_| 0)
             .snapshot_resource::<History>(|_| 0)
             .on_intervention(set_parameter)
@@ -86,7 +89,9 @@ impl Simulation {
             self.apply(event.action.clone(), true);
         }
         self.world.run_schedule(Step);
-        self.world.resource_mut::<Clock>().tick += 1;
+        let mut clock = self.world.resource_mut::<Clock>();
+        clock.tick += 1;
+        *self.world.resource_mut() = clock.beats();
         self.world.clear_trackers();
     }
 

@@ -6,7 +6,7 @@ use super::{Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, column, in_chunks};
 use crate::world::people::{Conditions, Destination, Person, Reasons, Target};
-use crate::world::{Clock, HooksApp, Phase, Stage, StateApp, Step};
+use crate::world::{BeatClock, HooksApp, Phase, Stage, StateApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Proposals>()
@@ -18,6 +18,7 @@ pub(super) fn plugin(app: &mut App) {
         })
         .init_resource::<TakingProposals>()
         .add_systems(Step, open.before(Phase::Respond).after(Stage::Feel))
+        .add_systems(Step, close.after(Stage::Decide).before(Phase::Arbitrate))
         .add_systems(Step, arbitrate.in_set(Phase::Arbitrate));
 }
 
@@ -27,6 +28,10 @@ pub struct TakingProposals(pub bool);
 
 fn open(mut taking: ResMut<TakingProposals>) {
     taking.0 = true;
+}
+
+fn close(mut taking: ResMut<TakingProposals>) {
+    taking.0 = false;
 }
 
 /// What somebody is doing: the proposal that won. Only this file can make or change one.
@@ -69,11 +74,9 @@ impl Activity {
 }
 
 fn arbitrate(
-    clock: Res<Clock>,
-    mut taking: ResMut<TakingProposals>,
+    clock: Res<BeatClock>,
     mut people: Query<(&mut Proposals, &mut Activity, &mut Conditions, &mut Reasons)>,
 ) {
-    taking.0 = false;
     for (proposals, activities, conditions, reasons) in
         people.contiguous_iter_mut().expect(IN_TABLES)
     {

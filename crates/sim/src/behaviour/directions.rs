@@ -6,7 +6,7 @@ use throng_model::intervention::Intervention;
 use crate::prelude::*;
 use crate::world::people::{Itinerary, Newcomers, Person, Reasons, Target};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, Phase, SnapshotApp, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, Phase, SnapshotApp, StateApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Directions>()
@@ -130,7 +130,7 @@ fn redirect(world: &mut World, intervention: &Intervention) {
 }
 
 fn redirect_newcomers(
-    (site, clock): (Res<Site>, Res<Clock>),
+    (site, clock): (Res<Site>, Res<BeatClock>),
     (newcomers, orders): (Res<Newcomers>, Res<StandingOrders>),
     mut people: Query<(&Person, Directed)>,
 ) {

@@ -2,11 +2,11 @@
 
 use throng_model::frame::Posture;
 
-use super::{BehaviourApp, Priority, Proposal, Proposals};
+use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Destination, Locomotion, Person};
-use crate::world::{Clock, StateApp};
+use crate::world::{BeatClock, StateApp};
 
 /// It interrupts an itinerary, and gives way to everything else.
 const GAWK: Priority = Priority(Priority::ITINERARY.0 + 1);
@@ -15,7 +15,7 @@ const SECONDS: f32 = 5.0;
 pub fn plugin(app: &mut App) {
     app.register_required_components::<Person, Stared>()
         .add_state::<Stared>()
-        .add_behaviour(GAWK, gawk);
+        .add_own_behaviour(GAWK, gawk);
 }
 
 /// For how many seconds somebody has stared.
@@ -23,7 +23,7 @@ pub fn plugin(app: &mut App) {
 struct Stared(f32);
 
 fn gawk(
-    (crowd, clock): (Res<Crowd>, Res<Clock>),
+    (crowd, clock): (Res<Crowd>, Res<BeatClock>),
     others: Query<&Locomotion>,
     mut people: Query<(Entity, &mut Stared, &mut Proposals)>,
 ) {

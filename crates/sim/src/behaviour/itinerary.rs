@@ -4,26 +4,26 @@ use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 
 use super::stops::stay;
-use super::{BehaviourApp, Headway, Priority, Proposal, Proposals};
+use super::{OwnBehaviourApp, Headway, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, column, in_chunks};
 use crate::world::people::{Destination, Itinerary, Motion, Person, Reasons, Route, Target};
 use crate::world::site::{Cars, Service, Site, Spot};
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_behaviour(Priority::ITINERARY, (give_up, follow).chain());
+    app.add_own_behaviour(Priority::ITINERARY, (give_up, follow).chain());
 }
 
 /// Somebody whom no door would let back to their goal, as beyond a one-way gate, leaves by any exit.
 /// One who never had a way to it stays stranded, as that is a fault of the scene.
 fn give_up(
-    (site, clock, cars): (Res<Site>, Res<Clock>, Res<Cars>),
+    (site, clock, cars): (Res<Site>, Res<BeatClock>, Res<Cars>),
     mut people: Query<(&Route, &Headway, &mut Itinerary, &mut Reasons)>,
 ) {
     // A lift that is switched off may yet take them there.
     let may_yet = cars.iter().any(|car| car.service == Service::Off);
-    if may_yet || !clock.tick.is_multiple_of(clock.steps_in(1.0)) {
+    if may_yet || !clock.tick.is_multiple_of(clock.beats_in(1.0)) {
         return;
     }
     let has_exits = !site.plan.ordinary_exits().is_empty();
@@ -46,7 +46,7 @@ fn give_up(
 }
 
 fn follow(
-    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
+    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     mut people: Query<(&Person, &Motion, &mut Itinerary, &mut Proposals)>,
 ) {
     for (persons, motions, itineraries, proposals) in people.contiguous_iter_mut().expect(IN_TABLES)

@@ -5,12 +5,12 @@ use throng_model::aid::Aid;
 use throng_model::parameters::Lifts;
 use throng_scene::lift::Lift;
 
-use super::{BehaviourApp, Priority, Proposal, Proposals};
+use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Motion, Person, ServedAt, Target};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, StateApp};
+use crate::world::{ActiveScene, BeatClock, StateApp};
 
 /// People wait this many metres short of a landing, and this many from whoever is before them.
 const STAND_OFF: f32 = 0.9;
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     if !app.world().resource::<ActiveScene>().building.lifts.is_empty() {
         app.register_required_components::<Person, Passenger>()
             .add_state::<Passenger>()
-            .add_behaviour(Priority::LIFT, find_place.pipe(propose));
+            .add_own_behaviour(Priority::LIFT, find_place.pipe(propose));
     }
 }
 
@@ -130,7 +130,7 @@ fn find_place(
 
 fn propose(
     In(in_place): In<Vec<Entity>>,
-    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
+    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     mut people: Query<(Entity, &Motion, &mut Passenger, &mut Proposals, &mut ServedAt)>,
 ) {
     for (entity, motion, mut passenger, mut proposals, mut served) in &mut people {

@@ -8,7 +8,7 @@ use throng_geometry::mesh::Place;
 use throng_model::parameters::Company;
 use throng_model::prop::{Form, Prop};
 
-use super::{BehaviourApp, Priority, Proposal, Proposals};
+use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::emotion::{Feelings, turn_length};
 use crate::perception::Crowd;
 use crate::prelude::*;
@@ -16,7 +16,7 @@ use crate::world::people::{
     Destination, Intent, Itinerary, Motion, Newcomers, Person, Reasons, Situation, Stimuli, Target,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, Phase, SnapshotApp, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, HooksApp, Phase, SnapshotApp, StateApp, Step};
 
 /// The share of free speed at which people mingle, and the pull at which they walk that fast.
 const STROLL: f32 = 0.5;
@@ -49,7 +49,7 @@ pub(super) fn plugin(app: &mut App) {
                 );
             })
             .add_systems(Step, initialise.in_set(Phase::Initialise))
-            .add_behaviour(Priority::MINGLE, (sense, mingle).chain());
+            .add_own_behaviour(Priority::MINGLE, (sense, mingle).chain());
     }
 }
 
@@ -133,11 +133,11 @@ fn initialise(
 
 fn sense(
     (site, crowd, mut unrest): (Res<Site>, Res<Crowd>, ResMut<Unrest>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     minglers: Query<(Entity, &Person, &Motion, &Feelings), With<Aggression>>,
     mut states: Query<(&mut Aggression, &mut Stimuli, &mut Reasons)>,
 ) {
-    let ((steps, seconds), rules) = (turn_length(&clock), &parameters.company);
+    let ((beats, seconds), rules) = (turn_length(&clock), &parameters.company);
     let state = |person| states.get(person).ok().map(|(own, ..)| *own);
     let think = |(entity, here, anger): (Entity, Place, f32)| {
         let near =
@@ -148,7 +148,7 @@ fn sense(
         });
         (entity, state(entity).unwrap_or_default().after(seconds, anger, sensed, rules))
     };
-    let due = minglers.iter().filter(|(_, person, ..)| person.is_turn(clock.tick, steps));
+    let due = minglers.iter().filter(|(_, person, ..)| person.is_turn(clock.tick, beats));
     let due: Vec<_> =
         due.map(|(entity, _, motion, felt)| (entity, motion.place, felt.anger)).collect();
     let thought: Vec<_> = due.into_par_iter().with_min_len(32).map(think).collect();
@@ -180,10 +180,10 @@ fn sense(
 type Mingler = (&'static Person, &'static Motion, &'static Itinerary, &'static Aggression);
 
 fn mingle(
-    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
+    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     mut people: Query<(Mingler, &mut Proposals)>,
 ) {
-    let spell = clock.steps_in(WANDERING.1);
+    let spell = clock.beats_in(WANDERING.1);
     for ((person, motion, itinerary, own), mut proposals) in &mut people {
         let &Itinerary::Visiting { visit, spot, .. } = itinerary else {
             continue;

@@ -31,6 +31,7 @@ pub use evacuation::{Alarm, PreMovement, Shelter};
 pub use leaving::Ledger;
 pub use lifts::{Passenger, Trip, TripStage};
 pub use party::{Companion, Part};
+use priority::OwnBehaviourApp;
 pub use priority::{BehaviourApp, Priority};
 pub use progress::Headway;
 pub use proposal::{Proposal, Proposals};

@@ -3,7 +3,7 @@
 use bevy_ecs::system::ScheduleSystem;
 
 use crate::prelude::*;
-use crate::world::{Phase, Step};
+use crate::world::{Phase, Step, begins_beat};
 
 /// Of all that is proposed to somebody, they do what has the highest priority. The numbers leave
 /// room for other behaviours in between.
@@ -47,6 +47,19 @@ pub trait BehaviourApp {
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self;
 }
+
+pub trait OwnBehaviourApp: BehaviourApp {
+    /// As `add_behaviour`, for the simulation's own, which run once a beat.
+    fn add_own_behaviour<M>(
+        &mut self,
+        priority: Priority,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self {
+        self.add_behaviour(priority, systems.run_if(begins_beat))
+    }
+}
+
+impl OwnBehaviourApp for App {}
 
 /// A behaviour's priority, and how many were added before it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -10,7 +10,7 @@ use crate::world::people::{
     Destination, Intent, Itinerary, Journey, Motion, Person, Route, ServedAt, Target,
 };
 use crate::world::site::Site;
-use crate::world::{Clock, Phase, StateApp, Step};
+use crate::world::{BeatClock, Phase, StateApp, Step};
 
 /// Somebody who gains under this many metres in this many seconds is stuck.
 const GAIN: f32 = 1.0;
@@ -91,8 +91,8 @@ type Watched = (
     (&'static mut Journey, &'static mut Headway),
 );
 
-fn watch((site, clock): (Res<Site>, Res<Clock>), mut people: Query<Watched>) {
-    let (time, is_due) = (clock.time(), clock.tick.is_multiple_of(clock.steps_in(INTERVAL)));
+fn watch((site, clock): (Res<Site>, Res<BeatClock>), mut people: Query<Watched>) {
+    let (time, is_due) = (clock.time(), clock.tick.is_multiple_of(clock.beats_in(INTERVAL)));
     let has_storeys = site.plan.floors.len() > 1;
     for table in people.contiguous_iter_mut().expect(IN_TABLES) {
         let ((motions, itineraries), (activities, routes, intents, known), own) = table;
@@ -131,12 +131,12 @@ fn watch((site, clock): (Res<Site>, Res<Clock>), mut people: Query<Watched>) {
 
 /// Somebody who stands behind one who gains ground, or who is being served, is in a queue that moves.
 fn pass_on_service(
-    (crowd, clock): (Res<Crowd>, Res<Clock>),
+    (crowd, clock): (Res<Crowd>, Res<BeatClock>),
     people: Query<(Entity, &Headway, &Intent)>,
     mut served: Query<&mut ServedAt>,
 ) {
-    let (now, steps) = (clock.time() as f32, clock.steps_in(INTERVAL));
-    if !clock.tick.is_multiple_of(steps) {
+    let (now, beats) = (clock.time() as f32, clock.beats_in(INTERVAL));
+    if !clock.tick.is_multiple_of(beats) {
         return;
     }
     let mut news = Vec::new();

@@ -3,12 +3,12 @@
 use throng_geometry::mesh::Place;
 use throng_scene::checker::LATEST;
 
-use super::{BehaviourApp, Priority, Proposal, Proposals};
+use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Itinerary, Motion, Person, ServedAt, Taken};
 use crate::world::site::{Overlay, Site, Spot};
-use crate::world::{ActiveScene, Clock, StateApp};
+use crate::world::{ActiveScene, BeatClock, StateApp};
 
 /// The seconds between looks for a free place.
 const INTERVAL: f32 = 0.25;
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     if groups.iter().any(|group| !group.goal.stops.is_empty()) {
         app.register_required_components::<Person, WaitsForRoom>()
             .add_rare_state::<WaitsForRoom>()
-            .add_behaviour(Priority::ITINERARY, (admit, hold_back).chain());
+            .add_own_behaviour(Priority::ITINERARY, (admit, hold_back).chain());
     }
 }
 
@@ -38,10 +38,10 @@ pub(super) fn stay(scene: &ActiveScene, person: &Person, visit: u32) -> f32 {
 }
 
 fn admit(
-    (scene, site, crowd, clock): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Clock>),
+    (scene, site, crowd, clock): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<BeatClock>),
     mut people: Query<(Entity, &Person, &Body, &Motion, &mut Itinerary, &mut WaitsForRoom)>,
 ) {
-    if !clock.tick.is_multiple_of(clock.steps_in(INTERVAL)) {
+    if !clock.tick.is_multiple_of(clock.beats_in(INTERVAL)) {
         return;
     }
     let (mut coming, mut waiting) = (Vec::new(), Vec::new());
@@ -107,7 +107,7 @@ fn admit(
 /// Somewhere in the stop at random or, failing that, where they already stand in it.
 fn free_spot(
     site: &Site,
-    clock: &Clock,
+    clock: &BeatClock,
     taken: &Taken,
     zone: &Overlay,
     (person, body, here): (&Person, &Body, Place),
@@ -123,7 +123,7 @@ fn free_spot(
 }
 
 fn hold_back(
-    clock: Res<Clock>,
+    clock: Res<BeatClock>,
     mut people: Query<(&WaitsForRoom, &Itinerary, &mut Proposals, &mut ServedAt)>,
 ) {
     for (waits, itinerary, mut proposals, mut served) in &mut people {

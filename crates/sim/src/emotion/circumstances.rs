@@ -12,7 +12,7 @@ use crate::world::people::{
     Stimuli,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, StateApp};
+use crate::world::{ActiveScene, BeatClock, StateApp};
 
 /// This many persons a square metre past the first sense of crowding, it is at its worst.
 const WORST_CROWDING: f32 = 2.5;
@@ -38,7 +38,7 @@ pub(super) struct Setting<'a> {
     pub scene: &'a ActiveScene,
     pub site: &'a Site,
     pub dangers: &'a Dangers,
-    pub clock: &'a Clock,
+    pub clock: &'a BeatClock,
     pub parameters: &'a Parameters,
 }
 
@@ -46,7 +46,7 @@ impl Circumstances<'_> {
     /// Adds what they have been through since their last turn.
     #[inline]
     pub fn add_to(&self, stimuli: &mut Stimuli, setting: &Setting) {
-        let (steps, seconds) = turn_length(setting.clock);
+        let (beats, seconds) = turn_length(setting.clock);
         let crowded_above = setting.parameters.emotion.crowded_above;
         for (situation, strength) in [
             (Situation::Danger, self.danger(setting)),
@@ -59,7 +59,7 @@ impl Circumstances<'_> {
                 stimuli.add(situation, strength.min(1.0) * seconds);
             }
         }
-        let is_recent = |tick: u32| u64::from(tick) + steps >= setting.clock.tick;
+        let is_recent = |tick: u32| u64::from(tick) + beats >= setting.clock.tick;
         if self.known.blocked_at.is_some_and(is_recent) {
             stimuli.add(Situation::Blocked, 1.0);
         }
@@ -111,7 +111,7 @@ pub(super) fn set_deadlines(
 }
 
 pub(super) fn keep_deadlines(
-    clock: Res<Clock>,
+    clock: Res<BeatClock>,
     mut people: Query<(&Itinerary, &mut Deadline, &mut Stimuli, &mut Reasons)>,
 ) {
     for (itinerary, mut deadline, mut stimuli, mut reasons) in &mut people {

@@ -11,7 +11,7 @@ use super::effects;
 use super::tally::{Change, Tallies};
 use crate::prelude::*;
 use crate::world::people::{Body, Newcomers, Person, Reasons, Steering, Stimuli};
-use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp, StateApp};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Feelings>()
@@ -113,7 +113,7 @@ pub(super) type Outward<'a> =
 pub(super) fn adopt(
     (person, body, felt, steering, reasons): Outward,
     (now, causes): (Feelings, PerPair<&str>),
-    (scene, clock, parameters): (&ActiveScene, &Clock, &Parameters),
+    (scene, clock, parameters): (&ActiveScene, &BeatClock, &Parameters),
 ) -> Option<Change> {
     let change = Change::new(person, felt, &now);
     if now.bits() != felt.bits() {
@@ -137,7 +137,7 @@ pub(super) fn adopt(
 pub(super) fn impose(
     (person, body, mut felt, mut steering, mut reasons): QueryItem<Outward>,
     (now, cause): (Feelings, &str),
-    (scene, clock, parameters): (&ActiveScene, &Clock, &Parameters),
+    (scene, clock, parameters): (&ActiveScene, &BeatClock, &Parameters),
     tallies: &mut Tallies,
 ) {
     let parts = (person, body, &mut *felt, &mut *steering, &mut *reasons);
@@ -152,7 +152,7 @@ pub(super) fn thresholds_of(person: &Person, scene: &ActiveScene) -> PerEmotion<
 }
 
 pub(super) fn initialise(
-    (scene, clock, parameters): (Res<ActiveScene>, Res<Clock>, Res<Tuning>),
+    (scene, clock, parameters): (Res<ActiveScene>, Res<BeatClock>, Res<Tuning>),
     (newcomers, mut tallies): (Res<Newcomers>, ResMut<Tallies>),
     mut people: Query<Outward>,
 ) {

@@ -9,7 +9,7 @@ use super::tally::Tallies;
 use crate::prelude::*;
 use crate::world::people::{Body, Motion, Person, Reasons, Roster};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp};
 
 pub(super) fn plugin(app: &mut App) {
     app.on_intervention(intervene);
@@ -57,7 +57,7 @@ fn stir(world: &mut World, people: Vec<Entity>, emotion: Emotion, amount: f32) {
 }
 
 fn recast(world: &mut World, mut people: Vec<Entity>, personality: usize, share: f32) {
-    let (scene, clock) = (world.resource::<ActiveScene>().clone(), *world.resource::<Clock>());
+    let (scene, clock) = (world.resource::<ActiveScene>().clone(), *world.resource::<BeatClock>());
     let (new, occasion) =
         (&scene.personalities[personality], clock.tick ^ (personality as u64) << 48);
     let mut query = world.query::<(&mut Person, &mut Body, &mut Reasons)>();
@@ -87,7 +87,7 @@ fn change_feelings(
     people: Vec<Entity>,
     change: impl Fn(&Person, &mut Feelings),
 ) {
-    let (scene, clock) = (world.resource::<ActiveScene>().clone(), *world.resource::<Clock>());
+    let (scene, clock) = (world.resource::<ActiveScene>().clone(), *world.resource::<BeatClock>());
     let parameters = world.resource::<Tuning>().clone();
     world.resource_scope(|world, mut tallies: Mut<Tallies>| {
         let mut query = world.query::<Outward>();

@@ -9,7 +9,7 @@ mod tally;
 mod turn;
 
 use crate::prelude::*;
-use crate::world::{Clock, Phase, Step};
+use crate::world::{BeatClock, Phase, Step};
 
 pub use feelings::Feelings;
 
@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The steps from one turn to the next, and the seconds that they make.
-pub fn turn_length(clock: &Clock) -> (u64, f32) {
-    let steps = clock.steps_in(THINK_INTERVAL);
-    (steps, steps as f32 * clock.dt())
+pub fn turn_length(clock: &BeatClock) -> (u64, f32) {
+    let beats = clock.beats_in(THINK_INTERVAL);
+    (beats, beats as f32 * clock.dt())
 }

@@ -17,7 +17,7 @@ use crate::world::people::{
     Body, Conditions, Itinerary, Motion, Person, Reasons, Route, StallTimers, Steering, Stimuli,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// What each person showed before this step's turns, by slot. It is empty while nothing spreads.
 #[derive(Resource, Default)]
@@ -46,12 +46,12 @@ type Outward =
 
 pub(super) fn feel(
     (scene, site, dangers, crowd): (Res<ActiveScene>, Res<Site>, Res<Dangers>, Res<Crowd>),
-    (clock, parameters, shown): (Res<Clock>, Res<Tuning>, Res<Shown>),
+    (clock, parameters, shown): (Res<BeatClock>, Res<Tuning>, Res<Shown>),
     mut tallies: ResMut<Tallies>,
     mut people: Query<(Inward, Outward)>,
 ) {
     let (scene, site, clock, parameters) = (&*scene, &*site, &*clock, &*parameters);
-    let ((steps, seconds), rules) = (turn_length(clock), &parameters.emotion);
+    let ((beats, seconds), rules) = (turn_length(clock), &parameters.emotion);
     let setting = Setting { scene, site, dangers: &dangers, clock, parameters };
     for (inward, outward) in people.contiguous_iter_mut().expect(IN_TABLES) {
         let ((entities, persons, bodies, composed), (motions, conditions, stall_timers), knowing) =
@@ -98,7 +98,7 @@ pub(super) fn feel(
         );
         let turns = chunks.into_par_iter().map(|chunk| {
             let ((first, feelings), (_, steerings), (_, reasons), (_, stimuli)) = chunk;
-            let due = whose_turn(&persons[first..][..feelings.len()], clock.tick, steps);
+            let due = whose_turn(&persons[first..][..feelings.len()], clock.tick, beats);
             // They are scattered, so it pays to ask for all their memory before any is needed.
             for &index in &due {
                 prefetch_at(feelings, index);

@@ -6,7 +6,7 @@ use throng_scene::door::{Door, DoorState};
 use super::{Hazards, Now};
 use crate::prelude::*;
 use crate::world::site::{Glazing, Site};
-use crate::world::{Clock, HooksApp, SnapshotApp};
+use crate::world::{BeatClock, HooksApp, SnapshotApp};
 
 /// The seconds between checks.
 const INTERVAL: f32 = 1.0;
@@ -41,11 +41,11 @@ struct Charred {
 }
 
 pub(super) fn burn_through(
-    (parameters, clock, hazards): (Res<Tuning>, Res<Clock>, Res<Hazards>),
+    (parameters, clock, hazards): (Res<Tuning>, Res<BeatClock>, Res<Hazards>),
     (site, mut charring): (ResMut<Site>, ResMut<Charring>),
 ) {
-    let steps = clock.steps_in(INTERVAL);
-    if !clock.tick.is_multiple_of(steps) {
+    let beats = clock.beats_in(INTERVAL);
+    if !clock.tick.is_multiple_of(beats) {
         return;
     }
     let site = site.into_inner();
@@ -68,7 +68,7 @@ pub(super) fn burn_through(
     let mut failing = Vec::new();
     for (index, (door, charred)) in site.doors.iter().zip(&mut charring.0).enumerate() {
         if !door.low && !door.has_failed && is_attacked(door) {
-            charred.seconds += steps as f32 * clock.dt();
+            charred.seconds += beats as f32 * clock.dt();
             if charred.seconds > door.rating {
                 charred.failed = Some(now.time);
                 failing.push(index);

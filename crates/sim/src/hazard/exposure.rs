@@ -16,7 +16,7 @@ use crate::world::people::{
     Body, Conditions, Journey, Locomotion, Motion, Person, Reasons, Situation, Stimuli,
 };
 use crate::world::site::Site;
-use crate::world::{Clock, HooksApp, StateApp};
+use crate::world::{BeatClock, HooksApp, StateApp};
 
 /// A danger this near, in metres, alarms people fully. So does smoke that hides all beyond it.
 const CLOSE: f32 = 2.0;
@@ -83,16 +83,16 @@ pub(super) struct Exposed {
 }
 
 pub(super) fn expose(
-    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
+    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     (hazards, dangers): (Res<Hazards>, Res<Dangers>),
     mut margins: Option<ResMut<Margins>>,
     mut people: Query<Exposed>,
 ) {
     let now = Now::new(&site, &parameters, &clock);
-    let steps = clock.steps_in(INTERVAL);
-    let dt = steps as f32 * clock.dt();
+    let beats = clock.beats_in(INTERVAL);
+    let dt = beats as f32 * clock.dt();
     for mut own in &mut people {
-        if own.person.is_turn(clock.tick, steps) {
+        if own.person.is_turn(clock.tick, beats) {
             let in_lift = own.journey.lift_at().and_then(|landing| site.locate(landing));
             let place = in_lift.unwrap_or(own.motion.place);
             let here = hazards.at_height(now, place, own.body.face_height(&own.locomotion));

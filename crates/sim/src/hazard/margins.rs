@@ -9,7 +9,7 @@ use throng_scene::plan::Plan;
 
 use super::sources::{Hazards, Now};
 use crate::prelude::*;
-use crate::world::Clock;
+use crate::world::BeatClock;
 use crate::world::site::{Site, Spot};
 
 /// The side of a square, in metres, unless that would make more than `MOST_SQUARES` in all.
@@ -139,15 +139,15 @@ pub(super) fn initialise(mut commands: Commands, site: Res<Site>, hazards: Res<H
 
 /// Judges a share of the squares in each step, whether or not anybody is there.
 pub(super) fn judge(
-    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
+    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     hazards: Res<Hazards>,
     margins: ResMut<Margins>,
 ) {
-    let (now, steps) = (Now::new(&site, &parameters, &clock), clock.steps_in(INTERVAL));
+    let (now, beats) = (Now::new(&site, &parameters, &clock), clock.beats_in(INTERVAL));
     let Margins { layout, squares } = margins.into_inner();
     // It may have turned at any time since its last turn, and the earliest is the safe guess.
-    let last_judged = clock.time_of(clock.tick.saturating_sub(steps)) as f32;
-    let due = layout.probes.iter().skip((clock.tick % steps) as usize).step_by(steps as usize);
+    let last_judged = clock.time_of(clock.tick.saturating_sub(beats)) as f32;
+    let due = layout.probes.iter().skip((clock.tick % beats) as usize).step_by(beats as usize);
     for &(index, probe) in due {
         let Some(place) = site.place_from_plan(probe) else { continue };
         let square = &mut squares[index];

@@ -9,7 +9,7 @@ use super::sources::INTERVAL;
 use super::{Environment, Hazards, Now};
 use crate::prelude::*;
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp, SnapshotApp};
 
 /// Clear air is reported as this many metres of visibility.
 const CLEAR: f32 = 1000.0;
@@ -30,10 +30,10 @@ fn locate(site: &Site, probe: &Probe) -> Option<Place> {
 }
 
 pub(super) fn watch(
-    (scene, site, parameters, clock): (Res<ActiveScene>, Res<Site>, Res<Tuning>, Res<Clock>),
+    (scene, site, parameters, clock): (Res<ActiveScene>, Res<Site>, Res<Tuning>, Res<BeatClock>),
     (hazards, mut onsets): (Res<Hazards>, ResMut<Onsets>),
 ) {
-    if !clock.tick.is_multiple_of(clock.steps_in(INTERVAL)) {
+    if !clock.tick.is_multiple_of(clock.beats_in(INTERVAL)) {
         return;
     }
     let now = Now::new(&site, &parameters, &clock);

@@ -18,7 +18,7 @@ use super::{Danger, Dangers, others};
 use crate::prelude::*;
 use crate::world::people::{Body, Motion};
 use crate::world::site::{Glazing, Site, SwitchedOff};
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, SnapshotApp};
 
 /// Hazards change, and each person feels them, once in this many seconds.
 pub(super) const INTERVAL: f32 = 0.25;
@@ -96,12 +96,13 @@ pub struct Now<'a> {
 }
 
 impl<'a> Now<'a> {
-    pub fn new(site: &'a Site, parameters: &'a Parameters, clock: &Clock) -> Self {
+    pub fn new(site: &'a Site, parameters: &'a Parameters, clock: &BeatClock) -> Self {
         Self { site, parameters, time: clock.time() }
     }
 
     pub(super) fn of(world: &'a World) -> Self {
-        Self::new(world.resource(), world.resource::<Tuning>(), world.resource())
+        let now = Self::new(world.resource(), world.resource::<Tuning>(), world.resource());
+        Self { time: world.resource::<Clock>().time(), ..now }
     }
 }
 
@@ -195,14 +196,14 @@ impl Hazards {
 }
 
 pub(super) fn advance(
-    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
+    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     (mut hazards, mut dangers): (ResMut<Hazards>, ResMut<Dangers>),
     (scene, switches): (Res<ActiveScene>, Res<SwitchedOff>),
     people: Query<(&Motion, &Body)>,
 ) {
     let now = Now::new(&site, &parameters, &clock);
-    let steps = clock.steps_in(INTERVAL);
-    if let Some(fires) = hazards.fires.as_mut().filter(|_| clock.tick.is_multiple_of(steps)) {
+    let beats = clock.beats_in(INTERVAL);
+    if let Some(fires) = hazards.fires.as_mut().filter(|_| clock.tick.is_multiple_of(beats)) {
         let doors =
             door_openness(now, people.iter().map(|(motion, body)| (motion.place, body.radius)));
         let openness = |shutter| match shutter {
@@ -213,7 +214,7 @@ pub(super) fn advance(
             Shutter::Window(window) => (site.glazing[window] != Glazing::Shut).into(),
             Shutter::Vent(vent) => (!switches.contains(&scene.fire.vents[vent].name)).into(),
         };
-        fires.advance(now, &openness, &switches, steps as f64 * clock.step);
+        fires.advance(now, &openness, &switches, beats as f64 * clock.beat);
     }
     hazards.all().for_each(|hazard| hazard.list_dangers(now, &mut dangers.0));
 }

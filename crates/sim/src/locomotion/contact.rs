@@ -1,6 +1,6 @@
 //! Moving people, so that nobody crosses a wall or is pressed past their core, whatever ORCA says.
 //!
-//! In one step, somebody may use up half of the gap to each other core and the whole of the gap to
+//! In one beat, somebody may use up half of the gap to each other core and the whole of the gap to
 //! each wall. Then no two moves can bring cores together, in any order.
 
 use std::ops::Range;
@@ -19,9 +19,9 @@ use super::walkers::{Walker, Walkers};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, LOOK_AHEAD, column, in_chunks, in_parallel};
-use crate::world::people::{Gait, Locomotion, Motion, StallTimers};
+use crate::world::people::{Gait, Locomotion, Motion, StallTimers, Stride};
 use crate::world::site::Site;
-use crate::world::{Clock, SimdLevel, Step};
+use crate::world::{BeatClock, SimdLevel, Step};
 
 /// Kept between cores, so that rounding, here or in a file, cannot show them overlapping.
 const SKIN: f32 = 0.002;
@@ -50,9 +50,9 @@ struct Moved {
 
 fn advance(
     (site, crowd, walkers): (Res<Site>, Res<Crowd>, Res<Walkers>),
-    (clock, parameters, simd_level): (Res<Clock>, Res<Tuning>, Res<SimdLevel>),
+    (clock, parameters, simd_level): (Res<BeatClock>, Res<Tuning>, Res<SimdLevel>),
     (mut moves, mut crossers): (Local<Vec<Moved>>, ResMut<Crossers>),
-    mut people: Query<(Entity, &mut Motion, &mut StallTimers, &Locomotion)>,
+    mut people: Query<(Entity, &mut Motion, &mut Stride, &mut StallTimers, &Locomotion)>,
 ) {
     let (site, crowd, walkers, dt) = (&*site, &*crowd, &*walkers, clock.dt());
     moves.resize(crowd.members.len(), Default::default());
@@ -74,12 +74,14 @@ fn advance(
     }
 
     let (moves, turn) = (&moves[..], (parameters.walking.turning * dt).min(1.0));
-    for (entities, motions, stall_timers, locomotions) in
+    for (entities, motions, strides, stall_timers, locomotions) in
         people.contiguous_iter_mut().expect(IN_TABLES)
     {
-        let chunks = in_chunks(column(motions)).zip(in_chunks(column(stall_timers)));
-        chunks.for_each(|((first, motions), (_, stall_timers))| {
-            for ((row, motion), timers) in (first..).zip(motions).zip(stall_timers) {
+        let moving = in_chunks(column(motions)).zip(in_chunks(column(strides)));
+        let chunks = moving.zip(in_chunks(column(stall_timers)));
+        chunks.for_each(|(((first, motions), (_, strides)), (_, stall_timers))| {
+            let moving = motions.iter_mut().zip(strides);
+            for ((row, (motion, stride)), timers) in (first..).zip(moving).zip(stall_timers) {
                 prefetch_at(
                     moves,
                     crowd.slot_of(entities[(row + LOOK_AHEAD).min(entities.len() - 1)]),
@@ -88,8 +90,9 @@ fn advance(
                 if gait != Gait::Scripted || posture == Posture::Down {
                     let moved = &moves[crowd.slot_of(entities[row])];
                     *timers = moved.timers;
+                    stride.0 = Some(moved.place);
                     *motion = Motion {
-                        place: moved.place,
+                        place: motion.place,
                         velocity: (moved.place.at - motion.place.at) * (1.0 / dt),
                         heading: (motion.heading + moved.facing * turn)
                             .normalize_or(motion.heading),

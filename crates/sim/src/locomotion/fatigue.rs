@@ -6,7 +6,7 @@ use super::Moving;
 use crate::prelude::*;
 use crate::world::people::{Conditions, Motion, Person};
 use crate::world::site::Site;
-use crate::world::{Clock, StateApp, Step};
+use crate::world::{BeatClock, StateApp, Step};
 
 pub(super) fn plugin(app: &mut App) {
     let plan = &app.world().resource::<Site>().plan;
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Climbed(f32);
 
 fn tire(
-    (site, clock, parameters): (Res<Site>, Res<Clock>, Res<Tuning>),
+    (site, clock, parameters): (Res<Site>, Res<BeatClock>, Res<Tuning>),
     mut people: Query<(&Motion, &mut Climbed, &mut Conditions)>,
 ) {
     let (rules, dt) = (&parameters.stairs, clock.dt());

@@ -11,9 +11,9 @@ use super::Moving;
 use super::contact::Crossers;
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::people::{Intent, Motion, ServedAt};
+use crate::world::people::{Intent, Motion, ServedAt, Stride};
 use crate::world::site::{Bottleneck, Constriction, Site};
-use crate::world::{Clock, SnapshotApp, Step};
+use crate::world::{BeatClock, SnapshotApp, Step};
 
 /// When a door lets somebody through, it is serving everyone within this many metres.
 const QUEUE_HEAD: f32 = 3.0;
@@ -68,7 +68,7 @@ impl Passage {
         time >= self.open.0
     }
 
-    fn take_turn(&mut self, site: &Site, at: &Bottleneck, rate: f32, clock: &Clock) {
+    fn take_turn(&mut self, site: &Site, at: &Bottleneck, rate: f32, clock: &BeatClock) {
         let interval = 1.0 / f64::from(rate);
         let made_up = match site.plan.flow == Flow::Sfpe
             && at.sfpe_flow(site) == Some(rate)
@@ -76,22 +76,22 @@ impl Passage {
         {
             true => CODE_SLACK * interval,
             // Turns fall between steps. Making up a little under a step keeps the flow just within the limit.
-            false => clock.step - (clock.step / 2.0).min(interval / 8.0),
+            false => clock.beat - (clock.beat / 2.0).min(interval / 8.0),
         };
         self.next_turn = self.next_turn.max(clock.time() - made_up) + interval;
     }
 }
 
-/// Takes back the move of anyone who crossed too soon. Standing still is always safe.
+/// Takes back the stride of anyone who would cross too soon. Standing still is always safe.
 fn meter(
     (site, crowd, crossers): (Res<Site>, Res<Crowd>, Res<Crossers>),
-    (clock, parameters, mut passages): (Res<Clock>, Res<Tuning>, ResMut<Passages>),
-    mut people: Query<(&mut Motion, &Intent, &mut ServedAt)>,
+    (clock, parameters, mut passages): (Res<BeatClock>, Res<Tuning>, ResMut<Passages>),
+    mut people: Query<((&mut Motion, &mut Stride), &Intent, &mut ServedAt)>,
 ) {
     let (time, mut crossings) = (clock.time(), Vec::new());
     for member in crossers.0.iter().map(|&slot| &crowd.members[slot]) {
-        let (motion, intent, _) = people.get(member.entity).expect("the crowd lists people");
-        site.mesh().trace(member.place, motion.place.at, |crossing| {
+        let ((_, stride), intent, _) = people.get(member.entity).expect("the crowd lists people");
+        site.mesh().trace(member.place, stride.0.unwrap_or(member.place).at, |crossing| {
             if let Some(at) = site.ground.bottlenecks.at(crossing)
                 && let Some(constriction) = at.constriction
             {
@@ -112,9 +112,9 @@ fn meter(
                     && passage.next_turn <= time
         });
         if !may_pass {
-            let (mut motion, _, mut served) =
+            let ((mut motion, mut stride), _, mut served) =
                 people.get_mut(member.entity).expect("they were just seen");
-            (motion.place, motion.velocity, served.0) = (member.place, Vec2::ZERO, time as f32);
+            (stride.0, motion.velocity, served.0) = (None, Vec2::ZERO, time as f32);
             continue;
         }
         for &(_, at, constriction, remaining) in own {

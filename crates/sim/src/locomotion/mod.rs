@@ -15,6 +15,7 @@ mod seats;
 mod selection;
 mod slopes;
 mod stall;
+mod striding;
 mod vehicles;
 mod walkers;
 mod walking;
@@ -78,5 +79,6 @@ pub(super) fn plugin(app: &mut App) {
         one_way::plugin,
         contact::plugin,
         flow_limits::plugin,
+        striding::plugin,
     ));
 }

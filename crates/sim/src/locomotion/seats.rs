@@ -13,7 +13,7 @@ use crate::world::people::{
     Body, Conditions, Destination, Gait, Intent, Locomotion, Motion, Person, Route, StallTimers,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, StateApp, Step};
 
 /// People sit down this near the middle of their seat, in metres; or this near, if they get no nearer.
 const IN_SEAT: f32 = 0.08;
@@ -49,7 +49,7 @@ type Sitter<'a> = (
 
 fn sit(
     (scene, site): (Res<ActiveScene>, Res<Site>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     (crowd, others): (Res<Crowd>, Query<(&StallTimers, &Route)>),
     mut people: Query<Sitter>,
 ) {

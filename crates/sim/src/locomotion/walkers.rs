@@ -1,7 +1,6 @@
 //! Everyone's part in this step's walking, by slot of the crowd.
 
 use std::mem::take;
-use std::sync::{Arc, Weak};
 
 use bevy_ecs::query::QueryItem;
 use rayon::prelude::*;
@@ -13,13 +12,13 @@ use throng_model::population::CORE;
 use super::Moving;
 use super::around::Stance;
 use super::walking::{Felt, Walk};
-use crate::perception::Crowd;
+use crate::perception::{Crowd, Member};
 use crate::prelude::*;
 use crate::world::columns::{Tables, in_chunks};
 use crate::world::inspect::Inspection;
 use crate::world::people::{Body, Conditions, Gait, Intent, Locomotion, StallTimers, Steering};
-use crate::world::site::{Ground, Site, Spot};
-use crate::world::{Clock, HooksApp, SimdLevel, Step};
+use crate::world::site::{Site, Spot};
+use crate::world::{BeatClock, HooksApp, SimdLevel, Step};
 
 /// After this many seconds of being held up, personal space has yielded to the core.
 const YIELDS_IN: f32 = 2.0;
@@ -39,9 +38,6 @@ pub struct Walkers {
     /// People move by these, as far as walls and other bodies let them.
     pub velocities: Vec<Vec2>,
     stances: Vec<Stance>,
-    /// The step and the ground that all this is for.
-    clock: Option<Clock>,
-    ground: Weak<Ground>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -102,16 +98,30 @@ impl Walker {
             gap: conditions.gap,
         }
     }
+
+    #[inline(always)]
+    fn disc(&self, crowd: &Crowd, slot: usize) -> Disc {
+        let member = &crowd.members[slot];
+        let own_slot = if member.ghost { crowd.slot_of(member.entity) } else { slot };
+        Disc {
+            at: member.place.at,
+            velocity: member.velocity,
+            radius: kept_radius(crowd.vicinities[own_slot].nearest, self, member.radius),
+            leaves: match self.gait {
+                Gait::Avoiding | Gait::Carried => Disc::YIELDING,
+                Gait::Unguarded | Gait::Direct | Gait::Scripted => Disc::FIRM,
+            },
+        }
+    }
 }
 
 fn gather(
-    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
+    (site, crowd, parameters): (Res<Site>, Res<Crowd>, Res<Tuning>),
     people: Query<(Entity, Parts)>,
     walkers: ResMut<Walkers>,
 ) {
-    let Walkers { walkers, discs, stances, clock: step, ground, .. } = walkers.into_inner();
+    let Walkers { walkers, discs, stances, .. } = walkers.into_inner();
     let (site, crowd, rules) = (&*site, &*crowd, &parameters.walking);
-    (*step, *ground) = (Some(*clock), Arc::downgrade(&site.ground));
     let tables = Tables::new(people.contiguous_iter());
     walkers.resize(crowd.members.len(), Default::default());
     discs.resize(crowd.members.len(), Default::default());
@@ -138,16 +148,7 @@ fn gather(
                 &stall_timers[row],
             );
             *walker = Walker::new((site, member.spot()), parts);
-            let own_slot = if member.ghost { crowd.slot_of(member.entity) } else { slot };
-            *disc = Disc {
-                at: member.place.at,
-                velocity: member.velocity,
-                radius: kept_radius(crowd.vicinities[own_slot].nearest, walker, member.radius),
-                leaves: match walker.gait {
-                    Gait::Avoiding | Gait::Carried => Disc::YIELDING,
-                    Gait::Unguarded | Gait::Direct | Gait::Scripted => Disc::FIRM,
-                },
-            };
+            *disc = walker.disc(crowd, slot);
             *stance = Stance::new(member, walker, rules);
         }
     });
@@ -169,7 +170,7 @@ impl Walkers {
     fn inputs<'a>(
         &'a self,
         (site, crowd, parameters): (&'a Site, &'a Crowd, &'a Parameters),
-        clock: &Clock,
+        clock: &BeatClock,
     ) -> (Walk<'a>, orca::Crowd<'a>) {
         let Self { walkers, discs, stances, .. } = self;
         let (rules, time, dt) = (&parameters.walking, clock.time() as f32, clock.dt());
@@ -183,7 +184,7 @@ impl Walkers {
 /// A chunk's preferences are made and used at once, while they and its neighbours are in the cache.
 fn avoid(
     (site, crowd, parameters): (Res<Site>, Res<Crowd>, Res<Tuning>),
-    (clock, simd_level): (Res<Clock>, Res<SimdLevel>),
+    (clock, simd_level): (Res<BeatClock>, Res<SimdLevel>),
     mut walkers: ResMut<Walkers>,
 ) {
     let (mut felt, mut velocities) = (take(&mut walkers.felt), take(&mut walkers.velocities));
@@ -200,25 +201,33 @@ fn avoid(
     (walkers.felt, walkers.velocities) = (felt, velocities);
 }
 
+/// Works one person's limits out anew, as the crowd may have been gathered again since their last choice.
 fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
-    let (crowd, walkers) = (world.resource::<Crowd>(), world.resource::<Walkers>());
-    // A barrier put up since then has renumbered the cells.
-    let is_same_ground = walkers.ground.as_ptr() == Arc::as_ptr(&world.resource::<Site>().ground);
-    let is_last = |step: &Clock| step.tick + 1 == world.resource::<Clock>().tick;
-    let last_step = walkers.clock.filter(|step| is_last(step) && is_same_ground);
-    let slot =
-        crowd.members.iter().position(|member| member.entity == person.id() && !member.ghost);
-    if let Some((slot, clock)) = slot.zip(last_step) {
-        let (walk, avoiding) =
-            walkers.inputs((world.resource(), crowd, world.resource::<Tuning>()), &clock);
-        let (lane, mut preferences) = (slot % LANES, [Preference::default(); LANES]);
-        walk.preferred(
-            slot - lane,
-            Default::default(),
-            &mut preferences[..=lane],
-            &mut [Felt::default(); LANES][..=lane],
-        );
-        inspection.preferred = preferences[lane].velocity;
-        inspection.half_planes = avoiding.half_planes(slot, &preferences[lane]);
+    let (site, crowd) = (world.resource::<Site>(), world.resource::<Crowd>());
+    let is_own = |member: &Member| member.entity == person.id() && !member.ghost;
+    let Some(slot) = crowd.members.iter().position(is_own).filter(|_| crowd.is_on(site)) else {
+        return;
+    };
+    let (parameters, count) = (world.resource::<Tuning>(), crowd.members.len());
+    let mut walkers = Walkers {
+        walkers: vec![Default::default(); count],
+        discs: vec![Default::default(); count],
+        stances: vec![Default::default(); count],
+        ..Default::default()
+    };
+    for slot in crowd.neighbours.of(slot).chain([slot]) {
+        let member = &crowd.members[slot];
+        let other = world.get_entity(member.entity).ok();
+        let parts = other.and_then(|other| other.get_components::<Parts>().ok());
+        let walker = parts.map_or_else(Walker::default, |it| Walker::new((site, member.spot()), it));
+        walkers.discs[slot] = walker.disc(crowd, slot);
+        walkers.stances[slot] = Stance::new(member, &walker, &parameters.walking);
+        walkers.walkers[slot] = walker;
     }
+    let (walk, avoiding) = walkers.inputs((site, crowd, parameters), world.resource());
+    let (lane, mut preferences) = (slot % LANES, [Preference::default(); LANES]);
+    let felt = &mut [Felt::default(); LANES][..=lane];
+    walk.preferred(slot - lane, Default::default(), &mut preferences[..=lane], felt);
+    inspection.preferred = preferences[lane].velocity;
+    inspection.half_planes = avoiding.half_planes(slot, &preferences[lane]);
 }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 
 use bevy_ecs::entity::Entities;
 use rayon::prelude::*;
@@ -17,8 +18,8 @@ use super::Loads;
 use crate::prelude::*;
 use crate::world::columns::{LOOK_AHEAD, Tables, fill, in_chunks, in_parallel};
 use crate::world::people::{Aboard, Body, Motion, Person, Steering};
-use crate::world::site::{Site, Spot};
-use crate::world::{Clock, SimdLevel};
+use crate::world::site::{Ground, Site, Spot};
+use crate::world::{BeatClock, SimdLevel};
 
 /// However few others somebody heeds, they feel the press of this many within this range.
 const FELT: Reach = Reach::new(2.5, 10);
@@ -34,6 +35,7 @@ pub struct Crowd {
     pub widest: f32,
     /// For each who is being moved, and each of their helpers, the former.
     pub(super) units: BTreeMap<PersonId, PersonId>,
+    ground: Weak<Ground>,
     grid: Grid,
     /// By entity index.
     slots: Vec<AtomicU32>,
@@ -114,6 +116,11 @@ impl Member {
 }
 
 impl Crowd {
+    /// False once a barrier has renumbered the cells.
+    pub fn is_on(&self, site: &Site) -> bool {
+        self.ground.as_ptr() == Arc::as_ptr(&site.ground)
+    }
+
     #[inline]
     pub fn slot_of(&self, person: Entity) -> usize {
         self.slots[person.index_u32() as usize].load(Relaxed) as usize
@@ -262,11 +269,12 @@ type Parts =
     (&'static Person, &'static Motion, &'static Body, &'static Steering, Option<&'static Aboard>);
 
 pub(super) fn gather(
-    (site, clock, simd_level, entities): (Res<Site>, Res<Clock>, Res<SimdLevel>, &Entities),
+    (site, clock, simd_level, entities): (Res<Site>, Res<BeatClock>, Res<SimdLevel>, &Entities),
     people: Query<(Entity, Parts)>,
     crowd: ResMut<Crowd>,
 ) {
     let (site, dt, crowd) = (&*site, clock.dt(), crowd.into_inner());
+    crowd.ground = Arc::downgrade(&site.ground);
     let Crowd { members, neighbours, vicinities, loads, grid, slots, reach, entries, .. } = crowd;
     let tables = Tables::new(people.contiguous_iter());
     entries.list(site, tables.iter().map(|table| (table.columns.1, table.columns.4)));

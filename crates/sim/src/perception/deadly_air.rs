@@ -7,7 +7,7 @@ use super::turning_back::probe;
 use super::{Blockage, KnownBlockages};
 use crate::hazard::{Hazards, Now, seconds_to_overcome};
 use crate::prelude::*;
-use crate::world::Clock;
+use crate::world::BeatClock;
 use crate::world::people::{Body, Intent, Locomotion, Motion, Person, Reasons};
 use crate::world::site::Site;
 
@@ -30,12 +30,12 @@ type Onlooker<'a> = (
 );
 
 pub(super) fn feel_ahead(
-    (site, parameters, clock, hazards): (Res<Site>, Res<Tuning>, Res<Clock>, Res<Hazards>),
+    (site, parameters, clock, hazards): (Res<Site>, Res<Tuning>, Res<BeatClock>, Res<Hazards>),
     mut people: Query<Onlooker>,
 ) {
-    let (now, steps) = (Now::new(&site, &parameters, &clock), clock.steps_in(INTERVAL));
+    let (now, beats) = (Now::new(&site, &parameters, &clock), clock.beats_in(INTERVAL));
     for ((person, body, locomotion, motion, intent), (mut known, mut reasons)) in &mut people {
-        if !person.is_turn(clock.tick, steps) || locomotion.posture == Posture::Down {
+        if !person.is_turn(clock.tick, beats) || locomotion.posture == Posture::Down {
             continue;
         }
         let harm = |place: Place| {

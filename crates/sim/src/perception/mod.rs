@@ -4,9 +4,11 @@ mod blockage;
 mod crowd;
 mod deadly_air;
 mod escorts;
+mod freshness;
 mod loads;
 mod other_levels;
 mod queues;
+mod sightings;
 mod telling;
 mod turning_back;
 mod underfoot;
@@ -19,26 +21,23 @@ pub use blockage::{Blockage, KnownBlockages};
 pub use crowd::{Crowd, Member, Vicinity};
 pub use loads::{Burden, Loads};
 pub use queues::{KnownQueues, Queues};
+pub use sightings::Sightings;
 
 pub(super) fn plugin(app: &mut App) {
     let look_ahead = (turning_back::look_ahead, deadly_air::feel_ahead)
         .chain()
         .run_if(resource_exists::<Hazards>);
-    let part_levels = other_levels::part.run_if(other_levels::has_turning_flights);
+    let survey = || {
+        let part_levels = other_levels::part.run_if(other_levels::has_turning_flights);
+        (crowd::gather, part_levels, escorts::join, freshness::note).chain()
+    };
+    let notice = (underfoot::step_over, queues::count, telling::tell, look_ahead).chain();
     app.init_resource::<Crowd>()
         .add_plugins((blockage::plugin, queues::plugin, telling::plugin, turning_back::plugin))
+        .add_plugins((freshness::plugin, sightings::plugin))
+        .add_systems(Step, survey().run_if(freshness::is_worth_preparing).in_set(Phase::Prepare))
         .add_systems(
             Step,
-            (
-                crowd::gather,
-                part_levels,
-                escorts::join,
-                underfoot::step_over,
-                queues::count,
-                telling::tell,
-                look_ahead,
-            )
-                .chain()
-                .in_set(Phase::Perceive),
+            (survey().run_if(freshness::is_stale), notice).chain().in_set(Phase::Perceive),
         );
 }

@@ -7,7 +7,7 @@ use throng_model::parameters::Routing;
 use crate::prelude::*;
 use crate::world::people::{Motion, Person, Route};
 use crate::world::site::{Bottleneck, BottleneckId, Site};
-use crate::world::{Clock, SnapshotApp, StateApp};
+use crate::world::{BeatClock, SnapshotApp, StateApp};
 
 /// Routes are looked over less often, so those this little way past a bottleneck may still list it.
 const JUST_PAST: f32 = 3.0;
@@ -40,12 +40,12 @@ impl Queues {
 }
 
 pub(super) fn count(
-    (site, clock): (Res<Site>, Res<Clock>),
+    (site, clock): (Res<Site>, Res<BeatClock>),
     people: Query<(&Motion, &Route)>,
     mut queues: ResMut<Queues>,
 ) {
     let all = &site.ground.bottlenecks;
-    if all.is_empty() || !clock.tick.is_multiple_of(clock.steps_in(Queues::INTERVAL)) {
+    if all.is_empty() || !clock.tick.is_multiple_of(clock.beats_in(Queues::INTERVAL)) {
         return;
     }
     queues.0.clear();

@@ -8,7 +8,7 @@ use crate::hazard::Dangers;
 use crate::prelude::*;
 use crate::world::people::{Locomotion, Reasons, Roster, Situation, Stimuli};
 use crate::world::site::Site;
-use crate::world::{Clock, GRAIN, HooksApp, SnapshotApp};
+use crate::world::{BeatClock, GRAIN, HooksApp, SnapshotApp};
 
 /// The seconds between one person's chances to hear something.
 const LISTEN_INTERVAL: f32 = 1.0;
@@ -32,15 +32,15 @@ pub(super) struct Counts {
 
 pub(super) fn tell(
     (site, dangers, crowd, roster): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Roster>),
-    (clock, parameters, mut counts): (Res<Clock>, Res<Tuning>, ResMut<Counts>),
+    (clock, parameters, mut counts): (Res<BeatClock>, Res<Tuning>, ResMut<Counts>),
     postures: Query<&Locomotion>,
     mut people: Query<(&mut KnownBlockages, &mut Reasons, &mut Stimuli)>,
 ) {
     if !site.has_anything_shut() && dangers.0.is_empty() {
         return;
     }
-    let (steps, range) = (clock.steps_in(LISTEN_INTERVAL), parameters.knowledge.telling_range);
-    let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, steps));
+    let (beats, range) = (clock.beats_in(LISTEN_INTERVAL), parameters.knowledge.telling_range);
+    let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, beats));
     let listeners: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
     let known = |person| people.get(person).expect("the crowd lists people").0;
     let is_worth_telling = |told: &Blockage| match told {
@@ -70,7 +70,7 @@ pub(super) fn tell(
     for (listener, heard) in listeners.into_iter().zip(heard) {
         let (mut known, mut reasons, mut stimuli) =
             people.get_mut(listener).expect("the roster lists people");
-        let is_recent = |tick: u32| u64::from(tick) + steps >= clock.tick;
+        let is_recent = |tick: u32| u64::from(tick) + beats >= clock.tick;
         counts.turned_back += u64::from(known.blocked_at.is_some_and(is_recent));
         if let Some(blockage) = heard {
             known.learn(blockage);

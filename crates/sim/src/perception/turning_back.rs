@@ -9,7 +9,7 @@ use crate::hazard::{Environment, Exposure, Hazards, Now};
 use crate::prelude::*;
 use crate::world::people::{Intent, Locomotion, Motion, Person, Reasons, StallTimers};
 use crate::world::site::{Site, Spot};
-use crate::world::{Clock, SnapshotApp};
+use crate::world::{BeatClock, SnapshotApp};
 
 /// How often people look, in seconds, and how far ahead and behind, in metres.
 const INTERVAL: f32 = 0.5;
@@ -51,13 +51,13 @@ type Onlooker<'a> = (
 );
 
 pub(super) fn look_ahead(
-    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
+    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     (hazards, mut smoky_places): (Res<Hazards>, ResMut<SmokyPlaces>),
     (crowd, intents): (Res<Crowd>, Query<&Intent>),
     mut people: Query<Onlooker>,
 ) {
     let now = Now::new(&site, &parameters, &clock);
-    let steps = clock.steps_in(INTERVAL);
+    let beats = clock.beats_in(INTERVAL);
     let mut turning = Vec::new();
     for (
         entity,
@@ -68,7 +68,7 @@ pub(super) fn look_ahead(
         mut reasons,
     ) in &mut people
     {
-        if !person.is_turn(clock.tick, steps)
+        if !person.is_turn(clock.tick, beats)
             || intent.direction == Vec2::ZERO
             || exposure.presses_on
             || locomotion.posture == Posture::Down

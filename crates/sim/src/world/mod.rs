@@ -18,7 +18,7 @@ use throng_scene::Scene;
 
 use crate::prelude::*;
 
-pub use clock::Clock;
+pub use clock::{BeatClock, Clock, begins_beat};
 pub use hooks::HooksApp;
 pub use schedule::{OnlySpawn, Phase, Stage, Step};
 pub use snapshot::{Snapshot, SnapshotApp};

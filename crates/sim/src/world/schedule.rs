@@ -2,6 +2,7 @@
 
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 
+use super::clock::{begins_beat, ends_beat};
 use crate::prelude::*;
 
 /// The schedule that advances the simulation by one time step. Interventions apply between steps.
@@ -11,6 +12,9 @@ use crate::prelude::*;
 pub struct Step;
 
 /// Where in a [`Step`] a plugin's systems run. Each is described by what is true when they do.
+///
+/// They run in every step. At a time step of 0.05 s or less, people enter, perceive and decide in every
+/// second step, and in the others only move and leave.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
@@ -32,7 +36,8 @@ pub enum Stage {
     Measure,
 }
 
-/// The simulation's own work. Each folder orders its systems within its phases.
+/// The simulation's own work. Each folder orders its systems within its phases, which run in the first
+/// step of a beat unless they say otherwise.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
     /// People enter.
@@ -59,16 +64,20 @@ pub enum Phase {
     Adjust,
     /// Lines of stewards hold people back, or send them elsewhere.
     Marshal,
-    /// Directions become velocities, and people move.
+    /// Directions become velocities, and people choose their strides.
     Move,
-    /// Actors play their plans.
+    /// Actors take theirs from their plans.
     Perform,
-    /// Lifts travel, and people get in and out.
+    /// In every step, people move along their strides.
+    Stride,
+    /// In the last step of a beat, lifts travel, and people get in and out.
     Ride,
     /// Progress is noted.
     Watch,
-    /// Those who have reached an exit leave.
+    /// In every step, those who have reached an exit leave.
     Leave,
+    /// In the second step of a beat, work is done ahead for the next, so that steps cost alike.
+    Prepare,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -79,7 +88,7 @@ pub(super) fn plugin(app: &mut App) {
         ambiguity_detection: LogLevel::Error,
         ..Default::default()
     });
-    let spawn = (Phase::Arrive, Phase::Initialise).chain();
+    let spawn = (Phase::Arrive, Phase::Initialise);
     let the_rest = (
         Stage::Spawn,
         (Phase::Reset, Phase::Hazards, Stage::Hazards).chain(),
@@ -87,12 +96,19 @@ pub(super) fn plugin(app: &mut App) {
         (Phase::Feel, Stage::Feel).chain(),
         (Phase::Respond, Phase::Propose, Stage::Decide, Phase::Arbitrate).chain(),
         (Phase::Route, Phase::Adjust, Phase::Marshal, Stage::Steer).chain(),
-        (Phase::Move, Phase::Perform, Phase::Ride, Stage::Move).chain(),
-        (Phase::Watch, Phase::Leave, Stage::Measure).chain(),
+        (Phase::Move, Phase::Perform, Phase::Stride, Phase::Ride, Stage::Move).chain(),
+        (Phase::Watch, Phase::Leave, Stage::Measure, Phase::Prepare).chain(),
     );
     step.configure_sets(
-        (spawn, the_rest.chain().run_if(not(resource_exists::<OnlySpawn>))).chain(),
+        (spawn.chain(), the_rest.chain().run_if(not(resource_exists::<OnlySpawn>))).chain(),
     );
+    let sensing = (Phase::Reset, Phase::Hazards, Phase::Perceive, Phase::Feel, Phase::Watch);
+    let deciding = (Phase::Respond, Phase::Arbitrate, Phase::Route, Phase::Adjust, Phase::Marshal);
+    step.configure_sets((
+        (spawn, sensing, deciding, Phase::Move, Phase::Perform).run_if(begins_beat),
+        Phase::Ride.run_if(ends_beat),
+        Phase::Prepare.run_if(not(begins_beat)),
+    ));
     app.add_schedule(step);
 }
 

@@ -17,7 +17,7 @@ use throng_model::frame::{PersonId, Posture};
 use throng_scene::checker::LATEST;
 
 use super::evacuation::GiveCues;
-use super::{BehaviourApp, Priority};
+use super::{OwnBehaviourApp, Priority};
 use crate::prelude::*;
 use crate::world::people::{Body, Escort, Locomotion, LongBody, Motion, Newcomers, Person, Target};
 use crate::world::site::{Site, Spot};
@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
             .on_intervention(orders::send_team)
             .add_systems(Step, initialise.in_set(Phase::Initialise))
             .add_systems(Step, orders::summon.in_set(GiveCues).before(super::steward::rouse))
-            .add_behaviour(Priority::ASSIST, (find_others_in_need, shift::work).chain());
+            .add_own_behaviour(Priority::ASSIST, (find_others_in_need, shift::work).chain());
     }
 }
 

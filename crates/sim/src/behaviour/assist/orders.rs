@@ -9,10 +9,10 @@ use crate::behaviour::evacuation::{Cue, PreMovement};
 use crate::prelude::*;
 use crate::world::people::{Motion, Person, Reasons};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock, Clock};
 
 pub(super) fn summon(
-    (parameters, clock): (Res<Tuning>, Res<Clock>),
+    (parameters, clock): (Res<Tuning>, Res<BeatClock>),
     mut helpers: Query<(&Helper, &mut PreMovement)>,
 ) {
     for (_, mut pre_movement) in helpers.iter_mut().filter(|(helper, _)| helper.is_summoned) {

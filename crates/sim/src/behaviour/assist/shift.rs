@@ -17,7 +17,7 @@ use crate::world::people::{
     Person, Reasons, Route, ServedAt, StallTimers, Steering,
 };
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// Helpers are shared out once in this many seconds.
 const INTERVAL: f32 = 0.5;
@@ -75,7 +75,7 @@ pub struct Setting<'a> {
     pub lost: &'a LostShelters,
     pub dangers: &'a Dangers,
     pub parameters: &'a Parameters,
-    pub clock: &'a Clock,
+    pub clock: &'a BeatClock,
 }
 
 pub struct Shift<'a, 'w, 's> {
@@ -94,7 +94,7 @@ type People<'w, 's> = (
 
 pub(super) fn work(
     mut commands: Commands,
-    (scene, site, crowd, clock): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Clock>),
+    (scene, site, crowd, clock): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<BeatClock>),
     (lost, dangers, parameters): (Res<LostShelters>, Res<Dangers>, Res<Tuning>),
     (arrivals, mut tallies): (Res<Arrivals>, ResMut<Tallies>),
     (mut charges, mut staff, timers): People,
@@ -114,7 +114,7 @@ pub(super) fn work(
     shift.staff.sort_unstable_by_key(|one| one.who.person.id);
     shift.see_off();
     let is_newly_free = |one: &StaffItem| one.is_free(at.now()) && !one.state.is_considered;
-    if clock.tick.is_multiple_of(clock.steps_in(INTERVAL)) || shift.staff.iter().any(is_newly_free)
+    if clock.tick.is_multiple_of(clock.beats_in(INTERVAL)) || shift.staff.iter().any(is_newly_free)
     {
         shift.dispatch();
     }

@@ -9,7 +9,7 @@ use throng_scene::door::DoorState;
 use crate::hazard::{Hazards, Now};
 use crate::prelude::*;
 use crate::world::site::{Site, Spot, SwitchedOff};
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, SnapshotApp};
 
 /// How often detectors sample the air, in seconds.
 const SAMPLING: f32 = 1.0;
@@ -134,14 +134,14 @@ fn intervene(world: &mut World, intervention: &Intervention) {
 }
 
 pub(super) fn detect(
-    (scene, parameters, clock): (Res<ActiveScene>, Res<Tuning>, Res<Clock>),
+    (scene, parameters, clock): (Res<ActiveScene>, Res<Tuning>, Res<BeatClock>),
     hazards: Option<Res<Hazards>>,
     (mut site, mut alarm): (ResMut<Site>, ResMut<Alarm>),
 ) {
     let Some(hazards) = hazards.filter(|_| !alarm.detectors_done) else {
         return;
     };
-    if clock.tick.is_multiple_of(clock.steps_in(SAMPLING)) {
+    if clock.tick.is_multiple_of(clock.beats_in(SAMPLING)) {
         let now = Now::new(&site, &parameters, &clock);
         for detector in &scene.building.detectors {
             let place = site

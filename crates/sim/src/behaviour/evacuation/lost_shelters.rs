@@ -12,7 +12,7 @@ use crate::hazard::{Dangers, Hazards, Now};
 use crate::prelude::*;
 use crate::world::people::{Motion, Reasons};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp, SnapshotApp};
 
 /// Each is judged once in this many seconds, at points about this many metres apart, or at this many.
 const INTERVAL: f32 = 1.0;
@@ -78,12 +78,12 @@ impl LostShelters {
 }
 
 pub(super) fn judge(
-    (scene, site, parameters, clock): (Res<ActiveScene>, Res<Site>, Res<Tuning>, Res<Clock>),
+    (scene, site, parameters, clock): (Res<ActiveScene>, Res<Site>, Res<Tuning>, Res<BeatClock>),
     (hazards, dangers): (Res<Hazards>, Res<Dangers>),
     lost: ResMut<LostShelters>,
     mut people: Query<(&Motion, &mut Shelter, &mut Reasons)>,
 ) {
-    if !clock.tick.is_multiple_of(clock.steps_in(INTERVAL)) {
+    if !clock.tick.is_multiple_of(clock.beats_in(INTERVAL)) {
         return;
     }
     let LostShelters { points, since, is_danger_located } = lost.into_inner();

@@ -7,7 +7,7 @@ mod pre_movement;
 mod shelter;
 mod windows;
 
-use super::{BehaviourApp, Priority};
+use super::{OwnBehaviourApp, Priority};
 use crate::hazard::Hazards;
 use crate::prelude::*;
 use crate::world::{Phase, Step};
@@ -42,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     ))
     .configure_sets(Step, GiveCues.in_set(Phase::Respond))
     .add_systems(Step, (detect, respond).run_if(is_alert).in_set(Phase::Respond))
-    .add_behaviour(Priority::SHELTER, shelter.run_if(is_alert));
+    .add_own_behaviour(Priority::SHELTER, shelter.run_if(is_alert));
 }
 
 /// Whether there is, or may come, an emergency. Other scenes pay nothing for one.

@@ -21,7 +21,7 @@ use crate::world::people::{
     Itinerary, Locomotion, Motion, Person, Route, Situation, Stimuli, Target,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp, StateApp};
 
 /// How often people glance at their neighbours, in seconds, and how far, in metres.
 const GLANCE: f32 = 1.0;
@@ -156,11 +156,11 @@ pub fn way_out(group: &Group) -> Target {
 /// this step, so that nobody's glance depends on who was asked first.
 pub(super) fn glance(
     (site, crowd): (Res<Site>, Res<Crowd>),
-    (parameters, clock): (Res<Tuning>, Res<Clock>),
+    (parameters, clock): (Res<Tuning>, Res<BeatClock>),
     people: Query<(Entity, &Person, &PreMovement)>,
     states: Query<&PreMovement>,
 ) -> Vec<PersonId> {
-    let (time, interval) = (clock.time(), clock.steps_in(GLANCE));
+    let (time, interval) = (clock.time(), clock.beats_in(GLANCE));
     let swayed = people.iter().filter(|&(entity, person, own)| {
         own.hastened_by(Cue::Others, time, &parameters.response).is_some()
             && person.is_turn(clock.tick, interval)
@@ -196,7 +196,7 @@ type Responder<'a> = (
 pub(super) fn respond(
     In(swayed): In<Vec<PersonId>>,
     (scene, site): (Res<ActiveScene>, Res<Site>),
-    (parameters, clock, mut alarm): (Res<Tuning>, Res<Clock>, ResMut<Alarm>),
+    (parameters, clock, mut alarm): (Res<Tuning>, Res<BeatClock>, ResMut<Alarm>),
     mut people: Query<Responder>,
 ) {
     let (time, rules) = (clock.time(), &parameters.response);

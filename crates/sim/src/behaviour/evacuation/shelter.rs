@@ -14,7 +14,7 @@ use crate::behaviour::{Authority, Directions, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Reasons, Route, Target};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, StateApp};
+use crate::world::{ActiveScene, BeatClock, StateApp};
 
 /// How often somebody with no way out looks for a refuge, in seconds.
 const SEARCH_INTERVAL: f32 = 1.0;
@@ -131,7 +131,7 @@ type Seeker<'a> = (
 
 /// Wheelchair users with no way out, on the level or by lift, make for a refuge or a safe compartment.
 pub(super) fn seek(
-    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
+    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     lost: Res<LostShelters>,
     mut people: Query<Seeker>,
 ) {
@@ -139,7 +139,7 @@ pub(super) fn seek(
     if building.refuges.is_empty() && building.compartments.is_empty() {
         return;
     }
-    let interval = clock.steps_in(SEARCH_INTERVAL);
+    let interval = clock.beats_in(SEARCH_INTERVAL);
     let occupancy = Occupancy::of(people.iter().map(|(own, shelter, _)| (shelter, own.1)));
     let all = building.compartments.iter().chain(&building.refuges).map(|shelter| shelter.zone);
     let zones: Vec<u32> = all.filter(|&zone| lost.is_safe(building, zone)).collect();
@@ -172,13 +172,13 @@ pub(super) fn seek(
 
 /// People give up their assembly point for an exit if they are sent to one, or know no way there.
 pub(super) fn reconsider(
-    (scene, clock): (Res<ActiveScene>, Res<Clock>),
+    (scene, clock): (Res<ActiveScene>, Res<BeatClock>),
     mut people: Query<(&Person, &Route, &PreMovement, &mut Directions, &mut Shelter, &mut Reasons)>,
 ) {
     if scene.building.assembly_points.is_empty() || scene.plan.ordinary_exits().is_empty() {
         return;
     }
-    let interval = clock.steps_in(RETHINK_INTERVAL);
+    let interval = clock.beats_in(RETHINK_INTERVAL);
     for (person, route, pre_movement, mut directions, mut shelter, mut reasons) in &mut people {
         let Some(point) = scene.groups[person.group as usize].response.assembly else {
             continue;
@@ -225,7 +225,7 @@ fn nearest_on_the_level(
 }
 
 pub(super) fn take_shelter(
-    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
+    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     mut people: Query<(Entity, &Person, &Body, &Motion, &mut Shelter, &mut Proposals)>,
 ) {
     let (time, mut arrivals) = (clock.time(), Vec::new());

@@ -6,7 +6,7 @@ use throng_scene::window::Window;
 
 use super::{ALARMING, UNBEARABLE};
 use crate::behaviour::leaving::Climbers;
-use crate::behaviour::{Activity, BehaviourApp, Priority, Proposal, Proposals};
+use crate::behaviour::{Activity, OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::hazard::{Danger, Dangers, Exposure};
 use crate::perception::KnownBlockages;
 use crate::prelude::*;
@@ -14,7 +14,7 @@ use crate::world::people::{
     Body, Destination, Locomotion, Motion, Person, Route, ServedAt, StallTimers, Steering, Target,
 };
 use crate::world::site::{Glazing, Site, Spot};
-use crate::world::{ActiveScene, Clock, Phase, SnapshotApp, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, Phase, SnapshotApp, StateApp, Step};
 
 /// The seconds between one person's looks for a window.
 const INTERVAL: f32 = 1.0;
@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
             .snapshot_resource::<Sills>(|sills| size_of_val(&sills.0[..]))
             .register_required_components::<Person, LastResort>()
             .add_rare_state::<LastResort>()
-            .add_behaviour(Priority::WINDOW, (choose, propose).chain())
+            .add_own_behaviour(Priority::WINDOW, (choose, propose).chain())
             .add_systems(Step, climb.after(Phase::Watch).before(Phase::Leave));
     }
 }
@@ -74,7 +74,7 @@ type Seeker<'a> = (
 );
 
 fn choose(
-    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<Clock>),
+    (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     dangers: Res<Dangers>,
     mut people: Query<Seeker>,
 ) {
@@ -83,7 +83,7 @@ fn choose(
     for ((person, body, steering, motion), (exposure, route, timers, activity, known), mut own) in
         &mut people
     {
-        if !person.is_turn(clock.tick, clock.steps_in(INTERVAL)) || body.wheelchair {
+        if !person.is_turn(clock.tick, clock.beats_in(INTERVAL)) || body.wheelchair {
             continue;
         }
         let is_beset = exposure.menace >= ALARMING || known.knows_of_deadly_air();
@@ -162,7 +162,7 @@ type Climber<'a> =
     (Entity, &'a Person, &'a Body, &'a Motion, &'a Locomotion, &'a Activity, &'a mut ServedAt);
 
 fn climb(
-    (parameters, clock, dangers): (Res<Tuning>, Res<Clock>, Res<Dangers>),
+    (parameters, clock, dangers): (Res<Tuning>, Res<BeatClock>, Res<Dangers>),
     (mut site, mut sills, mut climbers): (ResMut<Site>, ResMut<Sills>, ResMut<Climbers>),
     mut people: Query<Climber>,
 ) {

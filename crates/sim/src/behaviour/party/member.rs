@@ -14,7 +14,7 @@ use crate::emotion::turn_length;
 use crate::hazard::Exposure;
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::Clock;
+use crate::world::BeatClock;
 use crate::world::people::{
     Body, Intent, Itinerary, Locomotion, Motion, Person, Route, Steering, Stimuli,
 };
@@ -126,7 +126,7 @@ impl MemberItem<'_, '_> {
 pub struct Meeting<'a> {
     pub site: &'a Site,
     pub crowd: &'a Crowd,
-    pub clock: &'a Clock,
+    pub clock: &'a BeatClock,
     pub parameters: &'a Parameters,
 }
 

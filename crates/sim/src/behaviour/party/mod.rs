@@ -11,13 +11,13 @@ mod parts;
 use throng_model::frame::PersonId;
 use throng_scene::mind::Party;
 
-use super::{BehaviourApp, Priority, Proposal, Proposals};
+use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::emotion::turn_length;
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Destination, Motion, Newcomers, Person, Steering};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, Phase, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, Phase, StateApp, Step};
 use member::{Meeting, Member, MemberItem};
 
 /// The parties of a group are made up along strips this wide, so that they start near each other.
@@ -26,7 +26,7 @@ const STRIP: f32 = 3.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_state::<Companion>()
         .add_systems(Step, initialise.in_set(Phase::Initialise))
-        .add_behaviour(Priority::PARTY, (confer, play_parts).chain());
+        .add_own_behaviour(Priority::PARTY, (confer, play_parts).chain());
 }
 
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
@@ -67,7 +67,7 @@ pub enum Part {
 }
 
 impl Companion {
-    pub fn confers_at(&self, clock: &Clock) -> bool {
+    pub fn confers_at(&self, clock: &BeatClock) -> bool {
         PersonId(self.party.1).is_turn(clock.tick, turn_length(clock).0)
     }
 
@@ -108,7 +108,7 @@ fn initialise(
 }
 
 fn confer(
-    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
+    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<BeatClock>, Res<Tuning>),
     mut people: Query<Member>,
 ) {
     let meeting = Meeting { site: &site, crowd: &crowd, clock: &clock, parameters: &parameters };

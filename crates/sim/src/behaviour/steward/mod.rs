@@ -13,7 +13,7 @@ use throng_model::intervention::Intervention;
 use throng_scene::placement::{Placement, Spots, Timing};
 
 use super::evacuation::{GiveCues, is_alert};
-use super::{BehaviourApp, Priority};
+use super::{OwnBehaviourApp, Priority};
 use crate::emotion::{Composed, TakeIn};
 use crate::prelude::*;
 use crate::world::people::{Arrivals, Locomotion, Motion, Newcomers, Person};
@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step, initialise.in_set(Phase::Initialise))
         .add_systems(Step, calming::calm.in_set(Phase::Feel).before(TakeIn))
         .add_systems(Step, rouse.run_if(is_alert).in_set(GiveCues))
-        .add_behaviour(Priority::STEWARD, rounds::do_rounds.run_if(is_alert));
+        .add_own_behaviour(Priority::STEWARD, rounds::do_rounds.run_if(is_alert));
 }
 
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]

@@ -10,7 +10,7 @@ use crate::perception::{Crowd, Member};
 use crate::prelude::*;
 use crate::world::people::{Destination, Locomotion, Motion, Person, Reasons, Route, Target};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// How often a steward speaks and looks round, in seconds.
 const INTERVAL: f32 = 0.5;
@@ -20,7 +20,7 @@ const AT_POST: f32 = 1.0;
 
 /// Stewards at work tell everyone whom they can see within earshot.
 pub fn rouse(
-    (site, crowd, parameters, clock): (Res<Site>, Res<Crowd>, Res<Tuning>, Res<Clock>),
+    (site, crowd, parameters, clock): (Res<Site>, Res<Crowd>, Res<Tuning>, Res<BeatClock>),
     stewards: Query<(Entity, &Person, &Motion, &Locomotion, &Steward)>,
     mut people: Query<(&mut PreMovement, Directed, Has<Steward>)>,
 ) {
@@ -29,7 +29,7 @@ pub fn rouse(
         .iter()
         .filter(|(_, person, _, locomotion, _)| {
             locomotion.posture != Posture::Down
-                && person.is_turn(clock.tick, clock.steps_in(INTERVAL))
+                && person.is_turn(clock.tick, clock.beats_in(INTERVAL))
         })
         .filter(|(entity, .., steward)| {
             steward.post.is_some() || people.get(*entity).is_ok_and(|(own, ..)| own.gone)
@@ -66,7 +66,7 @@ type OnDuty<'a> = (
 /// A steward stays at a post or in a room until it has emptied, and then goes on to the next.
 pub(super) fn do_rounds(
     (scene, site, crowd): (Res<ActiveScene>, Res<Site>, Res<Crowd>),
-    (parameters, clock): (Res<Tuning>, Res<Clock>),
+    (parameters, clock): (Res<Tuning>, Res<BeatClock>),
     mut stewards: Query<OnDuty>,
     people: Query<(&PreMovement, &Locomotion, &Shelter, Has<Steward>)>,
 ) {
@@ -86,7 +86,7 @@ pub(super) fn do_rounds(
         if steward.post.is_none() && room.is_none() {
             continue;
         }
-        if person.is_turn(clock.tick, clock.steps_in(INTERVAL)) {
+        if person.is_turn(clock.tick, clock.beats_in(INTERVAL)) {
             let is_driven_off =
                 exposure.is_some_and(|exposure| exposure.menace >= UNBEARABLE) || route.stranded;
             let is_done = match (steward.post, room) {

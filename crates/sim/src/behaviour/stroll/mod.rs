@@ -10,7 +10,7 @@ mod trail;
 
 use throng_scene::group::Group;
 
-use super::{BehaviourApp, Priority};
+use super::{OwnBehaviourApp, Priority};
 use crate::prelude::*;
 use crate::world::ActiveScene;
 
@@ -21,9 +21,9 @@ pub(super) fn plugin(app: &mut App) {
     }
     app.insert_resource(streets::Towns::new(&scene))
         .add_plugins(stroller::plugin)
-        .add_behaviour(Priority::STROLL, stroller::stroll);
+        .add_own_behaviour(Priority::STROLL, stroller::stroll);
     if scene.groups.iter().any(Group::hides_a_stranger) {
         app.add_plugins((suspect::plugin, trail::plugin, debrief::plugin))
-            .add_behaviour(Priority::STROLL, (suspect::act, trail::extend).chain());
+            .add_own_behaviour(Priority::STROLL, (suspect::act, trail::extend).chain());
     }
 }

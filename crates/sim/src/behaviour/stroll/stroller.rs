@@ -17,7 +17,7 @@ use crate::perception::KnownBlockages;
 use crate::prelude::*;
 use crate::world::people::{Destination, Itinerary, Locomotion, Motion, Person, Reasons};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, HooksApp, StateApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp, StateApp};
 
 /// Seconds between a stroller's thoughts, and between tries when no street is open.
 const THINK_EVERY: f32 = 0.5;
@@ -133,10 +133,10 @@ pub(super) fn is_strolling(itinerary: &Itinerary, site: &Site) -> bool {
 
 pub(super) fn stroll(
     (scene, site, towns): (Res<ActiveScene>, Res<Site>, Res<Towns>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     mut people: Query<StrollerParts>,
 ) {
-    let interval = clock.steps_in(THINK_EVERY);
+    let interval = clock.beats_in(THINK_EVERY);
     let mut thinking = Vec::new();
     for ((person, motion, known, itinerary, locomotion), (own, mut proposals, reasons)) in
         &mut people
@@ -176,7 +176,7 @@ pub(super) fn stroll(
 }
 
 impl Thought<'_> {
-    fn think(&mut self, clock: &Clock, numbers: &Strolling, elapsed: f32) {
+    fn think(&mut self, clock: &BeatClock, numbers: &Strolling, elapsed: f32) {
         let now = clock.time() as f32;
         if self.is_hindered(numbers) {
             self.reasons.note(clock.time(), "the street ahead is no good: strolling elsewhere");
@@ -274,7 +274,7 @@ impl Thought<'_> {
         }
     }
 
-    fn set_out(&mut self, clock: &Clock, numbers: &Strolling) {
+    fn set_out(&mut self, clock: &BeatClock, numbers: &Strolling) {
         let (streets, habit) = (self.streets, self.habit);
         let allowed = |from: Vec2, to: NodeId| {
             streets.allows(self.known, numbers.berth, Segment::new(from, streets.spot(to).at))

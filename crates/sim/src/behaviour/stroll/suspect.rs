@@ -17,7 +17,7 @@ use crate::perception::KnownBlockages;
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Roster};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, SnapshotApp};
+use crate::world::{ActiveScene, BeatClock, SnapshotApp};
 
 /// A follower who has fallen behind outpaces their quarry by this much at most, so as not to be seen to.
 const HURRY: f32 = 1.15;
@@ -105,7 +105,7 @@ type Seen =
 
 pub(super) fn act(
     (site, towns, roster): (Res<Site>, Res<Towns>, Res<Roster>),
-    (clock, parameters, mut suspect): (Res<Clock>, Res<Tuning>, ResMut<Suspect>),
+    (clock, parameters, mut suspect): (Res<BeatClock>, Res<Tuning>, ResMut<Suspect>),
     people: Query<Seen>,
     mut own: Query<(&mut Stroller, &mut Proposals)>,
 ) {

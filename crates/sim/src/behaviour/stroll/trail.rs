@@ -7,7 +7,7 @@ use throng_trips::{CELL, Features, cells};
 
 use crate::prelude::*;
 use crate::world::people::{Motion, Person};
-use crate::world::{ActiveScene, Clock, StateApp};
+use crate::world::{ActiveScene, BeatClock, StateApp};
 
 /// Seconds between points.
 const INTERVAL: f32 = 2.0;
@@ -33,10 +33,10 @@ pub(super) struct Trail {
 
 pub(super) fn extend(
     scene: Res<ActiveScene>,
-    clock: Res<Clock>,
+    clock: Res<BeatClock>,
     mut people: Query<(&Person, &Motion, &mut Trail)>,
 ) {
-    let interval = clock.steps_in(INTERVAL);
+    let interval = clock.beats_in(INTERVAL);
     if !clock.tick.is_multiple_of(interval) {
         return;
     }

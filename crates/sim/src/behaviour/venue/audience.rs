@@ -18,7 +18,7 @@ use crate::world::people::{
     Destination, Intent, Locomotion, Motion, Person, Roster, Situation, Stimuli, Target,
 };
 use crate::world::site::{Overlay, Site, Spot};
-use crate::world::{ActiveScene, Clock, HooksApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp};
 
 /// How many spots of a focus's area are ranked by distance.
 const SPOTS: usize = 8192;
@@ -144,10 +144,10 @@ type Spectator = (
 
 pub(super) fn watch(
     (scene, site, crowd, spots): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Spots>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     mut people: Query<Spectator>,
 ) {
-    let (rules, glance) = (&parameters.venue, clock.steps_in(GLANCE));
+    let (rules, glance) = (&parameters.venue, clock.beats_in(GLANCE));
     for (person, locomotion, mut motion, mut visitor, mut proposals, mut stimuli) in &mut people {
         let Attendance::Watching { focus: index, mut standpoint } = visitor.attendance else {
             continue;

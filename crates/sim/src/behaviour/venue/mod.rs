@@ -5,7 +5,7 @@ mod programme;
 mod queue;
 pub mod visitor;
 
-use super::{BehaviourApp, Priority};
+use super::{OwnBehaviourApp, Priority};
 use crate::prelude::*;
 use crate::world::ActiveScene;
 
@@ -13,7 +13,7 @@ pub(super) fn plugin(app: &mut App) {
     let venue = &app.world().resource::<ActiveScene>().venue;
     if !venue.services.is_empty() || !venue.phases.is_empty() {
         app.add_plugins((visitor::plugin, programme::plugin, queue::plugin, audience::plugin))
-            .add_behaviour(
+            .add_own_behaviour(
                 Priority::VENUE,
                 (programme::follow, queue::attend, audience::watch).chain(),
             );

@@ -11,7 +11,7 @@ use crate::behaviour::Directions;
 use crate::prelude::*;
 use crate::world::people::{Conditions, Itinerary, Motion, Person, Reasons};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, SnapshotApp};
 
 /// The seconds between one person's thoughts of a new phase or a trip.
 const THOUGHT: f32 = 1.0;
@@ -78,10 +78,10 @@ type Follower = (
 );
 
 pub(super) fn follow(
-    (scene, site, clock, programme): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Programme>),
+    (scene, site, clock, programme): (Res<ActiveScene>, Res<Site>, Res<BeatClock>, Res<Programme>),
     mut people: Query<Follower>,
 ) {
-    let (now, interval) = (clock.time(), clock.steps_in(THOUGHT));
+    let (now, interval) = (clock.time(), clock.beats_in(THOUGHT));
     for (person, motion, directions, visitor, mut itinerary, mut conditions, mut reasons) in
         &mut people
     {

@@ -13,7 +13,7 @@ use throng_model::random::{Digest, Stream};
 use throng_scene::goal::Ending;
 use throng_scene::zone::Zone;
 
-use super::{BehaviourApp, Headway, Priority, Proposal, Proposals};
+use super::{OwnBehaviourApp, Headway, Priority, Proposal, Proposals};
 use crate::hazard::{Hazards, Now};
 use crate::perception::{Crowd, KnownBlockages, KnownQueues, Queues};
 use crate::prelude::*;
@@ -22,7 +22,7 @@ use crate::world::people::{
     Target,
 };
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, HooksApp, Phase, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, HooksApp, Phase, StateApp, Step};
 use exits::QueueMet;
 use lead::{Lead, Trail};
 use map::Map;
@@ -44,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
                 );
             })
             .add_systems(Step, initialise.in_set(Phase::Initialise))
-            .add_behaviour(Priority::WAYFINDING, find_way);
+            .add_own_behaviour(Priority::WAYFINDING, find_way);
     }
 }
 
@@ -164,7 +164,7 @@ type Passerby = (&'static Proposals, &'static Intent, &'static Steering, Option<
 #[expect(clippy::type_complexity, reason = "a set of queries is named only here")]
 fn find_way(
     (scene, site, crowd, landmarks): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Landmarks>),
-    (clock, parameters, queues): (Res<Clock>, Res<Tuning>, Res<Queues>),
+    (clock, parameters, queues): (Res<BeatClock>, Res<Tuning>, Res<Queues>),
     hazards: Option<Res<Hazards>>,
     searchers: Query<Searcher>,
     mut people: ParamSet<(
@@ -172,11 +172,11 @@ fn find_way(
         Query<(&Person, &Steering, &mut Proposals, &mut Stranger, &mut KnownQueues, &mut Reasons)>,
     )>,
 ) {
-    let steps = clock.steps_in(LOOK_INTERVAL);
+    let beats = clock.beats_in(LOOK_INTERVAL);
     let (strangers, passersby) = people.p0();
     let due = strangers.iter().filter_map(|(entity, person, proposals, stranger, known_queues)| {
         let sought = sought(&scene, person, proposals).filter(|_| !stranger.is_told_all)?;
-        (person.is_turn(clock.tick, steps) || stranger.sought != Some(sought)).then_some((
+        (person.is_turn(clock.tick, beats) || stranger.sought != Some(sought)).then_some((
             entity,
             sought,
             stranger,

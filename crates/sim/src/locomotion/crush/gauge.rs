@@ -9,7 +9,7 @@ use super::Press;
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
 use crate::world::site::Spot;
-use crate::world::{ActiveScene, Clock, GRAIN};
+use crate::world::{ActiveScene, BeatClock, GRAIN};
 
 const INTERVAL: f32 = 1.0;
 /// The radius of Helbing's Gaussian weight, and the distance past which 1 % of it is dropped.
@@ -77,12 +77,12 @@ fn local(people: impl Iterator<Item = (Vec2, Vec2)>) -> (f32, f32) {
 }
 
 pub fn measure(
-    (crowd, clock, parameters): (Res<Crowd>, Res<Clock>, Res<Tuning>),
+    (crowd, clock, parameters): (Res<Crowd>, Res<BeatClock>, Res<Tuning>),
     gauge: ResMut<Gauge>,
     people: Query<&Press>,
 ) {
     let (interval, rules, gauge) =
-        (clock.steps_in(INTERVAL), &parameters.crush, gauge.into_inner());
+        (clock.beats_in(INTERVAL), &parameters.crush, gauge.into_inner());
     if !clock.tick.is_multiple_of(interval) {
         return;
     }
@@ -107,7 +107,7 @@ pub fn measure(
         .filter(|member| !member.ghost)
         .map(read)
         .collect();
-    let seconds = interval as f64 * clock.step;
+    let seconds = interval as f64 * clock.beat;
     for (quantity, limit) in limits(rules).into_iter().enumerate() {
         let Some(&Reading { spot, values }) = gauge.worst(quantity) else {
             return;

@@ -9,7 +9,7 @@ use super::Press;
 use super::gauge::Gauge;
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
-use crate::world::Clock;
+use crate::world::BeatClock;
 use crate::world::people::{Journey, Locomotion, Motion, Person, Reasons, Situation, Stimuli};
 
 /// The seconds that getting up takes, at the least.
@@ -43,7 +43,7 @@ type Sufferer<'a> = (
 );
 
 pub fn suffer(
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     (crowd, mut gauge): (Res<Crowd>, ResMut<Gauge>),
     mut people: Query<Sufferer>,
 ) {

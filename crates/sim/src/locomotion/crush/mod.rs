@@ -17,7 +17,7 @@ use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, Tables, column, fill, in_chunks, in_parallel};
 use crate::world::people::{Conditions, Gait, Locomotion, Motion, Person, Steering};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, SnapshotApp, StateApp, Step};
 use chain::Chain;
 
 /// The seconds that a lunge in a surge lasts.
@@ -108,7 +108,7 @@ fn exertion(
     person: &Person,
     press: &Press,
     (lean, heading): (Vec2, Vec2),
-    clock: &Clock,
+    clock: &BeatClock,
     rules: &Crush,
 ) -> Vec2 {
     if press.lunges_until.is_some_and(|until| (clock.time() as f32) < until) {
@@ -117,7 +117,7 @@ fn exertion(
     if lean == Vec2::ZERO && press.load < rules.safe_load {
         return Vec2::ZERO;
     }
-    let beat = (clock.tick + u64::from(person.id.0)) / clock.steps_in(BEAT);
+    let beat = (clock.tick + u64::from(person.id.0)) / clock.beats_in(BEAT);
     let mut stream = person.stream_on("lean", beat);
     if stream.uniform() < rules.shove_rate * BEAT && press.load >= rules.safe_load {
         return Vec2::new(stream.normal(), stream.normal()).normalize_or_zero() * rules.shove;
@@ -129,7 +129,7 @@ type Presser =
     (&'static Person, &'static Motion, &'static Locomotion, &'static Steering, &'static Conditions);
 
 fn press(
-    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
+    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<BeatClock>, Res<Tuning>),
     walkers: ResMut<Walkers>,
     mut thrusts: Local<Vec<Vec2>>,
     mut received: Local<Vec<(Vec2, f32)>>,

@@ -7,7 +7,7 @@ use super::{Rider, RiderItem, due_to_leave};
 use crate::behaviour::{Trip, TripStage};
 use crate::prelude::*;
 use crate::world::site::{Car, Cars, Service, Task};
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// Somebody at a landing for whom no car is on its way yet.
 struct Call<'w, 's> {
@@ -26,7 +26,7 @@ struct Run<'a> {
 }
 
 pub(super) fn answer_calls(
-    (scene, clock, mut cars): (Res<ActiveScene>, Res<Clock>, ResMut<Cars>),
+    (scene, clock, mut cars): (Res<ActiveScene>, Res<BeatClock>, ResMut<Cars>),
     mut people: Query<Rider>,
 ) {
     let (lifts, time) = (&scene.building.lifts, clock.time());

@@ -14,7 +14,7 @@ use crate::world::people::{
     Aboard, Body, Escort, Gait, Journey, Locomotion, Motion, Person, Reasons,
 };
 use crate::world::site::{Cars, Service, Site, SwitchedOff, Task};
-use crate::world::{ActiveScene, Clock, Phase, Step};
+use crate::world::{ActiveScene, BeatClock, Phase, Step};
 use report::Log;
 
 /// A floor's air reaches a shaft from within this many metres.
@@ -83,7 +83,7 @@ fn switch(
 }
 
 fn travel(
-    (scene, clock): (Res<ActiveScene>, Res<Clock>),
+    (scene, clock): (Res<ActiveScene>, Res<BeatClock>),
     (mut cars, mut log): (ResMut<Cars>, ResMut<Log>),
 ) {
     for ((lift, car), log) in scene.building.lifts.iter().zip(cars.iter_mut()).zip(&mut log.0) {

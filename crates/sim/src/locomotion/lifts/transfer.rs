@@ -12,7 +12,7 @@ use crate::behaviour::{Trip, TripStage};
 use crate::prelude::*;
 use crate::world::people::{Aboard, Escort, Gait, Taken};
 use crate::world::site::{Cars, Overlay, Site, Task};
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// The doors are open from this share of a stop's time on.
 const OPENING: f64 = 0.4;
@@ -36,7 +36,7 @@ struct Stop<'a> {
 
 pub(super) fn transfer(
     mut commands: Commands,
-    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Tuning>),
+    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<BeatClock>, Res<Tuning>),
     (mut cars, mut log): (ResMut<Cars>, ResMut<Log>),
     mut people: Query<Rider>,
 ) {

@@ -11,7 +11,7 @@ use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Conditions, Destination, Gait, Intent, Route, Steering};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp, Step};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, SnapshotApp, Step};
 use dodge::{Pedestrian, dodge};
 
 /// The fastest that a vehicle shoves anybody, in metres a second.
@@ -37,7 +37,7 @@ struct Closest(Vec<f32>);
 
 fn give_way(
     (scene, site, crowd): (Res<ActiveScene>, Res<Site>, Res<Crowd>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     mut people: Query<(&Steering, &Conditions, &Route, &mut Intent)>,
 ) {
     let rules = &parameters.traffic;
@@ -89,7 +89,7 @@ fn give_way(
 
 /// Whoever would be touched after this step is moved away, as far as walls and other bodies allow.
 fn shove(
-    (scene, crowd, clock): (Res<ActiveScene>, Res<Crowd>, Res<Clock>),
+    (scene, crowd, clock): (Res<ActiveScene>, Res<Crowd>, Res<BeatClock>),
     mut walkers: ResMut<Walkers>,
     mut closest: ResMut<Closest>,
 ) {

@@ -17,7 +17,7 @@ use crate::perception::KnownBlockages;
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Motion, Person, Route, Target};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, StateApp, Step};
 pub use search::{Tiles, turns};
 
 /// This near a bend people turn for the next, if it is in view.
@@ -68,7 +68,7 @@ type BendFollower = (
 );
 
 fn follow(
-    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Tuning>),
+    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<BeatClock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<BendFollower>,
 ) {
@@ -97,7 +97,7 @@ fn follow(
             {
                 (bends.passed, bends.lingered) = (bends.passed + 1, 0.0);
             } else if bends.lingered > PATIENCE || route.stranded {
-                let next_search = clock.tick + clock.steps_in(RETRY_AFTER);
+                let next_search = clock.tick + clock.beats_in(RETRY_AFTER);
                 *bends = Bends { basis, next_search, ..Default::default() };
             }
         }
@@ -122,6 +122,6 @@ fn follow(
         let legs = guide.first_leg(*here).into_iter().flat_map(|first| guide.legs(first));
         let found = window::bends(&site, known, *here, legs.map(|leg| (leg.from, leg.to)));
         (bends.spots, bends.passed) = (found.unwrap_or_default().into(), 0);
-        bends.next_search = clock.tick + clock.steps_in(RETRY_AFTER);
+        bends.next_search = clock.tick + clock.beats_in(RETRY_AFTER);
     });
 }

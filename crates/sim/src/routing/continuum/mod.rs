@@ -30,7 +30,7 @@ use crate::world::people::{
     Body, Conditions, Destination, Gait, Locomotion, Person, ServedAt, StallTimers, Target,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, GRAIN, HooksApp, SnapshotApp, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, GRAIN, HooksApp, SnapshotApp, StateApp, Step};
 use solution::{FieldInputs, Solution};
 
 /// Bodies that only press on can wedge in an arch. Held up for the first many seconds, people take
@@ -99,7 +99,7 @@ type Guided = (
 /// Those whom no field leads anywhere are left to find their own way.
 fn guide(
     (scene, site, crowd, latest): (Res<ActiveScene>, Res<Site>, Res<Crowd>, Res<Latest>),
-    clock: Res<Clock>,
+    clock: Res<BeatClock>,
     mut people: Query<Guided>,
 ) {
     let Some(solution) = &latest.0 else { return };

@@ -19,14 +19,14 @@ use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Destination, Intent, Person, Target};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// Everything that fields are solved from.
 #[derive(SystemParam)]
 pub(super) struct FieldInputs<'w, 's> {
     pub scene: Res<'w, ActiveScene>,
     pub site: Res<'w, Site>,
-    pub clock: Res<'w, Clock>,
+    pub clock: Res<'w, BeatClock>,
     pub parameters: Res<'w, Tuning>,
     pub crowd: Res<'w, Crowd>,
     pub dangers: Res<'w, Dangers>,
@@ -101,7 +101,7 @@ impl Solution {
 
     /// Whether it is still good for these targets.
     pub fn serves(&self, around: &FieldInputs, targets: &[Target]) -> bool {
-        around.clock.tick < self.tick + around.clock.steps_in(around.parameters.continuum.interval)
+        around.clock.tick < self.tick + around.clock.beats_in(around.parameters.continuum.interval)
             && self.basis.fits(&around.site, &around.parameters)
             && targets.iter().all(|&target| self.field(target).is_some())
     }

@@ -14,9 +14,9 @@ use crate::behaviour::Companion;
 use crate::hazard::Exposure;
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::people::{Intent, Locomotion, Motion, Person, StallTimers, Steering, Target};
+use crate::world::people::{Intent, Locomotion, Motion, Person, StallTimers, Steering, Stride, Target};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// Held up for this many seconds, an actor plans again; for the next, they walk on as others do.
 const RETHINK: f32 = 0.5;
@@ -110,12 +110,12 @@ type Performer<'a> = (
     (Option<&'a Exposure>, Option<&'a Companion>, &'a Steering),
 );
 
-/// Moves each actor along their plan, after everybody else has moved.
+/// Gives each actor a stride along their plan, after everybody else has chosen theirs.
 pub(super) fn perform(
-    (scene, site, clock, crowd): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Crowd>),
+    (scene, site, clock, crowd): (Res<ActiveScene>, Res<Site>, Res<BeatClock>, Res<Crowd>),
     mut records: ResMut<Records>,
     mut actors: Query<(Entity, Performer)>,
-    mut motions: Query<&mut Motion>,
+    mut motions: Query<(&mut Motion, &mut Stride)>,
 ) {
     let (now, next) = (clock.time() as f32, clock.time_of(clock.tick + 1) as f32);
     // Somebody may have gone down since the plans were made.
@@ -145,7 +145,7 @@ pub(super) fn perform(
             let lost = (1.0 - pace) * clock.dt();
             actor.assignment = actor.assignment.as_ref().map(|own| Arc::new(own.put_off(lost)));
         }
-        let (Some(assignment), Ok(&(mut motion))) = (actor.assignment.clone(), motions.get(entity))
+        let (Some(assignment), Ok((&(mut motion), _))) = (actor.assignment.clone(), motions.get(entity))
         else {
             continue;
         };
@@ -164,6 +164,7 @@ pub(super) fn perform(
         (*intent, timers.held) =
             (Intent { direction, effort: direction.length(), remaining: 0.0 }, PATIENCE);
         motion.velocity = Vec2::ZERO;
+        let mut stride = Stride(None);
         if !trace.arrived {
             actor.assignment = None;
         } else if takes_a_turn(&site, motion.place, at) {
@@ -173,12 +174,14 @@ pub(super) fn perform(
             actor.assignment = Some(Arc::new(assignment.held_up(now, clock.dt(), actor.held)));
         } else {
             let playing = usize::from(plan.legs[plan.leg_at(next)].behaviour);
-            motion = Motion { place, velocity: (at - motion.place.at) / clock.dt(), heading };
+            (motion.velocity, motion.heading) = ((at - motion.place.at) / clock.dt(), heading);
+            stride.0 = Some(place);
             locomotion.posture = behaviours[playing].posture;
             actor.held = if direction == Vec2::ZERO { actor.held } else { 0.0 };
-            records.count_step(person.group, playing);
+            records.count_beat(person.group, playing);
         }
-        *motions.get_mut(entity).expect("it was just read") = motion;
+        let mut own = motions.get_mut(entity).expect("it was just read");
+        (*own.0, *own.1) = (motion, stride);
     }
 }
 
@@ -195,7 +198,7 @@ fn takes_a_turn(site: &Site, from: Place, to: Vec2) -> bool {
 /// Whether a step would press anybody past their core.
 fn presses_on_anyone(
     crowd: &Crowd,
-    motions: &Query<&mut Motion>,
+    motions: &Query<(&mut Motion, &mut Stride)>,
     actor: Entity,
     from: Vec2,
     to: Spot,
@@ -206,7 +209,10 @@ fn presses_on_anyone(
         .map(|slot| &crowd.members[slot])
         .filter(|other| other.entity != actor);
     others.any(|other| {
-        let at = motions.get(other.entity).map_or(other.place.at, |motion| motion.place.at);
-        at.distance(to.at) < at.distance(from).min((radius + other.radius) * CORE + SKIN)
+        let start = other.place.at;
+        let end = motions.get(other.entity).ok().and_then(|(_, stride)| stride.0);
+        let (end, cores) = (end.map_or(start, |end| end.at), (radius + other.radius) * CORE + SKIN);
+        let presses = |at: Vec2, own: Vec2| at.distance(own) < at.distance(from).min(cores);
+        presses(end, to.at) || presses(start.midpoint(end), from.midpoint(to.at))
     })
 }

@@ -19,7 +19,7 @@ use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Body, Motion, Person, Target};
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock};
+use crate::world::{ActiveScene, BeatClock};
 
 /// An actor who has yet to plan is taken to stand still for this many seconds.
 const HESITATION: f32 = 1.5;
@@ -34,7 +34,7 @@ const CROWD: (usize, f32) = (3, 1.3);
 pub(super) struct PlanningInputs<'w> {
     pub scene: Res<'w, ActiveScene>,
     site: Res<'w, Site>,
-    pub clock: Res<'w, Clock>,
+    pub clock: Res<'w, BeatClock>,
     pub parameters: Res<'w, Tuning>,
     dangers: Res<'w, Dangers>,
     crowd: Res<'w, Crowd>,

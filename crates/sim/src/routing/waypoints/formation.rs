@@ -13,7 +13,7 @@ use crate::prelude::*;
 use crate::routing::Router;
 use crate::world::people::{Body, Destination, Intent, Motion, Roster, Route, Steering, Target};
 use crate::world::site::{Overlay, Site};
-use crate::world::{ActiveScene, Clock, Step};
+use crate::world::{ActiveScene, BeatClock, Step};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -62,11 +62,11 @@ type Measured<'a> = (
 /// Just before a party confers, finds how far each of it has to go. Each router has its own
 /// measure of that, and none has any for those who stand.
 fn measure(
-    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Tuning>),
+    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<BeatClock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<Measured>,
 ) {
-    let next = Clock { tick: clock.tick + 1, ..*clock };
+    let next = BeatClock { tick: clock.tick + 1, ..*clock };
     for (body, motion, known, choices, passenger, mut companion) in &mut people {
         if companion.confers_at(&next) && companion.bound.is_journey() {
             let guide = cache.prepared(&site, Key::new(companion.bound, body, known, &parameters));

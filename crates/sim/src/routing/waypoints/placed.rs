@@ -14,7 +14,7 @@ use crate::prelude::*;
 use crate::routing::{Router, Subgoal};
 use crate::world::people::{Body, Destination, Motion, Person, Reasons, Steering, Target};
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, StateApp, Step};
 
 /// A waypoint this near, and in view, has been reached.
 const REACHED: f32 = 1.5;
@@ -146,7 +146,7 @@ type GraphWalker = (
 
 fn follow(
     (scene, site, crowd): (Res<ActiveScene>, Res<Site>, Res<Crowd>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<GraphWalker>,
 ) {

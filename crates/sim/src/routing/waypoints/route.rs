@@ -20,7 +20,7 @@ use crate::world::people::{
     Body, Conditions, Destination, Intent, Motion, Person, Reasons, Route, StallTimers, Steering,
 };
 use crate::world::site::{Site, Spot};
-use crate::world::{Clock, StateApp, Step};
+use crate::world::{BeatClock, StateApp, Step};
 
 /// An aim this near calls for a new look.
 const AT_AIM: f32 = 0.25;
@@ -109,7 +109,7 @@ pub(super) type Traveller = (
 
 pub(super) fn navigate(
     (site, dangers, crowd, queues): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Queues>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<Traveller>,
 ) {

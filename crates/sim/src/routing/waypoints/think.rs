@@ -17,7 +17,7 @@ use super::search::first_stretch;
 use super::wait::Judge;
 use crate::hazard::Dangers;
 use crate::perception::{Blockage, KnownBlockages, KnownQueues, Loads, Queues};
-use crate::world::Clock;
+use crate::world::BeatClock;
 use crate::world::people::{
     Body, Conditions, Destination, Person, Reasons, Route, StallTimers, Steering,
 };
@@ -44,7 +44,7 @@ pub struct RoutingInputs<'a> {
     pub loads: &'a Loads,
     pub queues: &'a Queues,
     pub dangers: &'a Dangers,
-    pub clock: &'a Clock,
+    pub clock: &'a BeatClock,
     pub parameters: &'a Parameters,
 }
 
@@ -107,8 +107,8 @@ impl Thinker<'_> {
     }
 
     /// The next step of a beat that differs from person to person, which spreads the work.
-    fn next_turn(&self, clock: &Clock, seconds: f32) -> u32 {
-        let (tick, interval) = (clock.tick as u32, clock.steps_in(seconds) as u32);
+    fn next_turn(&self, clock: &BeatClock, seconds: f32) -> u32 {
+        let (tick, interval) = (clock.tick as u32, clock.beats_in(seconds) as u32);
         tick + interval - tick.wrapping_add(self.person.id.0) % interval
     }
 
@@ -238,7 +238,7 @@ impl Thinker<'_> {
         let is_too_soon =
             is_first && way.wait.bottlenecks[1].is_some() && choice != Choice::Alternative;
         if is_too_soon {
-            let counted = world.clock.tick + world.clock.steps_in(Queues::INTERVAL) + 1;
+            let counted = world.clock.tick + world.clock.beats_in(Queues::INTERVAL) + 1;
             self.choices.next_choice = self.choices.next_choice.max(counted as u32);
         }
         let better =
@@ -354,7 +354,7 @@ impl Thinker<'_> {
         }
         let stranded_for = tick - self.known.blocked_at.unwrap_or(0);
         if self.route.stranded
-            && u64::from(stranded_for) > world.clock.steps_in(routing.retry_after)
+            && u64::from(stranded_for) > world.clock.beats_in(routing.retry_after)
         {
             out_of_view.into_iter().for_each(|blockage| self.known.forget(blockage));
         }

@@ -16,7 +16,7 @@ use super::room::{Attempt, Sampler, Taken};
 use super::{Body, Itinerary, Journey, Locomotion, Motion, Person, Roster, Steering};
 use crate::prelude::*;
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, Clock, HooksApp, Phase, SnapshotApp, Step};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, Phase, SnapshotApp, Step};
 
 /// Enough to find one of the last gaps at the densest scatter.
 const SCATTER_TRIES: usize = 20_000;
@@ -66,6 +66,10 @@ struct Batch {
 impl Arrivals {
     pub fn waiting(&self) -> u64 {
         self.batches.iter().map(|batch| u64::from(batch.placement.count - batch.entered)).sum()
+    }
+
+    pub fn are_due(&self, time: f64) -> bool {
+        self.batches.iter().any(|batch| batch.overdue(time).is_some())
     }
 
     /// The group and the personality of each person who waits.
@@ -199,7 +203,7 @@ impl Batch {
         &self,
         site: &Site,
         taken: &Taken,
-        clock: &Clock,
+        clock: &BeatClock,
         person: &Person,
         radius: f32,
     ) -> Option<Place> {
@@ -210,7 +214,7 @@ impl Batch {
             }
             (_, sampler) => sampler.as_ref()?,
         };
-        let steps_late = (self.overdue(clock.time())? / clock.step) as u64;
+        let steps_late = (self.overdue(clock.time())? / clock.beat) as u64;
         let stream = &mut person.stream_on("place", steps_late);
         let squeezes = match self.placement.timing {
             Timing::AtOnce if steps_late == 0 => SCATTER_TRIES,
@@ -239,7 +243,7 @@ impl Batch {
 
 pub fn admit(
     mut commands: Commands,
-    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<Clock>),
+    (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     (mut arrivals, mut roster, mut newcomers): (
         ResMut<Arrivals>,
         ResMut<Roster>,

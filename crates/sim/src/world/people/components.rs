@@ -21,6 +21,7 @@ use crate::world::{Clock, HooksApp, Phase, SnapshotApp, StateApp, Step};
 pub(super) fn plugin(app: &mut App) {
     app.add_state::<Body>()
         .add_state::<Motion>()
+        .add_rare_state::<Stride>()
         .add_state::<Steering>()
         .add_state::<Locomotion>()
         .add_state::<Itinerary>()
@@ -40,6 +41,7 @@ pub(super) fn plugin(app: &mut App) {
 #[require(
     Body,
     Motion,
+    Stride,
     Steering,
     Locomotion,
     Conditions,
@@ -164,6 +166,10 @@ impl Default for Motion {
         Self { place: Place { cell: 0, at: Vec2::ZERO }, velocity: Vec2::ZERO, heading: Vec2::X }
     }
 }
+
+/// Where the move that somebody has chosen for this beat ends. Between beats there is none.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Stride(pub Option<Place>);
 
 /// How somebody behaves just now: their personality, as their mood has changed it.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]

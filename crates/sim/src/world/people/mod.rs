@@ -17,7 +17,7 @@ use crate::prelude::*;
 pub(super) use arrivals::admit;
 pub use arrivals::{Arrivals, Newcomers};
 pub use bonds::{Aboard, Escort, LongBody};
-pub use components::{Body, Conditions, Gait, Locomotion, Motion, Person, Steering};
+pub use components::{Body, Conditions, Gait, Locomotion, Motion, Person, Steering, Stride};
 pub use itinerary::Itinerary;
 pub use journey::{Journey, ServedAt};
 pub use reasons::{Note, Reasons};

@@ -4,7 +4,7 @@ use throng_geometry::Footprint;
 
 use super::Site;
 use crate::prelude::*;
-use crate::world::{ActiveScene, Clock, Phase, Step};
+use crate::world::{ActiveScene, BeatClock, Phase, Step};
 
 /// A vehicle is parked if it stands for this many seconds more.
 const PARKED_FOR: f32 = 10.0;
@@ -35,7 +35,7 @@ impl Parked {
     }
 }
 
-fn park(scene: Res<ActiveScene>, clock: Res<Clock>, mut site: ResMut<Site>) {
+fn park(scene: Res<ActiveScene>, clock: Res<BeatClock>, mut site: ResMut<Site>) {
     let now = clock.time() as f32;
     let standing = scene.vehicles.iter().filter_map(|vehicle| {
         let here = vehicle.track.at(now)?;

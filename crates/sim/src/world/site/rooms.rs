@@ -8,7 +8,7 @@ use throng_scene::plan::Plan;
 use super::Site;
 use crate::prelude::*;
 use crate::world::people::{Aboard, Motion};
-use crate::world::{Clock, HooksApp, Phase, SnapshotApp, Step};
+use crate::world::{BeatClock, Clock, HooksApp, Phase, SnapshotApp, Step};
 
 /// How often the rooms are counted, in seconds.
 const COUNTED_EVERY: f32 = 0.25;
@@ -68,13 +68,13 @@ struct Occupied {
 }
 
 fn count(
-    (site, clock): (Res<Site>, Res<Clock>),
+    (site, clock): (Res<Site>, Res<BeatClock>),
     mut occupancy: ResMut<Occupancy>,
     people: Query<&Motion, Without<Aboard>>,
 ) {
-    let interval = clock.steps_in(COUNTED_EVERY);
+    let interval = clock.beats_in(COUNTED_EVERY);
     if clock.tick.is_multiple_of(interval) {
-        let until = clock.time() + (interval + 1) as f64 * clock.step;
+        let until = clock.time() + (interval + 1) as f64 * clock.beat;
         let counts = occupancy.0.iter_mut().zip(site.head_counts(people));
         for (room, count) in counts.filter(|&(_, count)| count > 0) {
             *room = Occupied { most: room.most.max(count), until };

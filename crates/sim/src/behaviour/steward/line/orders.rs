@@ -10,7 +10,7 @@ use crate::behaviour::venue::visitor::{Attendance, Visitor};
 use crate::behaviour::{Authority, Directed};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
-use crate::world::Clock;
+use crate::world::BeatClock;
 use crate::world::people::{Conditions, Intent, Locomotion, ServedAt, StallTimers, Target};
 use crate::world::site::{Site, Spot};
 
@@ -80,7 +80,7 @@ impl StewardLine {
     }
 
     /// Waves the foremost through, as the rate allows, unless there is no room. `told` has slots.
-    fn meter(&mut self, crowd: &Crowd, told: &[usize], has_room: bool, clock: &Clock) {
+    fn meter(&mut self, crowd: &Crowd, told: &[usize], has_room: bool, clock: &BeatClock) {
         self.waved.retain(|&(_, lapses)| lapses > clock.time());
         let Order::Meter(rate) = self.order else {
             return;
@@ -163,7 +163,7 @@ type Listener = (
 );
 
 pub fn instruct(
-    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<Clock>, Res<Tuning>),
+    (site, crowd, clock, parameters): (Res<Site>, Res<Crowd>, Res<BeatClock>, Res<Tuning>),
     mut posts: ResMut<Lines>,
     timers: Query<&StallTimers>,
     mut people: Query<Listener>,

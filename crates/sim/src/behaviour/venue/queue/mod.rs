@@ -24,7 +24,7 @@ use crate::world::people::{
     Conditions, Itinerary, Locomotion, Motion, Person, Reasons, Situation, Stimuli, Target,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, Clock, HooksApp, SnapshotApp};
+use crate::world::{ActiveScene, BeatClock, HooksApp, SnapshotApp};
 use report::Tally;
 use round::{Customer, Round};
 use ticket::Progress;
@@ -76,7 +76,7 @@ type Attendee = (
 );
 
 pub(super) fn attend(
-    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<Clock>, Res<Tuning>),
+    (scene, site, clock, parameters): (Res<ActiveScene>, Res<Site>, Res<BeatClock>, Res<Tuning>),
     mut counters: ResMut<Counters>,
     mut people: Query<Attendee>,
 ) {

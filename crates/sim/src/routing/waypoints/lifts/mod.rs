@@ -15,7 +15,7 @@ use crate::world::people::{
     Aboard, Body, Destination, Escort, Locomotion, Motion, Person, Reasons, Route,
 };
 use crate::world::site::{Cars, Site};
-use crate::world::{ActiveScene, Clock, Step};
+use crate::world::{ActiveScene, BeatClock, Step};
 use offers::Enquiry;
 use wait::Demand;
 
@@ -59,7 +59,7 @@ impl TravellerItem<'_, '_> {
     }
 
     /// A party chooses at one time, and those who have the least choice choose for it.
-    fn is_due(&self, clock: &Clock, interval: u64) -> bool {
+    fn is_due(&self, clock: &BeatClock, interval: u64) -> bool {
         let stage = self.passenger.trip.map(|trip| trip.stage);
         let turn = self.companion.map_or(self.person.id, |own| PersonId(own.party.1));
         let is_newly_stranded = self.route.stranded && self.route.next_look <= clock.tick as u32;
@@ -78,12 +78,12 @@ impl TravellerItem<'_, '_> {
 
 fn choose(
     (scene, site, cars): (Res<ActiveScene>, Res<Site>, Res<Cars>),
-    (clock, parameters): (Res<Clock>, Res<Tuning>),
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<Traveller>,
 ) {
     let (lifts, interval) =
-        (&scene.building.lifts, clock.steps_in(parameters.routing.choice_interval));
+        (&scene.building.lifts, clock.beats_in(parameters.routing.choice_interval));
     let (mut due, mut helped, mut demand) = (Vec::new(), Vec::new(), Demand::new(lifts, &cars));
     for mut one in &mut people {
         helped.extend(one.escort.map(|escort| escort.0));

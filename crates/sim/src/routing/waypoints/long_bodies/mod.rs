@@ -17,7 +17,7 @@ use crate::world::people::{
     Body, Conditions, Destination, Intent, LongBody, Motion, Reasons, Target,
 };
 use crate::world::site::{Site, Spot};
-use crate::world::{Clock, StateApp, Step};
+use crate::world::{BeatClock, StateApp, Step};
 use manoeuvre::Outcome;
 
 /// It has passed a pose that is this many metres away, and is steered at the next.
@@ -57,7 +57,7 @@ type Wheeled<'a> = (
 );
 
 fn steer(
-    (site, clock, parameters): (Res<Site>, Res<Clock>, Res<Tuning>),
+    (site, clock, parameters): (Res<Site>, Res<BeatClock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<Wheeled>,
 ) {
@@ -79,7 +79,7 @@ fn steer(
         }
         if course.poses.is_empty() && clock.tick >= course.next_search {
             let guide = cache.prepared(&site, Key::new(destination, body, &known, &parameters));
-            course.next_search = clock.tick + clock.steps_in(RETRY_AFTER);
+            course.next_search = clock.tick + clock.beats_in(RETRY_AFTER);
             match manoeuvre::search(&guide, pose, long.half) {
                 Outcome::Fits(poses) => course.poses = poses.into(),
                 Outcome::NoWay => {}

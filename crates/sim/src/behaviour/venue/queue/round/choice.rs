@@ -28,7 +28,7 @@ impl Round<'_> {
     pub(super) fn pick_queue(&mut self, index: usize) {
         let customer = &self.customers[index];
         let (ticket, own) = (customer.ticket, customer.ticket.queue.map(usize::from));
-        let is_looking = customer.person.is_turn(self.clock.tick, self.clock.steps_in(GLANCE));
+        let is_looking = customer.person.is_turn(self.clock.tick, self.clock.beats_in(GLANCE));
         if ticket.has_turn() || own.is_some() && !is_looking {
             return;
         }

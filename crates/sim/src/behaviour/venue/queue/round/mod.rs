@@ -9,7 +9,7 @@ use throng_scene::venue::service::Service;
 
 use super::{Counter, Progress, Ticket};
 use crate::prelude::*;
-use crate::world::Clock;
+use crate::world::BeatClock;
 use crate::world::people::{Motion, Person};
 use crate::world::site::{Site, Spot};
 
@@ -66,7 +66,7 @@ pub struct Round<'a> {
     service: &'a Service,
     counter: &'a mut Counter,
     site: &'a Site,
-    clock: &'a Clock,
+    clock: &'a BeatClock,
     rules: &'a Venue,
     /// In order of id.
     customers: &'a mut [Customer],
@@ -79,7 +79,7 @@ impl<'a> Round<'a> {
         service: &'a Service,
         counter: &'a mut Counter,
         site: &'a Site,
-        clock: &'a Clock,
+        clock: &'a BeatClock,
         rules: &'a Venue,
         customers: &'a mut [Customer],
     ) -> Self {
@@ -109,7 +109,7 @@ impl<'a> Round<'a> {
         self.counter.lengths = lengths.collect();
         let busy =
             self.customers.iter().filter(|customer| customer.ticket.lane().is_some()).count();
-        self.counter.tally.pass_time(self.clock.step, self.counter.lengths.iter().sum(), busy);
+        self.counter.tally.pass_time(self.clock.beat, self.counter.lengths.iter().sum(), busy);
         for queue in &self.queues {
             queue
                 .order
