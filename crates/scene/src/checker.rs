@@ -9,10 +9,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use throng_document::{MAX_DIAGNOSTICS, suggest};
+use throng_geometry::Region;
 use throng_model::distribution::Distribution;
 
 use super::fabric::room::Room;
 use super::names::{Kind, Names};
+use super::zone::Zone;
 
 /// No time in a scene is later than this: a week, in seconds.
 pub const LATEST: f64 = 604_800.0;
@@ -45,6 +47,8 @@ pub struct Checker {
     pub rooms: Arc<[Room]>,
     /// By block, how many of its seats the groups so far have.
     pub(super) booked: BTreeMap<usize, usize>,
+    /// The last zone made, with the ground that it was made on. Many groups often share one area.
+    pub(super) last_zone: Option<(Region, Zone)>,
     pub(super) path: Vec<Step>,
     /// What `{n}` stands for, within a repeated item.
     pub(super) number: Option<i32>,
@@ -59,6 +63,7 @@ pub struct Checker {
 impl Checker {
     pub fn new(names: Names, folder: &Path) -> Self {
         Self {
+            last_zone: None,
             names,
             problems: Vec::new(),
             folder: folder.into(),

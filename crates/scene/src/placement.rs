@@ -91,7 +91,16 @@ impl RawPlacement {
                 (taken.len() as u32, Spots::Given(taken.iter().map(|seat| seat.at).collect()))
             }
             Self::At(points) => {
-                let walkable = |&point| check.walkable_point("place", point, floor, floors);
+                let walkable = |&point: &Point| {
+                    // The mesh answers at once, where the outline of a hall of chairs would not.
+                    let (at, ground) = (DVec2::from(point), floors.get(floor));
+                    let place =
+                        ground.filter(|_| at.is_finite()).and_then(|_| plan.locate(floor, at));
+                    match place.is_some_and(|it| plan.mesh.cell(it.cell).shape.contains(it.at)) {
+                        true => check.point("place", point),
+                        false => check.walkable_point("place", point, floor, floors),
+                    }
+                };
                 (points.len() as u32, Spots::Given(points.iter().map(walkable).collect()))
             }
             Self::Scatter(count, shape) => {

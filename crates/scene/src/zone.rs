@@ -13,6 +13,9 @@ use super::shape::bounds_fit;
 /// How near a wall the centre of an ordinary body comes, with a centimetre to spare.
 const CLEARANCE: f64 = 0.16;
 
+/// A zone among this many corners is worth keeping for the next group.
+const INTRICATE: usize = 500;
+
 /// A shape on a floor.
 #[derive(Clone, Debug, Default)]
 pub struct Zone {
@@ -51,12 +54,19 @@ impl Checker {
         let Some((low, high)) = zone.whole.bounds().filter(|_| !ground.is_empty()) else {
             return zone;
         };
-        if bounds_fit(zone.whole.rings().chain(ground.rings())) {
+        let is_same =
+            |(before, last): &&(Region, Zone)| last.whole == zone.whole && before == ground;
+        if let Some((_, last)) = self.last_zone.as_ref().filter(is_same) {
+            zone = Zone { floor, ..last.clone() };
+        } else if bounds_fit(zone.whole.rings().chain(ground.rings())) {
             // Only the ground nearby is shrunk, as a town's would take seconds.
             let nearby = ground.intersection(&Region::between(low - 1.0, high + 1.0));
             zone.walkable = nearby.intersection(&zone.whole);
             zone.size = zone.walkable.area();
             zone.reachable = nearby.offset(-CLEARANCE).intersection(&zone.whole);
+            if nearby.rings().map(Vec::len).sum::<usize>() > INTRICATE {
+                self.last_zone = Some((ground.clone(), zone.clone()));
+            }
         }
         if zone.reachable.is_empty() {
             let cause = match zone.walkable.is_empty() {

@@ -16,8 +16,8 @@ use crate::emotion::Feelings;
 use crate::perception::Sightings;
 use crate::prelude::*;
 use crate::world::people::{
-    Aboard, Arrivals, Body, Destination, Intent, Itinerary, Journey, Locomotion, Motion, Person, Reasons,
-    Roster, Target,
+    Aboard, Arrivals, Body, Destination, Intent, Itinerary, Journey, Locomotion, Motion, Person,
+    Reasons, Roster, Target,
 };
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, Clock};
@@ -111,7 +111,8 @@ impl People<'_, '_> {
         let here = viewer.motion.place;
         let everyone = self.on_floors.iter().map(|(entity, motion)| (entity, motion.place));
         let near = self.sightings.near(&self.site, everyone, (self.site.spot(here), range));
-        let in_view = near.filter(|&(other, at)| other != viewer.entity && self.site.sees(here, at));
+        let in_view =
+            near.filter(|&(other, at)| other != viewer.entity && self.site.sees(here, at));
         let mut seen: Vec<_> = in_view.filter_map(|(other, _)| self.standing(other)).collect();
         seen.sort_unstable_by_key(|other| other.id);
         seen

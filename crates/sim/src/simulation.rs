@@ -14,7 +14,8 @@ use crate::prelude::*;
 use crate::world::hooks::Hooks;
 use crate::world::people::Arrivals;
 use crate::world::{
-    ActiveScene, BeatClock, Clock, HooksApp, OnlySpawn, SimdLevel, Snapshot, SnapshotApp, Step, snapshot,
+    ActiveScene, BeatClock, Clock, HooksApp, OnlySpawn, SimdLevel, Snapshot, SnapshotApp, Step,
+    snapshot,
 };
 
 /// A scene being played. Its course depends on the scene, its seed and the interventions alone.

@@ -26,6 +26,7 @@ pub use ray::Crossing;
 pub(super) use triangulate::triangles_of;
 pub use walls::{Quad, WALL_REACH, Wall};
 
+use bevy_platform::collections::HashSet;
 use glam::Vec2;
 
 use super::buckets::Buckets;
@@ -132,7 +133,12 @@ impl Mesh {
 
     /// The place at `at` on `surface`, if that is walkable.
     pub fn locate(&self, surface: usize, at: Vec2) -> Option<Place> {
-        self.nearest(surface, at, 1e-3).map(|place| Place { at, ..place })
+        let mut cells = self.cells_by_surface.get(surface)?.near(at.as_dvec2(), 1e-3);
+        let inside = cells.find(|&cell| self.cells[cell].shape.contains(at));
+        let cell = inside
+            .map(|cell| cell as CellId)
+            .or_else(|| Some(self.nearest(surface, at, 1e-3)?.cell))?;
+        Some(Place { cell, at })
     }
 
     /// The walkable place on `surface` nearest to `at`, if there is one within `reach`.
@@ -156,8 +162,11 @@ impl Mesh {
 
     /// The cells reached from `start`, itself first, through the portals that `passes` accepts.
     pub fn flood(&self, start: CellId, mut passes: impl FnMut(&Portal) -> bool) -> Vec<CellId> {
-        let mut seen = bevy_platform::collections::HashSet::from([start]);
-        let mut cells = vec![start];
+        const USUAL_FLOOD: usize = 100;
+        let mut seen = HashSet::with_capacity(USUAL_FLOOD);
+        let mut cells = Vec::with_capacity(USUAL_FLOOD);
+        seen.insert(start);
+        cells.push(start);
         let mut next = 0;
         while let Some(&cell) = cells.get(next) {
             next += 1;

@@ -1,9 +1,10 @@
 //! An area laid over the mesh.
 
 use glam::{DVec2, Vec2};
+use smallvec::SmallVec;
 
-use super::{CellId, Mesh, Place};
-use crate::{Region, Triangle};
+use super::{CellId, Mesh, Place, Quad};
+use crate::{Region, Segment, Triangle};
 
 /// The walkable part of an area on one surface.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,9 @@ pub struct Patch {
     pub triangles: Vec<Triangle>,
     /// The area in triangles that each lie in one cell, in order of cell.
     pub pieces: Vec<Piece>,
+    outline: Vec<Segment>,
+    /// The same edges, in fours.
+    quads: Vec<Quad>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +42,9 @@ impl Patch {
             }
         }
         pieces.sort_by_key(|piece| piece.cell);
-        Self { triangles, pieces }
+        let outline: Vec<_> = area.edges().map(|edge| edge.local(origin)).collect();
+        let quads = outline.chunks(4).map(Quad::of_segments).collect();
+        Self { triangles, pieces, outline, quads }
     }
 
     /// The pieces in a cell, each with its index.
@@ -53,13 +59,21 @@ impl Patch {
 
     /// The nearest point of the area, walls aside.
     pub fn closest(&self, at: Vec2) -> Option<Vec2> {
-        let mut nearest = (f32::INFINITY, None);
-        for point in self.triangles.iter().map(|triangle| triangle.closest(at)) {
-            if point.distance_squared(at) < nearest.0 {
-                nearest = (point.distance_squared(at), Some(point));
+        let (mut least, mut nearest) = (f32::INFINITY, None);
+        for (index, quad) in self.quads.iter().enumerate() {
+            let squares = quad.distances_squared(at);
+            if squares.min_element() < least {
+                (least, nearest) = (squares.min_element(), Some((index, squares)));
             }
         }
-        nearest.1
+        let (index, squares) = nearest?;
+        let edge = self.outline[4 * index + squares.min_position()];
+        // From inside, the nearest edge has the point on its left, or ends in a corner that has.
+        let (fraction, side) = (edge.closest_fraction(at), edge.side(at));
+        let may_be_inside = side >= 0.0 || fraction == 0.0 || fraction == 1.0;
+        let is_inside =
+            may_be_inside && self.triangles.iter().any(|triangle| triangle.contains(at));
+        Some(if is_inside { at } else { edge.at(fraction) })
     }
 
     /// Maps three numbers from 0 to 1 evenly onto the area.
@@ -77,9 +91,9 @@ impl Patch {
 
 /// What two triangles have in common, as a fan.
 pub fn overlap(one: &Triangle, other: &Triangle) -> impl Iterator<Item = Triangle> + use<> {
-    let mut corners = one.0.to_vec();
+    let mut corners = SmallVec::<[Vec2; 8]>::from_slice(&one.0);
     for side in other.sides() {
-        let mut kept = Vec::with_capacity(corners.len() + 1);
+        let mut kept = SmallVec::new();
         for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             let (start, end) = (side.side(from), side.side(to));
             if start >= 0.0 {

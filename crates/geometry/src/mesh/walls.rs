@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec4};
+use smallvec::SmallVec;
 
 use super::{CellId, Mesh, Portal};
-use crate::Segment;
+use crate::{Segment, Triangle};
 
 /// Walls this near to any part of a cell are listed for it, in metres.
 pub const WALL_REACH: f32 = 1.0;
@@ -43,19 +44,27 @@ pub struct Quad {
 }
 
 impl Quad {
-    fn new(first: usize, walls: &[Wall]) -> Self {
+    /// Spare places repeat the last.
+    pub(super) fn of_segments(segments: &[Segment]) -> Self {
         let each = |number: fn(Segment) -> f32| {
-            Vec4::from(std::array::from_fn(|index| {
-                number(walls[index.min(walls.len() - 1)].segment)
-            }))
+            Vec4::from(std::array::from_fn(|index| number(segments[index.min(segments.len() - 1)])))
         };
         Self {
             start: [each(|wall| wall.a.x), each(|wall| wall.a.y)],
             along: [each(|wall| wall.b.x - wall.a.x), each(|wall| wall.b.y - wall.a.y)],
             length_squared: each(|wall| wall.a.distance_squared(wall.b).max(1e-12)),
+            first: 0,
+            present: (1 << segments.len()) - 1,
+            gates: 0,
+        }
+    }
+
+    fn new(first: usize, walls: &[Wall]) -> Self {
+        let segments: SmallVec<[_; 4]> = walls.iter().map(|wall| wall.segment).collect();
+        Self {
             first: first as u32,
-            present: (1 << walls.len()) - 1,
             gates: (0..).zip(walls).map(|(bit, wall)| u8::from(wall.gate.is_some()) << bit).sum(),
+            ..Self::of_segments(&segments)
         }
     }
 
@@ -92,7 +101,8 @@ impl NearbyWalls {
         }
         for (id, cell) in (0..).zip(&mesh.cells) {
             let first = nearby.walls.len();
-            let is_near = |segment| cell.shape.gap(segment) < WALL_REACH;
+            let sides = Quad::of_segments(&cell.shape.sides());
+            let is_near = |segment| is_within_reach(&cell.shape, &sides, segment);
             for other in mesh.flood_nearby(id, |portal| is_near(portal.segment)) {
                 let (own, surface) = (mesh.surface_of(id), mesh.surface_of(other));
                 // From a short or tightly wound flight, the flood gets round to the edge of the floor
@@ -104,8 +114,8 @@ impl NearbyWalls {
                     others.any(|join| lies_across(wall, join.segment))
                 };
                 for wall in &own_walls[other as usize] {
-                    if !nearby.walls[first..].contains(wall)
-                        && is_near(wall.segment)
+                    if is_near(wall.segment)
+                        && !nearby.walls[first..].contains(wall)
                         && !is_overhead(wall.segment)
                     {
                         nearby.walls.push(*wall);
@@ -120,6 +130,17 @@ impl NearbyWalls {
         }
         nearby
     }
+}
+
+/// Whether the gap between a triangle, which has these sides, and a segment is under [`WALL_REACH`].
+#[inline]
+fn is_within_reach(shape: &Triangle, sides: &Quad, segment: Segment) -> bool {
+    let limit = WALL_REACH * WALL_REACH;
+    let to_ends = sides.distances_squared(segment.a).min(sides.distances_squared(segment.b));
+    to_ends.min_element() < limit
+        || shape.0.iter().any(|&corner| segment.closest(corner).distance_squared(corner) < limit)
+        || shape.contains(segment.a)
+        || shape.sides().iter().any(|side| side.crossing(segment).is_some())
 }
 
 fn lies_across(wall: Segment, way: Segment) -> bool {

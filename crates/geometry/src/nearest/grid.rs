@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::sort::{Entry, Sorter, strip_key};
@@ -91,6 +91,32 @@ impl Grid {
                 radius >= 0.0 && self.point(slot).distance_squared(spot.at) <= radius * radius
             },
         )
+    }
+
+    /// The sum of `weights` over the squared distances of those [`within`](Self::within), four at a time.
+    #[inline]
+    pub fn sum_within(
+        &self,
+        spot: LayeredPoint,
+        radius: f32,
+        weights: impl Fn(Vec4) -> Vec4,
+    ) -> f32 {
+        let [low, high] = cells(spot.at, spot.at, radius);
+        let south = strip_key(spot.layer, low[1]);
+        let first = self.strips.partition_point(|strip| strip.key < south);
+        let (mut sums, limit) = (Vec4::ZERO, Vec4::splat(radius * radius));
+        for run in self.runs(first, strip_key(spot.layer, high[1]), low[0], high[0]) {
+            for slot in run.clone().step_by(4) {
+                let east = Vec4::from_slice(&self.xs[slot..]) - spot.at.x;
+                let north = Vec4::from_slice(&self.ys[slot..]) - spot.at.y;
+                let squares = east * east + north * north;
+                let is_in_run =
+                    Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((run.end - slot) as f32));
+                sums +=
+                    Vec4::select(is_in_run & squares.cmple(limit), weights(squares), Vec4::ZERO);
+            }
+        }
+        sums.to_array().iter().sum()
     }
 
     /// Ascending runs of slots that hold at least everybody within `margin` of a box in a strip.

@@ -93,7 +93,7 @@ fn arbitrate(
                     conditions[row].pace *= winner.pace;
                 }
                 activity.0 = *winner;
-                proposals.0.clear();
+                *proposals = Proposals::default();
             }
         });
     }
@@ -101,9 +101,8 @@ fn arbitrate(
 
 #[cold]
 fn explain(winner: &Proposal, proposals: &Proposals) -> String {
-    let losers = proposals.0.iter().filter(|other| other.reason != winner.reason);
-    match losers.max_by_key(|other| other.priority) {
-        Some(second) => format!("now {}, which comes before {}", winner.reason, second.reason),
+    match proposals.second_reason() {
+        Some(second) => format!("now {}, which comes before {second}", winner.reason),
         None => format!("now {}", winner.reason),
     }
 }

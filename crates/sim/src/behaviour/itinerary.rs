@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 
 use super::stops::stay;
-use super::{OwnBehaviourApp, Headway, Priority, Proposal, Proposals};
+use super::{Headway, OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, column, in_chunks};
 use crate::world::people::{Destination, Itinerary, Motion, Person, Reasons, Route, Target};

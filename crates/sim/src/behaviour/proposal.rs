@@ -1,7 +1,5 @@
 //! What behaviours ask of the arbiter.
 
-use smallvec::SmallVec;
-
 use super::Priority;
 use crate::prelude::*;
 use crate::world::people::{Destination, Target};
@@ -66,19 +64,40 @@ impl Proposal {
     }
 }
 
-/// All that has been proposed to somebody since the arbiter last picked.
-#[derive(Component, Default)]
-pub struct Proposals(pub(super) SmallVec<[Proposal; 1]>);
+/// The best of what has been proposed to somebody since the arbiter last picked.
+#[derive(Component)]
+pub struct Proposals {
+    leading: Proposal,
+    /// The priority and the reason of the best with another reason.
+    second: (Priority, &'static str),
+}
+
+impl Default for Proposals {
+    #[inline]
+    fn default() -> Self {
+        Self { leading: Proposal::NONE, second: (Priority(0), "") }
+    }
+}
 
 impl Proposals {
+    /// Of equals, the last offered leads.
     #[inline]
-    pub fn offer(&mut self, proposal: Proposal) {
-        self.0.push(proposal);
+    pub fn offer(&mut self, mut proposal: Proposal) {
+        if proposal.priority >= self.leading.priority {
+            std::mem::swap(&mut self.leading, &mut proposal);
+        }
+        if proposal.priority >= self.second.0 && proposal.reason != self.leading.reason {
+            self.second = (proposal.priority, proposal.reason);
+        }
     }
 
-    /// What they would do if nothing more were proposed. Of equals, the last offered leads.
+    /// What they would do if nothing more were proposed.
     #[inline]
     pub fn leading(&self) -> &Proposal {
-        self.0.iter().max_by_key(|proposal| proposal.priority).unwrap_or(&Proposal::NONE)
+        &self.leading
+    }
+
+    pub(super) fn second_reason(&self) -> Option<&'static str> {
+        Some(self.second.1).filter(|&reason| !reason.is_empty() && reason != self.leading.reason)
     }
 }

@@ -69,38 +69,56 @@ impl Feelings {
         self
     }
 
-    /// The feelings some seconds on, and what did most to move each pair.
-    #[inline]
-    pub(super) fn after(
-        mut self,
+    /// What moves a pair in some seconds: the situation, other people, stewards and time.
+    #[inline(always)]
+    fn moves(
+        &self,
+        pair: Pair,
         seconds: f32,
         influences: &Influences,
         rules: &Feeling,
-    ) -> (Self, PerPair<&'static str>) {
+    ) -> [f32; 4] {
         let Influences { stimuli, exposure, rest, temperament, composure } = influences;
         let fading = (seconds * temperament.recovery / rules.fading).min(1.0);
         let catching = (seconds * temperament.empathy * rules.contagion * composure).min(1.0);
-        let pairs = &EMOTION_RULES.pairs;
-        let causes = PerPair::from_fn(|pair| {
-            let high = pair.high();
-            let level = self.level(high);
-            let push =
-                stimuli.pushes[pair] * temperament.reactivity[pair] * rules.sensitivity * composure;
-            let calming = if pairs[pair].calmed { stimuli.calming.min(1.0) } else { 0.0 };
-            let moves = [
-                ((push.signum() - level) * push.abs().min(1.0), stimuli.causes[pair].cause()),
-                (exposure[pair] * catching, "caught from others"),
-                (-level.max(0.0) * calming, "a steward nearby"),
-                ((rest[pair] - level) * fading, "time has passed"),
-            ];
-            let change: f32 = moves.iter().map(|(change, _)| change).sum();
+        let level = self.level(pair.high());
+        let push =
+            stimuli.pushes[pair] * temperament.reactivity[pair] * rules.sensitivity * composure;
+        let is_calmed = stimuli.calming > 0.0 && EMOTION_RULES.pairs[pair].calmed;
+        [
+            (push.signum() - level) * push.abs().min(1.0),
+            exposure[pair] * catching,
+            if is_calmed { -level.max(0.0) * stimuli.calming.min(1.0) } else { 0.0 },
+            (rest[pair] - level) * fading,
+        ]
+    }
+
+    #[inline]
+    pub(super) fn after(mut self, seconds: f32, influences: &Influences, rules: &Feeling) -> Self {
+        for pair in Pair::ALL {
+            let change: f32 = self.moves(pair, seconds, influences, rules).iter().sum();
+            let level = self.level(pair.high()) + change;
             // A value that only fades would end up subnormal, which is slow to compute with.
-            self.emotions
-                .set_level(high, if (level + change).abs() < 1e-6 { 0.0 } else { level + change });
-            let most = moves.into_iter().max_by(|a, b| (a.0 * change).total_cmp(&(b.0 * change)));
-            most.map_or("", |(_, cause)| cause)
-        });
-        (self.settled(rules), causes)
+            self.emotions.set_level(pair.high(), if level.abs() < 1e-6 { 0.0 } else { level });
+        }
+        self.settled(rules)
+    }
+
+    /// What does most to move a pair.
+    pub(super) fn cause_of_change(
+        &self,
+        pair: Pair,
+        seconds: f32,
+        influences: &Influences,
+        rules: &Feeling,
+    ) -> &'static str {
+        let situation = influences.stimuli.causes[pair].cause();
+        let causes = [situation, "caught from others", "a steward nearby", "time has passed"];
+        let moves = self.moves(pair, seconds, influences, rules);
+        let change: f32 = moves.iter().sum();
+        let most =
+            moves.into_iter().zip(causes).max_by(|a, b| (a.0 * change).total_cmp(&(b.0 * change)));
+        most.map_or("", |(_, cause)| cause)
     }
 }
 
@@ -110,9 +128,9 @@ pub(super) type Outward<'a> =
 
 /// Makes `now` somebody's feelings, with all that follows from that, and gives what to tally.
 #[inline]
-pub(super) fn adopt(
+pub(super) fn adopt<'a>(
     (person, body, felt, steering, reasons): Outward,
-    (now, causes): (Feelings, PerPair<&str>),
+    (now, cause): (Feelings, impl Fn(Pair) -> &'a str),
     (scene, clock, parameters): (&ActiveScene, &BeatClock, &Parameters),
 ) -> Option<Change> {
     let change = Change::new(person, felt, &now);
@@ -123,7 +141,7 @@ pub(super) fn adopt(
             let state = if now.is(emotion) { "now" } else { "no longer" };
             reasons.note(
                 clock.time(),
-                format!("{}: {state} {}", causes[Pair::of(emotion)], emotion.name()),
+                format!("{}: {state} {}", cause(Pair::of(emotion)), emotion.name()),
             );
         }
     }
@@ -141,7 +159,7 @@ pub(super) fn impose(
     tallies: &mut Tallies,
 ) {
     let parts = (person, body, &mut *felt, &mut *steering, &mut *reasons);
-    let now = (now.settled(&parameters.emotion), PerPair::splat(cause));
+    let now = (now.settled(&parameters.emotion), |_| cause);
     tallies.record(adopt(parts, now, (scene, clock, parameters)), clock.time());
 }
 

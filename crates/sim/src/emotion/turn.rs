@@ -87,7 +87,9 @@ pub(super) fn feel(
                 temperament: &scene.personalities[person.personality as usize].temperament,
                 composure: if composed.is_some() { rules.steward_sensitivity } else { 1.0 },
             };
-            let now = felt.after(seconds, &influences, rules);
+            let before = *felt;
+            let cause = |pair| before.cause_of_change(pair, seconds, &influences, rules);
+            let now = (felt.after(seconds, &influences, rules), cause);
             adopt((person, &bodies[row], felt, steering, reasons), now, (scene, clock, parameters))
         };
         let chunks = (
@@ -147,11 +149,12 @@ impl Shown {
     ) -> impl Iterator<Item = (PersonId, Emotions, f32)> {
         let slot = crowd.slot_of(own);
         let here = crowd.members[slot].place;
-        let showing = crowd.neighbours.of(slot).filter(|&other| self.0[other].bits() != 0);
-        showing.filter_map(move |other| {
+        let showing =
+            crowd.neighbours.of(slot).enumerate().filter(|&(_, it)| self.0[it].bits() != 0);
+        showing.filter_map(move |(rank, other)| {
             let member = &crowd.members[other];
             let distance = member.place.at.distance(here.at) / range;
-            (distance < 1.0 && site.sees(here, member.spot())).then_some((
+            (distance < 1.0 && crowd.sees(site, slot, rank)).then_some((
                 member.id,
                 self.0[other],
                 distance,

@@ -48,32 +48,33 @@ pub(super) fn gather(world: &World, fields: &mut Vec<Field>) {
             let (floor, values) = (floor as u32, Values::Layers(layers));
             fields.push(Field { name: "Smoke", unit: "1/m", floor, corner, cell, columns, values });
         }
-        let mut add = |name,
-                       unit,
-                       low: f32,
-                       of: fn(&Environment) -> f32,
-                       values: &dyn Fn(Vec<f32>) -> Values| {
-            if samples.iter().any(|sample| of(sample) > low) {
-                let values = values(samples.iter().map(of).collect());
-                fields.push(Field {
-                    name,
-                    unit,
-                    floor: floor as u32,
-                    corner,
-                    cell,
-                    columns,
-                    values,
-                });
-            }
-        };
+        let of = |quantity: fn(&Environment) -> f32| samples.iter().map(quantity).collect();
+        let mut add =
+            |name, unit, low: f32, found: Vec<f32>, values: &dyn Fn(Vec<f32>) -> Values| {
+                if found.iter().any(|&value| value > low) {
+                    let values = values(found);
+                    fields.push(Field {
+                        name,
+                        unit,
+                        floor: floor as u32,
+                        corner,
+                        cell,
+                        columns,
+                        values,
+                    });
+                }
+            };
         let scale = |low, high| move |values| Values::Scalar { values, low, high };
         let warm = Air::FRESH.temperature + 5.0;
-        add("Smoke", "1/m", HAZE, |here| here.air.smoke, &Values::Smoke);
-        let depth = |here: &Environment| here.hot_layer.map_or(0.0, |layer| layer.depth);
+        add("Smoke", "1/m", HAZE, of(|here| here.air.smoke), &Values::Smoke);
+        let depth = |&place: &Option<Place>| Some(hazards.hot_layer(now, place?)?.depth);
+        let depth = places.iter().map(|place| depth(place).unwrap_or(0.0)).collect();
         add("Depth of the hot layer", "m", 0.05, depth, &scale(0.05, plan.floors[floor].ceiling));
-        add("Water", "m", 0.0, |here| here.water, &|depths| Values::Liquid(depths, [50, 110, 190]));
-        add("Temperature", "°C", warm, |here| here.air.temperature, &scale(warm, 200.0));
-        add("Carbon monoxide", "ppm", 30.0, |here| here.air.co, &scale(30.0, 3000.0));
+        add("Water", "m", 0.0, of(|here| here.water), &|depths| {
+            Values::Liquid(depths, [50, 110, 190])
+        });
+        add("Temperature", "°C", warm, of(|here| here.air.temperature), &scale(warm, 200.0));
+        add("Carbon monoxide", "ppm", 30.0, of(|here| here.air.co), &scale(30.0, 3000.0));
     }
 }
 
@@ -87,7 +88,7 @@ fn layers(
 ) -> SmokeLayers {
     let smoke = here.air.smoke;
     let even = SmokeLayers { interface: ceiling, ceiling, lower: smoke, upper: smoke };
-    here.hot_layer.map_or(even, |layer| SmokeLayers {
+    hazards.hot_layer(now, place).map_or(even, |layer| SmokeLayers {
         interface: layer.height,
         ceiling: layer.height + layer.depth,
         lower: hazards.air_at(now, place, 0.0).smoke,

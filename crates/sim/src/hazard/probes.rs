@@ -49,7 +49,8 @@ fn figures(world: &World, figures: &mut Figures) {
     let (scene, now) = (world.resource::<ActiveScene>(), Now::of(world));
     for (probe, onsets) in scene.fire.probes.iter().zip(&world.resource::<Onsets>().0) {
         let found = world.get_resource::<Hazards>().zip(locate(now.site, probe));
-        let Environment { air, hot_layer, unknown, .. } = found
+        let hot_layer = found.and_then(|(hazards, place)| hazards.hot_layer(now, place));
+        let Environment { air, unknown, .. } = found
             .map(|(hazards, place)| hazards.at_height(now, place, probe.height))
             .unwrap_or_default();
         let mut set = |key: &[&str], value: Option<f64>| {

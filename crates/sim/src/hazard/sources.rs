@@ -59,8 +59,6 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Environment {
     pub air: Air,
-    /// Where Throng's own smoke has reached.
-    pub hot_layer: Option<HotLayer>,
     /// The depth of water, in metres.
     pub water: f32,
     /// What some source cannot say of the place.
@@ -164,6 +162,11 @@ impl Hazards {
         let mut here = Environment::default();
         self.all().for_each(|hazard| hazard.affect_air(now, place, height, &mut here));
         here.air
+    }
+
+    /// Where Throng's own smoke has reached.
+    pub fn hot_layer(&self, now: Now, place: Place) -> Option<HotLayer> {
+        self.fires.as_ref()?.hot_layer(now, place)
     }
 
     /// Whether there is smoke enough under the ceiling to be noticed.

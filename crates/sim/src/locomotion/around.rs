@@ -1,13 +1,13 @@
 //! What walkers make of their nearest neighbours, one walker to a lane.
 
 use glam::Vec2;
-use throng_geometry::simd::{Flags, Floats, LANES, Mask, Processor, Set, Vectors, per_lane};
+use throng_geometry::simd::{Flags, Floats, Ints, LANES, Mask, Processor, Set, Vectors, per_lane};
 use throng_model::parameters::Walking;
 use throng_model::population::CORE;
 
 use super::walkers::Walker;
 use super::walking::Walk;
-use super::yielding::GIVING_GAP;
+use super::yielding::{GIVING_GAP, TOUCH};
 use crate::perception::Member;
 
 /// Directions with a lower cosine between them are opposed.
@@ -18,6 +18,8 @@ const ONCOMING: Vec2 = Vec2::new(3.0, 0.8);
 const FILE: Vec2 = Vec2::new(3.0, 1.0);
 /// The parameters' distances are between two bodies of this radius.
 const USUAL_RADIUS: f32 = 0.2;
+const WALKING: f32 = 1.0;
+const JOSTLING: f32 = 2.0;
 /// How many of the nearest count.
 const NEAREST: usize = 12;
 
@@ -27,7 +29,8 @@ const NEAREST: usize = 12;
 pub struct Stance {
     /// Their position, and the direction of their intent.
     course: [f32; 4],
-    /// Their radius, the metres that they have to go, and the rank of the claim that they press.
+    /// Their radius, the metres that they have to go, the rank of the claim that they press, and how
+    /// they press on: not at all, by `WALKING` or by `JOSTLING`.
     state: [f32; 4],
 }
 
@@ -35,10 +38,14 @@ impl Stance {
     #[inline]
     pub fn new(member: &Member, walker: &Walker, rules: &Walking) -> Self {
         let (at, direction) = (member.place.at, walker.intent.direction);
-        let claim = walker.claim(member.id, rules).map_or(f32::INFINITY, |claim| claim.rank);
+        let claim = walker.claim(member.id, rules);
+        let jostles = claim.is_some_and(|claim| claim.yields || walker.is_wedged());
+        let presses =
+            if jostles { JOSTLING } else { f32::from(walker.intent.effort > 0.0) * WALKING };
+        let claim = claim.map_or(f32::INFINITY, |claim| claim.rank);
         Self {
             course: [at.x, at.y, direction.x, direction.y],
-            state: [member.radius, walker.intent.remaining, claim, 0.0],
+            state: [member.radius, walker.intent.remaining, claim, presses],
         }
     }
 }
@@ -70,6 +77,9 @@ pub struct Impression<S: Set> {
     pub meets_anyone: Mask<S>,
     /// Whether anyone close by may be owed the way.
     pub anyone_insists: Mask<S>,
+    /// A bit for each neighbour who may be, and for each in whose path they are.
+    pub owed: Ints<S>,
+    pub hindered: Ints<S>,
 }
 
 /// A neighbour, as far as the walker keeps their distance behind them.
@@ -115,12 +125,13 @@ impl<S: Set> Around<S> {
         let per_area = 1.0 / (rules.feel_radius * rules.feel_radius);
         let focus = own.ahead * simd.float(rules.look_ahead);
         let (mut weight, mut lean, mut dodge) = (zero, zero, zero);
+        let (mut owed, mut hindered) = (simd.int(0), simd.int(0));
         let (mut insists, mut meets_anyone) = (never, never);
         for (rank, (others, leader)) in others.iter().zip(&mut self.leaders).enumerate() {
             let (others, is_seen) =
                 (per_lane(|lane| &stances[others[lane] as usize]), in_view.at(rank));
             let [x, y, east, north] = simd.records(|lane| others[lane].course);
-            let [radius, remaining, claim, _] = simd.records(|lane| others[lane].state);
+            let [radius, remaining, claim, presses] = simd.records(|lane| others[lane].state);
             let (offset, theirs) = (Vectors::new(x, y) - own.at, Vectors::new(east, north));
             let bodies = radius + own.radius;
             let opposed = theirs.dot(own.ahead).is_under(OPPOSED) & is_seen;
@@ -140,6 +151,16 @@ impl<S: Set> Around<S> {
             insists =
                 insists | (comes_first & offset.length_squared().below(reach * reach) & is_seen);
 
+            let ahead_of_them = -theirs.dot(offset);
+            let is_in_path = ahead_of_them.exceeds(0.0)
+                & ahead_of_them.below(reach)
+                & theirs.perp_dot(offset).abs().below(bodies);
+            let is_jostled = presses.exceeds(WALKING)
+                & offset.length_squared().below(bodies * bodies * (TOUCH * TOUCH));
+            let bit = simd.int(1 << rank).only(is_seen);
+            owed = owed | bit.only(comes_first & (is_in_path | is_jostled));
+            hindered = hindered | bit.only(is_in_path & presses.exceeds(0.0));
+
             let (along, aside) = (offset.dot(own.ahead), own.ahead.perp_dot(offset));
             let nearness =
                 (1.0 - (offset - focus).length_squared() * per_area).floored_at(0.0).only(is_seen);
@@ -157,6 +178,8 @@ impl<S: Set> Around<S> {
             veer: lean * rules.spreading + dodge * rules.keep_right.abs(),
             meets_anyone,
             anyone_insists: insists,
+            owed,
+            hindered,
         }
     }
 

@@ -14,7 +14,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, bar.in_set(Moving::Bar));
 }
 
-fn bar((crowd, clock, lines): (Res<Crowd>, Res<BeatClock>, Res<Lines>), mut walkers: ResMut<Walkers>) {
+fn bar(
+    (crowd, clock, lines): (Res<Crowd>, Res<BeatClock>, Res<Lines>),
+    mut walkers: ResMut<Walkers>,
+) {
     for (slot, line) in lines.holding(&crowd) {
         let at = crowd.members[slot].place.at;
         let (towards, distance) = (line.closest(at) - at).normalize_and_length();

@@ -2,6 +2,8 @@
 //!
 //! Left alone, the floor's would win: it stands closer, and is quicker into a gap.
 
+use rayon::prelude::*;
+
 use super::Moving;
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
@@ -34,24 +36,30 @@ fn take_turns(
     people: Query<(&Journey, &Intent)>,
     mut conditions: Query<&mut Conditions>,
 ) {
-    for flight in site.ground.bottlenecks.iter().filter(|each| each.well.is_some()) {
+    let defers = |flight: &Bottleneck| {
         let mergers = mergers(&site, &crowd, flight, &people);
         let merged = mergers.iter().filter(|one| one.has_merged);
         let balance: i32 = merged.map(|one| if one.came_by_stair { 1 } else { -1 }).sum();
         let waiting = |by_stair: bool| {
             mergers.iter().filter(move |one| !one.has_merged && one.came_by_stair == by_stair)
         };
-        for own in waiting(balance > 0).filter(|_| balance != 0) {
+        let lets_in = |own: &&Merger| {
             let mut offsets =
                 waiting(balance < 0).map(|other| other.member.place.at - own.member.place.at);
             let is_behind = |offset: Vec2| {
                 offset.length() < BEHIND && offset.dot(own.direction) < -0.5 * offset.length()
             };
-            if offsets.clone().any(|offset| offset.length() < NOTICED) && !offsets.any(is_behind) {
-                conditions.get_mut(own.member.entity).expect("the crowd lists people").pace *=
-                    parameters.stairs.deference;
-            }
-        }
+            offsets.clone().any(|offset| offset.length() < NOTICED) && !offsets.any(is_behind)
+        };
+        let ahead = waiting(balance > 0).take_while(|_| balance != 0);
+        ahead.filter(lets_in).map(|own| own.member.entity).collect::<Vec<_>>()
+    };
+    let flights: Vec<_> =
+        site.ground.bottlenecks.iter().filter(|each| each.well.is_some()).collect();
+    let deferring: Vec<_> = flights.into_par_iter().with_min_len(8).flat_map_iter(defers).collect();
+    for person in deferring {
+        conditions.get_mut(person).expect("the crowd lists people").pace *=
+            parameters.stairs.deference;
     }
 }
 
@@ -63,16 +71,11 @@ fn mergers<'a>(
     people: &Query<(&Journey, &Intent)>,
 ) -> Vec<Merger<'a>> {
     let onward = site.mesh().cell(flight.into).surface;
-    let near = || {
-        crowd.within(flight.spot(), LANDING + 2.0 * flight.width).map(|slot| &crowd.members[slot])
-    };
-    let is_on_flight = |member: &Member| site.spot(member.place).surface == onward;
-    if near()
-        .filter(|member| is_on_flight(member))
-        .map(|member| member.velocity.dot(flight.onward))
-        .sum::<f32>()
-        <= 0.0
-    {
+    let near = crowd.within(flight.spot(), LANDING + 2.0 * flight.width);
+    let near: Vec<_> = near.map(|slot| &crowd.members[slot]).collect();
+    let is_on_flight = |member: &Member| member.surface == onward;
+    let on_flight = near.iter().filter(|member| is_on_flight(member));
+    if on_flight.map(|member| member.velocity.dot(flight.onward)).sum::<f32>() <= 0.0 {
         return Vec::new();
     }
     let leads_here = |surface: u32| {
@@ -94,5 +97,5 @@ fn mergers<'a>(
             has_merged: is_on_flight(member),
         })
     };
-    near().filter_map(merger).collect()
+    near.into_iter().filter_map(merger).collect()
 }

@@ -20,7 +20,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Step, deflect.run_if(has_any).in_set(Moving::Deflect));
 }
 
-fn deflect((site, crowd, clock): (Res<Site>, Res<Crowd>, Res<BeatClock>), walkers: ResMut<Walkers>) {
+fn deflect(
+    (site, crowd, clock): (Res<Site>, Res<Crowd>, Res<BeatClock>),
+    walkers: ResMut<Walkers>,
+) {
     let Walkers { velocities, walkers, .. } = walkers.into_inner();
     in_parallel((velocities, &*walkers, &crowd.members)).for_each(|(velocity, walker, member)| {
         let reach = *velocity * clock.dt() + velocity.normalize_or_zero() * CLEAR;

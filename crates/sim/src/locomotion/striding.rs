@@ -60,8 +60,9 @@ fn cut_short(world: &mut World, intervention: &Intervention) {
     let site = world.resource::<Site>().clone();
     for (motion, mut stride) in world.query::<(&Motion, &mut Stride)>().iter_mut(world) {
         stride.0 = stride.0.and_then(|end| {
-            let trace =
-                site.mesh().trace(motion.place, end.at, |crossing| !site.stops_feet(crossing.portal));
+            let trace = site
+                .mesh()
+                .trace(motion.place, end.at, |crossing| !site.stops_feet(crossing.portal));
             trace.arrived.then_some(Place { cell: trace.cell, ..end })
         });
     }

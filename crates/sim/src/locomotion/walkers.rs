@@ -219,7 +219,8 @@ fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
         let member = &crowd.members[slot];
         let other = world.get_entity(member.entity).ok();
         let parts = other.and_then(|other| other.get_components::<Parts>().ok());
-        let walker = parts.map_or_else(Walker::default, |it| Walker::new((site, member.spot()), it));
+        let walker =
+            parts.map_or_else(Walker::default, |it| Walker::new((site, member.spot()), it));
         walkers.discs[slot] = walker.disc(crowd, slot);
         walkers.stances[slot] = Stance::new(member, &walker, &parameters.walking);
         walkers.walkers[slot] = walker;

@@ -298,11 +298,14 @@ impl<S: Set> Batch<'_, S> {
         if !is_concerned.any() {
             return wanted;
         }
-        let mut wanted = wanted.to_array();
+        let (mut wanted, owed) = (wanted.to_array(), impression.owed.to_array());
+        let hindered = impression.hindered.to_array();
         for lane in set_bits(is_concerned.bits().into()) {
             let walks = matches!(self.walkers[lane].gait, Gait::Avoiding | Gait::Carried);
             if let Some(felt) = felt.get_mut(lane).filter(|_| walks) {
-                wanted[lane] = self.walk.give_way(self.first + lane, felt).unwrap_or(wanted[lane]);
+                let velocity =
+                    self.walk.give_way(self.first + lane, owed[lane], hindered[lane], felt);
+                wanted[lane] = velocity.unwrap_or(wanted[lane]);
             }
         }
         self.simd.vectors(|lane| wanted[lane])

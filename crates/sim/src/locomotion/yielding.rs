@@ -6,6 +6,7 @@
 //! should make way and cannot is cornered, and then the others make way for them.
 
 use glam::Vec2;
+use throng_geometry::simd::set_bits;
 use throng_model::frame::PersonId;
 use throng_model::parameters::Walking;
 
@@ -18,7 +19,7 @@ use crate::world::people::Claim;
 /// The gap at which people start to make way.
 pub const GIVING_GAP: f32 = 0.45;
 /// Bodies touch at this share of their radii.
-const TOUCH: f32 = 0.9;
+pub const TOUCH: f32 = 0.9;
 /// Those with a higher cosine between their directions are in one queue.
 const SAME_WAY: f32 = 0.6;
 /// After pressing in vain for this many seconds, somebody is wedged.
@@ -68,21 +69,21 @@ impl Walker {
     }
 
     #[inline]
-    fn is_wedged(&self) -> bool {
+    pub(super) fn is_wedged(&self) -> bool {
         self.timers.thwarted > WEDGED_AFTER
     }
 }
 
 impl Walk<'_> {
     /// Settles somebody's claim. Gives the velocity with which they make way, if they must.
+    /// They look only at the neighbours who may be `owed` the way, or whom they have `hindered`.
     #[inline(never)]
-    pub fn give_way(&self, slot: usize, felt: &mut Felt) -> Option<Vec2> {
+    pub fn give_way(&self, slot: usize, owed: u32, hindered: u32, felt: &mut Felt) -> Option<Vec2> {
         let (walker, id) = (&self.walkers[slot], self.crowd.members[slot].id);
         let own = walker.own_claim(id);
         // Having been cornered counts until they walk freely again.
         felt.claim = (own.rank < 0.0 && walker.timers.held > 0.0).then_some(own);
-        let close = || self.others(slot).take_while(|other| other.offset.length_squared() < 2.0);
-        let owed = close().filter_map(|other| {
+        let owed = self.others(slot, owed).filter_map(|other| {
             let claim = other.claim.filter(|claim| claim.owner != id && *claim < own)?;
             Some((claim, other.answer(walker, claim)?))
         });
@@ -90,7 +91,9 @@ impl Walk<'_> {
             owed.reduce(|best, next| if next.0 < best.0 { next } else { best })
         else {
             let stands_about = walker.intent.direction == Vec2::ZERO;
-            return close().take_while(|_| stands_about).find_map(|other| other.let_past());
+            return self
+                .others(slot, if stands_about { hindered } else { 0 })
+                .find_map(|other| other.let_past());
         };
         let velocity = if let Answer::MakeWay(velocity) = answer { Some(velocity) } else { None };
         let was_yielding =
@@ -112,9 +115,10 @@ impl Walk<'_> {
     }
 
     #[inline]
-    fn others(&self, slot: usize) -> impl Iterator<Item = Other<'_>> {
+    fn others(&self, slot: usize, ranks: u32) -> impl Iterator<Item = Other<'_>> {
         let own = &self.crowd.members[slot];
-        self.crowd.near(slot).map(move |other| {
+        set_bits(ranks.into()).map(move |rank| {
+            let other = self.crowd.neighbours.at(slot, rank);
             let (member, walker) = (&self.crowd.members[other], &self.walkers[other]);
             Other {
                 offset: member.place.at - own.place.at,

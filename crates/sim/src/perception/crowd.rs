@@ -1,4 +1,4 @@
-//! The crowd in spatial order, with each person's neighbours. It is built once a step, and shared.
+//! The crowd in spatial order, with each person's neighbours. It is built once a beat, and shared.
 //!
 //! Each surface is searched apart. Somebody near a stair's end also stands, as a ghost, on the
 //! surface across it, so that those there have them as a neighbour. So is each lift's car searched apart.
@@ -8,11 +8,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use bevy_ecs::entity::Entities;
+use glam::Vec4;
 use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_geometry::nearest::{self, Grid, Neighbours, Reach};
 use throng_geometry::simd::{prefetch_at, set_bits};
 use throng_model::frame::PersonId;
+use throng_scene::door::DoorState;
 
 use super::Loads;
 use crate::prelude::*;
@@ -24,6 +26,10 @@ use crate::world::{BeatClock, SimdLevel};
 /// However few others somebody heeds, they feel the press of this many within this range.
 const FELT: Reach = Reach::new(2.5, 10);
 
+/// Nobody is in the way who is this many metres off, and will not have halved that in this many seconds.
+const REMOTE: f32 = 2.5;
+const SOON: f32 = 2.0;
+
 /// Valid from `Phase::Perceive` until people move. A person's index here is their *slot*.
 #[derive(Resource, Default)]
 pub struct Crowd {
@@ -33,6 +39,10 @@ pub struct Crowd {
     pub loads: Loads,
     /// The largest radius of anybody.
     pub widest: f32,
+    /// Whether some who are near on plan may be a storey apart.
+    pub has_levels: bool,
+    /// Whether any door that is not locked hides what is behind it.
+    has_closed_doors: bool,
     /// For each who is being moved, and each of their helpers, the former.
     pub(super) units: BTreeMap<PersonId, PersonId>,
     ground: Weak<Ground>,
@@ -109,6 +119,14 @@ impl Member {
             | (self.place.cell == other.place.cell)
     }
 
+    #[inline(always)]
+    fn is_remote_from(&self, other: &Self) -> bool {
+        let offset = other.place.at - self.place.at;
+        let soon = offset + (other.velocity - self.velocity) * SOON;
+        (offset.length_squared() > REMOTE * REMOTE)
+            & (soon.dot(offset) > offset.length_squared() / 2.0)
+    }
+
     #[inline]
     pub fn spot(&self) -> Spot {
         Spot { surface: self.surface, at: self.place.at }
@@ -160,13 +178,22 @@ impl Crowd {
 
     /// The slots of the neighbours in view, over barriers too, nearest first.
     pub fn seen(&self, site: &Site, slot: usize) -> impl Iterator<Item = usize> {
-        let (own, mask) = (&self.members[slot], self.vicinities[slot].unobstructed);
-        let has_only_walls = site.doors.is_empty() && site.mesh().rims.is_empty();
-        let in_view = move |&(rank, other): &(usize, usize)| match has_only_walls {
-            true => mask >> rank & 1 == 1,
-            false => site.sees(own.place, self.members[other].spot()),
-        };
-        self.neighbours.of(slot).enumerate().filter(in_view).map(|(_, other)| other)
+        let others = self.neighbours.of(slot).enumerate();
+        others.filter(move |&(rank, _)| self.sees(site, slot, rank)).map(|(_, other)| other)
+    }
+
+    /// Whether somebody sees their neighbour of a rank.
+    #[inline]
+    pub fn sees(&self, site: &Site, slot: usize, rank: usize) -> bool {
+        self.vicinities[slot].unobstructed >> rank & 1 == 1 && !self.has_closed_doors
+            || site
+                .sees(self.members[slot].place, self.members[self.neighbours.at(slot, rank)].spot())
+    }
+
+    /// The sum of `weights` over the squared distances of everyone within `radius` of a spot, walls aside.
+    #[inline]
+    pub fn sum_within(&self, spot: Spot, radius: f32, weights: impl Fn(Vec4) -> Vec4) -> f32 {
+        self.grid.sum_within(spot.into(), radius, weights)
     }
 
     /// The slots of everyone within `radius` of a spot, walls aside.
@@ -205,16 +232,20 @@ impl Vicinity {
     }
 }
 
-/// A bit for each neighbour with a wall, a locked door or a barrier before them.
+/// A bit for each neighbour with a wall, a locked door or a barrier before them, or who may have one
+/// and is too remote to be worth finding out.
 #[inline(never)]
 fn obstructed(site: &Site, members: &[Member], neighbours: &Neighbours, slot: usize) -> u64 {
-    let (own, mut doubtful) = (&members[slot], 0);
+    let (own, mut doubtful, mut remote) = (&members[slot], 0, 0);
     for (rank, other) in neighbours.of(slot).enumerate() {
-        doubtful |= u64::from(!own.is_plainly_near(&members[other])) << rank;
+        let (other, bit) = (&members[other], 1 << rank);
+        doubtful |= bit * u64::from(!own.is_plainly_near(other));
+        remote |= bit * u64::from(own.is_remote_from(other));
     }
     let is_hidden =
         |&rank: &usize| !site.is_clear(own.place, members[neighbours.at(slot, rank)].spot());
-    set_bits(doubtful).filter(is_hidden).map(|rank| 1 << rank).sum()
+    doubtful & remote
+        | set_bits(doubtful & !remote).filter(is_hidden).map(|rank| 1 << rank).sum::<u64>()
 }
 
 impl Entries {
@@ -275,6 +306,7 @@ pub(super) fn gather(
 ) {
     let (site, dt, crowd) = (&*site, clock.dt(), crowd.into_inner());
     crowd.ground = Arc::downgrade(&site.ground);
+    crowd.has_closed_doors = site.doors.iter().any(|door| door.state == DoorState::Closed);
     let Crowd { members, neighbours, vicinities, loads, grid, slots, reach, entries, .. } = crowd;
     let tables = Tables::new(people.contiguous_iter());
     entries.list(site, tables.iter().map(|table| (table.columns.1, table.columns.4)));

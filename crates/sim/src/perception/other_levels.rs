@@ -1,7 +1,10 @@
 //! A stair that turns comes back over its own foot, so people who are near on plan may be a storey apart.
 
+use rayon::prelude::*;
+
 use super::{Crowd, Member};
 use crate::prelude::*;
+use crate::world::columns::in_parallel;
 use crate::world::site::Site;
 
 /// People are on different levels if their feet are more than this many decimetres apart.
@@ -21,13 +24,16 @@ pub(super) fn has_turning_flights(site: Res<Site>) -> bool {
 /// Takes those on other levels out of each person's neighbours.
 pub(super) fn part(site: Res<Site>, crowd: ResMut<Crowd>) {
     let crowd = crowd.into_inner();
-    for member in &mut crowd.members {
+    crowd.has_levels = true;
+    in_parallel(&mut crowd.members).for_each(|member| {
         member.level = (site.level(member.place) * 10.0).round() as i32 as i8;
-    }
-    for slot in 0..crowd.members.len() {
+    });
+    let parted = |slot: usize| {
         let others = crowd.neighbours.of(slot).map(|other| &crowd.members[other]).enumerate();
         let apart = others.filter(|(_, other)| crowd.members[slot].is_on_other_level(other));
-        let ranks = apart.map(|(rank, _)| 1 << rank).sum();
-        crowd.overlook(slot, ranks);
-    }
+        Some((slot, apart.map(|(rank, _)| 1 << rank).sum())).filter(|&(_, ranks)| ranks != 0)
+    };
+    let parted: Vec<(usize, u64)> =
+        in_parallel(0..crowd.members.len()).filter_map(parted).collect();
+    parted.into_iter().for_each(|(slot, ranks)| crowd.overlook(slot, ranks));
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use throng_model::parameters::Routing;
 
 use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, in_parallel};
 use crate::world::people::{Motion, Person, Route};
 use crate::world::site::{Bottleneck, BottleneckId, Site};
 use crate::world::{BeatClock, SnapshotApp, StateApp};
@@ -20,12 +22,19 @@ pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, KnownQueues>()
         .add_rare_state::<KnownQueues>()
         .init_resource::<Queues>()
-        .snapshot_resource::<Queues>(|queues| size_of_val(&queues.0[..]));
+        .snapshot_resource::<Queues>(|queues| {
+            size_of_val(&queues.distances[..]) + size_of_val(&queues.ends[..])
+        });
 }
 
-/// Everyone who is bound through a bottleneck, with the bits of their distance from it. Ascending.
+/// How far everyone who is bound through a bottleneck is from it.
 #[derive(Resource, Clone, Default)]
-pub struct Queues(Vec<(BottleneckId, u32)>);
+pub struct Queues {
+    /// Queue after queue, each in ascending order.
+    distances: Vec<f32>,
+    /// Ascending, each with the end of its queue.
+    ends: Vec<(BottleneckId, u32)>,
+}
 
 impl Queues {
     /// The seconds between counts.
@@ -33,9 +42,10 @@ impl Queues {
 
     /// The seconds until all who are nearer to a bottleneck than `distance` have passed it.
     pub fn clears_in(&self, site: &Site, rules: &Routing, at: &Bottleneck, distance: f32) -> f32 {
-        let nearer_than =
-            |distance: f32| self.0.partition_point(|&each| each < (at.id, distance.to_bits()));
-        (nearer_than(distance) - nearer_than(0.0)) as f32 / at.capacity(site, rules)
+        let Ok(index) = self.ends.binary_search_by_key(&at.id, |&(id, _)| id) else { return 0.0 };
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before].1);
+        let queue = &self.distances[start as usize..self.ends[index].1 as usize];
+        queue.partition_point(|&each| each < distance) as f32 / at.capacity(site, rules)
     }
 }
 
@@ -48,14 +58,26 @@ pub(super) fn count(
     if all.is_empty() || !clock.tick.is_multiple_of(clock.beats_in(Queues::INTERVAL)) {
         return;
     }
-    queues.0.clear();
-    for (motion, route) in people.iter().filter(|(_, route)| !route.stranded) {
-        let (at, ahead) =
-            (motion.place.at, route.bottlenecks.into_iter().filter_map(|id| all.get(id?)));
-        let ahead = ahead.filter(|each| !each.is_passed_at(at, JUST_PAST));
-        queues.0.extend(ahead.map(|each| (each.id, each.mouth.at.distance(at).to_bits())));
+    let queuing = |(motion, route): (&Motion, &Route)| {
+        let (at, ahead) = (motion.place.at, route.bottlenecks.into_iter());
+        let ahead =
+            ahead.filter_map(|id| all.get(id?)).filter(move |it| !it.is_passed_at(at, JUST_PAST));
+        ahead.map(move |each| (each.id, each.mouth.at.distance(at).to_bits()))
+    };
+    let mut places = Vec::new();
+    for table in people.contiguous_iter().expect(IN_TABLES) {
+        places.par_extend(in_parallel(table).filter(|it| !it.1.stranded).flat_map_iter(queuing));
     }
-    queues.0.sort_unstable();
+    places.par_sort_unstable_by_key(|&(id, distance)| {
+        u64::from(id.index()) << 32 | u64::from(distance)
+    });
+    let Queues { distances, ends } = &mut *queues;
+    distances.clear();
+    ends.clear();
+    for queue in places.chunk_by(|a, b| a.0 == b.0) {
+        distances.extend(queue.iter().map(|&(_, distance)| f32::from_bits(distance)));
+        ends.push((queue[0].0, distances.len() as u32));
+    }
 }
 
 /// Most people have met no queue, and snapshots share what the others remember.

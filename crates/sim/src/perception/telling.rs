@@ -6,6 +6,7 @@ use throng_model::frame::Posture;
 use super::{Blockage, Crowd, KnownBlockages};
 use crate::hazard::Dangers;
 use crate::prelude::*;
+use crate::world::columns::Tables;
 use crate::world::people::{Locomotion, Reasons, Roster, Situation, Stimuli};
 use crate::world::site::Site;
 use crate::world::{BeatClock, GRAIN, HooksApp, SnapshotApp};
@@ -34,7 +35,7 @@ pub(super) fn tell(
     (site, dangers, crowd, roster): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Roster>),
     (clock, parameters, mut counts): (Res<BeatClock>, Res<Tuning>, ResMut<Counts>),
     postures: Query<&Locomotion>,
-    mut people: Query<(&mut KnownBlockages, &mut Reasons, &mut Stimuli)>,
+    mut people: Query<(Entity, &mut KnownBlockages, &mut Reasons, &mut Stimuli)>,
 ) {
     if !site.has_anything_shut() && dangers.0.is_empty() {
         return;
@@ -42,7 +43,12 @@ pub(super) fn tell(
     let (beats, range) = (clock.beats_in(LISTEN_INTERVAL), parameters.knowledge.telling_range);
     let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, beats));
     let listeners: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
-    let known = |person| people.get(person).expect("the crowd lists people").0;
+    let tables =
+        Tables::new(people.contiguous_iter().map(|all| all.map(|(ids, known, ..)| (ids, known))));
+    let known = |slot: usize| {
+        let (known, index) = tables.find(crowd.members[slot].entity, crowd.row_of(slot));
+        &known[index]
+    };
     let is_worth_telling = |told: &Blockage| match told {
         // Each judges smoke for themselves, and what they fit through.
         Blockage::Smoke { .. } | Blockage::DeadlyAir { .. } | Blockage::TooTight { .. } => false,
@@ -52,23 +58,25 @@ pub(super) fn tell(
         _ => true,
     };
     let listen = |&listener: &Entity| {
-        postures.get(listener).ok().filter(|own| own.posture != Posture::Down)?;
-        let (slot, own) = (crowd.slot_of(listener), known(listener));
-        let here = crowd.members[slot].place;
-        let others = crowd.near(slot).map(|other| &crowd.members[other]);
-        let mut tellers = others.take_while(|other| other.place.at.distance(here.at) < range);
-        tellers.find_map(|teller| {
+        let slot = crowd.slot_of(listener);
+        let (own, here) = (known(slot), crowd.members[slot].place);
+        let others = crowd.neighbours.of(slot).enumerate();
+        let is_near =
+            |&(_, other): &(_, usize)| crowd.members[other].place.at.distance(here.at) < range;
+        others.take_while(is_near).find_map(|(rank, teller)| {
             let is_news = |told: &Blockage| {
                 !own.blockages().iter().any(|known| known.is_about(*told)) && is_worth_telling(told)
             };
             // Were stale news passed on, a crowd would never try a reopened door again.
-            let mut news = known(teller.entity).blockages().iter().copied().filter(is_news);
-            news.find(|told| told.now(&site, &dangers).is_some() && site.sees(here, teller.spot()))
+            let mut news = known(teller).blockages().iter().copied().filter(is_news);
+            news.find(|told| told.now(&site, &dangers).is_some() && crowd.sees(&site, slot, rank))
+                .filter(|_| site.is_clear(here, crowd.members[teller].spot()))
+                .filter(|_| postures.get(listener).is_ok_and(|own| own.posture != Posture::Down))
         })
     };
-    let heard: Vec<_> = listeners.par_iter().with_min_len(GRAIN).map(listen).collect();
+    let heard: Vec<_> = listeners.par_iter().with_min_len(GRAIN / 4).map(listen).collect();
     for (listener, heard) in listeners.into_iter().zip(heard) {
-        let (mut known, mut reasons, mut stimuli) =
+        let (_, mut known, mut reasons, mut stimuli) =
             people.get_mut(listener).expect("the roster lists people");
         let is_recent = |tick: u32| u64::from(tick) + beats >= clock.tick;
         counts.turned_back += u64::from(known.blocked_at.is_some_and(is_recent));

@@ -13,7 +13,7 @@ use throng_model::random::{Digest, Stream};
 use throng_scene::goal::Ending;
 use throng_scene::zone::Zone;
 
-use super::{OwnBehaviourApp, Headway, Priority, Proposal, Proposals};
+use super::{Headway, OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::hazard::{Hazards, Now};
 use crate::perception::{Crowd, KnownBlockages, KnownQueues, Queues};
 use crate::prelude::*;

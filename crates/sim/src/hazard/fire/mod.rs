@@ -10,17 +10,20 @@ mod sprinklers;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use throng_document::same_name;
 use throng_geometry::mesh::Place;
 use throng_model::Figures;
+use throng_model::air::{Air, HEAD_HEIGHT};
 use throng_model::prop::Prop;
 use throng_scene::Scene;
 use throng_scene::fire::{Fire, Mounting};
 use throng_scene::plan::Plan;
 
 use super::Danger;
-use super::smoke::{Airways, Burning, Shutter, Smoke};
+use super::smoke::{Airways, Burning, HotLayer, Shutter, Smoke, Zones};
 use super::sources::{Environment, Hazard, Now};
+use crate::world::columns::in_parallel;
 use crate::world::site::{Spot, SwitchedOff};
 use bed::FuelBed;
 use seat::Seat;
@@ -38,6 +41,8 @@ const FLASHOVER: f32 = 20.0;
 pub(super) struct Fires {
     airways: Arc<Airways>,
     smoke: Smoke,
+    /// By zone, the air where places are judged. Most questions are about that.
+    at_head_height: Vec<Air>,
     seats: Vec<Seat>,
     spread: Spread,
     /// By stack, how many kelvin warmer than fresh air its surface is.
@@ -78,6 +83,7 @@ impl Fires {
         let bed = FuelBed::new(&scene.plan, &scene.fire.combustibles, &airways.zones);
         Self {
             smoke: Smoke::new(&airways),
+            at_head_height: vec![Air::FRESH; airways.zones.all.len()],
             warmth: vec![0.0; bed.stacks.len()],
             spread: Spread::new(bed),
             sprinklers: Sprinklers::new(scene, &airways.zones),
@@ -93,6 +99,7 @@ impl Fires {
 
     pub fn heap_size(&self) -> usize {
         self.smoke.heap_size()
+            + size_of_val(&self.at_head_height[..])
             + self.spread.heap_size()
             + self.sprinklers.heap_size()
             + size_of_val(&self.flames[..])
@@ -169,6 +176,12 @@ impl Fires {
         spray.cool(&mut self.smoke, dt);
         let fires = self.flames.iter().map(|flame| flame.burning);
         self.smoke.advance(&self.airways, now.parameters, fires, openness, dt);
+        let (smoke, zones) = (&self.smoke, &self.airways.zones);
+        in_parallel(&mut self.at_head_height).enumerate().for_each(|(zone, air)| {
+            if !smoke.is_clean(zone) {
+                *air = smoke.air_at(zones, zone, head_level(zones, zone), now.parameters);
+            }
+        });
         self.sprinklers.warm(
             (&self.smoke, &self.airways.zones),
             &self.flames,
@@ -184,6 +197,12 @@ impl Fires {
         if self.flashover.is_none() && self.flames.iter().any(has_flashed) {
             self.flashover = Some(now.time);
         }
+    }
+
+    pub fn hot_layer(&self, now: Now, place: Place) -> Option<HotLayer> {
+        let (zones, ground) = (&self.airways.zones, f64::from(now.site.level(place)));
+        let zone = zones.of(now.site.plan_cell(place));
+        (!self.smoke.is_clean(zone)).then(|| self.smoke.hot_layer(zones, zone, ground))
     }
 
     /// What flames in view radiate to a point, in kW/m².
@@ -208,27 +227,31 @@ impl Fires {
     }
 }
 
+fn head_level(zones: &Zones, zone: usize) -> f64 {
+    zones.all[zone].bottom + f64::from(HEAD_HEIGHT)
+}
+
 impl Hazard for Fires {
     fn affect(&self, now: Now, place: Place, height: f32, here: &mut Environment) {
         self.affect_air(now, place, height, here);
-        let (zones, ground) = (&self.airways.zones, f64::from(now.site.level(place)));
-        let zone = zones.of(now.site.plan_cell(place));
-        here.air.radiation += self.radiation(now, place, ground + f64::from(height));
-        here.hot_layer =
-            (!self.smoke.is_clean(zone)).then(|| self.smoke.hot_layer(zones, zone, ground));
+        let surface = now.site.spot(place).surface;
+        if self.flames.iter().any(|flame| flame.centre.surface == surface) {
+            here.air.radiation +=
+                self.radiation(now, place, f64::from(now.site.level(place) + height));
+        }
     }
 
     fn affect_air(&self, now: Now, place: Place, height: f32, here: &mut Environment) {
         let zone = self.airways.zones.of(now.site.plan_cell(place));
-        if !self.smoke.is_clean(zone) {
-            let elevation = f64::from(now.site.level(place) + height);
-            here.air = here.air.worst(self.smoke.air_at(
-                &self.airways.zones,
-                zone,
-                elevation,
-                now.parameters,
-            ));
+        if self.smoke.is_clean(zone) {
+            return;
         }
+        let (zones, elevation) = (&self.airways.zones, f64::from(now.site.level(place) + height));
+        let air = match (elevation - head_level(zones, zone)).abs() < 1e-3 {
+            true => self.at_head_height[zone],
+            false => self.smoke.air_at(zones, zone, elevation, now.parameters),
+        };
+        here.air = here.air.worst(air);
     }
 
     fn list_dangers(&self, now: Now, dangers: &mut Vec<Danger>) {

@@ -33,11 +33,22 @@ struct Column {
     densities: [f64; 2],
 }
 
+/// The elevations of its bottom and top.
+#[derive(Clone, Copy)]
+struct Strip {
+    low: f64,
+    high: f64,
+    per_height: f64,
+}
+
 /// The speed of each strip after a step, as `coasting + response × the difference in pressure`.
+#[derive(Default)]
 struct Forecast {
     areas: [f64; STRIPS],
     coasting: [f64; STRIPS],
     response: [f64; STRIPS],
+    /// On each side, the share of each strip that is in the upper layer.
+    upper_shares: [[f64; STRIPS]; 2],
 }
 
 /// A volume that goes from one layer to the same layer of another zone. None is the outside.
@@ -59,13 +70,13 @@ impl Column {
 
     /// The share of a strip that is in the upper layer.
     #[inline]
-    fn upper_share(&self, [low, high]: [f64; 2]) -> f64 {
-        ((high - self.interface) / (high - low)).clamp(0.0, 1.0)
+    fn upper_share(&self, Strip { high, per_height, .. }: Strip) -> f64 {
+        ((high - self.interface) * per_height).clamp(0.0, 1.0)
     }
 
     /// The mean pressure over a strip that comes of the air's being lighter than outside.
     #[inline]
-    fn buoyancy(&self, strip @ [low, high]: [f64; 2]) -> f64 {
+    fn buoyancy(&self, strip @ Strip { low, high, .. }: Strip) -> f64 {
         let [lower, upper] = self.densities;
         let in_upper =
             self.upper_share(strip) * ((high + low.max(self.interface)) / 2.0 - self.interface);
@@ -74,17 +85,21 @@ impl Column {
     }
 
     #[inline]
-    fn density(&self, strip: [f64; 2]) -> f64 {
+    fn density(&self, strip: Strip) -> f64 {
         let [lower, upper] = self.densities;
         lower + (upper - lower) * self.upper_share(strip)
     }
 }
 
 impl Opening {
-    /// The elevations of a strip's bottom and top.
     #[inline]
-    fn strip(&self, index: usize) -> [f64; 2] {
-        [EDGES[index + 1], EDGES[index]].map(|edge| self.head - edge * (self.head - self.sill))
+    fn strips(&self) -> [Strip; STRIPS] {
+        let (height, per_height) = (self.head - self.sill, 1.0 / (self.head - self.sill));
+        std::array::from_fn(|index| Strip {
+            low: self.head - EDGES[index + 1] * height,
+            high: self.head - EDGES[index] * height,
+            per_height: per_height * (1.0 / (EDGES[index + 1] - EDGES[index])),
+        })
     }
 
     fn sides(&self, columns: &[Column]) -> [Column; 2] {
@@ -102,14 +117,14 @@ impl Opening {
         let discharge =
             if self.shutter == Shutter::None && !self.is_narrow { WITHIN_ROOM } else { DOORWAY };
         let inertia = DENSITY * self.length / dt;
-        let mut forecast =
-            Forecast { areas: [0.0; STRIPS], coasting: [0.0; STRIPS], response: [0.0; STRIPS] };
-        for (index, &speed) in speeds.iter().enumerate() {
-            let strip = self.strip(index);
+        let (strips, per_discharge) = (self.strips(), 0.5 / (discharge * discharge));
+        let upper_shares = [here, there].map(|side| strips.map(|strip| side.upper_share(strip)));
+        let mut forecast = Forecast { upper_shares, ..Default::default() };
+        for (index, (&speed, strip)) in speeds.iter().zip(strips).enumerate() {
             let upwind = if speed > 0.0 { here.density(strip) } else { there.density(strip) };
-            let drag = upwind * speed.abs() / (2.0 * discharge * discharge);
+            let drag = upwind * speed.abs() * per_discharge;
             let response = 1.0 / (inertia * (1.0 + FRICTION * dt) + drag);
-            forecast.areas[index] = open * self.width * (strip[1] - strip[0]);
+            forecast.areas[index] = open * self.width * (strip.high - strip.low);
             forecast.coasting[index] =
                 (inertia * speed + here.buoyancy(strip) - there.buoyancy(strip)) * response;
             forecast.response[index] = response;
@@ -147,7 +162,7 @@ impl Smoke {
             .collect();
         let pressures = self.pressures(airways, &forecasts, &fans, dt);
 
-        let mut transfers = Vec::new();
+        let mut transfers = Vec::with_capacity(4 * airways.openings.len() + 2 * zones.len());
         let mut add = |from, to, volumes: [f64; 2], opening| {
             let layers = volumes.into_iter().enumerate().filter(|&(_, volume)| volume > 1e-12);
             transfers.extend(layers.map(|(layer, volume)| Transfer {
@@ -163,14 +178,14 @@ impl Smoke {
             let stirring = opening
                 .to
                 .map_or(rules.breeze.into(), |_| f64::from(rules.draught) / opening.length);
-            let (sides, mut volumes) = (opening.sides(&columns), [[0.0; 2]; 2]);
+            let mut volumes = [[0.0; 2]; 2];
             for (strip, speed) in self.speeds[index].iter_mut().enumerate() {
                 *speed = forecast.coasting[strip] + forecast.response[strip] * difference;
-                for ((side, volumes), onward) in
-                    sides.iter().zip(&mut volumes).zip([*speed, -*speed])
+                for ((upper_shares, volumes), onward) in
+                    forecast.upper_shares.iter().zip(&mut volumes).zip([*speed, -*speed])
                 {
                     let volume = forecast.areas[strip] * (onward.max(0.0) + stirring) * dt;
-                    let upper = side.upper_share(opening.strip(strip));
+                    let upper = upper_shares[strip];
                     volumes[UPPER] += volume * upper;
                     volumes[LOWER] += volume * (1.0 - upper);
                 }
@@ -179,7 +194,12 @@ impl Smoke {
             add(opening.to, Some(opening.from), volumes[1], Some(index));
         }
         let mut draw = |zone: usize, volume: f64, depth: f64| {
-            let upper = columns[zone].upper_share([zones[zone].top - depth, zones[zone].top]);
+            let high = zones[zone].top;
+            let upper = columns[zone].upper_share(Strip {
+                low: high - depth,
+                high,
+                per_height: 1.0 / depth,
+            });
             add(Some(zone), None, [volume * (1.0 - upper), volume * upper], None);
             add(None, Some(zone), [-volume, 0.0], None);
         };

@@ -1,6 +1,8 @@
 //! Force chains. Each body shares its thrust among the bodies and walls that it touches in front, so
 //! force adds up from the back of a crowd, and a change in it travels forward as a wave.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use glam::{FloatExt, Vec2};
 use rayon::prelude::*;
 use throng_model::parameters::Crush;
@@ -25,8 +27,18 @@ pub struct Chain<'a> {
     crowd: &'a Crowd,
     /// By slot.
     thrusts: &'a [Vec2],
-    /// By slot, the sum of the bearings of all that somebody touches.
-    bearings: Vec<f32>,
+    /// By slot.
+    pushes: Vec<Push>,
+    /// By slot, whether anybody's thrust may bear on them.
+    is_pushed: Vec<AtomicBool>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Push {
+    direction: Vec2,
+    force: f32,
+    /// The sum of the bearings of all that they touch.
+    bearings: f32,
 }
 
 /// A body within touch.
@@ -48,8 +60,13 @@ fn bearing(direction: Vec2, towards: Vec2, gap: f32) -> f32 {
 #[inline]
 fn contacts(crowd: &Crowd, slot: usize) -> impl Iterator<Item = Contact> {
     let own = &crowd.members[slot];
-    crowd.near(slot).filter_map(move |other| {
-        let member = &crowd.members[other];
+    // Ranking may swap two who are all but equally near.
+    let farthest = own.radius + crowd.widest + TOUCH + 0.001;
+    let others = crowd.near(slot).map(|other| (other, &crowd.members[other]));
+    let near = others.take_while(move |(_, it)| {
+        it.place.at.distance_squared(own.place.at) < farthest * farthest
+    });
+    near.filter_map(move |(other, member)| {
         let (offset, bodies) = (member.place.at - own.place.at, own.radius + member.radius);
         (offset.length_squared() < (bodies + TOUCH) * (bodies + TOUCH)).then(|| {
             let (towards, distance) = offset.normalize_and_length();
@@ -65,37 +82,44 @@ fn contacts(crowd: &Crowd, slot: usize) -> impl Iterator<Item = Contact> {
 
 impl<'a> Chain<'a> {
     pub fn new(site: &Site, crowd: &'a Crowd, thrusts: &'a [Vec2]) -> Self {
-        let sum = |(slot, thrust): (usize, &Vec2)| {
-            let (Some(direction), own) = (thrust.try_normalize(), &crowd.members[slot]) else {
-                return FULL_BEARING;
-            };
-            let bodies: f32 = contacts(crowd, slot)
-                .map(|other| bearing(direction, other.towards, other.distance - other.bodies))
-                .sum();
+        let is_pushed: Vec<_> = thrusts.iter().map(|_| AtomicBool::new(false)).collect();
+        let push = |(slot, &thrust): (usize, &Vec2)| {
+            if thrust == Vec2::ZERO {
+                return Push::default();
+            }
+            let ((direction, force), own) = (thrust.normalize_and_length(), &crowd.members[slot]);
+            let mut bodies = 0.0;
+            for other in contacts(crowd, slot) {
+                let share = bearing(direction, other.towards, other.distance - other.bodies);
+                if share > 0.0 {
+                    is_pushed[other.slot].store(true, Relaxed);
+                }
+                bodies += share;
+            }
             let mut wall = 0.0;
             if own.clearance < own.radius + TOUCH {
                 site.walls_within(own.place, own.radius + TOUCH, |towards, distance| {
                     wall = bearing(direction, towards, distance - own.radius).max(wall);
                 });
             }
-            (bodies + wall).max(FULL_BEARING)
+            Push { direction, force, bearings: (bodies + wall).max(FULL_BEARING) }
         };
-        Self {
-            crowd,
-            thrusts,
-            bearings: thrusts.par_iter().enumerate().with_min_len(GRAIN).map(sum).collect(),
-        }
+        let pushes = thrusts.par_iter().enumerate().with_min_len(GRAIN).map(push).collect();
+        Self { crowd, thrusts, pushes, is_pushed }
     }
 
     /// The sum of the forces on somebody, and the sum of their sizes.
     #[inline]
     pub fn received(&self, slot: usize) -> (Vec2, f32) {
         let (mut force, mut load, mut strongest) = (Vec2::ZERO, 0.0, 0f32);
+        if !self.is_pushed[slot].load(Relaxed) {
+            return (force, load);
+        }
         for other in contacts(self.crowd, slot) {
-            let (direction, thrust) = self.thrusts[other.slot].normalize_and_length();
-            let share = bearing(direction, -other.towards, other.distance - other.bodies)
-                / self.bearings[other.slot];
-            if share > 0.0 {
+            let Push { direction, force: thrust, bearings } = self.pushes[other.slot];
+            let bearing = bearing(direction, -other.towards, other.distance - other.bodies);
+            if bearing > 0.0 {
+                let share = bearing / bearings;
                 // Bodies grip, so a force turns only halfway to the line between their centres.
                 force += (direction - other.towards).normalize_or_zero() * thrust * share;
                 load += thrust * share;
@@ -112,7 +136,7 @@ impl<'a> Chain<'a> {
     pub fn swept(&self, slot: usize, walking: Vec2, dt: f32, rules: &Crush) -> Vec2 {
         let thrust = self.thrusts[slot];
         // A lighter thrust would hurry people through doors, and lock those who edge past each other.
-        let helplessness = (thrust.length() / rules.sway - 1.0).min(1.0);
+        let helplessness = (self.pushes[slot].force / rules.sway - 1.0).min(1.0);
         if helplessness <= 0.0 {
             return walking;
         }

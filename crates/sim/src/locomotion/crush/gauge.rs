@@ -1,20 +1,22 @@
 //! Density, crowd pressure and load around each person, once a second, and the warnings that they draw.
 
+use glam::Vec4;
 use rayon::prelude::*;
 use throng_model::Figures;
 use throng_model::parameters::Crush;
 use throng_model::shape::Point;
 
-use super::Press;
+use super::{AnyonePressed, Press};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
-use crate::world::site::Spot;
+use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, BeatClock, GRAIN};
 
 const INTERVAL: f32 = 1.0;
 /// The radius of Helbing's Gaussian weight, and the distance past which 1 % of it is dropped.
 const RADIUS: f32 = 1.0;
 const CUT_OFF: f32 = 2.15;
+const AREA: f32 = std::f32::consts::PI * RADIUS * RADIUS;
 /// The densities that time is counted above, in persons a square metre.
 const LEVELS: [u8; 6] = [2, 3, 4, 5, 6, 7];
 
@@ -63,21 +65,31 @@ impl Gauge {
     }
 }
 
+/// The Gaussian weights at four squared distances. Up to the cut-off, the series is within 0.0001 of them.
+#[inline(always)]
+fn weights(squares: Vec4) -> Vec4 {
+    let x = squares / (8.0 * RADIUS * RADIUS);
+    let root = 1.0 - x * (1.0 - x * (0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0))));
+    let fourth = (root * root) * (root * root);
+    fourth * fourth
+}
+
 /// The density at a point, and the variance of velocity there, from offsets and velocities.
 fn local(people: impl Iterator<Item = (Vec2, Vec2)>) -> (f32, f32) {
     let (mut weights, mut sum, mut squares) = (0.0, Vec2::ZERO, 0.0);
     for (offset, velocity) in people {
-        let weight = libm::expf(-offset.length_squared() / (RADIUS * RADIUS));
+        let weight = self::weights(Vec4::splat(offset.length_squared())).x;
         weights += weight;
         sum += velocity * weight;
         squares += velocity.length_squared() * weight;
     }
     let variance = squares / weights - (sum / weights).length_squared();
-    (weights / (std::f32::consts::PI * RADIUS * RADIUS), variance.max(0.0))
+    (weights / AREA, variance.max(0.0))
 }
 
 pub fn measure(
     (crowd, clock, parameters): (Res<Crowd>, Res<BeatClock>, Res<Tuning>),
+    (site, pressed): (Res<Site>, Res<AnyonePressed>),
     gauge: ResMut<Gauge>,
     people: Query<&Press>,
 ) {
@@ -86,19 +98,26 @@ pub fn measure(
     if !clock.tick.is_multiple_of(interval) {
         return;
     }
+    let load = |own: &Member| {
+        let press = pressed.0.then(|| people.get(own.entity).ok()).flatten();
+        press.map_or(0.0, |press| press.load)
+    };
+    let is_by_stair = |own: &Member| {
+        site.plan.stair(own.surface as usize).is_some() || site.ground.is_near_join(own.place.cell)
+    };
     let read = |own: &Member| {
-        let near = crowd
-            .within(own.spot(), CUT_OFF)
-            .map(|slot| &crowd.members[slot])
-            .filter(|other| !own.is_on_other_level(other));
-        let (density, variance) =
-            local(near.map(|other| (other.place.at - own.place.at, other.velocity)));
+        let around = || {
+            let near = crowd.within(own.spot(), CUT_OFF).map(|slot| &crowd.members[slot]);
+            let near = near.filter(|other| !own.is_on_other_level(other));
+            local(near.map(|other| (other.place.at - own.place.at, other.velocity)))
+        };
+        let density = match crowd.has_levels && is_by_stair(own) {
+            true => around().0,
+            false => crowd.sum_within(own.spot(), CUT_OFF, weights) / AREA,
+        };
         // In a thinner crowd, ordinary counterflow would count as turbulence.
-        let pressure = if density > rules.warning_density { density * variance } else { 0.0 };
-        Reading {
-            spot: own.spot(),
-            values: [density, pressure, people.get(own.entity).map_or(0.0, |press| press.load)],
-        }
+        let pressure = if density > rules.warning_density { density * around().1 } else { 0.0 };
+        Reading { spot: own.spot(), values: [density, pressure, load(own)] }
     };
     gauge.readings = crowd
         .members

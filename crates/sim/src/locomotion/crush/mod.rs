@@ -23,7 +23,7 @@ use chain::Chain;
 /// The seconds that a lunge in a surge lasts.
 const LUNGE: f32 = 2.0;
 /// The seconds for which somebody keeps up one effort, or one shove.
-const BEAT: f32 = 0.8;
+const EFFORT: f32 = 0.8;
 /// Somebody who has been held up for this many seconds leans with all their urge.
 const LEANS_AFTER: f32 = 2.0;
 /// An arch and its backing reach this many bodies from one who is cornered in it.
@@ -117,9 +117,9 @@ fn exertion(
     if lean == Vec2::ZERO && press.load < rules.safe_load {
         return Vec2::ZERO;
     }
-    let beat = (clock.tick + u64::from(person.id.0)) / clock.beats_in(BEAT);
-    let mut stream = person.stream_on("lean", beat);
-    if stream.uniform() < rules.shove_rate * BEAT && press.load >= rules.safe_load {
+    let effort = (clock.tick + u64::from(person.id.0)) / clock.beats_in(EFFORT);
+    let mut stream = person.stream_on("lean", effort);
+    if stream.uniform() < rules.shove_rate * EFFORT && press.load >= rules.safe_load {
         return Vec2::new(stream.normal(), stream.normal()).normalize_or_zero() * rules.shove;
     }
     lean * rules.lean * stream.between(0.5, 1.5)
@@ -172,6 +172,12 @@ fn press(
         let bear = |(row, press): (usize, &mut Press)| {
             let slot = crowd.slot_of(entities[row]);
             let (force, load) = received[slot];
+            if load == 0.0
+                && !press.is_felt()
+                && steerings[row].push.max(conditions[row].push) <= 0.0
+            {
+                return None;
+            }
             let mut thrust = force.move_towards(Vec2::ZERO, rules.footing);
             if press.fell.is_none() && locomotions[row].posture != Posture::Down {
                 // A pushy character overtakes, but it takes an emotion or an urge to lean on others.

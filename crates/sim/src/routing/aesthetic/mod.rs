@@ -31,6 +31,9 @@ const BESIDE_BEND: f32 = 1.0;
 /// Where no path is found, as near a goal or on a stair, the plain route serves for this many seconds.
 const RETRY_AFTER: f32 = 3.0;
 
+/// Those who have waited longest search first. The rest take the plain route until their turn.
+const SEARCHES_A_SECOND: f32 = 160.0;
+
 pub(super) fn plugin(app: &mut App) {
     if app
         .world()
@@ -104,7 +107,7 @@ fn follow(
         match bends.spots.get(bends.passed) {
             Some(&bend) => subgoal.0 = Some(Destination::Through(bend)),
             None if clock.tick >= bends.next_search => searching.push((
-                Key::new(activity.destination(), body, known, &parameters),
+                (person.id, Key::new(activity.destination(), body, known, &parameters)),
                 here,
                 known,
                 bends,
@@ -115,9 +118,14 @@ fn follow(
     if searching.is_empty() {
         return;
     }
-    cache.prepare(&site, searching.iter().map(|(key, ..)| key.clone()));
+    let most = (SEARCHES_A_SECOND * clock.dt()).ceil() as usize;
+    if searching.len() > most {
+        searching.select_nth_unstable_by_key(most, |((id, _), .., bends)| (bends.next_search, *id));
+        searching.truncate(most);
+    }
+    cache.prepare(&site, searching.iter().map(|((_, key), ..)| key.clone()));
     let cache = &*cache;
-    searching.par_iter_mut().for_each(|(key, here, known, bends)| {
+    searching.par_iter_mut().for_each(|((_, key), here, known, bends)| {
         let guide = cache.guide(&site, key).expect("the key was prepared");
         let legs = guide.first_leg(*here).into_iter().flat_map(|first| guide.legs(first));
         let found = window::bends(&site, known, *here, legs.map(|leg| (leg.from, leg.to)));

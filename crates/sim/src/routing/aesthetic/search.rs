@@ -143,24 +143,39 @@ fn corrected(tiles: &(impl Tiles + ?Sized), mut path: Vec<IVec2>) -> Vec<IVec2> 
     let walls = |cells: &[IVec2]| cells.iter().filter(|&&cell| tiles.is_beside_wall(cell)).count();
     let mut from = 0;
     while from + 2 < path.len() {
-        let better = (from + 2..path.len().min(from + CORRECTION_SPAN)).rev().find_map(|to| {
-            let (before, old, after) = (
-                &path[from.saturating_sub(1)..from],
-                &path[from..=to],
-                &path[to + 1..path.len().min(to + 2)],
-            );
-            let turns_with = |middle: &[IVec2]| turns(&[before, middle, after].concat());
-            let improves = |new: &Vec<IVec2>| {
-                turns_with(new) < turns_with(old)
-                    && new.windows(2).all(|step| tiles.allows(step[0], step[1]))
-                    && walls(new) <= walls(old)
+        let last = (path.len() - 1).min(from + CORRECTION_SPAN - 1);
+        let step_into = |to: usize| Some(*path.get(to)? - path[to.checked_sub(1)?]);
+        let is_turn = |one: Option<IVec2>, next: Option<IVec2>| {
+            usize::from(one.zip(next).is_some_and(|(one, next)| one != next))
+        };
+        let turns_at = |cell: usize| is_turn(step_into(cell), step_into(cell + 1));
+        let mut old_turns: usize = (from..=last).map(turns_at).sum();
+        let better = (from + 2..=last).rev().find_map(|to| {
+            let turns_before = old_turns;
+            old_turns -= turns_at(to);
+            let apart = path[to] - path[from];
+            let diagonal = apart.signum();
+            let straight = (apart - diagonal * apart.abs().min_element()).signum();
+            let straight = if straight == IVec2::ZERO { diagonal } else { straight };
+            let turns_with = |first, second| {
+                is_turn(step_into(from), Some(first))
+                    + usize::from(first != second)
+                    + is_turn(Some(second), step_into(to + 1))
             };
-            let mut backwards = diagonal_then_straight(path[to], path[from]);
-            backwards.reverse();
-            [diagonal_then_straight(path[from], path[to]), backwards]
-                .into_iter()
-                .find(improves)
-                .map(|new| (to, new))
+            let improves = |new: &Vec<IVec2>| {
+                new.windows(2).all(|step| tiles.allows(step[0], step[1]))
+                    && walls(new) <= walls(&path[from..=to])
+            };
+            let forwards = (turns_with(diagonal, straight) < turns_before)
+                .then(|| diagonal_then_straight(path[from], path[to]).collect());
+            let backwards = || {
+                (turns_with(straight, diagonal) < turns_before).then(|| {
+                    let mut cells: Vec<_> = diagonal_then_straight(path[to], path[from]).collect();
+                    cells.reverse();
+                    cells
+                })
+            };
+            forwards.filter(improves).or_else(|| backwards().filter(improves)).map(|new| (to, new))
         });
         match better {
             Some((to, new)) => drop(path.splice(from..=to, new)),
@@ -170,9 +185,10 @@ fn corrected(tiles: &(impl Tiles + ?Sized), mut path: Vec<IVec2>) -> Vec<IVec2> 
     path
 }
 
-fn diagonal_then_straight(from: IVec2, to: IVec2) -> Vec<IVec2> {
-    std::iter::successors(Some(from), |&cell| (cell != to).then(|| cell + (to - cell).signum()))
-        .collect()
+fn diagonal_then_straight(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
+    std::iter::successors(Some(from), move |&cell| {
+        (cell != to).then(|| cell + (to - cell).signum())
+    })
 }
 
 #[cfg(test)]

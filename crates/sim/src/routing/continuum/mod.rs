@@ -16,6 +16,7 @@ mod splat;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -27,7 +28,7 @@ use crate::behaviour::{Activity, Headway};
 use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
 use crate::world::people::{
-    Body, Conditions, Destination, Gait, Locomotion, Person, ServedAt, StallTimers, Target,
+    Body, Conditions, Destination, Gait, Locomotion, Person, ServedAt, StallTimers,
 };
 use crate::world::site::Site;
 use crate::world::{ActiveScene, BeatClock, GRAIN, HooksApp, SnapshotApp, StateApp, Step};
@@ -62,22 +63,16 @@ pub(super) fn plugin(app: &mut App) {
 struct Latest(Option<Arc<Solution>>);
 
 fn solve(around: FieldInputs, mut latest: ResMut<Latest>) {
-    let mut targets = Vec::new();
+    let mut followers = BTreeMap::new();
     for (person, activity) in &around.people {
         if let Destination::Target(target) = activity.destination()
-            && !targets.contains(&target)
             && around.scene.groups[person.group as usize].navigation.is_continuum()
         {
-            targets.push(target);
+            *followers.entry(target).or_default() += 1;
         }
     }
-    targets.sort_by_key(|&target| match target {
-        Target::AnyExit => (0, 0),
-        Target::Exit(exit) => (1, exit),
-        Target::Zone(zone) => (2, zone),
-    });
-    if !latest.0.as_ref().is_some_and(|solution| solution.serves(&around, &targets)) {
-        latest.0 = Some(Arc::new(Solution::new(&around, &targets, latest.0.as_deref())));
+    if !latest.0.as_ref().is_some_and(|solution| solution.serves(&around, &followers)) {
+        latest.0 = Some(Arc::new(Solution::new(&around, &followers, latest.0.as_deref())));
     }
 }
 

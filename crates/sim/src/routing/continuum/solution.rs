@@ -1,5 +1,7 @@
 //! The fields of one moment.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy_ecs::system::SystemParam;
@@ -21,6 +23,13 @@ use crate::world::people::{Destination, Intent, Person, Target};
 use crate::world::site::Site;
 use crate::world::{ActiveScene, BeatClock};
 
+/// One solution marches over at most this many nodes, and this many more for each who follows a field.
+/// So its cost keeps in proportion to the rest of the work, however many goals there are.
+const NODES: usize = 60_000;
+const NODES_A_FOLLOWER: usize = 50;
+/// Fields take turns to be solved, and none is older than this many solutions.
+const OLDEST: usize = 5;
+
 /// Everything that fields are solved from.
 #[derive(SystemParam)]
 pub(super) struct FieldInputs<'w, 's> {
@@ -36,7 +45,10 @@ pub(super) struct FieldInputs<'w, 's> {
 
 pub(super) struct Solution {
     pub basis: Arc<Basis>,
-    pub fields: Vec<Field>,
+    /// In order of target.
+    pub fields: Vec<Arc<Field>>,
+    /// Whether some targets had too few followers to be given a field.
+    is_full: bool,
     /// What the crowd leaves of the speed, on going from each node to each side.
     paces: Vec<[f32; 4]>,
     tick: u64,
@@ -47,20 +59,34 @@ pub(super) struct Field {
     pub target: Target,
     pub potential: Potential,
     seeds: Vec<Seed>,
+    tick: u64,
 }
 
 impl Solution {
-    pub fn new(around: &FieldInputs, targets: &[Target], before: Option<&Self>) -> Self {
+    pub fn new(
+        around: &FieldInputs,
+        followers: &BTreeMap<Target, usize>,
+        before: Option<&Self>,
+    ) -> Self {
         let (site, rules): (&Site, _) = (&around.site, &around.parameters.continuum);
         let basis = before
             .map(|before| before.basis.clone())
             .filter(|basis| basis.fits(site, &around.parameters));
         let basis =
             basis.unwrap_or_else(|| Arc::new(Basis::new(&around.scene, site, &around.parameters)));
-        if targets.is_empty() {
-            return Self { basis, fields: Vec::new(), paces: Vec::new(), tick: around.clock.tick };
+        let (grid, tick) = (&basis.grid, around.clock.tick);
+        if followers.is_empty() {
+            return Self { basis, fields: Vec::new(), is_full: false, paces: Vec::new(), tick };
         }
-        let grid = &basis.grid;
+        let nodes = NODES + NODES_A_FOLLOWER * followers.values().sum::<usize>();
+        let at_once = (nodes / grid.places.len().max(1)).max(1);
+        let before = before.filter(|before| Arc::ptr_eq(&before.basis, &basis));
+        let kept = |&target: &Target| before?.field(target);
+        let mut served: Vec<_> = followers.keys().copied().collect();
+        served.sort_by_key(|target| (Reverse(followers[target]), kept(target).is_none()));
+        served.truncate(at_once * OLDEST);
+        served.sort_by_key(|target| kept(target).map(|field| field.tick));
+        let (targets, waiting) = served.split_at(at_once.min(served.len()));
         let members = around.crowd.on_floors();
         let splat = Splat::new(
             grid,
@@ -92,18 +118,19 @@ impl Solution {
             grid.fill_portals(&mut levels);
             let seeds = open_seeds(&basis, site, target);
             let potential = march(grid, &speeds.costs(&levels), &seeds);
-            Field { target, potential, seeds }
+            Arc::new(Field { target, potential, seeds, tick })
         };
-        let fields = targets.par_iter().zip(own).map(solve).collect();
-        let paces = speeds.paces;
-        Self { basis, fields, paces, tick: around.clock.tick }
+        let mut fields: Vec<_> = targets.par_iter().zip(own).map(solve).collect();
+        fields.extend(waiting.iter().filter_map(kept).cloned());
+        fields.sort_by_key(|field| field.target);
+        Self { is_full: fields.len() < followers.len(), fields, paces: speeds.paces, basis, tick }
     }
 
-    /// Whether it is still good for these targets.
-    pub fn serves(&self, around: &FieldInputs, targets: &[Target]) -> bool {
+    /// Whether it is still good for these followers.
+    pub fn serves(&self, around: &FieldInputs, followers: &BTreeMap<Target, usize>) -> bool {
         around.clock.tick < self.tick + around.clock.beats_in(around.parameters.continuum.interval)
             && self.basis.fits(&around.site, &around.parameters)
-            && targets.iter().all(|&target| self.field(target).is_some())
+            && (self.is_full || followers.keys().all(|&target| self.field(target).is_some()))
     }
 
     /// The way down a field. Only those who follow it alone take their speed from it too.
@@ -115,7 +142,7 @@ impl Solution {
         place: Place,
         is_alone: bool,
     ) -> Option<Intent> {
-        let Field { potential, seeds, .. } = self.field(target)?;
+        let Field { potential, seeds, .. } = &**self.field(target)?;
         let (grid, mesh) = (&self.basis.grid, site.mesh());
         let square = grid.square(mesh, place);
         let guide = Guide {
@@ -144,11 +171,11 @@ impl Solution {
                 + size_of_val(&potential.downhill[..])
                 + size_of_val(&seeds[..])
         };
-        size_of_val(&self.paces[..]) + self.fields.iter().map(size).sum::<usize>()
+        size_of_val(&self.paces[..]) + self.fields.iter().map(|field| size(field)).sum::<usize>()
     }
 
     #[inline]
-    fn field(&self, target: Target) -> Option<&Field> {
+    fn field(&self, target: Target) -> Option<&Arc<Field>> {
         self.fields.iter().find(|field| field.target == target)
     }
 }

@@ -14,7 +14,9 @@ use crate::behaviour::Companion;
 use crate::hazard::Exposure;
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::people::{Intent, Locomotion, Motion, Person, StallTimers, Steering, Stride, Target};
+use crate::world::people::{
+    Intent, Locomotion, Motion, Person, StallTimers, Steering, Stride, Target,
+};
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, BeatClock};
 
@@ -145,7 +147,8 @@ pub(super) fn perform(
             let lost = (1.0 - pace) * clock.dt();
             actor.assignment = actor.assignment.as_ref().map(|own| Arc::new(own.put_off(lost)));
         }
-        let (Some(assignment), Ok((&(mut motion), _))) = (actor.assignment.clone(), motions.get(entity))
+        let (Some(assignment), Ok((&(mut motion), _))) =
+            (actor.assignment.clone(), motions.get(entity))
         else {
             continue;
         };

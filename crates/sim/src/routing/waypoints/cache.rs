@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use bevy_platform::collections::HashMap;
+use bevy_platform::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 use throng_model::parameters::Parameters;
 
@@ -70,12 +70,11 @@ impl FieldCache {
                 ..Default::default()
             };
         }
-        let mut missing = Vec::new();
+        let mut missing = HashSet::new();
         for key in keys {
             match self.fields.get_mut(&key) {
                 Some((_, wanted)) => *wanted.get_mut() = self.round,
-                None if !missing.contains(&key) => missing.push(key),
-                None => {}
+                None => _ = missing.insert(key),
             }
         }
         if missing.is_empty() {
@@ -88,7 +87,7 @@ impl FieldCache {
             let field = DistanceField::new(site, &self.graph, passage, key.target);
             (key, (field, self.round.into()))
         };
-        let fields: Vec<_> = missing.into_par_iter().map(field).collect();
+        let fields: Vec<_> = Vec::from_iter(missing).into_par_iter().map(field).collect();
         self.fields.extend(fields);
         self.drop_stale();
     }

@@ -40,6 +40,8 @@ pub struct Chooser<'a> {
     pub choice: Choice,
     /// How much farther than need be they are still willing to walk.
     pub patience: f32,
+    /// The one angle of the fan that they try, if they have no view of the rest.
+    pub glimpse: Option<usize>,
 }
 
 /// How a way parts from the shortest, which it rejoins from there.
@@ -89,7 +91,7 @@ impl Chooser<'_> {
             Detour::Through(id) => self.way_through(shortest, site.ground.bottlenecks.get(id)?),
         });
         let mut way = kept.unwrap_or_else(|| self.direct(shortest));
-        way.wait = self.wait_on(&way);
+        way.wait = self.wait_on(&way, f32::INFINITY);
         way
     }
 
@@ -179,7 +181,7 @@ impl Chooser<'_> {
         limit: f32,
         looks_round: bool,
     ) -> impl Iterator<Item = Way> {
-        let (Guide { site, graph, field, .. }, judge) = (self.guide, &self.judge);
+        let (Guide { site, graph, .. }, judge) = (self.guide, &self.judge);
         let (all, here) = (&site.ground.bottlenecks, site.spot(shortest.from));
         let own = present.wait.bottlenecks[1].and_then(|id| all.get(id));
         let (centre, range, patience) =
@@ -190,8 +192,8 @@ impl Chooser<'_> {
             };
         let hope = |other: &Bottleneck| {
             let is_across = |&waypoint: &u32| graph.get(waypoint).at == other.mouth.at;
-            let entry = field.entries
-                [graph.around(site.mesh(), other.mouth.cell).find(is_across)? as usize];
+            let entry =
+                self.guide.entry(graph.around(site.mesh(), other.mouth.cell).find(is_across)?);
             let walk = other.mouth.at.distance(here.at);
             let extra = (walk + entry.cost - shortest.cost).max(0.0);
             let is_useful =
@@ -199,11 +201,12 @@ impl Chooser<'_> {
             is_useful.then(|| extra + (judge.clears_in(other) * judge.speed - walk).max(0.0))
         };
         let is_other = |other: &&Bottleneck| {
-            !present.wait.noticed.iter().any(|&(id, _)| id == other.id)
+            !present.wait.noticed.iter().any(|&id| id == other.id)
                 && !other.is_passed_at(here.at, f32::INFINITY)
         };
         let mut hopes: Vec<_> = all
             .within(centre, range)
+            .filter(|other| other.mouth.at.distance(here.at) < shortest.cost + limit)
             .filter(is_other)
             .filter_map(|other| Some((hope(other)?, other)))
             .collect();
@@ -236,7 +239,8 @@ impl Chooser<'_> {
         let (site, here) = (self.guide.site, shortest.from);
         let ahead = (shortest.to - here.at).normalize_or(Vec2::X);
         let reach = (0.6 * self.judge.near).min(shortest.cost + 3.0);
-        let turns = FAN.into_iter().flat_map(|turn| [turn * Vec2::new(1.0, -1.0), turn]);
+        let angles = self.glimpse.map_or(&FAN[..], |turn| &FAN[turn % FAN.len()..][..1]);
+        let turns = angles.iter().flat_map(|&turn| [turn * Vec2::new(1.0, -1.0), turn]);
         turns.take_while(|_| self.patience > 0.0).filter_map(move |turn| {
             let direction = turn.rotate(ahead);
             let free = site.mesh().trace(here, here.at + direction * reach, |crossing| {
@@ -262,7 +266,10 @@ impl Chooser<'_> {
 
     /// The way with its delays; none as soon as it is seen to cost `limit` or more.
     fn weighed(&self, mut way: Way, limit: f32) -> Option<Way> {
-        way.wait = self.wait_on(&way);
+        if way.extra >= limit {
+            return None;
+        }
+        way.wait = self.wait_on(&way, limit - way.extra);
         if way.cost() < limit {
             way.crowd = self.crowd_on(&way, limit);
         }
@@ -274,8 +281,8 @@ impl Chooser<'_> {
     }
 
     // Every way is weighed until it has come equally near the target, so that none hides its queue.
-    fn wait_on(&self, way: &Way) -> Wait {
-        self.judge.wait(self.stretches(way), self.judge.far + way.extra)
+    fn wait_on(&self, way: &Way, limit: f32) -> Wait {
+        self.judge.wait(self.stretches(way), self.judge.far + way.extra, limit)
     }
 
     /// What the crowd on a way is worth to them. The count stops once the way costs `limit`.

@@ -100,7 +100,7 @@ fn tell_way(world: &World, person: EntityRef, inspection: &mut Inspection) {
     let guide = world
         .resource::<FieldCache>()
         .guide(site, &key)
-        .filter(|guide| !guide.field.entries.is_empty());
+        .filter(|guide| !guide.field.goals.is_empty());
     let start = chosen.unwrap_or(motion.place);
     if let Some((guide, first)) = guide.and_then(|guide| Some((guide, guide.first_leg(start)?))) {
         inspection.route.extend(guide.legs(first).map(|leg| (site.spot(leg.from).surface, leg.to)));

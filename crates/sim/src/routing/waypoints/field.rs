@@ -1,21 +1,18 @@
-//! The cost from every waypoint to one target, by paths of any angle (Theta*, after Nash and others).
+//! The cost from every waypoint to one target. That of a dead end is found when first asked for.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::sync::OnceLock;
 
 use glam::Vec2;
 use serde::Serialize;
-use throng_geometry::Segment;
-use throng_geometry::mesh::{CellId, Crossing, Place};
+use throng_geometry::mesh::{CellId, Place};
 
 use super::graph::Graph;
 use super::passage::{BLOCKED, Passage};
+use super::survey::Survey;
 use crate::perception::Blockage;
 use crate::world::people::Target;
 use crate::world::site::{Overlay, Site};
 
-/// Legs pass corners by this much, so that they are in view from beside their start too.
-const SLACK: f32 = 0.12;
 /// Areas cut into more triangles than this are aimed at piece by piece.
 const SIMPLE_AREA: usize = 32;
 
@@ -38,12 +35,17 @@ pub struct Entry {
     pub onward: CellId,
 }
 
+impl Entry {
+    pub const UNREACHED: Self = Self { cost: f32::INFINITY, next: Anchor::Goal(0), onward: 0 };
+}
+
 pub struct DistanceField {
     pub passage: Passage,
     /// The exits or the zone that make up the target, each with its toll.
     pub goals: Vec<(Target, f32)>,
-    /// By waypoint; empty for people with no shared target.
-    pub entries: Vec<Entry>,
+    /// By waypoint, for those outside pockets. Both are empty for people with no shared target.
+    through: Vec<Entry>,
+    pockets: Vec<OnceLock<Vec<Entry>>>,
 }
 
 impl DistanceField {
@@ -53,7 +55,12 @@ impl DistanceField {
         };
         let goals = match target {
             None => {
-                return Self { passage, goals: Vec::new(), entries: Vec::new() };
+                return Self {
+                    passage,
+                    goals: Vec::new(),
+                    through: Vec::new(),
+                    pockets: Vec::new(),
+                };
             }
             Some(Target::AnyExit) => (0..site.plan.ordinary_exits().len() as u32)
                 .map(|exit| (Target::Exit(exit), toll(exit)))
@@ -61,11 +68,37 @@ impl DistanceField {
             Some(Target::Exit(exit)) => vec![(Target::Exit(exit), toll(exit))],
             Some(zone) => vec![(zone, 0.0)],
         };
-        let unreached = Entry { cost: f32::INFINITY, next: Anchor::Goal(0), onward: 0 };
-        let field = Self { passage, goals, entries: vec![unreached; graph.waypoints.len()] };
-        let mut survey = Survey { site, graph, field, open: BinaryHeap::new() };
-        survey.run();
-        survey.field
+        let pockets = vec![OnceLock::new(); graph.pockets.len()];
+        let mut field = Self { passage, goals, through: Vec::new(), pockets };
+        let pieces =
+            (0..field.goals.len() as u16).flat_map(|it| &field.overlay(site, it).aim.pieces);
+        let mut with_goals: Vec<_> =
+            pieces.filter_map(|piece| graph.pocket_of(piece.cell)).collect();
+        with_goals.sort_unstable();
+        with_goals.dedup();
+        let entries = Survey::from_goals((site, graph, &field), &with_goals);
+        for pocket in with_goals.into_iter().map(|pocket| pocket as usize) {
+            let own = &graph.pockets[pocket].1;
+            field.pockets[pocket] = entries[own.start as usize..own.end as usize].to_vec().into();
+        }
+        field.through = entries[..graph.through_count()].to_vec();
+        field
+    }
+
+    #[inline]
+    pub fn entry(&self, site: &Site, graph: &Graph, waypoint: u32) -> Entry {
+        match self.through.get(waypoint as usize) {
+            Some(&entry) => entry,
+            None => self.entry_in_pocket(site, graph, waypoint),
+        }
+    }
+
+    fn entry_in_pocket(&self, site: &Site, graph: &Graph, waypoint: u32) -> Entry {
+        let cell = site.mesh().portal(graph.get(waypoint).portal).cells[0];
+        let pocket = graph.pocket_of(cell).expect("the other waypoints are in pockets");
+        let entries = self.pockets[pocket as usize]
+            .get_or_init(|| Survey::into_pocket((site, graph, self), &pocket));
+        entries[(waypoint - graph.pockets[pocket as usize].1.start) as usize]
     }
 
     #[inline]
@@ -102,7 +135,7 @@ impl DistanceField {
     pub fn resolve(&self, site: &Site, graph: &Graph, anchor: Anchor, from: Vec2) -> (Vec2, f32) {
         let (goal, point) = match anchor {
             Anchor::Waypoint(waypoint) => {
-                return (graph.get(waypoint).at, self.entries[waypoint as usize].cost);
+                return (graph.get(waypoint).at, self.entry(site, graph, waypoint).cost);
             }
             Anchor::Goal(goal) => {
                 (goal, self.overlay(site, goal).aim.closest(from).unwrap_or(from))
@@ -128,87 +161,5 @@ impl DistanceField {
                 self.overlay(site, goal).surface == surface
             }
         }
-    }
-}
-
-/// Dijkstra's search, outwards from the goals.
-struct Survey<'a> {
-    site: &'a Site,
-    graph: &'a Graph,
-    field: DistanceField,
-    /// Costs are not negative, so their bits sort as they do.
-    open: BinaryHeap<Reverse<(u32, u32)>>,
-}
-
-impl Survey<'_> {
-    fn run(&mut self) {
-        for goal in 0..self.field.goals.len() as u16 {
-            for (index, piece) in (0..).zip(&self.field.overlay(self.site, goal).aim.pieces) {
-                let anchor = Anchor::Piece(goal, index);
-                self.offer(piece.cell, anchor, self.field.whole(self.site, anchor));
-            }
-        }
-        while let Some(Reverse((cost, waypoint))) = self.open.pop() {
-            let entry = self.field.entries[waypoint as usize];
-            if entry.cost.to_bits() == cost {
-                let portal = self.site.mesh().portal(self.graph.get(waypoint).portal);
-                let is_free = self.field.passage.toll(self.site, portal, entry.onward) == Some(0.0);
-                let behind = self.graph.across(self.site.mesh(), waypoint, entry.onward);
-                self.offer(behind, Anchor::Waypoint(waypoint), is_free.then_some(entry.next));
-            }
-        }
-    }
-
-    /// Offers the waypoints around `cell` a way by `near`, which is in it, or straight to `far`.
-    fn offer(&mut self, cell: CellId, near: Anchor, far: Option<Anchor>) {
-        let (site, graph) = (self.site, self.graph);
-        for opening in site.mesh().cell(cell).openings.iter().flatten() {
-            let is_own =
-                matches!(near, Anchor::Waypoint(own) if graph.get(own).portal == opening.portal);
-            let toll = self.field.passage.toll(site, site.mesh().portal(opening.portal), cell);
-            let Some(toll) = toll.filter(|_| !is_own) else {
-                continue;
-            };
-            for waypoint in graph.on(opening.portal) {
-                let (from, best) =
-                    (graph.place(waypoint, cell), self.field.entries[waypoint as usize].cost);
-                let (cost, next) = far
-                    .and_then(|far| self.shortcut(from, far, best - toll))
-                    .unwrap_or_else(|| {
-                        let (to, rest) = self.field.resolve(site, graph, near, from.at);
-                        (
-                            rest + self.field.passage.cost_within(
-                                site,
-                                cell,
-                                Segment::new(from.at, to),
-                            ),
-                            near,
-                        )
-                    });
-                if cost + toll < best {
-                    self.field.entries[waypoint as usize] =
-                        Entry { cost: cost + toll, next, onward: cell };
-                    self.open.push(Reverse(((cost + toll).to_bits(), waypoint)));
-                }
-            }
-        }
-    }
-
-    /// The cost by a straight leg to `anchor`, if that is free, on one surface, and beats `best`.
-    fn shortcut(&self, from: Place, anchor: Anchor, best: f32) -> Option<(f32, Anchor)> {
-        let Self { site, graph, field, .. } = self;
-        let (to, rest) = field.resolve(site, graph, anchor, from.at);
-        let leg = Segment::new(from.at, to);
-        let cost = rest + field.passage.length(site, from.cell, leg);
-        if cost >= best - 1e-3 {
-            return None;
-        }
-        let has_slack = |Crossing { portal, .. }: Crossing| {
-            let ends = [portal.segment.a, portal.segment.b].into_iter().zip(portal.solid);
-            !site.mesh().is_join(portal)
-                && ends.into_iter().all(|(end, solid)| !solid || leg.distance(end) > SLACK)
-        };
-        let end = field.passage.follow(site, from, to, has_slack)?;
-        field.is_level_with(site, graph, anchor, end).then_some((cost, anchor))
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use throng_geometry::Segment;
 use throng_geometry::mesh::{Crossing, Place};
 
-use super::field::{Anchor, DistanceField};
+use super::field::{Anchor, DistanceField, Entry};
 use super::graph::Graph;
 use crate::world::site::{Site, Spot};
 
@@ -33,6 +33,11 @@ pub struct Leg {
 }
 
 impl Guide<'_> {
+    #[inline]
+    pub fn entry(&self, waypoint: u32) -> Entry {
+        self.field.entry(self.site, self.graph, waypoint)
+    }
+
     /// The first leg of the shortest way; none if there is no way.
     pub fn first_leg(&self, from: Place) -> Option<Leg> {
         let Self { site, graph, field, .. } = *self;
@@ -58,7 +63,7 @@ impl Guide<'_> {
             field.whole(site, piece).into_iter().for_each(&mut beyond);
         }
         graph.around(site.mesh(), from.cell).for_each(|waypoint| {
-            let entry = field.entries[waypoint as usize];
+            let entry = self.entry(waypoint);
             if entry.cost.is_finite() {
                 // A leg is priced by the surface that it starts on, so none may skip a stair's end.
                 if site.mesh().surface_of(entry.onward) == site.mesh().surface_of(from.cell) {
@@ -81,10 +86,7 @@ impl Guide<'_> {
     fn pull_taut(&self, mut leg: Leg) -> Leg {
         while let Anchor::Waypoint(waypoint) = leg.anchor {
             let portal = self.site.mesh().portal(self.graph.get(waypoint).portal);
-            let beyond = Leg {
-                cost: leg.cost,
-                ..self.leg(leg.from, self.field.entries[waypoint as usize].next)
-            };
+            let beyond = Leg { cost: leg.cost, ..self.leg(leg.from, self.entry(waypoint).next) };
             let distance = leg.to.distance(leg.from.at);
             let worth_trying = distance < 1.5 || self.site.mesh().is_join(portal);
             if distance > REACHED && !(worth_trying && self.is_open(&beyond)) {
@@ -124,7 +126,7 @@ impl Guide<'_> {
             let Anchor::Waypoint(waypoint) = leg.anchor else {
                 return None;
             };
-            let entry = self.field.entries[waypoint as usize];
+            let entry = self.entry(waypoint);
             Some(self.leg(self.graph.place(waypoint, entry.onward), entry.next))
         })
     }

@@ -17,9 +17,11 @@ mod notice;
 mod opening;
 mod passage;
 mod placed;
+mod pockets;
 mod route;
 mod search;
 mod shunned;
+mod survey;
 mod think;
 mod wait;
 

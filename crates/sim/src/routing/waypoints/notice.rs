@@ -14,6 +14,7 @@ pub struct Lookout<'a> {
     pub dangers: &'a Dangers,
     pub here: Place,
     pub range: f32,
+    pub is_anything_shut: bool,
 }
 
 pub enum News {
@@ -56,7 +57,8 @@ impl Lookout<'_> {
             }
             _ => None,
         };
-        let locked = way.iter().find_map(|&(from, to)| self.locked_gate(from, to));
+        let mut stretches = way.iter().take_while(|_| self.is_anything_shut);
+        let locked = stretches.find_map(|&(from, to)| self.locked_gate(from, to));
         let seen_locked =
             locked.filter(|&(_, spot)| self.sees_spot(spot)).map(|(gate, _)| gate).filter(is_new);
         if let Some(blockage) =
@@ -87,7 +89,16 @@ impl Lookout<'_> {
     }
 
     fn sees(&self, blockage: Blockage) -> bool {
-        self.faces(blockage).into_iter().any(|spot| self.sees_spot(spot))
+        let Some((centre, radius)) = blockage.disc() else {
+            return self.faces(blockage).into_iter().any(|spot| self.sees_spot(spot));
+        };
+        let rim = Spot { at: centre.at.move_towards(self.here.at, radius), ..centre };
+        self.sees_spot(centre) || self.sees_spot(rim) && self.is_there(centre, rim)
+    }
+
+    /// The part of a disc that lies beyond a wall is not there.
+    fn is_there(&self, centre: Spot, rim: Spot) -> bool {
+        self.site.locate(centre).is_some_and(|centre| self.site.sees(centre, rim))
     }
 
     /// How far away a blockage is; infinite if it is out of view.
@@ -124,13 +135,8 @@ impl Lookout<'_> {
             (_, disc) => {
                 let (centre, radius) = disc.unwrap_or_default();
                 let rim = centre.at.move_towards(here, radius);
-                // The part of a disc that lies beyond a wall is not there.
-                let rim_spot = Spot { at: rim, ..centre };
                 let is_there = rim.distance(here) <= self.range
-                    && self
-                        .site
-                        .locate(centre)
-                        .is_some_and(|centre| self.site.sees(centre, rim_spot));
+                    && self.is_there(centre, Spot { at: rim, ..centre });
                 (centre.surface, [if is_there { rim } else { centre.at }, centre.at])
             }
         };

@@ -43,6 +43,8 @@ pub struct Passage {
     too_tight: Vec<Spot>,
     margin: f32,
     shunned: Shunned,
+    /// A bit for each cell that a keepout or shunned ground touches.
+    troubled: Vec<u64>,
     /// Queues are walked to as spots. Other ways may have to pass where a line runs.
     heeds_queues: bool,
 }
@@ -76,7 +78,13 @@ impl Passage {
                 cells,
             })
         };
-        let keepouts = blockages.iter().filter_map(keepout).collect();
+        let keepouts: Vec<_> = blockages.iter().filter_map(keepout).collect();
+        let (shunned, mut troubled) = (Shunned::new(site, blockages, target), Vec::new());
+        let kept_out = keepouts.iter().flat_map(|keepout| keepout.cells.iter().copied());
+        for cell in kept_out.chain(shunned.cells()).map(|cell| cell as usize) {
+            troubled.resize(troubled.len().max(cell / 64 + 1), 0);
+            troubled[cell / 64] |= 1 << (cell % 64);
+        }
         let too_tight = blockages.iter().filter_map(|&blockage| {
             let Blockage::TooTight { surface, centre } = blockage else { return None };
             Some(Spot { surface, at: IVec2::from(centre).as_vec2() / 100.0 })
@@ -87,7 +95,8 @@ impl Passage {
             blockages: blockages.to_vec(),
             keepouts,
             margin,
-            shunned: Shunned::new(site, blockages, target),
+            shunned,
+            troubled,
             heeds_queues: target.is_none(),
         }
     }
@@ -139,6 +148,9 @@ impl Passage {
 
     /// The cost of a leg that stays within one cell.
     pub fn cost_within(&self, site: &Site, cell: CellId, leg: Segment) -> f32 {
+        if self.is_plain(cell) {
+            return self.length(site, cell, leg);
+        }
         let here =
             self.keepouts.iter().filter(|keepout| keepout.cells.binary_search(&cell).is_ok());
         let tolls = here.map(|&Keepout { centre, radius, blocks, .. }| {
@@ -149,6 +161,12 @@ impl Passage {
             near * NEAR_DANGER + through * IN_DANGER + if enters { BLOCKED } else { 0.0 }
         });
         self.length(site, cell, leg) + tolls.sum::<f32>() + self.shunned.toll(cell, leg)
+    }
+
+    /// Whether a cell holds nothing that one leg might run into and another miss.
+    #[inline]
+    pub fn is_plain(&self, cell: CellId) -> bool {
+        self.troubled.get(cell as usize / 64).is_none_or(|word| word >> (cell % 64) & 1 == 0)
     }
 
     /// The end of a straight leg that is free of walls, tolls and dangers and that `also` accepts.
@@ -163,11 +181,12 @@ impl Passage {
     ) -> Option<Place> {
         let leg = Segment::new(from.at, to.move_towards(from.at, 0.004));
         let is_safe = |cell: CellId| {
-            !self.shunned.bars(cell, leg)
-                && self.keepouts.iter().all(|keepout| {
-                    leg.distance(keepout.centre) > keepout.radius + self.margin
-                        || keepout.cells.binary_search(&cell).is_err()
-                })
+            self.is_plain(cell)
+                || !self.shunned.bars(cell, leg)
+                    && self.keepouts.iter().all(|keepout| {
+                        leg.distance(keepout.centre) > keepout.radius + self.margin
+                            || keepout.cells.binary_search(&cell).is_err()
+                    })
         };
         let trace = site.mesh().trace(from, leg.b, |crossing| {
             self.toll(site, crossing.portal, crossing.into) == Some(0.0)

@@ -1,7 +1,6 @@
 //! Each person's way: looked over a few times a second, and followed in between.
 
 use rayon::prelude::*;
-use throng_geometry::mesh::Place;
 use throng_geometry::simd::{CHUNK, prefetch};
 
 use super::cache::{FieldCache, Key};
@@ -17,13 +16,17 @@ use crate::prelude::*;
 use crate::routing::{Router, Subgoal};
 use crate::world::columns::{IN_TABLES, column, in_chunks};
 use crate::world::people::{
-    Body, Conditions, Destination, Intent, Motion, Person, Reasons, Route, StallTimers, Steering,
+    Body, Conditions, Destination, Intent, Itinerary, Motion, Person, Reasons, Route, StallTimers,
+    Steering, Target,
 };
 use crate::world::site::{Site, Spot};
-use crate::world::{BeatClock, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, OnlySpawn, Phase, Stage, StateApp, Step};
 
 /// An aim this near calls for a new look.
 const AT_AIM: f32 = 0.25;
+/// Somebody who stands or shuffles puts a look off until they have gone this far, or for this many seconds.
+const MOVED_ON: f32 = 0.2;
+const LATEST_LOOK: f32 = 0.9;
 /// People stop this near their spot, and set off for it again when pushed this far.
 const ARRIVED: f32 = 0.25;
 const DISPLACED: f32 = 0.7;
@@ -32,6 +35,13 @@ pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Choices>()
         .add_state::<Choices>()
         .init_resource::<FieldCache>()
+        .add_systems(
+            Step,
+            prepare
+                .run_if(resource_exists::<OnlySpawn>)
+                .after(Phase::Initialise)
+                .before(Stage::Spawn),
+        )
         .add_systems(Step, navigate.in_set(Router::Navmesh));
 }
 
@@ -55,7 +65,14 @@ pub(super) struct Choices {
 impl Route {
     /// Takes note of the destination, and gives whether a new look is due.
     #[inline(always)]
-    fn is_due(&mut self, destination: Destination, site: &Site, here: Place, tick: u32) -> bool {
+    fn is_due(
+        &mut self,
+        destination: Destination,
+        site: &Site,
+        (motion, timers): (&Motion, &StallTimers),
+        clock: &BeatClock,
+    ) -> bool {
+        let here = motion.place;
         match (self.bound, destination) {
             (Destination::Target(old), Destination::Target(new)) if old == new => {}
             (Destination::Stop(old), Destination::Stop(new))
@@ -78,7 +95,12 @@ impl Route {
         let is_at_aim = self.beyond > 0.0
             && !self.stranded
             && self.aim.distance_squared(here.at) < AT_AIM * AT_AIM;
-        tick >= self.next_look || is_at_aim && !self.arrived
+        let is_time = (clock.tick as u32).checked_sub(self.next_look).is_some_and(|late| {
+            let late = late as f32 * clock.dt();
+            let has_moved_on = motion.velocity.length() * (late + 0.3) > MOVED_ON;
+            !self.is_settled || has_moved_on || late > LATEST_LOOK || timers.thwarted > 0.0
+        });
+        is_time || is_at_aim && !self.arrived
     }
 
     #[inline(always)]
@@ -93,6 +115,25 @@ impl Route {
         };
         Intent { direction, effort, remaining }
     }
+}
+
+/// Makes the fields that the first people set off by, so that the first step is like any other.
+fn prepare(
+    (scene, site, parameters): (Res<ActiveScene>, Res<Site>, Res<Tuning>),
+    mut cache: ResMut<FieldCache>,
+    people: Query<(&Person, &Body, &KnownBlockages, &Itinerary)>,
+) {
+    let key = |(person, body, known, itinerary): (&Person, _, _, &Itinerary)| {
+        let target = match *itinerary {
+            Itinerary::Leaving(target) => target,
+            Itinerary::Heading { visit } => {
+                Target::Zone(scene.groups[person.group as usize].goal.stop(visit).zone)
+            }
+            _ => return None,
+        };
+        Some(Key::new(Destination::Target(target), body, known, &parameters))
+    };
+    cache.prepare(&site, people.iter().filter_map(key));
 }
 
 pub(super) type Traveller = (
@@ -113,7 +154,7 @@ pub(super) fn navigate(
     mut cache: ResMut<FieldCache>,
     mut people: Query<Traveller>,
 ) {
-    let (site, tick) = (&*site, clock.tick as u32);
+    let (site, is_anything_shut) = (&*site, site.has_anything_shut());
     cache.begin_round();
     let (loads, dangers, clock, parameters) = (&crowd.loads, &*dangers, &*clock, &*parameters);
     let key =
@@ -123,7 +164,15 @@ pub(super) fn navigate(
             *thinker.choices = Default::default();
         }
         let guide = Guide { trusted: thinker.choices.anchor, ..guide };
-        thinker.think(&RoutingInputs { guide, loads, queues: &queues, dangers, clock, parameters });
+        thinker.think(&RoutingInputs {
+            guide,
+            loads,
+            queues: &queues,
+            dangers,
+            clock,
+            parameters,
+            is_anything_shut,
+        });
         **intent = thinker.route.intent(thinker.place.at);
     };
     let mut without_field = Vec::new();
@@ -161,7 +210,13 @@ pub(super) fn navigate(
                             (Route { bound: destination, ..Default::default() }, own)
                     }
                     Destination::Nowhere => (*route, *intent) = Default::default(),
-                    _ if route.is_due(destination, site, place, tick) => {
+                    _ if route.is_due(
+                        destination,
+                        site,
+                        (&motions[row], &stall_timers[row]),
+                        clock,
+                    ) =>
+                    {
                         prefetch(choices);
                         prefetch(known);
                         let thinker = Thinker {

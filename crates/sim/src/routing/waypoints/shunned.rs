@@ -51,6 +51,10 @@ impl Shunned {
         shunned
     }
 
+    pub fn cells(&self) -> impl Iterator<Item = CellId> {
+        self.cells.iter().map(|&(cell, _)| cell)
+    }
+
     fn add(&mut self, area: Area, cells: impl IntoIterator<Item = CellId>) {
         self.cells.extend(cells.into_iter().map(|cell| (cell, self.areas.len())));
         self.areas.push(area);

@@ -1,6 +1,7 @@
 //! One look at the way ahead: find it, choose it, and notice what blocks it.
 
 use glam::Vec2;
+use smallvec::SmallVec;
 use throng_geometry::mesh::Place;
 use throng_model::parameters::Parameters;
 use throng_model::personality::Choice;
@@ -27,6 +28,8 @@ use crate::world::site::{Bottleneck, Spot};
 const VIA_PASSED: f32 = 1.5;
 /// A chosen bottleneck has been passed, or one beside it, by those this near on its far side.
 const BOTTLENECK_PASSED: f32 = 6.0;
+/// Above this density, people weigh their way half as often, and look to either side at one angle a time.
+const THICK: f32 = 1.0;
 /// At this density, people go with the crowd, and at most edge over to the next gate.
 const HEMMED_IN: f32 = 3.5;
 /// After pressing in vain for this many seconds, people fall back on the shortest way.
@@ -46,6 +49,7 @@ pub struct RoutingInputs<'a> {
     pub dangers: &'a Dangers,
     pub clock: &'a BeatClock,
     pub parameters: &'a Parameters,
+    pub is_anything_shut: bool,
 }
 
 pub struct Thinker<'a> {
@@ -97,8 +101,8 @@ impl Thinker<'_> {
             || stretch.cost.is_infinite();
         let interval = world.parameters.routing.look_interval * if is_dull { 3.0 } else { 1.0 };
         self.route.next_look = self.next_turn(world.clock, interval);
-        self.route.waiting = false;
-        if guide.site.has_anything_shut()
+        (self.route.waiting, self.route.is_settled) = (false, true);
+        if world.is_anything_shut
             || !world.dangers.0.is_empty()
             || !self.known.blockages().is_empty()
         {
@@ -211,7 +215,11 @@ impl Thinker<'_> {
     fn choose(&mut self, world: &RoutingInputs, shortest: Leg) {
         let (routing, now) = (&world.parameters.routing, world.clock.time() as f32);
         let is_first = self.choices.next_choice == 0;
-        self.choices.next_choice = self.next_turn(world.clock, routing.choice_interval);
+        let is_in_thick = self.timers.density > THICK;
+        let interval = routing.choice_interval * if is_in_thick { 2.0 } else { 1.0 };
+        self.choices.next_choice = self.next_turn(world.clock, interval);
+        let round =
+            (world.clock.tick + u64::from(self.person.id.0)) / world.clock.beats_in(interval);
         let choice =
             if self.timers.density < HEMMED_IN { self.steering.choice } else { Choice::Nearest };
         let near = self.conditions.notice_range(world.parameters);
@@ -232,6 +240,7 @@ impl Thinker<'_> {
             parameters: world.parameters,
             choice,
             patience: routing.detour_budget - self.choices.detoured,
+            glimpse: (is_in_thick && choice != Choice::Alternative).then_some(round as usize),
         };
         let mut way = chooser.present(shortest, self.choices.detour);
         // Of a crowd that sets off together, nobody can tell at once where the queues will be.
@@ -246,9 +255,10 @@ impl Thinker<'_> {
         let is_change_of_mind =
             better.as_ref().is_some_and(|better| chooser.is_change_of_mind(&way, better));
         // Only a queue that held them up is worth keeping in mind.
-        for &(id, clears_in) in &way.wait.noticed {
-            if way.wait.metres > 0.0 || self.known_queues.recall(id, now).is_some() {
-                self.known_queues.note(id, now, clears_in);
+        let site = world.guide.site;
+        for at in way.wait.noticed.iter().filter_map(|&id| site.ground.bottlenecks.get(id)) {
+            if way.wait.metres > 0.0 || self.known_queues.recall(at.id, now).is_some() {
+                self.known_queues.note(at.id, now, world.queues.clears_in(site, routing, at, near));
             }
         }
         if let Some(better) = better {
@@ -275,11 +285,17 @@ impl Thinker<'_> {
     fn watch(&mut self, world: &RoutingInputs, stretch: &Stretch) {
         let (guide, here, range) =
             (world.guide, self.place, self.conditions.notice_range(world.parameters));
-        let lookout = Lookout { site: guide.site, dangers: world.dangers, here, range };
+        let lookout = Lookout {
+            site: guide.site,
+            dangers: world.dangers,
+            here,
+            range,
+            is_anything_shut: world.is_anything_shut,
+        };
         let legs = stretch.leg.into_iter().flat_map(|first| guide.legs(first));
-        let legs: Vec<Leg> =
+        let legs: SmallVec<[Leg; 6]> =
             legs.take_while(|leg| leg.from.at.distance(here.at) < range).take(6).collect();
-        let way: Vec<_> = [(here, stretch.to)]
+        let way: SmallVec<[_; 6]> = [(here, stretch.to)]
             .into_iter()
             .chain(legs.iter().skip(1).map(|leg| (leg.from, leg.to)))
             .collect();
@@ -316,7 +332,7 @@ impl Thinker<'_> {
         }
         (self.choices.detour, self.choices.via) = (None, None);
         self.choices.anchor = None;
-        self.route.next_look = tick + 1;
+        (self.route.next_look, self.route.is_settled) = (tick + 1, false);
     }
 
     /// Those with nowhere to go back away from dangers, wait at blockages, and in time try elsewhere.

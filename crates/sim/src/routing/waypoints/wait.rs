@@ -31,8 +31,8 @@ pub struct Wait {
     pub metres: f32,
     /// The two tightest, the nearer first.
     pub bottlenecks: [Option<BottleneckId>; 2],
-    /// The queues that they noticed, each with the seconds that it takes to clear.
-    pub noticed: SmallVec<[(BottleneckId, f32); 4]>,
+    /// Those whose queues they noticed.
+    pub noticed: SmallVec<[BottleneckId; 4]>,
 }
 
 impl Judge<'_> {
@@ -48,15 +48,17 @@ impl Judge<'_> {
         self.queues.clears_in(self.site, self.rules, bottleneck, distance)
     }
 
-    /// Along the first `length` metres of some stretches.
-    pub fn wait(&self, stretches: impl Iterator<Item = (Place, Vec2)>, length: f32) -> Wait {
+    /// Along the first `length` metres of some stretches. The count stops once it reaches `limit`.
+    pub fn wait(
+        &self,
+        stretches: impl Iterator<Item = (Place, Vec2)>,
+        length: f32,
+        limit: f32,
+    ) -> Wait {
         let (site, all) = (self.site, &self.site.ground.bottlenecks);
         let (mut wait, mut walked, mut tightest) = (Wait::default(), 0.0, f32::INFINITY);
         let mut known_until = self.near;
         for (from, to) in stretches.take_while(|_| !all.is_empty()) {
-            if walked >= length {
-                break;
-            }
             let (direction, whole) = (to - from.at).normalize_and_length();
             // A stretch often ends right on a portal.
             let reach = (whole + 0.01).min(length - walked);
@@ -72,18 +74,19 @@ impl Judge<'_> {
                 }
                 let seconds = if walk < known_until || self.sees(bottleneck) {
                     known_until = known_until.max(walk.min(self.far) + ONE_PLACE);
-                    let whole_queue =
-                        self.queues.clears_in(site, self.rules, bottleneck, self.near);
-                    wait.noticed.push((bottleneck.id, whole_queue));
+                    wait.noticed.push(bottleneck.id);
                     self.clears_in(bottleneck)
                 } else {
                     self.known.recall(bottleneck.id, self.now).unwrap_or(0.0)
                 };
                 // A queue shortens while they walk to it.
                 wait.metres = wait.metres.max(seconds * self.speed - walk);
-                true
+                wait.metres < limit
             });
             walked += whole;
+            if walked >= length || wait.metres >= limit {
+                break;
+            }
         }
         wait
     }

@@ -26,7 +26,7 @@ impl Destination {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub enum Target {
     AnyExit,
     /// Indices into the scene's exits and zones.
@@ -64,6 +64,7 @@ pub struct Route {
     pub bottlenecks: [Option<BottleneckId>; 2],
     /// The seconds that they last expected to lose in queues there.
     pub wait: f32,
-    /// The step at which they next look.
+    /// The beat at which they next look, and whether that can wait until they have moved on.
     pub next_look: u32,
+    pub is_settled: bool,
 }

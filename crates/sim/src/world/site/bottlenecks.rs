@@ -30,6 +30,13 @@ const EXIT_NEAR: f32 = 6.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct BottleneckId(NonZeroU32);
 
+impl BottleneckId {
+    #[inline]
+    pub fn index(self) -> u32 {
+        self.0.get()
+    }
+}
+
 /// One direction through a narrow place.
 #[derive(Clone, Debug)]
 pub struct Bottleneck {
