@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Activity;
 use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, column, in_chunks};
+use crate::world::columns::{IN_TABLES, column, in_chunks, in_parallel};
 use crate::world::people::{
     Destination, Intent, Itinerary, Journey, Motion, Person, Route, ServedAt, Target,
 };
@@ -139,23 +139,24 @@ fn pass_on_service(
     if !clock.tick.is_multiple_of(beats) {
         return;
     }
-    let mut news = Vec::new();
-    for (entity, headway, intent) in &people {
-        if headway.gained_at.is_none_or(|gained| now - gained < HALTED) {
-            continue;
-        }
+    let hears = |(&entity, headway, intent): (&Entity, &Headway, &Intent)| {
+        headway.gained_at.filter(|gained| now - gained >= HALTED)?;
         let slot = crowd.slot_of(entity);
         let ahead = crowd.near(slot).filter_map(|other| {
             let other = &crowd.members[other];
             let (towards, gap) =
                 (other.place.at - crowd.members[slot].place.at).normalize_and_length();
-            let (_, theirs, their_intent) = people.get(other.entity).ok()?;
-            let is_ahead = gap < QUEUE_GAP
-                && towards.dot(intent.direction) > std::f32::consts::FRAC_1_SQRT_2
-                && their_intent.direction.dot(intent.direction) > 0.0;
+            let is_before = towards.dot(intent.direction) > std::f32::consts::FRAC_1_SQRT_2;
+            let (_, theirs, their_intent) =
+                (is_before && gap < QUEUE_GAP).then(|| people.get(other.entity).ok())??;
+            let is_ahead = their_intent.direction.dot(intent.direction) > 0.0;
             Some(theirs.gained_at.filter(|_| is_ahead)?.max(served.get(other.entity).ok()?.0))
         });
-        news.extend(ahead.reduce(f32::max).map(|time| (entity, time)));
+        Some((entity, ahead.reduce(f32::max)?))
+    };
+    let mut news = Vec::new();
+    for table in people.contiguous_iter().expect(IN_TABLES) {
+        news.par_extend(in_parallel(table).filter_map(hears));
     }
     for (entity, time) in news {
         let mut own = served.get_mut(entity).expect("everyone has one");

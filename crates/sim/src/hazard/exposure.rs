@@ -1,6 +1,7 @@
 //! What each person breathes, sees and suffers.
 
 use bevy_ecs::query::QueryData;
+use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::account::{self, Cause};
 use throng_model::air::{LIT_VISIBILITY_FACTOR, VISIBILITY_FACTOR};
@@ -11,6 +12,7 @@ use throng_model::tenability::{Criteria, Criterion, Unknown};
 use super::sources::{Environment, Hazards, INTERVAL, Now};
 use super::{Dangers, Margins, dose};
 use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, column, in_parallel, one_by_one};
 use crate::world::inspect::Inspection;
 use crate::world::people::{
     Body, Conditions, Journey, Locomotion, Motion, Person, Reasons, Situation, Stimuli,
@@ -76,7 +78,6 @@ pub(super) struct Exposed {
     motion: &'static Motion,
     exposure: &'static mut Exposure,
     journey: &'static mut Journey,
-    conditions: &'static mut Conditions,
     locomotion: &'static mut Locomotion,
     reasons: &'static mut Reasons,
     stimuli: &'static mut Stimuli,
@@ -91,28 +92,39 @@ pub(super) fn expose(
     let now = Now::new(&site, &parameters, &clock);
     let beats = clock.beats_in(INTERVAL);
     let dt = beats as f32 * clock.dt();
-    for mut own in &mut people {
-        if own.person.is_turn(clock.tick, beats) {
-            let in_lift = own.journey.lift_at().and_then(|landing| site.locate(landing));
-            let place = in_lift.unwrap_or(own.motion.place);
-            let here = hazards.at_height(now, place, own.body.face_height(&own.locomotion));
-            let felt = own.feels(here);
-            let untenable =
-                felt.untenable(&parameters.tenability).with(own.take_dose(&felt, now, dt));
-            let since = own.exposure.note(untenable, here.unknown, now.time as f32, dt);
-            if let Some(margins) =
-                margins.as_mut().filter(|_| !own.body.is_masked || since.is_some())
-            {
-                let (spot, time) = (site.spot(place), now.time as f32);
-                margins.visit(spot, time, !here.unknown.criteria.is_empty());
-                since.into_iter().for_each(|since| margins.expose(spot, since, time + dt));
-            }
-            if own.locomotion.posture != Posture::Down {
-                own.react(&here, now, &dangers, dt);
-            }
+    let is_margined = margins.is_some();
+    let take_turn = |mut own: ExposedItem| {
+        let in_lift = own.journey.lift_at().and_then(|landing| site.locate(landing));
+        let place = in_lift.unwrap_or(own.motion.place);
+        let here = hazards.at_height(now, place, own.body.face_height(&own.locomotion));
+        let felt = own.feels(here);
+        let untenable = felt.untenable(&parameters.tenability).with(own.take_dose(&felt, now, dt));
+        let since = own.exposure.note(untenable, here.unknown, now.time as f32, dt);
+        if own.locomotion.posture != Posture::Down {
+            own.react(&here, now, &dangers, dt);
         }
-        own.conditions.pace *= own.exposure.conditions.pace;
-        own.conditions.sight *= own.exposure.conditions.sight;
+        let counts = is_margined && (!own.body.is_masked || since.is_some());
+        counts.then(|| (site.spot(place), !here.unknown.criteria.is_empty(), since))
+    };
+    let due: Vec<_> =
+        people.iter_mut().filter(|own| own.person.is_turn(clock.tick, beats)).collect();
+    let visits: Vec<_> = one_by_one(due).filter_map(take_turn).collect();
+    if let Some(margins) = &mut margins {
+        let time = now.time as f32;
+        for (spot, is_partly_unknown, since) in visits {
+            margins.visit(spot, time, is_partly_unknown);
+            since.into_iter().for_each(|since| margins.expose(spot, since, time + dt));
+        }
+    }
+}
+
+/// What somebody last met slows them, and shortens their sight, until their next turn.
+pub(super) fn hinder(mut people: Query<(&Exposure, &mut Conditions)>) {
+    for (exposures, conditions) in people.contiguous_iter_mut().expect(IN_TABLES) {
+        in_parallel((exposures, column(conditions))).for_each(|(exposure, conditions)| {
+            conditions.pace *= exposure.conditions.pace;
+            conditions.sight *= exposure.conditions.sight;
+        });
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use throng_geometry::lattice::Lattice;
 use throng_geometry::mesh::Place;
 use throng_model::tenability::{Margin, MarginMap};
@@ -10,6 +11,7 @@ use throng_scene::plan::Plan;
 use super::sources::{Hazards, Now};
 use crate::prelude::*;
 use crate::world::BeatClock;
+use crate::world::columns::in_parallel;
 use crate::world::site::{Site, Spot};
 
 /// The side of a square, in metres, unless that would make more than `MOST_SQUARES` in all.
@@ -137,7 +139,7 @@ pub(super) fn initialise(mut commands: Commands, site: Res<Site>, hazards: Res<H
     }
 }
 
-/// Judges a share of the squares in each step, whether or not anybody is there.
+/// Judges a share of the squares in each beat, whether or not anybody is there.
 pub(super) fn judge(
     (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     hazards: Res<Hazards>,
@@ -147,11 +149,20 @@ pub(super) fn judge(
     let Margins { layout, squares } = margins.into_inner();
     // It may have turned at any time since its last turn, and the earliest is the safe guess.
     let last_judged = clock.time_of(clock.tick.saturating_sub(beats)) as f32;
-    let due = layout.probes.iter().skip((clock.tick % beats) as usize).step_by(beats as usize);
-    for &(index, probe) in due {
-        let Some(place) = site.place_from_plan(probe) else { continue };
-        let square = &mut squares[index];
-        if hazards.at(now, place).untenable(&parameters.tenability).is_empty() {
+    let share = layout.probes.len().div_ceil(beats as usize).max(1);
+    let due = layout.probes.chunks(share).nth((clock.tick % beats) as usize).unwrap_or_default();
+    let is_tenable = |&(_, probe): &(usize, Place)| {
+        Some(
+            hazards
+                .at(now, site.place_from_plan(probe)?)
+                .untenable(&parameters.tenability)
+                .is_empty(),
+        )
+    };
+    let verdicts: Vec<_> = in_parallel(due).map(is_tenable).collect();
+    for (&(index, _), is_tenable) in due.iter().zip(verdicts) {
+        let (square, Some(is_tenable)) = (&mut squares[index], is_tenable) else { continue };
+        if is_tenable {
             square.untenable_since = None;
         } else if square.untenable_since.is_none() {
             square.untenable_since = Some(last_judged);

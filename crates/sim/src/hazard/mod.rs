@@ -30,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
         margins::initialise.run_if(not(resource_exists::<Margins>)),
         margins::judge.run_if(resource_exists::<Margins>),
         exposure::expose,
+        exposure::hinder,
     );
     app.add_plugins((
         danger::plugin,

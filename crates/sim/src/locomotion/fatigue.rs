@@ -1,9 +1,11 @@
 //! People tire on a long climb, and recover when they stop climbing.
 
+use rayon::prelude::*;
 use throng_scene::flow::Flow;
 
 use super::Moving;
 use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, column, in_parallel};
 use crate::world::people::{Conditions, Motion, Person};
 use crate::world::site::Site;
 use crate::world::{BeatClock, StateApp, Step};
@@ -26,7 +28,7 @@ fn tire(
     mut people: Query<(&Motion, &mut Climbed, &mut Conditions)>,
 ) {
     let (rules, dt) = (&parameters.stairs, clock.dt());
-    for (motion, mut climbed, mut conditions) in &mut people {
+    let tire = |(motion, climbed, conditions): (&Motion, &mut Climbed, &mut Conditions)| {
         let surface = site.mesh().surface_of(motion.place.cell);
         let gain = site
             .flight(surface)
@@ -38,5 +40,8 @@ fn tire(
         } else if climbed.0 > 0.0 {
             climbed.0 = (climbed.0 - rules.recovery * dt).max(0.0);
         }
+    };
+    for (motions, climbed, conditions) in people.contiguous_iter_mut().expect(IN_TABLES) {
+        in_parallel((motions, column(climbed), column(conditions))).for_each(tire);
     }
 }

@@ -111,8 +111,13 @@ impl<S: Set> Batch<'_, S> {
             let Steering { speed, push, trailing, horizon, .. } = walkers[lane].steering;
             [speed, push, trailing, horizon]
         });
+        let (velocity, change) = (Vectors::new(east, north), walk.rules.acceleration * walk.dt);
+        // Those who stand about can reach no wall that they are not beside.
+        let stands = simd.mask(|lane| walkers[lane].intent.direction == Vec2::ZERO);
+        let fastest =
+            stands.pick(free_speed.lowered_to(velocity.length() + 2.0 * change), free_speed);
         let off_walls =
-            walk.limit_by_walls(simd, members, [radius, clearance, free_speed], self.preferences);
+            walk.limit_by_walls(simd, members, [radius, clearance, fastest], self.preferences);
         let (wanted, impression) = self.want([radius, free_speed, push, trailing], off_walls);
         felt.fill(Felt::default());
         let wanted = self.give_way(wanted, &impression, felt);
@@ -120,8 +125,6 @@ impl<S: Set> Batch<'_, S> {
         let wanted = is_in_wall.pick_vectors(wanted + off_walls * simd.float(GIVING_SPEED), wanted);
 
         // People brake and dodge harder than they set off.
-        let velocity = Vectors::new(east, north);
-        let change = walk.rules.acceleration * walk.dt;
         let is_slowing = wanted.length_squared().below(velocity.length_squared());
         let attainable = velocity
             .move_towards(wanted, is_slowing.pick(simd.float(2.0 * change), simd.float(change)));

@@ -1,5 +1,7 @@
 //! Nobody walks into air that would kill them, or opens a door on to it, while their own is bearable.
 
+use bevy_ecs::query::QueryItem;
+use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::frame::Posture;
 
@@ -8,6 +10,7 @@ use super::{Blockage, KnownBlockages};
 use crate::hazard::{Hazards, Now, seconds_to_overcome};
 use crate::prelude::*;
 use crate::world::BeatClock;
+use crate::world::columns::one_by_one;
 use crate::world::people::{Body, Intent, Locomotion, Motion, Person, Reasons};
 use crate::world::site::Site;
 
@@ -34,10 +37,11 @@ pub(super) fn feel_ahead(
     mut people: Query<Onlooker>,
 ) {
     let (now, beats) = (Now::new(&site, &parameters, &clock), clock.beats_in(INTERVAL));
-    for ((person, body, locomotion, motion, intent), (mut known, mut reasons)) in &mut people {
-        if !person.is_turn(clock.tick, beats) || locomotion.posture == Posture::Down {
-            continue;
-        }
+    let is_due = |((person, _, locomotion, ..), _): &QueryItem<Onlooker>| {
+        person.is_turn(clock.tick, beats) && locomotion.posture != Posture::Down
+    };
+    let due = one_by_one(people.iter_mut().filter(is_due).collect());
+    due.for_each(|((_, body, locomotion, motion, intent), (mut known, mut reasons))| {
         let harm = |place: Place| {
             let air = hazards.air_at(now, place, body.face_height(locomotion));
             DEADLY
@@ -55,7 +59,7 @@ pub(super) fn feel_ahead(
             known.forget(deadly);
         }
         if !is_bearable || intent.effort == 0.0 || known.deadly_air().count() >= REMEMBERED {
-            continue;
+            return;
         }
         // Actors give no distance to go.
         let reach = if intent.remaining > 0.0 { intent.remaining.clamp(1.0, REACH) } else { REACH };
@@ -64,7 +68,7 @@ pub(super) fn feel_ahead(
                 .filter(|&place| harm(place) >= 1.0)
         };
         let Some(farthest) = ahead(reach) else {
-            continue;
+            return;
         };
         let place = (1..(reach / STEP) as u8)
             .find_map(|step| ahead(f32::from(step) * STEP))
@@ -92,5 +96,5 @@ pub(super) fn feel_ahead(
             known.blocked_at = Some(clock.tick as u32);
             reasons.note(now.time, "deadly air ahead: holding back");
         }
-    }
+    });
 }

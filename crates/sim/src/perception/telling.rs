@@ -2,14 +2,15 @@
 
 use rayon::prelude::*;
 use throng_model::frame::Posture;
+use throng_scene::door::DoorState;
 
 use super::{Blockage, Crowd, KnownBlockages};
 use crate::hazard::Dangers;
 use crate::prelude::*;
-use crate::world::columns::Tables;
-use crate::world::people::{Locomotion, Reasons, Roster, Situation, Stimuli};
+use crate::world::columns::{Tables, in_parallel};
+use crate::world::people::{Locomotion, Reasons, Situation, Stimuli};
 use crate::world::site::Site;
-use crate::world::{BeatClock, GRAIN, HooksApp, SnapshotApp};
+use crate::world::{BeatClock, HooksApp, SnapshotApp};
 
 /// The seconds between one person's chances to hear something.
 const LISTEN_INTERVAL: f32 = 1.0;
@@ -32,7 +33,7 @@ pub(super) struct Counts {
 }
 
 pub(super) fn tell(
-    (site, dangers, crowd, roster): (Res<Site>, Res<Dangers>, Res<Crowd>, Res<Roster>),
+    (site, dangers, crowd): (Res<Site>, Res<Dangers>, Res<Crowd>),
     (clock, parameters, mut counts): (Res<BeatClock>, Res<Tuning>, ResMut<Counts>),
     postures: Query<&Locomotion>,
     mut people: Query<(Entity, &mut KnownBlockages, &mut Reasons, &mut Stimuli)>,
@@ -41,8 +42,6 @@ pub(super) fn tell(
         return;
     }
     let (beats, range) = (clock.beats_in(LISTEN_INTERVAL), parameters.knowledge.telling_range);
-    let in_turn = roster.entries().iter().filter(|(id, _)| id.is_turn(clock.tick, beats));
-    let listeners: Vec<Entity> = in_turn.map(|&(_, entity)| entity).collect();
     let tables =
         Tables::new(people.contiguous_iter().map(|all| all.map(|(ids, known, ..)| (ids, known))));
     let known = |slot: usize| {
@@ -57,9 +56,17 @@ pub(super) fn tell(
         }
         _ => true,
     };
-    let listen = |&listener: &Entity| {
-        let slot = crowd.slot_of(listener);
-        let (own, here) = (known(slot), crowd.members[slot].place);
+    let locked = site.doors.iter().filter(|door| door.state == DoorState::Locked).count();
+    let shut = site.shut_exits.iter().filter(|&&is_shut| is_shut).count();
+    let all_there_is = locked + shut + site.parked.len() + dangers.alarming().count();
+    let listen = |slot: usize| {
+        let (own, listener, here) =
+            (known(slot), crowd.members[slot].entity, crowd.members[slot].place);
+        let is_so =
+            |known: &&Blockage| is_worth_telling(known) && known.now(&site, &dangers).is_some();
+        if own.blockages().iter().filter(is_so).count() >= all_there_is {
+            return None;
+        }
         let others = crowd.neighbours.of(slot).enumerate();
         let is_near =
             |&(_, other): &(_, usize)| crowd.members[other].place.at.distance(here.at) < range;
@@ -74,12 +81,18 @@ pub(super) fn tell(
                 .filter(|_| postures.get(listener).is_ok_and(|own| own.posture != Posture::Down))
         })
     };
-    let heard: Vec<_> = listeners.par_iter().with_min_len(GRAIN / 4).map(listen).collect();
-    for (listener, heard) in listeners.into_iter().zip(heard) {
+    let is_recent = |tick: u32| u64::from(tick) + beats >= clock.tick;
+    let in_turn = in_parallel(&crowd.members)
+        .enumerate()
+        .filter(|(_, it)| it.id.is_turn(clock.tick, beats) && !it.ghost);
+    let heard: Vec<_> = in_turn
+        .map(|(slot, it)| (it.entity, known(slot).blocked_at.is_some_and(is_recent), listen(slot)))
+        .filter(|&(_, turned_back, heard)| turned_back || heard.is_some())
+        .collect();
+    for (listener, turned_back, heard) in heard {
         let (_, mut known, mut reasons, mut stimuli) =
-            people.get_mut(listener).expect("the roster lists people");
-        let is_recent = |tick: u32| u64::from(tick) + beats >= clock.tick;
-        counts.turned_back += u64::from(known.blocked_at.is_some_and(is_recent));
+            people.get_mut(listener).expect("the crowd lists people");
+        counts.turned_back += u64::from(turned_back);
         if let Some(blockage) = heard {
             known.learn(blockage);
             if matches!(blockage, Blockage::Danger { .. }) {

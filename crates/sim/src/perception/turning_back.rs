@@ -1,5 +1,7 @@
 //! People turn back from thick smoke, great heat and deep water, and go through only if there is no other way.
 
+use bevy_ecs::query::QueryItem;
+use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::frame::Posture;
 use throng_model::parameters::Parameters;
@@ -7,6 +9,7 @@ use throng_model::parameters::Parameters;
 use super::{Blockage, Crowd, KnownBlockages};
 use crate::hazard::{Environment, Exposure, Hazards, Now};
 use crate::prelude::*;
+use crate::world::columns::one_by_one;
 use crate::world::people::{Intent, Locomotion, Motion, Person, Reasons, StallTimers};
 use crate::world::site::{Site, Spot};
 use crate::world::{BeatClock, SnapshotApp};
@@ -58,23 +61,16 @@ pub(super) fn look_ahead(
 ) {
     let now = Now::new(&site, &parameters, &clock);
     let beats = clock.beats_in(INTERVAL);
-    let mut turning = Vec::new();
-    for (
-        entity,
-        person,
-        (motion, intent, timers, locomotion),
-        mut exposure,
-        mut known,
-        mut reasons,
-    ) in &mut people
-    {
-        if !person.is_turn(clock.tick, beats)
-            || intent.direction == Vec2::ZERO
-            || exposure.presses_on
-            || locomotion.posture == Posture::Down
-        {
-            continue;
-        }
+    let is_due = |(_, person, (_, intent, _, locomotion), exposure, ..): &QueryItem<Onlooker>| {
+        person.is_turn(clock.tick, beats)
+            && intent.direction != Vec2::ZERO
+            && !exposure.presses_on
+            && locomotion.posture != Posture::Down
+    };
+    let due = one_by_one(people.iter_mut().filter(is_due).collect());
+    let turning = due.filter_map(|onlooker| {
+        let (entity, person, (motion, intent, timers, _), mut exposure, mut known, mut reasons) =
+            onlooker;
         let since = known.blocked_at.map_or(0, |tick| clock.tick as u32 - tick);
         let lingers = since as f32 * clock.dt() > LINGERING
             && known_smoke(&known).any(|smoke| covers(&site, smoke, motion.place, 1.5));
@@ -85,7 +81,7 @@ pub(super) fn look_ahead(
             Vec::from_iter(known_smoke(&known)).into_iter().for_each(|smoke| known.forget(smoke));
             exposure.presses_on = true;
             reasons.note(now.time, "no better way: pressing on");
-            continue;
+            return None;
         }
         let ahead = probe(&site, motion.place, intent.direction * REACH.min(intent.remaining));
         let (bad, cause) = badness(&hazards.at(now, ahead), &parameters);
@@ -101,10 +97,12 @@ pub(super) fn look_ahead(
         } else if bad > 1.0 && is_known.is_none() && known_smoke(&known).count() < MOST_TURNS {
             let behind = probe(&site, motion.place, -intent.direction * REACH);
             if badness(&hazards.at(now, behind), &parameters).0 < BETTER * bad {
-                turning.push((person.id, ahead, cause, known, reasons));
+                return Some((person.id, ahead, cause, known, reasons));
             }
         }
-    }
+        None
+    });
+    let mut turning: Vec<_> = turning.collect();
     turning.sort_unstable_by_key(|turn| turn.0);
     for (_, ahead, cause, mut known, mut reasons) in turning {
         known.learn(smoky_places.name(&site, ahead));

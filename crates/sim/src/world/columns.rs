@@ -24,6 +24,12 @@ pub fn in_parallel<T: IntoParallelIterator<Iter: IndexedParallelIterator>>(
     people.into_par_iter().with_min_len(GRAIN).with_max_len(2 * GRAIN)
 }
 
+/// As [`in_parallel`], for the few people whose turn it is at something long.
+#[inline]
+pub fn one_by_one<T: Send>(people: Vec<T>) -> impl IndexedParallelIterator<Item = T> {
+    people.into_par_iter().with_min_len(GRAIN / 4).with_max_len(GRAIN / 2)
+}
+
 /// Fills in `count` values, spread over the threads.
 #[inline]
 pub fn fill<T: Clone + Default + Send>(

@@ -44,7 +44,9 @@ pub enum Phase {
     Arrive,
     /// Features give their components to those who have just entered.
     Initialise,
-    /// The last step's conditions and dangers are forgotten, and standing orders reach newcomers.
+    /// Before time starts, what the first step would otherwise stall on is worked out.
+    Load,
+    /// The last beat's conditions and dangers are forgotten, and standing orders reach newcomers.
     Reset,
     /// Hazards grow, slow people and harm them.
     Hazards,
@@ -100,7 +102,12 @@ pub(super) fn plugin(app: &mut App) {
         (Phase::Watch, Phase::Leave, Stage::Measure, Phase::Prepare).chain(),
     );
     step.configure_sets(
-        (spawn.chain(), the_rest.chain().run_if(not(resource_exists::<OnlySpawn>))).chain(),
+        (
+            spawn.chain(),
+            Phase::Load.run_if(resource_exists::<OnlySpawn>),
+            the_rest.chain().run_if(not(resource_exists::<OnlySpawn>)),
+        )
+            .chain(),
     );
     let sensing = (Phase::Reset, Phase::Hazards, Phase::Perceive, Phase::Feel, Phase::Watch);
     let deciding = (Phase::Respond, Phase::Arbitrate, Phase::Route, Phase::Adjust, Phase::Marshal);

@@ -32,7 +32,7 @@ const BESIDE_BEND: f32 = 1.0;
 const RETRY_AFTER: f32 = 3.0;
 
 /// Those who have waited longest search first. The rest take the plain route until their turn.
-const SEARCHES_A_SECOND: f32 = 160.0;
+const SEARCHES_A_SECOND: f32 = 100.0;
 
 pub(super) fn plugin(app: &mut App) {
     if app

@@ -31,7 +31,7 @@ use crate::world::people::{
     Body, Conditions, Destination, Gait, Locomotion, Person, ServedAt, StallTimers,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, BeatClock, GRAIN, HooksApp, SnapshotApp, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, GRAIN, HooksApp, Phase, SnapshotApp, StateApp, Step};
 use solution::{FieldInputs, Solution};
 
 /// Bodies that only press on can wedge in an arch. Held up for the first many seconds, people take
@@ -54,6 +54,7 @@ pub(super) fn plugin(app: &mut App) {
             })
             .add_fields(overlay::fields)
             .add_scenery(overlay::paint)
+            .add_systems(Step, solve.in_set(Phase::Load))
             .add_systems(Step, (solve, guide).chain().in_set(Router::Continuum));
     }
 }

@@ -18,7 +18,7 @@ use crate::world::people::{
     Intent, Locomotion, Motion, Person, StallTimers, Steering, Stride, Target,
 };
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, BeatClock};
+use crate::world::{ActiveScene, BeatClock, Clock};
 
 /// Held up for this many seconds, an actor plans again; for the next, they walk on as others do.
 const RETHINK: f32 = 0.5;
@@ -115,7 +115,7 @@ type Performer<'a> = (
 /// Gives each actor a stride along their plan, after everybody else has chosen theirs.
 pub(super) fn perform(
     (scene, site, clock, crowd): (Res<ActiveScene>, Res<Site>, Res<BeatClock>, Res<Crowd>),
-    mut records: ResMut<Records>,
+    (steps, mut records): (Res<Clock>, ResMut<Records>),
     mut actors: Query<(Entity, Performer)>,
     mut motions: Query<(&mut Motion, &mut Stride)>,
 ) {
@@ -181,7 +181,10 @@ pub(super) fn perform(
             stride.0 = Some(place);
             locomotion.posture = behaviours[playing].posture;
             actor.held = if direction == Vec2::ZERO { actor.held } else { 0.0 };
-            records.count_beat(person.group, playing);
+            for step in 1..=steps.steps_in(clock.dt()) {
+                let leg = &plan.legs[plan.leg_at(steps.time_of(steps.tick + step) as f32)];
+                records.count_step(person.group, leg.behaviour.into());
+            }
         }
         let mut own = motions.get_mut(entity).expect("it was just read");
         (*own.0, *own.1) = (motion, stride);

@@ -12,7 +12,7 @@ use crate::prelude::*;
 use crate::world::inspect::Inspection;
 use crate::world::people::Motion;
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, BeatClock, Clock};
+use crate::world::{ActiveScene, Clock};
 
 /// What each group has planned and played so far.
 #[derive(Resource, Clone)]
@@ -25,13 +25,13 @@ struct Record {
     no_way: u32,
     nodes: usize,
     /// By behaviour.
-    beats: Vec<u64>,
+    steps: Vec<u64>,
 }
 
 impl Records {
     pub fn new(scene: &Scene) -> Self {
         Self(vec![
-            Record { beats: vec![0; scene.repertoire.behaviours.len()], ..Default::default() };
+            Record { steps: vec![0; scene.repertoire.behaviours.len()], ..Default::default() };
             scene.groups.len()
         ])
     }
@@ -44,13 +44,13 @@ impl Records {
         record.nodes += plan.expanded;
     }
 
-    pub fn count_beat(&mut self, group: u32, behaviour: usize) {
-        self.0[group as usize].beats[behaviour] += 1;
+    pub fn count_step(&mut self, group: u32, behaviour: usize) {
+        self.0[group as usize].steps[behaviour] += 1;
     }
 }
 
 pub(super) fn figures(world: &World, figures: &mut Figures) {
-    let (scene, clock) = (world.resource::<ActiveScene>(), world.resource::<BeatClock>());
+    let (scene, clock) = (world.resource::<ActiveScene>(), world.resource::<Clock>());
     let records = scene.groups.iter().zip(&world.resource::<Records>().0);
     for (group, record) in records.filter(|(group, _)| group.navigation == Navigation::Planner) {
         let counts = [
@@ -62,8 +62,8 @@ pub(super) fn figures(world: &World, figures: &mut Figures) {
         for (name, count) in counts {
             figures.set(&["groups", &group.name, name], count);
         }
-        for (behaviour, &beats) in scene.repertoire.behaviours.iter().zip(&record.beats) {
-            figures.set(&["groups", &group.name, "seconds", &behaviour.name], clock.time_of(beats));
+        for (behaviour, &steps) in scene.repertoire.behaviours.iter().zip(&record.steps) {
+            figures.set(&["groups", &group.name, "seconds", &behaviour.name], clock.time_of(steps));
         }
     }
 }

@@ -190,27 +190,21 @@ impl Chooser<'_> {
                 (Some(_), true) => (here, judge.far, self.patience.max(BESIDE)),
                 (Some(own), false) => (own.spot(), BESIDE, BESIDE),
             };
+        let is_other = |other: &Bottleneck| {
+            !present.wait.noticed.iter().any(|&id| id == other.id) && other.is_ahead_of(here.at)
+        };
         let hope = |other: &Bottleneck| {
-            let is_across = |&waypoint: &u32| graph.get(waypoint).at == other.mouth.at;
-            let entry =
-                self.guide.entry(graph.around(site.mesh(), other.mouth.cell).find(is_across)?);
+            let entry = self.guide.entry(graph.middle_of(other.id.portal()));
             let walk = other.mouth.at.distance(here.at);
             let extra = (walk + entry.cost - shortest.cost).max(0.0);
-            let is_useful =
-                entry.onward == other.into && extra <= patience + present.extra && extra < limit;
+            let is_useful = entry.onward == other.into
+                && extra <= patience + present.extra
+                && extra < limit
+                && is_other(other);
             is_useful.then(|| extra + (judge.clears_in(other) * judge.speed - walk).max(0.0))
         };
-        let is_other = |other: &&Bottleneck| {
-            !present.wait.noticed.iter().any(|&id| id == other.id)
-                && !other.is_passed_at(here.at, f32::INFINITY)
-        };
-        let mut hopes: Vec<_> = all
-            .within(centre, range)
-            .filter(|other| other.mouth.at.distance(here.at) < shortest.cost + limit)
-            .filter(is_other)
-            .filter_map(|other| Some((hope(other)?, other)))
-            .collect();
-        hopes.retain(|&(hope, _)| hope < limit);
+        let hopes = all.within(centre, range).filter_map(|other| Some((hope(other)?, other)));
+        let mut hopes: Vec<_> = hopes.filter(|&(hope, _)| hope < limit).collect();
         hopes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let is_known = move |other: &&Bottleneck| {
             other.mouth.at.distance(here.at) < BESIDE

@@ -83,6 +83,11 @@ impl Graph {
         self.on_portals[portal as usize].clone()
     }
 
+    #[inline]
+    pub fn middle_of(&self, portal: PortalId) -> u32 {
+        self.on(portal).end - 1
+    }
+
     /// The waypoints on the sides of a cell.
     #[inline]
     pub fn around(&self, mesh: &Mesh, cell: CellId) -> impl Iterator<Item = u32> {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use throng_geometry::Segment;
-use throng_geometry::mesh::{Crossing, Place};
+use throng_geometry::mesh::{CellId, Crossing, Place};
 
 use super::field::{Anchor, DistanceField, Entry};
 use super::graph::Graph;
@@ -36,6 +36,11 @@ impl Guide<'_> {
     #[inline]
     pub fn entry(&self, waypoint: u32) -> Entry {
         self.field.entry(self.site, self.graph, waypoint)
+    }
+
+    /// Has the entries about a cell found now, if they are yet to be.
+    pub fn survey_pocket(&self, cell: CellId) {
+        self.graph.around(self.site.mesh(), cell).for_each(|waypoint| _ = self.entry(waypoint));
     }
 
     /// The first leg of the shortest way; none if there is no way.

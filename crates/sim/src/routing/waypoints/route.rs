@@ -20,7 +20,7 @@ use crate::world::people::{
     Steering, Target,
 };
 use crate::world::site::{Site, Spot};
-use crate::world::{ActiveScene, BeatClock, OnlySpawn, Phase, Stage, StateApp, Step};
+use crate::world::{ActiveScene, BeatClock, Phase, StateApp, Step};
 
 /// An aim this near calls for a new look.
 const AT_AIM: f32 = 0.25;
@@ -35,13 +35,7 @@ pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Choices>()
         .add_state::<Choices>()
         .init_resource::<FieldCache>()
-        .add_systems(
-            Step,
-            prepare
-                .run_if(resource_exists::<OnlySpawn>)
-                .after(Phase::Initialise)
-                .before(Stage::Spawn),
-        )
+        .add_systems(Step, prepare.in_set(Phase::Load))
         .add_systems(Step, navigate.in_set(Router::Navmesh));
 }
 
@@ -121,7 +115,7 @@ impl Route {
 fn prepare(
     (scene, site, parameters): (Res<ActiveScene>, Res<Site>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
-    people: Query<(&Person, &Body, &KnownBlockages, &Itinerary)>,
+    people: Query<((&Person, &Body, &KnownBlockages, &Itinerary), &Motion)>,
 ) {
     let key = |(person, body, known, itinerary): (&Person, _, _, &Itinerary)| {
         let target = match *itinerary {
@@ -133,7 +127,11 @@ fn prepare(
         };
         Some(Key::new(Destination::Target(target), body, known, &parameters))
     };
-    cache.prepare(&site, people.iter().filter_map(key));
+    cache.prepare(&site, people.iter().filter_map(|(who, _)| key(who)));
+    for (who, motion) in &people {
+        let guide = key(who).and_then(|key| cache.guide(&site, &key));
+        guide.inspect(|guide| guide.survey_pocket(motion.place.cell));
+    }
 }
 
 pub(super) type Traveller = (

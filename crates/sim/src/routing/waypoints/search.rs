@@ -14,6 +14,8 @@ use crate::world::site::Spot;
 
 /// The search gives up after this many waypoints.
 const BUDGET: usize = 30_000;
+/// Most searches reach no more than this many.
+const USUAL: usize = 200;
 /// How many waypoints of the way are tried for the farthest in view.
 const LOOK_AHEAD: usize = 16;
 /// Stands for the start, and for the end, among the waypoints.
@@ -57,8 +59,8 @@ pub fn cost(guide: &Guide, from: Place, to: Destination) -> Option<f32> {
 /// The places along the way, from its start, and its cost.
 pub fn search(guide: &Guide, from: Place, to: Place) -> Option<(Vec<Place>, f32)> {
     let Guide { site, graph, field, .. } = *guide;
-    let mut nodes: HashMap<u32, Node> = HashMap::new();
-    let mut open = BinaryHeap::new();
+    let mut nodes: HashMap<u32, Node> = HashMap::with_capacity(USUAL);
+    let mut open = BinaryHeap::with_capacity(USUAL);
     let (mut id, mut node) = (END, Node { cost: 0.0, place: from, before: END });
     let estimate = |node: &Node| (node.cost + node.place.at.distance(to.at)).to_bits();
     for _ in 0..BUDGET {

@@ -1,5 +1,6 @@
 //! What every person is made of. The parts of the simulation talk through these.
 
+use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::account::Cause;
 use throng_model::aid::Aid;
@@ -13,7 +14,7 @@ use throng_scene::Scene;
 
 use super::{Intent, Itinerary, Journey, Reasons, Roster, Route, ServedAt, StallTimers, Stimuli};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, column};
+use crate::world::columns::{IN_TABLES, column, in_chunks};
 use crate::world::site::Spot;
 use crate::world::state_hash::mix_fields;
 use crate::world::{Clock, HooksApp, Phase, SnapshotApp, StateApp, Step};
@@ -267,7 +268,7 @@ impl Conditions {
 
 fn clear_conditions(mut people: Query<&mut Conditions>) {
     for conditions in people.contiguous_iter_mut().expect(IN_TABLES) {
-        column(conditions).fill(Conditions::default());
+        in_chunks(column(conditions)).for_each(|(_, chunk)| chunk.fill(Conditions::default()));
     }
 }
 

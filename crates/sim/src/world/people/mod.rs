@@ -10,6 +10,7 @@ mod room;
 mod roster;
 mod stall_timers;
 mod stimuli;
+mod storage;
 mod way;
 
 use crate::prelude::*;
@@ -33,5 +34,6 @@ pub(super) fn plugin(app: &mut App) {
         bonds::plugin,
         reasons::plugin,
         arrivals::plugin,
+        storage::plugin,
     ));
 }

@@ -6,7 +6,7 @@ use throng_scene::plan::Plan;
 
 use bevy_platform::collections::HashMap;
 use throng_geometry::Segment;
-use throng_geometry::mesh::{CellId, Crossing, Mesh, Place, Portal};
+use throng_geometry::mesh::{CellId, Crossing, Mesh, Place, Portal, PortalId};
 use throng_model::parameters::Routing;
 use throng_scene::door::Door;
 
@@ -34,6 +34,11 @@ impl BottleneckId {
     #[inline]
     pub fn index(self) -> u32 {
         self.0.get()
+    }
+
+    #[inline]
+    pub fn portal(self) -> PortalId {
+        (self.index() - 1) / 2
     }
 }
 
@@ -115,9 +120,15 @@ impl Bottleneck {
         }
     }
 
+    #[inline]
+    pub fn is_ahead_of(&self, at: Vec2) -> bool {
+        (at - self.mouth.at).dot(self.onward) <= -0.05
+    }
+
     /// Whether a point lies just past it.
+    #[inline]
     pub fn is_passed_at(&self, at: Vec2, within: f32) -> bool {
-        (at - self.mouth.at).dot(self.onward) > -0.05 && self.line.distance(at) < within
+        !self.is_ahead_of(at) && self.line.distance(at) < within
     }
 }
 

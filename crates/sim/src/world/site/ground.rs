@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use throng_scene::plan::Plan;
 
+use smallvec::SmallVec;
 use throng_geometry::mesh::{CellId, Mesh, Patch, Place, Portal, PortalId};
 use throng_geometry::{Region, Triangle};
 use throng_model::random::Stream;
@@ -84,11 +85,13 @@ impl Ground {
                 surfaces[usize::from(surfaces[0] == mesh.cell(place.cell).surface)]
             })
         };
-        (0..joins.len()).filter_map(move |index| {
-            let is_new =
-                |&surface: &u32| !joins[..index].iter().any(|join| across(join) == Some(surface));
-            across(&joins[index]).filter(is_new)
-        })
+        let mut surfaces = SmallVec::<[u32; 4]>::new();
+        for surface in joins.iter().filter_map(across) {
+            if !surfaces.contains(&surface) {
+                surfaces.push(surface);
+            }
+        }
+        surfaces.into_iter()
     }
 
     /// `doors` are the plan's, followed by the barriers that have been put up since.
