@@ -41,7 +41,7 @@ pub(super) struct Import {
     #[arg(long = "layer", value_name = "NAME=ROLE")]
     layers: Vec<LayerRule>,
     /// Close gaps between lines up to this wide
-    #[arg(long, value_name = "METRES", value_parser = |text: &str| within(text, 0.0..=2.0), default_value_t = ImportOptions::default().gap)]
+    #[arg(long, value_name = "METRES", value_parser = |text: &str| within(text, ImportOptions::GAPS), default_value_t = ImportOptions::default().gap)]
     gap: f64,
     /// People in each start area or room [default: by its `number=` label, its area or its use; 500 in a town]
     #[arg(long, value_name = "N")]
@@ -53,7 +53,7 @@ pub(super) struct Import {
     #[arg(long = "plan", value_name = "N,…", value_delimiter = ',')]
     plans: Vec<usize>,
     /// The height from each stacked plan to the next [default: 3]
-    #[arg(long, value_name = "METRES", value_parser = |text: &str| within(text, 2.0..=20.0))]
+    #[arg(long, value_name = "METRES", value_parser = |text: &str| within(text, ImportOptions::STOREYS))]
     storey: Option<f64>,
 }
 

@@ -10,11 +10,11 @@ mod inputs;
 mod measure;
 mod parallel;
 pub mod paths;
-mod people_table;
+pub mod people_table;
 pub mod recording;
 pub mod report;
 mod run;
-mod sketch;
+pub mod sketch;
 mod spreadsheet;
 mod standing;
 mod statistics;
@@ -24,7 +24,8 @@ pub mod training;
 pub mod trajectory;
 pub mod trips;
 
-pub use run::{RunError, RunOptions, run};
+pub use measure::Meter;
+pub use run::{FRAME_RATES, RunError, RunOptions, Sampler, run};
 
 /// Differs between builds from different sources, even if their version is the same.
 pub fn build() -> String {

@@ -1,4 +1,4 @@
-//! People's accounts as CSV, with a row a person.
+//! People's accounts as a table, with a row a person.
 
 use serde::Serialize;
 use throng_model::account::Account;
@@ -9,7 +9,7 @@ use crate::spreadsheet::text_cell;
 
 /// An empty cell is something that did not happen, or a dose that is not known.
 #[derive(Serialize)]
-struct Row {
+pub struct Row {
     id: u32,
     group: String,
     personality: String,
@@ -39,7 +39,8 @@ fn rounded(value: f64) -> f64 {
 }
 
 impl Row {
-    fn of(account: &Account, sketch: &Sketch) -> Self {
+    /// Each name passes through `text_cell`.
+    pub fn of(account: &Account, sketch: &Sketch, text_cell: fn(&str) -> String) -> Self {
         let exposure = account.exposure;
         let keys = |set: Criteria| set.iter().map(Criterion::key).collect::<Vec<_>>().join(" ");
         let known = |dose: f32, criterion| {
@@ -77,6 +78,6 @@ impl Row {
 
 pub(super) fn csv(accounts: &[Account], sketch: &Sketch) -> csv::Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
-    accounts.iter().try_for_each(|account| table.serialize(Row::of(account, sketch)))?;
+    accounts.iter().try_for_each(|account| table.serialize(Row::of(account, sketch, text_cell)))?;
     table.into_inner().map_err(|error| error.into_error().into())
 }

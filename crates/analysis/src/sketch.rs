@@ -86,7 +86,7 @@ impl TryFrom<Polygons> for Outline {
 }
 
 impl Outline {
-    pub(super) fn of(region: &Region) -> Self {
+    pub fn of(region: &Region) -> Self {
         let corners = |ring: &Vec<DVec2>| ring.iter().map(DVec2::to_array).collect();
         Self(
             region.polygons().iter().map(|polygon| polygon.iter().map(corners).collect()).collect(),
@@ -167,10 +167,7 @@ impl Sketch {
 
     /// Notes the exits and doors that these interventions, in order of time, shut or open.
     #[must_use]
-    pub(super) fn after<'a>(
-        mut self,
-        acts: impl IntoIterator<Item = (f64, &'a Intervention)>,
-    ) -> Self {
+    pub fn after<'a>(mut self, acts: impl IntoIterator<Item = (f64, &'a Intervention)>) -> Self {
         for (time, what) in acts {
             // A closed door can be pushed open, and a closed exit cannot.
             let (name, shuts_exit, shuts_door) = match what {
@@ -206,7 +203,7 @@ impl Sketch {
     }
 
     /// The name and outline of each floor, and then of each stair.
-    pub(super) fn surfaces(&self) -> impl Iterator<Item = (&str, &Outline)> {
+    pub fn surfaces(&self) -> impl Iterator<Item = (&str, &Outline)> {
         let floors = self.floors.iter().map(|floor| (floor.name.as_str(), &floor.walkable));
         floors
             .chain(self.stairs.iter().step_by(2).map(|stair| (stair.name.as_str(), &stair.outline)))

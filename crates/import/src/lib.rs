@@ -20,6 +20,7 @@ mod wkt;
 mod writer;
 mod xml;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use glam::DVec2;
@@ -75,6 +76,12 @@ pub struct ImportOptions {
     pub plans: Vec<usize>,
     /// The height from each stacked plan to the next, in metres.
     pub storey: Option<f64>,
+}
+
+impl ImportOptions {
+    /// What `gap` and `storey` may be.
+    pub const GAPS: RangeInclusive<f64> = 0.0..=2.0;
+    pub const STOREYS: RangeInclusive<f64> = 2.0..=20.0;
 }
 
 impl Default for ImportOptions {

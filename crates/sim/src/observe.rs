@@ -1,6 +1,8 @@
 //! Looking at a simulation without changing it.
 
 use bevy_ecs::query::{IterQueryData, ROQueryItem, ReadOnlyQueryData};
+use glam::DVec2;
+use rayon::prelude::*;
 use throng_model::Figures;
 use throng_model::account::Account;
 use throng_model::frame::{Frame, PersonId, PersonView, Posture};
@@ -23,16 +25,29 @@ use crate::world::state_hash;
 
 /// Below this share of their free speed, somebody on their way is held up. A clear stair allows more.
 const HELD_UP: f32 = 0.35;
+/// Fewer views than this are not worth handing to another thread.
+const VIEWS_A_TASK: usize = 1024;
+
+/// Where one person is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Position {
+    pub id: PersonId,
+    /// An index into the scene's floors, followed by its stairs.
+    pub surface: u32,
+    /// In the scene's coordinates.
+    pub at: DVec2,
+}
 
 impl Simulation {
     /// Everyone who is in the place.
     pub fn frame(&self) -> Frame {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
-        let view = |entity: EntityRef| {
-            let (person, body, motion, locomotion, activity) = entity
-                .get_components::<(&Person, &Body, &Motion, &Locomotion, &Activity)>()
-                .ok()?;
+        let everyone =
+            self.world.try_query::<(EntityRef, &Person, &Body, &Motion, &Locomotion, &Activity)>();
+        let view = |&(_, entity): &(PersonId, Entity)| {
+            let (entity, person, body, motion, locomotion, activity) =
+                everyone.as_ref()?.get_manual(&self.world, entity).ok()?;
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -54,7 +69,24 @@ impl Simulation {
             fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));
             Some(view)
         };
-        Frame { time: self.time(), people: self.people().filter_map(view).collect() }
+        let roster = self.world.resource::<Roster>().entries();
+        let people = roster.par_iter().with_min_len(VIEWS_A_TASK).filter_map(view).collect();
+        Frame { time: self.time(), people }
+    }
+
+    /// Where the people of a [`frame`](Self::frame) are, in a fraction of its time.
+    pub fn positions(&self) -> Vec<Position> {
+        let (plan, mesh) = (&self.scene().plan, self.world.resource::<Site>().mesh());
+        let motions = self.world.try_query::<&Motion>();
+        let position = |&(id, entity): &(PersonId, Entity)| {
+            let place = motions.as_ref()?.get_manual(&self.world, entity).ok()?.place;
+            let surface = mesh.surface_of(place.cell) as u32;
+            Some(Position { id, surface, at: plan.global(place.at) })
+        };
+        let roster = self.world.resource::<Roster>().entries();
+        let mut positions = Vec::with_capacity(roster.len());
+        positions.extend(roster.iter().filter_map(position));
+        positions
     }
 
     /// The head counts and results so far.

@@ -102,6 +102,11 @@ impl People<'_, '_> {
         self.roster.entities().filter_map(|entity| self.standing(entity)).collect()
     }
 
+    /// The one of them with this id.
+    pub fn find(&self, id: PersonId) -> Option<Somebody> {
+        self.standing(self.roster.find(id)?)
+    }
+
     /// Those of them whom somebody sees within `range` metres, in order of id.
     pub fn seen_by(&self, viewer: &Somebody, range: f32) -> Vec<Somebody> {
         let here = viewer.motion.place;

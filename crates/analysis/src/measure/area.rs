@@ -9,6 +9,7 @@ use throng_geometry::Region;
 use super::{Among, Move, Readings};
 use crate::statistics::mean;
 
+#[derive(Clone)]
 pub(super) struct AreaGauge {
     level: Level,
     region: Region,
@@ -21,12 +22,14 @@ pub(super) struct AreaGauge {
     visits: BTreeMap<u32, Visit>,
 }
 
+#[derive(Clone)]
 struct Pace {
     time: f64,
     speed_sum: f64,
     strides: f64,
 }
 
+#[derive(Clone)]
 struct Visit {
     arrival: f64,
     stay: f64,

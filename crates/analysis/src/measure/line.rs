@@ -12,6 +12,7 @@ use crate::statistics::{mean, sorted};
 /// Nearer than this, in metres, a point is on the line but for rounding.
 const ON_LINE: f64 = 1e-7;
 
+#[derive(Clone)]
 pub(super) struct LineGauge {
     level: Level,
     line: Line,
@@ -21,6 +22,7 @@ pub(super) struct LineGauge {
     touches: BTreeMap<u32, Crossing>,
 }
 
+#[derive(Clone)]
 struct Crossing {
     time: f64,
     /// Metres from the line's start.

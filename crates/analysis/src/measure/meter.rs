@@ -11,19 +11,22 @@ use throng_scene::measure::Measure;
 use super::{Gauges, Sighting};
 use crate::sketch::{Sketch, name_in};
 
-pub struct Meter<'a> {
+#[derive(Clone)]
+pub struct Meter {
     gauges: Gauges,
-    sketch: &'a Sketch,
+    groups: Vec<String>,
+    personalities: Vec<String>,
     /// Each person's group and personality.
     kinds: HashMap<u32, [u32; 2]>,
     departures_seen: usize,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(measures: &[Measure], sketch: &'a Sketch) -> Self {
+impl Meter {
+    pub fn new(measures: &[Measure], sketch: &Sketch) -> Self {
         Self {
             gauges: Gauges::new(measures),
-            sketch,
+            groups: sketch.groups.clone(),
+            personalities: sketch.personalities.clone(),
             kinds: HashMap::default(),
             departures_seen: 0,
         }
@@ -56,8 +59,7 @@ impl<'a> Meter<'a> {
 
     pub fn report(&self, figures: &mut Figures) {
         self.gauges.report(figures);
-        let branches =
-            [("groups", &self.sketch.groups), ("personalities", &self.sketch.personalities)];
+        let branches = [("groups", &self.groups), ("personalities", &self.personalities)];
         for (kind, (branch, names)) in branches.into_iter().enumerate() {
             for index in self.kinds.values().map(|kinds| kinds[kind]).collect::<BTreeSet<_>>() {
                 let among = |id| self.kinds.get(&id).is_some_and(|kinds| kinds[kind] == index);

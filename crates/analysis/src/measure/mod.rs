@@ -18,7 +18,7 @@ use super::statistics::mean;
 use area::AreaGauge;
 use line::LineGauge;
 pub use line::steady_flow;
-pub(super) use meter::Meter;
+pub use meter::Meter;
 use paths::PathGauge;
 
 /// Speed is taken over this many seconds, which smooths the sway of tracked heads.
@@ -53,11 +53,13 @@ impl Move {
     }
 }
 
+#[derive(Clone)]
 struct Trail {
     last: Moment,
     stride_start: Moment,
 }
 
+#[derive(Clone)]
 enum Gauge {
     Line(LineGauge),
     Area(AreaGauge, Period),
@@ -70,6 +72,7 @@ type Among<'a> = &'a dyn Fn(u32) -> bool;
 type Readings = Vec<(&'static str, Value)>;
 
 /// A set of measures, fed one moment at a time.
+#[derive(Clone)]
 pub struct Gauges {
     names: Vec<String>,
     gauges: Vec<Gauge>,

@@ -17,13 +17,14 @@ const SAME_WAY: f64 = 0.87;
 /// A shorter stride has no direction to speak of.
 const SHORTEST_STRIDE: f64 = 0.1;
 
+#[derive(Clone)]
 pub(super) struct PathGauge {
     level: Level,
     region: Region,
     paths: BTreeMap<u32, Path>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Path {
     points: Vec<DVec2>,
     walking: u32,

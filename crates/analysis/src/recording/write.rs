@@ -84,6 +84,11 @@ impl Recorder {
         Ok(())
     }
 
+    /// Names a build that no program has.
+    pub fn mark_unrepeatable(&mut self) -> Result<(), FileError> {
+        self.attempt(|this| this.set("build", &format!("{} with a plugin", crate::build())))
+    }
+
     pub fn write(&mut self, index: u32, frame: &Frame) -> Result<(), FileError> {
         self.attempt(|Self { store, known, .. }| {
             store.write(index, frame)?;

@@ -109,6 +109,13 @@ impl<'a> Drawing<'a> {
         self
     }
 
+    /// Adds SVG whose coordinates are metres east and north of `origin`.
+    pub(super) fn with_marks(mut self, origin: DVec2, marks: &str) -> Self {
+        let DVec2 { x, y } = self.place(origin);
+        self.body += &format!(r#"<g transform="matrix(1 0 0 -1 {x:.2} {y:.2})">{marks}</g>"#);
+        self
+    }
+
     /// The finished picture, with the walls and a scale bar on top.
     pub(super) fn svg(mut self, name_exits: bool) -> String {
         let (size, unit) = (self.size, self.unit());

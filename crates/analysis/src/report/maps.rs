@@ -2,10 +2,13 @@
 
 use std::cmp::Reverse;
 
+use glam::DVec2;
+
 use super::case::Case;
 use super::drawing::{Drawing, kinds_of_part};
 use super::page::{Block, Picture, Section};
 use crate::digest::Grid;
+use crate::sketch::Sketch;
 
 /// More pictures of one kind would only make the page slow.
 const MAX_PICTURES: usize = 36;
@@ -68,6 +71,17 @@ pub(super) fn pictures<'a>(
     blocks
 }
 
+/// A floor as a report draws it, with more SVG on it, in metres east and north of `origin`.
+pub fn floor_plan(plan: &Sketch, floor: usize, origin: DVec2, marks: &str) -> Option<String> {
+    Some(Drawing::new(plan, floor)?.with_parts().with_marks(origin, marks).svg(true))
+}
+
+/// The colour and the meaning of each kind of part that a plan has.
+pub fn plan_legend(plan: &Sketch) -> Vec<(&'static str, String)> {
+    let present = kinds_of_part(plan).into_iter().filter(|(parts, ..)| !parts.is_empty());
+    present.map(|(_, colour, meaning)| (colour, meaning.into())).collect()
+}
+
 pub(super) fn plans(cases: &[Case]) -> Section {
     let shared = cases.iter().all(|case| case.plan.looks_like(&cases[0].plan));
     let cases = if shared { &cases[..cases.len().min(1)] } else { cases };
@@ -78,9 +92,9 @@ pub(super) fn plans(cases: &[Case]) -> Section {
         Some(Picture { caption: caption(cases, case, floor), svg })
     });
     let mut legend = Vec::new();
-    for (parts, colour, meaning) in cases.iter().flat_map(|case| kinds_of_part(&case.plan)) {
-        if !parts.is_empty() && !legend.contains(&(colour, meaning.into())) {
-            legend.push((colour, String::from(meaning)));
+    for entry in cases.iter().flat_map(|case| plan_legend(&case.plan)) {
+        if !legend.contains(&entry) {
+            legend.push(entry);
         }
     }
     let shown = Block::Pictures(pictures.by_ref().take(MAX_PICTURES).collect(), legend);

@@ -25,6 +25,7 @@ use super::digest::Digest;
 use super::recording::Act;
 use super::sketch::Sketch;
 pub(super) use case::Case;
+pub use maps::{floor_plan, plan_legend};
 use page::{Block, Section};
 pub use toll::Toll;
 use words::{counted, seconds};

@@ -6,7 +6,9 @@ mod sampler;
 mod tests;
 mod watchers;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use throng_model::Figures;
@@ -23,9 +25,12 @@ use super::report::Report;
 use super::sketch::Sketch;
 use super::standing::Standing;
 pub(crate) use explain::reasons_since;
+pub use sampler::Sampler;
 use watchers::Watchers;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+/// In frames a second.
+pub const FRAME_RATES: RangeInclusive<f64> = 0.01..=1000.0;
 
 /// How far to run, what to do on the way and which files to write.
 #[derive(Clone, Debug)]
@@ -79,13 +84,18 @@ pub fn run(
     progress: impl FnMut(&Summary),
 ) -> Result<Figures, RunError> {
     let sketch = Sketch::of(scene);
-    Ok(drive(scene, &sketch, options, None, progress)?.results)
+    Ok(drive(scene, &sketch, options, None, None, progress)?.results)
 }
 
-/// Runs a scene and keeps what a report needs.
-pub(super) fn digest(scene: &Scene, sketch: &Sketch) -> Result<Digest, RunError> {
+/// Runs a scene and keeps what a report needs. It fails as soon as `stop` is set.
+pub(super) fn digest(
+    scene: &Scene,
+    sketch: &Sketch,
+    stop: &AtomicBool,
+) -> Result<Digest, RunError> {
     let mut digester = Digester::new(sketch);
-    let standing = drive(scene, sketch, RunOptions::default(), Some(&mut digester), |_| {})?;
+    let standing =
+        drive(scene, sketch, RunOptions::default(), Some(&mut digester), Some(stop), |_| {})?;
     Ok(digester.finish(&standing))
 }
 
@@ -98,10 +108,57 @@ impl Report {
     ) -> Result<Self, RunError> {
         let sketch = Sketch::of(scene);
         let mut digester = Digester::new(&sketch);
-        let standing = drive(scene, &sketch, options, Some(&mut digester), progress)?;
+        let standing = drive(scene, &sketch, options, Some(&mut digester), None, progress)?;
+        Self::of_standing(scene, &sketch, digester, &standing)
+    }
+
+    /// Reports on a new simulation that the caller steps, and writes the files that `options` name.
+    /// `advance` takes one step, or says that the run is over.
+    ///
+    /// `is_repeatable` is whether the scene and the interventions alone decide the run's course.
+    pub fn following<E: From<RunError>>(
+        simulation: &mut Simulation,
+        options: &RunOptions,
+        is_repeatable: bool,
+        mut advance: impl FnMut(&mut Simulation) -> Result<bool, E>,
+    ) -> Result<Self, E> {
+        check_frame_rate(options.fps)?;
+        let scene = simulation.scene().clone();
+        let sketch = Sketch::of(&scene);
+        let mut digester = Digester::new(&sketch);
+        let mut watchers =
+            Watchers::new(&scene, &sketch, options, Some(&mut digester)).map_err(RunError::from)?;
+        if !is_repeatable {
+            watchers.mark_unrepeatable().map_err(RunError::from)?;
+        }
+        loop {
+            watchers.look(simulation).map_err(RunError::from)?;
+            if !advance(simulation)? {
+                break;
+            }
+        }
+        let mut standing = Standing::of(simulation);
+        watchers.finish(simulation, &mut standing).map_err(RunError::from)?;
+        Ok(Self::of_standing(&scene, &sketch, digester, &standing)?)
+    }
+
+    fn of_standing(
+        scene: &Scene,
+        sketch: &Sketch,
+        digester: Digester,
+        standing: &Standing,
+    ) -> Result<Self, RunError> {
         let text = scene.to_ron().map_err(|cause| RunError(cause.to_string()))?;
-        let digest = digester.finish(&standing);
-        Ok(Self::of_one(env!("CARGO_PKG_VERSION"), &sketch, &text, digest, &standing.acts))
+        let digest = digester.finish(standing);
+        Ok(Self::of_one(env!("CARGO_PKG_VERSION"), sketch, &text, digest, &standing.acts))
+    }
+}
+
+fn check_frame_rate(fps: f64) -> Result<(), RunError> {
+    let (least, most) = FRAME_RATES.into_inner();
+    match FRAME_RATES.contains(&fps) {
+        true => Ok(()),
+        false => Err(RunError(format!("the frame rate must be from {least} to {most}"))),
     }
 }
 
@@ -110,15 +167,14 @@ fn drive<'a>(
     sketch: &'a Sketch,
     mut options: RunOptions,
     digester: Option<&mut Digester<'a>>,
+    stop: Option<&AtomicBool>,
     mut progress: impl FnMut(&Summary),
 ) -> Result<Standing, RunError> {
     let scene = Scene { time_limit: options.until.unwrap_or(scene.time_limit), ..scene.clone() };
     if !(0.0..=LATEST).contains(&scene.time_limit) {
         return Err(RunError(format!("a run must end within 0 to {LATEST} s")));
     }
-    if !(0.01..=1000.0).contains(&options.fps) {
-        return Err(RunError("the frame rate must be from 0.01 to 1000".into()));
-    }
+    check_frame_rate(options.fps)?;
     let mut watchers = Watchers::new(&scene, sketch, &options, digester)?;
     let mut simulation = Simulation::new(scene.clone());
     options.interventions.sort_by_key(|&(step, _)| step);
@@ -136,6 +192,9 @@ fn drive<'a>(
         let awaits_more = pending.peek().is_some() && simulation.time() < scene.time_limit;
         if simulation.finished() && !awaits_more {
             break;
+        }
+        if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+            return Err(RunError("the run was stopped".into()));
         }
         let start = Instant::now();
         simulation.step();

@@ -5,7 +5,8 @@ use throng_model::frame::{Frame, PersonView};
 /// Times this close are the same, in seconds.
 pub(super) const INSTANT: f64 = 1e-6;
 
-pub(super) struct Sampler {
+#[derive(Clone)]
+pub struct Sampler {
     fps: f64,
     time_step: f64,
     next: u32,
@@ -14,7 +15,7 @@ pub(super) struct Sampler {
 }
 
 impl Sampler {
-    pub(super) fn new(fps: f64, time_step: f64) -> Self {
+    pub fn new(fps: f64, time_step: f64) -> Self {
         Self { fps, time_step, next: 0, before: None }
     }
 
@@ -23,12 +24,12 @@ impl Sampler {
     }
 
     /// Whether [`take`](Self::take) needs the frame at this time.
-    pub(super) fn wants(&self, time: f64) -> bool {
+    pub fn wants(&self, time: f64) -> bool {
         self.due() < time + self.time_step - INSTANT
     }
 
     /// The numbered samples up to a step's frame.
-    pub(super) fn take(&mut self, frame: &Frame) -> Vec<(u32, Frame)> {
+    pub fn take(&mut self, frame: &Frame) -> Vec<(u32, Frame)> {
         let mut samples = Vec::new();
         while self.due() < frame.time + INSTANT {
             let time = self.due();

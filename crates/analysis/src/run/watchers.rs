@@ -25,7 +25,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) struct Watchers<'a, 'b> {
     sketch: &'a Sketch,
-    meter: Option<Meter<'a>>,
+    meter: Option<Meter>,
     explainer: Option<Explainer>,
     sampler: Option<Sampler>,
     trajectories: Option<TrajectoryWriter<'a>>,
@@ -65,6 +65,11 @@ impl<'a, 'b> Watchers<'a, 'b> {
             next_second: 0,
             saved: None,
         })
+    }
+
+    /// Keeps the window from running the recording again, which would take another course.
+    pub(super) fn mark_unrepeatable(&mut self) -> Result<(), FileError> {
+        self.recorder.as_mut().map_or(Ok(()), Recorder::mark_unrepeatable)
     }
 
     /// Call it before the first step and after each.

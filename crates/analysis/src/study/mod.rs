@@ -8,8 +8,11 @@ mod variations;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use miette::{IntoDiagnostic, Result, bail, miette};
+use throng_model::Figures;
 use throng_model::files::{FileError, write_atomically};
 
 use super::digest::Digest;
@@ -20,7 +23,7 @@ use super::{parallel, run};
 use manifest::{Manifest, read_json, write_json};
 pub use shard::Shard;
 use variations::Variation;
-pub use variations::{Axis, variations};
+pub use variations::{Axis, variations, variations_of};
 
 const MANIFEST: &str = "study.json";
 const TABLE: &str = "results.csv";
@@ -30,6 +33,7 @@ const SEEDS_A_ROUND: usize = 10;
 pub struct Study {
     folder: PathBuf,
     manifest: Manifest,
+    stop: Arc<AtomicBool>,
 }
 
 impl Study {
@@ -40,6 +44,7 @@ impl Study {
         Ok(Self {
             folder: folder.into(),
             manifest: read_json::<Manifest>(&folder.join(MANIFEST))?.checked()?,
+            stop: Arc::default(),
         })
     }
 
@@ -72,12 +77,18 @@ impl Study {
         fs::create_dir_all(folder.join("runs"))
             .map_err(|cause| FileError::writing(folder, cause))?;
         write_json(&folder.join(MANIFEST), &manifest)?;
-        let study = Self { folder: folder.into(), manifest };
+        let study = Self { folder: folder.into(), manifest, stop: Arc::default() };
         if !study.missing(Shard::default()).is_empty() {
             // A table from fewer seeds would pass for this study's. There is usually none.
             let _ = fs::remove_file(folder.join(TABLE));
         }
         Ok(study)
+    }
+
+    /// Once `stop` is set, the runs under way fail within a step. Those that are done are kept.
+    #[must_use]
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// The name holds the fingerprint, so a run of another scene or build is never read.
@@ -113,7 +124,7 @@ impl Study {
             let Variation { entry, scene } = &variations[index];
             write_json(
                 &self.file(index, seed),
-                &run::digest(&scene.with_seed(seed), &entry.sketch)?,
+                &run::digest(&scene.with_seed(seed), &entry.sketch, &self.stop)?,
             )?;
             after_each_run();
             Ok(())
@@ -151,14 +162,22 @@ impl Study {
         Ok(false)
     }
 
-    /// Writes the CSV of a complete study, and gives its path.
-    pub fn write_table(&self) -> Result<PathBuf> {
+    /// The variation and the results of each run of a complete study, by variation and then by seed.
+    pub fn results(&self) -> Result<Vec<(usize, Figures)>> {
         let mut runs = Vec::new();
-        for (variation, entry) in self.manifest.variations.iter().enumerate() {
+        for variation in 0..self.manifest.variations.len() {
             for seed in self.manifest.seeds.clone() {
-                runs.push((entry, self.digest(variation, seed)?.results));
+                runs.push((variation, self.digest(variation, seed)?.results));
             }
         }
+        Ok(runs)
+    }
+
+    /// Writes the CSV of a complete study, and gives its path.
+    pub fn write_table(&self) -> Result<PathBuf> {
+        let entries = &self.manifest.variations;
+        let with_entry = |(variation, results): (usize, Figures)| (&entries[variation], results);
+        let runs: Vec<_> = self.results()?.into_iter().map(with_entry).collect();
         let path = self.folder.join(TABLE);
         write_atomically(&path, table::csv(&runs).into_diagnostic()?)?;
         Ok(path)

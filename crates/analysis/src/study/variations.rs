@@ -81,6 +81,22 @@ pub fn variations(
     options: &LoadOptions,
     axes: &[Axis],
 ) -> Result<Vec<Variation>> {
+    let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut texts = Vec::new();
+    for path in scenes {
+        let is_ambiguous = scenes.iter().filter(|other| stem(other) == stem(path)).count() > 1;
+        let source = if is_ambiguous { path.display().to_string() } else { stem(path) };
+        texts.push((source, SceneText::open(path)?));
+    }
+    variations_of(&texts, options, axes)
+}
+
+/// As [`variations`], for scenes that have been read, each with its name. The last axis varies fastest.
+pub fn variations_of(
+    scenes: &[(String, SceneText)],
+    options: &LoadOptions,
+    axes: &[Axis],
+) -> Result<Vec<Variation>> {
     let count =
         axes.iter().try_fold(scenes.len(), |count, axis| count.checked_mul(axis.values.len()));
     if count.is_none_or(|count| count > MAX_VARIATIONS) {
@@ -98,12 +114,8 @@ pub fn variations(
         });
         combinations = extended.collect();
     }
-    let stem = |path: &PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut found = Vec::new();
-    for path in scenes {
-        let text = SceneText::open(path)?;
-        let is_ambiguous = scenes.iter().filter(|other| stem(other) == stem(path)).count() > 1;
-        let source = if is_ambiguous { path.display().to_string() } else { stem(path) };
+    for (source, text) in scenes {
         for combination in &combinations {
             let named = (scenes.len() > 1 || axes.is_empty()).then(|| source.clone());
             let parts = combination.iter().map(|&(axis, value)| match axis.is_variant() {
