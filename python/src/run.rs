@@ -1,0 +1,205 @@
+//! A simulation that Python steps, with all that has been seen of it and done to it.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use throng_analysis::report::Report;
+use throng_analysis::sketch::Sketch;
+use throng_analysis::{Meter, RunOptions};
+use throng_model::Figures;
+use throng_model::frame::PersonId;
+use throng_scene::Scene;
+use throng_sim::{Applied, Simulation, Snapshot};
+
+use crate::failure::{Failure, Fallible};
+use crate::steering::{Order, Standing, Steering};
+use crate::tracks::Tracks;
+use crate::trails::Trails;
+
+/// Orders, and the number of steps taken before they were given.
+type Given = (u64, Arc<[(PersonId, Order)]>);
+
+/// What is kept beside the simulation, and rewound with it.
+#[derive(Clone, Default)]
+struct Notes {
+    meter: Option<Meter>,
+    tracks: Option<Tracks>,
+    trails: Trails,
+    orders: Vec<Given>,
+    stepping: Duration,
+}
+
+pub struct Run {
+    pub simulation: Simulation,
+    steering: Steering,
+    notes: Notes,
+}
+
+pub struct Saved {
+    state: Snapshot,
+    standing: Standing,
+    notes: Notes,
+}
+
+impl Run {
+    /// With `fps`, it keeps trajectories as it goes.
+    pub fn new(scene: Arc<Scene>, fps: Option<f64>) -> Self {
+        let is_measured = !scene.measures.is_empty();
+        let notes = Notes {
+            meter: is_measured.then(|| Meter::new(&scene.measures, &Sketch::of(&scene))),
+            tracks: fps.map(|fps| Tracks::new(fps, scene.time_step)),
+            ..Notes::default()
+        };
+        let steering = Steering::default();
+        let simulation = Simulation::with_plugins(scene, steering.plugin());
+        let mut run = Self { simulation, steering, notes };
+        run.look();
+        run
+    }
+
+    pub fn step(&mut self) {
+        let start = Instant::now();
+        self.simulation.step();
+        self.notes.stepping += start.elapsed();
+        self.look();
+    }
+
+    fn look(&mut self) {
+        let (simulation, notes) = (&self.simulation, &mut self.notes);
+        let frame = LazyCell::new(|| simulation.frame());
+        if let Some(meter) = &mut notes.meter {
+            meter.observe(&frame, simulation.departures());
+        }
+        if let Some(tracks) = notes.tracks.as_mut().filter(|kept| kept.wants(simulation.time())) {
+            tracks.take(&frame);
+        }
+        notes.trails.look(simulation);
+    }
+
+    /// Gives all the orders, or none.
+    pub fn order(&mut self, orders: Vec<(PersonId, Order)>) -> Fallible<()> {
+        let mut binding = orders.iter().filter(|(_, order)| *order != Order::Release);
+        if let Some((id, _)) = binding.find(|(id, _)| self.simulation.notes(*id).is_none()) {
+            return Err(Failure::Refused(format!("person {id} is not in the place")));
+        }
+        if !orders.is_empty() {
+            self.steering.give(&orders);
+            self.notes.orders.push((self.simulation.steps(), orders.into()));
+        }
+        Ok(())
+    }
+
+    pub fn steered(&self) -> Vec<PersonId> {
+        self.steering.standing().keys().copied().collect()
+    }
+
+    /// What `throng run --json` prints.
+    pub fn results(&self) -> Figures {
+        let mut results = self.simulation.figures();
+        results.set(&["step_wall_seconds"], self.notes.stepping.as_secs_f64());
+        self.notes.meter.iter().for_each(|meter| meter.report(&mut results));
+        results
+    }
+
+    pub fn trails(&self) -> &Trails {
+        &self.notes.trails
+    }
+
+    /// Those that were kept, if they have this rate.
+    pub fn tracks(&self, fps: f64) -> Option<Tracks> {
+        self.notes.tracks.as_ref().filter(|tracks| tracks.fps == fps).cloned()
+    }
+
+    /// The plan, with what has been shut.
+    pub fn sketch(&self) -> Sketch {
+        let done = self.simulation.interventions().iter();
+        let mut sketch = Sketch::of(self.simulation.scene())
+            .after(done.map(|applied| (applied.time, &applied.intervention)));
+        // A report marks what was ever shut, and this only what is shut now.
+        for part in sketch.exits.iter_mut().chain(&mut sketch.doors) {
+            part.switched.truncate(part.switched.len() % 2);
+        }
+        sketch
+    }
+
+    pub fn save(&self) -> Saved {
+        let standing = self.steering.standing().clone();
+        Saved { state: self.simulation.snapshot(), standing, notes: self.notes.clone() }
+    }
+
+    pub fn restore(&mut self, saved: &Saved) {
+        self.simulation.restore(&saved.state);
+        *self.steering.standing() = saved.standing.clone();
+        self.notes = saved.notes.clone();
+    }
+
+    pub fn replay(&self) -> Replay {
+        let by_python = self.simulation.interventions().iter().filter(|applied| !applied.scripted);
+        Replay {
+            scene: self.simulation.scene().clone(),
+            interventions: by_python.cloned().collect(),
+            orders: self.notes.orders.clone(),
+            steps: self.simulation.steps(),
+        }
+    }
+}
+
+/// What it takes to make a run again, for whatever was not kept of it.
+pub struct Replay {
+    scene: Arc<Scene>,
+    interventions: Vec<Applied>,
+    orders: Vec<Given>,
+    steps: u64,
+}
+
+impl Replay {
+    /// Does what was done before the coming step, and says whether there was such a step.
+    fn prepare(
+        &self,
+        simulation: &mut Simulation,
+        steering: &Steering,
+        stop: &AtomicBool,
+    ) -> Fallible<bool> {
+        if stop.load(Ordering::Relaxed) {
+            return Err(Failure::Refused("the run was stopped".into()));
+        }
+        let now = simulation.steps();
+        for applied in at_step(&self.interventions, now, |applied| applied.step) {
+            simulation.intervene(applied.intervention.clone())?;
+        }
+        at_step(&self.orders, now, |given| given.0)
+            .iter()
+            .for_each(|given| steering.give(&given.1));
+        Ok(now < self.steps)
+    }
+
+    pub fn tracks(&self, fps: f64, stop: &AtomicBool) -> Fallible<Tracks> {
+        let mut run = Run::new(self.scene.clone(), Some(fps));
+        run.notes.meter = None;
+        while self.prepare(&mut run.simulation, &run.steering, stop)? {
+            run.step();
+        }
+        Ok(run.notes.tracks.expect("the run was begun with a frame rate"))
+    }
+
+    /// Writes the files that the options name, too.
+    pub fn report(&self, options: &RunOptions, stop: &AtomicBool) -> Fallible<Report> {
+        let steering = Steering::default();
+        let mut simulation = Simulation::with_plugins(self.scene.clone(), steering.plugin());
+        Report::following(&mut simulation, options, self.orders.is_empty(), |simulation| {
+            let goes_on = self.prepare(simulation, &steering, stop)?;
+            if goes_on {
+                simulation.step();
+            }
+            Ok(goes_on)
+        })
+    }
+}
+
+/// The part of a log, in order of steps, that is of one step.
+fn at_step<T>(log: &[T], step: u64, step_of: fn(&T) -> u64) -> &[T] {
+    let from = &log[log.partition_point(|entry| step_of(entry) < step)..];
+    &from[..from.partition_point(|entry| step_of(entry) == step)]
+}

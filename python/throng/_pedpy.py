@@ -1,0 +1,40 @@
+"""Handing plans and trajectories to PedPy, which need not be installed until then."""
+
+from __future__ import annotations
+
+import importlib.util
+from typing import TYPE_CHECKING
+
+import pandas as pd
+import shapely
+
+if TYPE_CHECKING:
+    import pedpy
+
+
+def require() -> None:
+    """Says how to get PedPy, if it is missing."""
+    if importlib.util.find_spec("pedpy") is None:
+        raise ModuleNotFoundError("this needs PedPy: pip install pedpy", name="pedpy")
+
+
+def walkable_area(area: shapely.Polygon | shapely.MultiPolygon) -> pedpy.WalkableArea:
+    """A floor, which must be in one piece."""
+    require()
+    import pedpy
+
+    if isinstance(area, shapely.MultiPolygon):
+        raise ValueError(
+            f"PedPy takes one polygon, and this floor has {len(area.geoms)}; "
+            "give `pedpy.WalkableArea` one of `scene.walkable_area().geoms`"
+        )
+    return pedpy.WalkableArea(area)
+
+
+def trajectory_data(rows: pd.DataFrame, fps: float) -> pedpy.TrajectoryData:
+    """The rows of `Simulation.trajectories`."""
+    import pedpy
+
+    if rows.empty:
+        raise ValueError("there are no trajectories, as nobody has been there")
+    return pedpy.TrajectoryData(rows[["id", "frame", "x", "y"]].reset_index(drop=True), fps)
