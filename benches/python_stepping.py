@@ -29,7 +29,8 @@ SECONDS = 20
 READINGS: dict[str, Callable[[throng.Simulation], object]] = {
     "`step()` alone": lambda _: None,
     "`step()` and `positions()`": throng.Simulation.positions,
-    "`step()` and every column of `people()`": throng.Simulation.people,
+    "`step()` and `people()`": throng.Simulation.people,
+    "`step()` and `people(full=True)`": partial(throng.Simulation.people, full=True),
 }
 
 

@@ -17,7 +17,8 @@ COLOURS = {"aggressive": "#de3832", "impulsive": "#3eb452", "shy": "#d4a900", "n
 def tracks(scene, *options):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "tracks.csv")
-        command = [sys.argv[1], "run", f"scenes/{scene}.ron", "--trajectories", file, "--fps", "2", *options]
+        output = ["--trajectories", file, "--fps", "2"]
+        command = [sys.argv[1], "run", f"scenes/{scene}.ron", *output, *options]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return pd.read_csv(file)
 
@@ -28,8 +29,9 @@ def save(name):
 
 
 _, axes = plt.subplots(2, 2, figsize=(11, 6.4), sharex=True, sharey=True)
-for axis, (name, colour) in zip(axes.flat, COLOURS.items()):
-    for _, path in tracks("pass-through", "--variant", name).query("group == 'crossing'").groupby("id"):
+for axis, (name, colour) in zip(axes.flat, COLOURS.items(), strict=True):
+    crossing = tracks("pass-through", "--variant", name).query("group == 'crossing'")
+    for _, path in crossing.groupby("id"):
         axis.plot(path.x, path.y, color=colour, linewidth=0.4)
     axis.set(title=name, aspect="equal", xlabel="m")
 save("pass-through")
@@ -44,10 +46,14 @@ save("narrow-passage")
 
 _, axes = plt.subplots(1, 3, figsize=(11, 3.2), sharey=True)
 people = tracks("fire-evacuation").assign(sadness=lambda rows: -rows.happiness)
-for axis, feeling in zip(axes, ["stress", "anger", "sadness"]):
+for axis, feeling in zip(axes, ["stress", "anger", "sadness"], strict=True):
     for name, colour in COLOURS.items():
         # Those who have left keep their last value, or the last few would make the curve.
-        levels = people[people.personality == name].pivot(index="time", columns="id", values=feeling).ffill()
+        levels = (
+            people[people.personality == name]
+            .pivot(index="time", columns="id", values=feeling)
+            .ffill()
+        )
         axis.plot(levels.mean(axis=1), color=colour, label=name)
     axis.set(title=feeling, xlabel="s")
 axes[0].legend()

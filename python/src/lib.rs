@@ -22,6 +22,8 @@ use throng as _;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::columns::column_names;
+    #[pymodule_export]
     use crate::importing::import_files;
     #[pymodule_export]
     use crate::scene::{Scene, advice, shipped_scenes, tidy_value};

@@ -13,7 +13,7 @@ use throng_scene::origin::{Origin, inline_files};
 use throng_scene::text::{LoadOptions, SceneText};
 
 use crate::failure::{Failure, Fallible};
-use crate::threads::long_job;
+use crate::threads::{long_job, on_own_stack};
 
 /// Stands for the file of a text that Python wrote. Its lines would mean nothing to the user.
 const UNWRITTEN: &str = "<python>";
@@ -134,7 +134,7 @@ impl Scene {
 
     /// The RON that gives this scene when it lies in `folder`.
     fn text(&self, py: Python, folder: PathBuf) -> Fallible<String> {
-        py.detach(|| Ok(print(&self.tree_in(&folder)?)))
+        on_own_stack(py, || Ok(print(&self.tree_in(&folder)?)))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> Fallible<()> {
@@ -148,12 +148,13 @@ impl Scene {
     }
 
     /// Its names, numbers and outlines, as JSON.
-    fn facts(&self, py: Python) -> String {
+    fn facts(&self, py: Python) -> Fallible<String> {
         let scene = &self.checked;
-        py.detach(|| {
+        on_own_stack(py, || {
             let sketch = Sketch::of(scene);
             let surfaces = sketch.surfaces().enumerate().map(|(index, (name, outline))| {
-                json!({"name": name, "floor": scene.plan.storey_of(index), "outline": outline})
+                let (floor, stair) = (scene.plan.storey_of(index), scene.plan.whole_stair(index));
+                json!({"name": stair.unwrap_or(name), "floor": floor, "outline": outline})
             });
             let rooms = scene.plan.rooms.iter().map(|room| {
                 json!({"name": room.name, "floor": room.floor, "outline": Outline::of(&room.area)})
@@ -165,8 +166,9 @@ impl Scene {
                 "time_limit": scene.time_limit,
                 "time_step": scene.time_step,
                 "people": scene.groups.iter().map(|group| group.placement.count).sum::<u32>(),
+                "has_lifts": !scene.file.lifts.is_empty(),
                 "origin": scene.plan.origin,
-                "floors": Vec::from_iter(sketch.floors.iter().map(|floor| &floor.name)),
+                "floors": scene.names.of("floor"),
                 "surfaces": Vec::from_iter(surfaces),
                 "rooms": Vec::from_iter(rooms),
                 "exits": sketch.exits,
@@ -175,7 +177,7 @@ impl Scene {
                 "variants": Vec::from_iter(variants.iter().filter_map(Node::name)),
                 "credits": sketch.credits,
             });
-            facts.to_string()
+            Ok(facts.to_string())
         })
     }
 }
@@ -202,8 +204,17 @@ pub fn advice(found: &str, known: Vec<String>) -> String {
 
 /// The text without its comments, if it is exactly one RON value.
 #[pyfunction]
-pub fn tidy_value(text: &str) -> Option<String> {
-    let mut value = Node::parse(text).ok()?;
-    value.walk(&mut |node| node.comments = None);
-    Some(print(&Node::list([value])).trim().strip_prefix('[')?.strip_suffix(",\n]")?.trim().into())
+pub fn tidy_value(py: Python, text: &str) -> Fallible<Option<String>> {
+    on_own_stack(py, || {
+        let Ok(mut value) = Node::parse(text) else {
+            return Ok(None);
+        };
+        value.walk(&mut |node| node.comments = None);
+        // What is printed at the top has a line for each item, so it is printed within a list.
+        let list = print(&Node::list([value]));
+        Ok(list
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(",\n]\n"))
+            .map(|item| item.trim().into()))
+    })
 }

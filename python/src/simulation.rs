@@ -232,10 +232,7 @@ impl Simulation {
     }
 
     fn people(&self, py: Python, columns: Vec<String>) -> Fallible<Columns> {
-        match columns::are_positions(&columns) {
-            true => self.read(py, |run| columns::of_people(&run.simulation, &columns)),
-            false => self.compute(py, |run| columns::of_people(&run.simulation, &columns)),
-        }
+        self.read(py, |run| columns::of_people(&run.simulation, &columns))
     }
 
     /// This and the next three give JSON.

@@ -54,6 +54,12 @@ pub fn pool(py: Python) -> Fallible<Arc<ThreadPool>> {
     Ok(pool)
 }
 
+/// Does a short job in the pool, since a Python thread's stack may be too small for a deep tree.
+pub fn on_own_stack<T: Send>(py: Python, work: impl FnOnce() -> Fallible<T> + Send) -> Fallible<T> {
+    let pool = pool(py)?;
+    py.detach(|| catching(|| pool.install(work)))
+}
+
 /// Does one long job on threads of its own. Ctrl-C sets the flag that the job is given, and
 /// gives it a moment to clear up. A job that cannot stop is left to finish unheard.
 pub fn long_job<T: Send + 'static>(

@@ -34,9 +34,9 @@ impl Trails {
             return;
         }
         self.next = simulation.time() + EVERY;
-        for person in simulation.positions() {
+        for person in simulation.glances() {
             if Self::is_sampled(person.id.0, self.halvings) {
-                let at = simulation.scene().plan.local(person.at);
+                let at = simulation.scene().plan.local(person.position);
                 let trail = self.of.entry(person.id.0).or_default();
                 if trail.last().is_none_or(|&(_, last)| last.distance(at) > SHORTEST_LEG) {
                     trail.push((person.surface, at));

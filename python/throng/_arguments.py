@@ -7,7 +7,7 @@ import numbers
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import shapely
@@ -88,10 +88,9 @@ def ids(value: object) -> list[int]:
 
 def pairs(name: str, value: object, count: int) -> list[list[float]]:
     """An (x, y) for each of `count` people, from one for all or from one each."""
-    if isinstance(value, shapely.Point | shapely.MultiPoint):
-        value = shapely.get_coordinates(value)
-    elif isinstance(value, list | tuple) and all(isinstance(one, shapely.Point) for one in value):
-        value = shapely.get_coordinates(value)
+    parts: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    if all(isinstance(part, shapely.Point | shapely.MultiPoint) for part in parts):
+        value = shapely.get_coordinates(parts)
     elif isinstance(value, BaseGeometry):
         raise wrong_type(name, "a point, or one for each person", value)
     try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-from functools import cache
 from typing import TYPE_CHECKING
 
 from . import _native
@@ -12,7 +11,6 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-@cache
 def _field_names(keyword: type[Keyword]) -> list[str] | None:
     """None for a keyword of several forms, which only its place in a scene tells apart."""
     _, *parameters = inspect.signature(keyword.__init__).parameters.values()

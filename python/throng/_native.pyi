@@ -10,6 +10,7 @@ __all__ = [
     "Simulation",
     "Snapshot",
     "advice",
+    "column_names",
     "import_files",
     "run_study",
     "schema",
@@ -75,6 +76,7 @@ class Simulation:
     def panic(self) -> None: ...
 
 def advice(found: str, known: Sequence[str]) -> str: ...
+def column_names() -> tuple[list[str], list[str]]: ...
 def import_files(
     paths: Sequence[Path], flags: Mapping[str, object]
 ) -> tuple[Scene, list[str], list[str]]: ...

@@ -70,7 +70,6 @@ class Scene:
         SceneError: With every problem found, in the words of `throng check`.
     """
 
-    _native: _native.Scene
     _import_report: tuple[str, ...] = ()
 
     def __init__(
@@ -86,7 +85,7 @@ class Scene:
         if base is not None and not isinstance(base, Scene):
             given["base"] = _arguments.path("base", base)
         under = base._native if isinstance(base, Scene) else None
-        self._native = _native.Scene.build(_ron.scene(given), Path(), under)
+        self._native: _native.Scene = _native.Scene.build(_ron.scene(given), Path(), under)
         self._warn(self.warnings, stacklevel=3)
 
     @classmethod
@@ -242,7 +241,7 @@ class Scene:
 
     @property
     def floors(self) -> list[str]:
-        """The floors' names."""
+        """The floors' names. A stairwell's landings are part of the stair."""
         return list(self._facts["floors"])
 
     @property

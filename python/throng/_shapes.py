@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -35,7 +36,7 @@ def _shape(polygons: list[shapely.Polygon]) -> Keyword:
     ring = _corners(polygons[0])
     west, south, east, north = polygons[0].bounds
     box = {(x, y) for x in (west, east) for y in (south, north)}
-    is_upright = all(a[0] == b[0] or a[1] == b[1] for a, b in zip(ring, ring[1:], strict=False))
+    is_upright = all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(ring))
     if len(ring) == 5 and set(ring) == box and is_upright:
         return keywords.Rect((west, south), (east, north))
     return keywords.Polygon(ring[:-1])

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .fields import Intervention
 
 _USUAL_FPS = 10.0
+_QUICK, _FURTHER = _native.column_names()
 #: The columns of `accounts` that are numbers, even where nobody has one.
 _SPARSE_NUMBERS = ("alerted", "set_off", "safe", "toxic_dose", "heat_dose", "exposed", "overcome")
 
@@ -193,24 +194,34 @@ class Simulation:
                 columns[column] = names.take(columns[column])
         return columns
 
-    def people(self, *columns: str) -> dict[str, NDArray[Any]]:
-        """Everyone who is in the place, in order of id, as new arrays.
+    def people(self, *columns: str, full: bool = False) -> dict[str, NDArray[Any]]:
+        """Everyone who is in the place, in order of id, as a new array for each column.
 
-        Name some columns to get only those. `id`, `x`, `y` and `floor` are the quickest.
+        Name some columns to get only those. Otherwise it gives these, which are quick:
 
             id
-            x, y, z                     in metres
+            x, y                        in metres
             floor                       the name of the floor or the stair underfoot
+            group                       its name
             vx, vy, speed               in metres a second
+            happiness, stress, anger    from -1 to 1
+            down                        whether they are overcome
+
+        With `full`, it also gives these:
+
+            z                           the height of the ground underfoot
             facing_x, facing_y          a unit vector
             radius                      of the body
-            group, personality          names
-            happiness, stress, anger    from -1 to 1
+            personality                 its name
             dose                        the harm taken; 1 puts the median person down
             load                        the force of other bodies, in newtons
-            held_up, in_lift, down      true or false
+            held_up                     whether they are on their way at a crawl
+            in_lift                     whether they ride a lift; `floor` is where they got in
         """
-        return self._named(self._native.people([_arguments.text("column", one) for one in columns]))
+        if columns and full:
+            raise TypeError("name some columns or give full, not both")
+        names = [_arguments.text("a column", name) for name in columns]
+        return self._named(self._native.people(names or (_QUICK + _FURTHER if full else _QUICK)))
 
     def positions(self) -> NDArray[np.float64]:
         """The x and y of `people`, as an array with a row a person."""
@@ -229,7 +240,9 @@ class Simulation:
         Those who are down count. Those in a lift are on no floor, and in no room or area.
         """
         facts, names = self._scene._facts, self._scene._names
-        people = self._native.people(("x", "y", "floor", "group", "in_lift"))
+        is_placed = not (floor is None and room is None and area is None)
+        lifts = ["in_lift"] if is_placed and facts["has_lifts"] else []
+        people = self._native.people(["x", "y", "floor", "group", *lifts])
         chosen = np.ones(len(people["x"]), dtype=bool)
         if group is not None:
             chosen &= people["group"] == _arguments.matching("group", group, facts["groups"])[0]
@@ -245,7 +258,7 @@ class Simulation:
             if not isinstance(area, shapely.Polygon | shapely.MultiPolygon):
                 raise _arguments.wrong_type("area", "a Shapely polygon", area)
             chosen &= shapely.intersects_xy(area, people["x"], people["y"])
-        if not (floor is None and room is None and area is None):
+        if lifts:
             chosen &= ~people["in_lift"]
         return int(chosen.sum())
 

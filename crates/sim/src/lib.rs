@@ -26,7 +26,7 @@ mod tests;
 
 pub use behaviour::{BehaviourApp, Priority};
 pub use hazard::Hazards;
-pub use observe::Position;
+pub use observe::Glance;
 pub use outside::{Goal, People, Somebody};
 pub use routing::aesthetic;
 pub use simulation::{Applied, Refusal, Simulation};

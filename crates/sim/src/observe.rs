@@ -2,9 +2,9 @@
 
 use bevy_ecs::query::{IterQueryData, ROQueryItem, ReadOnlyQueryData};
 use glam::DVec2;
-use rayon::prelude::*;
 use throng_model::Figures;
 use throng_model::account::Account;
+use throng_model::emotion::Emotions;
 use throng_model::frame::{Frame, PersonId, PersonView, Posture};
 use throng_model::prop::{Field, Prop};
 use throng_model::summary::{ExitTally, Summary, Tally};
@@ -14,6 +14,7 @@ use throng_scene::door::Door;
 use super::Simulation;
 use crate::behaviour::Alarm;
 use crate::behaviour::{Accountable, Activity, Ledger, Shelter};
+use crate::emotion::Feelings;
 use crate::hazard::Margins;
 use crate::outcome::Outcome;
 use crate::prelude::*;
@@ -25,17 +26,17 @@ use crate::world::state_hash;
 
 /// Below this share of their free speed, somebody on their way is held up. A clear stair allows more.
 const HELD_UP: f32 = 0.35;
-/// Fewer views than this are not worth handing to another thread.
-const VIEWS_A_TASK: usize = 1024;
 
-/// Where one person is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Position {
+/// The part of a [`PersonView`] that is quick to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Glance {
     pub id: PersonId,
-    /// An index into the scene's floors, followed by its stairs.
+    pub group: u32,
     pub surface: u32,
-    /// In the scene's coordinates.
-    pub at: DVec2,
+    pub position: DVec2,
+    pub velocity: Vec2,
+    pub emotions: Emotions,
+    pub posture: Posture,
 }
 
 impl Simulation {
@@ -43,11 +44,9 @@ impl Simulation {
     pub fn frame(&self) -> Frame {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
-        let everyone =
-            self.world.try_query::<(EntityRef, &Person, &Body, &Motion, &Locomotion, &Activity)>();
-        let view = |&(_, entity): &(PersonId, Entity)| {
-            let (entity, person, body, motion, locomotion, activity) =
-                everyone.as_ref()?.get_manual(&self.world, entity).ok()?;
+        type Seen<'a> =
+            (EntityRef<'a>, &'a Person, &'a Body, &'a Motion, &'a Locomotion, &'a Activity);
+        let view = |(entity, person, body, motion, locomotion, activity): Seen| {
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -67,26 +66,41 @@ impl Simulation {
                 ..Default::default()
             };
             fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));
-            Some(view)
+            view
         };
-        let roster = self.world.resource::<Roster>().entries();
-        let people = roster.par_iter().with_min_len(VIEWS_A_TASK).filter_map(view).collect();
-        Frame { time: self.time(), people }
+        Frame { time: self.time(), people: self.in_order_of_id::<Seen, _>(view) }
     }
 
-    /// Where the people of a [`frame`](Self::frame) are, in a fraction of its time.
-    pub fn positions(&self) -> Vec<Position> {
+    /// The people of a [`frame`](Self::frame), in a fraction of its time.
+    pub fn glances(&self) -> Vec<Glance> {
         let (plan, mesh) = (&self.scene().plan, self.world.resource::<Site>().mesh());
-        let motions = self.world.try_query::<&Motion>();
-        let position = |&(id, entity): &(PersonId, Entity)| {
-            let place = motions.as_ref()?.get_manual(&self.world, entity).ok()?.place;
-            let surface = mesh.surface_of(place.cell) as u32;
-            Some(Position { id, surface, at: plan.global(place.at) })
-        };
-        let roster = self.world.resource::<Roster>().entries();
-        let mut positions = Vec::with_capacity(roster.len());
-        positions.extend(roster.iter().filter_map(position));
-        positions
+        self.in_order_of_id::<(&Person, &Motion, &Feelings, &Locomotion), _>(
+            |(person, motion, felt, locomotion)| Glance {
+                id: person.id,
+                group: person.group,
+                surface: mesh.surface_of(motion.place.cell) as u32,
+                position: plan.global(motion.place.at),
+                velocity: motion.velocity,
+                emotions: **felt,
+                posture: locomotion.posture,
+            },
+        )
+    }
+
+    /// Everyone must have `D`. They are read in the order of memory, which is far quicker.
+    fn in_order_of_id<D: ReadOnlyQueryData + IterQueryData, T: Clone + Default>(
+        &self,
+        read: impl Fn(ROQueryItem<D>) -> T,
+    ) -> Vec<T> {
+        let roster = self.world.resource::<Roster>();
+        let slot = |entity: Entity| entity.index_u32() as usize;
+        let mut ranks = vec![0_u32; roster.entities().map(slot).max().map_or(0, |last| last + 1)];
+        roster.entities().zip(0..).for_each(|(entity, rank)| ranks[slot(entity)] = rank);
+        let mut rows = vec![T::default(); roster.len()];
+        self.for_everyone::<(Entity, D)>(|(entity, person)| {
+            rows[ranks[slot(entity)] as usize] = read(person);
+        });
+        rows
     }
 
     /// The head counts and results so far.
