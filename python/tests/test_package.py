@@ -94,6 +94,7 @@ def test_both_pyprojects_describe_one_package(root):
     def package(path):
         text = (root / path).read_text(encoding="utf-8")
         lines = text[text.index("[build-system]") :].split("\n[tool.ruff]")[0].splitlines()
-        return [line for line in lines if not line.startswith(("manifest-path", "python-source"))]
+        paths = ("manifest-path", "python-source", "license-files", "readme")
+        return [line for line in lines if not line.startswith(paths)]
 
     assert package("pyproject.toml") == package("python/pyproject.toml")

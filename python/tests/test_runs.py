@@ -285,11 +285,13 @@ def test_pedpy_gets_one_floor():
         assert (tracks.frame_rate, len(tracks.data)) == (5, (rows.floor == floor).sum())
 
 
-def test_a_stairwell_is_one_place_with_its_landings():
-    scene = Scene.load("validation/stair-dog-leg")
+def test_a_stairwell_is_one_place_with_its_landings_and_a_lift_is_no_floor():
+    scene = Scene.load("office-tower", variant="drill")
+    assert scene.floors == [f"level {n}" for n in range(10)]
     simulation = Simulation(scene)
-    simulation.run_until(20)
-    (stair,) = simulation.results()["stairs"]
+    assert simulation.run_until(lambda now: now.people("in_lift")["in_lift"].any(), every=2)
     on_floors = sum(simulation.count(floor=floor) for floor in scene.floors)
-    assert 0 < simulation.count(floor=stair) == simulation.count() - on_floors
-    assert not any("landing" in floor for floor in scene.floors)
+    on_stairs = [simulation.count(floor=stair) for stair in ("west stair", "east stair")]
+    in_lift = simulation.people("in_lift")["in_lift"].sum()
+    assert min(on_stairs) > 0
+    assert on_floors + sum(on_stairs) + in_lift == simulation.count()

@@ -118,7 +118,7 @@ def html(facts: dict[str, Any], simulation: _native.Simulation, caption: str) ->
     names = facts["floors"]
     shown = range(min(len(names), _MOST_FLOORS))
     plans, parts = simulation.plans([(floor, "".join(marks[floor])) for floor in shown])
-    sized = '<svg style="display:block;width:100%;height:auto;max-height:26rem" '
+    sized = '<svg style="display:block;width:100%;height:auto;max-height:20rem" '
     figures = "".join(
         f'<div>{plan.replace("<svg ", sized, 1)}<div style="text-align:center">'
         f"{escape(name) if len(names) > 1 else ''}</div></div>"

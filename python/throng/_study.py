@@ -25,6 +25,8 @@ SceneLike: TypeAlias = Scene | StrPath
 #: A study's own limits, which keep an endless iterator from being read for ever.
 _MOST_RUNS = 1_000_000
 _MOST_VARIATIONS = 1000
+#: A report names each variation by its value, and a word reads better with no quotes.
+_QUOTED_WORD = re.compile(r'^"(?!(?i:none|true|false|nan|inf|infinity|[\d_e-]+)")([\w-]+)"$')
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -89,8 +91,7 @@ def _axis(path: str, values: list[object]) -> str:
         written = [_ron.setting("name", _arguments.text("a variant", name)) for name in values]
     else:
         written = [_ron.setting(path, value) for value in values]
-    # A report names each variation by its value, and a word reads better with no quotes.
-    return f"{path}=" + ",".join(re.sub(r'^"(?!(?i:none)")([\w-]+)"$', r"\1", v) for v in written)
+    return f"{path}=" + ",".join(_QUOTED_WORD.sub(r"\1", value) for value in written)
 
 
 def study(
