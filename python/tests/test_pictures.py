@@ -78,7 +78,7 @@ def test_show_hands_the_program_a_file_that_it_reads(room, program, tmp_path, mo
     assert "20" in Path("said").read_text()
 
     window.write_text("#!/bin/sh\necho no display >&2\nexit 2")
-    with pytest.raises(throng.FileError, match="could not open its window:\nno display"):
+    with pytest.raises(throng.FileError, match="ended with status 2:\nno display"):
         simulation.show()
 
 

@@ -198,7 +198,10 @@ class Scene:
         self._native.save(_arguments.path("path", path))
 
     def show(self) -> None:
-        """Opens the scene in the window of the `throng` program, and waits until that is closed."""
+        """Opens the scene in the window of the `throng` program, and waits until that is closed.
+
+        The window gets a temporary copy. To keep edits made there, save them under another name.
+        """
         _window.show("scene.ron", self.save, self._native.folder)
 
     @cached_property

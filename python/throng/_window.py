@@ -36,4 +36,4 @@ def show(name: str, write: Callable[[Path], None], folder: Path) -> None:
             check=False,
         )
     if ended.returncode != 0:
-        raise FileError(f"{program} could not open its window:\n{ended.stderr.strip()}")
+        raise FileError(f"{program} ended with status {ended.returncode}:\n{ended.stderr.strip()}")
