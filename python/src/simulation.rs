@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Instant;
 
 use glam::DVec2;
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use serde_json::json;
 use throng_analysis::people_table::Row;
@@ -233,6 +234,12 @@ impl Simulation {
 
     fn people(&self, py: Python, columns: Vec<String>) -> Fallible<Columns> {
         self.read(py, |run| columns::of_people(&run.simulation, &columns))
+    }
+
+    /// Each x and then its y.
+    fn positions<'py>(&self, py: Python<'py>) -> Fallible<Bound<'py, PyArray1<f64>>> {
+        let positions = self.read(py, |run| Ok(run.simulation.positions()))?;
+        Ok(PyArray1::from_vec(py, positions.into_flattened()))
     }
 
     /// This and the next three give JSON.

@@ -224,8 +224,8 @@ class Simulation:
         return self._named(self._native.people(names or (_QUICK + _FURTHER if full else _QUICK)))
 
     def positions(self) -> NDArray[np.float64]:
-        """The x and y of `people`, as an array with a row a person."""
-        return np.column_stack(list(self._native.people(("x", "y")).values()))
+        """The x and y of `people`, as an array with a row a person. It is the quickest read."""
+        return self._native.positions().reshape(-1, 2)
 
     def count(
         self,

@@ -87,6 +87,12 @@ impl Simulation {
         )
     }
 
+    /// Their positions alone, which is quicker still.
+    pub fn positions(&self) -> Vec<[f64; 2]> {
+        let plan = &self.scene().plan;
+        self.in_order_of_id::<&Motion, _>(|motion| plan.global(motion.place.at).into())
+    }
+
     /// Everyone must have `D`. They are read in the order of memory, which is far quicker.
     fn in_order_of_id<D: ReadOnlyQueryData + IterQueryData, T: Clone + Default>(
         &self,
