@@ -39,7 +39,7 @@ def _kinds_for(value: object) -> tuple[str, ...]:
     if isinstance(value, str):
         return ("text", "union", "enum")
     if isinstance(value, Mapping | pd.Series):
-        return ("map", "struct", "union", "list")
+        return ("map", "union", "struct", "list")
     if isinstance(value, BaseGeometry):
         is_area = value.geom_type.endswith(("Polygon", "Collection"))
         return ("enum", "list") if is_area else ("point", "list")
