@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from shapely import box
+from shapely import affinity, box
 
 import throng
 from throng import Scene, SceneError
@@ -61,7 +61,7 @@ def test_a_saved_scene_has_the_same_results_in_the_command(room, command_results
         shapely.MultiPolygon([box(0, 0, 4, 4), box(6, 0, 9, 4) - box(7, 1, 8, 2)]),
         shapely.GeometryCollection([box(0, 0, 4, 4), box(6, 0, 9, 4)]),
         shapely.Polygon([(0, 0, 1), (4, 0, 2), (2, 3, 3)]),
-        shapely.affinity.rotate(box(0, 0, 4, 2), 30),
+        affinity.rotate(box(0, 0, 4, 2), 30),
         box(500_000.125, 6_000_000.5, 500_010, 6_000_010),
     ],
 )
