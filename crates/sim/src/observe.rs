@@ -1,8 +1,10 @@
 //! Looking at a simulation without changing it.
 
 use bevy_ecs::query::{IterQueryData, ROQueryItem, ReadOnlyQueryData};
+use glam::DVec2;
 use throng_model::Figures;
 use throng_model::account::Account;
+use throng_model::emotion::Emotions;
 use throng_model::frame::{Frame, PersonId, PersonView, Posture};
 use throng_model::prop::{Field, Prop};
 use throng_model::summary::{ExitTally, Summary, Tally};
@@ -12,6 +14,7 @@ use throng_scene::door::Door;
 use super::Simulation;
 use crate::behaviour::Alarm;
 use crate::behaviour::{Accountable, Activity, Ledger, Shelter};
+use crate::emotion::Feelings;
 use crate::hazard::Margins;
 use crate::outcome::Outcome;
 use crate::prelude::*;
@@ -24,15 +27,26 @@ use crate::world::state_hash;
 /// Below this share of their free speed, somebody on their way is held up. A clear stair allows more.
 const HELD_UP: f32 = 0.35;
 
+/// The part of a [`PersonView`] that is quick to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Glance {
+    pub id: PersonId,
+    pub group: u32,
+    pub surface: u32,
+    pub position: DVec2,
+    pub velocity: Vec2,
+    pub emotions: Emotions,
+    pub posture: Posture,
+}
+
 impl Simulation {
     /// Everyone who is in the place.
     pub fn frame(&self) -> Frame {
         let (plan, site) = (&self.scene().plan, self.world.resource::<Site>());
         let fills = &self.world.resource::<Hooks>().views;
-        let view = |entity: EntityRef| {
-            let (person, body, motion, locomotion, activity) = entity
-                .get_components::<(&Person, &Body, &Motion, &Locomotion, &Activity)>()
-                .ok()?;
+        type Seen<'a> =
+            (EntityRef<'a>, &'a Person, &'a Body, &'a Motion, &'a Locomotion, &'a Activity);
+        let view = |(entity, person, body, motion, locomotion, activity): Seen| {
             let surface = site.mesh().surface_of(motion.place.cell);
             let position = plan.global(motion.place.at);
             let mut view = PersonView {
@@ -52,9 +66,47 @@ impl Simulation {
                 ..Default::default()
             };
             fills.iter().for_each(|fill| fill(&self.world, entity, &mut view));
-            Some(view)
+            view
         };
-        Frame { time: self.time(), people: self.people().filter_map(view).collect() }
+        Frame { time: self.time(), people: self.in_order_of_id::<Seen, _>(view) }
+    }
+
+    /// The people of a [`frame`](Self::frame), in a fraction of its time.
+    pub fn glances(&self) -> Vec<Glance> {
+        let (plan, mesh) = (&self.scene().plan, self.world.resource::<Site>().mesh());
+        self.in_order_of_id::<(&Person, &Motion, &Feelings, &Locomotion), _>(
+            |(person, motion, felt, locomotion)| Glance {
+                id: person.id,
+                group: person.group,
+                surface: mesh.surface_of(motion.place.cell) as u32,
+                position: plan.global(motion.place.at),
+                velocity: motion.velocity,
+                emotions: **felt,
+                posture: locomotion.posture,
+            },
+        )
+    }
+
+    /// Their positions alone, which is quicker still.
+    pub fn positions(&self) -> Vec<[f64; 2]> {
+        let plan = &self.scene().plan;
+        self.in_order_of_id::<&Motion, _>(|motion| plan.global(motion.place.at).into())
+    }
+
+    /// Everyone must have `D`. They are read in the order of memory, which is far quicker.
+    fn in_order_of_id<D: ReadOnlyQueryData + IterQueryData, T: Clone + Default>(
+        &self,
+        read: impl Fn(ROQueryItem<D>) -> T,
+    ) -> Vec<T> {
+        let roster = self.world.resource::<Roster>();
+        let slot = |entity: Entity| entity.index_u32() as usize;
+        let mut ranks = vec![0_u32; roster.entities().map(slot).max().map_or(0, |last| last + 1)];
+        roster.entities().zip(0..).for_each(|(entity, rank)| ranks[slot(entity)] = rank);
+        let mut rows = vec![T::default(); roster.len()];
+        self.for_everyone::<(Entity, D)>(|(entity, person)| {
+            rows[ranks[slot(entity)] as usize] = read(person);
+        });
+        rows
     }
 
     /// The head counts and results so far.
