@@ -77,6 +77,7 @@ impl Mesh {
             mesh.joins.push(portal);
         }
         mesh.walls = NearbyWalls::new(&mesh, &cell_walls);
+        mesh.clearings.resize_with(mesh.cells.len(), Default::default);
         mesh.measure_gaps(|_| false);
         mesh
     }

@@ -9,6 +9,7 @@
 //! smoke pass over its rim.
 
 mod build;
+mod clearing;
 mod fitting;
 mod gaps;
 mod outline;
@@ -25,6 +26,8 @@ pub use patch::{Patch, overlap};
 pub use ray::Crossing;
 pub(super) use triangulate::triangles_of;
 pub use walls::{Quad, WALL_REACH, Wall};
+
+use std::sync::OnceLock;
 
 use bevy_platform::collections::HashSet;
 use glam::Vec2;
@@ -105,6 +108,7 @@ pub struct Mesh {
     /// By cell, what lies over the rim on each side.
     over_rims: Vec<[Option<CellId>; 3]>,
     walls: walls::NearbyWalls,
+    clearings: Vec<OnceLock<clearing::Clearing>>,
     gated_cells: Vec<gaps::GatedCell>,
     cells_by_surface: Vec<Buckets>,
 }

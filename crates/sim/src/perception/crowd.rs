@@ -185,9 +185,11 @@ impl Crowd {
     /// Whether somebody sees their neighbour of a rank.
     #[inline]
     pub fn sees(&self, site: &Site, slot: usize, rank: usize) -> bool {
+        let (own, other) =
+            (self.members[slot].place, || self.members[self.neighbours.at(slot, rank)].spot());
         self.vicinities[slot].unobstructed >> rank & 1 == 1 && !self.has_closed_doors
-            || site
-                .sees(self.members[slot].place, self.members[self.neighbours.at(slot, rank)].spot())
+            || site.mesh().clearing(own.cell).holds(own.at, other().surface, other().at)
+            || site.sees(own, other())
     }
 
     /// The sum of `weights` over the squared distances of everyone within `radius` of a spot, walls aside.
@@ -237,10 +239,15 @@ impl Vicinity {
 #[inline(never)]
 fn obstructed(site: &Site, members: &[Member], neighbours: &Neighbours, slot: usize) -> u64 {
     let (own, mut doubtful, mut remote) = (&members[slot], 0, 0);
+    let clearing = site.mesh().clearing(own.place.cell);
     for (rank, other) in neighbours.of(slot).enumerate() {
-        let (other, bit) = (&members[other], 1 << rank);
-        doubtful |= bit * u64::from(!own.is_plainly_near(other));
-        remote |= bit * u64::from(own.is_remote_from(other));
+        let other = &members[other];
+        let is_plain = own.is_plainly_near(other)
+            | clearing.holds(own.place.at, other.surface, other.place.at);
+        doubtful |= u64::from(!is_plain) << rank;
+    }
+    for rank in set_bits(doubtful) {
+        remote |= u64::from(own.is_remote_from(&members[neighbours.at(slot, rank)])) << rank;
     }
     let is_hidden =
         |&rank: &usize| !site.is_clear(own.place, members[neighbours.at(slot, rank)].spot());

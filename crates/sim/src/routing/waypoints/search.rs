@@ -14,6 +14,8 @@ use crate::world::site::Spot;
 
 /// The search gives up after this many waypoints.
 const BUDGET: usize = 30_000;
+/// A way from waypoint to waypoint zigzags, and is about this much longer than the straight line.
+const GREED: f32 = 1.15;
 /// Most searches reach no more than this many.
 const USUAL: usize = 200;
 /// How many waypoints of the way are tried for the farthest in view.
@@ -62,7 +64,7 @@ pub fn search(guide: &Guide, from: Place, to: Place) -> Option<(Vec<Place>, f32)
     let mut nodes: HashMap<u32, Node> = HashMap::with_capacity(USUAL);
     let mut open = BinaryHeap::with_capacity(USUAL);
     let (mut id, mut node) = (END, Node { cost: 0.0, place: from, before: END });
-    let estimate = |node: &Node| (node.cost + node.place.at.distance(to.at)).to_bits();
+    let estimate = |node: &Node| (node.cost + GREED * node.place.at.distance(to.at)).to_bits();
     for _ in 0..BUDGET {
         let (cell, before) = (node.place.cell, id);
         let onward = graph.around(site.mesh(), cell).filter_map(|waypoint| {
