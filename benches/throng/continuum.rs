@@ -39,13 +39,12 @@ pub fn fields() -> Table {
         (1.0, 2, 200),
         (1.0, 2, 20_000),
     ] {
-        let parameters = format!(r#""continuum.cell_size": {cell}, "continuum.interval": 0.1"#);
+        let parameters = format!(r#""continuum.cell_size": {cell}, "continuum.interval": 0.2"#);
         let milliseconds = on_one_thread(|| {
             let mut simulation = square(people, goals, "Continuum", &parameters);
-            // Every other step solves the fields, so a solution costs the difference between the two.
-            let mut extra: Vec<f64> = (0..15)
-                .map(|_| nanoseconds(|| simulation.step()) - nanoseconds(|| simulation.step()))
-                .collect();
+            // Every other beat solves the fields, so a solution costs the difference between the two.
+            let mut beat = || nanoseconds(|| (0..2).for_each(|_| simulation.step()));
+            let mut extra: Vec<f64> = (0..15).map(|_| beat() - beat()).collect();
             extra.sort_by(f64::total_cmp);
             extra[extra.len() / 2] / 1e6
         });

@@ -1,5 +1,7 @@
 //! The scenes of the whole-step benchmarks, and the timing of their steps.
 
+use std::path::{Path, PathBuf};
+
 use throng::{LoadOptions, Scene, Simulation};
 
 use crate::measure::nanoseconds;
@@ -31,8 +33,13 @@ pub fn counterflow_among(people: u32, density: f64, traits: &str, obstacles: &st
     Scene::from_ron(&text).expect("the scene is valid")
 }
 
-pub fn load(name: impl AsRef<std::path::Path>) -> Scene {
+pub fn load(name: impl AsRef<Path>) -> Scene {
     Scene::load(name, &LoadOptions::default()).expect("the scene is valid")
+}
+
+/// A file of the reference data, if `THRONG_DATA` names their folder.
+pub fn reference(path: &str) -> Option<PathBuf> {
+    std::env::var_os("THRONG_DATA").map(|folder| PathBuf::from(folder).join(path))
 }
 
 /// A simulation whose people have set off, and whose routes are worked out.

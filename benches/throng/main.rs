@@ -4,6 +4,7 @@
 
 mod avoidance;
 mod avoidance_scaling;
+mod baseline;
 mod continuum;
 mod counterflow;
 mod crowds;
@@ -12,9 +13,11 @@ mod drawing;
 mod fire;
 #[cfg(feature = "window")]
 mod frames;
+mod jupedsim;
 mod measure;
 mod planner;
 mod scaling;
+mod stalls;
 mod step;
 mod trips;
 
@@ -42,7 +45,17 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "jupedsim",
         about: "The whole step beside JuPedSim, each at its default time step, on one thread",
-        run: step::beside_jupedsim,
+        run: jupedsim::run,
+    },
+    Benchmark {
+        name: "baseline",
+        about: "A simulated second beside one of another build, on one thread",
+        run: baseline::run,
+    },
+    Benchmark {
+        name: "stalls",
+        about: "Loading, and the slowest step of the first minute, on one thread",
+        run: stalls::run,
     },
     Benchmark {
         name: "threads",

@@ -3,9 +3,11 @@
 use std::time::Instant;
 
 use rayon::ThreadPool;
-use throng::{Scene, Simulation};
+use throng::{LoadOptions, Scene, Simulation};
 
-use crate::crowds::{counterflow, counterflow_among, mebibytes, memory, step_cost, under_way};
+use crate::crowds::{
+    counterflow, counterflow_among, load, mebibytes, memory, step_cost, under_way,
+};
 use crate::measure::{Table, nanoseconds, on_one_thread};
 
 /// The runs that are compared take turns this often, so that a busy machine slows all alike.
@@ -17,7 +19,7 @@ const ROUNDS: usize = 21;
 /// side by side show how much they do, and the serial share is reckoned against that.
 pub fn threads() -> Table {
     let mut table = Table::new(&[
-        "people",
+        "scene",
         "one thread, ms a step",
         "two",
         "times as fast",
@@ -27,8 +29,14 @@ pub fn threads() -> Table {
     let [alone, beside, shared] = [1, 1, 2].map(|count| {
         rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads start")
     });
-    for (people, steps) in [(10_000, 20), (100_000, 4)] {
-        let mut simulation = under_way(counterflow(people, 1.0, ""), 2.0);
+    let sets = vec!["groups.staff {n}.place.0=1104".into()];
+    let tower = Scene::load("office-tower", &LoadOptions { sets, ..LoadOptions::default() });
+    for (name, scene, from) in [
+        ("open counterflow, 10,000", counterflow(10_000, 1.0, ""), 30.0),
+        ("burning tower, 10,000", tower.expect("the scene is valid"), 120.0),
+        ("stadium, 60,000", load("stadium"), 10.0),
+    ] {
+        let (mut simulation, steps) = (under_way(scene, from), 20);
         let (start, mut twin) =
             (simulation.snapshot(), Simulation::new(simulation.scene().clone()));
         let time = |pool: &ThreadPool, simulation: &mut Simulation| {
@@ -54,7 +62,7 @@ pub fn threads() -> Table {
         });
         let serial = (capacity / gain - 1.0) / (capacity - 1.0);
         table.row([
-            people.to_string(),
+            name.to_owned(),
             format!("{one:.1}"),
             format!("{two:.1}"),
             format!("{gain:.2}"),
@@ -74,7 +82,7 @@ pub fn people() -> Table {
     ]);
     let mut yardstick = under_way(counterflow(10_000, 1.0, ""), 1.0);
     let start = yardstick.snapshot();
-    for (people, steps) in [(10_000, 2), (100_000, 2), (1_000_000, 1)] {
+    for (people, steps) in [(10_000, 2), (100_000, 2), (1_000_000, 2)] {
         let [cost, ratio] = on_one_thread(|| {
             let mut simulation = under_way(counterflow(people, 1.0, ""), 1.0);
             yardstick.restore(&start);
@@ -116,7 +124,7 @@ pub fn walls() -> Table {
         let loading =
             medians(|| compared(COLUMNS.map(|columns| nanoseconds(|| load(columns)) / 1e6)));
         let mut simulations = COLUMNS.map(load);
-        (loading, medians(|| compared(simulations.each_mut().map(|each| warm_cost((each, 3))))))
+        (loading, medians(|| compared(simulations.each_mut().map(|each| warm_cost((each, 4))))))
     });
     for (row, columns) in COLUMNS.into_iter().enumerate() {
         table.row([
@@ -139,9 +147,9 @@ fn medians<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
     })
 }
 
-/// The cost of some steps, after one that brings back into the cache what another run drove out.
+/// The cost of some steps, after a beat that brings back into the cache what another run drove out.
 fn warm_cost((simulation, steps): (&mut Simulation, u32)) -> f64 {
-    simulation.step();
+    (0..2).for_each(|_| simulation.step());
     step_cost(simulation, steps)
 }
 

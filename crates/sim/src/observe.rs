@@ -137,7 +137,8 @@ impl Simulation {
 
     /// The account of everyone who has entered, in order of id.
     pub fn accounts(&self) -> Vec<Account> {
-        let mut accounts = Vec::new();
+        let gone = self.world.resource::<Ledger>().accounts.len();
+        let mut accounts = Vec::with_capacity(gone + self.world.resource::<Roster>().len());
         self.for_each_account(|account| accounts.push(account.clone()));
         accounts.sort_unstable_by_key(|account| account.id);
         accounts

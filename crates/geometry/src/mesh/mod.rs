@@ -160,7 +160,8 @@ impl Mesh {
     pub fn flood_nearby(&self, start: CellId, passes: impl Fn(&Portal) -> bool) -> Vec<CellId> {
         let is_own = |&cell: &CellId| self.surface_of(cell) == self.surface_of(start);
         self.flood(start, |portal| {
-            (!self.is_join(portal) || portal.cells.iter().any(is_own)) && passes(portal)
+            (self.joins.is_empty() || !self.is_join(portal) || portal.cells.iter().any(is_own))
+                && passes(portal)
         })
     }
 

@@ -142,7 +142,7 @@ impl Outline {
 
     /// Puts a vertex opposite each of `corners` across a narrow gap, so that an edge spans the gap.
     pub fn mark_narrow_gaps(&mut self, corners: &[DVec2], spacing: f64) {
-        let buckets = self.buckets(spacing);
+        let buckets = self.buckets(spacing / 3.0);
         let mut cuts = Vec::new();
         for &corner in corners {
             for index in buckets.near(corner, WIDEST_BODY) {

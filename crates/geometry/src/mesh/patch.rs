@@ -34,6 +34,10 @@ impl Patch {
             let mut cells: Vec<usize> = buckets
                 .flat_map(|buckets| buckets.within(low.as_dvec2(), high.as_dvec2()))
                 .collect();
+            cells.retain(|&cell| {
+                let (from, to) = mesh.cells[cell].shape.bounds();
+                from.cmplt(high).all() && to.cmpgt(low).all()
+            });
             cells.sort_unstable();
             cells.dedup();
             for cell in cells {

@@ -170,3 +170,37 @@ fn furniture_stops_feet_and_leaves_its_gap_but_is_seen_over() {
     let fits = |width: f32| mesh.flood(west.cell, |portal| portal.gap > width).contains(&east.cell);
     assert!(fits(0.49) && !fits(0.51));
 }
+
+#[test]
+fn what_a_clearing_holds_is_in_plain_view_and_that_is_most_of_what_is() {
+    let pillars = [(3.0, 3.0), (4.1, 3.4), (7.0, 6.0), (12.0, 2.0)];
+    let hall = pillars.into_iter().fold(parted_hall(1.0), |hall, (x, y)| {
+        hall.difference(&Region::rect(x, y, x + 0.3, y + 0.4))
+    });
+    let gate = Gate { surface: 0, line: Line::new(dvec2(15.0, 0.0), dvec2(16.0, 7.0)) };
+    let mesh = mesh_of(&[&hall], vec![gate], vec![]);
+    let points = (0..1200).map(|n| vec2(n as f32 * 0.754_877_7, n as f32 * 0.569_840_3).fract());
+    let places: Vec<_> = points.filter_map(|at| mesh.locate(0, at * vec2(20.0, 10.0))).collect();
+    let (mut held, mut in_view) = (0, 0);
+    for from in &places {
+        for to in places.iter().filter(|to| to.at.distance(from.at) < 2.5) {
+            let sees = mesh.reaches(*from, 0, to.at, |crossing| crossing.portal.gate.is_none());
+            let holds = mesh.clearing(from.cell).holds(from.at, 0, to.at);
+            assert!(sees || !holds, "{from:?} {to:?}");
+            assert!(!mesh.clearing(from.cell).holds(from.at, 1, to.at));
+            (held, in_view) = (held + u32::from(holds), in_view + u32::from(sees));
+        }
+    }
+    assert!(3 * held > 2 * in_view, "{held} of {in_view}");
+}
+
+#[test]
+fn the_nearest_point_of_a_patch_is_that_of_its_nearest_triangle() {
+    let area = Region::rect(2.0, 2.0, 8.0, 7.0).difference(&Region::rect(4.0, 4.0, 9.0, 5.0));
+    let patch = Patch::new(&mesh_of(&[&parted_hall(1.0)], vec![], vec![]), 0, &area, DVec2::ZERO);
+    for at in (0..400).map(|n| vec2((n % 20) as f32, (n / 20) as f32) * 0.49) {
+        let distances = patch.triangles.iter().map(|triangle| triangle.closest(at).distance(at));
+        let least = distances.fold(f32::INFINITY, f32::min);
+        assert!((patch.closest(at).unwrap().distance(at) - least).abs() < 1e-4, "{at}");
+    }
+}

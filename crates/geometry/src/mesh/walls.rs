@@ -102,7 +102,11 @@ impl NearbyWalls {
         for (id, cell) in (0..).zip(&mesh.cells) {
             let first = nearby.walls.len();
             let sides = Quad::of_segments(&cell.shape.sides());
-            let is_near = |segment| is_within_reach(&cell.shape, &sides, segment);
+            let (low, high) = cell.shape.bounds();
+            let is_near = |segment @ Segment { a, b }: Segment| {
+                (a.min(b).cmplt(high + WALL_REACH) & a.max(b).cmpgt(low - WALL_REACH)).all()
+                    && is_within_reach(&cell.shape, &sides, segment)
+            };
             for other in mesh.flood_nearby(id, |portal| is_near(portal.segment)) {
                 let (own, surface) = (mesh.surface_of(id), mesh.surface_of(other));
                 // From a short or tightly wound flight, the flood gets round to the edge of the floor

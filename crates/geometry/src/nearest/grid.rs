@@ -81,6 +81,15 @@ impl Grid {
         &self.order
     }
 
+    /// The slots of everybody on a layer.
+    pub fn layer(&self, layer: u32) -> Range<usize> {
+        let first_of = |layer: u32| {
+            let strip = self.strips.partition_point(|strip| strip.key < strip_key(layer, 0));
+            self.strips.get(strip).map_or(self.order.len(), |strip| strip.slots.start)
+        };
+        first_of(layer)..first_of(layer + 1)
+    }
+
     /// The slots of everybody on the spot's layer and no farther than `radius`, ascending.
     pub fn within(&self, spot: LayeredPoint, radius: f32) -> impl Iterator<Item = usize> {
         let [low, high] = cells(spot.at, spot.at, radius);

@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step, arbitrate.in_set(Phase::Arbitrate));
 }
 
-/// A proposal that came after the arbiter would wait for the next step, and no snapshot holds it.
+/// A proposal that came after the arbiter would wait for the next beat, and no snapshot holds it.
 #[derive(Resource, Default)]
 pub struct TakingProposals(pub bool);
 

@@ -1,5 +1,6 @@
 //! Going by lift. Routing finds when that is the quickest way, and locomotion works the cars.
 
+use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::aid::Aid;
 use throng_model::parameters::Lifts;
@@ -8,6 +9,7 @@ use throng_scene::lift::Lift;
 use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::perception::Crowd;
 use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, column, in_parallel};
 use crate::world::people::{Body, Destination, Motion, Person, ServedAt, Target};
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, BeatClock, StateApp};
@@ -107,23 +109,30 @@ fn find_place(
         let threshold = trip.threshold(&scene, &site, motion.place)?;
         Some((threshold, threshold.at.distance(motion.place.at)))
     };
-    let is_in_place = |(entity, passenger, body, motion): (Entity, &Passenger, &Body, &Motion)| {
-        let trip = passenger.trip.filter(|trip| !trip.is_riding())?;
-        let (threshold, distance) = to_go(&trip, motion).filter(|it| it.1 < LONGEST_QUEUE)?;
-        let is_before = |slot: usize| {
-            let (_, theirs, their_body, their_motion) =
-                people.get(crowd.members[slot].entity).ok()?;
-            let theirs = theirs.trip.filter(|theirs| theirs.stage == TripStage::Waiting)?;
-            let gap = their_motion.place.at.distance(motion.place.at);
-            let is_next = gap < body.radius + their_body.radius + QUEUE_GAP;
-            (is_next && bank(&theirs) == bank(&trip) && to_go(&theirs, their_motion)?.1 < distance)
-                .then_some(())
+    let is_in_place =
+        |(&entity, passenger, body, motion): (&Entity, &Passenger, &Body, &Motion)| {
+            let trip = passenger.trip.filter(|trip| !trip.is_riding())?;
+            let (threshold, distance) = to_go(&trip, motion).filter(|it| it.1 < LONGEST_QUEUE)?;
+            let is_before = |slot: usize| {
+                let (_, theirs, their_body, their_motion) =
+                    people.get(crowd.members[slot].entity).ok()?;
+                let theirs = theirs.trip.filter(|theirs| theirs.stage == TripStage::Waiting)?;
+                let gap = their_motion.place.at.distance(motion.place.at);
+                let is_next = gap < body.radius + their_body.radius + QUEUE_GAP;
+                (is_next
+                    && bank(&theirs) == bank(&trip)
+                    && to_go(&theirs, their_motion)?.1 < distance)
+                    .then_some(())
+            };
+            let is_there =
+                distance < body.radius + STAND_OFF && site.is_clear(motion.place, threshold);
+            (is_there || crowd.near(crowd.slot_of(entity)).any(|slot| is_before(slot).is_some()))
+                .then_some(entity)
         };
-        let is_there = distance < body.radius + STAND_OFF && site.is_clear(motion.place, threshold);
-        (is_there || crowd.near(crowd.slot_of(entity)).any(|slot| is_before(slot).is_some()))
-            .then_some(entity)
-    };
-    let mut in_place: Vec<_> = people.iter().filter_map(is_in_place).collect();
+    let mut in_place = Vec::new();
+    for table in people.contiguous_iter().expect(IN_TABLES) {
+        in_place.par_extend(in_parallel(table).filter_map(is_in_place));
+    }
     in_place.sort_unstable();
     in_place
 }
@@ -133,12 +142,14 @@ fn propose(
     (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     mut people: Query<(Entity, &Motion, &mut Passenger, &mut Proposals, &mut ServedAt)>,
 ) {
-    for (entity, motion, mut passenger, mut proposals, mut served) in &mut people {
+    type Parts<'a> =
+        (&'a Entity, &'a Motion, &'a mut Passenger, &'a mut Proposals, &'a mut ServedAt);
+    let propose = |(&entity, motion, passenger, proposals, served): Parts| {
         let own = *proposals.leading();
         passenger.bound = own.destination;
         let stays = matches!(own.destination, Destination::Nowhere | Destination::Steer(_));
         passenger.trip.take_if(|trip| stays && !trip.is_riding());
-        let Some(trip) = &mut passenger.trip else { continue };
+        let Some(trip) = &mut passenger.trip else { return };
         let is_in_place = in_place.binary_search(&entity).is_ok();
         if is_in_place && trip.stage == TripStage::Approaching {
             (trip.stage, trip.since) = (TripStage::Waiting, clock.time());
@@ -159,5 +170,11 @@ fn propose(
         }
         let proposal = Proposal::new(Priority::LIFT, destination, reason).at_pace(own.pace);
         proposals.offer(proposal.staying_in(own.stays_in || trip.is_riding()));
+    };
+    for (entities, motions, passengers, proposals, served) in
+        people.contiguous_iter_mut().expect(IN_TABLES)
+    {
+        in_parallel((entities, motions, column(passengers), column(proposals), column(served)))
+            .for_each(propose);
     }
 }

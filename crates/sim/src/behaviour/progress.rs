@@ -105,8 +105,14 @@ fn watch((site, clock): (Res<Site>, Res<BeatClock>), mut people: Query<Watched>)
                         clock.time_of(clock.tick + 1),
                     );
                 }
-                if matches!(itineraries[row], Itinerary::Leaving(_)) {
-                    journey.set_off.get_or_insert(time);
+                // A plugin may send them out, whatever their itinerary.
+                let is_leaving = || {
+                    let bound = activities[row].destination();
+                    matches!(itineraries[row], Itinerary::Leaving(_))
+                        || matches!(bound, Destination::Target(Target::AnyExit | Target::Exit(_)))
+                };
+                if journey.set_off.is_none() && is_leaving() {
+                    journey.set_off = Some(time);
                 }
                 if !is_due {
                     continue;

@@ -4,7 +4,7 @@ use super::Priority;
 use crate::prelude::*;
 use crate::world::people::{Destination, Target};
 
-/// Something for a person to do in this step.
+/// Something for a person to do in this beat.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Proposal {
     pub priority: Priority,

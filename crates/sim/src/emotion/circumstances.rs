@@ -33,7 +33,7 @@ pub(super) struct Circumstances<'a> {
     pub itinerary: &'a Itinerary,
 }
 
-/// What is the same for everyone in one step.
+/// What is the same for everyone in one beat.
 pub(super) struct Setting<'a> {
     pub scene: &'a ActiveScene,
     pub site: &'a Site,

@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step, (initialise.in_set(Phase::Initialise), in_turn.in_set(Phase::Feel)));
 }
 
-/// The steps from one turn to the next, and the seconds that they make.
+/// The beats from one turn to the next, and the seconds that they make.
 pub fn turn_length(clock: &BeatClock) -> (u64, f32) {
     let beats = clock.beats_in(THINK_INTERVAL);
     (beats, beats as f32 * clock.dt())

@@ -19,7 +19,7 @@ use crate::world::people::{
 use crate::world::site::Site;
 use crate::world::{ActiveScene, BeatClock};
 
-/// What each person showed before this step's turns, by slot. It is empty while nothing spreads.
+/// What each person showed before this beat's turns, by slot. It is empty while nothing spreads.
 #[derive(Resource, Default)]
 pub(super) struct Shown(Vec<Emotions>);
 

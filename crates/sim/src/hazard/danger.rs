@@ -10,7 +10,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step, (|mut dangers: ResMut<Dangers>| dangers.0.clear()).in_set(Phase::Reset));
 }
 
-/// Every hazard lists its dangers here anew in each step.
+/// Every hazard lists its dangers here anew in each beat.
 #[derive(Resource, Clone, Default)]
 pub struct Dangers(pub Vec<Danger>);
 

@@ -22,12 +22,14 @@ pub use margins::Margins;
 pub use sources::{Environment, Hazards, Now};
 
 pub(super) fn plugin(app: &mut App) {
+    let initialise = || {
+        (exposure::initialise, margins::initialise.run_if(not(resource_exists::<Margins>))).chain()
+    };
     let harm = (
         sources::advance,
         damage::burn_through,
         probes::watch,
-        exposure::initialise,
-        margins::initialise.run_if(not(resource_exists::<Margins>)),
+        initialise(),
         margins::judge.run_if(resource_exists::<Margins>),
         exposure::expose,
         exposure::hinder,
@@ -41,5 +43,6 @@ pub(super) fn plugin(app: &mut App) {
     ))
     .snapshot_resource::<Margins>(Margins::heap_size)
     .add_fields(fields::gather)
+    .add_systems(Step, initialise().run_if(resource_exists::<Hazards>).in_set(Phase::Load))
     .add_systems(Step, harm.chain().run_if(resource_exists::<Hazards>).in_set(Phase::Hazards));
 }

@@ -1,5 +1,6 @@
 //! The one interface to every hazard, whether modelled here or read from a file.
 
+use rayon::prelude::*;
 use std::sync::Arc;
 
 use throng_document::same_name;
@@ -16,6 +17,7 @@ use super::fire::Fires;
 use super::smoke::{HotLayer, Shutter};
 use super::{Danger, Dangers, others};
 use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, in_parallel};
 use crate::world::people::{Body, Motion};
 use crate::world::site::{Glazing, Site, SwitchedOff};
 use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, SnapshotApp};
@@ -207,8 +209,7 @@ pub(super) fn advance(
     let now = Now::new(&site, &parameters, &clock);
     let beats = clock.beats_in(INTERVAL);
     if let Some(fires) = hazards.fires.as_mut().filter(|_| clock.tick.is_multiple_of(beats)) {
-        let doors =
-            door_openness(now, people.iter().map(|(motion, body)| (motion.place, body.radius)));
+        let doors = door_openness(now, &people);
         let openness = |shutter| match shutter {
             Shutter::None => 1.0,
             Shutter::Door(door) => doors[door].into(),
@@ -223,22 +224,22 @@ pub(super) fn advance(
 }
 
 /// How open each door is to air, from 0 to 1.
-fn door_openness(now: Now, bodies: impl Iterator<Item = (Place, f32)>) -> Vec<f32> {
+fn door_openness(now: Now, people: &Query<(&Motion, &Body)>) -> Vec<f32> {
     let doors = &now.site.doors;
     let leak = now.parameters.smoke.door_leak;
     let is_open = |door: &throng_scene::door::Door| door.low || door.state == DoorState::Open;
     let mut openness: Vec<f32> =
         doors.iter().map(|door| if is_open(door) { 1.0 } else { leak }).collect();
     if doors.iter().any(|door| door.state == DoorState::Closed) {
-        for (place, radius) in bodies {
-            for wall in now.site.mesh().walls_near(place.cell) {
-                if let Some(gate) = wall.gate.map(|gate| gate as usize)
-                    && doors[gate].state == DoorState::Closed
-                    && wall.segment.distance(place.at) < radius + DOOR_SWING
-                {
-                    openness[gate] = 1.0;
-                }
-            }
+        let held = |(&Motion { place, .. }, &Body { radius, .. }): (&Motion, &Body)| {
+            now.site.mesh().walls_near(place.cell).iter().filter_map(move |wall| {
+                let gate = wall.gate.filter(|&gate| now.site.is_closed(gate))?;
+                (wall.segment.distance(place.at) < radius + DOOR_SWING).then_some(gate)
+            })
+        };
+        for table in people.contiguous_iter().expect(IN_TABLES) {
+            let gates: Vec<_> = in_parallel(table).flat_map_iter(held).collect();
+            gates.into_iter().for_each(|gate| openness[gate as usize] = 1.0);
         }
     }
     openness

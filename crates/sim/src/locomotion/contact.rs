@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Crossers>().add_systems(Step, advance.in_set(Moving::Advance));
 }
 
-/// The slots of those who went from one cell into another in this step.
+/// The slots of those who went from one cell into another in this beat.
 #[derive(Resource, Default)]
 pub(super) struct Crossers(pub Vec<usize>);
 
@@ -202,7 +202,7 @@ impl Mover<'_> {
 
     fn bounded(&self, slot: usize, movement: Vec2) -> Vec2 {
         let (at, movement) = (self.crowd.members[slot].place.at, within(&self.bounds, movement));
-        // Rounding of the new position, step after step, must not wear the skin away.
+        // Rounding of the new position, beat after beat, must not wear the skin away.
         let rounded = at + movement - at;
         let creeps = |&(towards, room): &Bound| room == 0.0 && rounded.dot(towards) > 0.0;
         if self.bounds.iter().any(creeps) { Vec2::ZERO } else { movement }

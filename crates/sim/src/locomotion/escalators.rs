@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Riders>().add_systems(Step, ride.distributive_run_if(has_belts));
 }
 
-/// Those whom an escalator carries in this step, with the gaits that they go back to.
+/// Those whom an escalator carries in this beat, with the gaits that they go back to.
 #[derive(Resource, Default)]
 struct Riders(Vec<(Entity, Gait)>);
 

@@ -75,7 +75,7 @@ impl Passage {
             && self.count > 0
         {
             true => CODE_SLACK * interval,
-            // Turns fall between steps. Making up a little under a step keeps the flow just within the limit.
+            // Turns fall between beats. Making up a little under a beat keeps the flow just within the limit.
             false => clock.beat - (clock.beat / 2.0).min(interval / 8.0),
         };
         self.next_turn = self.next_turn.max(clock.time() - made_up) + interval;

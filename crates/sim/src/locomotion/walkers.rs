@@ -1,4 +1,4 @@
-//! Everyone's part in this step's walking, by slot of the crowd.
+//! Everyone's part in this beat's walking, by slot of the crowd.
 
 use std::mem::take;
 
@@ -18,7 +18,7 @@ use crate::world::columns::{Tables, in_chunks};
 use crate::world::inspect::Inspection;
 use crate::world::people::{Body, Conditions, Gait, Intent, Locomotion, StallTimers, Steering};
 use crate::world::site::{Site, Spot};
-use crate::world::{BeatClock, HooksApp, SimdLevel, Step};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, Phase, SimdLevel, Step};
 
 /// After this many seconds of being held up, personal space has yielded to the core.
 const YIELDS_IN: f32 = 2.0;
@@ -26,6 +26,7 @@ const YIELDS_IN: f32 = 2.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Walkers>()
         .add_inspection(tell_limits)
+        .add_systems(Step, release.in_set(Phase::Leave))
         .add_systems(Step, (gather, avoid).chain().in_set(Moving::Avoid));
 }
 
@@ -43,7 +44,7 @@ pub struct Walkers {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Walker {
     pub intent: Intent,
-    /// Its speed is that over the ground, in this step's conditions.
+    /// Its speed is that over the ground, in this beat's conditions.
     pub steering: Steering,
     pub timers: StallTimers,
     pub gait: Gait,
@@ -166,7 +167,7 @@ fn kept_radius(nearest: f32, walker: &Walker, radius: f32) -> f32 {
 }
 
 impl Walkers {
-    /// What one step's preferences and velocities are worked out from.
+    /// What one beat's preferences and velocities are worked out from.
     fn inputs<'a>(
         &'a self,
         (site, crowd, parameters): (&'a Site, &'a Crowd, &'a Parameters),
@@ -199,6 +200,13 @@ fn avoid(
         },
     );
     (walkers.felt, walkers.velocities) = (felt, velocities);
+}
+
+/// The results of a run that is out of time need room, and can have this.
+fn release(scene: Res<ActiveScene>, clock: Res<Clock>, mut walkers: ResMut<Walkers>) {
+    if clock.time_of(clock.tick + 1) >= scene.time_limit {
+        *walkers = Walkers::default();
+    }
 }
 
 /// Works one person's limits out anew, as the crowd may have been gathered again since their last choice.

@@ -126,7 +126,7 @@ impl Blockage {
 pub struct KnownBlockages {
     /// Ascending; none in place of an empty list, as most people's is.
     blockages: Option<Arc<[Blockage]>>,
-    /// The step at which they last found their own way blocked by something new to them.
+    /// The beat at which they last found their own way blocked by something new to them.
     pub blocked_at: Option<u32>,
     /// Whether somebody has told them of a danger.
     pub is_warned: bool,

@@ -176,6 +176,11 @@ impl Crowd {
             .filter(|member| !member.ghost)
     }
 
+    /// Everyone on one surface.
+    pub fn on(&self, surface: u32) -> impl Iterator<Item = &Member> {
+        self.members[self.grid.layer(surface)].iter().filter(|member| !member.ghost)
+    }
+
     /// The slots of the neighbours in view, over barriers too, nearest first.
     pub fn seen(&self, site: &Site, slot: usize) -> impl Iterator<Item = usize> {
         let others = self.neighbours.of(slot).enumerate();

@@ -16,14 +16,14 @@ enum Router {
     Aesthetic,
     Continuum,
     Planner,
-    /// It changes where people will go from the next step on.
+    /// It changes where people will go from the next beat on.
     Lifts,
     LongBodies,
     /// It serves everyone, and takes them to their subgoal if they have one.
     Navmesh,
 }
 
-/// Where a router sends somebody in this step, on the way to their destination.
+/// Where a router sends somebody in this beat, on the way to their destination.
 #[derive(Component, Default)]
 pub struct Subgoal(Option<Destination>);
 

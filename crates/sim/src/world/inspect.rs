@@ -11,7 +11,7 @@ pub struct Inspection {
     pub facts: Vec<(&'static str, String)>,
     /// The way ahead, as surfaces and points, from where they stand.
     pub route: Vec<(u32, Vec2)>,
-    /// Their preferred velocity in the last step, and the limits on it.
+    /// Their preferred velocity in the last beat, and the limits on it.
     pub preferred: Vec2,
     pub half_planes: Vec<HalfPlane>,
     /// The level at which each emotion shows.

@@ -225,3 +225,22 @@ fn a_continuum_crowd_takes_the_stairs_and_makes_its_stops() {
             .all(|path| { path.iter().any(|view| view.surface == 1 && view.position.x < 4.0) })
     );
 }
+
+#[test]
+fn with_more_goals_than_fields_everyone_still_reaches_their_own() {
+    let exit =
+        |n: u32| format!(r#"(name: "{n}", area: Rect((149, {}), (150, {}))),"#, 9 * n, 9 * n + 2);
+    let group = |n: u32| {
+        format!(
+            r#"(name: "{n}", place: Scatter(3, Rect((130, 40), (140, 70))), goal: Exit("{n}"), navigation: Continuum),"#
+        )
+    };
+    let mut simulation = throng_sim::Simulation::new(crate::support::scene(&format!(
+        "time_limit: 120, floors: [(walkable: [Rect((0, 0), (150, 110))])], exits: [{}], groups: [{}]",
+        String::from_iter((0..12).map(exit)),
+        String::from_iter((0..12).map(group)),
+    )));
+    simulation.run_until(120.0);
+    assert_eq!(simulation.departures().len(), 36);
+    assert!(simulation.departures().iter().all(|left| left.exit == left.group));
+}

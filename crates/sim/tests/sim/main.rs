@@ -4,6 +4,7 @@ mod accounts;
 mod actors;
 mod assistance;
 mod audit;
+mod beats;
 mod blockages;
 mod buildings;
 mod cases;

@@ -94,7 +94,7 @@ struct Helper {
     is_withdrawn: bool,
     /// Whether they have been considered for a trip since they became free.
     is_considered: bool,
-    /// Whether this behaviour had them doing anything in the last step.
+    /// Whether this behaviour had them doing anything in the last beat.
     is_at_work: bool,
     /// Until this time they stay with the last whom they brought to safety.
     busy_until: f32,

@@ -1,4 +1,4 @@
-//! All who need help and all who give it, as they are in one step.
+//! All who need help and all who give it, as they are in one beat.
 
 use bevy_ecs::query::QueryData;
 use throng_model::frame::{PersonId, Posture};

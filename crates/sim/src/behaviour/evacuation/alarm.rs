@@ -46,9 +46,9 @@ pub struct Alarm {
     /// When the detectors sound it. They do so once.
     detected: Option<f64>,
     detectors_done: bool,
-    /// The floors on which it has begun to sound since the last step.
+    /// The floors on which it has begun to sound since the last beat.
     begun: Vec<usize>,
-    /// Those that people hear in the next step.
+    /// Those that people hear in the next beat.
     pub(super) announcements: Vec<Announcement>,
 }
 

@@ -3,6 +3,7 @@
 //! Each person draws one pre-movement time. A cue shortens it by that cue's factor, and the earliest
 //! start wins.
 
+use rayon::prelude::*;
 use throng_model::distribution::Distribution;
 use throng_model::frame::{PersonId, Posture};
 use throng_model::parameters::Response;
@@ -17,6 +18,7 @@ use crate::behaviour::{Authority, Companion, Directed, Directions};
 use crate::hazard::Exposure;
 use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
+use crate::world::columns::{IN_TABLES, in_parallel};
 use crate::world::people::{
     Itinerary, Locomotion, Motion, Person, Route, Situation, Stimuli, Target,
 };
@@ -161,12 +163,15 @@ pub(super) fn glance(
     states: Query<&PreMovement>,
 ) -> Vec<PersonId> {
     let (time, interval) = (clock.time(), clock.beats_in(GLANCE));
-    let swayed = people.iter().filter(|&(entity, person, own)| {
+    let is_swayed = |&(&entity, person, own): &(&Entity, &Person, &PreMovement)| {
         own.hastened_by(Cue::Others, time, &parameters.response).is_some()
             && person.is_turn(clock.tick, interval)
             && others_leave(&site, &crowd, entity, &states)
-    });
-    let mut swayed: Vec<_> = swayed.map(|(_, person, _)| person.id).collect();
+    };
+    let mut swayed = Vec::new();
+    for table in people.contiguous_iter().expect(IN_TABLES) {
+        swayed.par_extend(in_parallel(table).filter(is_swayed).map(|(_, person, _)| person.id));
+    }
     swayed.sort_unstable();
     swayed
 }

@@ -122,7 +122,7 @@ impl MemberItem<'_, '_> {
     }
 }
 
-/// What is the same for every party in one step.
+/// What is the same for every party in one beat.
 pub struct Meeting<'a> {
     pub site: &'a Site,
     pub crowd: &'a Crowd,

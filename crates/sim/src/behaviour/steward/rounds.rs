@@ -9,7 +9,7 @@ use crate::hazard::Exposure;
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
 use crate::world::people::{Destination, Locomotion, Motion, Person, Reasons, Route, Target};
-use crate::world::site::Site;
+use crate::world::site::{Overlay, Site};
 use crate::world::{ActiveScene, BeatClock};
 
 /// How often a steward speaks and looks round, in seconds.
@@ -101,8 +101,8 @@ pub(super) fn do_rounds(
                     time - steward.busy_at > parameters.response.patience
                 }
                 (None, room) => room.is_some_and(|room| {
-                    let area = &site.ground.zones[room as usize].inside;
-                    let inside = crowd.on_floors().filter(|member| area.contains(member.place));
+                    let Overlay { surface, inside: area, .. } = &site.ground.zones[room as usize];
+                    let inside = crowd.on(*surface).filter(|member| area.contains(member.place));
                     let left: Vec<_> =
                         inside.filter_map(|member| Some((member, needs(member)?))).collect();
                     steward.look_round(

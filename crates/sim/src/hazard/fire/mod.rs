@@ -118,7 +118,7 @@ impl Fires {
         let own = self.flames.iter().filter(|flame| is_named(&self.seats[flame.fire as usize]));
         // A fire that is short of air is no smaller for it.
         let size: f64 = own.map(|flame| flame.burning.area * flame.burning.fuel.intensity).sum();
-        // One that is lit in this step has no flames yet.
+        // One that is lit in this beat has no flames yet.
         let just_lit = self.seats.iter().filter(|seat| is_named(seat) && seat.fire.start >= time);
         if just_lit.map(|seat| seat.fire.fuel.power_at(seat.fire.age)).fold(size, f64::max)
             <= largest
@@ -156,7 +156,7 @@ impl Fires {
     pub fn advance(
         &mut self,
         now: Now,
-        openness: &dyn Fn(Shutter) -> f64,
+        openness: &(dyn Fn(Shutter) -> f64 + Sync),
         off: &SwitchedOff,
         dt: f64,
     ) {

@@ -1,6 +1,7 @@
 //! The flow through openings. Each is cut into level strips, so that smoke can leave by its top
 //! while air comes in below. The difference in pressure at a strip's height drives it.
 
+use rayon::prelude::*;
 use throng_model::parameters::Smoke as Rules;
 
 use super::gas::{DENSITY, Gas};
@@ -8,6 +9,7 @@ use super::layers::{LOWER, Layers, UPPER};
 use super::openings::{Airways, Opening, Shutter, VENT_DEPTH};
 use super::zones::Zone;
 use super::{Smoke, plume};
+use crate::world::columns::in_parallel;
 
 pub const STRIPS: usize = 8;
 /// Their edges, as shares of the height down from the head. Smoke starts as a thin layer.
@@ -145,7 +147,7 @@ impl Smoke {
         &mut self,
         airways: &Airways,
         rules: &Rules,
-        openness: &dyn Fn(Shutter) -> f64,
+        openness: &(dyn Fn(Shutter) -> f64 + Sync),
         dt: f64,
     ) {
         let zones = &airways.zones.all;
@@ -154,7 +156,8 @@ impl Smoke {
         let forecast = |(opening, speeds): (&Opening, _)| {
             opening.forecast(opening.sides(&columns), speeds, openness(opening.shutter), dt)
         };
-        let forecasts: Vec<_> = airways.openings.iter().zip(&self.speeds).map(forecast).collect();
+        let forecasts: Vec<_> =
+            in_parallel((&airways.openings, &self.speeds)).map(forecast).collect();
         let fans: Vec<_> = airways
             .fans
             .iter()
@@ -243,7 +246,7 @@ impl Smoke {
         network.solve(conductances, totals, outflows)
     }
 
-    /// No layer gives more than it holds. What that leaves in excess goes in the next step.
+    /// No layer gives more than it holds. What that leaves in excess goes in the next beat.
     fn carry(&mut self, airways: &Airways, columns: &[Column], transfers: &[Transfer], dt: f64) {
         let mut asked = vec![[0.0; 2]; self.layers.len()];
         for transfer in transfers {

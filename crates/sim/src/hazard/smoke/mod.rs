@@ -76,7 +76,7 @@ impl Smoke {
         airways: &Airways,
         parameters: &Parameters,
         fires: impl Iterator<Item = Burning>,
-        openness: &dyn Fn(Shutter) -> f64,
+        openness: &(dyn Fn(Shutter) -> f64 + Sync),
         dt: f64,
     ) {
         let rules = &parameters.smoke;

@@ -20,7 +20,7 @@ const FULL_BEARING: f32 = 0.5;
 const MASS: f32 = 75.0;
 /// The fastest that people are swept along, which takes a thrust of the safe load.
 const FASTEST: f32 = 1.5;
-/// The share of an overlap that each body undoes in a step. More would make packed bodies quiver.
+/// The share of an overlap that each body undoes in a beat. More would make packed bodies quiver.
 const REBOUND: f32 = 0.2;
 
 pub struct Chain<'a> {

@@ -15,7 +15,7 @@ struct Call<'w, 's> {
     rider: RiderItem<'w, 's>,
 }
 
-/// One car, as its bank plans for it in one step.
+/// One car, as its bank plans for it in one beat.
 struct Run<'a> {
     index: usize,
     lift: &'a Lift,

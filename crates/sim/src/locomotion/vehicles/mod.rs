@@ -87,7 +87,7 @@ fn give_way(
     }
 }
 
-/// Whoever would be touched after this step is moved away, as far as walls and other bodies allow.
+/// Whoever would be touched after this beat is moved away, as far as walls and other bodies allow.
 fn shove(
     (scene, crowd, clock): (Res<ActiveScene>, Res<Crowd>, Res<BeatClock>),
     mut walkers: ResMut<Walkers>,

@@ -1,7 +1,7 @@
 //! Continuum Crowds (Treuille, Cooper and Popović, 2006): one potential field for each shared goal.
 //!
 //! A few times a second the crowd is splatted onto a grid, which gives speeds and costs, and a
-//! potential is marched out from each goal. In every step, people walk down theirs.
+//! potential is marched out from each goal. In every beat, people walk down theirs.
 
 mod basis;
 mod cost;

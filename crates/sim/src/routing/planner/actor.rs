@@ -24,7 +24,7 @@ use crate::world::{ActiveScene, BeatClock, Clock};
 const RETHINK: f32 = 0.5;
 const PATIENCE: f32 = 4.0;
 
-/// Only people within this many metres at the start of a step can be touched by its end.
+/// Only people within this many metres at the start of a beat can be touched by its end.
 const AROUND: f32 = 2.5;
 
 /// A spot this many metres on is clear of the door that an actor stands at.
@@ -37,7 +37,7 @@ const SKIN: f32 = 0.002;
 pub(super) struct Actor {
     /// The outcome of the last search, for as long as its target stands.
     pub assignment: Option<Arc<Assignment>>,
-    /// Whether the plan moves them in this step.
+    /// Whether the plan moves them in this beat.
     pub performing: bool,
     /// For how many seconds somebody has been in their way.
     pub held: f32,

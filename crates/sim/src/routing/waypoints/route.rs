@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step, navigate.in_set(Router::Navmesh));
 }
 
-/// What somebody keeps in mind from one look to the next. The steps between need none of it.
+/// What somebody keeps in mind from one look to the next. The beats between need none of it.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Choices {
     pub detour: Option<Detour>,
@@ -52,7 +52,7 @@ pub(super) struct Choices {
     pub lane: Option<Lane>,
     /// The metres that they have chosen to go out of their way.
     pub detoured: f32,
-    /// The step at which they next choose.
+    /// The beat at which they next choose.
     pub next_choice: u32,
 }
 

@@ -201,7 +201,9 @@ impl<'a> Survey<'a> {
         let goes_on = |Crossing { portal, from: before, into, .. }: Crossing| {
             let mut ends = [portal.segment.a, portal.segment.b].into_iter().zip(portal.solid);
             if site.mesh().is_join(portal)
-                || ends.any(|(end, solid)| solid && leg.distance(end) <= SLACK)
+                || ends.any(|(end, solid)| {
+                    solid && leg.closest(end).distance_squared(end) <= SLACK * SLACK
+                })
             {
                 return false;
             }
@@ -221,5 +223,58 @@ impl<'a> Survey<'a> {
         let arrives =
             end.is_some_and(|end| self.field.is_level_with(site, self.graph, anchor, end));
         (is_in_view || arrives).then_some((cost, anchor, view))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use throng_scene::Scene;
+
+    use super::*;
+    use crate::Simulation;
+    use crate::routing::waypoints::passage::{Mobility, Passage};
+    use crate::world::people::{Body, Target};
+
+    /// Rooms along a ring of corridors with pillars. The second exit is in one of them.
+    fn offices() -> Site {
+        let room = |index: u32| {
+            let x = 5 * index;
+            format!("Rect(({x}.2, 3.2), ({}.8, 8)), Rect(({}, 3), ({}, 3.2)),", x + 4, x + 1, x + 2)
+        };
+        let text = format!(
+            r#"(version: 1, floors: [(
+                walkable: [Rect((0, -9), (60, 3)), {}],
+                obstacles: [Rect((3, -6), (57, 0)), Rect((20, 1.2), (20.4, 1.6)), Circle((41, 2), 0.3)],
+            )],
+            exits: [(name: "hall", area: Rect((0, 2), (1, 3))), (name: "room", area: Rect((51, 7), (52, 8)))])"#,
+            String::from_iter((0..12).map(room))
+        );
+        Simulation::new(Scene::from_ron(&text).unwrap()).world().resource::<Site>().clone()
+    }
+
+    #[test]
+    fn every_waypoint_has_a_clear_leg_onward_that_costs_its_length() {
+        let site = &offices();
+        let graph = &Graph::new(site.mesh());
+        assert!(graph.pockets.len() >= 12 && graph.through_count() < graph.waypoints.len());
+        for target in [Target::Exit(0), Target::Exit(1)].map(Some) {
+            let passage = Passage::new(site, Mobility::of(&Body::TYPICAL), &[], 1.0, None);
+            let field = DistanceField::new(site, graph, passage, target);
+            let mut longest = 0f32;
+            for waypoint in 0..graph.waypoints.len() as u32 {
+                let Entry { cost, next, onward } = field.entry(site, graph, waypoint);
+                let from = graph.place(waypoint, onward);
+                if site.mesh().portal(graph.get(waypoint).portal).gap < 0.5 {
+                    continue;
+                }
+                let (to, rest) = field.resolve(site, graph, next, from.at);
+                assert!((cost - rest - to.distance(from.at)).abs() < 1e-3, "{from:?}");
+                let start = Place { at: from.at.move_towards(to, 1e-3), ..from };
+                let is_in_cell = site.mesh().cell(onward).shape.closest(to).distance(to) < 1e-3;
+                assert!(is_in_cell || field.passage.follow(site, start, to, |_| true).is_some());
+                longest = longest.max(to.distance(from.at));
+            }
+            assert!(longest > 30.0, "{longest}");
+        }
     }
 }

@@ -110,7 +110,7 @@ impl Thinker<'_> {
         }
     }
 
-    /// The next step of a beat that differs from person to person, which spreads the work.
+    /// The next beat of a round that differs from person to person, which spreads the work.
     fn next_turn(&self, clock: &BeatClock, seconds: f32) -> u32 {
         let (tick, interval) = (clock.tick as u32, clock.beats_in(seconds) as u32);
         tick + interval - tick.wrapping_add(self.person.id.0) % interval

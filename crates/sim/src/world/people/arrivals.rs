@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::bundle::NoBundleEffect;
 use throng_geometry::mesh::Place;
 use throng_model::aid::Aid;
 use throng_model::distribution::Distribution;
@@ -34,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step, admit.in_set(Phase::Arrive));
 }
 
-/// Those who entered in this step, in order of id.
+/// Those who entered in this beat, in order of id.
 #[derive(Resource, Default, Deref)]
 pub struct Newcomers(Vec<Entity>);
 
@@ -244,14 +245,10 @@ impl Batch {
 pub fn admit(
     mut commands: Commands,
     (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
-    (mut arrivals, mut roster, mut newcomers): (
-        ResMut<Arrivals>,
-        ResMut<Roster>,
-        ResMut<Newcomers>,
-    ),
+    (mut arrivals, mut newcomers): (ResMut<Arrivals>, ResMut<Newcomers>),
     present: Query<(&Motion, &Body)>,
 ) {
-    newcomers.0.clear();
+    newcomers.0 = Vec::new();
     let time = clock.time();
     arrivals.batches.retain(|batch| batch.entered < batch.placement.count);
     let due = arrivals.batches.iter().filter(|batch| batch.overdue(time).is_some());
@@ -279,14 +276,21 @@ pub fn admit(
     }
     if !placed.is_empty() {
         placed.sort_by_cached_key(|&(.., place)| site.storage_order(place));
-        let spawn = |(person, body, place): (Person, Body, Place)| {
-            (person.id, commands.spawn(bundle((&scene, &site, time), person, body, place)).id())
-        };
-        let mut entered: Vec<_> = placed.into_iter().map(spawn).collect();
-        entered.sort_unstable_by_key(|&(id, _)| id);
-        newcomers.0.extend(entered.iter().map(|&(_, entity)| entity));
-        roster.extend(entered);
+        commands.queue(move |world: &mut World| enter(world, placed, time));
     }
+}
+
+/// One command for all, as a command each would keep a second copy of a large crowd in its queue.
+fn enter(world: &mut World, placed: Vec<(Person, Body, Place)>, time: f64) {
+    let (scene, site) = (world.resource::<ActiveScene>().clone(), world.resource::<Site>().clone());
+    let bundles = placed
+        .iter()
+        .map(|&(person, body, place)| bundle((&scene, &site, time), person, body, place));
+    let ids = placed.iter().map(|(person, ..)| person.id);
+    let mut entered: Vec<_> = ids.zip(world.spawn_batch(bundles)).collect();
+    entered.sort_unstable_by_key(|&(id, _)| id);
+    world.resource_mut::<Newcomers>().0.extend(entered.iter().map(|&(_, entity)| entity));
+    world.resource_mut::<Roster>().extend(entered);
 }
 
 fn bundle(
@@ -294,7 +298,7 @@ fn bundle(
     person: Person,
     body: Body,
     place: Place,
-) -> impl Bundle {
+) -> impl Bundle<Effect: NoBundleEffect> + use<> {
     let (sine, cosine) =
         libm::sincosf(person.stream("heading").between(0.0, std::f32::consts::TAU));
     let (here, seat) = (site.spot(place), person.seat(scene));

@@ -72,7 +72,7 @@ impl Person {
         Stream::new(self.key, purpose)
     }
 
-    /// Other numbers on each `occasion`, such as each step or each visit.
+    /// Other numbers on each `occasion`, such as each beat or each visit.
     pub fn stream_on(&self, purpose: &str, occasion: u64) -> Stream {
         Stream::new(Digest(self.key).with(occasion).0, purpose)
     }
@@ -87,7 +87,7 @@ impl Person {
         ))
     }
 
-    /// True once in every `interval` steps, and at different steps for different people.
+    /// True once in every `interval` beats, and at different beats for different people.
     #[inline]
     pub fn is_turn(&self, tick: u64, interval: u64) -> bool {
         self.id.is_turn(tick, interval)
@@ -239,7 +239,7 @@ pub enum Gait {
     Scripted,
 }
 
-/// What the surroundings do to somebody in this step. Features multiply these; each step starts at 1.
+/// What the surroundings do to somebody in this beat. Features multiply these; each beat starts at 1.
 #[derive(Component, Clone, Copy, Debug, Serialize)]
 pub struct Conditions {
     /// Scales speed.

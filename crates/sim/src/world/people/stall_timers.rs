@@ -1,4 +1,4 @@
-//! How somebody's walking has been going, as each step's move leaves it.
+//! How somebody's walking has been going, as each beat's move leaves it.
 
 use throng_model::frame::PersonId;
 

@@ -72,7 +72,7 @@ impl From<Spot> for nearest::LayeredPoint {
 #[derive(Resource, Clone)]
 pub struct Site {
     pub plan: Arc<Plan>,
-    /// Replaced when a barrier or a lock changes it. Only `Motion` may keep a cell from step to step.
+    /// Replaced when a barrier or a lock changes it. Only `Motion` and `Stride` may keep a cell from beat to beat.
     pub ground: Arc<Ground>,
     /// By gate of the mesh.
     pub doors: Arc<Vec<Door>>,

@@ -11,7 +11,7 @@ use crate::world::people::{Aboard, Motion};
 use crate::world::{BeatClock, Clock, HooksApp, Phase, SnapshotApp, Step};
 
 /// How often the rooms are counted, in seconds.
-const COUNTED_EVERY: f32 = 0.25;
+const COUNTED_EVERY: f32 = 0.2;
 
 pub(super) fn plugin(app: &mut App) {
     let rooms = app.world().resource::<Site>().plan.rooms.len();

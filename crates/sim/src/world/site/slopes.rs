@@ -35,11 +35,21 @@ pub(super) fn steps(plan: &Plan, mesh: &Mesh) -> Vec<bool> {
 
 impl Site {
     /// Speed over the ground in a direction, as a share of that on the level.
-    #[inline]
-    pub fn stair_pace(&self, Spot { surface, at }: Spot, direction: Vec2, body: &Body) -> f32 {
-        let Some(stair) = self.plan.stair(surface as usize) else {
-            return 1.0;
-        };
+    #[inline(always)]
+    pub fn stair_pace(&self, spot: Spot, direction: Vec2, body: &Body) -> f32 {
+        match self.plan.stair(spot.surface as usize) {
+            Some(stair) => self.pace_on(stair, spot, direction, body),
+            None => 1.0,
+        }
+    }
+
+    fn pace_on(
+        &self,
+        stair: &Stair,
+        Spot { surface, at }: Spot,
+        direction: Vec2,
+        body: &Body,
+    ) -> f32 {
         if let Some(belt) = self.belt(surface as usize) {
             return belt.length() / body.speed;
         }

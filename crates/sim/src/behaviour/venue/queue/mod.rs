@@ -1,4 +1,4 @@
-//! Queues. Who stands where is worked out anew in each step from each person's ticket, so one who
+//! Queues. Who stands where is worked out anew in each beat from each person's ticket, so one who
 //! is sent away or goes down leaves nothing behind.
 
 mod report;

@@ -37,7 +37,7 @@ pub struct Customer {
     pub impatience: f32,
     /// How many wait ahead of them.
     pub rank: usize,
-    /// What they decided in this step.
+    /// What they decided in this beat.
     pub news: Option<&'static str>,
 }
 
@@ -51,7 +51,7 @@ impl Customer {
     }
 }
 
-/// One queue in this step.
+/// One queue in this beat.
 #[derive(Clone, Default)]
 struct Standing {
     /// Indices into the customers, from the head: first those in line, then the bunch.
