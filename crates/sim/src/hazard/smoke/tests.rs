@@ -27,7 +27,13 @@ impl Building {
     }
 
     /// Burns foam on the ground floor, in steps of `dt`.
-    fn burn(&mut self, power: f64, seconds: f64, dt: f64, openness: &dyn Fn(Shutter) -> f64) {
+    fn burn(
+        &mut self,
+        power: f64,
+        seconds: f64,
+        dt: f64,
+        openness: &(dyn Fn(Shutter) -> f64 + Sync),
+    ) {
         let zone =
             self.airways.zones.of(self.scene.plan.mesh.locate(0, vec2(2.0, 2.0)).unwrap().cell);
         let fire = Burning { zone, fuel: Fuel::presets()["foam"], power, area: 1.0, base: 0.0 };

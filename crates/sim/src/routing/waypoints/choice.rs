@@ -191,7 +191,7 @@ impl Chooser<'_> {
                 (Some(own), false) => (own.spot(), BESIDE, BESIDE),
             };
         let is_other = |other: &Bottleneck| {
-            !present.wait.noticed.iter().any(|&id| id == other.id) && other.is_ahead_of(here.at)
+            !present.wait.noticed.contains(&other.id) && other.is_ahead_of(here.at)
         };
         let hope = |other: &Bottleneck| {
             let entry = self.guide.entry(graph.middle_of(other.id.portal()));

@@ -111,13 +111,15 @@ impl Route {
     }
 }
 
+type Starter<'a> = (&'a Person, &'a Body, &'a KnownBlockages, &'a Itinerary);
+
 /// Makes the fields that the first people set off by, so that the first step is like any other.
 fn prepare(
     (scene, site, parameters): (Res<ActiveScene>, Res<Site>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
-    people: Query<((&Person, &Body, &KnownBlockages, &Itinerary), &Motion)>,
+    people: Query<(Starter, &Motion)>,
 ) {
-    let key = |(person, body, known, itinerary): (&Person, _, _, &Itinerary)| {
+    let key = |(person, body, known, itinerary): Starter| {
         let target = match *itinerary {
             Itinerary::Leaving(target) => target,
             Itinerary::Heading { visit } => {
