@@ -23,11 +23,27 @@ pub enum Failure {
     Internal(String),
 }
 
+/// Serde names the type that a whole number does not fit.
+fn without_rust_types(message: String) -> String {
+    let ranges: [(&str, i64, u64); 6] = [
+        ("u8", 0, u8::MAX.into()),
+        ("u16", 0, u16::MAX.into()),
+        ("u32", 0, u32::MAX.into()),
+        ("u64", 0, u64::MAX),
+        ("usize", 0, usize::MAX as u64),
+        ("i32", i32::MIN.into(), i32::MAX as u64),
+    ];
+    ranges.into_iter().fold(message, |message, (name, least, most)| {
+        let range = format!("expected a whole number from {least} to {most}");
+        message.replace(&format!("expected {name}"), &range)
+    })
+}
+
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::Scene(message) => SceneError::new_err(message),
-            Failure::Refused(message) => Refusal::new_err(message),
+            Failure::Scene(message) => SceneError::new_err(without_rust_types(message)),
+            Failure::Refused(message) => Refusal::new_err(without_rust_types(message)),
             Failure::File(message) => FileError::new_err(message),
             Failure::Argument(message) => PyValueError::new_err(message),
             Failure::Internal(message) => InternalError::new_err(message),

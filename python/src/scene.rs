@@ -154,7 +154,9 @@ impl Scene {
             let sketch = Sketch::of(scene);
             let surfaces = sketch.surfaces().enumerate().map(|(index, (name, outline))| {
                 let (floor, stair) = (scene.plan.storey_of(index), scene.plan.whole_stair(index));
-                json!({"name": stair.unwrap_or(name), "floor": floor, "outline": outline})
+                let part = scene.plan.stair(index).map_or(name, |flight| &flight.name);
+                let name = stair.unwrap_or(name);
+                json!({"name": name, "part": part, "floor": floor, "outline": outline})
             });
             let rooms = scene.plan.rooms.iter().map(|room| {
                 json!({"name": room.name, "floor": room.floor, "outline": Outline::of(&room.area)})
@@ -171,7 +173,7 @@ impl Scene {
                 "floors": scene.names.of("floor"),
                 "surfaces": Vec::from_iter(surfaces),
                 "rooms": Vec::from_iter(rooms),
-                "exits": sketch.exits,
+                "exits": sketch.exits[..scene.plan.ordinary_exits().len()],
                 "groups": sketch.groups,
                 "personalities": sketch.personalities,
                 "variants": Vec::from_iter(variants.iter().filter_map(Node::name)),

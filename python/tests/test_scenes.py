@@ -81,6 +81,9 @@ def test_shapely_areas_keep_their_shape(walkable):
         shapely.LineString([(1, 2, 9), (3, 4, 9)]),
         shapely.points([(1, 2), (3, 4)]),
         pd.DataFrame({"x": [1, 3], "y": [2.0, 4.0]}),
+        pd.DataFrame({"id": [7, 8], "y": [2, 4], "floor": "ground", "x": [1, 3]}),
+        pd.DataFrame({"east": [1, 3], "north": [2, 4]}),
+        [pd.Series({"y": 2, "x": 1}), pd.Series({"Y": 4, "X": 3, "name": "b"})],
         ((np.int64(1), np.array(2.0)), (3, 4)),
     ],
 )
@@ -96,6 +99,62 @@ def test_a_data_frame_is_a_list_of_things_and_a_series_a_map(room):
     scene = room(exits=exits, groups=[group])
     assert scene.exits["b"].equals(box(19, 4, 20, 6))
     assert '{"shy": 1, "tense": 2}' in scene.to_ron()
+
+
+@pytest.mark.parametrize("blank", [None, np.nan, pd.NA])
+def test_a_blank_cell_is_a_field_that_is_not_given(room, blank):
+    first = {"name": "a", "place": throng.At([(1, 1)]), "start": 2, "goal": "Stay"}
+    second = {"name": "b", "place": throng.At([(2, 2)])}
+    table = pd.DataFrame([first, second | {"start": blank, "goal": blank}])
+    right = room(groups=[first, second]).to_ron()
+    assert room(groups=table).to_ron() == right
+    assert room(groups=[row for _, row in table.iterrows()]).to_ron() == right
+
+
+def test_none_is_the_default_unless_the_field_takes_none(room):
+    exit = {"name": "east", "area": box(19, 4, 20, 6)}
+    assert room(time_limit=None, doors=None).to_ron() == room().to_ron()
+    assert Scene(base=room(time_limit=9), time_limit=None).time_limit == 9
+    assert "floor: None" in room(exits=[exit | {"floor": None}]).to_ron()
+
+
+@pytest.mark.parametrize(
+    "shape", [Path("plan.wkt"), throng.Rect((0, 0), (9, 9)), throng.Circle((0, 0), 5)]
+)
+def test_one_shape_stands_for_a_list_of_one(shape):
+    Path("plan.wkt").write_text(TRIANGLE)
+    right = Scene(floors=[{"walkable": [shape]}]).to_ron()
+    assert Scene(floors=[{"walkable": shape}]).to_ron() == right
+    other = Scene(floors=[{"walkable": box(0, 0, 1, 1)}])
+    assert other.replace(set={"floors.0.walkable": shape}).to_ron() == right
+
+
+def with_a_door(area, **door):
+    return Scene(floors=[{"name": "f"}], rooms=[{"name": "r", "area": area, "doors": [door]}])
+
+
+@pytest.mark.parametrize("turn", [1, -1])
+@pytest.mark.parametrize("first", range(4))
+def test_a_rooms_walls_are_numbered_by_its_corners(first, turn):
+    corners = np.roll([(0, 0), (8, 0), (8, 4), (0, 4)], first, axis=0)[::turn]
+    door = {"side": throng.Leg(2), "at": 1, "exit": True}
+    right = with_a_door(throng.Polygon(corners), **door).exits["r door"]
+    assert right.distance(shapely.LineString(corners[1:3])) < 1.5
+    polygon = shapely.Polygon(corners)
+    changed = with_a_door(throng.Rect((0, 0), (5, 5)), **door).replace(
+        set={"rooms.r.area": polygon}
+    )
+    for scene in with_a_door(polygon, **door), changed:
+        assert scene.exits["r door"].equals(right)
+
+
+def test_a_door_with_no_side_in_a_box_warns_of_where_it_is():
+    with pytest.warns(throng.SceneWarning, match=r"rooms\.r\.doors: .* is the east") as caught:
+        scene = with_a_door(box(0, 0, 8, 4), exit=True)
+    assert caught[0].filename == __file__
+    assert scene.exits["r door"].centroid.x > 8
+    scene = with_a_door(box(0, 0, 8, 4), side="South", exit=True)
+    assert scene.replace(set={"rooms.r.doors.0.side": "West"}).exits["r door"].centroid.x < 0
 
 
 def test_the_messages_are_those_of_a_file(room, command):
@@ -154,7 +213,15 @@ def placed(place):
         ({"time_limit": np.timedelta64(1, "m")}, "time_limit: a scene cannot hold"),
         ({"time_limit": Fraction(10**400)}, "time_limit: this number is too large"),
         ({"seed": 10**5000}, "seed: this whole number is too large"),
-        ({"seed": -1}, "seed: invalid value"),
+        ({"seed": -1}, "`-1`, expected a whole number from 0 to"),
+        (placed(throng.Scatter(-3, box(1, 1, 2, 2))), "a whole number from 0 to 4294967295"),
+        (placed(box(1, 1, 2, 2)), "groups.g.place: expected a placement, found a shape; use"),
+        (placed(throng.Circle((1, 1), 1)), "use `throng.Scatter(count, shape)`"),
+        (placed(shapely.Point(1, 1)), "use `throng.At(points)`"),
+        (placed("Scatter"), "groups.g.place: `Scatter` needs values; use `throng.Scatter(…)`"),
+        (placed(None), "groups.g: the field `place` is missing"),
+        ({"groups": [{"name": "g", "speed": 1.2}]}, "use `throng.Fixed(1.2)`"),
+        ({"flors": None}, "unknown field `flors`"),
         ({"seed": 1.5}, "seed: expected a whole number"),
         ({"name": b"hall"}, "name: a scene cannot hold a value of type `bytes`"),
         ({"name": "\ud800"}, "name: '\\ud800' is not valid Unicode"),
@@ -235,6 +302,7 @@ def test_variants_are_kept_until_one_is_chosen(room):
     scene.save("a.ron")
     for few in scene.replace(variant="few"), Scene.load("a.ron", variant="few"):
         assert (few.time_limit, throng.Simulation(few).count(), few.variants) == (9, 3, [])
+    assert Scene(base=scene).variants == Scene(base="a.ron").variants == []
     with pytest.raises(SceneError, match=r"^the scene has no variant `fev`; did you mean `few`"):
         scene.replace(variant="fev")
 
@@ -293,6 +361,19 @@ def test_what_cannot_be_read_or_written_says_why(room):
         Scene.load("hall", seed=-1)
     with pytest.raises(throng.FileError, match="its folder does not exist"):
         room().save("nowhere/a.ron")
+    with pytest.raises(SceneError, match=r"plan\.DXF is a plan.*`Scene.import_file`"):
+        Scene.load("plan.DXF")
+    with pytest.raises(SceneError, match=r"run\.sqlite is a recording, not a scene"):
+        Scene.load("run.sqlite")
+    with pytest.raises(SceneError, match=r"groups.guests.speed: .*`throng.Fixed\(1.2\)`"):
+        Scene.load("hall", set={"groups.guests.speed": 1.2})
+
+
+def test_a_scene_is_not_saved_over_another_kind_of_file(room):
+    Path("run.sqlite").write_text("a recording")
+    with pytest.raises(ValueError, match=r"run\.sqlite must end in \.ron"):
+        room().save("run.sqlite")
+    assert Path("run.sqlite").read_text() == "a recording"
 
 
 @pytest.mark.filterwarnings("ignore::throng.SceneWarning")
@@ -302,6 +383,8 @@ def test_an_import_is_the_commands(root, command, command_results, final_results
     said = command("import", drawing, "-o", "a.ron", "--people", 3, "--gap", 0.2)
     assert scene.to_ron() == Path("a.ron").read_text(encoding="utf-8")
     assert scene.import_report.splitlines()[0] in said.stdout
+    for copy in scene.replace(seed=2), pickle.loads(pickle.dumps(scene)):
+        assert copy.import_report == scene.import_report
     results = final_results(scene)
     assert results == command_results("a.ron")
     assert results["out"] > 0
@@ -314,6 +397,8 @@ def test_an_import_is_the_commands(root, command, command_results, final_results
         ({"gap": 5}, ValueError, "gap: expected a number from 0 to 2"),
         ({"layers": {"A": "wals"}}, ValueError, "did you mean `walls`"),
         ({"box": (1, 2, 3)}, ValueError, "WEST,SOUTH,EAST,NORTH"),
+        ({"box": 1}, TypeError, r"box must be \(west, south"),
+        ({"plans": 2}, TypeError, "plans must be a list of plans' numbers"),
         ({}, throng.FileError, "cannot read plan.dxf"),
     ],
 )

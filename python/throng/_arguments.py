@@ -5,17 +5,20 @@ from __future__ import annotations
 import math
 import numbers
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from . import _native
+from . import _native, _tables, keywords
 
 StrPath: TypeAlias = str | os.PathLike[str]
+Whole: TypeAlias = int | np.integer[Any]
+Number: TypeAlias = float | np.floating[Any] | np.integer[Any]
 
 MOST_U32 = 2**32 - 1
 MOST_U64 = 2**64 - 1
@@ -63,6 +66,13 @@ def path(name: str, value: object) -> Path:
     return Path(os.path.expanduser(os.fsdecode(value)))
 
 
+def several(name: str, wanted: str, value: object) -> list[object]:
+    """The items of a list or its like."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise wrong_type(name, wanted, value)
+    return list(value)
+
+
 def matching(kind: str, name: object, known: Sequence[str]) -> list[int]:
     """The indices of a name, in any letter case as in a scene. There is at least one."""
     wanted = text(kind, name)
@@ -74,8 +84,8 @@ def matching(kind: str, name: object, known: Sequence[str]) -> list[int]:
 
 
 def ids(value: object) -> list[int]:
-    """One person's id, or several."""
-    array = np.atleast_1d(np.asarray(value))
+    """One person's id, or several. Those of a set are taken in rising order."""
+    array = np.atleast_1d(np.asarray(list(value) if isinstance(value, Set) else value))
     if array.size == 0:
         return []
     if array.dtype.kind not in "iu" or array.ndim != 1:
@@ -83,11 +93,28 @@ def ids(value: object) -> list[int]:
     if array.min() < 1 or array.max() > MOST_U32:
         raise ValueError(f"ids must be from 1 to {MOST_U32}")
     found: list[int] = array.tolist()
-    return found
+    return sorted(found) if isinstance(value, set | frozenset) else found
+
+
+def exits(name: str, value: object, count: int) -> list[str] | None:
+    """The name of one exit for all `count` people, or of one each. None if it is no exits."""
+    if isinstance(value, pd.Series):
+        # A row with an x and a y is a point, whatever text it also holds.
+        value = _tables.coordinates(value)
+    is_several = isinstance(value, list | tuple | pd.Series) or getattr(value, "ndim", 0) == 1
+    parts = several(name, "a list", value) if is_several else [value]
+    if not any(isinstance(part, str | keywords.Exit) for part in parts):
+        return None
+    if len(parts) not in (1, count):
+        raise ValueError(f"{name} must be one exit, or one for each of {count}, not {len(parts)}")
+    names = (part.values[0] if isinstance(part, keywords.Exit) else part for part in parts)
+    return [text(f"each exit of {name}", one) for one in names]
 
 
 def pairs(name: str, value: object, count: int) -> list[list[float]]:
     """An (x, y) for each of `count` people, from one for all or from one each."""
+    if isinstance(value, pd.DataFrame | pd.Series):
+        value = _tables.coordinates(value).to_numpy().tolist() or np.empty((0, 2))
     parts: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
     if all(isinstance(part, shapely.Point | shapely.MultiPoint) for part in parts):
         value = shapely.get_coordinates(parts)

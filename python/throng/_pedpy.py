@@ -18,15 +18,18 @@ def require() -> None:
         raise ModuleNotFoundError("this needs PedPy: pip install pedpy", name="pedpy")
 
 
-def walkable_area(area: shapely.Polygon | shapely.MultiPolygon) -> pedpy.WalkableArea:
+def walkable_area(
+    area: shapely.Polygon | shapely.MultiPolygon, floor: str | None
+) -> pedpy.WalkableArea:
     """A floor, which must be in one piece."""
     require()
     import pedpy
 
     if isinstance(area, shapely.MultiPolygon):
+        call = f"scene.walkable_area({'' if floor is None else repr(floor)})"
         raise ValueError(
             f"PedPy takes one polygon, and this floor has {len(area.geoms)}; "
-            "give `pedpy.WalkableArea` one of `scene.walkable_area().geoms`"
+            f"give `pedpy.WalkableArea` one of `{call}.geoms`"
         )
     return pedpy.WalkableArea(area)
 

@@ -14,12 +14,13 @@ from typing import NoReturn
 
 import numpy as np
 import pandas as pd
+import shapely
 from shapely.geometry.base import BaseGeometry
 
-from . import _native, _schema, keywords
+from . import _native, _schema, _tables, keywords
 from ._keyword import Keyword
 from ._schema import TEXT, UNKNOWN, Type
-from ._shapes import from_shapely
+from ._shapes import from_shapely, starts_as_a_box
 from .errors import Error, Refusal, SceneError
 
 #: Deeper than the format goes, and so reached only by mistake.
@@ -38,7 +39,9 @@ def _kinds_for(value: object) -> tuple[str, ...]:
     """The kinds of place that a value could fill, the likeliest first."""
     if isinstance(value, str):
         return ("text", "union", "enum")
-    if isinstance(value, Mapping | pd.Series):
+    if isinstance(value, pd.Series):
+        return ("map", "union", "struct", "point", "list")
+    if isinstance(value, Mapping):
         return ("map", "union", "struct", "list")
     if isinstance(value, BaseGeometry):
         is_area = value.geom_type.endswith(("Polygon", "Collection"))
@@ -49,7 +52,9 @@ def _kinds_for(value: object) -> tuple[str, ...]:
             isinstance(item, numbers.Real) for item in items
         )
         return ("point", "tuple", "list", "union") if is_pair else ("list", "union", "tuple")
-    return ("enum", "number", "integer", "bool")
+    if isinstance(value, numbers.Real):
+        return ("number", "integer", "bool", "enum")
+    return ("enum", "number", "integer", "bool", "list")
 
 
 def _fitting(choices: Iterable[Type], value: object) -> Type:
@@ -62,12 +67,29 @@ def _name_of(item: object) -> object:
     return fields.get("name") if isinstance(fields, Mapping) else None
 
 
+def _advice(value: object, wanted: Type) -> str | None:
+    """What to write, for a value that lacks the keyword round it."""
+    if wanted.kind != "enum":
+        return None
+    if "Fixed" in wanted.members and isinstance(value, numbers.Real):
+        return f"expected a distribution, found a number; use `throng.Fixed({value!s})`"
+    name = type(value).__name__
+    is_shape = isinstance(value, Keyword) and name in _schema.named("Shape").members
+    if "Scatter" in wanted.members:
+        if isinstance(value, shapely.Point | shapely.MultiPoint | shapely.LineString):
+            return "expected a placement, found points; use `throng.At(points)`"
+        if isinstance(value, BaseGeometry) or (is_shape and name not in wanted.members):
+            return "expected a placement, found a shape; use `throng.Scatter(count, shape)`"
+    return None
+
+
 class _Writer:
     def __init__(self, error: type[Error]) -> None:
         self.error = error
         self.path: list[str] = []
         self.within: list[object] = []
         self.values = 0
+        self.doubts: list[str] = []
 
     def refuse(self, cause: str) -> NoReturn:
         place = ".".join(self.path)
@@ -86,10 +108,14 @@ class _Writer:
         wanted = wanted.bare
         if isinstance(value, np.ndarray) and value.ndim == 0:
             value = value[()]
-        if value is None:
+        if value is None or value is pd.NA:
             return "None"
         if isinstance(value, bool | np.bool_):
             return "true" if value else "false"
+        if advice := _advice(value, wanted):
+            self.refuse(advice)
+        if isinstance(value, Keyword | os.PathLike) and wanted.item(0).is_shape:
+            value = [value] if wanted.kind == "list" else value
         if isinstance(value, numbers.Real) and not isinstance(value, np.timedelta64):
             return self.number(value)
         if isinstance(value, str):
@@ -130,15 +156,40 @@ class _Writer:
 
     def string(self, text: str, wanted: Type) -> str:
         quoted = self.quote(text)
+        if wanted.kind != "enum":
+            return quoted
         # Where a keyword belongs, a string is RON: "Closed", or "Fixed(1.3)".
-        return (_native.tidy_value(text) or quoted) if wanted.kind == "enum" else quoted
+        payload = wanted.member(text)
+        if payload.needs_values:
+            name = next(own for own, held in wanted.members.items() if held is payload)
+            self.refuse(f"`{name}` needs values; use `throng.{name}(…)`")
+        return f"{text}()" if payload.kind == "struct" else _native.tidy_value(text) or quoted
+
+    def is_in_a_room(self) -> bool:
+        return "rooms" in ".".join(self.path).lower().split(".")
+
+    def doubt_sides(self, room: Mapping[object, object]) -> None:
+        """Nobody chose the order of a box's corners, so nobody would expect its first wall."""
+        if not starts_as_a_box(room.get("area")):
+            return
+        for kind in "doors", "windows":
+            held = room.get(kind)
+            if isinstance(held, pd.DataFrame):
+                held = [_tables.filled(row.items()) for row in held.to_dict("records")]
+            openings = held if isinstance(held, list | tuple) else []
+            if any(isinstance(one, Mapping) and one.get("side") is None for one in openings):
+                self.doubts.append(
+                    f"{'.'.join([*self.path, kind])}: an opening with no `side` is in the first "
+                    'wall, which in a `shapely.box` is the east; give a `side`, such as "East"'
+                )
 
     def compound(self, value: object, wanted: Type) -> str:
         if isinstance(value, Keyword):
             return self.tag(type(value), value.values, value.fields, wanted)
         if isinstance(value, BaseGeometry):
             try:
-                plain = from_shapely(value, wanted)
+                # A room's walls are numbered by its corners. No other shape's order has a meaning.
+                plain = from_shapely(value, wanted, is_ordered=self.is_in_a_room())
             except ValueError as cause:
                 self.refuse(str(cause))
             return self.write(plain, wanted)
@@ -146,18 +197,27 @@ class _Writer:
             path = os.fsdecode(value)
             return self.write(keywords.File(path) if wanted.kind == "enum" else path, wanted)
         if isinstance(value, pd.DataFrame):
-            has_fields = wanted.item(0).kind == "struct"
-            rows = value.to_dict("records") if has_fields else value.itertuples(index=False)
-            return self.sequence(rows, wanted)
+            return self.sequence(self.rows(value, wanted.item(0)), wanted)
+        if isinstance(value, pd.Series) and wanted.kind == "point":
+            return self.sequence(_tables.coordinates(value), wanted)
         if isinstance(value, pd.Series) and wanted.kind in ("map", "struct"):
-            return self.mapping(value.items(), wanted)
+            value = _tables.filled(value.items())
         if isinstance(value, Mapping):
+            if self.is_in_a_room():
+                self.doubt_sides(value)
             return self.mapping(value.items(), wanted)
         if isinstance(value, set | frozenset):
             self.refuse("a set has no order, and a run depends on it; use a list")
         if isinstance(value, Iterable) and not isinstance(value, bytes | bytearray):
             return self.sequence(value, wanted)
         self.refuse(f"a scene cannot hold a value of type `{type(value).__name__}`")
+
+    def rows(self, table: pd.DataFrame, wanted: Type) -> Iterable[object]:
+        if wanted.kind == "struct":
+            return [_tables.filled(row.items()) for row in table.to_dict("records")]
+        if wanted.kind == "point":
+            table = _tables.coordinates(table)
+        return table.itertuples(index=False)
 
     def sequence(self, items: Iterable[object], wanted: Type) -> str:
         is_round = wanted.kind in ("point", "tuple") or (
@@ -186,6 +246,10 @@ class _Writer:
             else:
                 # `from_` and `in_` are Python's spellings.
                 name = key[:-1] if key.endswith("_") and key[:-1] in wanted.members else key
+                # Where the format has no `None`, it means that the field is not given.
+                is_blank = value is None or value is pd.NA
+                if is_blank and wanted.member(name).kind not in ("option", "unknown"):
+                    continue
                 label = name if _WORD.fullmatch(name) else self.quote(name)
                 written.append(f"{label}: {self.at(name, value, wanted.member(name))}")
         return f"{{{', '.join(written)}}}" if is_map else f"({', '.join(written)})"
@@ -217,12 +281,13 @@ class _Writer:
         return self.at(path, value, wanted)
 
 
-def scene(fields: Mapping[str, object]) -> str:
-    """The text of a scene with these fields."""
+def scene(fields: Mapping[str, object]) -> tuple[str, list[str]]:
+    """The text of a scene with these fields, and what is doubtful about how they were given."""
     own = _schema.scene().members
     variant = Type("struct", members=own | {"set": _SETTINGS})
     whole = Type("struct", members=own | {"base": TEXT, "variants": Type("list", items=[variant])})
-    return _Writer(SceneError).mapping(fields.items(), whole)
+    writer = _Writer(SceneError)
+    return writer.mapping(fields.items(), whole), writer.doubts
 
 
 def setting(path: str, value: object) -> str:

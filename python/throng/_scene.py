@@ -13,10 +13,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from . import _arguments, _drawing, _native, _pedpy, _ron, _window
-from ._arguments import MOST_U32, StrPath
+from . import _arguments, _drawing, _native, _pedpy, _ron, _surfaces, _window
+from ._arguments import MOST_U32, Number, StrPath, Whole
 from ._shapes import to_shapely
-from .errors import SceneWarning
+from .errors import SceneError, SceneWarning
 
 if TYPE_CHECKING:
     import pedpy
@@ -27,6 +27,18 @@ if TYPE_CHECKING:
 #: Values by path, or strings of the form `PATH=VALUE` as for `--set`.
 Settings: TypeAlias = Mapping[str, object] | Sequence[str]
 Area: TypeAlias = shapely.Polygon | shapely.MultiPolygon
+
+_PLAN_ENDINGS = (".ifc", ".ifczip", ".dxf", ".dwg", ".wkt", ".osm", ".pbf")
+
+
+def _scene_file(name: str, value: object) -> Path:
+    """A path whose ending is not that of another kind of file."""
+    path = _arguments.path(name, value)
+    if path.suffix.lower() in _PLAN_ENDINGS:
+        raise SceneError(f"{path} is a plan, not a scene; use `Scene.import_file`")
+    if path.suffix.lower() == ".sqlite":
+        raise SceneError(f"{path} is a recording, not a scene; the program `throng` plays it")
+    return path
 
 
 def _changes(
@@ -48,9 +60,10 @@ def _changes(
     )
 
 
-def _unpickle(text: str, folder: Path) -> Scene:
+def _unpickle(text: str, folder: Path, import_report: tuple[str, ...]) -> Scene:
     scene = Scene.__new__(Scene)
     scene._native = _native.Scene.build(text, folder, None)
+    scene._import_report = import_report
     return scene
 
 
@@ -63,7 +76,7 @@ class Scene:
 
     Args:
         base: A scene, a file or a shipped scene's name, which the other fields are laid over.
-            Lists of named things merge by name.
+            Lists of named things merge by name. Its variants are not inherited.
         variants: Each has a `name`, any fields, and perhaps a `set`.
 
     Raises:
@@ -83,10 +96,11 @@ class Scene:
         if variants is not None:
             given["variants"] = variants
         if base is not None and not isinstance(base, Scene):
-            given["base"] = _arguments.path("base", base)
+            given["base"] = _scene_file("base", base)
         under = base._native if isinstance(base, Scene) else None
-        self._native: _native.Scene = _native.Scene.build(_ron.scene(given), Path(), under)
-        self._warn(self.warnings, stacklevel=3)
+        text, doubts = _ron.scene(given)
+        self._native: _native.Scene = _native.Scene.build(text, Path(), under)
+        self._warn([*doubts, *self.warnings], stacklevel=3)
 
     @classmethod
     def _of(cls, native: _native.Scene, more_warnings: Sequence[str] = ()) -> Scene:
@@ -105,7 +119,7 @@ class Scene:
         cls,
         path: StrPath,
         *,
-        seed: int | None = None,
+        seed: Whole | None = None,
         variant: str | None = None,
         set: Settings | None = None,
     ) -> Scene:
@@ -117,14 +131,14 @@ class Scene:
             set: Changes by path, such as `{"groups.guests.speed": throng.Fixed(1.1)}`.
         """
         changes = _changes(variant, set, seed)
-        return cls._of(_native.Scene.open(_arguments.path("path", path), changes))
+        return cls._of(_native.Scene.open(_scene_file("path", path), changes))
 
     @classmethod
     def from_ron(
         cls,
         text: str,
         *,
-        seed: int | None = None,
+        seed: Whole | None = None,
         variant: str | None = None,
         set: Settings | None = None,
     ) -> Scene:
@@ -139,11 +153,11 @@ class Scene:
         *storeys: StrPath,
         units: Literal["m", "cm", "mm", "ft", "in"] | None = None,
         layers: Mapping[str, str] | None = None,
-        gap: float | None = None,
-        people: int | None = None,
-        box: Sequence[float] | None = None,
-        plans: Sequence[int] = (),
-        storey: float | None = None,
+        gap: Number | None = None,
+        people: Whole | None = None,
+        box: Iterable[Number] | None = None,
+        plans: Iterable[Whole] = (),
+        storey: Number | None = None,
     ) -> Scene:
         """Makes a scene from an IFC, DXF, WKT or OpenStreetMap file, as `throng import` does.
 
@@ -164,14 +178,18 @@ class Scene:
         """
         if not isinstance(layers, Mapping | None):
             raise _arguments.wrong_type("layers", "a dict", layers)
-        sides = None if box is None else [_arguments.number("box", side) for side in box]
+        sides = None
+        if box is not None:
+            edges = _arguments.several("box", "(west, south, east, north)", box)
+            sides = [_arguments.number("box", side) for side in edges]
+        stacked = _arguments.several("plans", "a list of plans' numbers, such as [1, 2]", plans)
         flags = {
             "units": None if units is None else _arguments.text("units", units),
             "layers": [f"{name}={role}" for name, role in (layers or {}).items()],
             "gap": None if gap is None else _arguments.number("gap", gap),
             "people": None if people is None else _arguments.whole("people", people, 0, MOST_U32),
             "bounds": None if sides is None else ",".join(map(repr, sides)),
-            "plans": [_arguments.whole("plans", plan, 1, MOST_U32) for plan in plans],
+            "plans": [_arguments.whole("plans", plan, 1, MOST_U32) for plan in stacked],
             "storey": None if storey is None else _arguments.number("storey", storey),
         }
         paths = [_arguments.path("path", one) for one in (path, *storeys)]
@@ -181,21 +199,26 @@ class Scene:
         return scene
 
     def replace(
-        self, *, seed: int | None = None, variant: str | None = None, set: Settings | None = None
+        self, *, seed: Whole | None = None, variant: str | None = None, set: Settings | None = None
     ) -> Scene:
         """A scene like this one, with changes as for `load`."""
-        return self._of(self._native.changed(_changes(variant, set, seed)))
+        scene = self._of(self._native.changed(_changes(variant, set, seed)))
+        scene._import_report = self._import_report
+        return scene
 
     def to_ron(self) -> str:
         """The text that `save` would write in the working folder."""
         return self._native.text(Path())
 
     def save(self, path: StrPath) -> None:
-        """Writes a scene file for the `throng` program, with its base and changes applied.
+        """Writes a `.ron` file for the `throng` program, with its base and changes applied.
 
         WKT files and height maps are written in. FDS output and pictures stay where they are.
         """
-        self._native.save(_arguments.path("path", path))
+        file = _arguments.path("path", path)
+        if file.suffix.lower() != ".ron":
+            raise ValueError(f"{file} must end in .ron; `Simulation.save` writes runs")
+        self._native.save(file)
 
     def show(self) -> None:
         """Opens the scene in the window of the `throng` program, and waits until that is closed.
@@ -260,7 +283,7 @@ class Scene:
 
     @property
     def exits(self) -> dict[str, Area]:
-        """The area of each exit."""
+        """The area of each exit. Windows are not among them."""
         return {part["name"]: to_shapely(part["outline"]) for part in self._facts["exits"]}
 
     @property
@@ -279,16 +302,19 @@ class Scene:
         return "\n".join(self._import_report)
 
     def walkable_area(self, floor: str | None = None) -> Area:
-        """The ground of a floor, by default the first, less its walls and obstacles."""
-        return to_shapely(self._facts["surfaces"][self._floor(floor)]["outline"])
+        """The ground of a floor, by default the first, less its walls and obstacles.
+
+        It also takes a stair, or one flight or landing of a stairwell.
+        """
+        return _surfaces.area(self._facts["surfaces"], floor)
 
     def to_pedpy(self, floor: str | None = None) -> pedpy.WalkableArea:
-        """The walkable area of a floor, by default the first, for PedPy."""
-        return _pedpy.walkable_area(self.walkable_area(floor))
+        """The `walkable_area` of a floor, a stair or a flight, for PedPy."""
+        return _pedpy.walkable_area(self.walkable_area(floor), floor)
 
     def __reduce__(self) -> tuple[object, ...]:
         folder = self._native.folder
-        return _unpickle, (self._native.text(folder), folder)
+        return _unpickle, (self._native.text(folder), folder, self._import_report)
 
     def __repr__(self) -> str:
         floors = _drawing.counted(len(self.floors), "floor", "floors")

@@ -29,6 +29,16 @@ class Type:
         """The same, but never optional."""
         return self.items[0].bare if self.kind == "option" else self
 
+    @property
+    def is_shape(self) -> bool:
+        """Whether it takes `Rect` and its like."""
+        return self.kind == "enum" and "Wkt" in self.members
+
+    @property
+    def needs_values(self) -> bool:
+        """Of what follows a keyword, whether any of it must be given."""
+        return bool(self.items or self.required)
+
     def member(self, name: str) -> Type:
         """A field or a keyword, in any letter case."""
         if name in self.members:
