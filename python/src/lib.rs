@@ -30,7 +30,7 @@ mod _native {
     #[pymodule_export]
     use crate::schema::schema;
     #[pymodule_export]
-    use crate::simulation::{Simulation, Snapshot};
+    use crate::simulation::{Simulation, Snapshot, check_writable};
     #[pymodule_export]
     use crate::study::run_study;
     #[pymodule_export]

@@ -14,12 +14,30 @@ use throng_scene::Scene;
 use throng_sim::{Applied, Simulation, Snapshot};
 
 use crate::failure::{Failure, Fallible};
-use crate::steering::{Order, Standing, Steering};
+use crate::steering::{Order, Standing, Steering, describe};
 use crate::tracks::Tracks;
 use crate::trails::Trails;
 
-/// Orders, and the number of steps taken before they were given.
-type Given = (u64, Arc<[(PersonId, Order)]>);
+/// A script may give orders in every step, and a report lists no more than these.
+const MOST_REPORTED: usize = 200;
+
+/// The time and the description of an order.
+pub type Told = (f64, String);
+
+/// The orders of one call.
+#[derive(Clone)]
+struct Given {
+    /// The number of steps taken before.
+    step: u64,
+    time: f64,
+    orders: Arc<[(PersonId, Order)]>,
+}
+
+impl Given {
+    fn told(&self) -> Told {
+        (self.time, describe(&self.orders))
+    }
+}
 
 /// What is kept beside the simulation, and rewound with it.
 #[derive(Clone, Default)]
@@ -86,9 +104,14 @@ impl Run {
         }
         if !orders.is_empty() {
             self.steering.give(&orders);
-            self.notes.orders.push((self.simulation.steps(), orders.into()));
+            let (step, time) = (self.simulation.steps(), self.simulation.time());
+            self.notes.orders.push(Given { step, time, orders: orders.into() });
         }
         Ok(())
+    }
+
+    pub fn orders(&self) -> impl Iterator<Item = Told> {
+        self.notes.orders.iter().map(Given::told)
     }
 
     pub fn steered(&self) -> Vec<PersonId> {
@@ -112,11 +135,15 @@ impl Run {
         self.notes.tracks.as_ref().filter(|tracks| tracks.fps == fps).cloned()
     }
 
-    /// The plan, with what has been shut.
+    /// The plan, with what has been shut. Windows and barriers are left to the layers.
     pub fn sketch(&self) -> Sketch {
         let done = self.simulation.interventions().iter();
         let mut sketch = Sketch::of(self.simulation.scene())
             .after(done.map(|applied| (applied.time, &applied.intervention)));
+        let plan = &self.simulation.scene().plan;
+        sketch.exits.truncate(plan.ordinary_exits().len());
+        let doors = sketch.doors.into_iter().zip(&plan.doors);
+        sketch.doors = doors.filter(|(_, door)| !door.low).map(|(part, _)| part).collect();
         // A report marks what was ever shut, and this only what is shut now.
         for part in sketch.exits.iter_mut().chain(&mut sketch.doors) {
             part.switched.truncate(part.switched.len() % 2);
@@ -169,9 +196,9 @@ impl Replay {
         for applied in at_step(&self.interventions, now, |applied| applied.step) {
             simulation.intervene(applied.intervention.clone())?;
         }
-        at_step(&self.orders, now, |given| given.0)
+        at_step(&self.orders, now, |given| given.step)
             .iter()
-            .for_each(|given| steering.give(&given.1));
+            .for_each(|given| steering.give(&given.orders));
         Ok(now < self.steps)
     }
 
@@ -182,6 +209,18 @@ impl Replay {
             run.step();
         }
         Ok(run.notes.tracks.expect("the run was begun with a frame rate"))
+    }
+
+    /// The orders, as a report lists them.
+    pub fn orders(&self) -> Vec<Told> {
+        let (listed, rest) = self.orders.split_at(self.orders.len().min(MOST_REPORTED));
+        let more = rest.first().map(|next| {
+            (
+                next.time,
+                format!("Further orders from here on, which are not listed: {}", rest.len()),
+            )
+        });
+        listed.iter().map(Given::told).chain(more).collect()
     }
 
     /// Writes the files that the options name, too.

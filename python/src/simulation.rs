@@ -13,14 +13,14 @@ use throng_analysis::people_table::Row;
 use throng_analysis::sketch::Sketch;
 use throng_analysis::{FRAME_RATES, RunOptions};
 use throng_document::{Diagnostic, Node, recover};
-use throng_model::files::write_atomically;
+use throng_model::files::{StagedFile, write_atomically};
 use throng_model::frame::PersonId;
 use throng_model::intervention::Intervention;
 
 use crate::columns::{self, Columns};
 use crate::failure::{Failure, Fallible, catching};
 use crate::layers;
-use crate::run::{Run, Saved};
+use crate::run::{Run, Saved, Told};
 use crate::scene::{Plans, Scene, plans};
 use crate::steering::Order;
 use crate::threads::{SLICE, long_job, pool};
@@ -46,6 +46,12 @@ fn frame_rate(fps: f64) -> Fallible<f64> {
     let (least, most) = FRAME_RATES.into_inner();
     let wrong = || Failure::Argument(format!("fps must be from {least} to {most}, not {fps}"));
     FRAME_RATES.contains(&fps).then_some(fps).ok_or_else(wrong)
+}
+
+/// Refuses a folder, a read-only file and a file in a missing folder.
+#[pyfunction]
+pub fn check_writable(path: PathBuf) -> Fallible<()> {
+    Ok(StagedFile::new(&path).map(drop)?)
 }
 
 fn read_intervention(text: &str) -> Fallible<Intervention> {
@@ -171,11 +177,15 @@ impl Simulation {
         self.compute(py, |run| Ok(run.simulation.intervene(read_intervention(text)?)?))
     }
 
-    /// The time and the description of each, and whether it was one of the scene's events.
+    /// The time and the description of each, and of each order, and whether the scene scripted it.
     fn interventions(&self, py: Python) -> Fallible<Vec<(f64, String, bool)>> {
         self.read(py, |run| {
             let all = run.simulation.interventions().iter();
-            Ok(all.map(|one| (one.time, one.intervention.to_string(), one.scripted)).collect())
+            let all = all.map(|one| (one.time, one.intervention.to_string(), one.scripted));
+            let mut all =
+                Vec::from_iter(all.chain(run.orders().map(|(at, what)| (at, what, false))));
+            all.sort_by(|a, b| a.0.total_cmp(&b.0));
+            Ok(all)
         })
     }
 
@@ -199,9 +209,11 @@ impl Simulation {
         self.order(py, ids, move |rank| Order::to_point(scene, points[rank].into(), floor))
     }
 
-    fn send_to_exit(&self, py: Python, ids: Vec<u32>, exit: &str) -> Fallible<()> {
-        let order = Order::to_exit(&self.scene.checked, exit)?;
-        self.order(py, ids, move |_| Ok(order.clone()))
+    /// One exit for all, or one each.
+    fn send_to_exits(&self, py: Python, ids: Vec<u32>, exits: Vec<String>) -> Fallible<()> {
+        let orders = exits.iter().map(|exit| Order::to_exit(&self.scene.checked, exit));
+        let orders = orders.collect::<Fallible<Vec<_>>>()?;
+        self.order(py, ids, move |rank| Ok(orders[rank % orders.len()].clone()))
     }
 
     /// Everyone, if no ids are given.
@@ -277,7 +289,7 @@ impl Simulation {
         long_job(py, move |stop| Ok(kept.map_or_else(|| replay.tracks(fps, &stop), Ok)?.columns()))
     }
 
-    /// Makes the run again, and writes whichever of these files are named.
+    /// Makes the run again, and writes whichever of these files are named. It gives the orders.
     fn write(
         &self,
         py: Python,
@@ -285,13 +297,15 @@ impl Simulation {
         record: Option<PathBuf>,
         trajectories: Option<PathBuf>,
         report: Option<PathBuf>,
-    ) -> PyResult<()> {
+    ) -> PyResult<Vec<Told>> {
         let options =
             RunOptions { record, trajectories, fps: frame_rate(fps)?, ..RunOptions::default() };
         let replay = self.read(py, |run| Ok(run.replay()))?;
         long_job(py, move |stop| {
-            let found = replay.report(&options, &stop)?;
-            Ok(report.map_or(Ok(()), |path| write_atomically(&path, found.html()))?)
+            let orders = replay.orders();
+            let found = replay.report(&options, &stop)?.with_acts(&orders);
+            report.map_or(Ok(()), |path| write_atomically(&path, found.html()))?;
+            Ok(orders)
         })
     }
 

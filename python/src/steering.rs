@@ -1,4 +1,4 @@
-//! Orders from Python to single people. Each holds until the next, and outranks every behaviour.
+//! Orders from Python to single people. Each holds until the next.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,6 +12,11 @@ use throng_scene::Scene;
 use throng_sim::{BehaviourApp, Goal, People, Priority};
 
 use crate::failure::{Failure, Fallible};
+
+/// Above every behaviour but going by lift, which serves an order and must see a ride to its end.
+const ORDERED: Priority = Priority(Priority::LIFT.0 - 1);
+/// A description names no more people than this.
+const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Order {
@@ -53,6 +58,28 @@ impl Order {
     }
 }
 
+/// The orders of one call, which are all of one kind, in words.
+pub fn describe(orders: &[(PersonId, Order)]) -> String {
+    let ids = Vec::from_iter(orders.iter().take(MOST_NAMED).map(|(id, _)| id.0.to_string()));
+    let who = match (orders.len(), ids.join(", ")) {
+        (1, id) => format!("person {id}"),
+        (..=MOST_NAMED, ids) => format!("people {ids}"),
+        (count, ids) => format!("{count} people ({ids}, …)"),
+    };
+    let Some((_, first)) = orders.first() else { return String::new() };
+    let is_shared = orders.iter().all(|(_, order)| order == first);
+    match (first, is_shared) {
+        (Order::Direction(Vec2::ZERO), true) => format!("Have {who} stand"),
+        (Order::Direction(way), true) => format!("Steer {who} along ({:.2}, {:.2})", way.x, way.y),
+        (Order::Direction(_), false) => format!("Steer {who} in several directions"),
+        (Order::Point(at, floor), true) => format!("Send {who} to {} on {floor}", Point::from(*at)),
+        (Order::Point(_, floor), false) => format!("Send {who} to several points on {floor}"),
+        (Order::Exit(name), true) => format!("Send {who} to {name}"),
+        (Order::Exit(_), false) => format!("Send {who} to several exits"),
+        (Order::Release, _) => format!("Release {who}"),
+    }
+}
+
 pub type Standing = BTreeMap<PersonId, Order>;
 
 /// The orders in force, shared with the behaviour that carries them out.
@@ -78,11 +105,11 @@ impl Steering {
         let steering = self.clone();
         move |app| {
             let steering = steering.clone();
-            app.add_behaviour(Priority::OVERRIDE, move |mut people: People| {
+            app.add_behaviour(ORDERED, move |mut people: People| {
                 for (&id, order) in steering.standing().iter() {
                     if let (Some(who), Some(goal)) = (people.find(id), order.goal()) {
                         // Each was checked as it was given.
-                        _ = people.propose(&who, Priority::OVERRIDE, goal, "steered from Python");
+                        _ = people.propose(&who, ORDERED, goal, "steered from Python");
                     }
                 }
             });

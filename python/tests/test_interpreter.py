@@ -64,6 +64,27 @@ def test_ctrl_c_stops_a_long_call_and_its_threads(call):
     assert output_of(script) == ["stopped", "True"]
 
 
+def test_ctrl_c_in_a_save_leaves_the_earlier_file_and_no_other():
+    script = """
+        import pathlib
+        simulation.save("keep.sqlite")
+        before = pathlib.Path("keep.sqlite").read_bytes()
+        simulation.step(400)
+        def interrupt():
+            while len(list(pathlib.Path().rglob("*.sqlite"))) < 2:
+                time.sleep(0.01)
+            time.sleep(0.2)
+            signal.raise_signal(signal.SIGINT)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Thread(target=interrupt, daemon=True).start()
+        try:
+            simulation.save("keep.sqlite", fps=100)
+        except KeyboardInterrupt:
+            print(*os.listdir(), pathlib.Path("keep.sqlite").read_bytes() == before)
+    """
+    assert output_of(script) == ["keep.sqlite", "True"]
+
+
 def test_a_running_simulation_can_be_watched_and_left_behind():
     script = """
         threading.Thread(target=simulation.run, daemon=True).start()

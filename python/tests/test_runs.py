@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pedpy
 import pytest
 import shapely
 from shapely import box
@@ -91,6 +92,7 @@ def test_an_intervention_does_what_the_same_event_does(room, final_results):
     ("action", "message"),
     [
         (throng.Lock("eats"), "did you mean `east`"),
+        ("lock", r"`Lock` needs values; use `throng.Lock\(…\)`"),
         (throng.Lock(3), "expected text"),
         (throng.AddPeople(-1, box(1, 1, 2, 2)), "count: invalid value"),
         (throng.Threat("dog", (1, float("nan")), 2), "at: expected a finite number"),
@@ -105,6 +107,12 @@ def test_a_bad_intervention_changes_nothing(room, action, message):
     with pytest.raises(Refusal, match=message):
         simulation.intervene(action)
     assert simulation.interventions().empty
+
+
+def test_an_intervention_that_needs_no_values_may_be_its_name(room):
+    simulation = Simulation(room())
+    simulation.intervene("SoundAlarm")
+    assert simulation.interventions().description.tolist() == ["Sound the alarm"]
 
 
 def test_run_until_says_whether_it_got_there(room):
@@ -143,6 +151,10 @@ def test_run_until_says_whether_it_got_there(room):
         (lambda s: s.send(1, (1e300, 5)), Refusal, "outside the walkable area of `ground`"),
         (lambda s: s.send([1, 2], [(5, 5), (50, 5)]), Refusal, r"\(50, 5\) is outside"),
         (lambda s: s.send(1, "eats"), Refusal, "did you mean `east`"),
+        (lambda s: s.send([1, 2], ["east", "eats"]), Refusal, "did you mean `east`"),
+        (lambda s: s.send([1, 2, 3], ["east"] * 2), ValueError, "one for each of 3, not 2"),
+        (lambda s: s.send([1, 2], ["east", (1, 1)]), TypeError, "each exit of to must be"),
+        (lambda s: s.save("nowhere/run.sqlite"), throng.FileError, "folder does not exist"),
         (lambda s: s.trajectories(fps=0), ValueError, "fps must be from 0.01 to 1000"),
         (lambda s: s.save("run.ron"), ValueError, "must end in .sqlite"),
         (lambda s: s.save("nowhere/run.csv"), throng.FileError, "folder does not exist"),
@@ -240,6 +252,7 @@ def test_tables_are_the_commands(measured, command):
     tracks = simulation.trajectories(fps=16)
     right = pd.read_csv("right.csv")[tracks.columns]
     pd.testing.assert_frame_equal(tracks, right, check_dtype=False, atol=6e-4)
+    assert all(column in Simulation.accounts.__doc__ for column in simulation.accounts())
     accounts = simulation.accounts().replace("", np.nan)
     right = pd.read_csv("people.csv")
     pd.testing.assert_frame_equal(accounts.astype(right.dtypes), right)
@@ -283,6 +296,47 @@ def test_pedpy_gets_one_floor():
     for floor in floors:
         tracks = simulation.to_pedpy(floor, fps=5)
         assert (tracks.frame_rate, len(tracks.data)) == (5, (rows.floor == floor).sum())
+
+
+def stairwell(storeys):
+    well = {"name": "stair", "foot": (5, 3), "back": (1, 2), "width": 1.2}
+    return Scene(
+        floors=[{"name": f"L{n}", "walkable": box(0, 0, 12, 8)} for n in range(storeys + 1)],
+        stairwells=[well | {"lower": "L0", "upper": f"L{storeys}"}],
+        exits=[{"name": "out", "area": box(11, 3, 12, 5)}],
+        groups=[{"name": "g", "floor": f"L{storeys}", "place": throng.At([(8, 3), (9, 5)])}],
+    )
+
+
+def test_pedpy_gets_no_surfaces_that_lie_over_each_other():
+    scene, flight = stairwell(2), "stair flight 1 above L0"
+    simulation = Simulation(scene, fps=5)
+    assert simulation.run_until(lambda now: now.count(floor=flight))
+    simulation.run()
+    for owner in scene, simulation:
+        with pytest.raises(ValueError, match=f"`stair` lie over each other; .*`{flight}`"):
+            owner.to_pedpy("stair")
+    tracks = simulation.to_pedpy(flight)
+    assert pedpy.is_trajectory_valid(traj_data=tracks, walkable_area=scene.to_pedpy(flight))
+    rows = simulation.trajectories().query("floor == 'stair'")
+    lowest = tracks.data.merge(rows, on=["id", "frame"]).z
+    assert len(lowest) == len(tracks.data)
+    assert lowest.max() == pytest.approx(rows.z.max() / 4, abs=0.2)
+
+
+def test_pedpy_gets_a_stairwell_of_one_storey_whole():
+    simulation = Simulation(stairwell(1))
+    simulation.run()
+    tracks, area = simulation.to_pedpy("stair"), simulation.scene.to_pedpy("stair")
+    assert len(tracks.data) == (simulation.trajectories().floor == "stair").sum()
+    assert pedpy.is_trajectory_valid(traj_data=tracks, walkable_area=area)
+
+
+def test_pedpy_is_told_how_to_get_one_piece_of_a_floor():
+    pieces = [box(0, 0, 4, 4), box(6, 0, 9, 4)]
+    scene = Scene(floors=[{"name": name, "walkable": pieces} for name in "ab"])
+    with pytest.raises(ValueError, match=r"has 2; .*walkable_area\('b'\)\.geoms"):
+        scene.to_pedpy("b")
 
 
 def test_a_stairwell_is_one_place_with_its_landings_and_a_lift_is_no_floor():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Callable, Sequence, Set
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,15 +13,18 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
-from . import _arguments, _drawing, _native, _pedpy, _ron, _window
-from ._arguments import MOST_U32, MOST_U64, StrPath
+from . import _arguments, _drawing, _native, _pedpy, _recording, _ron, _surfaces, _window
+from ._arguments import MOST_U32, MOST_U64, Number, StrPath, Whole
 from ._scene import Scene
 from ._shapes import to_shapely
+from .keywords import Exit
 
 if TYPE_CHECKING:
     import pedpy
 
-    from .fields import Intervention
+    from .fields import Intervention, Point, Points
+
+Ids: TypeAlias = ArrayLike | Set[Whole]
 
 _USUAL_FPS = 10.0
 _QUICK, _FURTHER = _native.column_names()
@@ -58,7 +61,7 @@ class Simulation:
             the run again.
     """
 
-    def __init__(self, scene: Scene, *, fps: float | None = None) -> None:
+    def __init__(self, scene: Scene, *, fps: Number | None = None) -> None:
         if not isinstance(scene, Scene):
             raise _arguments.wrong_type("scene", "a Scene, such as Scene.load('hall')", scene)
         self._scene = scene
@@ -90,7 +93,7 @@ class Simulation:
         """It differs if anyone's state differs now, or did when they left."""
         return self._native.state_hash()
 
-    def step(self, count: int = 1) -> None:
+    def step(self, count: Whole = 1) -> None:
         """Advances by `count` time steps, even if the run is finished."""
         self._native.advance(_arguments.whole("count", count), None)
 
@@ -99,7 +102,7 @@ class Simulation:
         self._native.advance(MOST_U64, math.inf)
 
     def run_until(
-        self, until: float | Callable[[Simulation], object], *, every: float | None = None
+        self, until: Number | Callable[[Simulation], object], *, every: Number | None = None
     ) -> bool:
         """Steps until a time, or until a function of the simulation is true.
 
@@ -133,18 +136,22 @@ class Simulation:
         self._native.intervene(_ron.intervention(intervention))
 
     def interventions(self) -> pd.DataFrame:
-        """The `time` and `description` of each so far, and whether the scene `scripted` it."""
+        """The `time` and `description` of each so far, and whether the scene `scripted` it.
+
+        Each call of `steer`, `send` and `release` has a row too.
+        """
         return pd.DataFrame(
             self._native.interventions(), columns=["time", "description", "scripted"]
         )
 
-    def steer(self, ids: ArrayLike, direction: ArrayLike) -> None:
+    def steer(self, ids: Ids, direction: Point | Points) -> None:
         """Has people walk in a direction until `release` or another order.
 
-        They follow no route, and still avoid walls and each other.
+        They follow no route, and still avoid walls and each other. Somebody in a lift first
+        ends the ride.
 
         Args:
-            ids: One id or several.
+            ids: One id or several. A set is taken in rising order.
             direction: One (x, y) for all, or one each. A length of 1 or more is their free
                 speed, a shorter one that share of it, and (0, 0) has them stand.
         """
@@ -153,28 +160,29 @@ class Simulation:
 
     def send(
         self,
-        ids: ArrayLike,
-        to: str | shapely.Point | shapely.MultiPoint | ArrayLike,
+        ids: Ids,
+        to: str | Exit | Sequence[str | Exit] | Point | Points,
         *,
         floor: str | None = None,
     ) -> None:
         """Has people find their way to an exit or a point, until `release` or another order.
 
         Args:
-            ids: One id or several.
-            to: An exit's name; or one point for all, or one each, where they then stand.
+            ids: One id or several. A set is taken in rising order.
+            to: An exit, or a point at which they then stand; one for all, or one each.
             floor: The floor of the points; by default the first.
         """
         people = _arguments.ids(ids)
-        if not isinstance(to, str):
+        exits = _arguments.exits("to", to, len(people))
+        if exits is None:
             points = _arguments.pairs("to", to, len(people))
             self._native.send_to_points(people, points, self._scene._floor(floor))
         elif floor is None:
-            self._native.send_to_exit(people, to)
+            self._native.send_to_exits(people, exits)
         else:
             raise TypeError("floor goes with points, and to is an exit")
 
-    def release(self, ids: ArrayLike | None = None) -> None:
+    def release(self, ids: Ids | None = None) -> None:
         """Ends `steer` and `send` for some people, or for all. They take up their own goals."""
         self._native.release(None if ids is None else _arguments.ids(ids))
 
@@ -237,9 +245,10 @@ class Simulation:
     ) -> int:
         """How many are in the place, and on this floor or stair, in this room, group and area.
 
+        An `area` with no `floor` counts on all floors and stairs.
         Those who are down count. Those in a lift are on no floor, and in no room or area.
         """
-        facts, names = self._scene._facts, self._scene._names
+        facts = self._scene._facts
         is_placed = not (floor is None and room is None and area is None)
         lifts = ["in_lift"] if is_placed and facts["has_lifts"] else []
         people = self._native.people(["x", "y", "floor", "group", *lifts])
@@ -247,8 +256,7 @@ class Simulation:
         if group is not None:
             chosen &= people["group"] == _arguments.matching("group", group, facts["groups"])[0]
         if floor is not None:
-            surfaces = _arguments.matching("floor or stair", floor, names["floor"].tolist())
-            chosen &= np.isin(people["floor"], surfaces)
+            chosen &= np.isin(people["floor"], _surfaces.named(facts["surfaces"], floor))
         if room is not None:
             known = [one["name"] for one in facts["rooms"]]
             found = facts["rooms"][_arguments.matching("room", room, known)[0]]
@@ -262,7 +270,7 @@ class Simulation:
             chosen &= ~people["in_lift"]
         return int(chosen.sum())
 
-    def inspect(self, id: int) -> dict[str, Any]:
+    def inspect(self, id: Whole) -> dict[str, Any]:
         """What the window tells of one person: `facts` by label, and their last timed `reasons`."""
         found = json.loads(self._native.inspect(_arguments.whole("id", id, 1, MOST_U32)))
         reasons = [(round(time, 3), reason) for time, reason in found["reasons"]]
@@ -284,14 +292,29 @@ class Simulation:
         return pd.json_normalize(list(rows.values())).set_axis(pd.Index(list(rows), name="name"))
 
     def accounts(self) -> pd.DataFrame:
-        """What has become of each person who has entered: the table of `throng run --people`."""
+        """What has become of each person who has entered: the table of `throng run --people`.
+
+        A time is NaN if the thing did not happen, and a dose if it is not known.
+
+            id, group, personality      who they are
+            entered, alerted            when they came in, and had their first cue
+            set_off, safe               when they made for safety, and reached it
+            safe_at, way                the exit or shelter, and the floors and stairs used
+            x, y                        where they left, or now are
+            toxic_dose, heat_dose       their two fractional effective doses
+            exposed, exposed_seconds    when they were first in untenable conditions; how long
+            exposed_to, not_assessed    the criteria that failed, and those that were unknown
+            overcome, cause             when they went down, and why
+            stuck                       if they are stuck, what they are trying to do
+            stranded                    whether they know of no way out
+        """
         table = pd.DataFrame(json.loads(self._native.accounts()))
         return table.astype({name: float for name in _SPARSE_NUMBERS if name in table})
 
-    def _rate(self, fps: float | None) -> float:
+    def _rate(self, fps: Number | None) -> float:
         return (self._fps or _USUAL_FPS) if fps is None else _arguments.number("fps", fps)
 
-    def trajectories(self, *, fps: float | None = None) -> pd.DataFrame:
+    def trajectories(self, *, fps: Number | None = None) -> pd.DataFrame:
         """A row for each person in each frame so far.
 
         The columns are `id`, `frame`, `time`, `x`, `y`, `z`, `speed`, `floor` and `group`.
@@ -306,28 +329,35 @@ class Simulation:
         return table
 
     def to_pedpy(
-        self, floor: str | None = None, *, fps: float | None = None
+        self, floor: str | None = None, *, fps: Number | None = None
     ) -> pedpy.TrajectoryData:
-        """The `trajectories` on one floor or stair, by default the first floor, for PedPy."""
-        _pedpy.require()
-        names = self._scene._names["floor"].tolist()
-        name = names[0 if floor is None else _arguments.matching("floor or stair", floor, names)[0]]
-        rows = self.trajectories(fps=fps)
-        return _pedpy.trajectory_data(rows[rows["floor"] == name], self._rate(fps))
+        """The `trajectories` on one floor or stair, by default the first floor, for PedPy.
 
-    def save(self, path: StrPath, *, fps: float | None = None) -> None:
+        Where a stairwell's storeys lie over each other, name one flight or landing, such as
+        `"stair flight 1 above ground"`.
+        """
+        _pedpy.require()
+        surfaces = _surfaces.on_one_plane(self._scene._facts["surfaces"], floor)
+        rate = self._rate(fps)
+        rows = pd.DataFrame(self._native.trajectories(rate))
+        return _pedpy.trajectory_data(rows[rows["floor"].isin(surfaces)], rate)
+
+    def save(self, path: StrPath, *, fps: Number | None = None) -> None:
         """Makes the run so far again, and writes what the name's ending asks for.
 
         `.sqlite` is a recording, `.txt` and `.csv` are trajectories, and `.html` is a report.
         """
         file = _arguments.path("path", path)
-        kinds = [(".sqlite",), (".txt", ".csv"), (".html",)]
-        record, trajectories, report = (
-            file if file.suffix.lower() in endings else None for endings in kinds
-        )
-        if not (record or trajectories or report):
-            raise ValueError(f"{file} must end in .sqlite, .txt, .csv or .html")
-        self._native.write(self._rate(fps), record, trajectories, report)
+        rate = self._rate(fps)
+        match file.suffix.lower():
+            case ".sqlite":
+                _recording.save(file, lambda draft: self._native.write(rate, draft, None, None))
+            case ".txt" | ".csv":
+                self._native.write(rate, None, file, None)
+            case ".html":
+                self._native.write(rate, None, None, file)
+            case _:
+                raise ValueError(f"{file} must end in .sqlite, .txt, .csv or .html")
 
     def show(self) -> None:
         """Opens the run so far in the `throng` program's window, and waits until that is closed."""
