@@ -41,6 +41,25 @@ def test_a_run_draws_its_fire_trails_and_what_is_shut_now():
     assert "east" in set(drawn(simulation).itertext())
 
 
+def test_windows_lifts_and_barriers_are_drawn_as_what_they_are(room):
+    scene = room(
+        floors=[{"name": name, "walkable": box(0, 0, 20, 10)} for name in ("low", "high")],
+        windows=[{"name": "light", "from": (4, 0), "to": (6, 0), "escape": True}],
+        lifts=[{"name": "car", "area": box(12, 8, 14, 10), "serves": ["high"]}],
+    )
+    assert list(scene.exits) == ["east"]
+    words = set(drawn(scene).itertext())
+    assert words & {"window", "lift", "east", "light", "barrier"} == {"window", "lift", "east"}
+
+    simulation = throng.Simulation(scene)
+    simulation.intervene(throng.AddBarrier("rope", (15, 1), (15, 7), floor="high"))
+    low, high = drawn(simulation).findall(".//svg")
+    rope = ".//path[@d='M15.00 1.00 15.00 7.00']"
+    assert (len(low.findall(rope)), len(high.findall(rope))) == (0, 1)
+    simulation.intervene(throng.Open("rope"))
+    assert "barrier" not in set(drawn(simulation).itertext())
+
+
 def test_names_stay_text(room):
     scene = room(
         name=f"title {MARKUP}",

@@ -18,6 +18,7 @@ from . import _native
 #: After Okabe and Ito, less the colours of the plan's own parts.
 _GROUP_COLOURS = ("#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#7a5195", "#6b7d00")
 _DOWN, _FLAME, _SMOKE, _TRAIL = "#c8102e", "#ff5a00", "#3a3a3a", "#7f93a8"
+_WINDOW, _BARRIER, _LIFT = "#5fb7d4", "#8c1d40", "#d9c27a"
 #: More would make a notebook slow.
 _MOST_FLOORS = 24
 _MOST_DOTS = 10_000
@@ -59,6 +60,23 @@ def _trails(trails: list[Any], floors: Sequence[int]) -> dict[int, str]:
     return paths
 
 
+def _fittings(
+    layers: dict[str, Any], origin: Sequence[float]
+) -> Iterator[tuple[int, str, str, str]]:
+    """The floor, name, colour and SVG of each thing that a report's plan does not have."""
+
+    def path(corners: Sequence[Sequence[float]]) -> str:
+        return "M" + " ".join(f"{x - origin[0]:.2f} {y - origin[1]:.2f}" for x, y in corners)
+
+    for floor, outline in layers["lifts"]:
+        rings = "".join(f"{path(ring)}Z" for polygon in outline for ring in polygon)
+        yield floor, "lift", _LIFT, f'<path d="{rings}" fill="{_LIFT}"/>'
+    for name, colour in ("window", _WINDOW), ("barrier", _BARRIER):
+        style = f'stroke="{colour}" stroke-width="3" vector-effect="non-scaling-stroke"'
+        for floor, ends in layers[f"{name}s"]:
+            yield floor, name, colour, f'<path d="{path(ends)}" {style}/>'
+
+
 def _least_radius(outline: list[Any]) -> float:
     """Anyone smaller would not show on a plan of this size."""
     corners = [corner for polygon in outline for corner in polygon[0]] or [(0, 0)]
@@ -72,6 +90,9 @@ def _marks(
     marks: dict[int, list[str]] = defaultdict(list)
     legend: dict[str, str] = {}
     floors = [surface["floor"] for surface in facts["surfaces"]]
+    for floor, name, colour, path in _fittings(layers, facts["origin"]):
+        marks[floors[floor]].append(path)
+        legend[name] = colour
     for layer in layers["smoke"]:
         for path in _smoke(layer):
             marks[layer["floor"]].append(path)
