@@ -40,6 +40,11 @@ def test_scenes_from_keywords_are_compared_by_variant(room, final_results):
     assert table.state_hash.iloc[-1] == final_results(alone)["state_hash"]
 
 
+def test_a_figure_that_no_run_has_is_not_a_number(room):
+    last_out = throng.study(room(time_limit=1), seeds=[1, 2]).table.last_out
+    assert (last_out.dtype, last_out.isna().all()) == (float, True)
+
+
 def test_a_folder_is_taken_up_only_by_the_same_study(room):
     throng.study(room(), seeds=[1], out="runs")
     (first,) = Path("runs/runs").iterdir()

@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from . import _arguments, _native, _ron
-from ._arguments import StrPath
+from ._arguments import Number, StrPath, Whole
 from ._scene import Scene
 
 SceneLike: TypeAlias = Scene | StrPath
@@ -95,11 +95,11 @@ def _axis(path: str, values: list[object]) -> str:
 
 
 def study(
-    scenes: SceneLike | Iterable[SceneLike] | Mapping[str, SceneLike],
+    scenes: SceneLike | Iterable[SceneLike] | Mapping[Any, SceneLike],
     *,
-    seeds: Iterable[int],
+    seeds: Iterable[Whole],
     vary: Mapping[str, Iterable[object]] | None = None,
-    within: float | None = None,
+    within: Number | None = None,
     out: StrPath | None = None,
 ) -> Study:
     """Runs each scene, with each combination of the varied values, on each seed.
@@ -139,6 +139,8 @@ def study(
 
     results = [run for _, run in found["runs"]]
     figures = pd.json_normalize(results)
+    # A figure that no run has, such as `last_out` where nobody got out, is still a number.
+    figures = figures.astype(dict.fromkeys(figures.columns[figures.isna().all()], float))
     combinations = list(itertools.product(named, *axes.values()))
     varied = pd.DataFrame(
         [[_cell(value) for value in combinations[index]] for index, _ in found["runs"]],
