@@ -42,6 +42,18 @@ def test_the_study():
     assert times[30] < times[60]
 
 
+@pytest.mark.parametrize(
+    ("section", "old", "new"),
+    [
+        ("Studies", '"hall"', 'throng.Scene(base="hall", time_limit=10)'),
+        ("A phased evacuation", "throng.Scene(", "throng.Scene(time_limit=30,"),
+    ],
+)
+def test_an_example_gives_no_times_if_somebody_is_left_inside(section, old, new):
+    with pytest.raises(AssertionError):
+        run(SECTIONS[section].replace(old, new))
+
+
 def test_the_phased_evacuation():
     names = run(SECTIONS["A phased evacuation"])
     phased, together = names["phased"], names["together"]
