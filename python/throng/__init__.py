@@ -42,6 +42,6 @@ __all__ = [
 __all__ += keywords.__all__
 
 
-def set_threads(count: int | None) -> None:
+def set_threads(count: _arguments.Whole | None) -> None:
     """Sets how many threads compute, or with `None` one a core. No result depends on it."""
     _native.set_threads(0 if count is None else _arguments.whole("count", count, 1, 256))

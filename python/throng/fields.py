@@ -6,19 +6,28 @@ python/tools/generate.py writes this file from the Rust types.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
 import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from . import keywords
+from ._arguments import Number as Number
+from ._arguments import Whole as Whole
 
-Point: TypeAlias = Sequence[float] | NDArray[Any] | shapely.Point
+
+class Table(Protocol):
+    """A data frame. Without stubs, pandas's own class is `Any`, and would let anything pass."""
+
+    def itertuples(self) -> Iterable[Any]: ...
+
+
+Point: TypeAlias = Sequence[Number] | NDArray[Any] | shapely.Point
 Points: TypeAlias = (
-    Sequence[Point] | NDArray[Any] | shapely.Point | shapely.MultiPoint | shapely.LineString
+    Sequence[Point] | NDArray[Any] | Table | shapely.Point | shapely.MultiPoint | shapely.LineString
 )
 Aid: TypeAlias = Literal["Arm", "Wheelchair", "EvacuationChair", "Bed"]
 Choice: TypeAlias = Literal["Nearest", "Alternative", "Emptiest", "Quickest"]
@@ -37,7 +46,7 @@ FurnitureKind: TypeAlias = Literal[
     "Desk", "Table", "Counter", "Bench", "Bed", "Shelves", "Gates", "Stage", "Train"
 ]
 Goal: TypeAlias = (
-    Literal["AnyExit", "Stay"]
+    Literal["AnyExit", "Stay", "Stroll"]
     | keywords.AnyExit
     | keywords.Exit
     | keywords.Stay
@@ -46,6 +55,7 @@ Goal: TypeAlias = (
     | keywords.Stroll
     | type[keywords.AnyExit]
     | type[keywords.Stay]
+    | type[keywords.Stroll]
 )
 GoalEnding: TypeAlias = (
     Literal["AnyExit", "Stay", "Repeat"]
@@ -70,7 +80,7 @@ Haven: TypeAlias = (
 )
 Image: TypeAlias = keywords.File | PathLike[str]
 Intervention: TypeAlias = (
-    Literal["SilenceAlarm"]
+    Literal["SoundAlarm", "SilenceAlarm", "Announce", "Redirect"]
     | keywords.Open
     | keywords.Close
     | keywords.Lock
@@ -109,7 +119,10 @@ Intervention: TypeAlias = (
     | keywords.Divert
     | keywords.Release
     | keywords.SetParameter
+    | type[keywords.SoundAlarm]
     | type[keywords.SilenceAlarm]
+    | type[keywords.Announce]
+    | type[keywords.Redirect]
 )
 Layer: TypeAlias = keywords.Noise | keywords.Hill | keywords.Image
 Measure: TypeAlias = keywords.Line | keywords.Area | keywords.Paths | keywords.Travel
@@ -209,21 +222,21 @@ VehicleEnding: TypeAlias = (
     | type[keywords.Leave]
     | type[keywords.Stay]
 )
-Shapes: TypeAlias = Sequence[Shape] | BaseGeometry
+Shapes: TypeAlias = Sequence[Shape] | Shape
 
 
 class Air(TypedDict, total=False):
     """Each field has a default."""
 
-    smoke: float
-    temperature: float
-    co: float
-    co2: float
-    o2: float
-    hcn: float
-    nox: float
-    irritants: float
-    radiation: float
+    smoke: Number | None
+    temperature: Number | None
+    co: Number | None
+    co2: Number | None
+    o2: Number | None
+    hcn: Number | None
+    nox: Number | None
+    irritants: Number | None
+    radiation: Number | None
 
 
 class Alarm(TypedDict, total=False):
@@ -232,18 +245,18 @@ class Alarm(TypedDict, total=False):
     name: str
     floor: str | None
     at: Point
-    start: float
-    rooms: Sequence[str]
+    start: Number | None
+    rooms: Sequence[str] | None
 
 
 class Atrium(TypedDict, total=False):
     """It needs `name`, `area`, `height`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     area: Shape
-    height: float
+    height: Number
 
 
 Barrier = TypedDict(
@@ -253,7 +266,8 @@ Barrier = TypedDict(
         "floor": "str | None",
         "from": "Point",
         "to": "Point",
-        "heights": "tuple[float, float]",
+        "heights": "tuple[Number, Number] | None",
+        "from_": "Point",
     },
     total=False,
 )
@@ -263,37 +277,37 @@ class Behaviour(TypedDict, total=False):
     """It needs `name`, `next`, `clips`."""
 
     name: str
-    posture: Posture
-    lift: float
-    height: float
+    posture: Posture | None
+    lift: Number | None
+    height: Number | None
     next: Sequence[str]
-    clips: Sequence[Clip]
+    clips: Sequence[Clip] | Table
 
 
 class Bookmark(TypedDict, total=False):
     """It needs `name`, `at`."""
 
     name: str
-    at: float
+    at: Number
 
 
 class Build(TypedDict, total=False):
     """Each field has a default."""
 
-    share: float
-    speed: Distribution
-    downstairs: float
-    upstairs: float
-    radius: Distribution
-    stature: Distribution
-    wheelchair: bool
-    child: bool
+    share: Number | None
+    speed: Distribution | None
+    downstairs: Number | None
+    upstairs: Number | None
+    radius: Distribution | None
+    stature: Distribution | None
+    wheelchair: bool | None
+    child: bool | None
 
 
 class Building(TypedDict, total=False):
     """It needs `height`, `area`."""
 
-    height: float
+    height: Number
     area: Shape
 
 
@@ -310,28 +324,28 @@ class Case(TypedDict, total=False):
     """It needs `name`."""
 
     name: str
-    do: Sequence[Intervention]
+    do: Sequence[Intervention] | None
 
 
 class Clip(TypedDict, total=False):
     """It needs `seconds`, `cost`."""
 
-    forward: float
-    left: float
-    turn: float
-    seconds: float
-    cost: float
+    forward: Number | None
+    left: Number | None
+    turn: Number | None
+    seconds: Number
+    cost: Number
 
 
 class Combustible(TypedDict, total=False):
     """It needs `name`, `area`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     area: Shape
     fuel: str | None
-    on: Mounting
+    on: Mounting | None
 
 
 class Control(TypedDict, total=False):
@@ -347,17 +361,17 @@ class Decision(TypedDict, total=False):
     name: str
     any_of: Sequence[Intervention]
     cue: str | None
-    within: float | None
+    within: Number | None
 
 
 class Detector(TypedDict, total=False):
     """It needs `name`, `at`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     at: Point
-    delay: float
+    delay: Number | None
 
 
 class Discomfort(TypedDict, total=False):
@@ -365,25 +379,26 @@ class Discomfort(TypedDict, total=False):
 
     area: Shape
     floor: str | None
-    level: float
-    during: tuple[float, float] | None
-    every: float | None
+    level: Number
+    during: tuple[Number, Number] | None
+    every: Number | None
 
 
 Door = TypedDict(
     "Door",
     {
         "name": "str",
-        "repeat": "tuple[int, int] | None",
+        "repeat": "tuple[Whole, Whole] | None",
         "floor": "str | None",
         "from": "Point",
         "to": "Point",
-        "state": "DoorState",
+        "state": "DoorState | None",
         "on_alarm": "DoorState | None",
         "only_towards": "Point | None",
-        "flow_limit": "float | None",
-        "height": "float",
-        "rating_minutes": "float",
+        "flow_limit": "Number | None",
+        "height": "Number | None",
+        "rating_minutes": "Number | None",
+        "from_": "Point",
     },
     total=False,
 )
@@ -393,21 +408,21 @@ class Drill(TypedDict, total=False):
     """It needs `briefing`, `objectives`."""
 
     briefing: str
-    tools: Sequence[Tool]
-    cameras: Sequence[Camera]
-    order_time: float
-    injects: Sequence[Inject]
-    objectives: Sequence[Objective]
-    decisions: Sequence[Decision]
-    mistakes: Sequence[Decision]
-    figures: Sequence[Row]
-    lesson: str
+    tools: Sequence[Tool] | None
+    cameras: Sequence[Camera] | Table | None
+    order_time: Number | None
+    injects: Sequence[Inject] | Table | None
+    objectives: Sequence[Objective] | Table
+    decisions: Sequence[Decision] | Table | None
+    mistakes: Sequence[Decision] | Table | None
+    figures: Sequence[Row] | Table | None
+    lesson: str | None
 
 
 class Event(TypedDict, total=False):
     """It needs `at`, `do`."""
 
-    at: float
+    at: Number
     do: Intervention
 
 
@@ -417,16 +432,16 @@ class Exit(TypedDict, total=False):
     name: str
     floor: str | None
     area: Shape
-    shut: bool
+    shut: bool | None
 
 
 class Fds(TypedDict, total=False):
     """It needs `smv`."""
 
     smv: str
-    origin: Point
-    elevation: float
-    start: float
+    origin: Point | None
+    elevation: Number | None
+    start: Number | None
 
 
 class Fire(TypedDict, total=False):
@@ -435,25 +450,25 @@ class Fire(TypedDict, total=False):
     name: str
     floor: str | None
     at: Point
-    start: float
+    start: Number | None
     fuel: str | None
-    age: float
-    radius: float | None
-    height: float
+    age: Number | None
+    radius: Number | None
+    height: Number | None
 
 
 class Floor(TypedDict, total=False):
     """Each field has a default."""
 
-    name: str
-    repeat: tuple[int, int] | None
-    elevation: float | None
-    storey: float
-    ceiling: float
-    walkable: Shapes
-    obstacles: Shapes
+    name: str | None
+    repeat: tuple[Whole, Whole] | None
+    elevation: Number | None
+    storey: Number | None
+    ceiling: Number | None
+    walkable: Shapes | None
+    obstacles: Shapes | None
     picture: Picture | None
-    terrain: Sequence[Layer]
+    terrain: Sequence[Layer] | None
     town: Town | None
 
 
@@ -469,29 +484,29 @@ class Focus(TypedDict, total=False):
 class Fuel(TypedDict, total=False):
     """It needs `growth`, `peak`, `intensity`, `load`, `heat`, `soot`, `co`, `co2`, `ignites`."""
 
-    growth: float
-    peak: float
-    intensity: float
-    load: float
-    heat: float
-    soot: float
-    co: float
-    co2: float
-    ignites: float
-    nitrogen: float
+    growth: Number
+    peak: Number
+    intensity: Number
+    load: Number
+    heat: Number
+    soot: Number
+    co: Number
+    co2: Number
+    ignites: Number
+    nitrogen: Number | None
 
 
 class Furniture(TypedDict, total=False):
     """It needs `kind`, `area`."""
 
     name: str | None
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     kind: FurnitureKind
     area: Shape
-    grid: tuple[int, int] | None
-    size: tuple[float, float] | None
-    height: float | None
+    grid: tuple[Whole, Whole] | None
+    size: tuple[Number, Number] | None
+    height: Number | None
     only_towards: Point | None
 
 
@@ -500,74 +515,80 @@ class GoalStop(TypedDict, total=False):
 
     area: Shape
     floor: str | None
-    wait: Distribution
-    pleasure: float
+    wait: Distribution | None
+    pleasure: Number | None
 
 
 class Group(TypedDict, total=False):
     """It needs `name`, `place`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     place: Placement
-    start: float
-    goal: Goal
-    through: Sequence[str]
+    start: Number | None
+    goal: Goal | None
+    through: Sequence[str] | None
     keenness: Distribution | None
-    navigation: Navigation
-    costs: Mapping[str, float]
-    personality: str | Mapping[str, float] | None
-    population: str | Mapping[str, float] | None
+    navigation: Navigation | None
+    costs: Mapping[str, Number] | None
+    personality: str | Mapping[str, Number] | None
+    population: str | Mapping[str, Number] | None
     speed: Distribution | None
     radius: Distribution | None
     pre_movement: Distribution | None
     assembly: str | None
-    sweep: Sequence[Sweep]
+    sweep: Sequence[Sweep] | Table | None
     directs_to: str | None
     needs: Need | None
     assists: Team | None
-    mood: Mood
+    mood: Mood | None
     deadline: Distribution | None
-    steward: bool
-    stranger: bool
-    familiar: Sequence[str] | Mapping[str, float]
+    steward: bool | None
+    stranger: bool | None
+    familiar: Sequence[str] | Mapping[str, Number] | None
     party: Party | None
-    mingles: bool
+    mingles: bool | None
 
 
 class HeldDoor(TypedDict, total=False):
     """Each field has a default."""
 
     name: str | None
-    side: Side
-    at: float | None
-    width: float
-    exit: bool
-    state: DoorState
+    side: Side | None
+    at: Number | None
+    width: Number | None
+    exit: bool | None
+    state: DoorState | None
     on_alarm: DoorState | None
     only: Sense | None
-    flow_limit: float | None
-    height: float
-    rating_minutes: float
+    flow_limit: Number | None
+    height: Number | None
+    rating_minutes: Number | None
 
 
 class HeldWindow(TypedDict, total=False):
     """Each field has a default."""
 
     name: str | None
-    side: Side
-    at: float | None
-    width: float
-    sill: float
-    head: float
-    open: bool
+    side: Side | None
+    at: Number | None
+    width: Number | None
+    sill: Number | None
+    head: Number | None
+    open: bool | None
     escape: bool | None
 
 
 Inject = TypedDict(
     "Inject",
-    {"name": "str | None", "from": "float", "until": "float | None", "one_of": "Sequence[Case]"},
+    {
+        "name": "str | None",
+        "from": "Number | None",
+        "until": "Number | None",
+        "one_of": "Sequence[Case] | Table",
+        "from_": "Number | None",
+    },
     total=False,
 )
 
@@ -576,9 +597,9 @@ class Lane(TypedDict, total=False):
     """It needs `at`."""
 
     at: Point
-    line: Points
+    line: Points | None
     out: Point | None
-    shut: bool
+    shut: bool | None
 
 
 class Lift(TypedDict, total=False):
@@ -588,26 +609,26 @@ class Lift(TypedDict, total=False):
     floor: str | None
     area: Shape
     serves: Sequence[str]
-    capacity: int
-    speed: float
-    stop_time: float
-    transfer_time: float
-    on_alarm: OnAlarm
+    capacity: Whole | None
+    speed: Number | None
+    stop_time: Number | None
+    transfer_time: Number | None
+    on_alarm: OnAlarm | None
 
 
 class Mood(TypedDict, total=False):
     """Each field has a default."""
 
-    happiness: float
-    stress: float
-    anger: float
+    happiness: Number | None
+    stress: Number | None
+    anger: Number | None
 
 
 class Need(TypedDict, total=False):
     """It needs `aid`."""
 
     aid: Aid
-    helpers: int | None
+    helpers: Whole | None
     preparation: Distribution | None
 
 
@@ -621,45 +642,45 @@ class Objective(TypedDict, total=False):
 class Ocean(TypedDict, total=False):
     """Each field has a default."""
 
-    openness: float
-    conscientiousness: float
-    extraversion: float
-    agreeableness: float
-    neuroticism: float
+    openness: Number | None
+    conscientiousness: Number | None
+    extraversion: Number | None
+    agreeableness: Number | None
+    neuroticism: Number | None
 
 
 class Personality(TypedDict, total=False):
     """Each field has a default."""
 
-    name: str
+    name: str | None
     like: str | None
-    traits: Mapping[str, float] | None
-    pen: Mapping[str, float] | None
+    traits: Mapping[str, Number] | None
+    pen: Mapping[str, Number] | None
     ocean: Ocean | None
-    colour: tuple[int, int, int] | None
-    sight: float | None
-    neighbours: int | None
-    horizon: float | None
-    space: float | None
-    speed: float | None
-    push: float | None
-    trailing: float | None
+    colour: tuple[Whole, Whole, Whole] | None
+    sight: Number | None
+    neighbours: Whole | None
+    horizon: Number | None
+    space: Number | None
+    speed: Number | None
+    push: Number | None
+    trailing: Number | None
     choice: Choice | None
-    thresholds: Mapping[str, tuple[float, float]]
-    reactivity: tuple[float, float, float] | None
-    empathy: float | None
-    recovery: float | None
-    curiosity: float | None
-    aggression: tuple[float, float] | None
+    thresholds: Mapping[str, tuple[Number, Number]] | None
+    reactivity: tuple[Number, Number, Number] | None
+    empathy: Number | None
+    recovery: Number | None
+    curiosity: Number | None
+    aggression: tuple[Number, Number] | None
 
 
 class Phase(TypedDict, total=False):
     """It needs `name`."""
 
     name: str
-    at: float | None
-    delay: Distribution
-    wants: Sequence[Want]
+    at: Number | None
+    delay: Distribution | None
+    wants: Sequence[Want] | Table | None
 
 
 class Picture(TypedDict, total=False):
@@ -667,17 +688,17 @@ class Picture(TypedDict, total=False):
 
     image: Image
     corner: Point
-    width: float
+    width: Number
 
 
-Places = TypedDict("Places", {"class": "Class", "at": "Points"}, total=False)
+Places = TypedDict("Places", {"class": "Class", "at": "Points", "class_": "Class"}, total=False)
 
 
 class Population(TypedDict, total=False):
     """It needs `name`, `kinds`."""
 
     name: str
-    kinds: Sequence[Build]
+    kinds: Sequence[Build] | Table
 
 
 Post = TypedDict(
@@ -688,6 +709,7 @@ Post = TypedDict(
         "from": "Point",
         "to": "Point",
         "facing": "Point | None",
+        "from_": "Point",
     },
     total=False,
 )
@@ -697,30 +719,30 @@ class Probe(TypedDict, total=False):
     """It needs `name`, `at`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     at: Point
-    height: float
+    height: Number | None
 
 
 class Recipe(TypedDict, total=False):
     """It needs `blocks`."""
 
-    blocks: tuple[int, int]
-    seed: int
+    blocks: tuple[Whole, Whole]
+    seed: Whole | None
 
 
 class Room(TypedDict, total=False):
     """It needs `name`, `area`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     area: Shape
-    use: Use
-    thickness: float
-    doors: Sequence[HeldDoor]
-    windows: Sequence[HeldWindow]
+    use: Use | None
+    thickness: Number | None
+    doors: Sequence[HeldDoor] | Table | None
+    windows: Sequence[HeldWindow] | Table | None
 
 
 class Row(TypedDict, total=False):
@@ -733,79 +755,80 @@ class Row(TypedDict, total=False):
 class SceneFields(TypedDict, total=False):
     """It needs `floors`."""
 
-    version: int
-    name: str
-    description: str
-    seed: int
-    time_limit: float
-    time_step: float
-    flow: Flow
-    floors: Sequence[Floor]
-    rooms: Sequence[Room]
-    walls: Sequence[Wall]
-    stairs: Sequence[Stair]
-    stairwells: Sequence[Stairwell]
-    seating: Sequence[Seating]
-    furniture: Sequence[Furniture]
-    doors: Sequence[Door]
-    barriers: Sequence[Barrier]
-    exits: Sequence[Exit]
-    windows: Sequence[Window]
-    atria: Sequence[Atrium]
-    waypoints: Sequence[Waypoint]
-    signs: Sequence[Sign]
-    vehicles: Sequence[Vehicle]
-    discomfort: Sequence[Discomfort]
-    behaviours: Sequence[Behaviour]
-    personality_set: PersonalitySet
-    personalities: Sequence[Personality]
-    populations: Sequence[Population]
-    groups: Sequence[Group]
-    fires: Sequence[Fire]
-    services: Sequence[Service]
-    foci: Sequence[Focus]
-    phases: Sequence[Phase]
-    posts: Sequence[Post]
+    version: Whole
+    name: str | None
+    description: str | None
+    seed: Whole | None
+    time_limit: Number | None
+    time_step: Number | None
+    flow: Flow | None
+    floors: Sequence[Floor] | Table
+    rooms: Sequence[Room] | Table | None
+    walls: Sequence[Wall] | Table | None
+    stairs: Sequence[Stair] | Table | None
+    stairwells: Sequence[Stairwell] | Table | None
+    seating: Sequence[Seating] | Table | None
+    furniture: Sequence[Furniture] | Table | None
+    doors: Sequence[Door] | Table | None
+    barriers: Sequence[Barrier] | Table | None
+    exits: Sequence[Exit] | Table | None
+    windows: Sequence[Window] | Table | None
+    atria: Sequence[Atrium] | Table | None
+    waypoints: Sequence[Waypoint] | Table | None
+    signs: Sequence[Sign] | Table | None
+    vehicles: Sequence[Vehicle] | Table | None
+    discomfort: Sequence[Discomfort] | Table | None
+    behaviours: Sequence[Behaviour] | Table | None
+    personality_set: PersonalitySet | None
+    personalities: Sequence[Personality] | Table | None
+    populations: Sequence[Population] | Table | None
+    groups: Sequence[Group] | Table | None
+    fires: Sequence[Fire] | Table | None
+    services: Sequence[Service] | Table | None
+    foci: Sequence[Focus] | Table | None
+    phases: Sequence[Phase] | Table | None
+    posts: Sequence[Post] | Table | None
     crush: bool | None
-    fuels: Mapping[str, Fuel]
-    combustibles: Sequence[Combustible]
-    vents: Sequence[Vent]
-    sprinklers: Sequence[Sprinklers]
-    probes: Sequence[Probe]
+    fuels: Mapping[str, Fuel] | None
+    combustibles: Sequence[Combustible] | Table | None
+    vents: Sequence[Vent] | Table | None
+    sprinklers: Sequence[Sprinklers] | Table | None
+    probes: Sequence[Probe] | Table | None
     fds: Fds | None
-    detectors: Sequence[Detector]
-    alarms: Sequence[Alarm]
-    refuges: Sequence[Shelter]
-    compartments: Sequence[Shelter]
-    lifts: Sequence[Lift]
-    assembly_points: Sequence[Shelter]
-    events: Sequence[Event]
-    bookmarks: Sequence[Bookmark]
-    controls: Sequence[Control]
+    detectors: Sequence[Detector] | Table | None
+    alarms: Sequence[Alarm] | Table | None
+    refuges: Sequence[Shelter] | Table | None
+    compartments: Sequence[Shelter] | Table | None
+    lifts: Sequence[Lift] | Table | None
+    assembly_points: Sequence[Shelter] | Table | None
+    events: Sequence[Event] | Table | None
+    bookmarks: Sequence[Bookmark] | Table | None
+    controls: Sequence[Control] | Table | None
     drill: Drill | None
-    parameters: Mapping[str, float]
-    measures: Sequence[Measure]
-    expect: Sequence[Expectation]
+    parameters: Mapping[str, Number] | None
+    measures: Sequence[Measure] | None
+    expect: Sequence[Expectation] | None
 
 
 Seating = TypedDict(
     "Seating",
     {
         "name": "str",
-        "repeat": "tuple[int, int] | None",
+        "repeat": "tuple[Whole, Whole] | None",
         "floor": "str | None",
         "from": "Point",
         "to": "Point",
         "facing": "Point",
-        "rows": "int",
-        "curve": "float",
-        "pitch": "float",
-        "rise": "float",
-        "seat_width": "float",
-        "aisles": "Sequence[float]",
-        "aisle_width": "float",
-        "entry": "Entry",
+        "rows": "Whole",
+        "curve": "Number | None",
+        "pitch": "Number | None",
+        "rise": "Number | None",
+        "seat_width": "Number | None",
+        "aisles": "Sequence[Number] | None",
+        "aisle_width": "Number | None",
+        "entry": "Entry | None",
         "leads_to": "str | None",
+        "from_": "Point",
     },
     total=False,
 )
@@ -815,7 +838,7 @@ class SecondCheck(TypedDict, total=False):
     """It needs `service`, `share`."""
 
     service: str
-    share: float
+    share: Number
 
 
 class Service(TypedDict, total=False):
@@ -824,9 +847,9 @@ class Service(TypedDict, total=False):
     name: str
     floor: str | None
     time: Distribution
-    lanes: Sequence[Lane]
-    line: Points
-    spacing: float
+    lanes: Sequence[Lane] | Table
+    line: Points | None
+    spacing: Number | None
     patience: Distribution | None
     turn_back: str | None
     second_check: SecondCheck | None
@@ -836,7 +859,7 @@ class Shelter(TypedDict, total=False):
     """It needs `name`, `area`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     area: Shape
 
@@ -844,42 +867,42 @@ class Shelter(TypedDict, total=False):
 class Sign(TypedDict, total=False):
     """It needs `at`, `to`."""
 
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     at: Point
     to: Point
     to_floor: str | None
-    height: float
-    lit: bool
+    height: Number | None
+    lit: bool | None
 
 
 class Sprinklers(TypedDict, total=False):
     """It needs `name`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     area: Shape | None
-    spacing: float
-    temperature: float
-    rti: float
-    density: float
-    shut: bool
+    spacing: Number | None
+    temperature: Number | None
+    rti: Number | None
+    density: Number | None
+    shut: bool | None
 
 
 class Stair(TypedDict, total=False):
     """It needs `name`, `lower`, `upper`, `foot`, `head`, `width`."""
 
     name: str
-    repeat: tuple[int, int] | None
-    kind: StairKind
+    repeat: tuple[Whole, Whole] | None
+    kind: StairKind | None
     lower: str
     upper: str
     foot: Point
     head: Point
-    width: float
-    riser: float | None
-    tread: float | None
+    width: Number
+    riser: Number | None
+    tread: Number | None
 
 
 class Stairwell(TypedDict, total=False):
@@ -888,18 +911,18 @@ class Stairwell(TypedDict, total=False):
     name: str
     lower: str
     upper: str
-    form: StairForm
+    form: StairForm | None
     foot: Point
     back: Point
-    width: float
-    turn: Hand
-    well: float
+    width: Number
+    turn: Hand | None
+    well: Number | None
 
 
 class Street(TypedDict, total=False):
     """It needs `width`, `along`."""
 
-    width: float
+    width: Number
     along: Points
 
 
@@ -913,44 +936,44 @@ class Sweep(TypedDict, total=False):
 class Tastes(TypedDict, total=False):
     """Each field has a default."""
 
-    building: float
-    amenity: float
-    natural: float
-    office: float
-    shop: float
-    sport: float
+    building: Number | None
+    amenity: Number | None
+    natural: Number | None
+    office: Number | None
+    shop: Number | None
+    sport: Number | None
 
 
 class Team(TypedDict, total=False):
     """Each field has a default."""
 
-    order: Order
-    to: Haven
-    fetches: Sequence[str]
-    firefighters: bool
-    evacuation_chairs: bool
+    order: Order | None
+    to: Haven | None
+    fetches: Sequence[str] | None
+    firefighters: bool | None
+    evacuation_chairs: bool | None
 
 
 class Town(TypedDict, total=False):
     """Each field has a default."""
 
     generate: Recipe | None
-    credit: str
-    latitude: float
-    longitude: float
-    streets: Sequence[Street]
-    squares: Shapes
-    buildings: Sequence[Building]
-    greens: Shapes
-    waters: Shapes
-    places: Sequence[Places]
+    credit: str | None
+    latitude: Number | None
+    longitude: Number | None
+    streets: Sequence[Street] | Table | None
+    squares: Shapes | None
+    buildings: Sequence[Building] | Table | None
+    greens: Shapes | None
+    waters: Shapes | None
+    places: Sequence[Places] | Table | None
 
 
 class Trip(TypedDict, total=False):
     """It needs `to`, `every`."""
 
     to: str
-    every: float
+    every: Number
 
 
 class Vehicle(TypedDict, total=False):
@@ -958,15 +981,15 @@ class Vehicle(TypedDict, total=False):
 
     name: str
     floor: str | None
-    size: tuple[float, float, float]
-    path: Sequence[VehicleStop]
-    then: VehicleEnding
+    size: tuple[Number, Number, Number] | None
+    path: Sequence[VehicleStop] | Table
+    then: VehicleEnding | None
 
 
 class VehicleStop(TypedDict, total=False):
     """It needs `time`, `at`."""
 
-    time: float
+    time: Number
     at: Point
 
 
@@ -974,24 +997,24 @@ class Vent(TypedDict, total=False):
     """It needs `name`, `area`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     area: Shape
-    fan: float | None
-    shut: bool
-    opens_on_alarm: bool
+    fan: Number | None
+    shut: bool | None
+    opens_on_alarm: bool | None
 
 
 class Wall(TypedDict, total=False):
     """It needs `name`, `along`."""
 
     name: str
-    repeat: tuple[int, int] | None
+    repeat: tuple[Whole, Whole] | None
     floor: str | None
     along: Points
-    thickness: float
-    doors: Sequence[HeldDoor]
-    windows: Sequence[HeldWindow]
+    thickness: Number | None
+    doors: Sequence[HeldDoor] | Table | None
+    windows: Sequence[HeldWindow] | Table | None
 
 
 class Want(TypedDict, total=False):
@@ -999,9 +1022,9 @@ class Want(TypedDict, total=False):
 
     group: str | None
     watch: str | None
-    trips: Sequence[Trip]
-    urge: float
-    pleasure: float
+    trips: Sequence[Trip] | Table | None
+    urge: Number | None
+    pleasure: Number | None
 
 
 class Waypoint(TypedDict, total=False):
@@ -1010,21 +1033,22 @@ class Waypoint(TypedDict, total=False):
     name: str
     floor: str | None
     at: Point
-    links: Sequence[str]
+    links: Sequence[str] | None
 
 
 Window = TypedDict(
     "Window",
     {
         "name": "str",
-        "repeat": "tuple[int, int] | None",
+        "repeat": "tuple[Whole, Whole] | None",
         "floor": "str | None",
         "from": "Point",
         "to": "Point",
-        "sill": "float",
-        "head": "float",
-        "open": "bool",
+        "sill": "Number | None",
+        "head": "Number | None",
+        "open": "bool | None",
         "escape": "bool | None",
+        "from_": "Point",
     },
     total=False,
 )

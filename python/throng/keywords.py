@@ -115,7 +115,7 @@ class Accuse(Keyword):
     One form of `fields.Intervention`.
     """
 
-    def __init__(self, id: int, /) -> None: ...
+    def __init__(self, id: fields.Whole, /) -> None: ...
 
 
 class AddBarrier(Keyword):
@@ -149,7 +149,12 @@ class AddPeople(Keyword):
     """
 
     def __init__(
-        self, count: int, area: fields.Shape, *, group: str | None = None, floor: str | None = None
+        self,
+        count: fields.Whole,
+        area: fields.Shape,
+        *,
+        group: str | None = None,
+        floor: str | None = None,
     ) -> None: ...
 
 
@@ -159,7 +164,7 @@ class AllOutWithin(Keyword):
     One form of `fields.Expectation`.
     """
 
-    def __init__(self, seconds: float, /) -> None: ...
+    def __init__(self, seconds: fields.Number, /) -> None: ...
 
 
 class Always(Keyword):
@@ -235,7 +240,7 @@ class Circle(Keyword):
     One form of `fields.Shape`.
     """
 
-    def __init__(self, centre: fields.Point, radius: float, /) -> None: ...
+    def __init__(self, centre: fields.Point, radius: fields.Number, /) -> None: ...
 
 
 class Close(Keyword):
@@ -253,7 +258,7 @@ class CloseLane(Keyword):
     One form of `fields.Intervention`.
     """
 
-    def __init__(self, service: str, lane: int, /) -> None: ...
+    def __init__(self, service: str, lane: fields.Whole, /) -> None: ...
 
 
 class Collapse(Keyword):
@@ -262,7 +267,7 @@ class Collapse(Keyword):
     One form of `fields.Intervention`.
     """
 
-    def __init__(self, id: int, /) -> None: ...
+    def __init__(self, id: fields.Whole, /) -> None: ...
 
 
 class Compartment(Keyword):
@@ -310,7 +315,7 @@ class Escalator(Keyword):
     One form of `fields.StairKind`.
     """
 
-    def __init__(self, speed: float, /) -> None: ...
+    def __init__(self, speed: fields.Number, /) -> None: ...
 
 
 class Exit(Keyword):
@@ -325,7 +330,7 @@ class Exponential(Keyword):
     One form of `fields.Distribution`.
     """
 
-    def __init__(self, mean: float, /) -> None: ...
+    def __init__(self, mean: fields.Number, /) -> None: ...
 
 
 class Extinguish(Keyword):
@@ -356,7 +361,7 @@ class Fixed(Keyword):
     One form of `fields.Distribution`.
     """
 
-    def __init__(self, value: float, /) -> None: ...
+    def __init__(self, value: fields.Number, /) -> None: ...
 
 
 class Flood(Keyword):
@@ -372,7 +377,7 @@ class Flood(Keyword):
     """
 
     def __init__(
-        self, name: str, rise: float, depth: float, *, floor: str | None = None
+        self, name: str, rise: fields.Number, depth: fields.Number, *, floor: str | None = None
     ) -> None: ...
 
 
@@ -382,7 +387,7 @@ class Hill(Keyword):
     One form of `fields.Layer`.
     """
 
-    def __init__(self, at: fields.Point, radius: float, height: float) -> None: ...
+    def __init__(self, at: fields.Point, radius: fields.Number, height: fields.Number) -> None: ...
 
 
 class Hold(Keyword):
@@ -407,9 +412,9 @@ class Image(Keyword):
     def __init__(
         self,
         picture: fields.TerrainPicture,
-        high: float,
+        high: fields.Number,
         *,
-        low: float | None = None,
+        low: fields.Number | None = None,
         corners: tuple[fields.Point, fields.Point] | None = None,
     ) -> None: ...
 
@@ -420,7 +425,7 @@ class InSeeds(Keyword):
     One form of `fields.Expectation`.
     """
 
-    def __init__(self, least: int, seeds: int, claim: str, /) -> None: ...
+    def __init__(self, least: fields.Whole, seeds: fields.Whole, claim: str, /) -> None: ...
 
 
 class Leave(Keyword):
@@ -435,7 +440,7 @@ class Leg(Keyword):
     One form of `fields.Side`.
     """
 
-    def __init__(self, corner: int, /) -> None: ...
+    def __init__(self, corner: fields.Whole, /) -> None: ...
 
 
 class LimitFlow(Keyword):
@@ -448,7 +453,7 @@ class LimitFlow(Keyword):
         rate: In persons a second; no limit if left out.
     """
 
-    def __init__(self, door: str, *, rate: float | None = None) -> None: ...
+    def __init__(self, door: str, *, rate: fields.Number | None = None) -> None: ...
 
 
 class Line(Keyword):
@@ -483,7 +488,7 @@ class LogNormal(Keyword):
     One form of `fields.Distribution`.
     """
 
-    def __init__(self, mean: float, deviation: float, /) -> None: ...
+    def __init__(self, mean: fields.Number, deviation: fields.Number, /) -> None: ...
 
 
 class Meter(Keyword):
@@ -492,7 +497,7 @@ class Meter(Keyword):
     One form of `fields.Intervention`.
     """
 
-    def __init__(self, post: str, rate: float, /) -> None: ...
+    def __init__(self, post: str, rate: fields.Number, /) -> None: ...
 
 
 class Named(Keyword):
@@ -523,7 +528,12 @@ class Noise(Keyword):
     """
 
     def __init__(
-        self, height: float, spacing: float, *, seed: int | None = None, octaves: int | None = None
+        self,
+        height: fields.Number,
+        spacing: fields.Number,
+        *,
+        seed: fields.Whole | None = None,
+        octaves: fields.Whole | None = None,
     ) -> None: ...
 
 
@@ -533,7 +543,7 @@ class Normal(Keyword):
     One form of `fields.Distribution`.
     """
 
-    def __init__(self, mean: float, deviation: float, /) -> None: ...
+    def __init__(self, mean: fields.Number, deviation: fields.Number, /) -> None: ...
 
 
 class North(Keyword):
@@ -548,7 +558,7 @@ class Of(Keyword):
     One form of `fields.Party`.
     """
 
-    def __init__(self, count: int, /) -> None: ...
+    def __init__(self, count: fields.Whole, /) -> None: ...
 
 
 class OnAverage(Keyword):
@@ -557,7 +567,7 @@ class OnAverage(Keyword):
     One form of `fields.Expectation`.
     """
 
-    def __init__(self, seeds: int, claim: str, /) -> None: ...
+    def __init__(self, seeds: fields.Whole, claim: str, /) -> None: ...
 
 
 class Open(Keyword):
@@ -575,7 +585,7 @@ class OpenLane(Keyword):
     One form of `fields.Intervention`.
     """
 
-    def __init__(self, service: str, lane: int, /) -> None: ...
+    def __init__(self, service: str, lane: fields.Whole, /) -> None: ...
 
 
 class Outside(Keyword):
@@ -643,7 +653,10 @@ class Profile(Keyword):
     """
 
     def __init__(
-        self, count: int, area: fields.Shape, levels: Sequence[tuple[float, float]]
+        self,
+        count: fields.Whole,
+        area: fields.Shape,
+        levels: Sequence[tuple[fields.Number, fields.Number]],
     ) -> None: ...
 
 
@@ -671,7 +684,7 @@ class Random(Keyword):
     One form of `fields.Placement`.
     """
 
-    def __init__(self, count: int, area: fields.Shape, rate: float) -> None: ...
+    def __init__(self, count: fields.Whole, area: fields.Shape, rate: fields.Number) -> None: ...
 
 
 class Recast(Keyword):
@@ -685,7 +698,9 @@ class Recast(Keyword):
         group: The group; everyone if left out.
     """
 
-    def __init__(self, personality: str, share: float, *, group: str | None = None) -> None: ...
+    def __init__(
+        self, personality: str, share: fields.Number, *, group: str | None = None
+    ) -> None: ...
 
 
 class Rect(Keyword):
@@ -734,7 +749,7 @@ class Repeat(Keyword):
     @overload
     def __init__(self) -> None: ...
     @overload
-    def __init__(self, seconds: float, /) -> None: ...
+    def __init__(self, seconds: fields.Number, /) -> None: ...
     def __init__(self, *values: object, **named: object) -> None: ...
 
 
@@ -759,7 +774,7 @@ class RunEscalator(Keyword):
         speed: Along its slope, in metres a second: positive upwards, and 0 to stop it.
     """
 
-    def __init__(self, name: str, speed: float) -> None: ...
+    def __init__(self, name: str, speed: fields.Number) -> None: ...
 
 
 class Scatter(Keyword):
@@ -768,7 +783,7 @@ class Scatter(Keyword):
     One form of `fields.Placement`.
     """
 
-    def __init__(self, count: int, area: fields.Shape, /) -> None: ...
+    def __init__(self, count: fields.Whole, area: fields.Shape, /) -> None: ...
 
 
 class Seats(Keyword):
@@ -777,13 +792,13 @@ class Seats(Keyword):
     One form of `fields.Placement`.
     """
 
-    def __init__(self, in_: str, *, count: int | None = None) -> None: ...
+    def __init__(self, in_: str, *, count: fields.Whole | None = None) -> None: ...
 
 
 class Seconds(Keyword):
     """One form of `fields.Period`."""
 
-    def __init__(self, start: float, end: float, /) -> None: ...
+    def __init__(self, start: fields.Number, end: fields.Number, /) -> None: ...
 
 
 class SendSteward(Keyword):
@@ -824,7 +839,7 @@ class SetParameter(Keyword):
     One form of `fields.Intervention`.
     """
 
-    def __init__(self, path: str, value: float, /) -> None: ...
+    def __init__(self, path: str, value: fields.Number, /) -> None: ...
 
 
 class SilenceAlarm(Keyword):
@@ -872,7 +887,7 @@ class Source(Keyword):
     One form of `fields.Placement`.
     """
 
-    def __init__(self, count: int, area: fields.Shape, rate: float) -> None: ...
+    def __init__(self, count: fields.Whole, area: fields.Shape, rate: fields.Number) -> None: ...
 
 
 class South(Keyword):
@@ -917,7 +932,7 @@ class StartFire(Keyword):
         at: fields.Point,
         *,
         fuel: str | None = None,
-        age: float | None = None,
+        age: fields.Number | None = None,
         floor: str | None = None,
     ) -> None: ...
 
@@ -955,7 +970,7 @@ class Stir(Keyword):
     def __init__(
         self,
         emotion: fields.Emotion,
-        amount: float,
+        amount: fields.Number,
         *,
         group: str | None = None,
         area: fields.Shape | None = None,
@@ -969,7 +984,9 @@ class StirOne(Keyword):
     One form of `fields.Intervention`.
     """
 
-    def __init__(self, id: int, emotion: fields.Emotion, amount: float, /) -> None: ...
+    def __init__(
+        self, id: fields.Whole, emotion: fields.Emotion, amount: fields.Number, /
+    ) -> None: ...
 
 
 class Stroll(Keyword):
@@ -988,9 +1005,9 @@ class Stroll(Keyword):
         *,
         length: fields.Distribution | None = None,
         method: fields.Method | None = None,
-        alpha: float | None = None,
+        alpha: fields.Number | None = None,
         tastes: fields.Tastes | None = None,
-        variety: float | None = None,
+        variety: fields.Number | None = None,
         walk: fields.Distribution | None = None,
         pause: fields.Distribution | None = None,
         stranger: Sequence[fields.Oddity] | None = None,
@@ -1036,7 +1053,7 @@ class Threat(Keyword):
     """
 
     def __init__(
-        self, name: str, at: fields.Point, radius: float, *, floor: str | None = None
+        self, name: str, at: fields.Point, radius: fields.Number, *, floor: str | None = None
     ) -> None: ...
 
 
@@ -1047,7 +1064,10 @@ class Trains(Keyword):
     """
 
     def __init__(
-        self, area: fields.Shape, loads: Sequence[tuple[float, int]], rate: float
+        self,
+        area: fields.Shape,
+        loads: Sequence[tuple[fields.Number, fields.Whole]],
+        rate: fields.Number,
     ) -> None: ...
 
 
@@ -1066,7 +1086,7 @@ class Uniform(Keyword):
     One form of `fields.Distribution`.
     """
 
-    def __init__(self, low: float, high: float, /) -> None: ...
+    def __init__(self, low: fields.Number, high: fields.Number, /) -> None: ...
 
 
 class Visit(Keyword):
@@ -1076,7 +1096,10 @@ class Visit(Keyword):
     """
 
     def __init__(
-        self, stops: Sequence[fields.GoalStop], *, then: fields.GoalEnding | None = None
+        self,
+        stops: Sequence[fields.GoalStop] | fields.Table,
+        *,
+        then: fields.GoalEnding | None = None,
     ) -> None: ...
 
 
@@ -1086,7 +1109,7 @@ class Wall(Keyword):
     One form of `fields.Shape`.
     """
 
-    def __init__(self, points: fields.Points, thickness: float, /) -> None: ...
+    def __init__(self, points: fields.Points, thickness: fields.Number, /) -> None: ...
 
 
 class West(Keyword):

@@ -50,7 +50,7 @@ VALUE_NAMES = {
     "Wkt": "text",
 }
 KIND_NAMES = {"text": "name", "integer": "count", "enum": "area", "list": "points"}
-PLAIN = {"bool": "bool", "integer": "int", "number": "float", "text": "str"}
+PLAIN = {"bool": "bool", "text": "str"}
 
 
 def is_bare(payload: Type) -> bool:
@@ -92,7 +92,11 @@ def annotation(wanted: Type, module: str = "") -> str:
         return f"{module}Points"
     if wanted.kind == "list" and inner == [f"{module}Shape"]:
         return f"{module}Shapes"
+    if wanted.kind == "list" and wanted.items[0].kind == "struct":
+        return f"Sequence[{inner[0]}] | {module}Table"
     forms = {
+        "integer": f"{module}Whole",
+        "number": f"{module}Number",
         "point": f"{module}Point",
         "option": " | ".join([*inner, "None"]),
         "union": " | ".join(inner),
@@ -209,7 +213,7 @@ __all__ = {names}
 
 
 def alias(name: str, enum: Type) -> str:
-    bare = [member for member, payload in enum.members.items() if is_bare(payload)]
+    bare = [member for member, payload in enum.members.items() if not payload.needs_values]
     choices = [f"Literal{bare}"] if bare else []
     if enum in enums_with_values():
         choices += [f"keywords.{member}" for member in enum.members]
@@ -222,8 +226,12 @@ def alias(name: str, enum: Type) -> str:
 
 
 def typed_dict(name: str, struct: Type) -> str:
-    types = {field: annotation(holds) for field, holds in struct.members.items()}
+    types = {
+        field: annotation(holds.bare) + ("" if field in struct.required else " | None")
+        for field, holds in struct.members.items()
+    }
     if any(map(keyword.iskeyword, types)):
+        types |= {spelt(field): written for field, written in types.items()}
         return f"{name} = TypedDict({name!r}, {types}, total=False)\n"
     needed = [f"`{field}`" for field in struct.required if field != "version"]
     needs = f"It needs {', '.join(needed)}." if needed else "Each field has a default."
@@ -244,21 +252,30 @@ No key is marked as required, since a scene may take it from its base.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
 import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from . import keywords
+from ._arguments import Number as Number
+from ._arguments import Whole as Whole
 
-Point: TypeAlias = Sequence[float] | NDArray[Any] | shapely.Point
+
+class Table(Protocol):
+    """A data frame. Without stubs, pandas's own class is `Any`, and would let anything pass."""
+
+    def itertuples(self) -> Iterable[Any]: ...
+
+
+Point: TypeAlias = Sequence[Number] | NDArray[Any] | shapely.Point
 Points: TypeAlias = (
-    Sequence[Point] | NDArray[Any] | shapely.Point | shapely.MultiPoint | shapely.LineString
+    Sequence[Point] | NDArray[Any] | Table | shapely.Point | shapely.MultiPoint | shapely.LineString
 )
-{aliases}Shapes: TypeAlias = Sequence[Shape] | BaseGeometry
+{aliases}Shapes: TypeAlias = Sequence[Shape] | Shape
 
 {structs}'''
 
