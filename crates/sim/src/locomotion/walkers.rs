@@ -26,7 +26,7 @@ const YIELDS_IN: f32 = 2.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Walkers>()
         .add_inspection(tell_limits)
-        .add_systems(Step, release.in_set(Phase::Leave))
+        .add_systems(Step, release.in_set(Phase::Stride))
         .add_systems(Step, (gather, avoid).chain().in_set(Moving::Avoid));
 }
 

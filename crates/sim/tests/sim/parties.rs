@@ -83,3 +83,18 @@ fn a_follower_does_not_walk_back_to_a_waypoint_that_they_have_passed() {
         );
     }
 }
+
+#[test]
+fn stragglers_who_turn_to_join_their_party_do_not_turn_back_to_a_nearer_door() {
+    let mut simulation = throng_sim::Simulation::new(crate::support::scene(
+        r#"time_limit: 200,
+        floors: [(walkable: [Rect((0, 0), (35, 3)), Rect((0, 3.2), (35, 25)), Rect((15, 3), (17, 3.2)), Rect((32, 3), (34, 3.2))])],
+        exits: [(name: "gate", area: Rect((2, 24), (30, 25)))],
+        groups: [
+            (name: "teacher", place: At([(16, 9)]), party: Named("class"), steward: true),
+            (name: "pupils", place: At([(26, 1), (27, 2), (28, 1), (29, 2)]), party: Named("class")),
+        ]"#,
+    ));
+    simulation.run_until(200.0);
+    assert!(simulation.summary().out == 5 && simulation.time() < 45.0, "{} s", simulation.time());
+}

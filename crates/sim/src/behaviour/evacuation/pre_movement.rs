@@ -23,7 +23,7 @@ use crate::world::people::{
     Itinerary, Locomotion, Motion, Person, Route, Situation, Stimuli, Target,
 };
 use crate::world::site::Site;
-use crate::world::{ActiveScene, BeatClock, HooksApp, StateApp};
+use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, StateApp};
 
 /// How often people glance at their neighbours, in seconds, and how far, in metres.
 const GLANCE: f32 = 1.0;
@@ -200,7 +200,7 @@ type Responder<'a> = (
 
 pub(super) fn respond(
     In(swayed): In<Vec<PersonId>>,
-    (scene, site): (Res<ActiveScene>, Res<Site>),
+    (scene, site, steps): (Res<ActiveScene>, Res<Site>, Res<Clock>),
     (parameters, clock, mut alarm): (Res<Tuning>, Res<BeatClock>, ResMut<Alarm>),
     mut people: Query<Responder>,
 ) {
@@ -218,7 +218,7 @@ pub(super) fn respond(
         let own = own.into_inner();
         let was_unaware = own.cue.is_none();
         for announcement in announcements.iter().filter(|each| each.reaches(&site, motion.place)) {
-            if !complies(&scene, person, companion, clock.tick, rules) {
+            if !complies(&scene, person, companion, steps.tick, rules) {
                 own.take(Cue::Alarm, time, rules);
                 continue;
             }

@@ -50,7 +50,10 @@ impl Meeting<'_> {
                 true => (lead.motion.place.at - own.motion.place.at).dot(lead.companion.onward),
                 false => by_way,
             };
-            let is_astray = !is_near && self.distance(own, lead) > by_way.abs() + straggle;
+            // One who has turned to join the others keeps to that, or would turn back and forth.
+            let is_astray = !is_near
+                && (matches!(former[index], Part::Joins(_))
+                    || self.distance(own, lead) > by_way.abs() + straggle);
             if is_astray && own.companion.waited > self.parameters.company.patience {
                 continue;
             }

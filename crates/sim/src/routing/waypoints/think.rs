@@ -28,7 +28,7 @@ use crate::world::site::{Bottleneck, Spot};
 const VIA_PASSED: f32 = 1.5;
 /// A chosen bottleneck has been passed, or one beside it, by those this near on its far side.
 const BOTTLENECK_PASSED: f32 = 6.0;
-/// Above this density, people weigh their way a third as often, and look to either side at one angle a time.
+/// Above this density, people weigh their way half as often, and look to either side at one angle a time.
 const THICK: f32 = 1.0;
 /// At this density, people go with the crowd, and at most edge over to the next gate.
 const HEMMED_IN: f32 = 3.5;
@@ -216,7 +216,7 @@ impl Thinker<'_> {
         let (routing, now) = (&world.parameters.routing, world.clock.time() as f32);
         let is_first = self.choices.next_choice == 0;
         let is_in_thick = self.timers.density > THICK;
-        let interval = routing.choice_interval * if is_in_thick { 3.0 } else { 1.0 };
+        let interval = routing.choice_interval * if is_in_thick { 2.0 } else { 1.0 };
         self.choices.next_choice = self.next_turn(world.clock, interval);
         let round =
             (world.clock.tick + u64::from(self.person.id.0)) / world.clock.beats_in(interval);
