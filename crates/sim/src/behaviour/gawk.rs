@@ -6,6 +6,7 @@ use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::perception::Crowd;
 use crate::prelude::*;
 use crate::world::people::{Destination, Locomotion, Person};
+use crate::world::site::Site;
 use crate::world::{BeatClock, StateApp};
 
 /// It interrupts an itinerary, and gives way to everything else.
@@ -23,7 +24,7 @@ pub fn plugin(app: &mut App) {
 struct Stared(f32);
 
 fn gawk(
-    (crowd, clock): (Res<Crowd>, Res<BeatClock>),
+    (site, crowd, clock): (Res<Site>, Res<Crowd>, Res<BeatClock>),
     others: Query<&Locomotion>,
     mut people: Query<(Entity, &mut Stared, &mut Proposals)>,
 ) {
@@ -31,7 +32,7 @@ fn gawk(
         others.get(crowd.members[slot].entity).is_ok_and(|other| other.posture == Posture::Down)
     };
     for (entity, mut stared, mut proposals) in &mut people {
-        if stared.0 < SECONDS && crowd.near(crowd.slot_of(entity)).any(is_down) {
+        if stared.0 < SECONDS && crowd.seen(&site, crowd.slot_of(entity)).any(is_down) {
             stared.0 += clock.dt();
             proposals.offer(Proposal::new(GAWK, Destination::Nowhere, "staring"));
         }

@@ -52,11 +52,7 @@ fn halfway(site: &Site, from: Place, to: Place) -> Place {
 }
 
 /// A door may have been locked across a move, or a barrier may have renumbered the cells.
-fn cut_short(world: &mut World, intervention: &Intervention) {
-    use Intervention::{AddBarrier, Close, Lock, SoundAlarm};
-    if !matches!(intervention, AddBarrier { .. } | Close(_) | Lock(_) | SoundAlarm { .. }) {
-        return;
-    }
+fn cut_short(world: &mut World, _: &Intervention) {
     let site = world.resource::<Site>().clone();
     for (motion, mut stride) in world.query::<(&Motion, &mut Stride)>().iter_mut(world) {
         stride.0 = stride.0.and_then(|end| {

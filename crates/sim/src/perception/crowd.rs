@@ -151,6 +151,7 @@ impl Crowd {
     }
 
     /// The slots of the neighbours with no wall, locked door or barrier between, nearest first.
+    /// It may leave out some who are beyond [`REMOTE`].
     #[inline]
     pub fn near(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
         let mask = self.vicinities[slot].unobstructed;

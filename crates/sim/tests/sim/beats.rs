@@ -13,6 +13,7 @@ fn two_rooms(fields: &str) -> Scene {
     scene(&format!(
         r#"floors: [(walkable: [Rect((0, 0), (30, 4))])],
         doors: [(name: "door", from: (10, 0), to: (10, 4))],
+        posts: [(name: "post", from: (11, 0), to: (11, 4), facing: (5, 2))],
         exits: [(name: "end", area: Rect((29, 0), (30, 4)))],
         groups: [(name: "all", place: Scatter(40, Rect((0, 0), (9, 4))))], {fields}"#
     ))
@@ -41,12 +42,13 @@ fn somebody_walks_as_far_in_each_step_as_their_velocity_says() {
 fn nobody_passes_a_door_or_a_barrier_that_shuts_in_any_step() {
     let (from, to) = (glam::dvec2(10.5, 0.0).into(), glam::dvec2(10.5, 4.0).into());
     let barrier = Intervention::AddBarrier { name: "tape".into(), from, to, floor: None };
-    for (shutting, x) in [(Intervention::Lock("door".into()), 10.0), (barrier, 10.5)] {
+    let (lock, cordon) = (Intervention::Lock("door".into()), Intervention::Cordon("post".into()));
+    for (shutting, x) in [(lock, 10.0), (barrier, 10.5), (cordon, 11.0)] {
         let beyond = |simulation: &Simulation| {
             simulation.frame().people.iter().filter(|person| person.position.x > x).count()
         };
         let (mut simulation, mut stopped) = (Simulation::new(two_rooms("")), 0);
-        while simulation.time() < 8.0 {
+        while simulation.time() < 10.0 {
             let (snapshot, before) = (simulation.snapshot(), beyond(&simulation));
             simulation.intervene(shutting.clone()).unwrap();
             simulation.step();
