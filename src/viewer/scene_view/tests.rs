@@ -147,7 +147,11 @@ fn a_queue_is_as_long_when_the_camera_sees_only_part_of_it() {
 
 #[test]
 fn the_contagion_overlay_has_an_arrow_from_somebody_who_shows_the_emotion() {
-    let (mut view, moment) = shipped("behaviour/contagion", 8.0);
+    let is_catching = |to: &&PersonView| to.catching.is_some_and(|(_, felt)| !to.emotions.is(felt));
+    let moments =
+        [2.0, 3.0, 8.0, 10.0].map(|time| shipped("behaviour/contagion", time)).into_iter();
+    let busiest = moments.max_by_key(|(_, at)| at.frame.people.iter().filter(is_catching).count());
+    let (mut view, moment) = busiest.unwrap();
     let (people, mut passes) = (&moment.frame.people, 0);
     for to in people {
         if let Some((from, emotion)) = to.catching.filter(|&(_, felt)| !to.emotions.is(felt)) {
