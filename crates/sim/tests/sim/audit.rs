@@ -20,6 +20,8 @@ pub struct Audit {
     /// By floor and square metre, the walls within a metre.
     walls: HashMap<(u32, IVec2), Vec<Wall>>,
     before: Frame,
+    /// Whom each helper moved when the present beat began.
+    escorts: BTreeMap<PersonId, PersonId>,
     keeps_paths: bool,
 }
 
@@ -38,6 +40,7 @@ impl Audit {
             simulation,
             paths: BTreeMap::new(),
             walls,
+            escorts: BTreeMap::new(),
             keeps_paths: true,
         }
     }
@@ -54,6 +57,11 @@ impl Audit {
     pub fn play_until(&mut self, seconds: f64) -> Summary {
         let people = self.simulation.summary().people;
         while self.simulation.time() < seconds && !self.simulation.finished() {
+            if self.simulation.steps().is_multiple_of(2) || self.simulation.scene().time_step > 0.05
+            {
+                let people = self.before.people.iter();
+                self.escorts = people.filter_map(|it| Some((it.id, it.escorts?))).collect();
+            }
             self.simulation.step();
             let frame = self.simulation.frame();
             self.check(&frame);
@@ -128,8 +136,9 @@ impl Audit {
                 .flatten()
             {
                 // Helpers lean over the one whom they move, and reach past each other.
+                // One who lets go is not avoided until the next beat.
                 let unit = |view: &PersonView| {
-                    view.escorts.or(self.earlier(view).and_then(|it| it.escorts)).unwrap_or(view.id)
+                    view.escorts.or(self.escorts.get(&view.id).copied()).unwrap_or(view.id)
                 };
                 if unit(person) == unit(other) {
                     continue;
