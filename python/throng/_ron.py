@@ -175,7 +175,7 @@ class _Writer:
         for kind in "doors", "windows":
             held = room.get(kind)
             if isinstance(held, pd.DataFrame):
-                held = [_tables.filled(row.items()) for row in held.to_dict("records")]
+                held = _tables.records(held)
             openings = held if isinstance(held, list | tuple) else []
             if any(isinstance(one, Mapping) and one.get("side") is None for one in openings):
                 self.doubts.append(
@@ -214,7 +214,7 @@ class _Writer:
 
     def rows(self, table: pd.DataFrame, wanted: Type) -> Iterable[object]:
         if wanted.kind == "struct":
-            return [_tables.filled(row.items()) for row in table.to_dict("records")]
+            return _tables.records(table)
         if wanted.kind == "point":
             table = _tables.coordinates(table)
         return table.itertuples(index=False)

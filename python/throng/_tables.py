@@ -20,3 +20,8 @@ def coordinates(table: pd.DataFrame | pd.Series[Any]) -> Any:
 def filled(cells: Iterable[tuple[Any, Any]]) -> dict[object, object]:
     """A row by column, less its blank cells."""
     return {key: one for key, one in cells if not (pd.api.types.is_scalar(one) and pd.isna(one))}
+
+
+def records(table: pd.DataFrame) -> list[dict[object, object]]:
+    """Each row as `filled` gives it."""
+    return [filled(row.items()) for row in table.to_dict("records")]

@@ -1,6 +1,7 @@
 //! Warns of people who have no way to their exit, even with every door open.
 
 use glam::Vec2;
+use throng_geometry::bounds;
 use throng_geometry::mesh::{Cell, CellId, passable_gap};
 use throng_model::population::CORE;
 use throng_model::shape::Point;
@@ -153,12 +154,10 @@ fn stranded_spot(scene: &Scene, group: &Group, reached: &[bool]) -> Option<Vec2>
         Spots::Within(zone) => {
             let (low, high) = zone.reachable.bounds()?;
             let may_be_cut_off = |(cell, &reached): (&Cell, &bool)| {
-                let (from, to) = cell.shape.bounds();
                 !reached
                     && !cell.is_furnished
                     && cell.surface as usize == floor
-                    && from.cmplt(plan.local(high)).all()
-                    && to.cmpgt(plan.local(low)).all()
+                    && bounds::overlap(cell.shape.bounds(), (plan.local(low), plan.local(high)))
             };
             if !plan.mesh.cells.iter().zip(reached).any(may_be_cut_off) {
                 return None;

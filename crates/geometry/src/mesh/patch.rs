@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
 
 use super::{CellId, Mesh, Place, Quad};
-use crate::{Region, Segment, Triangle};
+use crate::{Region, Segment, Triangle, bounds};
 
 /// The walkable part of an area on one surface.
 #[derive(Clone, Debug, Default)]
@@ -34,10 +34,7 @@ impl Patch {
             let mut cells: Vec<usize> = buckets
                 .flat_map(|buckets| buckets.within(low.as_dvec2(), high.as_dvec2()))
                 .collect();
-            cells.retain(|&cell| {
-                let (from, to) = mesh.cells[cell].shape.bounds();
-                from.cmplt(high).all() && to.cmpgt(low).all()
-            });
+            cells.retain(|&cell| bounds::overlap(mesh.cells[cell].shape.bounds(), (low, high)));
             cells.sort_unstable();
             cells.dedup();
             for cell in cells {

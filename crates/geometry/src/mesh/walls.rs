@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
 use super::{CellId, Mesh, Portal};
-use crate::{Segment, Triangle};
+use crate::{Segment, Triangle, bounds};
 
 /// Walls this near to any part of a cell are listed for it, in metres.
 pub const WALL_REACH: f32 = 1.0;
@@ -104,7 +104,7 @@ impl NearbyWalls {
             let sides = Quad::of_segments(&cell.shape.sides());
             let (low, high) = cell.shape.bounds();
             let is_near = |segment @ Segment { a, b }: Segment| {
-                (a.min(b).cmplt(high + WALL_REACH) & a.max(b).cmpgt(low - WALL_REACH)).all()
+                bounds::overlap((a.min(b), a.max(b)), (low - WALL_REACH, high + WALL_REACH))
                     && is_within_reach(&cell.shape, &sides, segment)
             };
             for other in mesh.flood_nearby(id, |portal| is_near(portal.segment)) {

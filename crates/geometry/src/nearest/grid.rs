@@ -92,14 +92,9 @@ impl Grid {
 
     /// The slots of everybody on the spot's layer and no farther than `radius`, ascending.
     pub fn within(&self, spot: LayeredPoint, radius: f32) -> impl Iterator<Item = usize> {
-        let [low, high] = cells(spot.at, spot.at, radius);
-        let south = strip_key(spot.layer, low[1]);
-        let first = self.strips.partition_point(|strip| strip.key < south);
-        self.runs(first, strip_key(spot.layer, high[1]), low[0], high[0]).flatten().filter(
-            move |&slot| {
-                radius >= 0.0 && self.point(slot).distance_squared(spot.at) <= radius * radius
-            },
-        )
+        self.runs_near(spot, radius).flatten().filter(move |&slot| {
+            radius >= 0.0 && self.point(slot).distance_squared(spot.at) <= radius * radius
+        })
     }
 
     /// The sum of `weights` over the squared distances of those [`within`](Self::within), four at a time.
@@ -110,11 +105,8 @@ impl Grid {
         radius: f32,
         weights: impl Fn(Vec4) -> Vec4,
     ) -> f32 {
-        let [low, high] = cells(spot.at, spot.at, radius);
-        let south = strip_key(spot.layer, low[1]);
-        let first = self.strips.partition_point(|strip| strip.key < south);
         let (mut sums, limit) = (Vec4::ZERO, Vec4::splat(radius * radius));
-        for run in self.runs(first, strip_key(spot.layer, high[1]), low[0], high[0]) {
+        for run in self.runs_near(spot, radius) {
             for slot in run.clone().step_by(4) {
                 let east = Vec4::from_slice(&self.xs[slot..]) - spot.at.x;
                 let north = Vec4::from_slice(&self.ys[slot..]) - spot.at.y;
@@ -126,6 +118,15 @@ impl Grid {
             }
         }
         sums.to_array().iter().sum()
+    }
+
+    /// Ascending runs of slots that hold at least everybody within `radius` of a spot.
+    #[inline]
+    fn runs_near(&self, spot: LayeredPoint, radius: f32) -> impl Iterator<Item = Range<usize>> {
+        let [low, high] = cells(spot.at, spot.at, radius);
+        let south = strip_key(spot.layer, low[1]);
+        let first = self.strips.partition_point(|strip| strip.key < south);
+        self.runs(first, strip_key(spot.layer, high[1]), low[0], high[0])
     }
 
     /// Ascending runs of slots that hold at least everybody within `margin` of a box in a strip.

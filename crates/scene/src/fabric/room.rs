@@ -1,7 +1,7 @@
 //! Rooms: named ground with walls all round, and a use that says how many it holds.
 
 use serde::{Deserialize, Serialize};
-use throng_geometry::{Region, ring};
+use throng_geometry::{Region, bounds, ring};
 use throng_model::shape::Shape;
 
 use super::opening::{HeldDoor, HeldWindow, Host};
@@ -135,10 +135,10 @@ fn without_inner_rooms(rooms: &[Room]) -> Vec<Room> {
     let mut net = rooms.to_vec();
     for floor in by_floor.chunk_by(|&a, &b| rooms[a].floor == rooms[b].floor) {
         for &outer in floor {
-            let ((low, high), size) = extents[outer];
+            let (extent, size) = extents[outer];
             let is_inner = |&&other: &&usize| {
-                let ((from, to), own) = extents[other];
-                own < size && from.cmplt(high).all() && to.cmpgt(low).all()
+                let (own_extent, own) = extents[other];
+                own < size && bounds::overlap(own_extent, extent)
             };
             for &inner in floor.iter().filter(is_inner).filter(|&&inner| !rooms[inner].has_walls) {
                 if net[inner].open_to.is_none_or(|known| extents[known].1 > size) {

@@ -9,7 +9,7 @@ use throng_model::summary::Departure;
 
 use super::{Accountable, Activity};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, in_parallel};
+use crate::world::columns::across_tables;
 use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Roster, Target};
 use crate::world::site::{Overlay, Site, Spot};
 use crate::world::{ActiveScene, Clock, Phase, SnapshotApp, Step, state_hash};
@@ -73,16 +73,10 @@ fn find_leavers(
         (entity, departure(person, motion, exit))
     };
     let mut leavers: Vec<_> = climbers.0.drain(..).map(climber).collect();
-    for table in people.contiguous_iter().expect(IN_TABLES) {
-        let people = in_parallel(table);
-        leavers.par_extend(
-            people
-                .filter(|(_, _, motion, body, ..)| {
-                    site.ground.has_exit[motion.place.cell as usize] || body.aid.is_some()
-                })
-                .filter_map(leaver),
-        );
-    }
+    let near_exits = across_tables(people.contiguous_iter()).filter(|(_, _, motion, body, ..)| {
+        site.ground.has_exit[motion.place.cell as usize] || body.aid.is_some()
+    });
+    leavers.par_extend(near_exits.filter_map(leaver));
     leavers
 }
 

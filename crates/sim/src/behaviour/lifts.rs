@@ -9,7 +9,7 @@ use throng_scene::lift::Lift;
 use super::{OwnBehaviourApp, Priority, Proposal, Proposals};
 use crate::perception::Crowd;
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, column, in_parallel};
+use crate::world::columns::{IN_TABLES, across_tables, column, in_parallel};
 use crate::world::people::{Body, Destination, Motion, Person, ServedAt, Target};
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, BeatClock, StateApp};
@@ -129,10 +129,8 @@ fn find_place(
             (is_there || crowd.near(crowd.slot_of(entity)).any(|slot| is_before(slot).is_some()))
                 .then_some(entity)
         };
-    let mut in_place = Vec::new();
-    for table in people.contiguous_iter().expect(IN_TABLES) {
-        in_place.par_extend(in_parallel(table).filter_map(is_in_place));
-    }
+    let mut in_place: Vec<_> =
+        across_tables(people.contiguous_iter()).filter_map(is_in_place).collect();
     in_place.sort_unstable();
     in_place
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Activity;
 use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, column, in_chunks, in_parallel};
+use crate::world::columns::{IN_TABLES, across_tables, column, in_chunks};
 use crate::world::people::{
     Destination, Intent, Itinerary, Journey, Motion, Person, Route, ServedAt, Target,
 };
@@ -160,10 +160,7 @@ fn pass_on_service(
         });
         Some((entity, ahead.reduce(f32::max)?))
     };
-    let mut news = Vec::new();
-    for table in people.contiguous_iter().expect(IN_TABLES) {
-        news.par_extend(in_parallel(table).filter_map(hears));
-    }
+    let news: Vec<_> = across_tables(people.contiguous_iter()).filter_map(hears).collect();
     for (entity, time) in news {
         let mut own = served.get_mut(entity).expect("everyone has one");
         own.0 = own.0.max(time);

@@ -17,7 +17,7 @@ use super::fire::Fires;
 use super::smoke::{HotLayer, Shutter};
 use super::{Danger, Dangers, others};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, in_parallel};
+use crate::world::columns::across_tables;
 use crate::world::people::{Body, Motion};
 use crate::world::site::{Glazing, Site, SwitchedOff};
 use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, SnapshotApp};
@@ -101,8 +101,8 @@ impl<'a> Now<'a> {
     }
 
     pub(super) fn of(world: &'a World) -> Self {
-        let now = Self::new(world.resource(), world.resource::<Tuning>(), world.resource());
-        Self { time: world.resource::<Clock>().time(), ..now }
+        let time = world.resource::<Clock>().time();
+        Self { site: world.resource(), parameters: world.resource::<Tuning>(), time }
     }
 }
 
@@ -230,17 +230,15 @@ fn door_openness(now: Now, people: &Query<(&Motion, &Body)>) -> Vec<f32> {
     let is_open = |door: &throng_scene::door::Door| door.low || door.state == DoorState::Open;
     let mut openness: Vec<f32> =
         doors.iter().map(|door| if is_open(door) { 1.0 } else { leak }).collect();
-    if doors.iter().any(|door| door.state == DoorState::Closed) {
+    if now.site.has_closed_doors() {
         let held = |(&Motion { place, .. }, &Body { radius, .. }): (&Motion, &Body)| {
             now.site.mesh().walls_near(place.cell).iter().filter_map(move |wall| {
                 let gate = wall.gate.filter(|&gate| now.site.is_closed(gate))?;
                 (wall.segment.distance(place.at) < radius + DOOR_SWING).then_some(gate)
             })
         };
-        for table in people.contiguous_iter().expect(IN_TABLES) {
-            let gates: Vec<_> = in_parallel(table).flat_map_iter(held).collect();
-            gates.into_iter().for_each(|gate| openness[gate as usize] = 1.0);
-        }
+        let gates: Vec<_> = across_tables(people.contiguous_iter()).flat_map_iter(held).collect();
+        gates.into_iter().for_each(|gate| openness[gate as usize] = 1.0);
     }
     openness
 }

@@ -14,7 +14,6 @@ use throng_geometry::mesh::Place;
 use throng_geometry::nearest::{self, Grid, Neighbours, Reach};
 use throng_geometry::simd::{prefetch_at, set_bits};
 use throng_model::frame::PersonId;
-use throng_scene::door::DoorState;
 
 use super::Loads;
 use crate::prelude::*;
@@ -257,8 +256,7 @@ fn obstructed(site: &Site, members: &[Member], neighbours: &Neighbours, slot: us
     }
     let is_hidden =
         |&rank: &usize| !site.is_clear(own.place, members[neighbours.at(slot, rank)].spot());
-    doubtful & remote
-        | set_bits(doubtful & !remote).filter(is_hidden).map(|rank| 1 << rank).sum::<u64>()
+    remote | set_bits(doubtful & !remote).filter(is_hidden).map(|rank| 1 << rank).sum::<u64>()
 }
 
 impl Entries {
@@ -319,7 +317,7 @@ pub(super) fn gather(
 ) {
     let (site, dt, crowd) = (&*site, clock.dt(), crowd.into_inner());
     crowd.ground = Arc::downgrade(&site.ground);
-    crowd.has_closed_doors = site.doors.iter().any(|door| door.state == DoorState::Closed);
+    crowd.has_closed_doors = site.has_closed_doors();
     let Crowd { members, neighbours, vicinities, loads, grid, slots, reach, entries, .. } = crowd;
     let tables = Tables::new(people.contiguous_iter());
     entries.list(site, tables.iter().map(|table| (table.columns.1, table.columns.4)));

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use throng_model::parameters::Routing;
 
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, in_parallel};
+use crate::world::columns::across_tables;
 use crate::world::people::{Motion, Person, Route};
 use crate::world::site::{Bottleneck, BottleneckId, Site};
 use crate::world::{BeatClock, SnapshotApp, StateApp};
@@ -64,10 +64,8 @@ pub(super) fn count(
             ahead.filter_map(|id| all.get(id?)).filter(move |it| !it.is_passed_at(at, JUST_PAST));
         ahead.map(move |each| (each.id, each.mouth.at.distance(at).to_bits()))
     };
-    let mut places = Vec::new();
-    for table in people.contiguous_iter().expect(IN_TABLES) {
-        places.par_extend(in_parallel(table).filter(|it| !it.1.stranded).flat_map_iter(queuing));
-    }
+    let bound = across_tables(people.contiguous_iter()).filter(|(_, route)| !route.stranded);
+    let mut places: Vec<_> = bound.flat_map_iter(queuing).collect();
     places.par_sort_unstable_by_key(|&(id, distance)| {
         u64::from(id.index()) << 32 | u64::from(distance)
     });

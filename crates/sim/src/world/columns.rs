@@ -24,6 +24,16 @@ pub fn in_parallel<T: IntoParallelIterator<Iter: IndexedParallelIterator>>(
     people.into_par_iter().with_min_len(GRAIN).with_max_len(2 * GRAIN)
 }
 
+/// As [`in_parallel`], over all of a query's tables, one after another.
+#[inline]
+pub fn across_tables<T: IntoParallelIterator<Iter: IndexedParallelIterator> + Send>(
+    tables: Result<impl Iterator<Item = T>, impl Debug>,
+) -> impl ParallelIterator<Item = T::Item> {
+    let tables = Vec::from_iter(tables.expect(IN_TABLES));
+    // Splitting by table would wake the threads for a handful of people.
+    tables.into_par_iter().with_min_len(usize::MAX).flat_map(in_parallel)
+}
+
 /// As [`in_parallel`], for the few people whose turn it is at something long.
 #[inline]
 pub fn one_by_one<T: Send>(people: Vec<T>) -> impl IndexedParallelIterator<Item = T> {

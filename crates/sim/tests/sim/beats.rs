@@ -19,8 +19,8 @@ fn two_rooms(fields: &str) -> Scene {
     ))
 }
 
-fn beyond_door(simulation: &Simulation) -> usize {
-    simulation.frame().people.iter().filter(|person| person.position.x > 10.0).count()
+fn beyond(simulation: &Simulation, x: f64) -> usize {
+    simulation.frame().people.iter().filter(|person| person.position.x > x).count()
 }
 
 #[test]
@@ -44,18 +44,15 @@ fn nobody_passes_a_door_or_a_barrier_that_shuts_in_any_step() {
     let barrier = Intervention::AddBarrier { name: "tape".into(), from, to, floor: None };
     let (lock, cordon) = (Intervention::Lock("door".into()), Intervention::Cordon("post".into()));
     for (shutting, x) in [(lock, 10.0), (barrier, 10.5), (cordon, 11.0)] {
-        let beyond = |simulation: &Simulation| {
-            simulation.frame().people.iter().filter(|person| person.position.x > x).count()
-        };
         let (mut simulation, mut stopped) = (Simulation::new(two_rooms("")), 0);
         while simulation.time() < 10.0 {
-            let (snapshot, before) = (simulation.snapshot(), beyond(&simulation));
+            let (snapshot, before) = (simulation.snapshot(), beyond(&simulation, x));
             simulation.intervene(shutting.clone()).unwrap();
             simulation.step();
-            assert_eq!(beyond(&simulation), before, "at {} s", simulation.time());
+            assert_eq!(beyond(&simulation, x), before, "at {} s", simulation.time());
             simulation.restore(&snapshot);
             simulation.step();
-            stopped += (beyond(&simulation) - before) * (1 - simulation.steps() as usize % 2);
+            stopped += (beyond(&simulation, x) - before) * (1 - simulation.steps() as usize % 2);
         }
         assert!(stopped > 3, "only {stopped} would have crossed in a beat's second step");
     }
@@ -72,7 +69,7 @@ fn a_run_that_is_restored_before_every_step_is_the_same() {
         restored.step();
     }
     assert_eq!(restored.summary(), straight.summary());
-    assert!(beyond_door(&straight) > 5);
+    assert!(beyond(&straight, 10.0) > 5);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::behaviour::{Authority, Companion, Directed, Directions};
 use crate::hazard::Exposure;
 use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, in_parallel};
+use crate::world::columns::across_tables;
 use crate::world::people::{
     Itinerary, Locomotion, Motion, Person, Route, Situation, Stimuli, Target,
 };
@@ -168,10 +168,8 @@ pub(super) fn glance(
             && person.is_turn(clock.tick, interval)
             && others_leave(&site, &crowd, entity, &states)
     };
-    let mut swayed = Vec::new();
-    for table in people.contiguous_iter().expect(IN_TABLES) {
-        swayed.par_extend(in_parallel(table).filter(is_swayed).map(|(_, person, _)| person.id));
-    }
+    let swayed = across_tables(people.contiguous_iter()).filter(is_swayed);
+    let mut swayed: Vec<_> = swayed.map(|(_, person, _)| person.id).collect();
     swayed.sort_unstable();
     swayed
 }

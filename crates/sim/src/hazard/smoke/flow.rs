@@ -246,7 +246,7 @@ impl Smoke {
         network.solve(conductances, totals, outflows)
     }
 
-    /// No layer gives more than it holds. What that leaves in excess goes in the next beat.
+    /// No layer gives more than it holds. What that leaves in excess goes in the next step.
     fn carry(&mut self, airways: &Airways, columns: &[Column], transfers: &[Transfer], dt: f64) {
         let mut asked = vec![[0.0; 2]; self.layers.len()];
         for transfer in transfers {

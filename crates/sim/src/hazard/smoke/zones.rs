@@ -83,7 +83,7 @@ impl Zones {
                 zone.wall_area += f64::from(wall.length()) * zone.clear_height;
             }
         }
-        // A sliver between two doors is given room for one beat's flow.
+        // A sliver between two doors is given room for one step's flow.
         all.iter_mut().for_each(|zone| zone.volume = zone.area.max(1.0) * zone.clear_height);
         Self { of_cell, all, atria: of_atria }
     }

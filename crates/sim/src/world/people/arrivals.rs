@@ -215,10 +215,10 @@ impl Batch {
             }
             (_, sampler) => sampler.as_ref()?,
         };
-        let steps_late = (self.overdue(clock.time())? / clock.beat) as u64;
-        let stream = &mut person.stream_on("place", steps_late);
+        let beats_late = (self.overdue(clock.time())? / clock.beat) as u64;
+        let stream = &mut person.stream_on("place", beats_late);
         let squeezes = match self.placement.timing {
-            Timing::AtOnce if steps_late == 0 => SCATTER_TRIES,
+            Timing::AtOnce if beats_late == 0 => SCATTER_TRIES,
             Timing::AtOnce => 30,
             _ => 0,
         };

@@ -196,6 +196,10 @@ impl Site {
             .map(|index| (index, self.ground.areas().nth(index).expect("targets are checked")))
     }
 
+    pub fn has_closed_doors(&self) -> bool {
+        self.doors.iter().any(|door| door.state == DoorState::Closed)
+    }
+
     pub fn has_anything_shut(&self) -> bool {
         self.shut_exits.contains(&true)
             || !self.parked.is_empty()
