@@ -1,11 +1,12 @@
 //! Builds the mesh from a layout, one surface at a time, and sews the surfaces together.
 
 use glam::{DVec2, dvec2};
+use smallvec::SmallVec;
 
 use super::gaps::GatedCell;
 use super::outline::{Edge, Kind, Outline, TOUCHING};
 use super::triangulate::{Face, triangulate};
-use super::walls::{NearbyWalls, Wall};
+use super::walls::{Wall, Walls};
 use super::{Cell, CellId, Mesh, Opening, Portal, PortalId, Rim};
 use crate::buckets::Buckets;
 use crate::{Line, Region, bounds};
@@ -55,7 +56,7 @@ impl Mesh {
             };
             let first = mesh.add_surface(&faces, spacing, is_furnished);
             for (cell, face) in (first..).zip(&faces) {
-                let mut walls = Vec::new();
+                let mut walls = SmallVec::new();
                 for (index, side) in face.sides.iter().enumerate() {
                     let own_side = face.shape.side(index);
                     match side.kind {
@@ -76,7 +77,7 @@ impl Mesh {
             let portal = mesh.sew(join, &sides);
             mesh.joins.push(portal);
         }
-        mesh.walls = NearbyWalls::new(&mesh, &cell_walls);
+        mesh.walls = Walls::new(&mesh, cell_walls).into();
         mesh.clearings.resize_with(mesh.cells.len(), Default::default);
         mesh.measure_gaps(|_| false);
         mesh

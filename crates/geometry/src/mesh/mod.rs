@@ -25,9 +25,9 @@ pub use fitting::Pose;
 pub use patch::{Patch, overlap};
 pub use ray::Crossing;
 pub(super) use triangulate::triangles_of;
-pub use walls::{Quad, WALL_REACH, Wall};
+pub use walls::{NearbyWalls, Quad, WALL_REACH, Wall};
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bevy_platform::collections::HashSet;
 use glam::Vec2;
@@ -107,7 +107,7 @@ pub struct Mesh {
     pub rims: Vec<Rim>,
     /// By cell, what lies over the rim on each side.
     over_rims: Vec<[Option<CellId>; 3]>,
-    walls: walls::NearbyWalls,
+    walls: Arc<walls::Walls>,
     clearings: Vec<OnceLock<clearing::Clearing>>,
     gated_cells: Vec<gaps::GatedCell>,
     cells_by_surface: Vec<Buckets>,

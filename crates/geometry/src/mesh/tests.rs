@@ -136,9 +136,9 @@ fn walls_measured_in_fours_are_as_far_as_measured_alone() {
     let mut gates = 0;
     for (id, cell) in (0..).zip(&mesh.cells) {
         let (at, mut measured) = (cell.shape.spread(0.2, 0.3), Vec::new());
-        for quad in mesh.quads_near(id) {
+        for (quad, walls) in mesh.nearby_walls(id).in_fours() {
             for index in (0..4).filter(|index| quad.present >> index & 1 == 1) {
-                let wall = mesh.wall_in(quad, index);
+                let wall = &walls[index];
                 let alone = wall.segment.closest(at).distance_squared(at);
                 assert_eq!(quad.distances_squared(at)[index], alone);
                 assert_eq!(quad.gates >> index & 1 == 1, wall.gate.is_some());

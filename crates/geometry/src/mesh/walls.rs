@@ -1,11 +1,12 @@
-//! The walls near each cell, listed once so that no step has to search for them.
+//! The walls near each cell, listed once so that later steps need not search for them.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
-use super::{CellId, Mesh, Portal};
+use super::{CellId, Mesh, PortalId};
 use crate::{Segment, Triangle, bounds};
 
 /// Walls this near to any part of a cell are listed for it, in metres.
@@ -36,8 +37,6 @@ pub struct Quad {
     start: [Vec4; 2],
     along: [Vec4; 2],
     length_squared: Vec4,
-    /// The index of the first among all listed walls.
-    first: u32,
     /// A bit for each that is there, and for each that is a gate.
     pub present: u8,
     pub gates: u8,
@@ -53,16 +52,14 @@ impl Quad {
             start: [each(|wall| wall.a.x), each(|wall| wall.a.y)],
             along: [each(|wall| wall.b.x - wall.a.x), each(|wall| wall.b.y - wall.a.y)],
             length_squared: each(|wall| wall.a.distance_squared(wall.b).max(1e-12)),
-            first: 0,
             present: (1 << segments.len()) - 1,
             gates: 0,
         }
     }
 
-    fn new(first: usize, walls: &[Wall]) -> Self {
+    fn new(walls: &[Wall]) -> Self {
         let segments: SmallVec<[_; 4]> = walls.iter().map(|wall| wall.segment).collect();
         Self {
-            first: first as u32,
             gates: (0..).zip(walls).map(|(bit, wall)| u8::from(wall.gate.is_some()) << bit).sum(),
             ..Self::of_segments(&segments)
         }
@@ -79,60 +76,75 @@ impl Quad {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct NearbyWalls {
-    /// By cell, its first quad.
-    starts: Vec<u32>,
-    quads: Vec<Quad>,
-    walls: Vec<Wall>,
-    /// By cell, the distance to the nearest wall if none is listed, and otherwise zero.
-    clearances: Vec<f32>,
+/// Which gates are shut makes no difference to them.
+#[derive(Debug, Default)]
+pub(super) struct Walls {
+    /// By cell, those along its sides.
+    own: Vec<SmallVec<[Wall; 1]>>,
+    /// By surface, the ends of stairs that it has.
+    joins: BTreeMap<usize, Vec<PortalId>>,
+    nearby: Vec<OnceLock<NearbyWalls>>,
 }
 
-impl NearbyWalls {
-    /// Gathers over portals, so walls across a join count and those of other storeys do not.
-    pub fn new(mesh: &Mesh, own_walls: &[Vec<Wall>]) -> Self {
-        let mut nearby = Self { starts: vec![0], ..Self::default() };
-        let mut joins = BTreeMap::<usize, Vec<&Portal>>::new();
-        for join in mesh.portals.iter().filter(|portal| mesh.is_join(portal)) {
-            for cell in join.cells {
+/// Every wall and gate within [`WALL_REACH`] of one cell.
+#[derive(Debug)]
+pub struct NearbyWalls {
+    pub walls: Box<[Wall]>,
+    /// The same, in fours.
+    pub quads: Box<[Quad]>,
+    /// If there are none, a distance within which there is none.
+    pub clearance: f32,
+}
+
+impl Walls {
+    pub fn new(mesh: &Mesh, own: Vec<SmallVec<[Wall; 1]>>) -> Self {
+        let mut joins = BTreeMap::<usize, Vec<PortalId>>::new();
+        for &join in mesh.joins.iter().flatten() {
+            for cell in mesh.portal(join).cells {
                 joins.entry(mesh.surface_of(cell)).or_default().push(join);
             }
         }
-        for (id, cell) in (0..).zip(&mesh.cells) {
-            let first = nearby.walls.len();
-            let sides = Quad::of_segments(&cell.shape.sides());
-            let (low, high) = cell.shape.bounds();
-            let is_near = |segment @ Segment { a, b }: Segment| {
-                bounds::overlap((a.min(b), a.max(b)), (low - WALL_REACH, high + WALL_REACH))
-                    && is_within_reach(&cell.shape, &sides, segment)
+        Self { nearby: own.iter().map(|_| OnceLock::new()).collect(), own, joins }
+    }
+
+    /// Gathers over portals, so walls across a join count and those of other storeys do not.
+    #[cold]
+    fn gather(&self, mesh: &Mesh, id: CellId) -> NearbyWalls {
+        let (shape, mut walls) = (&mesh.cell(id).shape, Vec::new());
+        let (sides, (low, high)) = (Quad::of_segments(&shape.sides()), shape.bounds());
+        let is_near = |segment @ Segment { a, b }: Segment| {
+            bounds::overlap((a.min(b), a.max(b)), (low - WALL_REACH, high + WALL_REACH))
+                && is_within_reach(shape, &sides, segment)
+        };
+        for other in mesh.flood_nearby(id, |portal| is_near(portal.segment)) {
+            let (own, surface) = (mesh.surface_of(id), mesh.surface_of(other));
+            // From a short or tightly wound flight, the flood gets round to the edge of the floor
+            // above its foot, or of that below its head.
+            let is_overhead = |wall: Segment| {
+                let joins = self.joins.get(&own).filter(|_| surface != own).into_iter().flatten();
+                let mut others = joins
+                    .map(|&join| mesh.portal(join))
+                    .filter(|it| it.cells.iter().all(|&cell| mesh.surface_of(cell) != surface));
+                others.any(|join| lies_across(wall, join.segment))
             };
-            for other in mesh.flood_nearby(id, |portal| is_near(portal.segment)) {
-                let (own, surface) = (mesh.surface_of(id), mesh.surface_of(other));
-                // From a short or tightly wound flight, the flood gets round to the edge of the floor
-                // above its foot, or of that below its head.
-                let is_overhead = |wall: Segment| {
-                    let joins = joins.get(&own).filter(|_| surface != own).into_iter().flatten();
-                    let mut others = joins
-                        .filter(|it| it.cells.iter().all(|&cell| mesh.surface_of(cell) != surface));
-                    others.any(|join| lies_across(wall, join.segment))
-                };
-                for wall in &own_walls[other as usize] {
-                    if is_near(wall.segment)
-                        && !nearby.walls[first..].contains(wall)
-                        && !is_overhead(wall.segment)
-                    {
-                        nearby.walls.push(*wall);
-                    }
+            for wall in &self.own[other as usize] {
+                if is_near(wall.segment) && !walls.contains(wall) && !is_overhead(wall.segment) {
+                    walls.push(*wall);
                 }
             }
-            let fours = (first..).step_by(4).zip(nearby.walls[first..].chunks(4));
-            nearby.quads.extend(fours.map(|(first, walls)| Quad::new(first, walls)));
-            nearby.starts.push(nearby.quads.len() as u32);
-            let is_open = nearby.walls.len() == first;
-            nearby.clearances.push(if is_open { clearance(mesh, id, own_walls) } else { 0.0 });
         }
-        nearby
+        NearbyWalls {
+            quads: walls.chunks(4).map(Quad::new).collect(),
+            clearance: if walls.is_empty() { self.clearance(mesh, id) } else { 0.0 },
+            walls: walls.into(),
+        }
+    }
+
+    fn clearance(&self, mesh: &Mesh, cell: CellId) -> f32 {
+        let shape = mesh.cell(cell).shape;
+        let around = mesh.flood(cell, |portal| shape.gap(portal.segment) < OPEN_REACH);
+        let walls = around.into_iter().flat_map(|other| &self.own[other as usize]);
+        walls.map(|wall| shape.gap(wall.segment)).fold(OPEN_REACH, f32::min)
     }
 }
 
@@ -151,41 +163,24 @@ fn lies_across(wall: Segment, way: Segment) -> bool {
     wall.gap(Segment::new(way.at(0.3), way.at(0.7))) < way.length() / 4.0
 }
 
-fn clearance(mesh: &Mesh, cell: CellId, own_walls: &[Vec<Wall>]) -> f32 {
-    let shape = mesh.cell(cell).shape;
-    let around = mesh.flood(cell, |portal| shape.gap(portal.segment) < OPEN_REACH);
-    let walls = around.into_iter().flat_map(|other| &own_walls[other as usize]);
-    walls.map(|wall| shape.gap(wall.segment)).fold(OPEN_REACH, f32::min)
+impl NearbyWalls {
+    /// Each quad, with its walls.
+    #[inline]
+    pub fn in_fours(&self) -> impl Iterator<Item = (&Quad, &[Wall])> {
+        self.quads.iter().zip(self.walls.chunks(4))
+    }
 }
 
 impl Mesh {
-    /// For a cell with no wall near it, a distance within which there is none.
+    /// They are found when first asked for.
     #[inline]
-    pub fn open_clearance(&self, cell: CellId) -> Option<f32> {
-        Some(self.walls.clearances[cell as usize]).filter(|&clearance| clearance > 0.0)
+    pub fn nearby_walls(&self, cell: CellId) -> &NearbyWalls {
+        self.walls.nearby[cell as usize].get_or_init(|| self.walls.gather(self, cell))
     }
 
     /// Every wall and gate within [`WALL_REACH`] of the cell.
     #[inline]
     pub fn walls_near(&self, cell: CellId) -> &[Wall] {
-        let NearbyWalls { starts, quads, walls, .. } = &self.walls;
-        let first = |cell: CellId| {
-            quads
-                .get(starts[cell as usize] as usize)
-                .map_or(walls.len(), |quad| quad.first as usize)
-        };
-        &walls[first(cell)..first(cell + 1)]
-    }
-
-    /// The same walls, in fours.
-    #[inline]
-    pub fn quads_near(&self, cell: CellId) -> &[Quad] {
-        let NearbyWalls { starts, quads, .. } = &self.walls;
-        &quads[starts[cell as usize] as usize..starts[cell as usize + 1] as usize]
-    }
-
-    #[inline]
-    pub fn wall_in(&self, quad: &Quad, index: usize) -> &Wall {
-        &self.walls.walls[quad.first as usize + index]
+        &self.nearby_walls(cell).walls
     }
 }

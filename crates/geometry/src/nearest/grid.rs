@@ -25,7 +25,7 @@ pub struct LayeredPoint {
 
 impl LayeredPoint {
     /// Spots in order of this are in the order of a [`Grid`].
-    pub fn order(self) -> impl Ord {
+    pub fn order(self) -> impl Ord + Send {
         let [column, row] = column_and_row(self.at);
         (self.layer, row, column)
     }

@@ -1,6 +1,6 @@
 //! The one way in which somebody is sent to an exit, whoever sends them.
 
-use bevy_ecs::query::QueryData;
+use bevy_ecs::query::QueryItem;
 use throng_model::intervention::Intervention;
 
 use crate::prelude::*;
@@ -66,15 +66,23 @@ impl Directions {
 }
 
 /// The parts of a person that a direction changes.
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub struct Directed {
-    pub directions: &'static mut Directions,
-    pub itinerary: &'static mut Itinerary,
-    pub reasons: &'static mut Reasons,
+pub type Directable = (&'static mut Directions, &'static mut Itinerary, &'static mut Reasons);
+
+pub struct Directed<'a> {
+    pub directions: &'a mut Directions,
+    pub itinerary: &'a mut Itinerary,
+    pub reasons: &'a mut Reasons,
 }
 
-impl DirectedItem<'_, '_> {
+impl<'a> Directed<'a> {
+    pub fn new((directions, itinerary, reasons): QueryItem<'a, '_, Directable>) -> Self {
+        Self {
+            directions: directions.into_inner(),
+            itinerary: itinerary.into_inner(),
+            reasons: reasons.into_inner(),
+        }
+    }
+
     pub fn direct(&mut self, target: Target, authority: Authority, site: &Site, time: f64) {
         self.directions.heard |= 1 << authority as u8;
         self.directions.pending = Some((target, authority));
@@ -91,7 +99,8 @@ impl DirectedItem<'_, '_> {
         // A call to leave by the nearest exit says nothing against gathering outside.
         self.directions.is_followed |=
             (target, authority) != (Target::AnyExit, Authority::Announcement);
-        let is_change = self.itinerary.set_if_neq(Itinerary::Leaving(target));
+        let is_change =
+            std::mem::replace(self.itinerary, Itinerary::Leaving(target)) != *self.itinerary;
         if is_change {
             let exit = match target {
                 Target::Exit(exit) => &site.plan.exits[exit as usize].name,
@@ -122,9 +131,9 @@ fn redirect(world: &mut World, intervention: &Intervention) {
         .filter(|&group| is_meant(group))
         .for_each(|group| orders[group] = Some(target));
     let time = world.resource::<Clock>().time();
-    for (person, mut directed) in world.query::<(&Person, Directed)>().iter_mut(world) {
+    for (person, parts) in world.query::<(&Person, Directable)>().iter_mut(world) {
         if is_meant(person.group as usize) {
-            directed.direct(target, Authority::Redirect, &site, time);
+            Directed::new(parts).direct(target, Authority::Redirect, &site, time);
         }
     }
 }
@@ -132,12 +141,12 @@ fn redirect(world: &mut World, intervention: &Intervention) {
 fn redirect_newcomers(
     (site, clock): (Res<Site>, Res<BeatClock>),
     (newcomers, orders): (Res<Newcomers>, Res<StandingOrders>),
-    mut people: Query<(&Person, Directed)>,
+    mut people: Query<(&Person, Directable)>,
 ) {
     let mut people = people.iter_many_mut(newcomers.iter());
-    while let Some((person, mut directed)) = people.fetch_next() {
+    while let Some((person, parts)) = people.fetch_next() {
         if let Some(&Some(target)) = orders.0.get(person.group as usize) {
-            directed.direct(target, Authority::Redirect, &site, clock.time());
+            Directed::new(parts).direct(target, Authority::Redirect, &site, clock.time());
         }
     }
 }

@@ -26,7 +26,7 @@ use crate::prelude::*;
 
 pub use account::Accountable;
 pub use arbiter::{Activity, TakingProposals};
-pub use directions::{Authority, Directed, Directions};
+pub use directions::{Authority, Directable, Directed, Directions};
 pub use evacuation::{Alarm, PreMovement, Shelter};
 pub use leaving::Ledger;
 pub use lifts::{Passenger, Trip, TripStage};

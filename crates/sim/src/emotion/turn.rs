@@ -108,6 +108,8 @@ pub(super) fn feel(
                 prefetch_at(steerings, index);
                 prefetch_at(stimuli, index);
                 prefetch_at(bodies, first + index);
+                prefetch_at(motions, first + index);
+                prefetch_at(conditions, first + index);
                 prefetch_at(stall_timers, first + index);
                 prefetch_at(routes, first + index);
                 prefetch_at(known, first + index);

@@ -1,6 +1,5 @@
 //! What each person breathes, sees and suffers.
 
-use bevy_ecs::query::QueryData;
 use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::account::{self, Cause};
@@ -12,11 +11,12 @@ use throng_model::tenability::{Criteria, Criterion, Unknown};
 use super::sources::{Environment, Hazards, INTERVAL, Now};
 use super::{Dangers, Margins, dose};
 use crate::prelude::*;
-use crate::world::columns::{IN_TABLES, column, in_parallel, one_by_one};
+use crate::world::columns::{IN_TABLES, column, in_parallel};
 use crate::world::inspect::Inspection;
 use crate::world::people::{
     Body, Conditions, Journey, Locomotion, Motion, Person, Reasons, Situation, Stimuli,
 };
+use crate::world::rows::in_turn;
 use crate::world::site::Site;
 use crate::world::{BeatClock, HooksApp, StateApp};
 
@@ -70,33 +70,37 @@ pub(super) fn initialise(
     }
 }
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(super) struct Exposed {
-    person: &'static Person,
-    body: &'static Body,
-    motion: &'static Motion,
-    exposure: &'static mut Exposure,
-    journey: &'static mut Journey,
-    locomotion: &'static mut Locomotion,
-    reasons: &'static mut Reasons,
-    stimuli: &'static mut Stimuli,
+struct Exposed<'a> {
+    body: &'a Body,
+    motion: &'a Motion,
+    exposure: &'a mut Exposure,
+    journey: &'a mut Journey,
+    locomotion: &'a mut Locomotion,
+    reasons: &'a mut Reasons,
+    stimuli: &'a mut Stimuli,
 }
+
+type Parts<'a> = (
+    (&'a Body, &'a Motion),
+    (&'a mut Exposure, &'a mut Journey, &'a mut Locomotion, &'a mut Reasons, &'a mut Stimuli),
+);
 
 pub(super) fn expose(
     (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     (hazards, dangers): (Res<Hazards>, Res<Dangers>),
     mut margins: Option<ResMut<Margins>>,
-    mut people: Query<Exposed>,
+    mut people: Query<(&Person, Parts)>,
 ) {
     let now = Now::new(&site, &parameters, &clock);
     let beats = clock.beats_in(INTERVAL);
     let dt = beats as f32 * clock.dt();
     let is_margined = margins.is_some();
-    let take_turn = |mut own: ExposedItem| {
+    let take_turn = |(_, ((body, motion), changing)): (_, Parts)| {
+        let (exposure, journey, locomotion, reasons, stimuli) = changing;
+        let mut own = Exposed { body, motion, exposure, journey, locomotion, reasons, stimuli };
         let in_lift = own.journey.lift_at().and_then(|landing| site.locate(landing));
         let place = in_lift.unwrap_or(own.motion.place);
-        let here = hazards.at_height(now, place, own.body.face_height(&own.locomotion));
+        let here = hazards.at_height(now, place, own.body.face_height(own.locomotion));
         let felt = own.feels(here);
         let untenable = felt.untenable(&parameters.tenability).with(own.take_dose(&felt, now, dt));
         let since = own.exposure.note(untenable, here.unknown, now.time as f32, dt);
@@ -106,9 +110,8 @@ pub(super) fn expose(
         let counts = is_margined && (!own.body.is_masked || since.is_some());
         counts.then(|| (site.spot(place), !here.unknown.criteria.is_empty(), since))
     };
-    let due: Vec<_> =
-        people.iter_mut().filter(|own| own.person.is_turn(clock.tick, beats)).collect();
-    let visits: Vec<_> = one_by_one(due).filter_map(take_turn).collect();
+    let due = in_turn(people.contiguous_iter_mut(), (clock.tick, beats));
+    let visits: Vec<_> = due.filter_map(take_turn).collect();
     if let Some(margins) = &mut margins {
         let time = now.time as f32;
         for (spot, is_partly_unknown, since) in visits {
@@ -128,7 +131,7 @@ pub(super) fn hinder(mut people: Query<(&Exposure, &mut Conditions)>) {
     }
 }
 
-impl ExposedItem<'_, '_> {
+impl Exposed<'_> {
     fn feels(&self, here: Environment) -> Environment {
         match self.body.is_masked {
             true => Environment { air: here.air.through_apparatus(), ..here },
@@ -160,7 +163,7 @@ impl ExposedItem<'_, '_> {
         let is_overcome = self.journey.overcome().is_none()
             && after >= libm::expf(rules.spread * self.exposure.hardiness);
         if is_overcome {
-            self.journey.put_down((&mut self.locomotion, &mut self.reasons), cause, now.time);
+            self.journey.put_down((self.locomotion, self.reasons), cause, now.time);
         }
         let limit = now.parameters.tenability.dose;
         let is_past = is_overcome

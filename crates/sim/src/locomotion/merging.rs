@@ -89,7 +89,7 @@ fn mergers<'a>(
         let (journey, intent) =
             people.get(member.entity).ok().filter(|(_, intent)| intent.effort > 0.0)?;
         let came_by_stair = leads_here(journey.surface)
-            || journey.passed().iter().any(|&(surface, _)| leads_here(surface));
+            || journey.passed().iter().rev().any(|&(surface, _)| leads_here(surface));
         Some(Merger {
             member,
             direction: intent.direction,

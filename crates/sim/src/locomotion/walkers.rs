@@ -17,7 +17,7 @@ use crate::prelude::*;
 use crate::world::columns::{Tables, in_chunks};
 use crate::world::inspect::Inspection;
 use crate::world::people::{Body, Conditions, Gait, Intent, Locomotion, StallTimers, Steering};
-use crate::world::site::{Site, Spot};
+use crate::world::site::Site;
 use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, Phase, SimdLevel, Step};
 
 /// After this many seconds of being held up, personal space has yielded to the core.
@@ -80,11 +80,11 @@ impl Walker {
 
     #[inline(always)]
     fn new(
-        (site, spot): (&Site, Spot),
+        (site, member): (&Site, &Member),
         (&intent, steering, body, conditions, locomotion, &timers): QueryItem<Parts>,
     ) -> Self {
-        let is_down = locomotion.is_lying();
-        let slope = site.stair_pace(spot, intent.direction, body);
+        let (spot, is_down) = (member.spot(), locomotion.is_lying());
+        let slope = if member.ghost { 1.0 } else { site.stair_pace(spot, intent.direction, body) };
         Self {
             intent: if is_down { Intent::default() } else { intent },
             steering: Steering {
@@ -131,9 +131,10 @@ fn gather(
     chunks.for_each(|((first, walkers), (_, discs), (_, stances))| {
         for (((slot, walker), disc), stance) in (first..).zip(walkers).zip(discs).zip(stances) {
             let (table, row) = tables.at(crowd.row_ahead_of(slot));
-            let (intents, steerings, _, conditions, _, stall_timers) = table.columns;
+            let (intents, steerings, bodies, conditions, _, stall_timers) = table.columns;
             prefetch_at(intents, row);
             prefetch_at(steerings, row);
+            prefetch_at(bodies, row);
             prefetch_at(conditions, row);
             prefetch_at(stall_timers, row);
 
@@ -148,7 +149,7 @@ fn gather(
                 &locomotions[row],
                 &stall_timers[row],
             );
-            *walker = Walker::new((site, member.spot()), parts);
+            *walker = Walker::new((site, member), parts);
             *disc = walker.disc(crowd, slot);
             *stance = Stance::new(member, walker, rules);
         }
@@ -227,8 +228,7 @@ fn tell_limits(world: &World, person: EntityRef, inspection: &mut Inspection) {
         let member = &crowd.members[slot];
         let other = world.get_entity(member.entity).ok();
         let parts = other.and_then(|other| other.get_components::<Parts>().ok());
-        let walker =
-            parts.map_or_else(Walker::default, |it| Walker::new((site, member.spot()), it));
+        let walker = parts.map_or_else(Walker::default, |it| Walker::new((site, member), it));
         walkers.discs[slot] = walker.disc(crowd, slot);
         walkers.stances[slot] = Stance::new(member, &walker, &parameters.walking);
         walkers.walkers[slot] = walker;

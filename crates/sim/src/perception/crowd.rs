@@ -72,7 +72,7 @@ pub struct Member {
     pub surface: u32,
     pub velocity: Vec2,
     pub radius: f32,
-    /// No wall is nearer than this. It is exact up to a metre.
+    /// No wall is nearer than this. It is exact up to a metre. A ghost heeds no walls.
     pub clearance: f32,
     /// Whether this is a second entry for somebody on another surface. It has no neighbours.
     pub ghost: bool,
@@ -346,22 +346,23 @@ pub(super) fn gather(
             let (table, index) = tables.at(entries.row(entry));
             let (persons, motions, bodies, steerings, aboard) = table.columns;
             let (motion, steering) = (&motions[index], &steerings[index]);
+            let ghost = entries.is_ghost(entry);
             *member = Member {
                 entity: table.entities[index],
                 id: persons[index].id,
                 place: motion.place,
-                surface: match entries.is_ghost(entry) || aboard.is_some() {
+                surface: match ghost || aboard.is_some() {
                     true => site.spot(motion.place).surface,
                     false => entries.spots[entry].layer,
                 },
                 velocity: motion.velocity,
                 radius: bodies[index].radius,
-                clearance: site.clearance(motion.place),
-                ghost: entries.is_ghost(entry),
+                clearance: if ghost { f32::INFINITY } else { site.clearance(motion.place) },
+                ghost,
                 ..Member::NOBODY
             };
             *reach = Reach::default();
-            if !member.ghost {
+            if !ghost {
                 let own_slot = &slots[member.entity.index_u32() as usize];
                 let needed = neighbours.needed(own_slot.load(Relaxed) as usize);
                 own_slot.store(slot as u32, Relaxed);

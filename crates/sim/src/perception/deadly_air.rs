@@ -1,6 +1,5 @@
 //! Nobody walks into air that would kill them, or opens a door on to it, while their own is bearable.
 
-use bevy_ecs::query::QueryItem;
 use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::frame::Posture;
@@ -10,8 +9,8 @@ use super::{Blockage, KnownBlockages};
 use crate::hazard::{Hazards, Now, seconds_to_overcome};
 use crate::prelude::*;
 use crate::world::BeatClock;
-use crate::world::columns::one_by_one;
 use crate::world::people::{Body, Intent, Locomotion, Motion, Person, Reasons};
+use crate::world::rows::in_turn;
 use crate::world::site::Site;
 
 /// How often people heed the air, in seconds, and how far ahead, in metres.
@@ -27,21 +26,19 @@ const BETTER: f32 = 0.3;
 /// They keep this many deadly places in mind.
 const REMEMBERED: usize = 6;
 
-type Onlooker<'a> = (
-    (&'a Person, &'a Body, &'a Locomotion, &'a Motion, &'a Intent),
-    (&'a mut KnownBlockages, &'a mut Reasons),
-);
+type Onlooker<'a> =
+    ((&'a Body, &'a Locomotion, &'a Motion, &'a Intent), (&'a mut KnownBlockages, &'a mut Reasons));
 
 pub(super) fn feel_ahead(
     (site, parameters, clock, hazards): (Res<Site>, Res<Tuning>, Res<BeatClock>, Res<Hazards>),
-    mut people: Query<Onlooker>,
+    mut people: Query<(&Person, Onlooker)>,
 ) {
     let (now, beats) = (Now::new(&site, &parameters, &clock), clock.beats_in(INTERVAL));
-    let is_due = |((person, _, locomotion, ..), _): &QueryItem<Onlooker>| {
-        person.is_turn(clock.tick, beats) && locomotion.posture != Posture::Down
-    };
-    let due = one_by_one(people.iter_mut().filter(is_due).collect());
-    due.for_each(|((_, body, locomotion, motion, intent), (mut known, mut reasons))| {
+    let due = in_turn(people.contiguous_iter_mut(), (clock.tick, beats));
+    due.for_each(|(_, ((body, locomotion, motion, intent), (known, reasons)))| {
+        if locomotion.posture == Posture::Down {
+            return;
+        }
         let harm = |place: Place| {
             let air = hazards.air_at(now, place, body.face_height(locomotion));
             DEADLY

@@ -35,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Crowd>()
         .add_plugins((blockage::plugin, queues::plugin, telling::plugin, turning_back::plugin))
         .add_plugins((freshness::plugin, sightings::plugin))
+        .add_systems(Step, survey().in_set(Phase::Load))
         .add_systems(Step, survey().run_if(freshness::is_worth_preparing).in_set(Phase::Prepare))
         .add_systems(
             Step,

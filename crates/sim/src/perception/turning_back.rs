@@ -1,6 +1,5 @@
 //! People turn back from thick smoke, great heat and deep water, and go through only if there is no other way.
 
-use bevy_ecs::query::QueryItem;
 use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_model::frame::Posture;
@@ -9,8 +8,8 @@ use throng_model::parameters::Parameters;
 use super::{Blockage, Crowd, KnownBlockages};
 use crate::hazard::{Environment, Exposure, Hazards, Now};
 use crate::prelude::*;
-use crate::world::columns::one_by_one;
 use crate::world::people::{Intent, Locomotion, Motion, Person, Reasons, StallTimers};
+use crate::world::rows::in_turn;
 use crate::world::site::{Site, Spot};
 use crate::world::{BeatClock, SnapshotApp};
 
@@ -46,7 +45,6 @@ pub(super) struct SmokyPlaces(Vec<Blockage>);
 
 type Onlooker<'a> = (
     Entity,
-    &'a Person,
     (&'a Motion, &'a Intent, &'a StallTimers, &'a Locomotion),
     &'a mut Exposure,
     &'a mut KnownBlockages,
@@ -57,35 +55,32 @@ pub(super) fn look_ahead(
     (site, parameters, clock): (Res<Site>, Res<Tuning>, Res<BeatClock>),
     (hazards, mut smoky_places): (Res<Hazards>, ResMut<SmokyPlaces>),
     (crowd, intents): (Res<Crowd>, Query<&Intent>),
-    mut people: Query<Onlooker>,
+    mut people: Query<(&Person, Onlooker)>,
 ) {
     let now = Now::new(&site, &parameters, &clock);
     let beats = clock.beats_in(INTERVAL);
-    let is_due = |(_, person, (_, intent, _, locomotion), exposure, ..): &QueryItem<Onlooker>| {
-        person.is_turn(clock.tick, beats)
-            && intent.direction != Vec2::ZERO
-            && !exposure.presses_on
-            && locomotion.posture != Posture::Down
-    };
-    let due = one_by_one(people.iter_mut().filter(is_due).collect());
-    let turning = due.filter_map(|onlooker| {
-        let (entity, person, (motion, intent, timers, _), mut exposure, mut known, mut reasons) =
-            onlooker;
+    let due = in_turn(people.contiguous_iter_mut(), (clock.tick, beats));
+    let turning = due.filter_map(|(person, (&entity, walking, exposure, known, reasons))| {
+        let (motion, intent, timers, locomotion) = walking;
+        let is_down = locomotion.posture == Posture::Down;
+        if intent.direction == Vec2::ZERO || exposure.presses_on || is_down {
+            return None;
+        }
         let since = known.blocked_at.map_or(0, |tick| clock.tick as u32 - tick);
         let lingers = since as f32 * clock.dt() > LINGERING
-            && known_smoke(&known).any(|smoke| covers(&site, smoke, motion.place, 1.5));
+            && known_smoke(known).any(|smoke| covers(&site, smoke, motion.place, 1.5));
         let is_opposed = timers.held > HELD
-            && known_smoke(&known).next().is_some()
+            && known_smoke(known).next().is_some()
             && meets_oncoming(&crowd, &intents, entity, intent.direction);
         if lingers || is_opposed {
-            Vec::from_iter(known_smoke(&known)).into_iter().for_each(|smoke| known.forget(smoke));
+            Vec::from_iter(known_smoke(known)).into_iter().for_each(|smoke| known.forget(smoke));
             exposure.presses_on = true;
             reasons.note(now.time, "no better way: pressing on");
             return None;
         }
         let ahead = probe(&site, motion.place, intent.direction * REACH.min(intent.remaining));
         let (bad, cause) = badness(&hazards.at(now, ahead), &parameters);
-        let is_known = known_smoke(&known).find(|&smoke| covers(&site, smoke, ahead, 1.0));
+        let is_known = known_smoke(known).find(|&smoke| covers(&site, smoke, ahead, 1.0));
         if let Some(cleared) = is_known.filter(|_| bad < BETTER * BETTER) {
             let centre = cleared.disc().and_then(|(centre, _)| site.locate(centre));
             if centre
@@ -94,7 +89,7 @@ pub(super) fn look_ahead(
                 known.forget(cleared);
                 reasons.note(now.time, "the way has cleared");
             }
-        } else if bad > 1.0 && is_known.is_none() && known_smoke(&known).count() < MOST_TURNS {
+        } else if bad > 1.0 && is_known.is_none() && known_smoke(known).count() < MOST_TURNS {
             let behind = probe(&site, motion.place, -intent.direction * REACH);
             if badness(&hazards.at(now, behind), &parameters).0 < BETTER * bad {
                 return Some((person.id, ahead, cause, known, reasons));
@@ -104,7 +99,7 @@ pub(super) fn look_ahead(
     });
     let mut turning: Vec<_> = turning.collect();
     turning.sort_unstable_by_key(|turn| turn.0);
-    for (_, ahead, cause, mut known, mut reasons) in turning {
+    for (_, ahead, cause, known, reasons) in turning {
         known.learn(smoky_places.name(&site, ahead));
         known.blocked_at = Some(clock.tick as u32);
         reasons.note(now.time, format!("{cause} ahead: looking for another way"));

@@ -34,12 +34,6 @@ pub fn across_tables<T: IntoParallelIterator<Iter: IndexedParallelIterator> + Se
     tables.into_par_iter().with_min_len(usize::MAX).flat_map(in_parallel)
 }
 
-/// As [`in_parallel`], for the few people whose turn it is at something long.
-#[inline]
-pub fn one_by_one<T: Send>(people: Vec<T>) -> impl IndexedParallelIterator<Item = T> {
-    people.into_par_iter().with_min_len(GRAIN / 4).with_max_len(GRAIN / 2)
-}
-
 /// Fills in `count` values, spread over the threads.
 #[inline]
 pub fn fill<T: Clone + Default + Send>(

@@ -5,6 +5,7 @@ pub mod columns;
 pub mod hooks;
 pub mod inspect;
 pub mod people;
+pub mod rows;
 mod schedule;
 pub mod site;
 pub mod snapshot;

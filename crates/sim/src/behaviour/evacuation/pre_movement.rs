@@ -13,8 +13,7 @@ use throng_scene::goal::Ending;
 use throng_scene::group::Group;
 
 use super::{Alarm, Shelter};
-use crate::behaviour::directions::DirectedItem;
-use crate::behaviour::{Authority, Companion, Directed, Directions};
+use crate::behaviour::{Authority, Companion, Directable, Directed, Directions};
 use crate::hazard::Exposure;
 use crate::perception::{Crowd, KnownBlockages};
 use crate::prelude::*;
@@ -22,6 +21,7 @@ use crate::world::columns::across_tables;
 use crate::world::people::{
     Itinerary, Locomotion, Motion, Person, Route, Situation, Stimuli, Target,
 };
+use crate::world::rows::everyone;
 use crate::world::site::Site;
 use crate::world::{ActiveScene, BeatClock, Clock, HooksApp, StateApp};
 
@@ -191,29 +191,26 @@ fn others_leave(site: &Site, crowd: &Crowd, person: Entity, states: &Query<&PreM
 }
 
 type Responder<'a> = (
-    (&'a Person, &'a Motion, &'a Locomotion, &'a Route, &'a KnownBlockages),
+    (&'a Motion, &'a Locomotion, &'a Route, &'a KnownBlockages),
     (Option<&'a Exposure>, Option<&'a Companion>),
-    (&'a mut PreMovement, &'a mut Shelter, &'a mut Stimuli, Directed),
+    (&'a mut PreMovement, &'a mut Shelter, &'a mut Stimuli, Directable),
 );
 
 pub(super) fn respond(
     In(swayed): In<Vec<PersonId>>,
     (scene, site, steps): (Res<ActiveScene>, Res<Site>, Res<Clock>),
     (parameters, clock, mut alarm): (Res<Tuning>, Res<BeatClock>, ResMut<Alarm>),
-    mut people: Query<Responder>,
+    mut people: Query<(&Person, Responder)>,
 ) {
     let (time, rules) = (clock.time(), &parameters.response);
     let announcements = std::mem::take(&mut alarm.announcements);
-    for (
-        (person, motion, locomotion, route, known),
-        (exposure, companion),
-        (own, mut shelter, mut stimuli, mut directed),
-    ) in &mut people
-    {
+    everyone(people.contiguous_iter_mut()).for_each(|(person, parts)| {
+        let ((motion, locomotion, route, known), (exposure, companion), changing) = parts;
+        let (own, shelter, stimuli, (directions, itinerary, reasons)) = changing;
+        let mut directed = Directed { directions, itinerary, reasons };
         if locomotion.posture == Posture::Down {
-            continue;
+            return;
         }
-        let own = own.into_inner();
         let was_unaware = own.cue.is_none();
         for announcement in announcements.iter().filter(|each| each.reaches(&site, motion.place)) {
             if !complies(&scene, person, companion, steps.tick, rules) {
@@ -226,7 +223,7 @@ pub(super) fn respond(
         }
         if own.gone {
             turn(&mut directed, route, &site, time);
-            continue;
+            return;
         }
 
         let menace = exposure.map_or(0.0, |exposure| exposure.menace);
@@ -245,12 +242,7 @@ pub(super) fn respond(
             stimuli.add(Situation::Alarm, 1.0);
         }
         if let Some(cue) = own.cue.filter(|_| own.leaves_at <= time as f32) {
-            set_off(
-                &scene.groups[person.group as usize],
-                &scene,
-                &mut directed.itinerary,
-                &mut shelter,
-            );
+            set_off(&scene.groups[person.group as usize], &scene, directed.itinerary, shelter);
             let response = &scene.groups[person.group as usize].response;
             let effect = match (&response.need, &response.team) {
                 (Some(_), _) => "cannot leave alone",
@@ -260,7 +252,7 @@ pub(super) fn respond(
             directed.reasons.note(time, format!("{}: {effect}", cue.words()));
             own.gone = true;
         }
-    }
+    });
 }
 
 /// Each announcement wins over a new share of people, and a party makes up its mind as one.
@@ -287,7 +279,7 @@ fn set_off(group: &Group, scene: &ActiveScene, itinerary: &mut Itinerary, shelte
 }
 
 /// Somebody on their way out turns to the exit that they are sent to, or to any if theirs is barred.
-fn turn(person: &mut DirectedItem, route: &Route, site: &Site, time: f64) {
+fn turn(person: &mut Directed, route: &Route, site: &Site, time: f64) {
     let Itinerary::Leaving(target) = *person.itinerary else {
         return;
     };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use throng_geometry::mesh::{Place, Portal, passable_gap};
 use throng_model::account::Safety;
 use throng_model::aid::Aid;
@@ -13,6 +14,7 @@ use super::{LostShelters, PreMovement};
 use crate::behaviour::{Authority, Directions, Priority, Proposal, Proposals};
 use crate::prelude::*;
 use crate::world::people::{Body, Destination, Itinerary, Motion, Person, Reasons, Route, Target};
+use crate::world::rows::in_turn;
 use crate::world::site::{Site, Spot};
 use crate::world::{ActiveScene, BeatClock, StateApp};
 
@@ -123,29 +125,27 @@ impl Occupancy {
     }
 }
 
-type Seeker<'a> = (
-    (&'a Person, &'a Body, &'a Motion, &'a Route, &'a Itinerary),
-    &'a mut Shelter,
-    &'a mut Reasons,
-);
+type Seeker<'a> =
+    ((&'a Body, &'a Motion, &'a Route, &'a Itinerary), &'a mut Shelter, &'a mut Reasons);
 
 /// Wheelchair users with no way out, on the level or by lift, make for a refuge or a safe compartment.
 pub(super) fn seek(
     (scene, site, clock): (Res<ActiveScene>, Res<Site>, Res<BeatClock>),
     lost: Res<LostShelters>,
-    mut people: Query<Seeker>,
+    mut people: Query<(&Person, Seeker)>,
 ) {
     let building = &scene.building;
     if building.refuges.is_empty() && building.compartments.is_empty() {
         return;
     }
     let interval = clock.beats_in(SEARCH_INTERVAL);
-    let occupancy = Occupancy::of(people.iter().map(|(own, shelter, _)| (shelter, own.1)));
+    let occupancy = Occupancy::of(people.iter().map(|(_, (own, shelter, _))| (shelter, own.0)));
     let all = building.compartments.iter().chain(&building.refuges).map(|shelter| shelter.zone);
     let zones: Vec<u32> = all.filter(|&zone| lost.is_safe(building, zone)).collect();
-    for ((person, body, motion, route, itinerary), mut shelter, mut reasons) in &mut people {
-        if !body.wheelchair || body.aid.is_some() || !person.is_turn(clock.tick, interval) {
-            continue;
+    let due = in_turn(people.contiguous_iter_mut(), (clock.tick, interval));
+    due.for_each(|(_, ((body, motion, route, itinerary), shelter, reasons))| {
+        if !body.wheelchair || body.aid.is_some() {
+            return;
         }
         let has_room = |zone| occupancy.has_room(&scene, zone, body);
         let is_stuck = match *shelter {
@@ -167,7 +167,7 @@ pub(super) fn seek(
             }
             None => {}
         }
-    }
+    });
 }
 
 /// People give up their assembly point for an exit if they are sent to one, or know no way there.

@@ -4,7 +4,7 @@ use throng_model::frame::Posture;
 
 use super::Steward;
 use crate::behaviour::evacuation::{Cue, PreMovement, Shelter, UNBEARABLE};
-use crate::behaviour::{Authority, Directed, Priority, Proposal, Proposals};
+use crate::behaviour::{Authority, Directable, Directed, Priority, Proposal, Proposals};
 use crate::hazard::Exposure;
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
@@ -22,7 +22,7 @@ const AT_POST: f32 = 1.0;
 pub fn rouse(
     (site, crowd, parameters, clock): (Res<Site>, Res<Crowd>, Res<Tuning>, Res<BeatClock>),
     stewards: Query<(Entity, &Person, &Motion, &Locomotion, &Steward)>,
-    mut people: Query<(&mut PreMovement, Directed, Has<Steward>)>,
+    mut people: Query<(&mut PreMovement, Directable, Has<Steward>)>,
 ) {
     let rules = &parameters.response;
     let mut speakers: Vec<_> = stewards
@@ -40,10 +40,10 @@ pub fn rouse(
         for member in
             crowd.within(site.spot(motion.place), rules.earshot).map(|slot| &crowd.members[slot])
         {
-            let Ok((mut pre_movement, mut directed, is_steward)) = people.get_mut(member.entity)
-            else {
+            let Ok((mut pre_movement, parts, is_steward)) = people.get_mut(member.entity) else {
                 continue;
             };
+            let mut directed = Directed::new(parts);
             // People heed one steward's directions, or two would send them to and fro.
             let is_directed = directed.directions.came_from(Authority::Steward);
             let is_news = !pre_movement.told || steward.exit.is_some() && !is_directed;

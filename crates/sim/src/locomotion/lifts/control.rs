@@ -1,11 +1,14 @@
 //! Collective control. A car with riders goes on their way, and stops for others who go that way too.
 //! An empty car answers the oldest call that no other car of its bank has room for.
 
+use bevy_ecs::entity::EntityHashSet;
+use rayon::prelude::*;
 use throng_scene::lift::{Lift, OnAlarm};
 
 use super::{Rider, RiderItem, due_to_leave};
-use crate::behaviour::{Trip, TripStage};
+use crate::behaviour::{Passenger, Trip, TripStage};
 use crate::prelude::*;
+use crate::world::columns::across_tables;
 use crate::world::site::{Car, Cars, Service, Task};
 use crate::world::{ActiveScene, BeatClock};
 
@@ -25,7 +28,14 @@ struct Run<'a> {
     time: f64,
 }
 
+pub(super) fn travellers(people: Query<(Entity, &Passenger)>) -> EntityHashSet {
+    let everyone = across_tables(people.contiguous_iter());
+    let found = everyone.filter_map(|(&entity, passenger)| passenger.trip.map(|_| entity));
+    found.collect::<Vec<_>>().into_iter().collect()
+}
+
 pub(super) fn answer_calls(
+    In(travellers): In<EntityHashSet>,
     (scene, clock, mut cars): (Res<ActiveScene>, Res<BeatClock>, ResMut<Cars>),
     mut people: Query<Rider>,
 ) {
@@ -33,7 +43,7 @@ pub(super) fn answer_calls(
     let run = |((index, lift), car)| Run { index, lift, car, load: Vec::new(), time };
     let mut runs: Vec<Run> = lifts.iter().enumerate().zip(cars.iter_mut()).map(run).collect();
     let mut calls = Vec::new();
-    for rider in &mut people {
+    for rider in people.iter_many_unique_mut(travellers) {
         match rider.passenger.trip {
             Some(trip) if trip.stage == TripStage::Waiting => calls.push(Call { trip, rider }),
             Some(trip) if trip.stage != TripStage::Approaching => runs[trip.lift].load.push(trip),

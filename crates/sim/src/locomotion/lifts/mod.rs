@@ -22,7 +22,8 @@ const SHAFT: f32 = 3.0;
 
 pub(super) fn plugin(app: &mut App) {
     if !app.world().resource::<ActiveScene>().building.lifts.is_empty() {
-        let work = (switch, control::answer_calls, transfer::transfer, travel, air_riders);
+        let answer_calls = control::travellers.pipe(control::answer_calls);
+        let work = (switch, answer_calls, transfer::transfer, travel, air_riders);
         app.add_plugins(report::plugin)
             .add_systems(Step, hold_still.in_set(Moving::Stand))
             .add_systems(Step, work.chain().in_set(Phase::Ride));

@@ -30,6 +30,9 @@ const LATEST_LOOK: f32 = 0.9;
 /// People stop this near their spot, and set off for it again when pushed this far.
 const ARRIVED: f32 = 0.25;
 const DISPLACED: f32 = 0.7;
+/// After a barrier, this many targets get their fields in a beat, or more if that took over this many seconds.
+const TARGETS_AT_ONCE: u32 = 4;
+const LONGEST_RENEWAL: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Person, Choices>()
@@ -94,7 +97,18 @@ impl Route {
             let has_moved_on = motion.velocity.length() * (late + 0.3) > MOVED_ON;
             !self.is_settled || has_moved_on || late > LATEST_LOOK || timers.thwarted > 0.0
         });
-        is_time || is_at_aim && !self.arrived
+        (is_time || is_at_aim && !self.arrived) && !self.awaits_field(site, clock)
+    }
+
+    /// A barrier calls for every distance field anew, so targets take turns. Until theirs comes,
+    /// people keep their aims.
+    #[inline]
+    fn awaits_field(&self, site: &Site, clock: &BeatClock) -> bool {
+        let Destination::Target(Target::Zone(index) | Target::Exit(index)) = self.bound else {
+            return false;
+        };
+        let turn = || u64::from(index / TARGETS_AT_ONCE) % clock.beats_in(LONGEST_RENEWAL);
+        self.is_settled && site.recut_at.is_some_and(|recut| clock.tick < recut + turn())
     }
 
     #[inline(always)]

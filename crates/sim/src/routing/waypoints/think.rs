@@ -216,7 +216,10 @@ impl Thinker<'_> {
         let (routing, now) = (&world.parameters.routing, world.clock.time() as f32);
         let is_first = self.choices.next_choice == 0;
         let is_in_thick = self.timers.density > THICK;
-        let interval = routing.choice_interval * if is_in_thick { 2.0 } else { 1.0 };
+        let slowness = |is_so: bool| if is_so { 2.0 } else { 1.0 };
+        let interval = routing.choice_interval
+            * slowness(is_in_thick)
+            * slowness(is_in_thick && self.timers.held > 0.0);
         self.choices.next_choice = self.next_turn(world.clock, interval);
         let round =
             (world.clock.tick + u64::from(self.person.id.0)) / world.clock.beats_in(interval);
@@ -349,7 +352,9 @@ impl Thinker<'_> {
             return;
         }
         let mut out_of_view = Vec::new();
-        for &blockage in self.known.blockages() {
+        let is_stranded = self.route.stranded;
+        let heeded = self.known.blockages().iter().filter(|it| is_stranded || it.disc().is_some());
+        for &blockage in heeded {
             let distance = lookout.distance(blockage);
             let keep = if blockage.disc().is_some() {
                 routing.danger_margin + WAIT_CLEAR_OF_DANGER

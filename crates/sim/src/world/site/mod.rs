@@ -41,6 +41,7 @@ pub(super) fn plugin(app: &mut App) {
         shut_exits: scene.plan.exits.iter().map(|exit| exit.shut).collect(),
         glazing: scene.plan.windows.iter().map(Glazing::at_first).collect(),
         parked: Vec::new(),
+        recut_at: None,
         rooms: Arc::new(rooms::RoomPieces::new(&scene.plan)),
     };
     app.insert_resource(site)
@@ -82,6 +83,8 @@ pub struct Site {
     /// By stair, the speed at which it carries people up; empty if there are no escalators.
     pub belts: Arc<[f32]>,
     pub parked: Vec<Parked>,
+    /// The beat in which the last barrier went up.
+    pub recut_at: Option<u64>,
     rooms: Arc<rooms::RoomPieces>,
 }
 
@@ -103,7 +106,7 @@ impl Site {
     }
 
     /// People who are stored in this order are near in memory to those whom they are near.
-    pub fn storage_order(&self, place: Place) -> impl Ord + use<> {
+    pub fn storage_order(&self, place: Place) -> impl Ord + Send + use<> {
         nearest::LayeredPoint::from(self.spot(place)).order()
     }
 

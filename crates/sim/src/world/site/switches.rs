@@ -10,8 +10,8 @@ use throng_scene::window::Window;
 
 use super::{Ground, Site};
 use crate::prelude::*;
-use crate::world::ActiveScene;
 use crate::world::people::Motion;
+use crate::world::{ActiveScene, BeatClock};
 
 /// Whether a window lets air through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,9 @@ fn switch(world: &mut World, name: &str, state: DoorState) {
 /// Cuts the mesh anew along the barrier, so that routes go round its ends as they do round walls.
 pub fn add_barrier(world: &mut World, barrier: Door) {
     let scene = world.resource::<ActiveScene>().clone();
+    let beat = world.resource::<BeatClock>().tick;
     let mut site = world.resource_mut::<Site>();
+    site.recut_at = Some(beat);
     Arc::make_mut(&mut site.doors).push(barrier);
     let ground = Arc::new(Ground::new(&scene, &site.doors));
     let mesh = ground.mesh.clone();

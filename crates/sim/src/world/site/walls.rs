@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 use throng_geometry::Segment;
-use throng_geometry::mesh::{Place, Quad, WALL_REACH};
+use throng_geometry::mesh::{Place, Quad, WALL_REACH, Wall};
 use throng_geometry::simd::set_bits;
 
 use super::Site;
@@ -11,14 +11,15 @@ impl Site {
     /// No wall is nearer than this. It is exact up to [`WALL_REACH`].
     #[inline]
     pub fn clearance(&self, place: Place) -> f32 {
-        if let Some(clearance) = self.mesh().open_clearance(place.cell) {
-            return clearance;
+        let nearby = self.mesh().nearby_walls(place.cell);
+        if nearby.walls.is_empty() {
+            return nearby.clearance;
         }
         let mut least = Vec4::splat(WALL_REACH * WALL_REACH);
-        for quad in self.mesh().quads_near(place.cell) {
+        for (quad, walls) in nearby.in_fours() {
             let mut squares = quad.distances_squared(place.at);
             if quad.gates != 0 {
-                set_bits((self.standing(quad) ^ 0b1111).into())
+                set_bits((self.standing(quad, walls) ^ 0b1111).into())
                     .for_each(|wall| squares[wall] = f32::INFINITY);
             }
             least = least.min(squares);
@@ -30,11 +31,10 @@ impl Site {
     /// most [`WALL_REACH`].
     #[inline]
     pub fn walls_within(&self, place: Place, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
-        for quad in self.mesh().quads_near(place.cell) {
+        for (quad, walls) in self.mesh().nearby_walls(place.cell).in_fours() {
             let near = quad.distances_squared(place.at).cmplt(Vec4::splat(reach * reach)).bitmask();
-            for index in set_bits(u64::from(near) & u64::from(self.standing(quad))) {
-                let (towards, distance) =
-                    self.towards(self.mesh().wall_in(quad, index).segment, place);
+            for index in set_bits(u64::from(near) & u64::from(self.standing(quad, walls))) {
+                let (towards, distance) = self.towards(walls[index].segment, place);
                 visit(towards, distance);
             }
         }
@@ -42,10 +42,8 @@ impl Site {
 
     /// A bit for each wall of a quad, but for gates that let people through.
     #[inline]
-    fn standing(&self, quad: &Quad) -> u8 {
-        let is_open = |&index: &usize| {
-            self.mesh().wall_in(quad, index).gate.is_some_and(|gate| !self.is_locked(gate))
-        };
+    fn standing(&self, quad: &Quad, walls: &[Wall]) -> u8 {
+        let is_open = |&index: &usize| walls[index].gate.is_some_and(|gate| !self.is_locked(gate));
         set_bits(quad.gates.into())
             .filter(is_open)
             .fold(quad.present, |standing, index| standing ^ 1 << index)

@@ -7,7 +7,7 @@ use throng_model::parameters::Venue;
 
 use super::{Lines, Order, StewardLine};
 use crate::behaviour::venue::visitor::{Attendance, Visitor};
-use crate::behaviour::{Authority, Directed};
+use crate::behaviour::{Authority, Directable, Directed};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
 use crate::world::BeatClock;
@@ -159,7 +159,7 @@ type Listener = (
     &'static mut Intent,
     &'static mut Conditions,
     &'static Locomotion,
-    (Option<&'static mut Visitor>, &'static mut ServedAt, Directed),
+    (Option<&'static mut Visitor>, &'static mut ServedAt, Directable),
 );
 
 pub fn instruct(
@@ -198,8 +198,9 @@ pub fn instruct(
             (stewards.held, stewards.peak_held) = (told.len(), stewards.peak_held.max(told.len()));
         }
         for slot in told {
-            let (mut intent, mut conditions, _, (visitor, mut served, mut directed)) =
+            let (mut intent, mut conditions, _, (visitor, mut served, parts)) =
                 people.get_mut(crowd.members[slot].entity).expect("the crowd lists people");
+            let mut directed = Directed::new(parts);
             match (stewards.order, visitor) {
                 (Order::ToExit(exit), _) => {
                     directed.direct(Target::Exit(exit), Authority::Line, &site, clock.time());

@@ -122,12 +122,10 @@ pub(super) fn attend(
                 (mut visitor, mut itinerary, mut reasons),
                 (mut proposals, mut conditions, mut stimuli, mut served),
             ) = people.get_mut(customer.entity).expect("customers are people");
-            if let Some(destination) = steering::steer(&site, service, &tails, customer) {
-                proposals.offer(
-                    Proposal::new(Priority::VENUE, destination, customer.ticket.reason())
-                        .under_way(),
-                );
-            }
+            let destination = steering::steer(&site, service, &tails, customer);
+            proposals.offer(
+                Proposal::new(Priority::VENUE, destination, customer.ticket.reason()).under_way(),
+            );
             if customer.ticket.progress == Progress::Bunched {
                 conditions.push =
                     conditions.push.max(rules.bunch_urge * customer.impatience.min(1.0));

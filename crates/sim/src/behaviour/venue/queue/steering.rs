@@ -16,13 +16,8 @@ const EASING: f32 = 0.8;
 /// The room that a bunch leaves round the desk, or round the last place in line.
 const ROOM: f32 = 0.7;
 
-/// `tails` has where each queue ends. None once they are done.
-pub fn steer(
-    site: &Site,
-    service: &Service,
-    tails: &[Vec2],
-    customer: &Customer,
-) -> Option<Destination> {
+/// `tails` has where each queue ends.
+pub fn steer(site: &Site, service: &Service, tails: &[Vec2], customer: &Customer) -> Destination {
     let (place, queue) = (customer.motion.place, usize::from(customer.ticket.queue.unwrap_or(0)));
     let layout = &service.queues[queue];
     let spot = |at| Spot { surface: service.floor, at };
@@ -39,7 +34,7 @@ pub fn steer(
             if effort > 0.0 { towards } else { facing.normalize_or(customer.motion.heading) };
         Destination::Steer(Intent { direction, effort, remaining: distance + customer.rank as f32 })
     };
-    Some(match customer.ticket.progress {
+    match customer.ticket.progress {
         // Even an empty line is entered from behind, as it may be between ropes.
         Progress::Approaching => walk(match layout.places[..] {
             [head, second, ..] if tails[queue] == head => head.move_towards(second, ROOM),
@@ -56,6 +51,7 @@ pub fn steer(
             stand(service.lanes[usize::from(lane)].desk, SETTLED, Vec2::ZERO)
         }
         Progress::Departing { to, .. } => walk(to),
-        Progress::Done | Progress::GaveUp => return None,
-    })
+        // For this one beat, their itinerary would lead back to where they came in.
+        Progress::Done | Progress::GaveUp => Destination::Nowhere,
+    }
 }

@@ -3,8 +3,11 @@
 mod offers;
 mod wait;
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::query::QueryData;
+use rayon::prelude::*;
 use throng_model::frame::PersonId;
+use throng_model::parameters::Parameters;
 
 use super::cache::FieldCache;
 use crate::behaviour::{Companion, Part, Passenger, PreMovement, Trip, TripStage};
@@ -14,6 +17,7 @@ use crate::routing::{Router, Subgoal};
 use crate::world::people::{
     Aboard, Body, Destination, Escort, Locomotion, Motion, Person, Reasons, Route,
 };
+use crate::world::rows::everyone;
 use crate::world::site::{Cars, Site};
 use crate::world::{ActiveScene, BeatClock, Step};
 use offers::Enquiry;
@@ -21,7 +25,7 @@ use wait::Demand;
 
 pub(super) fn plugin(app: &mut App) {
     if !app.world().resource::<ActiveScene>().building.lifts.is_empty() {
-        app.add_systems(Step, choose.in_set(Router::Lifts));
+        app.add_systems(Step, concerned.pipe(choose).in_set(Router::Lifts));
     }
 }
 
@@ -48,8 +52,15 @@ impl TravellerItem<'_, '_> {
         site.plan.storey_of(site.spot(self.motion.place).surface as usize)
     }
 
+    fn rank(&self) -> impl Ord + use<> {
+        let is_carried = self.companion.is_some_and(|own| own.part == Part::IsCarried);
+        (self.companion.map(|own| own.party), !is_carried, !self.body.wheelchair, self.person.id)
+    }
+}
+
+impl Passenger {
     fn has_new_destination(&self) -> bool {
-        match (self.passenger.chosen_for, self.passenger.bound) {
+        match (self.chosen_for, self.bound) {
             (
                 Destination::Stop(old) | Destination::Through(old),
                 Destination::Stop(new) | Destination::Through(new),
@@ -57,35 +68,48 @@ impl TravellerItem<'_, '_> {
             (old, new) => old != new,
         }
     }
+}
 
-    /// A party chooses at one time, and those who have the least choice choose for it.
-    fn is_due(&self, clock: &BeatClock, interval: u64) -> bool {
-        let stage = self.passenger.trip.map(|trip| trip.stage);
-        let turn = self.companion.map_or(self.person.id, |own| PersonId(own.party.1));
-        let is_newly_stranded = self.route.stranded && self.route.next_look <= clock.tick as u32;
-        !matches!(self.passenger.bound, Destination::Nowhere | Destination::Steer(_))
-            && !matches!(stage, Some(TripStage::Called(_) | TripStage::Riding(_)))
-            && (self.has_new_destination()
-                || is_newly_stranded
-                || turn.is_turn(clock.tick, interval))
-    }
+/// A party chooses at one time, and those who have the least choice choose for it.
+fn is_due(
+    (person, passenger, route, companion): (&Person, &Passenger, &Route, Option<&Companion>),
+    (clock, parameters): (&BeatClock, &Parameters),
+) -> bool {
+    let stage = passenger.trip.map(|trip| trip.stage);
+    let turn = companion.map_or(person.id, |own| PersonId(own.party.1));
+    let is_newly_stranded = route.stranded && route.next_look <= clock.tick as u32;
+    !matches!(passenger.bound, Destination::Nowhere | Destination::Steer(_))
+        && !matches!(stage, Some(TripStage::Called(_) | TripStage::Riding(_)))
+        && (passenger.has_new_destination()
+            || is_newly_stranded
+            || turn.is_turn(clock.tick, clock.beats_in(parameters.routing.choice_interval)))
+}
 
-    fn rank(&self) -> impl Ord + use<> {
-        let is_carried = self.companion.is_some_and(|own| own.part == Part::IsCarried);
-        (self.companion.map(|own| own.party), !is_carried, !self.body.wheelchair, self.person.id)
-    }
+type Candidate<'a> = (Entity, &'a Passenger, &'a Route, Option<&'a Companion>, Option<&'a Escort>);
+
+/// The few who choose in this beat, and those whose trips and help bear on that.
+fn concerned(
+    (clock, parameters): (Res<BeatClock>, Res<Tuning>),
+    people: Query<(&Person, Candidate)>,
+) -> EntityHashSet {
+    let found = everyone(people.contiguous_iter()).filter_map(|(person, parts)| {
+        let (&entity, passenger, route, companion, escort) = parts;
+        let chooses = is_due((person, passenger, route, companion), (&clock, &parameters));
+        (chooses || passenger.trip.is_some() || escort.is_some()).then_some(entity)
+    });
+    found.collect::<Vec<_>>().into_iter().collect()
 }
 
 fn choose(
+    In(concerned): In<EntityHashSet>,
     (scene, site, cars): (Res<ActiveScene>, Res<Site>, Res<Cars>),
     (clock, parameters): (Res<BeatClock>, Res<Tuning>),
     mut cache: ResMut<FieldCache>,
     mut people: Query<Traveller>,
 ) {
-    let (lifts, interval) =
-        (&scene.building.lifts, clock.beats_in(parameters.routing.choice_interval));
+    let lifts = &scene.building.lifts;
     let (mut due, mut helped, mut demand) = (Vec::new(), Vec::new(), Demand::new(lifts, &cars));
-    for mut one in &mut people {
+    for mut one in people.iter_many_unique_mut(concerned) {
         helped.extend(one.escort.map(|escort| escort.0));
         // Helpers go as the one whom they move does.
         if !one.is_aboard && (one.escort.is_some() || one.locomotion.is_lying()) {
@@ -93,7 +117,7 @@ fn choose(
             continue;
         }
         one.passenger.trip.iter().for_each(|trip| demand.add(one.person.id, trip));
-        if one.is_due(&clock, interval) {
+        if is_due((one.person, &one.passenger, one.route, one.companion), (&clock, &parameters)) {
             due.push(one);
         }
     }

@@ -39,7 +39,7 @@ impl Enquiry<'_, '_, '_> {
         let may_need = is_aided
             || who.route.stranded
             || who.passenger.trip.is_some()
-            || who.has_new_destination();
+            || who.passenger.has_new_destination();
         let is_near = match who.passenger.bound {
             Destination::Stop(spot) | Destination::Through(spot) => {
                 site.plan.storey_of(spot.surface as usize) == who.storey(site)
