@@ -125,12 +125,17 @@ fn describe(cdt: &Cdt, inside: &[FixedFaceHandle<InnerTag>]) -> Vec<Face> {
             owners[side.fix().index()] = Some((index, corner));
         }
     }
+    let (mut is_walled, mut is_on_line) =
+        (vec![false; cdt.num_vertices()], vec![false; cdt.num_vertices()]);
+    for side in cdt.directed_edges().filter(|side| side.is_constraint_edge()) {
+        is_walled[side.from().index()] |= !is_open(side);
+        is_on_line[side.from().index()] = true;
+    }
     let describe_face = |&face| {
         let sides: [CdtSide; 3] = cdt.face::<InnerTag>(face).adjacent_edges();
         let corners = sides.map(|side| side.from().position());
-        let walled = sides.map(|side| !side.from().out_edges().all(is_open));
-        let is_on_gate =
-            |side: CdtSide| side.from().out_edges().any(|out| out.is_constraint_edge());
+        let walled = sides.map(|side| is_walled[side.from().index()]);
+        let is_on_gate = |side: CdtSide| is_on_line[side.from().index()];
         Face {
             shape: Triangle(corners.map(|corner| DVec2::new(corner.x, corner.y).as_vec2())),
             walled,

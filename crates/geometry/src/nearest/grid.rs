@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec4};
+use glam::{BVec4A, Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::sort::{Entry, Sorter, strip_key};
@@ -97,15 +97,15 @@ impl Grid {
         })
     }
 
-    /// The sum of `weights` over the squared distances of those [`within`](Self::within), four at a time.
+    /// Visits those [`within`](Self::within), four slots at a time: the first slot, which of the four
+    /// count, and their squared distances.
     #[inline]
-    pub fn sum_within(
+    pub fn visit_within(
         &self,
         spot: LayeredPoint,
         radius: f32,
-        weights: impl Fn(Vec4) -> Vec4,
-    ) -> f32 {
-        let (mut sums, limit) = (Vec4::ZERO, Vec4::splat(radius * radius));
+        mut visit: impl FnMut(usize, BVec4A, Vec4),
+    ) {
         for run in self.runs_near(spot, radius) {
             for slot in run.clone().step_by(4) {
                 let east = Vec4::from_slice(&self.xs[slot..]) - spot.at.x;
@@ -113,11 +113,9 @@ impl Grid {
                 let squares = east * east + north * north;
                 let is_in_run =
                     Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((run.end - slot) as f32));
-                sums +=
-                    Vec4::select(is_in_run & squares.cmple(limit), weights(squares), Vec4::ZERO);
+                visit(slot, is_in_run & squares.cmple(Vec4::splat(radius * radius)), squares);
             }
         }
-        sums.to_array().iter().sum()
     }
 
     /// Ascending runs of slots that hold at least everybody within `radius` of a spot.

@@ -1,9 +1,11 @@
 //! The one place where progress is watched: who has set off, where they have been, and who is stuck.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use rayon::prelude::*;
 
 use super::Activity;
-use crate::perception::{Crowd, KnownBlockages};
+use crate::perception::{Crowd, KnownBlockages, Member};
 use crate::prelude::*;
 use crate::world::columns::{IN_TABLES, across_tables, column, in_chunks};
 use crate::world::people::{
@@ -148,13 +150,14 @@ fn pass_on_service(
     let hears = |(&entity, headway, intent): (&Entity, &Headway, &Intent)| {
         headway.gained_at.filter(|gained| now - gained >= HALTED)?;
         let slot = crowd.slot_of(entity);
-        let ahead = crowd.near(slot).filter_map(|other| {
-            let other = &crowd.members[other];
-            let (towards, gap) =
-                (other.place.at - crowd.members[slot].place.at).normalize_and_length();
-            let is_before = towards.dot(intent.direction) > std::f32::consts::FRAC_1_SQRT_2;
-            let (_, theirs, their_intent) =
-                (is_before && gap < QUEUE_GAP).then(|| people.get(other.entity).ok())??;
+        let offset = |other: &Member| other.place.at - crowd.members[slot].place.at;
+        let near = crowd.near(slot).map(|other| &crowd.members[other]);
+        let close = near.take_while(|other| offset(other).length() < QUEUE_GAP);
+        let is_before = |other: &&Member| {
+            offset(other).dot(intent.direction) > FRAC_1_SQRT_2 * offset(other).length()
+        };
+        let ahead = close.filter(is_before).filter_map(|other| {
+            let (_, theirs, their_intent) = people.get(other.entity).ok()?;
             let is_ahead = their_intent.direction.dot(intent.direction) > 0.0;
             Some(theirs.gained_at.filter(|_| is_ahead)?.max(served.get(other.entity).ok()?.0))
         });

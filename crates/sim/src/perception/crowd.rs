@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use bevy_ecs::entity::Entities;
-use glam::Vec4;
+use glam::{BVec4A, Vec4};
 use rayon::prelude::*;
 use throng_geometry::mesh::Place;
 use throng_geometry::nearest::{self, Grid, Neighbours, Reach};
@@ -197,10 +197,20 @@ impl Crowd {
             || site.sees(own, other())
     }
 
-    /// The sum of `weights` over the squared distances of everyone within `radius` of a spot, walls aside.
+    /// Visits everyone within `radius` of a spot, walls aside, in fours: the members, which of them
+    /// count, and their squared distances.
     #[inline]
-    pub fn sum_within(&self, spot: Spot, radius: f32, weights: impl Fn(Vec4) -> Vec4) -> f32 {
-        self.grid.sum_within(spot.into(), radius, weights)
+    pub fn visit_within(
+        &self,
+        spot: Spot,
+        radius: f32,
+        mut visit: impl FnMut([&Member; 4], BVec4A, Vec4),
+    ) {
+        let last = self.members.len().saturating_sub(1);
+        self.grid.visit_within(spot.into(), radius, |first, counts, squares| {
+            let four = std::array::from_fn(|lane| &self.members[(first + lane).min(last)]);
+            visit(four, counts, squares);
+        });
     }
 
     /// The slots of everyone within `radius` of a spot, walls aside.

@@ -1,6 +1,6 @@
 //! Density, crowd pressure and load around each person, once a second, and the warnings that they draw.
 
-use glam::Vec4;
+use glam::{BVec4A, Vec4};
 use rayon::prelude::*;
 use throng_model::Figures;
 use throng_model::parameters::Crush;
@@ -9,7 +9,7 @@ use throng_model::shape::Point;
 use super::{AnyonePressed, Press};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
-use crate::world::site::{Site, Spot};
+use crate::world::site::Spot;
 use crate::world::{ActiveScene, BeatClock, GRAIN};
 
 const INTERVAL: f32 = 1.0;
@@ -74,22 +74,49 @@ fn weights(squares: Vec4) -> Vec4 {
     fourth * fourth
 }
 
-/// The density at a point, and the variance of velocity there, from offsets and velocities.
-fn local(people: impl Iterator<Item = (Vec2, Vec2)>) -> (f32, f32) {
-    let (mut weights, mut sum, mut squares) = (0.0, Vec2::ZERO, 0.0);
-    for (offset, velocity) in people {
-        let weight = self::weights(Vec4::splat(offset.length_squared())).x;
-        weights += weight;
-        sum += velocity * weight;
-        squares += velocity.length_squared() * weight;
+/// Weighted sums over those around a point, four at a time.
+#[derive(Default)]
+struct Moments {
+    weights: Vec4,
+    /// Of the two components of velocity, and of its square.
+    sums: [Vec4; 3],
+}
+
+impl Moments {
+    #[inline(always)]
+    fn add(&mut self, weights: Vec4, velocities: [Vec2; 4]) {
+        let [east, north] = [0, 1].map(|axis| Vec4::from(velocities.map(|it| it[axis])));
+        self.weights += weights;
+        for (sum, term) in self.sums.iter_mut().zip([east, north, east * east + north * north]) {
+            *sum += weights * term;
+        }
     }
-    let variance = squares / weights - (sum / weights).length_squared();
-    (weights / AREA, variance.max(0.0))
+
+    fn variance(&self) -> f32 {
+        let [east, north, square] = self.sums.map(|sum| total(sum) / total(self.weights));
+        (square - east * east - north * north).max(0.0)
+    }
+}
+
+/// In one order on every processor.
+fn total(values: Vec4) -> f32 {
+    values.to_array().iter().sum()
+}
+
+/// Visits those around somebody in fours, with their weights.
+#[inline(always)]
+fn weigh(crowd: &Crowd, own: &Member, mut visit: impl FnMut(Vec4, [&Member; 4])) {
+    crowd.visit_within(own.spot(), CUT_OFF, |four, mut counts, squares| {
+        if crowd.has_levels {
+            counts &= BVec4A::from(four.map(|other| !own.is_on_other_level(other)));
+        }
+        visit(Vec4::select(counts, weights(squares), Vec4::ZERO), four);
+    });
 }
 
 pub fn measure(
     (crowd, clock, parameters): (Res<Crowd>, Res<BeatClock>, Res<Tuning>),
-    (site, pressed): (Res<Site>, Res<AnyonePressed>),
+    pressed: Res<AnyonePressed>,
     gauge: ResMut<Gauge>,
     people: Query<&Press>,
 ) {
@@ -102,21 +129,17 @@ pub fn measure(
         let press = pressed.0.then(|| people.get(own.entity).ok()).flatten();
         press.map_or(0.0, |press| press.load)
     };
-    let is_by_stair = |own: &Member| {
-        site.plan.stair(own.surface as usize).is_some() || site.ground.is_near_join(own.place.cell)
-    };
     let read = |own: &Member| {
-        let around = || {
-            let near = crowd.within(own.spot(), CUT_OFF).map(|slot| &crowd.members[slot]);
-            let near = near.filter(|other| !own.is_on_other_level(other));
-            local(near.map(|other| (other.place.at - own.place.at, other.velocity)))
-        };
-        let density = match crowd.has_levels && is_by_stair(own) {
-            true => around().0,
-            false => crowd.sum_within(own.spot(), CUT_OFF, weights) / AREA,
-        };
+        let (mut sum, mut moments) = (Vec4::ZERO, Moments::default());
+        weigh(&crowd, own, |weights, _| sum += weights);
+        let density = total(sum) / AREA;
         // In a thinner crowd, ordinary counterflow would count as turbulence.
-        let pressure = if density > rules.warning_density { density * around().1 } else { 0.0 };
+        let pressure = if density > rules.warning_density {
+            weigh(&crowd, own, |weights, four| moments.add(weights, four.map(|it| it.velocity)));
+            density * moments.variance()
+        } else {
+            0.0
+        };
         Reading { spot: own.spot(), values: [density, pressure, load(own)] }
     };
     gauge.readings = crowd
@@ -186,8 +209,14 @@ mod tests {
     /// Six people a square metre, with a velocity by column.
     fn grid(velocity: impl Fn(i32) -> Vec2) -> (f32, f32) {
         let cells = (-8..=8).flat_map(|x| (-8..=8).map(move |y| IVec2::new(x, y)));
-        let people = cells.map(|cell| (cell.as_vec2() / 6f32.sqrt(), velocity(cell.x)));
-        local(people.filter(|(offset, _)| offset.length() < CUT_OFF))
+        let mut moments = Moments::default();
+        for cell in cells {
+            let square = cell.as_vec2().length_squared() / 6.0;
+            let weight =
+                if square < CUT_OFF * CUT_OFF { weights(Vec4::splat(square)).x } else { 0.0 };
+            moments.add(Vec4::X * weight, [velocity(cell.x); 4]);
+        }
+        (total(moments.weights) / AREA, moments.variance())
     }
 
     #[test]
