@@ -1,14 +1,16 @@
 //! A simulation that Python steps, with all that has been seen of it and done to it.
 
 use std::cell::LazyCell;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use throng_analysis::report::Report;
 use throng_analysis::sketch::Sketch;
-use throng_analysis::{Meter, RunOptions};
+use throng_analysis::{Meter, RunOptions, Told, follow};
 use throng_model::Figures;
+use throng_model::files::write_atomically;
 use throng_model::frame::PersonId;
 use throng_scene::Scene;
 use throng_sim::{Applied, Simulation, Snapshot};
@@ -20,9 +22,6 @@ use crate::trails::Trails;
 
 /// A script may give orders in every step, and a report lists no more than these.
 const MOST_REPORTED: usize = 200;
-
-/// The time and the description of an order.
-pub type Told = (f64, String);
 
 /// The orders of one call.
 #[derive(Clone)]
@@ -212,7 +211,7 @@ impl Replay {
     }
 
     /// The orders, as a report lists them.
-    pub fn orders(&self) -> Vec<Told> {
+    fn orders(&self) -> Vec<Told> {
         let (listed, rest) = self.orders.split_at(self.orders.len().min(MOST_REPORTED));
         let more = rest.first().map(|next| {
             (
@@ -223,17 +222,21 @@ impl Replay {
         listed.iter().map(Given::told).chain(more).collect()
     }
 
-    /// Writes the files that the options name, too.
-    pub fn report(&self, options: &RunOptions, stop: &AtomicBool) -> Fallible<Report> {
+    /// Writes the files that the options name, and a report if there is a name for it.
+    pub fn write(
+        &self,
+        options: &RunOptions,
+        report: Option<&Path>,
+        stop: &AtomicBool,
+    ) -> Fallible<()> {
         let steering = Steering::default();
-        let mut simulation = Simulation::with_plugins(self.scene.clone(), steering.plugin());
-        Report::following(&mut simulation, options, self.orders.is_empty(), |simulation| {
-            let goes_on = self.prepare(simulation, &steering, stop)?;
-            if goes_on {
-                simulation.step();
-            }
-            Ok(goes_on)
-        })
+        let simulation = &mut Simulation::with_plugins(self.scene.clone(), steering.plugin());
+        let prepare = |simulation: &mut _| self.prepare(simulation, &steering, stop);
+        let Some(path) = report else {
+            return follow(simulation, options, &self.orders(), prepare);
+        };
+        let report = Report::following(simulation, options, &self.orders(), prepare)?;
+        Ok(write_atomically(path, report.html())?)
     }
 }
 

@@ -13,14 +13,14 @@ use throng_analysis::people_table::Row;
 use throng_analysis::sketch::Sketch;
 use throng_analysis::{FRAME_RATES, RunOptions};
 use throng_document::{Diagnostic, Node, recover};
-use throng_model::files::{StagedFile, write_atomically};
+use throng_model::files::StagedFile;
 use throng_model::frame::PersonId;
 use throng_model::intervention::Intervention;
 
 use crate::columns::{self, Columns};
 use crate::failure::{Failure, Fallible, catching};
 use crate::layers;
-use crate::run::{Run, Saved, Told};
+use crate::run::{Run, Saved};
 use crate::scene::{Plans, Scene, plans};
 use crate::steering::Order;
 use crate::threads::{SLICE, long_job, pool};
@@ -289,7 +289,7 @@ impl Simulation {
         long_job(py, move |stop| Ok(kept.map_or_else(|| replay.tracks(fps, &stop), Ok)?.columns()))
     }
 
-    /// Makes the run again, and writes whichever of these files are named. It gives the orders.
+    /// Makes the run again, and writes whichever of these files are named.
     fn write(
         &self,
         py: Python,
@@ -297,16 +297,11 @@ impl Simulation {
         record: Option<PathBuf>,
         trajectories: Option<PathBuf>,
         report: Option<PathBuf>,
-    ) -> PyResult<Vec<Told>> {
+    ) -> PyResult<()> {
         let options =
             RunOptions { record, trajectories, fps: frame_rate(fps)?, ..RunOptions::default() };
         let replay = self.read(py, |run| Ok(run.replay()))?;
-        long_job(py, move |stop| {
-            let orders = replay.orders();
-            let found = replay.report(&options, &stop)?.with_acts(&orders);
-            report.map_or(Ok(()), |path| write_atomically(&path, found.html()))?;
-            Ok(orders)
-        })
+        long_job(py, move |stop| replay.write(&options, report.as_deref(), &stop))
     }
 
     /// No input is known to cause a panic, so the tests of what follows one cause it here.

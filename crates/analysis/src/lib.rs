@@ -25,7 +25,7 @@ pub mod trajectory;
 pub mod trips;
 
 pub use measure::Meter;
-pub use run::{FRAME_RATES, RunError, RunOptions, Sampler, run};
+pub use run::{FRAME_RATES, RunError, RunOptions, Sampler, Told, follow, run};
 
 /// Differs between builds from different sources, even if their version is the same.
 pub fn build() -> String {

@@ -7,6 +7,7 @@ use throng_model::tenability::MarginMap;
 use throng_sim::Simulation;
 
 use crate::recording::Act;
+use crate::run::Told;
 
 pub(super) struct Standing {
     pub results: Figures,
@@ -31,5 +32,17 @@ impl Standing {
             margins: simulation.margins(),
             acts: acts.collect(),
         }
+    }
+
+    /// An order has no RON, so a report lists it and the window does not try to repeat it.
+    pub(super) fn with_orders(mut self, orders: &[Told]) -> Self {
+        self.acts.extend(orders.iter().cloned().map(|(time, description)| Act {
+            time,
+            step: None,
+            written: String::new(),
+            description,
+        }));
+        self.acts.sort_by(|a, b| a.time.total_cmp(&b.time));
+        self
     }
 }

@@ -65,14 +65,6 @@ impl Report {
         }
     }
 
-    /// Adds what a plugin did during the run, and when.
-    #[must_use]
-    pub fn with_acts(mut self, acts: &[(f64, String)]) -> Self {
-        self.timeline.extend_from_slice(acts);
-        self.timeline.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self
-    }
-
     /// The findings in plain words.
     pub fn answer(&self) -> Vec<String> {
         let old = self.is_format_1.then(|| crate::format_1::CAVEAT.into());

@@ -87,6 +87,22 @@ pub fn run(
     Ok(drive(scene, &sketch, options, None, None, progress)?.results)
 }
 
+/// The time and the description of something that a plugin was told to do.
+pub type Told = (f64, String);
+
+/// Plays a new simulation that the caller has made, and writes the files that `options` name.
+/// `prepare` does what is due before each step, and says whether there is to be one.
+pub fn follow<E: From<RunError>>(
+    simulation: &mut Simulation,
+    options: &RunOptions,
+    orders: &[Told],
+    prepare: impl FnMut(&mut Simulation) -> Result<bool, E>,
+) -> Result<(), E> {
+    let scene = simulation.scene().clone();
+    let sketch = Sketch::of(&scene);
+    play(simulation, Watchers::new(&scene, &sketch, options, None)?, orders, prepare).map(drop)
+}
+
 /// Runs a scene and keeps what a report needs. It fails as soon as `stop` is set.
 pub(super) fn digest(
     scene: &Scene,
@@ -112,33 +128,18 @@ impl Report {
         Self::of_standing(scene, &sketch, digester, &standing)
     }
 
-    /// Reports on a new simulation that the caller steps, and writes the files that `options` name.
-    /// `advance` takes one step, or says that the run is over.
-    ///
-    /// `is_repeatable` is whether the scene and the interventions alone decide the run's course.
+    /// As [`follow`], with a report on the run.
     pub fn following<E: From<RunError>>(
         simulation: &mut Simulation,
         options: &RunOptions,
-        is_repeatable: bool,
-        mut advance: impl FnMut(&mut Simulation) -> Result<bool, E>,
+        orders: &[Told],
+        prepare: impl FnMut(&mut Simulation) -> Result<bool, E>,
     ) -> Result<Self, E> {
-        check_frame_rate(options.fps)?;
         let scene = simulation.scene().clone();
         let sketch = Sketch::of(&scene);
         let mut digester = Digester::new(&sketch);
-        let mut watchers =
-            Watchers::new(&scene, &sketch, options, Some(&mut digester)).map_err(RunError::from)?;
-        if !is_repeatable {
-            watchers.mark_unrepeatable().map_err(RunError::from)?;
-        }
-        loop {
-            watchers.look(simulation).map_err(RunError::from)?;
-            if !advance(simulation)? {
-                break;
-            }
-        }
-        let mut standing = Standing::of(simulation);
-        watchers.finish(simulation, &mut standing).map_err(RunError::from)?;
+        let watchers = Watchers::new(&scene, &sketch, options, Some(&mut digester))?;
+        let standing = play(simulation, watchers, orders, prepare)?;
         Ok(Self::of_standing(&scene, &sketch, digester, &standing)?)
     }
 
@@ -154,14 +155,6 @@ impl Report {
     }
 }
 
-fn check_frame_rate(fps: f64) -> Result<(), RunError> {
-    let (least, most) = FRAME_RATES.into_inner();
-    match FRAME_RATES.contains(&fps) {
-        true => Ok(()),
-        false => Err(RunError(format!("the frame rate must be from {least} to {most}"))),
-    }
-}
-
 fn drive<'a>(
     scene: &Scene,
     sketch: &'a Sketch,
@@ -174,13 +167,10 @@ fn drive<'a>(
     if !(0.0..=LATEST).contains(&scene.time_limit) {
         return Err(RunError(format!("a run must end within 0 to {LATEST} s")));
     }
-    check_frame_rate(options.fps)?;
-    let mut watchers = Watchers::new(&scene, sketch, &options, digester)?;
-    let mut simulation = Simulation::new(scene.clone());
+    let watchers = Watchers::new(&scene, sketch, &options, digester)?;
     options.interventions.sort_by_key(|&(step, _)| step);
-    let mut pending = options.interventions.into_iter().peekable();
-    let (mut stepping, mut told) = (Duration::ZERO, Instant::now());
-    loop {
+    let (mut pending, mut told) = (options.interventions.into_iter().peekable(), Instant::now());
+    play(&mut Simulation::new(scene), watchers, &[], |simulation| {
         while let Some((_, intervention)) = pending.next_if(|&(step, _)| step == simulation.steps())
         {
             let what = intervention.to_string();
@@ -188,24 +178,41 @@ fn drive<'a>(
                 .intervene(intervention)
                 .map_err(|cause| RunError(format!("{what}: {cause}")))?;
         }
-        watchers.look(&simulation)?;
-        let awaits_more = pending.peek().is_some() && simulation.time() < scene.time_limit;
-        if simulation.finished() && !awaits_more {
-            break;
-        }
-        if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+        let is_in_time = simulation.time() < simulation.scene().time_limit;
+        let goes_on = !simulation.finished() || pending.peek().is_some() && is_in_time;
+        if goes_on && stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
             return Err(RunError("the run was stopped".into()));
+        }
+        if simulation.steps() > 0 && told.elapsed() > PROGRESS_EVERY {
+            progress(&simulation.counts());
+            told = Instant::now();
+        }
+        Ok(goes_on)
+    })
+}
+
+fn play<E: From<RunError>>(
+    simulation: &mut Simulation,
+    mut watchers: Watchers,
+    orders: &[Told],
+    mut prepare: impl FnMut(&mut Simulation) -> Result<bool, E>,
+) -> Result<Standing, E> {
+    if !orders.is_empty() {
+        watchers.mark_unrepeatable().map_err(RunError::from)?;
+    }
+    let mut stepping = Duration::ZERO;
+    loop {
+        let goes_on = prepare(simulation)?;
+        watchers.look(simulation).map_err(RunError::from)?;
+        if !goes_on {
+            break;
         }
         let start = Instant::now();
         simulation.step();
         stepping += start.elapsed();
-        if told.elapsed() > PROGRESS_EVERY {
-            progress(&simulation.counts());
-            told = Instant::now();
-        }
     }
-    let mut standing = Standing::of(&simulation);
+    let mut standing = Standing::of(simulation).with_orders(orders);
     standing.results.set(&["step_wall_seconds"], stepping.as_secs_f64());
-    watchers.finish(&simulation, &mut standing)?;
+    watchers.finish(simulation, &mut standing).map_err(RunError::from)?;
     Ok(standing)
 }

@@ -8,9 +8,9 @@ use throng_model::files::{FileError, StagedFile, write_atomically};
 use throng_scene::Scene;
 use throng_sim::Simulation;
 
-use super::RunOptions;
 use super::explain::Explainer;
 use super::sampler::{INSTANT, Sampler};
+use super::{FRAME_RATES, RunError, RunOptions};
 use crate::digest::Digester;
 use crate::hazards::Hazards;
 use crate::measure::Meter;
@@ -42,8 +42,12 @@ impl<'a, 'b> Watchers<'a, 'b> {
         sketch: &'a Sketch,
         options: &RunOptions,
         digester: Option<&'b mut Digester<'a>>,
-    ) -> Result<Self, FileError> {
+    ) -> Result<Self, RunError> {
         let RunOptions { trajectories, record, people, fps, .. } = options;
+        if !FRAME_RATES.contains(fps) {
+            let (least, most) = FRAME_RATES.into_inner();
+            return Err(RunError(format!("the frame rate must be from {least} to {most}")));
+        }
         // A file that cannot be written is refused before the run, not after it.
         people.as_deref().map(StagedFile::new).transpose()?;
         Ok(Self {
