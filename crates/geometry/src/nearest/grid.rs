@@ -12,7 +12,8 @@ use crate::simd::LANES;
 /// At walking densities, eight people in a row of such a strip stand in a rough square, and their
 /// ten nearest are in it or the next.
 const STRIP_METRES: f64 = 2.5;
-const COLUMN_METRES: f64 = 0.25;
+/// So narrow that few people tie, even in a jam.
+const COLUMN_METRES: f64 = 0.0625;
 
 /// Where somebody stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
