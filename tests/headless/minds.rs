@@ -24,6 +24,15 @@ fn moods_spread_and_choices_differ_on_other_plans() {
 }
 
 #[test]
+fn explain_has_somebody_enter_before_they_do_anything() {
+    let told = printed(&["run", "concert", "--until", "10", "--explain", "5", "--json"]);
+    let results: Value = serde_json::from_str(&told).unwrap();
+    let reasons = results["explanation"]["reasons"].as_array().unwrap();
+    let times = Vec::from_iter(reasons.iter().map(|reason| reason["time"].as_f64().unwrap()));
+    assert!(times.len() > 1 && times[0] > 0.0 && times.is_sorted(), "{reasons:?}");
+}
+
+#[test]
 fn explain_tells_one_persons_story_with_its_causes() {
     let late = ["run", "behaviour/detour", "--variant", "late", "--explain", "51"];
     let story = printed(&late);

@@ -37,7 +37,9 @@ impl Explainer {
             return;
         };
         if self.kinds.replace([person.group, person.personality]).is_none() {
-            self.reasons.push((simulation.time() as f32, "enters".into()));
+            // People enter as a step begins, and are first seen when it has ended.
+            let entered = (simulation.time() - simulation.scene().time_step).max(0.0);
+            self.reasons.push((entered as f32, "enters".into()));
         }
         self.reasons.extend(reasons_since(simulation, self.id, self.reasons.last()));
     }

@@ -124,3 +124,32 @@ fn people_who_are_stored_anew_keep_their_entities_and_their_course() {
     simulation.run_until(41.0);
     assert_eq!(simulation.state_hash(), hash);
 }
+
+#[test]
+fn people_with_many_goals_all_get_round_a_new_barrier_however_often_they_are_restored() {
+    let group = |index: u32| {
+        let y = f64::from(index) / 2.0;
+        format!(
+            r#"(name: "g{index}", place: At([(1, {})]), goal: Visit(stops: [(area: Rect((26, {y}), (28, {})), wait: Fixed(1))])),"#,
+            y + 0.5,
+            y + 1.0
+        )
+    };
+    let hall = scene(&format!(
+        r#"floors: [(walkable: [Rect((0, 0), (30, 21))])],
+        exits: [(name: "end", area: Rect((29, 0), (30, 21)))],
+        events: [(at: 7.05, do: AddBarrier(name: "tape", from: (12, 0), to: (12, 17)))],
+        groups: [{}]"#,
+        String::from_iter((0..40).map(group))
+    ));
+    let [mut straight, mut restored] = [(); 2].map(|()| Simulation::new(hall.clone()));
+    straight.run_until(12.0);
+    while restored.time() < 12.0 {
+        restored.restore(&restored.snapshot());
+        restored.step();
+    }
+    assert_eq!(restored.state_hash(), straight.state_hash());
+    assert!(beyond(&straight, 12.0) < 20);
+    straight.run_until(90.0);
+    assert_eq!(straight.summary().out, 40);
+}

@@ -1,6 +1,7 @@
 //! Queues and services.
 
 use throng_scene::Scene;
+use throng_sim::Simulation;
 
 use crate::events::{count_in, hall};
 use crate::playing::{number, played, results};
@@ -85,4 +86,18 @@ fn waits_at_two_desks_match_erlangs_formula() {
     let load = 0.02 * turn;
     let ratio = mean("mean_wait") / (turn * load * load / (4.0 - load * load));
     assert!((0.85..1.15).contains(&ratio), "{ratio}");
+}
+
+#[test]
+fn nobody_who_has_been_served_makes_for_where_they_came_in() {
+    let service = "time: Fixed(1), lanes: [(at: (25, 6), line: [(24, 6), (4, 6)], out: (27, 6))]";
+    let mut simulation = Simulation::new(queueing(service, "", ""));
+    while simulation.time() < 60.0 {
+        simulation.step();
+        for person in simulation.frame().people.iter().filter(|it| it.position.x > 26.0) {
+            let facts = simulation.inspect(person.id).unwrap().facts;
+            assert!(facts.iter().all(|(_, fact)| !fact.starts_with("staying put")), "{facts:?}");
+        }
+    }
+    assert!(number(&simulation.figures(), "services.desk.served") > 10.0);
 }
