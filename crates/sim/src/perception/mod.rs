@@ -15,7 +15,7 @@ mod underfoot;
 
 use crate::hazard::Hazards;
 use crate::prelude::*;
-use crate::world::{Phase, Step};
+use crate::world::{OnlySpawn, Phase, Stage, Step};
 
 pub use blockage::{Blockage, KnownBlockages};
 pub use crowd::{Crowd, Member, Vicinity};
@@ -31,11 +31,12 @@ pub(super) fn plugin(app: &mut App) {
         let part_levels = other_levels::part.run_if(other_levels::has_turning_flights);
         (crowd::gather, part_levels, escorts::join, freshness::note).chain()
     };
+    let first_survey = survey().after(Phase::Load).before(Stage::Spawn);
     let notice = (underfoot::step_over, queues::count, telling::tell, look_ahead).chain();
     app.init_resource::<Crowd>()
         .add_plugins((blockage::plugin, queues::plugin, telling::plugin, turning_back::plugin))
         .add_plugins((freshness::plugin, sightings::plugin))
-        .add_systems(Step, survey().in_set(Phase::Load))
+        .add_systems(Step, first_survey.run_if(resource_exists::<OnlySpawn>))
         .add_systems(Step, survey().run_if(freshness::is_worth_preparing).in_set(Phase::Prepare))
         .add_systems(
             Step,

@@ -51,7 +51,10 @@ pub fn steer(site: &Site, service: &Service, tails: &[Vec2], customer: &Customer
             stand(service.lanes[usize::from(lane)].desk, SETTLED, Vec2::ZERO)
         }
         Progress::Departing { to, .. } => walk(to),
-        // For this one beat, their itinerary would lead back to where they came in.
-        Progress::Done | Progress::GaveUp => Destination::Nowhere,
+        // They carry on for the one beat until they know where to go next.
+        Progress::Done | Progress::GaveUp => {
+            let (direction, speed) = customer.motion.velocity.normalize_and_length();
+            Destination::Steer(Intent { direction, effort: speed.min(1.0), remaining: speed })
+        }
     }
 }
