@@ -29,12 +29,14 @@ struct Given {
     /// The number of steps taken before.
     step: u64,
     time: f64,
+    /// The number of interventions before.
+    after: usize,
     orders: Arc<[(PersonId, Order)]>,
 }
 
 impl Given {
     fn told(&self) -> Told {
-        (self.time, describe(&self.orders))
+        Told { after: self.after, time: self.time, description: describe(&self.orders) }
     }
 }
 
@@ -104,13 +106,14 @@ impl Run {
         if !orders.is_empty() {
             self.steering.give(&orders);
             let (step, time) = (self.simulation.steps(), self.simulation.time());
-            self.notes.orders.push(Given { step, time, orders: orders.into() });
+            let after = self.simulation.interventions().len();
+            self.notes.orders.push(Given { step, time, after, orders: orders.into() });
         }
         Ok(())
     }
 
-    pub fn orders(&self) -> impl Iterator<Item = Told> {
-        self.notes.orders.iter().map(Given::told)
+    pub fn orders(&self) -> Vec<Told> {
+        self.notes.orders.iter().map(Given::told).collect()
     }
 
     pub fn steered(&self) -> Vec<PersonId> {
@@ -213,11 +216,12 @@ impl Replay {
     /// The orders, as a report lists them.
     fn orders(&self) -> Vec<Told> {
         let (listed, rest) = self.orders.split_at(self.orders.len().min(MOST_REPORTED));
-        let more = rest.first().map(|next| {
-            (
-                next.time,
-                format!("Further orders from here on, which are not listed: {}", rest.len()),
-            )
+        let more = rest.first().map(|next| Told {
+            description: format!(
+                "Further orders from here on, which are not listed: {}",
+                rest.len()
+            ),
+            ..next.told()
         });
         listed.iter().map(Given::told).chain(more).collect()
     }

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 use throng_analysis::people_table::Row;
 use throng_analysis::sketch::Sketch;
-use throng_analysis::{FRAME_RATES, RunOptions};
+use throng_analysis::{FRAME_RATES, RunOptions, Told};
 use throng_document::{Diagnostic, Node, recover};
 use throng_model::files::StagedFile;
 use throng_model::frame::PersonId;
@@ -182,9 +182,10 @@ impl Simulation {
         self.read(py, |run| {
             let all = run.simulation.interventions().iter();
             let all = all.map(|one| (one.time, one.intervention.to_string(), one.scripted));
-            let mut all =
-                Vec::from_iter(all.chain(run.orders().map(|(at, what)| (at, what, false))));
-            all.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let mut all = Vec::from_iter(all);
+            Told::insert_into(&run.orders(), &mut all, |it| {
+                (it.time, it.description.clone(), false)
+            });
             Ok(all)
         })
     }

@@ -29,6 +29,8 @@ def upstairs():
 
 def test_somebody_who_is_sent_takes_the_lift(upstairs):
     simulation = upstairs("Stay")
+    with pytest.raises(TypeError, match="a point needs floor="):
+        simulation.send(1, (5, 8))
     for floor in "low", "high":
         simulation.send(1, (5, 8), floor=floor)
         simulation.run_until(simulation.time + 60)
@@ -114,12 +116,14 @@ def test_orders_are_listed_and_reported(room, command):
     simulation.send([1, 2], "east")
     simulation.run_until(2)
     simulation.send(3, (4, 5))
+    simulation.intervene(throng.Open("east"))
     simulation.release(1)
     done = [
         [0, "Steer 10 people (1, 2, 3, 4, 5, 6, 7, 8, …) along (0.00, 1.00)", False],
         [1, "Lock east", False],
         [1, "Send people 1, 2 to east", False],
         [2, "Send person 3 to (4, 5) on ground", False],
+        [2, "Open east", False],
         [2, "Release person 1", False],
     ]
     assert simulation.interventions().to_numpy().tolist() == done

@@ -170,12 +170,14 @@ class Simulation:
         Args:
             ids: One id or several. A set is taken in rising order.
             to: An exit, or a point at which they then stand; one for all, or one each.
-            floor: The floor of the points; by default the first.
+            floor: The floor of the points, which a scene with several must be told.
         """
         people = _arguments.ids(ids)
         exits = _arguments.exits("to", to, len(people))
         if exits is None:
             points = _arguments.pairs("to", to, len(people))
+            if floor is None and len(self._scene.floors) > 1:
+                raise TypeError("the scene has several floors, so a point needs floor=")
             self._native.send_to_points(people, points, self._scene._floor(floor))
         elif floor is None:
             self._native.send_to_exits(people, exits)

@@ -36,13 +36,12 @@ impl Standing {
 
     /// An order has no RON, so a report lists it and the window does not try to repeat it.
     pub(super) fn with_orders(mut self, orders: &[Told]) -> Self {
-        self.acts.extend(orders.iter().cloned().map(|(time, description)| Act {
-            time,
+        Told::insert_into(orders, &mut self.acts, |order| Act {
+            time: order.time,
             step: None,
             written: String::new(),
-            description,
-        }));
-        self.acts.sort_by(|a, b| a.time.total_cmp(&b.time));
+            description: order.description.clone(),
+        });
         self
     }
 }

@@ -87,8 +87,29 @@ pub fn run(
     Ok(drive(scene, &sketch, options, None, None, progress)?.results)
 }
 
-/// The time and the description of something that a plugin was told to do.
-pub type Told = (f64, String);
+/// Something that a plugin was told to do.
+pub struct Told {
+    /// How many interventions came before it.
+    pub after: usize,
+    pub time: f64,
+    pub description: String,
+}
+
+impl Told {
+    /// Puts orders among a run's interventions, each where it was given.
+    pub fn insert_into<T>(
+        orders: &[Self],
+        interventions: &mut Vec<T>,
+        listed: impl Fn(&Self) -> T,
+    ) {
+        let (mut rest, mut done) = (std::mem::take(interventions).into_iter(), 0);
+        for order in orders {
+            let before = order.after - std::mem::replace(&mut done, order.after);
+            interventions.extend(rest.by_ref().take(before).chain([listed(order)]));
+        }
+        interventions.extend(rest);
+    }
+}
 
 /// Plays a new simulation that the caller has made, and writes the files that `options` name.
 /// `prepare` does what is due before each step, and says whether there is to be one.

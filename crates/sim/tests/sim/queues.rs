@@ -5,7 +5,7 @@ use throng_sim::Simulation;
 
 use crate::events::{count_in, hall};
 use crate::playing::{number, played, results};
-use crate::support::shipped;
+use crate::support::{scene, shipped};
 
 const TWO_LINES: &str =
     "(at: (25, 4), line: [(24, 4), (10, 4)]), (at: (25, 7), line: [(24, 7), (10, 7)])";
@@ -100,4 +100,21 @@ fn nobody_who_has_been_served_makes_for_where_they_came_in() {
         }
     }
     assert!(number(&simulation.figures(), "services.desk.served") > 10.0);
+}
+
+#[test]
+fn a_crowd_that_closes_round_a_lines_tail_is_served_as_fast_as_one_that_walks_up() {
+    let last_out = |place: &str| {
+        let scene = scene(&format!(
+            r#"floors: [(walkable: [Rect((0, 0), (30, 20))])],
+            exits: [(name: "in", area: Rect((29, 8), (30, 12)))],
+            services: [(name: "desk", time: Fixed(1), line: [(17, 10), (7, 10)],
+                lanes: [(at: (20, 8.5)), (at: (20, 10)), (at: (20, 11.5))])],
+            groups: [(name: "guests", place: {place}, through: ["desk"])]"#
+        ));
+        number(&results(&scene, 900.0), "last_out")
+    };
+    let at_once = last_out("Scatter(130, Rect((1, 1), (15, 19)))");
+    let by_ones = last_out("Source(count: 130, area: Rect((0, 1), (2, 19)), rate: 3)");
+    assert!(at_once < 1.15 * by_ones, "{at_once} s and {by_ones} s");
 }

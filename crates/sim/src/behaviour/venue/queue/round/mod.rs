@@ -103,7 +103,10 @@ impl<'a> Round<'a> {
             self.advance(index);
         }
         self.line_up();
-        (0..self.queues.len()).for_each(|queue| self.close_ranks(queue));
+        for queue in 0..self.queues.len() {
+            self.close_ranks(queue);
+            self.fill_gaps(queue);
+        }
         self.call();
         let lengths = self.queues.iter().map(|queue| queue.order.len());
         self.counter.lengths = lengths.collect();
@@ -244,6 +247,29 @@ impl<'a> Round<'a> {
             {
                 std::mem::swap(&mut front.ticket.progress, &mut back.ticket.progress);
                 order.swap(rank - 1, rank);
+            }
+        }
+    }
+
+    /// A bunch may close round the end of a line. One who is held in it loses their place to whoever
+    /// of the bunch is nearest to that place, or the line would run dry behind them.
+    fn fill_gaps(&mut self, queue: usize) {
+        let (filed, places) = (self.queues[queue].filed, &self.service.queues[queue].places);
+        for (rank, &place) in places.iter().enumerate().take(filed) {
+            let order = &self.queues[queue].order;
+            let customer = |rank: usize| &self.customers[order[rank]];
+            let distance = |rank: usize| customer(rank).distance(place);
+            if distance(rank) < JOINING || customer(rank).motion.velocity.length() >= HALTED {
+                continue;
+            }
+            let nearest = (filed..order.len())
+                .filter(|&other| distance(other) + REACH < distance(rank))
+                .min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+            if let Some(other) = nearest.filter(|&other| self.can_walk(customer(other), place)) {
+                let [held, free] = [order[rank], order[other]];
+                self.customers[free].ticket.progress = self.customers[held].ticket.progress;
+                self.customers[held].ticket.progress = Progress::Bunched;
+                self.queues[queue].order.swap(rank, other);
             }
         }
     }
