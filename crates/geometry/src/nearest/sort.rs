@@ -49,7 +49,7 @@ pub(super) fn strip_key(layer: u32, row: u32) -> u64 {
 pub(super) struct Sorter {
     /// For each part of the input, its people in each band.
     piles: Vec<Vec<Vec<Entry>>>,
-    bands: Vec<Band>,
+    bands: Vec<Vec<Entry>>,
 }
 
 impl Sorter {
@@ -67,18 +67,19 @@ impl Sorter {
         parts.enumerate().for_each(|(part, (piles, spots))| {
             deal(part * size, spots, &borders, piles);
         });
-        self.bands.resize_with(borders.len() + 1, Band::default);
-        self.bands.par_iter_mut().enumerate().for_each(|(index, band)| {
-            band.entries.clear();
+        self.bands.resize_with(borders.len() + 1, Vec::new);
+        let bands = self.bands.par_iter_mut().enumerate();
+        bands.for_each_init(Radix::default, |radix, (index, band)| {
+            band.clear();
             for piles in &self.piles {
-                band.entries.extend_from_slice(&piles[index]);
+                band.extend_from_slice(&piles[index]);
             }
-            band.sort();
-            for tied in band.entries.chunk_by_mut(|a, b| a.cell == b.cell) {
+            radix.sort(band);
+            for tied in band.chunk_by_mut(|a, b| a.cell == b.cell) {
                 tied.sort_unstable_by_key(|entry| rank(entry.index as usize));
             }
         });
-        self.bands.iter().map(|band| &band.entries[..])
+        self.bands.iter().map(|band| &band[..])
     }
 }
 
@@ -110,56 +111,60 @@ fn deal(first: usize, spots: &[LayeredPoint], borders: &[u64], piles: &mut Vec<V
 
 /// A radix sort whose digits are sized to the crowd, so that its tables are too.
 #[derive(Default)]
-struct Band {
-    entries: Vec<Entry>,
+struct Radix {
     spare: Vec<Entry>,
     starts: Vec<u32>,
 }
 
-impl Band {
-    fn sort(&mut self) {
+impl Radix {
+    fn sort(&mut self, entries: &mut Vec<Entry>) {
         let (mut least, mut most) = ([u32::MAX; 3], [0; 3]);
-        for entry in &self.entries {
+        for entry in &*entries {
             for axis in [COLUMN, ROW, LAYER] {
                 least[axis] = least[axis].min(entry.cell[axis]);
                 most[axis] = most[axis].max(entry.cell[axis]);
             }
         }
-        self.spare.resize(self.entries.len(), Entry::default());
-        self.sort_along::<COLUMN>(least[COLUMN], most[COLUMN]);
-        self.sort_along::<ROW>(least[ROW], most[ROW]);
-        self.sort_along::<LAYER>(least[LAYER], most[LAYER]);
+        self.spare.resize(entries.len(), Entry::default());
+        self.sort_along::<COLUMN>(entries, least[COLUMN], most[COLUMN]);
+        self.sort_along::<ROW>(entries, least[ROW], most[ROW]);
+        self.sort_along::<LAYER>(entries, least[LAYER], most[LAYER]);
     }
 
-    fn sort_along<const AXIS: usize>(&mut self, least: u32, most: u32) {
+    fn sort_along<const AXIS: usize>(&mut self, entries: &mut Vec<Entry>, least: u32, most: u32) {
         let spread = most.saturating_sub(least);
-        let digit_bits = self.entries.len().clamp(1 << 4, 1 << 15).ilog2() + 1;
+        let digit_bits = entries.len().clamp(1 << 4, 1 << 15).ilog2() + 1;
         let mask = (1 << digit_bits) - 1;
         for shift in (0..u32::BITS - spread.leading_zeros()).step_by(digit_bits as usize) {
             let digits = (spread >> shift).min(mask) as usize + 1;
-            self.count_and_place(digits, |entry| {
+            self.count_and_place(entries, digits, |entry| {
                 ((entry.cell[AXIS] - least) >> shift & mask) as usize
             });
         }
     }
 
     /// One stable counting sort.
-    fn count_and_place(&mut self, digits: usize, digit: impl Fn(&Entry) -> usize) {
+    fn count_and_place(
+        &mut self,
+        entries: &mut Vec<Entry>,
+        digits: usize,
+        digit: impl Fn(&Entry) -> usize,
+    ) {
         self.starts.clear();
         self.starts.resize(digits, 0);
         let (starts, sorted) = (&mut self.starts[..], &mut self.spare[..]);
-        for entry in &self.entries {
+        for entry in &*entries {
             starts[digit(entry)] += 1;
         }
         let mut total = 0;
         for start in starts.iter_mut() {
             total += std::mem::replace(start, total);
         }
-        for entry in &self.entries {
+        for entry in &*entries {
             let next = &mut starts[digit(entry)];
             sorted[*next as usize] = *entry;
             *next += 1;
         }
-        std::mem::swap(&mut self.entries, &mut self.spare);
+        std::mem::swap(entries, &mut self.spare);
     }
 }

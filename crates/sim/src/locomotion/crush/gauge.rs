@@ -170,6 +170,7 @@ pub fn measure(
     gauge.readings.retain(|Reading { values: [density, _, load], .. }| {
         *density > LEVELS[0].into() || *load > 0.0
     });
+    gauge.readings.shrink_to_fit();
 }
 
 pub fn figures(world: &World, figures: &mut Figures) {
