@@ -24,9 +24,13 @@ use crate::world::{ActiveScene, BeatClock, Phase, StateApp, Step};
 
 /// An aim this near calls for a new look.
 const AT_AIM: f32 = 0.25;
-/// Somebody who stands or shuffles skips looks until they have gone this far, but for one in this many.
+/// Somebody who stands or shuffles puts a look off until they have gone this far, or for this many seconds.
 const MOVED_ON: f32 = 0.2;
-const LINGERING: u64 = 4;
+const LATEST_LOOK: f32 = 0.9;
+/// A crowd that rises as one would look as one. So looks that were put off are spread over a beat for
+/// every so many people, up to this many beats.
+const LOOKS_AT_ONCE: usize = 10_000;
+const LONGEST_ROTA: usize = 8;
 /// People stop this near their spot, and set off for it again when pushed this far.
 const ARRIVED: f32 = 0.25;
 const DISPLACED: f32 = 0.7;
@@ -67,7 +71,7 @@ impl Route {
         destination: Destination,
         site: &Site,
         (person, motion, timers): (&Person, &Motion, &StallTimers),
-        (clock, look_beats): (&BeatClock, u64),
+        (clock, rota): (&BeatClock, u64),
     ) -> bool {
         let here = motion.place;
         match (self.bound, destination) {
@@ -93,11 +97,12 @@ impl Route {
             && !self.stranded
             && self.aim.distance_squared(here.at) < AT_AIM * AT_AIM;
         let is_time = (clock.tick as u32).checked_sub(self.next_look).is_some_and(|late| {
-            let has_moved_on =
-                motion.velocity.length() * (late as f32 * clock.dt() + 0.3) > MOVED_ON;
-            // Keeping to their own turns, a crowd that rises as one does not look as one.
-            let beats = look_beats * if has_moved_on { 1 } else { LINGERING };
-            !self.is_settled || timers.thwarted > 0.0 || person.is_turn(clock.tick, beats)
+            let seconds = late as f32 * clock.dt();
+            let has_moved_on = motion.velocity.length() * (seconds + 0.3) > MOVED_ON;
+            let is_turn = || late == 0 || person.is_turn(clock.tick, rota);
+            !self.is_settled
+                || timers.thwarted > 0.0
+                || (has_moved_on || seconds > LATEST_LOOK) && is_turn()
         });
         (is_time || is_at_aim && !self.arrived) && !self.awaits_field(site, clock)
     }
@@ -173,7 +178,7 @@ pub(super) fn navigate(
     let (site, is_anything_shut) = (&*site, site.has_anything_shut());
     cache.begin_round();
     let (loads, dangers, clock, parameters) = (&crowd.loads, &*dangers, &*clock, &*parameters);
-    let look_beats = clock.beats_in(parameters.routing.look_interval);
+    let rota = (crowd.members.len() / LOOKS_AT_ONCE).clamp(1, LONGEST_ROTA) as u64;
     let key =
         |thinker: &Thinker| Key::new(thinker.route.bound, thinker.body, thinker.known, parameters);
     let look = |(thinker, intent): &mut (Thinker, &mut Intent), guide: Guide| {
@@ -231,7 +236,7 @@ pub(super) fn navigate(
                         destination,
                         site,
                         (&persons[row], &motions[row], &stall_timers[row]),
-                        (clock, look_beats),
+                        (clock, rota),
                     ) =>
                     {
                         prefetch(choices);
