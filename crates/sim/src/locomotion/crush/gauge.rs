@@ -9,8 +9,9 @@ use throng_model::shape::Point;
 use super::{AnyonePressed, Press};
 use crate::perception::{Crowd, Member};
 use crate::prelude::*;
+use crate::world::columns::in_parallel;
 use crate::world::site::Spot;
-use crate::world::{ActiveScene, BeatClock, GRAIN};
+use crate::world::{ActiveScene, BeatClock};
 
 const INTERVAL: f32 = 1.0;
 /// The radius of Helbing's Gaussian weight, and the distance past which 1 % of it is dropped.
@@ -130,6 +131,9 @@ pub fn measure(
         press.map_or(0.0, |press| press.load)
     };
     let read = |own: &Member| {
+        if own.ghost {
+            return Reading { spot: own.spot(), values: [0.0; 3] };
+        }
         let (mut sum, mut moments) = (Vec4::ZERO, Moments::default());
         weigh(&crowd, own, |weights, _| sum += weights);
         let density = total(sum) / AREA;
@@ -142,13 +146,8 @@ pub fn measure(
         };
         Reading { spot: own.spot(), values: [density, pressure, load(own)] }
     };
-    gauge.readings = crowd
-        .members
-        .par_iter()
-        .with_min_len(GRAIN)
-        .filter(|member| !member.ghost)
-        .map(read)
-        .collect();
+    // A filter would have the readings collected twice over, which a million people cannot spare.
+    in_parallel(&crowd.members).map(read).collect_into_vec(&mut gauge.readings);
     let seconds = interval as f64 * clock.beat;
     for (quantity, limit) in limits(rules).into_iter().enumerate() {
         let Some(&Reading { spot, values }) = gauge.worst(quantity) else {
